@@ -1,0 +1,1 @@
+"""A sandboxed judge for programming problems."""

@@ -1,0 +1,125 @@
+"""Bytes that may be too large to hold: test data and program output."""
+
+from __future__ import annotations
+
+import codecs
+import os
+from collections.abc import Iterable, Iterator
+from typing import IO
+
+CHUNK_BYTES = 1 << 18
+
+
+class Blob:
+    """Bytes that can be streamed any number of times, from any thread."""
+
+    __slots__ = ()
+
+    def chunks(self) -> Iterator[bytes]:
+        """Yield the content in non-empty pieces of any size."""
+        raise NotImplementedError
+
+    def read(self, limit: int | None = None) -> bytes:
+        """Return the content, or its first `limit` bytes."""
+        if limit is None:
+            return b"".join(self.chunks())
+        head = b""
+        for chunk in self.chunks():
+            head += chunk
+            if len(head) >= limit:
+                break
+        return head[:limit]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        with open(path, "wb") as file:
+            file.writelines(self.chunks())
+
+    def sha256(self) -> str:
+        import hashlib
+
+        digest = hashlib.sha256()
+        for chunk in self.chunks():
+            digest.update(chunk)
+        return digest.hexdigest()
+
+
+class MemoryBlob(Blob):
+    __slots__ = ("content",)
+
+    def __init__(self, content: bytes) -> None:
+        self.content = content
+
+    def chunks(self) -> Iterator[bytes]:
+        for start in range(0, len(self.content), CHUNK_BYTES):
+            yield self.content[start : start + CHUNK_BYTES]
+
+
+class FileBlob(Blob):
+    """A file by name. With `tidy` it reads as UTF-8 with LF line ends, however it was saved."""
+
+    __slots__ = ("path", "tidy")
+
+    def __init__(self, path: str | os.PathLike[str], *, tidy: bool = False) -> None:
+        self.path = os.fspath(path)
+        self.tidy = tidy
+
+    def chunks(self) -> Iterator[bytes]:
+        return tidied(self._stored_chunks()) if self.tidy else self._stored_chunks()
+
+    def _stored_chunks(self) -> Iterator[bytes]:
+        descriptor = os.open(self.path, os.O_RDONLY)
+        try:
+            while chunk := os.read(descriptor, CHUNK_BYTES):
+                yield chunk
+        finally:
+            os.close(descriptor)
+
+
+class SpooledBlob(Blob):
+    """A nameless temporary file, which goes away with this object."""
+
+    __slots__ = ("_file",)
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def __del__(self) -> None:
+        self._file.close()
+
+    def chunks(self) -> Iterator[bytes]:
+        offset = 0
+        while chunk := os.pread(self._file.fileno(), CHUNK_BYTES, offset):
+            offset += len(chunk)
+            yield chunk
+
+
+EMPTY = MemoryBlob(b"")
+
+
+def tidied(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Drop a byte-order mark, turn UTF-16 into UTF-8 and CRLF into LF, and end the last line."""
+    held = b""
+    last = b"\n"
+    for chunk in _as_utf8(iter(chunks)):
+        chunk = held + chunk
+        held = b""
+        if b"\r" in chunk:
+            if chunk.endswith(b"\r"):  # its LF may open the next chunk
+                chunk, held = chunk[:-1], b"\r"
+            chunk = chunk.replace(b"\r\n", b"\n")
+        if chunk:
+            last = chunk
+            yield chunk
+    if held or not last.endswith(b"\n"):
+        yield b"\n"
+
+
+def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    first = next(chunks, b"")
+    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        decoder = codecs.getincrementaldecoder("utf-16")("replace")
+        yield decoder.decode(first).encode()
+        yield from (decoder.decode(chunk).encode() for chunk in chunks)
+    else:
+        yield first.removeprefix(codecs.BOM_UTF8)
+        yield from chunks

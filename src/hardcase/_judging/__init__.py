@@ -1,0 +1,1 @@
+"""From a program and a test to a verdict and a score."""

@@ -1,0 +1,94 @@
+"""What judging reports. The field names are also the keys of the JSON output."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Verdict(StrEnum):
+    AC = "AC"  # accepted
+    WA = "WA"  # wrong answer
+    TLE = "TLE"  # time limit exceeded
+    MLE = "MLE"  # memory limit exceeded
+    OLE = "OLE"  # output limit exceeded
+    RTE = "RTE"  # run-time error
+    CE = "CE"  # compile error
+    JE = "JE"  # judge error: the fault is the problem's or the judge's
+
+
+class Difference(Struct, frozen=True, kw_only=True):
+    """The first place where output departs from the answer, with the lines around it."""
+
+    message: str  # "line 1: expected 137, got 171"
+    expected_line: int  # counted from 1, as are the others
+    got_line: int
+    expected: tuple[str, ...]  # abridged lines, with invisible bytes spelt out
+    got: tuple[str, ...]
+    expected_from: int  # the number of the first line in `expected`
+    got_from: int
+    expected_lines: int  # in all
+    got_lines: int
+
+
+class Evidence(Struct, frozen=True, kw_only=True):
+    """What a person needs to understand one run. All of it can reveal the test."""
+
+    input: str = ""  # abridged, as are the others
+    output: str = ""
+    stderr: str = ""
+    difference: Difference | None = None
+    transcript: str = ""
+
+
+class CaseResult(Struct, frozen=True, kw_only=True, gc=False):
+    name: str
+    verdict: Verdict
+    cpu_s: float
+    wall_s: float
+    memory_kib: int
+    message: str = ""  # can quote the test and the program's output
+    feedback: str = ""  # the problem's hint and the checker's words for the submitter
+    public: bool = False
+    # As a checker reported them; scoring turns them into points.
+    score: float | None = None
+    score_fraction: float | None = None
+    evidence: Evidence | None = None
+
+
+class GroupResult(Struct, frozen=True, kw_only=True):
+    name: str
+    verdict: Verdict | None  # None: not run
+    score: float
+    max_score: float | None
+    message: str = ""
+
+
+class AppliedLimits(Struct, frozen=True, kw_only=True):
+    """The limits that a submission ran under, with the language's allowance already in them."""
+
+    time_s: float
+    memory_mib: int
+    output_mib: int
+    time_factor: float = 1.0
+    extra_memory_mib: int = 0
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    """One submission's grade."""
+
+    problem: str
+    submission: str
+    verdict: Verdict
+    isolation: str  # "namespaces", "landlock" or "none"
+    language: str
+    limits: AppliedLimits
+    cases: tuple[CaseResult, ...] = ()  # those that ran, in test order
+    total_cases: int = 0
+    score: float | None = None  # None unless the problem is scored
+    max_score: float | None = None
+    groups: tuple[GroupResult, ...] = ()
+    message: str = ""  # for CE and JE
+    compiler_output: str = ""
+    warnings: tuple[str, ...] = ()

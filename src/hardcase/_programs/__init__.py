@@ -1,0 +1,1 @@
+"""Languages, toolchains, and the way from source to a runnable program."""

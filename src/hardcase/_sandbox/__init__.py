@@ -1,0 +1,1 @@
+"""A command and limits in, measured facts out."""

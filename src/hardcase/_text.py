@@ -1,0 +1,30 @@
+"""Turning users' bytes and names into text that is safe to show."""
+
+from __future__ import annotations
+
+
+def decode(content: bytes) -> str:
+    """Decode for display; bytes that are not UTF-8 appear as \\xNN."""
+    return content.decode("utf-8", "backslashreplace")
+
+
+def visible(text: str, keep: str = "\n\t") -> str:
+    """Spell out control and invisible characters, so that they neither act nor hide."""
+    if text.isprintable():
+        return text
+    return "".join(
+        char if char.isprintable() or char in keep else char.encode("unicode_escape").decode()
+        for char in text
+    )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def did_you_mean(word: str, choices: list[str]) -> str:
+    """Return ` (did you mean X?)` for the nearest choice, or nothing."""
+    import difflib
+
+    nearest = difflib.get_close_matches(word, choices, n=1, cutoff=0.55)
+    return f" (did you mean {nearest[0]}?)" if nearest else ""
