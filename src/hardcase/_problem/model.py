@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -87,21 +87,60 @@ class Case(Struct, frozen=True):
     hint: str = ""
 
 
+class LegacyGrading(Struct, frozen=True, kw_only=True):
+    """How a group of a legacy package turns its members' results into its own."""
+
+    stop_at_rejection: bool = True
+    accept_score: float = 1.0
+    reject_score: float = 0.0
+    lowest_score: float = float("-inf")
+    highest_score: float = float("inf")
+    minimize: bool = False
+    score_required: bool = False  # the checker must score every test that it accepts
+    flags: tuple[str, ...] = ()  # for the grader
+    grader: Helper | None = None  # None: the default grader
+
+
 class Group(Struct, frozen=True, kw_only=True):
-    """Tests that are scored together."""
+    """Tests that are scored together. A test may belong to several groups; it runs once."""
 
     name: str
     members: tuple[Case | Group, ...]
-    max_score: float | None = None
+    max_score: float | None = None  # None: unbounded; 0: judged, but worth nothing
     aggregation: Literal["pass-fail", "sum", "min"] = "pass-fail"
-    requires: tuple[str, ...] = ()
+    requires: tuple[str, ...] = ()  # earlier groups whose tests must all be accepted
+    strict: bool = False  # a checker's score that has no place here is a judge error
+    legacy: LegacyGrading | None = None  # takes the place of the three fields above
+
+    def cases(self) -> Iterator[Case]:
+        for member in self.members:
+            if isinstance(member, Group):
+                yield from member.cases()
+            else:
+                yield member
+
+    def groups(self) -> Iterator[Group]:
+        """Yield this group, then every group inside it."""
+        yield self
+        for member in self.members:
+            if isinstance(member, Group):
+                yield from member.groups()
 
 
 class Claim(Struct, frozen=True, kw_only=True):
-    """What a reference says of its own verdicts."""
+    """What a reference says of its own results."""
 
     permitted: frozenset[str]  # every test's verdict is one of these
     required: frozenset[str]  # some test's verdict is one of these
+    # Where juries went by a submission's one verdict, any of these makes the claim hold.
+    overall: frozenset[str] = frozenset()
+    scope: str = ""  # the group or pattern that the claim is about; empty for the whole problem
+    cases: frozenset[str] | None = None  # the tests in that scope; None for all
+    score: tuple[float, float] | None = None  # inclusive, of the group named by `scope`
+    full_score: bool | None = None  # whether it gets the best score that there is
+    message: str = ""  # the checker says this on some test
+    time_bound: Literal["lower", "upper"] | None = None  # what its times are to the time limit
+    exhaustive: bool = False  # worth running every test even after one has timed out
 
 
 class Reference(Struct, frozen=True, kw_only=True):
@@ -110,6 +149,15 @@ class Reference(Struct, frozen=True, kw_only=True):
     claims: tuple[Claim, ...]
     language: str | None = None
     entry: str | None = None
+    constants: Mapping[str, str] = {}  # replace {{name}} in its files
+
+
+class ValidatorTest(Struct, frozen=True):
+    """A package's test of its own validators, never shown to a submission."""
+
+    kind: Literal["invalid_input", "invalid_output", "valid_output"]
+    case: Case
+    output: Blob | None = None
 
 
 class Sample(Struct, frozen=True):
@@ -138,6 +186,17 @@ class Plan(Struct, frozen=True, kw_only=True):
     recipes: tuple[Recipe, ...]
 
 
+class Package(Struct, frozen=True, kw_only=True):
+    """What only an ICPC package has."""
+
+    version: Literal["legacy", "2023-07-draft", "2025-09"]
+    folder: Path  # for a zip, where it was unpacked
+    time_limit_origin: str = ""  # the file that gave the limit, or how it was inferred
+    validator_tests: tuple[ValidatorTest, ...] = ()
+    remarks: tuple[str, ...] = ()  # untidiness that matters to `check` but not to a grade
+    lease: object = None  # keeps an unpacked zip in the cache
+
+
 class Problem(Struct, frozen=True, kw_only=True):
     """A problem, ready to grade against."""
 
@@ -164,3 +223,4 @@ class Problem(Struct, frozen=True, kw_only=True):
     location: Path | None = None  # the YAML file, folder or zip
     secret_paths: tuple[Path, ...] = ()  # kept from submissions even inside a toolchain's folder
     warnings: tuple[str, ...] = ()
+    package: Package | None = None
