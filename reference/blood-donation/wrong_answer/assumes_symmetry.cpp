@@ -1,0 +1,18 @@
+// Wrong: reads the second leg from row v, as if roads took as long both ways.
+#include <cstdio>
+
+int n, chart[100][100];
+
+int least_time(int u, int v) {
+    int best = chart[u][v];
+    for (int k = 0; k < n; k++)
+        if (chart[u][k] + chart[v][k] < best) best = chart[u][k] + chart[v][k];
+    return best;
+}
+
+int main() {
+    std::scanf("%d", &n);
+    for (int i = 0; i < n * n; i++) std::scanf("%d", &chart[i / n][i % n]);
+    std::scanf("%*d");
+    for (int u, v; std::scanf("%d %d", &u, &v) == 2;) std::printf("%d\n", least_time(u, v));
+}

@@ -1,0 +1,17 @@
+// Wrong: stores each answer in the chart, where later requests take it for a direct road.
+#include <cstdio>
+
+int n, chart[100][100];
+
+int least_time(int u, int v) {
+    for (int k = 0; k < n; k++)
+        if (chart[u][k] + chart[k][v] < chart[u][v]) chart[u][v] = chart[u][k] + chart[k][v];
+    return chart[u][v];
+}
+
+int main() {
+    std::scanf("%d", &n);
+    for (int i = 0; i < n * n; i++) std::scanf("%d", &chart[i / n][i % n]);
+    std::scanf("%*d");
+    for (int u, v; std::scanf("%d %d", &u, &v) == 2;) std::printf("%d\n", least_time(u, v));
+}
