@@ -1,0 +1,1 @@
+"""Holding a problem to what it claims: valid data, and references that behave as named."""

@@ -1,0 +1,68 @@
+"""What `check` reports. The field names are also the keys of the JSON output."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+from hardcase._judging.results import GroupResult, Verdict
+
+# "failed": the reference is not what it claims. "error": the problem's own programs broke.
+Status = Literal["ok", "failed", "skipped", "error"]
+
+
+class CaseTime(Struct, frozen=True, kw_only=True):
+    name: str
+    verdict: Verdict
+    cpu_s: float
+    memory_kib: int
+    cut_off: bool = False  # it was stopped, so it needs longer than `cpu_s`
+
+
+class Timing(Struct, frozen=True, kw_only=True):
+    """A reference's slowest test."""
+
+    case: str
+    cpu_s: float  # the median of the runs
+    runs_s: tuple[float, ...]
+    cut_off: bool = False
+    at_most_s: float | None = None  # what the margin asks of a reference that must be fast
+    at_least_s: float | None = None  # and of one that must be too slow
+
+
+class ReferenceReport(Struct, frozen=True, kw_only=True):
+    name: str
+    status: Status
+    expected: str = ""  # its claim, in a few words
+    language: str = ""
+    verdict: Verdict | None = None  # None: skipped
+    failed_case: str = ""  # the first test with that verdict, unless it is AC
+    score: float | None = None
+    max_score: float | None = None
+    groups: tuple[GroupResult, ...] = ()
+    time_limit_s: float | None = None  # with its language's allowance, as is the next
+    memory_limit_mib: int | None = None
+    slowest: Timing | None = None
+    memory_kib: int = 0  # the peak over all tests
+    cases: tuple[CaseTime, ...] = ()  # those that ran, in test order
+    faults: tuple[str, ...] = ()  # why it failed or is in error
+    notes: tuple[str, ...] = ()  # why it was skipped, and remarks that fail nothing
+
+
+class CheckReport(Struct, frozen=True, kw_only=True):
+    problem: str
+    title: str = ""
+    status: Literal["ok", "failed", "error"]
+    isolation: str
+    time_limit_s: float
+    time_limit_origin: str = ""  # of a package: the file that gave it, or how it was inferred
+    memory_limit_mib: int
+    accepted_margin: float
+    too_slow_margin: float
+    suggested_time_limit_s: float | None = None  # None: no limit keeps both margins
+    total_cases: int = 0
+    validated: bool = False  # whether anything was there to validate the inputs with
+    references: tuple[ReferenceReport, ...] = ()
+    faults: tuple[str, ...] = ()  # of the data and the validators
+    warnings: tuple[str, ...] = ()
