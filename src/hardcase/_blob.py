@@ -97,7 +97,7 @@ EMPTY = MemoryBlob(b"")
 
 
 def tidied(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Drop a byte-order mark, turn UTF-16 into UTF-8 and CRLF into LF, and end the last line."""
+    """Drop a byte-order mark, turn UTF-16 into UTF-8 and CR or CRLF into LF; end the last line."""
     held = b""
     last = b"\n"
     for chunk in _as_utf8(iter(chunks)):
@@ -106,7 +106,7 @@ def tidied(chunks: Iterable[bytes]) -> Iterator[bytes]:
         if b"\r" in chunk:
             if chunk.endswith(b"\r"):  # its LF may open the next chunk
                 chunk, held = chunk[:-1], b"\r"
-            chunk = chunk.replace(b"\r\n", b"\n")
+            chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if chunk:
             last = chunk
             yield chunk
@@ -114,10 +114,25 @@ def tidied(chunks: Iterable[bytes]) -> Iterator[bytes]:
         yield b"\n"
 
 
+def wide_encoding(head: bytes) -> str | None:
+    """Return the codec if content that starts with `head` is UTF-16 or UTF-32."""
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if b"\0" in head[:2] and len(head) % 2 == 0:  # no mark, but perhaps text all the same
+        codec = "utf-16-be" if head[0] == 0 else "utf-16-le"
+        text = head[:256].decode(codec, "replace")
+        ascii_chars = len(text.encode("ascii", "ignore"))
+        if "".join(text.split()).isprintable() and 2 * ascii_chars > len(text):
+            return codec
+    return None
+
+
 def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
     first = next(chunks, b"")
-    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        decoder = codecs.getincrementaldecoder("utf-16")("replace")
+    if encoding := wide_encoding(first):
+        decoder = codecs.getincrementaldecoder(encoding)("replace")
         yield decoder.decode(first).encode()
         yield from (decoder.decode(chunk).encode() for chunk in chunks)
     else:
