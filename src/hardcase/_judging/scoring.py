@@ -18,7 +18,7 @@ RunCases = Callable[[Sequence[Case]], Generator[CaseResult, None, None]]
 
 class Scored(Struct, frozen=True, kw_only=True):
     verdict: Verdict
-    score: float
+    score: float | None  # None: the groups settle only the verdict
     max_score: float | None  # None: unbounded, or the aim is a low score
     groups: tuple[GroupResult, ...]  # all but the root, each after the groups inside it
     cases: tuple[CaseResult, ...]  # those that ran, each once
@@ -35,6 +35,16 @@ def score(root: Group, run: RunCases, *, run_all: bool, custom_grader: CustomGra
         grade = scorer.grade(root)
     except JudgeError as error:
         grade, message = Grade(Verdict.JE, 0.0), str(error)
+    cases = tuple(scorer.known.values())
+    if root.legacy and not root.legacy.scored:
+        return Scored(
+            verdict=grade.verdict,
+            score=None,
+            max_score=None,
+            groups=(),
+            cases=cases,
+            message=message,
+        )
     # The legacy format gives a rejected submission no score, whatever its grader says.
     forfeited = root.legacy is not None and grade.verdict is not Verdict.AC
     return Scored(
@@ -42,7 +52,7 @@ def score(root: Group, run: RunCases, *, run_all: bool, custom_grader: CustomGra
         score=0.0 if forfeited else grade.score,
         max_score=root.max_score,
         groups=tuple(group for group in scorer.groups if group.name != root.name),
-        cases=tuple(scorer.known.values()),
+        cases=cases,
         message=message,
     )
 

@@ -35,6 +35,7 @@ class Limits(Struct, frozen=True, kw_only=True):
     memory_mib: int = 256
     output_mib: int = 64
     output_counts_stderr: bool = False
+    file_writing: bool = True  # whether a submission may write in its working folder
     source_kib: int = 1024
     build_time_s: float = 60.0
     build_memory_mib: int = 2048
@@ -96,6 +97,7 @@ class LegacyGrading(Struct, frozen=True, kw_only=True):
     lowest_score: float = float("-inf")
     highest_score: float = float("inf")
     minimize: bool = False
+    scored: bool = True  # False: a pass-fail problem, which takes only the verdict
     score_required: bool = False  # the checker must score every test that it accepts
     flags: tuple[str, ...] = ()  # for the grader
     grader: Helper | None = None  # None: the default grader
@@ -150,6 +152,7 @@ class Reference(Struct, frozen=True, kw_only=True):
     language: str | None = None
     entry: str | None = None
     constants: Mapping[str, str] = {}  # replace {{name}} in its files
+    borrows_within: Path | None = None  # it may use headers and modules found in this folder
 
 
 class ValidatorTest(Struct, frozen=True):
@@ -175,6 +178,11 @@ class Recipe(Struct, frozen=True, kw_only=True):
     generator: Path | None = None
     args: tuple[str, ...] = ()  # "{seed}" stands for the seed
     draw: Mapping[str, object] | None = None  # a request to the input format
+    output: bytes | None = None  # what the author says the output is
+    origin: str = ""  # the file and line that ask for it
+    public: bool = False
+    hint: str = ""
+    validator_args: tuple[str, ...] = ()
 
 
 class Plan(Struct, frozen=True, kw_only=True):
@@ -184,6 +192,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     data_folder: Path
     saved_folder: Path  # inputs that stress and audit added; each is a recipe
     recipes: tuple[Recipe, ...]
+    solution: str | None = None  # the main reference's name, even where its file is withheld
+    read_only: bool = False  # bundled with an installed copy
 
 
 class Package(Struct, frozen=True, kw_only=True):
