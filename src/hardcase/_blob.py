@@ -105,8 +105,10 @@ def tidied(chunks: Iterable[bytes]) -> Iterator[bytes]:
         held = b""
         if b"\r" in chunk:
             if chunk.endswith(b"\r"):  # its LF may open the next chunk
-                chunk, held = chunk[:-1], b"\r"
-            chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+                cut = -2 if chunk.endswith(b"\r\r") else -1
+                chunk, held = chunk[:cut], chunk[cut:]
+            # CR CR LF is what a Windows program makes of CRLF that it writes in text mode.
+            chunk = chunk.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if chunk:
             last = chunk
             yield chunk

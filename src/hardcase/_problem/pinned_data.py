@@ -1,0 +1,101 @@
+"""Opening generated test data, once it is seen to agree with its manifest and its plan."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from hardcase._blob import Blob, FileBlob
+from hardcase._errors import ProblemError
+from hardcase._problem import manifest as manifests
+from hardcase._problem.manifest import DamagedManifestError, Manifest
+from hardcase._problem.model import Case, Plan, Problem, Recipe
+from hardcase._problem.problem_set import find_root
+from hardcase._problem.siblings import shown_path
+
+
+def case_of(problem: Problem, recipe: Recipe, given: Blob, answer: Blob) -> Case:
+    return Case(
+        recipe.name,
+        given,
+        answer,
+        public=recipe.public,
+        comparison=problem.comparison,
+        validator_args={"*": recipe.validator_args} if recipe.validator_args else {},
+        hint=recipe.hint,
+    )
+
+
+def pinned_cases(problem: Problem, plan: Plan) -> tuple[tuple[Case, ...], list[str]]:
+    """Return the tests and warnings, or raise if anything is stale or damaged."""
+    folder = manifests.live_folder(plan)
+    try:
+        manifest = manifests.read_manifest(folder)
+    except DamagedManifestError as cause:
+        raise _unusable(problem, plan, str(cause)) from cause
+    if manifest is None:
+        raise _unusable(problem, plan, f"{shown_path(folder / manifests.FILE_NAME)} is missing")
+    if reason := _disagreement(problem, plan, manifest):
+        raise _unusable(problem, plan, reason)
+
+    def verified(path: Path, sha256: str) -> Blob:
+        # Line ends that a checkout has converted are no damage.
+        for tidy in (False, True):
+            if manifests.file_hash(path, tidy=tidy) == sha256:
+                return FileBlob(path, tidy=tidy)
+        state = "differs from the manifest" if path.exists() else "is missing"
+        raise _unusable(problem, plan, f"{shown_path(path)} {state}")
+
+    cases = []
+    for recipe in plan.recipes:
+        entry = manifest.tests[recipe.name]
+        given = verified(folder / f"{recipe.name}.in", entry.input_sha256)
+        answer = verified(folder / f"{recipe.name}.ans", entry.answer_sha256)
+        cases.append(case_of(problem, recipe, given, answer))
+    return tuple(cases), [stray_warning(plan, name) for name in strays(folder, plan, manifest)]
+
+
+def strays(folder: Path, plan: Plan, manifest: Manifest | None) -> list[str]:
+    """The input files that someone put among the generated ones."""
+    known = {recipe.name for recipe in plan.recipes}.union(manifest.tests if manifest else ())
+    names = os.listdir(folder) if folder.is_dir() else []
+    return sorted(
+        name for name in names if name.endswith(".in") and name[:-3] not in known and name[0] != "."
+    )
+
+
+def stray_warning(plan: Plan, name: str) -> str:
+    return (
+        f"{shown_path(plan.data_folder / name)} is not in the plan, so it is not used;"
+        f" delete it, or move it to {shown_path(plan.saved_folder)}/ to make it a test"
+    )
+
+
+def gen_command(problem: Problem, plan: Plan) -> str:
+    import shlex
+
+    in_reach = find_root() == plan.root and (plan.root / "problems") == plan.saved_folder.parent
+    spec = problem.id if in_reach or not problem.location else shown_path(problem.location)
+    return f"judge gen {shlex.quote(spec)}"
+
+
+def _disagreement(problem: Problem, plan: Plan, manifest: Manifest) -> str | None:
+    for recipe in plan.recipes:
+        entry = manifest.tests.get(recipe.name)
+        if entry is None:
+            return f"test {recipe.name} ({recipe.origin}) has not been generated"
+        if entry.recipe != manifests.describe(recipe, plan):
+            return f"the recipe of test {recipe.name} ({recipe.origin}) has changed"
+    if dropped := manifest.tests.keys() - {recipe.name for recipe in plan.recipes}:
+        return f"test {min(dropped)} is no longer in the plan"
+    if plan.solution not in (None, manifest.solution):
+        return f"the answers are not those of {plan.solution}"
+    for name, sha256 in manifests.current_sources(problem, plan).items():
+        if manifest.sources.get(name) != sha256:
+            return f"{name} has changed since the data was generated"
+    return None
+
+
+def _unusable(problem: Problem, plan: Plan, reason: str) -> ProblemError:
+    cure = "reinstall hardcase" if plan.read_only else f"run `{gen_command(problem, plan)}`"
+    return ProblemError(f"the test data of {problem.id} cannot be used: {reason}; {cure}")
