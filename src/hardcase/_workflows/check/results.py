@@ -61,6 +61,9 @@ class CheckReport(Struct, frozen=True, kw_only=True):
     accepted_margin: float
     too_slow_margin: float
     suggested_time_limit_s: float | None = None  # None: no limit keeps both margins
+    # The range of limits that keep both margins, where the runs show its ends.
+    least_time_limit_s: float | None = None
+    most_time_limit_s: float | None = None
     total_cases: int = 0
     validated: bool = False  # whether anything was there to validate the inputs with
     references: tuple[ReferenceReport, ...] = ()

@@ -1,0 +1,1 @@
+"""Problem packages in the ICPC format, opened as they are."""
