@@ -4,7 +4,7 @@ import argparse
 from argparse import Namespace
 
 from portable_random import Random
-from tables import Matrix, print_counted, travel_times
+from tables import Matrix, print_counted, transposed, travel_times
 
 SLOWEST = 1000
 
@@ -82,9 +82,49 @@ def near_tie(rng: Random, args: Namespace) -> Matrix:
     return travel_times(args.n, time)
 
 
+def free_legs(rng: Random, args: Namespace) -> Matrix:
+    """A few free roads among slow ones: most short cuts have exactly one free leg."""
+    return travel_times(args.n, lambda u, v: 0 if rng.percent(4) else rng.between(501, SLOWEST))
+
+
+def long_leg(rng: Random, args: Namespace) -> Matrix:
+    """The only stop worth making is the slowest to reach of all, and saves a minute or two.
+
+    The last city is a slow goal from everywhere but --hub.
+    """
+    goal = args.n - 1
+
+    def time(u: int, v: int) -> int:
+        if v == goal:
+            return 0 if u == args.hub else SLOWEST
+        return SLOWEST - rng.between(1, 2) if v == args.hub else rng.between(500, 990)
+
+    return travel_times(args.n, time)
+
+
+def short_cut(rng: Random, args: Namespace) -> Matrix:
+    """One stop-over in the whole chart beats the direct road, and by one minute."""
+    chart = travel_times(args.n, lambda u, v: rng.between(700, SLOWEST))
+    u, stop, v = rng.sample(range(args.n), 3)
+    chart[u][stop], chart[stop][v], chart[u][v] = 499, 500, SLOWEST
+    return chart
+
+
 SHAPES = {
     shape.__name__.replace("_", "-"): shape
-    for shape in (uniform, symmetric, extremes, hub, ring, convex, seesaw, near_tie)
+    for shape in (
+        uniform,
+        symmetric,
+        extremes,
+        hub,
+        ring,
+        convex,
+        seesaw,
+        near_tie,
+        free_legs,
+        long_leg,
+        short_cut,
+    )
 }
 
 
@@ -106,11 +146,13 @@ def main() -> None:
     parser.add_argument("--low", type=int, default=0, help="least time")
     parser.add_argument("--high", type=int, default=SLOWEST, help="greatest time")
     parser.add_argument("--fast", type=int, default=5, help="extremes: percent of fast roads")
-    parser.add_argument("--hub", type=int, default=0, help="hub: which city")
+    parser.add_argument("--hub", type=int, default=0, help="hub, long-leg: which city")
+    parser.add_argument("--backwards", action="store_true", help="reverse every road")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     rng = Random(args.seed)
-    print_counted(SHAPES[args.shape](rng, args))
+    chart = SHAPES[args.shape](rng, args)
+    print_counted(transposed(chart) if args.backwards else chart)
     print_counted(requests(rng, args))
 
 

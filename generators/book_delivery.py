@@ -74,27 +74,28 @@ def chain(rng: Random, args: Namespace) -> Town:
     # Copies of a link add readers but no short cut.
     copies = [rng.below(len(links)) for _ in range(args.p - len(links))]
     places = sorted([*range(len(links)), *copies])
-    return Town([links[place] for place in places], end_to_end(args.q * 2 // 3, args.p))
+    return Town([links[place] for place in places], end_to_end(args.q * 2 // 3 + 1, args.p))
 
 
 def band(rng: Random, args: Namespace) -> Town:
     """Long journeys with many rival routes: a reader's meetings lie within --width."""
-    line = line_of_meetings(rng, args.step)[: args.meetings]
-    readers = []
-    for reader in range(args.p):
-        first = reader * (len(line) - args.width + 1) // args.p
-        nearby = line[first : first + args.width]
-        readers.append(attending(rng.sample(nearby, rng.between(2, args.attends))))
-    return Town(readers, end_to_end(args.q // 3, args.p))
+    line = line_of_meetings(rng, args.step)[: min(args.meetings, args.p - 1)]
+    # The relay makes sure that there is a route at all.
+    placed = list(enumerate(relay(line)))
+    while len(placed) < args.p:
+        first = rng.below(len(line) - args.width + 1)
+        meetings = rng.sample(line[first : first + args.width], rng.between(2, args.attends))
+        placed.append((first + 1, attending(meetings)))
+    return Town([week for _, week in sorted(placed)], end_to_end(args.q // 3, args.p))
 
 
 def sparse(rng: Random, args: Namespace) -> Town:
     """A random tree of meetings and --extra short cuts; everyone else attends one meeting."""
     line = line_of_meetings(rng, 0)[: args.meetings]
-    readers = [
-        attending([rng.choice(line[max(0, i - args.width) : i]), line[i]])
-        for i in range(1, len(line))
-    ]
+    readers = []
+    for i, meeting in enumerate(line[1:], 1):
+        parents = [other for other in line[max(0, i - args.width) : i] if other[0] != meeting[0]]
+        readers.append(attending([rng.choice(parents), meeting]))
     readers += [attending(rng.sample(line, 2)) for _ in range(args.extra)]
     readers += [attending([rng.choice(line)]) for _ in range(args.p - len(readers))]
     return Town(readers[: args.p], [])
@@ -105,8 +106,9 @@ def islands(rng: Random, args: Namespace) -> Town:
     meetings = rng.shuffled((day, letter) for day in range(DAYS) for letter in ascii_uppercase)
     groups = [meetings[first :: args.groups] for first in range(args.groups)]
     readers = [attending([]), attending([])]
-    readers += [attending(rng.sample(rng.choice(groups), 2)) for _ in range(args.p - 2)]
-    return Town(readers, [(0, 1), (0, 2), (2, 0)])
+    readers += [attending(rng.sample(groups[i % args.groups], 2)) for i in range(args.p - 2)]
+    within_a_group = [(i, i + args.groups) for i in range(2, 2 + args.q // 2)]
+    return Town(readers, [(0, 1), (0, 2), (2, 0), *within_a_group])
 
 
 def crowd(rng: Random, args: Namespace) -> Town:
@@ -153,9 +155,66 @@ def partners(rng: Random, args: Namespace) -> Town:
     return Town(readers, end_to_end(args.q // 3, args.p))
 
 
+def forks(rng: Random, args: Namespace) -> Town:
+    """Separate small clubs with two ways to a go-between, of which the slower connects better.
+
+    The sender meets the go-between directly, but six days before the receiver does. Starting on
+    another day, a helper reaches the go-between later, yet just in time.
+    """
+    unused = [rng.shuffled(ascii_uppercase) for _ in range(DAYS)]
+    readers: list[Timetable] = []
+    questions = []
+    for club in range(min(args.q, args.p // 4)):
+        days = [club + 1, club - rng.between(2, 4), club - 1, club]
+        direct, start, helped, last = ((day % DAYS, unused[day % DAYS].pop()) for day in days)
+        questions.append((len(readers), len(readers) + 3))
+        weeks = [[direct, start], [start, helped], [direct, helped, last], [last]]
+        readers += map(attending, weeks)
+    return Town(readers + [attending([])] * (args.p - len(readers)), questions)
+
+
+def detours(rng: Random, args: Namespace) -> Town:
+    """Stage after stage, two ways on: a few long waits, or more hand-overs in fewer days.
+
+    A search that is done with a reader once it has seen them takes the slow way.
+    """
+    unused = [rng.shuffled(ascii_uppercase) for _ in range(DAYS)]
+
+    def after(meeting: Meeting, days: int) -> Meeting:
+        day = (meeting[0] + days) % DAYS
+        return day, unused[day].pop()
+
+    here = after((rng.below(DAYS), ""), 0)
+    readers = [attending([here])]
+    while all(len(letters) >= 4 for letters in unused) and len(readers) + 15 <= args.p:
+        # Both ways end on the same weekday, a week apart.
+        long_waits, short_waits = rng.choice([(2, 5), (2, 5), (3, 11)])
+        slow, quick = [here], [here]
+        for _ in range(long_waits - 1):
+            slow.append(after(slow[-1], DAYS - 1))
+        for _ in range(short_waits):
+            quick.append(after(quick[-1], 1))
+        here = quick[-1]
+        for way in rng.shuffled([[*slow, here], quick]):
+            readers += relay(way)[1:-1]
+    readers += [attending([here])] * (args.p - len(readers))
+    return Town(readers, end_to_end(args.q // 3, args.p))
+
+
 SHAPES = {
     shape.__name__: shape
-    for shape in (uniform, chain, band, sparse, islands, crowd, gatekeepers, partners)
+    for shape in (
+        uniform,
+        chain,
+        band,
+        sparse,
+        islands,
+        crowd,
+        gatekeepers,
+        partners,
+        forks,
+        detours,
+    )
 }
 
 

@@ -67,6 +67,50 @@ samples:
 solution: accepted/try_each_stop.cpp
 
 tests:
-  - {name: one-city, input: "1\n0\n1\n0 0\n"}
-  - {name: random-small, generator: "blood_donation.py uniform --n 6 --seed {seed}", count: 2}
-  - {name: random-max, generator: "blood_donation.py uniform --seed {seed}"}
+  # Small charts. Unless --q says otherwise, the generator asks about every pair of cities.
+  - {name: one-city, draw: {all: min}}
+  - {name: two-cities-free-road, input: "2\n0 0\n1000 0\n4\n1 0\n0 1\n1 1\n0 0\n"}
+  - name: three-cities-one-request
+    input: "3\n0 1000 499\n1000 0 1000\n1000 500 0\n1\n0 1\n"
+  - {name: three-cities, generator: "blood_donation.py uniform --n 3 --seed {seed}"}
+  - {name: ring-4, generator: "blood_donation.py ring --n 4 --low 1 --seed {seed}"}
+  - {name: ring-5-free, generator: "blood_donation.py ring --n 5 --seed {seed}"}
+  - {name: random-7, generator: "blood_donation.py uniform --n 7 --q 200 --seed {seed}"}
+  - {name: ties-10, generator: "blood_donation.py uniform --n 10 --high 9 --seed {seed}"}
+  - {name: extremes-16, generator: "blood_donation.py extremes --n 16 --fast 12 --seed {seed}"}
+  - {name: near-tie-17, generator: "blood_donation.py near-tie --n 17 --seed {seed}"}
+  - {name: last-city-hub-33, generator: "blood_donation.py hub --n 33 --hub 32 --seed {seed}"}
+  - {name: random-50, generator: "blood_donation.py uniform --n 50 --seed {seed}"}
+  - {name: last-city-hub-65, generator: "blood_donation.py hub --n 65 --hub 64 --seed {seed}"}
+  - {name: ends-are-free-roads, generator: "blood_donation.py free-legs --n 40 --seed {seed}"}
+
+  # One size at its bound while the other is small.
+  - {name: one-city-many-requests, draw: {N: min, Q: max}}
+  - name: few-cities-many-requests
+    generator: "blood_donation.py uniform --n 9 --q 10000 --seed {seed}"
+  - {name: many-cities-one-request, generator: "blood_donation.py hub --hub 99 --q 1 --seed {seed}"}
+  - {name: few-requests, generator: "blood_donation.py seesaw --q 40 --seed {seed}"}
+  - name: last-city-hub-99
+    generator: "blood_donation.py hub --n 99 --hub 98 --q 9999 --seed {seed}"
+
+  # The full size.
+  - {name: random-max, generator: "blood_donation.py uniform --seed {seed}", count: 2}
+  - {name: random-in-order, generator: "blood_donation.py uniform --low 1 --in-order --seed {seed}"}
+  - {name: random-repeats, draw: {sizes: max}}
+  - {name: all-max, draw: {all: max}}
+  - {name: all-slowest, generator: "blood_donation.py uniform --low 1000 --seed {seed}"}
+  - {name: all-free, generator: "blood_donation.py uniform --high 0 --seed {seed}"}
+  - {name: slow-roads, generator: "blood_donation.py uniform --low 480 --seed {seed}"}
+  - {name: quick-roads, generator: "blood_donation.py uniform --high 20 --seed {seed}"}
+  - {name: extremes, generator: "blood_donation.py extremes --seed {seed}"}
+  - {name: nearly-symmetric, generator: "blood_donation.py symmetric --seed {seed}"}
+  - {name: first-city-hub, generator: "blood_donation.py hub --hub 0 --seed {seed}"}
+  - {name: last-city-hub, generator: "blood_donation.py hub --hub 99 --seed {seed}"}
+  - {name: ring, generator: "blood_donation.py ring --low 1 --seed {seed}"}
+  - {name: ring-free, generator: "blood_donation.py ring --seed {seed}"}
+  - {name: convex, generator: "blood_donation.py convex --seed {seed}"}
+  - {name: seesaw, generator: "blood_donation.py seesaw --seed {seed}"}
+  - {name: near-tie, generator: "blood_donation.py near-tie --seed {seed}"}
+  - {name: worst-first-leg, generator: "blood_donation.py long-leg --seed {seed}"}
+  - {name: worst-second-leg, generator: "blood_donation.py long-leg --backwards --seed {seed}"}
+  - {name: one-short-cut, generator: "blood_donation.py short-cut --seed {seed}"}

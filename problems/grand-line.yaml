@@ -48,8 +48,65 @@ samples:
 solution: accepted/held_karp.cpp
 
 tests:
+  # The smallest voyages: one possible route, then two.
   - {name: three-islands, input: "3\n0 9999 1\n1 0 9999\n1 1 0\n"}
-  - {name: random-small, generator: "grand_line.py uniform --n 7 --seed {seed}", count: 2}
-  - {name: random-max, generator: "grand_line.py uniform --seed {seed}"}
-  - {name: all-max, generator: "grand_line.py uniform --low 9999"}
-  - {name: clusters, generator: "grand_line.py clusters --seed {seed}"}
+  - {name: least-answer, draw: {all: min}}
+  - {name: four-islands-last-is-near, input: "4\n0 5 7 1\n9 0 8 1\n2 9 0 6\n1 1 1 0\n"}
+  - {name: random-6, draw: {n: 6}}
+  - {name: random-7-ties, draw: {n: 7, sail: 1..3}}
+  - {name: extremes-8, generator: "grand_line.py extremes --n 8 --seed {seed}"}
+  - {name: random-9, draw: {n: 9}}
+  - {name: plane-10, generator: "grand_line.py plane --n 10 --seed {seed}"}
+  - {name: hub-11, generator: "grand_line.py hub --n 11 --seed {seed}"}
+
+  # Against pruning, from the plainest bound to assignments and spanning trees.
+  - {name: lagoon, generator: "grand_line.py lagoon --seed {seed}"}
+  - {name: lagoon-backwards, generator: "grand_line.py lagoon --backwards --seed {seed}"}
+  - {name: two-clusters, generator: "grand_line.py clusters --seed {seed}"}
+  - {name: five-clusters, generator: "grand_line.py clusters --groups 5 --seed {seed}"}
+  - {name: hub, generator: "grand_line.py hub --seed {seed}"}
+  - {name: late-toll, generator: "grand_line.py late-toll --seed {seed}"}
+
+  # Against narrow integers, a small "infinity" and mishandled ties.
+  - {name: all-max, draw: {all: max}}
+  - {name: all-min, draw: {n: max, sail: min}}
+  - {name: near-max, generator: "grand_line.py uniform --low 9900 --seed {seed}"}
+  - {name: past-16-bits, generator: "grand_line.py uniform --low 4000 --high 7000 --seed {seed}"}
+  - {name: past-15-bits, generator: "grand_line.py uniform --low 2000 --high 4000 --seed {seed}"}
+  - {name: extremes, generator: "grand_line.py extremes --seed {seed}"}
+  - {name: one-fast-route, generator: "grand_line.py one-route --seed {seed}"}
+  - {name: one-route-by-a-hair, generator: "grand_line.py one-route --low 9998 --seed {seed}"}
+  - {name: best-route-is-first, generator: "grand_line.py one-route --low 5000 --in-order"}
+
+  # Against greed, beam search and lists of near neighbours.
+  - {name: slowest-crossing-first, generator: "grand_line.py slowest-crossing --seed {seed}"}
+  - name: slowest-crossing-midway
+    generator: "grand_line.py slowest-crossing --leg 8 --seed {seed}"
+  - name: slowest-crossing-last
+    generator: "grand_line.py slowest-crossing --leg 15 --seed {seed}"
+  - name: costly-start
+    generator: "grand_line.py one-route --high 3 --tolls early --seed {seed}"
+  - name: costly-finish
+    generator: "grand_line.py one-route --high 3 --tolls early --backwards --seed {seed}"
+  - name: costly-last-arrival
+    generator: "grand_line.py one-route --high 3 --tolls late --backwards --seed {seed}"
+
+  # Against annealing, local search and searches that stop when time is up.
+  - {name: needle, generator: "grand_line.py needle --seed {seed}"}
+  - {name: needle-one-way, generator: "grand_line.py needle --one-way --seed {seed}", count: 2}
+  - name: needle-costly-start
+    generator: "grand_line.py needle --one-way --high 6000 --tolls early --seed {seed}"
+  - name: needle-costly-finish
+    generator: "grand_line.py needle --one-way --high 6000 --tolls early --backwards --seed {seed}"
+  - name: needle-costly-ends
+    generator: "grand_line.py needle --high 3000 --tolls ends --seed {seed}"
+  - name: needle-one-way-costly-ends
+    generator: "grand_line.py needle --one-way --high 6000 --tolls ends --seed {seed}"
+    count: 2
+
+  - {name: random-12, draw: {n: 12}}
+  - {name: clusters-13, generator: "grand_line.py clusters --n 13 --groups 4 --seed {seed}"}
+  - {name: random-14-slow, draw: {n: 14, sail: 5000..9999}}
+  - {name: needle-15, generator: "grand_line.py needle --n 15 --one-way --seed {seed}"}
+  - {name: plane, generator: "grand_line.py plane --seed {seed}"}
+  - {name: random-max, draw: {n: max}, count: 2}
