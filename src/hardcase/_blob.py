@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import os
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import IO
 
 CHUNK_BYTES = 1 << 18
@@ -97,10 +98,26 @@ EMPTY = MemoryBlob(b"")
 
 
 def tidied(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Drop a byte-order mark, turn UTF-16 into UTF-8 and CR or CRLF into LF; end the last line."""
+    """Drop a byte-order mark, turn UTF-16 into UTF-8 and CR or CRLF into LF; end the last line.
+
+    Binary data, known by a NUL near its start, is left as it is.
+    """
+    rest = iter(chunks)
+    first = next(rest, b"")
+    whole: Iterator[bytes]
+    if encoding := wide_encoding(first):
+        whole = map(str.encode, codecs.iterdecode(chain([first], rest), encoding, "replace"))
+    elif b"\0" in first:
+        return chain([first], rest)
+    else:
+        whole = chain([first.removeprefix(codecs.BOM_UTF8)], rest)
+    return _with_line_feeds(whole)
+
+
+def _with_line_feeds(chunks: Iterator[bytes]) -> Iterator[bytes]:
     held = b""
     last = b"\n"
-    for chunk in _as_utf8(iter(chunks)):
+    for chunk in chunks:
         chunk = held + chunk
         held = b""
         if b"\r" in chunk:
@@ -129,14 +146,3 @@ def wide_encoding(head: bytes) -> str | None:
         if "".join(text.split()).isprintable() and 2 * ascii_chars > len(text):
             return codec
     return None
-
-
-def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    first = next(chunks, b"")
-    if encoding := wide_encoding(first):
-        decoder = codecs.getincrementaldecoder(encoding)("replace")
-        yield decoder.decode(first).encode()
-        yield from (decoder.decode(chunk).encode() for chunk in chunks)
-    else:
-        yield first.removeprefix(codecs.BOM_UTF8)
-        yield from chunks

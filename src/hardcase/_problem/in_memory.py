@@ -36,7 +36,8 @@ def problem_from_tests(
     if compare not in ("tokens", "lines", "exact"):
         raise UsageError(f"compare must be 'tokens', 'lines' or 'exact', not {compare!r}")
     for tolerance in (absolute_tolerance, relative_tolerance):
-        if not (tolerance is None or (isinstance(tolerance, int | float) and tolerance >= 0)):
+        usable = isinstance(tolerance, int | float) and 0 <= tolerance < math.inf
+        if tolerance is not None and not usable:
             raise UsageError(f"a tolerance must be a number from 0 up, not {tolerance!r}")
     comparison = Comparison(
         rule=compare,

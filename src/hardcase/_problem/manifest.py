@@ -67,6 +67,7 @@ def read_manifest(folder: Path) -> Manifest | None:
 
 def set_aside(folder: Path) -> Path:
     """Where the old data is for a moment, on a system that cannot swap two folders at once."""
+    folder = folder.resolve()
     return folder.with_name(f".{folder.name}.old")
 
 
