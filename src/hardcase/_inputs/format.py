@@ -1,0 +1,101 @@
+"""A problem's declared input format: the one door to this package.
+
+Every grade loads this module and few use it, so each method imports what it needs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hardcase._inputs.bounds import Bound
+    from hardcase._inputs.reach import Reach
+    from hardcase._inputs.syntax import Spec
+
+# Raise this whenever a request and seed come to draw other bytes: pinned tests depend on it.
+DRAW_VERSION = 1
+
+
+class InputFormat:
+    """The text of a format, parsed on first use. A bad format raises ProblemError then."""
+
+    __slots__ = ("_spec", "first_line", "origin", "text")
+
+    def __init__(self, text: str, origin: str = "input", first_line: int = 1) -> None:
+        self.text = text
+        self.origin = origin
+        self.first_line = first_line
+        self._spec: Spec | None = None
+
+    def __reduce__(self) -> tuple[type[InputFormat], tuple[str, str, int]]:
+        return InputFormat, (self.text, self.origin, self.first_line)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, InputFormat) and other.text == self.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def __repr__(self) -> str:
+        return f"InputFormat({self.text!r})"
+
+    @property
+    def spec(self) -> Spec:
+        if self._spec is None:
+            from hardcase._inputs.parse import parse
+
+            self._spec = parse(self.text, self.origin, self.first_line)
+        return self._spec
+
+    def check(self) -> None:
+        """Raise ProblemError if the format itself is malformed."""
+        _ = self.spec
+
+    def fault(self, data: bytes) -> str | None:
+        """Say where and why `data` departs from the format, or return None."""
+        from hardcase._inputs.read import fault
+
+        return fault(self.spec, data)
+
+    def constraints(self) -> tuple[str, ...]:
+        """The bounds and conditions as a statement would list them."""
+        from hardcase._inputs.describe import constraints
+
+        return constraints(self.spec)
+
+    def bounds(self) -> tuple[Bound, ...]:
+        """The least and greatest value of each number and of each length."""
+        from hardcase._inputs.bounds import bounds
+
+        return bounds(self.spec)
+
+    def fill(self, statement: str) -> str:
+        """Replace placeholders such as {n.max} by their values."""
+        from hardcase._inputs.describe import fill
+
+        return fill(self.spec, statement)
+
+    def check_request(self, request: Mapping[str, object]) -> None:
+        """Raise ProblemError if `request` has a key or word that means nothing here."""
+        from hardcase._inputs.request import parse_request
+
+        parse_request(self.spec, request)
+
+    def draw(self, request: Mapping[str, object], seed: int) -> bytes:
+        """Make a valid input: the same one on every machine for the same request and seed."""
+        from hardcase._inputs.draw import draw_requested
+
+        return draw_requested(self.spec, request, seed)
+
+    def reach(self, inputs: Iterable[bytes]) -> tuple[Reach, ...]:
+        """Tell, for each end of each bound, whether any of these inputs is at it."""
+        from hardcase._inputs.reach import reach
+
+        return reach(self.spec, inputs)
+
+    def validator_program(self) -> str:
+        """A Python program with no dependencies that exits 42 on valid input and 43 otherwise."""
+        from hardcase._inputs.standalone import validator_program
+
+        return validator_program(self.spec)

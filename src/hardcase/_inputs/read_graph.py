@@ -1,0 +1,69 @@
+"""Holding a graph's edges to its options. Copied into exported validators."""
+
+from __future__ import annotations
+
+import operator
+
+from hardcase._inputs.connectivity import Components, spans, topological_order
+from hardcase._inputs.read_field import InvalidInputError
+from hardcase._inputs.syntax import Graph
+
+
+def check_graph(
+    graph: Graph, vertices: range, sources: list[int], targets: list[int], first_line: int
+) -> None:
+    connected = graph.connected and spans(vertices, sources, targets)
+    if connected and len(sources) == len(vertices) - 1:
+        return  # a tree has every other property
+    if graph.simple:
+        _check_simple(graph, vertices, sources, targets, first_line)
+    if graph.acyclic and not graph.directed:
+        components = Components()
+        for line, (source, target) in enumerate(zip(sources, targets), first_line):
+            if not components.join(source, target):
+                reason = f"the edge {source} {target} closes a cycle in {graph.name}"
+                raise InvalidInputError(reason, line=line)
+    elif graph.acyclic:
+        _check_dag(graph, sources, targets, first_line)
+    if graph.connected and not connected:
+        components = Components()
+        for source, target in zip(sources, targets):
+            components.join(source, target)
+        home = components.root(vertices[0])
+        apart = next(vertex for vertex in vertices if components.root(vertex) != home)
+        reason = f"{graph.name} is not connected: no path joins {vertices[0]} and {apart}"
+        raise InvalidInputError(reason, line=first_line)
+
+
+def _check_simple(
+    graph: Graph, vertices: range, sources: list[int], targets: list[int], first_line: int
+) -> None:
+    width = vertices.stop - vertices.start
+    keys = [
+        source * width + target if graph.directed or source < target else target * width + source
+        for source, target in zip(sources, targets)
+    ]
+    if len(set(keys)) == len(keys) and not any(map(operator.eq, sources, targets)):
+        return
+    seen: dict[int, int] = {}
+    for line, (source, target, key) in enumerate(zip(sources, targets, keys), first_line):
+        if source == target:
+            raise InvalidInputError(f"{graph.name} has a loop at {source}", line=line)
+        if seen.setdefault(key, line) != line:
+            reason = f"{graph.name} has the edge {source} {target} on line {seen[key]} too"
+            raise InvalidInputError(reason, line=line)
+
+
+def _check_dag(graph: Graph, sources: list[int], targets: list[int], first_line: int) -> None:
+    ordered = set(topological_order(sources, targets))
+    if ordered.issuperset(sources):
+        return
+    # Every vertex left over has an edge from another, so going backwards comes round to a cycle.
+    arriving = {targets[edge]: edge for edge, source in enumerate(sources) if source not in ordered}
+    vertex, visited = next(iter(arriving)), set()
+    while vertex not in visited:
+        visited.add(vertex)
+        vertex = sources[arriving[vertex]]
+    edge = arriving[vertex]
+    reason = f"the edge {sources[edge]} {vertex} lies on a cycle of {graph.name}"
+    raise InvalidInputError(reason, line=first_line + edge)

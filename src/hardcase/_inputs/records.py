@@ -1,0 +1,84 @@
+"""Going through an input's values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from hardcase._inputs.syntax import Either, Field, Line, Repeat, Spec
+
+if TYPE_CHECKING:
+    from hardcase._inputs.syntax import Block, Record
+
+
+def blocks(block: Block, record: Record) -> Iterator[tuple[Block, Record]]:
+    """This block with its record, then every round and option inside it, outermost first."""
+    waiting = [(block, record)]
+    for block, record in waiting:
+        yield block, record
+        for node in block:
+            if isinstance(node, Repeat):
+                waiting += [(node.body, inner) for inner in record.get(node.slot, ())]
+            elif isinstance(node, Either) and node.slot in record:
+                option, inner = record[node.slot]
+                waiting.append((node.options[option], inner))
+
+
+def copied(record: Record) -> Record:
+    result = record.copy()
+    for slot, value in record.items():
+        if isinstance(value, tuple):
+            result[slot] = value[0], copied(value[1])
+        elif isinstance(value, list):
+            result[slot] = [copied(x) if isinstance(x, dict) else x.copy() for x in value]
+    return result
+
+
+class Cells(NamedTuple):
+    """An input's stated values in one flat list."""
+
+    fields: list[Field]
+    codes: list[int]
+
+
+def _fields(spec: Spec, record: Record) -> Iterator[tuple[Field, Record]]:
+    for block, inner in blocks(spec.body, record):
+        for node in block:
+            if isinstance(node, Line):
+                for field in node.fields:
+                    yield field, inner
+
+
+def cells_of(spec: Spec, record: Record) -> Cells:
+    cells = Cells([], [])
+    for field, inner in _fields(spec, record):
+        for row in inner[field.slot] if field.lengths else [[inner[field.slot]]]:
+            cells.codes.extend(row)
+            cells.fields.extend([field] * len(row))
+    return cells
+
+
+def with_codes(spec: Spec, record: Record, codes: list[int]) -> Record:
+    """A copy of a record with other values, given in the order of `cells_of`."""
+    result, at = copied(record), 0
+    for field, inner in _fields(spec, result):
+        if not field.lengths:
+            inner[field.slot] = codes[at]
+            at += 1
+            continue
+        for row in inner[field.slot]:
+            row[:] = codes[at : at + len(row)]
+            at += len(row)
+    return result
+
+
+def edited(
+    spec: Spec, record: Record, number: int, edit: Callable[[Block, Record], None]
+) -> Record:
+    """A copy of a record in which `edit` has changed the block of this number in `blocks`."""
+    result = copied(record)
+    for at, (block, inner) in enumerate(blocks(spec.body, result)):
+        if at == number:
+            edit(block, inner)
+            break
+    return result

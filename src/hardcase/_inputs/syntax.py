@@ -1,0 +1,188 @@
+"""A parsed format.
+
+Every value of an input is held as an integer, its *code*: an int is itself, a real is counted in
+units of its last digit, and a symbol or word is its place in the alphabet. So only reading, writing
+and expressions need to know the kinds apart.
+
+This module is copied into exported validators (see standalone.py), which may run on Python 3.8.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    # The values of one round of a block, by slot. A single value is a code. A table is a list of
+    # rows of codes, and an array or string is a table of one row. A repeat is a list of records,
+    # and an either is the pair of the chosen option's number and its record.
+    Record = dict[int, Any]
+    # The latest value in each slot, or None.
+    Values = list[Any]
+
+
+@dataclass(frozen=True)
+class Expr:
+    op: str  # "constant", "name", an operator or a function
+    args: tuple[Expr, ...] = ()
+    value: Any = None  # of a constant; for a name, its slot
+    text: str = ""  # as it was written
+
+    def walk(self) -> Iterator[Expr]:
+        yield self
+        for arg in self.args:
+            yield from arg.walk()
+
+    def slots(self) -> frozenset[int]:
+        return frozenset(part.value for part in self.walk() if part.op == "name")
+
+
+@dataclass(frozen=True)
+class Field:
+    slot: int
+    name: str
+    low: Expr  # a code, as is `high`
+    high: Expr
+    kind: str = "int"  # or "real", "char", "word"
+    digits: int = 0
+    symbols: tuple[str, ...] = ()  # those past `high` come only from `once` and `diagonal`
+    shape: str = "single"  # or "array", "string", "permutation", "matrix", "grid"
+    lengths: tuple[Expr, ...] = ()  # none, or one, or rows and columns
+    # "counter", "length" (one that the file does not state) or "vertex" (an end of an edge).
+    implied: str = ""
+    free_length: int | None = None  # the slot of an implied length
+    counter: int | None = None
+    order: str = ""  # or "sorted", "descending"
+    distinct: bool = False
+    once: tuple[int, ...] = ()
+    diagonal: int | None = None
+    symmetric: bool = False
+
+    @property
+    def joined(self) -> bool:
+        return self.shape in ("string", "grid")
+
+    def value(self, code: int) -> Any:
+        """What a code stands for in an expression."""
+        if self.symbols:
+            return self.symbols[code]
+        return Fraction(code, 10**self.digits) if self.kind == "real" else code
+
+    def token(self, code: int) -> str:
+        """How a code is written in the file."""
+        if self.symbols:
+            return self.symbols[code]
+        if not self.digits:
+            return str(code)
+        whole, part = divmod(abs(code), 10**self.digits)
+        decimals = f".{part:0{self.digits}}".rstrip("0") if part else ""
+        return f"{'-' if code < 0 else ''}{whole}{decimals}"
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line of the file, or all the lines of a matrix or grid."""
+
+    items: tuple[Field | str, ...]  # a str is one token of fixed text
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        return tuple(item for item in self.items if isinstance(item, Field))
+
+
+@dataclass(frozen=True)
+class Graph:
+    name: str
+    source: Field
+    target: Field
+    tree: bool = False
+    directed: bool = False
+    simple: bool = False
+    connected: bool = False
+    acyclic: bool = False
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """Rounds of a block. A tree or graph is one too, with a round for each edge."""
+
+    slot: int
+    count: Expr
+    body: tuple[Node, ...]
+    counter: int | None = None
+    free_length: int | None = None
+    until: str | None = None  # the line that ends a free number of rounds, if not the file's end
+    graph: Graph | None = None
+
+
+@dataclass(frozen=True)
+class Either:
+    slot: int
+    options: tuple[tuple[Node, ...], ...]  # each is a line, then its conditions
+    openings: tuple[tuple[str, ...], ...]  # the fixed tokens that each option starts with
+
+
+@dataclass(frozen=True)
+class Where:
+    condition: Expr
+
+
+@dataclass(frozen=True)
+class Total:
+    slot: int  # holds the sum so far; while drawing, how much the round may add
+    amount: Expr
+    cap: Expr
+
+
+@dataclass(frozen=True)
+class Distinct:
+    slot: int  # holds the values seen so far
+    fields: tuple[int, ...]
+
+
+if TYPE_CHECKING:
+    Node = Line | Repeat | Either | Where | Total | Distinct
+    Block = tuple[Node, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Spec:
+    """A whole format. Slots are numbered in the order of the text."""
+
+    body: tuple[Node, ...]
+    fields: dict[int, Field]
+    slots: int
+    origin: str = ""
+
+
+def constant(value: Any) -> Expr:
+    return Expr("constant", value=value, text=str(value))
+
+
+def name_of(field: Field) -> Expr:
+    return Expr("name", value=field.slot, text=field.name)
+
+
+def own_slots(block: Block) -> list[int]:
+    """The keys of a record of this block."""
+    slots = []
+    for node in block:
+        for part in node.fields if isinstance(node, Line) else (node,):
+            if isinstance(part, (Field, Repeat)) and part.free_length is not None:
+                slots.append(part.free_length)
+            if isinstance(part, (Field, Repeat, Either)):
+                slots.append(part.slot)
+    return slots
+
+
+def all_nodes(block: Block) -> Iterator[Node]:
+    """Every node of a block and of the blocks inside it, in the order of the text."""
+    for node in block:
+        yield node
+        if isinstance(node, Repeat):
+            yield from all_nodes(node.body)
+        elif isinstance(node, Either):
+            for option in node.options:
+                yield from all_nodes(option)
