@@ -54,7 +54,7 @@ def _gather(main: Path, content: bytes, within: Path) -> dict[Path, bytes]:
             file = Path(os.path.normpath(candidate))
             if file in files or not os.path.isfile(file):
                 continue
-            if not file.parent.resolve().is_relative_to(within):
+            if not file.resolve().is_relative_to(within):
                 continue
             if len(files) >= MAX_FILES or file.stat().st_size > _LIMIT_KIB << 10:
                 raise UsageError(f"{shown_path(main)} brings in too much with {shown_path(file)}")

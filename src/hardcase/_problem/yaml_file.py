@@ -190,6 +190,8 @@ def _explain(cause: Any, lines: list[str]) -> tuple[int, str]:
     line = lines[at]
     if "\t" in line[: len(line) - len(line.lstrip())]:
         return at + 1, "this line is indented with a tab, which YAML forbids; use spaces"
+    if "nesting depth" in problem:  # libyaml's own limit, met while it looks ahead
+        return at + 1, f"nested more than {MAX_DEPTH} levels deep"
     if "escape" in problem or "hex" in problem:
         fix = "a backslash is special inside double quotes; use single quotes"
     elif "quoted scalar" in context:

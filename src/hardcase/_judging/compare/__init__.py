@@ -36,9 +36,11 @@ def _held_if_small(blob: Blob) -> Blob:
 
 def _mismatch(answer: Blob, output: Blob, rule: Comparison) -> tuple[int, int] | None:
     """Return where the two part, as an offset into the normal form of each."""
+    offset = first_mismatch(normal_form(answer, rule), normal_form(output, rule))
+    if offset is None:
+        return None
     if rule.absolute_tolerance is None and rule.relative_tolerance is None:
-        offset = first_mismatch(normal_form(answer, rule), normal_form(output, rule))
-        return None if offset is None else (offset, offset)
+        return offset, offset
     from hardcase._judging.compare.tolerance import tolerant_mismatch
 
     return tolerant_mismatch(answer, output, rule)
