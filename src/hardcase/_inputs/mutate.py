@@ -1,0 +1,129 @@
+"""Small random changes to an input that leave it valid."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hardcase._inputs.chance import Chance
+from hardcase._inputs.draw import MOST_VALUES, draw
+from hardcase._inputs.guards import guards_of
+from hardcase._inputs.records import blocks, cells_of, copied, with_codes
+from hardcase._inputs.resize import dimensions, with_doubled, without
+from hardcase._inputs.roles import roles_of
+from hardcase._inputs.styles import random_style, value_wish
+from hardcase._inputs.syntax import Field, Line, Spec, own_slots
+from hardcase._inputs.wishes import Sampler
+
+if TYPE_CHECKING:
+    from hardcase._inputs.syntax import Record
+
+
+def mutated(
+    spec: Spec, record: Record, chance: Chance, *, resize: int = 20, most_values: int = MOST_VALUES
+) -> Record:
+    """`resize` is the percentage of changes that alter a size. Raises DeadEndError, rarely."""
+    if chance.percent(resize):
+        template = _resized(spec, record, chance)
+    else:
+        change = chance.choice((_new_values, _new_values, _new_values, _new_line, _new_field))
+        template = change(spec, record, chance)
+    wishes = random_style(spec, chance, 8)
+    return draw(spec, wishes, chance, template, attempts=2, most_values=most_values)
+
+
+def _resized(spec: Spec, record: Record, chance: Chance) -> Record:
+    choices = [dimension for dimension in dimensions(spec, record) if dimension.size > 0]
+    if not choices:
+        return _new_values(spec, record, chance)
+    dimension = chance.choice(choices)
+    count = 1 + chance.scaled(min(dimension.size - 1, 1 << 30))
+    start = chance.between(0, dimension.size - count)
+    if chance.percent(50) and dimension.size - count >= dimension.least:
+        gone = range(start, start + count)
+        return without(spec, record, dimension, gone, contract=chance.percent(50))
+    return with_doubled(spec, record, dimension, range(start, start + count))
+
+
+def _span(spec: Spec, field: Field, codes: list[int]) -> tuple[int, int]:
+    """Roughly where a field's values may lie in an input where it has these."""
+    low, high = guards_of(spec).limits[field.slot]
+    if field.low.slots() or field.high.slots():
+        high = max(low, min(high, max(codes) + 1))
+    return low, high
+
+
+def _new_values(spec: Spec, record: Record, chance: Chance) -> Record:
+    """Change a few values of one field, scattered or side by side."""
+    fields, codes = cells_of(spec, record)
+    sizes = roles_of(spec).sizes
+    places: dict[int, list[int]] = {}
+    for at, field in enumerate(fields):
+        if field.slot not in sizes:
+            places.setdefault(field.slot, []).append(at)
+    if not places:
+        return record
+    # A large table gets most of the changes, but a lone number gets its share too.
+    slot = chance.choice([s for s, own in places.items() for _ in range(len(own).bit_length())])
+    field, own = spec.fields[slot], places[slot]
+    count = 1 + chance.scaled(chance.choice((min(3, len(own) - 1), (len(own) - 1) // 2)))
+    start = chance.between(0, len(own) - count)
+    chosen = own[start : start + count]
+    if chance.percent(65):
+        chosen = [chance.choice(own) for _ in range(count)]
+    low, high = _span(spec, field, [codes[at] for at in own])
+    sampler, way = Sampler(value_wish(spec, field, chance), chance), chance.below(6)
+    for at in chosen:
+        other = chance.choice(own)
+        if way == 0:
+            codes[at], codes[other] = codes[other], codes[at]
+        elif way == 1:
+            codes[at] = codes[other]
+        elif way == 2:
+            codes[at] += chance.choice((-1, 1)) * (1 + chance.scaled((high - low) // 16))
+        elif way == 3:
+            codes[at] = chance.choice((low, high, chance.between(low, high)))
+        else:
+            codes[at] = sampler.one(low, high)
+    return with_codes(spec, record, codes)
+
+
+def _new_line(spec: Spec, record: Record, chance: Chance) -> Record:
+    """Refill or shift one row or column of a matrix."""
+    result = copied(record)
+    tables = [
+        (field, inner[field.slot])
+        for block, inner in blocks(spec.body, result)
+        for node in block
+        if isinstance(node, Line)
+        for field in node.fields
+        if len(field.lengths) == 2 and inner[field.slot] and inner[field.slot][0]
+    ]
+    if not tables:
+        return _new_values(spec, record, chance)
+    field, rows = chance.choice(tables)
+    if field.slot not in guards_of(spec).limits:  # it has nothing but a diagonal
+        return record
+    row, column = chance.below(len(rows)), chance.below(len(rows[0]))
+    if chance.percent(50):
+        places = [(row, at) for at in range(len(rows[0]))]
+    else:
+        places = [(at, column) for at in range(len(rows))]
+    low, high = _span(spec, field, [max(row) for row in rows])
+    sampler = Sampler(value_wish(spec, field, chance), chance)
+    shift = chance.choice((0, 0, -1, 1)) * chance.scaled(high - low)
+    for row, column in places:
+        rows[row][column] = rows[row][column] + shift if shift else sampler.one(low, high)
+    return result
+
+
+def _new_field(spec: Spec, record: Record, chance: Chance) -> Record:
+    """Forget one field or block, everywhere, so that it is drawn afresh in another style."""
+    result = copied(record)
+    found = list(blocks(spec.body, result))
+    slots = {slot for block, _ in found for slot in own_slots(block)} - roles_of(spec).sizes
+    slots -= {slot for slot, field in spec.fields.items() if field.implied}
+    if slots:
+        slot = chance.choice(sorted(slots))
+        for _, inner in found:
+            inner.pop(slot, None)
+    return result

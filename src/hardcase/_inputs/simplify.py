@@ -1,0 +1,105 @@
+"""Ways to make an input's values simpler, boldest first. Each gives whole new lists of codes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from hardcase._inputs.guards import guards_of
+from hardcase._inputs.records import Cells
+from hardcase._inputs.roles import roles_of
+from hardcase._inputs.syntax import Field, Spec
+
+
+def simplest(spec: Spec, field: Field) -> int:
+    """Zero or the first symbol, or as near to it as the field can be."""
+    low, high = guards_of(spec).limits.get(field.slot, (0, 0))
+    return int(min(max(0, low), high))
+
+
+def unsettled(spec: Spec, cells: Cells) -> list[int]:
+    """The places whose values could be simpler. Sizes are not among them."""
+    sizes = roles_of(spec).sizes
+    targets = {slot: simplest(spec, field) for slot, field in spec.fields.items()}
+    return [
+        at
+        for at, (field, code) in enumerate(zip(cells.fields, cells.codes, strict=True))
+        if field.slot not in sizes
+        and code not in (targets[field.slot], field.diagonal, *field.once)
+    ]
+
+
+def replaced(codes: list[int], places: list[int], values: list[int]) -> list[int]:
+    result = codes.copy()
+    for at, value in zip(places, values, strict=True):
+        result[at] = value
+    return result
+
+
+def rescaled(spec: Spec, cells: Cells) -> Iterator[list[int]]:
+    """Change a whole field at once, or all fields, keeping how the values compare."""
+    indices = roles_of(spec).indices
+    groups: dict[int, list[int]] = {}
+    for at in unsettled(spec, cells):
+        if cells.fields[at].slot not in indices:
+            groups.setdefault(cells.fields[at].slot, []).append(at)
+    numbers = [at for group in groups.values() for at in group if not cells.fields[at].symbols]
+    together = [numbers] if sum(not spec.fields[slot].symbols for slot in groups) > 1 else []
+    for places in together + list(groups.values()):
+        targets = [simplest(spec, cells.fields[at]) for at in places]
+        codes = [cells.codes[at] for at in places]
+        yield replaced(cells.codes, places, targets)
+        base = max(targets, key=abs)
+        for unit in dict.fromkeys((10 ** cells.fields[places[0]].digits, 1)):
+            for gap in (0, 1):
+                yield replaced(cells.codes, places, _ranked(codes, base, gap, unit))
+        if cells.fields[places[0]].symbols:
+            continue
+        nearest = min(codes, key=lambda code: abs(code - base))
+        yield replaced(cells.codes, places, [code - nearest + base for code in codes])
+        largest = max(abs(code) for code in codes)
+        for divisor in (largest // 10, largest // 100, 10, 2):
+            if divisor > 1:
+                yield replaced(
+                    cells.codes, places, [round_down(c, divisor) // divisor for c in codes]
+                )
+
+
+def round_down(code: int, unit: int) -> int:
+    """To a multiple of the unit, towards zero."""
+    return code // unit * unit if code >= 0 else -(-code // unit * unit)
+
+
+def _ranked(codes: list[int], base: int, gap: int, unit: int) -> list[int]:
+    above = sorted({code for code in codes if code > base})
+    below = sorted({code for code in codes if code < base}, reverse=True)
+    ranks = {code: base + rank * unit for rank, code in enumerate(above, gap)}
+    ranks |= {code: base - rank * unit for rank, code in enumerate(below, 1)}
+    return [ranks.get(code, base) for code in codes]
+
+
+def equal_groups(spec: Spec, cells: Cells) -> list[list[int]]:
+    """Places that hold the same value, which may have to change together."""
+    indices = roles_of(spec).indices
+    groups: dict[tuple[object, ...], list[int]] = {}
+    for at in unsettled(spec, cells):
+        field = cells.fields[at]
+        key = field.symbols, field.digits, field.slot in indices, cells.codes[at]
+        groups.setdefault(key, []).append(at)
+    return [places for places in groups.values() if len(places) > 1]
+
+
+def rounder(field: Field, code: int) -> list[int]:
+    """The value with fewer digits after the point, or without its minus sign."""
+    units = (10**digits for digits in range(field.digits, 0, -1))
+    codes = [
+        near for unit in units for near in (round_down(code, unit), -(-code // unit) * unit)
+    ] + ([-code] if code < 0 else [])
+    return [near for near in dict.fromkeys(codes) if near != code]
+
+
+def last_digit(field: Field, code: int) -> int:
+    """What one step in the value's last written digit comes to, as a code."""
+    unit: int = 10**field.digits
+    while code % unit:
+        unit //= 10
+    return unit
