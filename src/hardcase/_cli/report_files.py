@@ -1,0 +1,46 @@
+"""The --html and --junit options, and saving what they ask for."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from pathlib import Path
+
+import click
+
+from hardcase._errors import JudgeError
+
+
+def _checked(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """Refuse a path that cannot be written now, not after all the judging."""
+    if path is None or path.exists():
+        return path
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise click.BadParameter(f"cannot write in {folder}")
+    return path
+
+
+_FILE = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
+html_option = click.option(
+    "--html", type=_FILE, callback=_checked, help="Also write the report as an HTML page."
+)
+junit_option = click.option(
+    "--junit", type=_FILE, callback=_checked, help="Also write the results as JUnit XML."
+)
+
+
+def save_report(path: Path, text: str) -> None:
+    """Replace the file whole or not at all."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        if path.is_symlink() or (path.exists() and not path.is_file()):  # such as /dev/stdout
+            path.write_bytes(text.encode())
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(text.encode())
+        draft.replace(path)
+    except OSError as error:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        raise JudgeError(f"cannot write {path}: {error.strerror}") from error

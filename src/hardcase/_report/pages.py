@@ -1,0 +1,85 @@
+"""What the HTML pages share. Each is one file that needs no network and loads nothing."""
+
+from __future__ import annotations
+
+import base64
+import functools
+import hashlib
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from hardcase._judging.results import Verdict
+from hardcase._text import counted, visible
+
+GENERATOR = '<meta name="generator" content="hardcase">'
+VERDICT_WORDS = {
+    Verdict.AC: "Accepted",
+    Verdict.WA: "Wrong answer",
+    Verdict.TLE: "Time limit exceeded",
+    Verdict.MLE: "Memory limit exceeded",
+    Verdict.OLE: "Output limit exceeded",
+    Verdict.RTE: "Run-time error",
+    Verdict.CE: "Compile error",
+    Verdict.JE: "Judge error",
+}
+_TEMPLATES = Path(__file__).with_name("templates")
+_PART_OF_NAMES = "\xa0\u200c\u200d\u202f\u3000"  # spaces and joiners that some scripts need
+
+
+def one_line(text: str) -> str:
+    return visible(text, keep=_PART_OF_NAMES)
+
+
+def several_lines(text: str) -> str:
+    return visible(text, keep=_PART_OF_NAMES + "\n\t")
+
+
+def points(score: float | None) -> str:
+    return "" if score is None else f"{score:.10g}"
+
+
+@functools.cache
+def template(name: str) -> jinja2.Template:
+    return _environment().get_template(name)
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        finalize=_finalize,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(
+        asset=_asset, script_hash=_script_hash, words=VERDICT_WORDS, generator=Markup(GENERATOR)
+    )
+    environment.filters.update(counted=counted, points=points, seconds=_seconds, mib=_mib)
+    return environment
+
+
+def _finalize(value: object) -> object:
+    """Escaping stops markup; this stops control characters, which could hide or reorder text."""
+    return several_lines(value) if type(value) is str else value
+
+
+@functools.cache
+def _asset(name: str) -> Markup:
+    return Markup((_TEMPLATES / name).read_text(encoding="utf-8"))
+
+
+def _script_hash(name: str) -> str:
+    return base64.b64encode(hashlib.sha256(_asset(name).encode()).digest()).decode()
+
+
+def _seconds(value: float) -> str:
+    return f"{value:.3f} s"
+
+
+def _mib(kib: int) -> str:
+    return f"{kib / 1024:.1f} MiB"

@@ -1,0 +1,334 @@
+"use strict";
+// Users' text reaches the page only as text nodes and attribute values, never as markup.
+
+const FIELDS = ["id", "student", "problem", "verdict", "score", "passed", "language", "cpu",
+  "memory", "outcomes", "message", "notes", "origin", "page", "unreadable"];
+const ROWS_AT_ONCE = 400;
+const GROUPS_AT_ONCE = 50;
+const NAMES_SHOWN = 24;
+
+const byId = (id) => document.getElementById(id);
+const about = JSON.parse(byId("about").textContent);
+const problems = new Map(about.problems.map((problem) => [problem.name, problem]));
+const verdicts = Object.keys(about.words);
+const verdictOf = Object.fromEntries(verdicts.map((verdict) => [verdict[0], verdict]));
+const rows = JSON.parse(byId("rows").textContent).map((cells) => {
+  const row = {};
+  FIELDS.forEach((field, index) => { row[field] = cells[index]; });
+  return row;
+});
+const collator = new Intl.Collator(undefined, { numeric: true });
+const state = { view: "submissions", verdicts: new Set(), picked: null, sort: {} };
+
+function make(tag, attributes, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element[name] = value;
+    else if (value != null) element.setAttribute(name, value);
+  }
+  element.append(...children.filter((child) => child != null));
+  return element;
+}
+
+const number = (value) => value.toLocaleString("en", { maximumFractionDigits: 4 });
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const badge = (verdict) =>
+  make("span", { class: `verdict ${verdict}`, title: about.words[verdict] }, verdict);
+const testsOf = (row) => problems.get(row.problem)?.tests ?? [];
+const listed = (names) => names.slice(0, NAMES_SHOWN).join(", ")
+  + (names.length > NAMES_SHOWN ? ` and ${number(names.length - NAMES_SHOWN)} more` : "");
+
+function link(row, text) {
+  if (!about.feedback) return text;
+  const href = `feedback/${encodeURIComponent(row.page)}`;
+  return make("a", { href, onclick: (event) => event.stopPropagation() }, text);
+}
+
+function grouped(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (groups.has(key)) groups.get(key).push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+// "12A1W" is twelve accepted tests, then one wrong answer; "-" stands for not run.
+function runsOf(row) {
+  let end = 0;
+  return Array.from(row.outcomes.matchAll(/(\d+)(\D)/g), ([, length, initial]) =>
+    ({ start: end, end: end += Number(length), verdict: verdictOf[initial] }));
+}
+
+function failuresOf(row) {
+  const failures = [];
+  for (const { start, end, verdict } of runsOf(row)) {
+    for (let test = start; verdict && verdict !== "AC" && test < end; test++) {
+      failures.push({ test, verdict });
+    }
+  }
+  return failures;
+}
+
+function strip(row) {
+  if (!row.outcomes) return null;
+  const at = (test) => `${(100 * test) / testsOf(row).length}%`;
+  const colour = (verdict) => verdict === "AC"
+    ? "color-mix(in srgb, var(--AC) 35%, transparent)" : `var(--${verdict ?? "line"})`;
+  const stops = runsOf(row).map((run) => `${colour(run.verdict)} ${at(run.start)} ${at(run.end)}`);
+  return make("span", { class: "strip", style: `background: linear-gradient(90deg, ${stops})` });
+}
+
+// Appends the first items now and more on request, so that any number of them stays quick.
+function fill(parent, items, render, step) {
+  let shown = 0;
+  const more = byId("more");
+  more.onclick = () => {
+    parent.append(...items.slice(shown, shown += step).map(render));
+    more.hidden = shown >= items.length;
+    more.textContent = `Show more (${number(items.length - shown)} left)`;
+  };
+  more.onclick();
+}
+
+function sortableTable(columns, items, decorate) {
+  const sort = state.sort[state.view];
+  const sorted = columns.find((column) => column.title === sort?.title);
+  if (sorted) {
+    const keyed = items.map((item) => [sorted.key(item), item]);
+    keyed.sort(([a], [b]) => a == null || b == null ? (a == null) - (b == null)
+      : sort.direction * (typeof a === "string" ? collator.compare(a, b) : a - b));
+    items = keyed.map(([, item]) => item);
+  }
+  const heading = (column, index) => {
+    const direction = column === sorted ? sort.direction : 0;
+    const onclick = () => {
+      state.sort[state.view] = { title: column.title, direction: -direction || 1 };
+      show();
+      byId("view").querySelectorAll("th button")[index].focus();
+    };
+    const order = { 1: "ascending", "-1": "descending" }[direction];
+    return make("th", { class: column.style, "aria-sort": order, onclick },
+      make("button", {}, column.title));
+  };
+  const body = make("tbody", {});
+  fill(body, items, (item) => {
+    const cells = columns.map((column) =>
+      make("td", { class: column.style }, (column.cell ?? column.key)(item)));
+    const line = make("tr", {}, ...cells);
+    decorate?.(line, item);
+    return line;
+  }, ROWS_AT_ONCE);
+  return make("table", {}, make("thead", {}, make("tr", {}, ...columns.map(heading))), body);
+}
+
+function onActivate(line, action) {
+  line.className = "entry";
+  line.tabIndex = 0;
+  line.onclick = action;
+  line.onkeydown = (event) => event.key === "Enter" && event.target === line && action();
+}
+
+function scoreText(row) {
+  const most = problems.get(row.problem)?.maxScore;
+  return row.score == null ? "" : number(row.score) + (most == null ? "" : ` / ${number(most)}`);
+}
+
+function toggleDetail(line, row) {
+  if (line.nextSibling?.className === "detail") return line.nextSibling.remove();
+  const failed = failuresOf(row).map(({ test, verdict }) => `${testsOf(row)[test]} (${verdict})`);
+  const facts = Object.entries({
+    Student: row.student, Problem: row.problem, File: row.origin, Language: row.language,
+    Slowest: row.cpu == null ? "" : `${row.cpu.toFixed(3)} s`,
+    Memory: row.memory == null ? "" : `${(row.memory / 1024).toFixed(1)} MiB`,
+    Message: row.message, Failed: listed(failed), Notes: row.notes,
+  }).filter(([, text]) => text);
+  const list = make("dl", {}, ...facts.flatMap(([term, text]) =>
+    [make("dt", {}, term), make("dd", {}, text)]));
+  line.after(make("tr", { class: "detail" }, make("td", { colspan: line.cells.length }, list)));
+}
+
+const problemColumn = problems.size > 1
+  ? [{ title: "Problem", style: "wide word", key: (item) => item.problem }] : [];
+
+function submissionsView(shown) {
+  const columns = [
+    { title: "Submission", key: (row) => row.id, cell: (row) => link(row, row.id) },
+    ...problemColumn,
+    { title: "Verdict", key: (row) => verdicts.indexOf(row.verdict),
+      cell: (row) => badge(row.verdict) },
+    { title: "Score", style: "number", key: (row) => row.score, cell: scoreText },
+    { title: "Passed", style: "number", key: (row) => row.passed,
+      cell: (row) => row.outcomes && `${row.passed} / ${testsOf(row).length}` },
+    { title: "Tests", style: "wide", key: (row) => row.outcomes, cell: strip },
+    { title: "Language", style: "wide word", key: (row) => row.language },
+    { title: "Slowest", style: "wide number", key: (row) => row.cpu,
+      cell: (row) => row.cpu == null ? "" : `${row.cpu.toFixed(3)} s` },
+    { title: "Message", style: "wide reason",
+      key: (row) => [row.notes, row.message].filter(Boolean).join(" · ") },
+  ];
+  return sortableTable(columns, shown, (line, row) =>
+    onActivate(line, () => toggleDetail(line, row)));
+}
+
+function pick(label, members) {
+  Object.assign(state, { picked: { label, members: new Set(members) }, view: "submissions" });
+  show();
+  scrollTo(0, 0);
+}
+
+function groupCard(members) {
+  const [first] = members;
+  const failed = failuresOf(first).map(({ test }) => testsOf(first)[test]);
+  const kinds = verdicts.filter((verdict) => members.some((row) => row.verdict === verdict));
+  const title = first.unreadable ? "could not be read" : failed.length
+    ? `fail${members.length === 1 ? "s" : ""} ${counted(failed.length, "test")}`
+    : about.words[first.verdict].toLowerCase();
+  const label = `${counted(members.length, "submission")}${failed.length ? "" : ":"} ${title}`;
+  const names = members.slice(0, NAMES_SHOWN).flatMap((row) => [", ", link(row, row.id)]).slice(1);
+  if (members.length > NAMES_SHOWN) names.push(` and ${number(members.length - NAMES_SHOWN)} more`);
+  const facts = [["Who", ...names]];
+  if (failed.length) facts.unshift(["Tests", listed(failed)]);
+  if (first.message) facts.push(["Example", first.message]);
+  return make("section", { class: "group" },
+    make("header", {}, make("b", {}, label), ...kinds.map(badge), strip(first),
+      problems.size > 1 ? make("span", { class: "soft" }, first.problem) : null,
+      make("button", { class: "plain", onclick: () => pick(label, members) }, "List them")),
+    make("dl", {}, ...facts.flatMap(([term, ...text]) =>
+      [make("dt", {}, term), make("dd", {}, ...text)])));
+}
+
+function groupsView(shown) {
+  const failing = shown.filter((row) => row.verdict !== "AC");
+  const groups = [...grouped(failing, (row) => {
+    const tests = failuresOf(row).map(({ test }) => test);
+    return `${row.problem}\n${tests.length ? tests : [row.verdict, row.unreadable]}`;
+  }).values()].sort((a, b) => b.length - a.length);
+  const view = make("div", {}, make("p", { class: "soft" }, groups.length
+    ? "Submissions that fail exactly the same tests often share one mistake."
+    : "None of these submissions fails a test."));
+  fill(view, groups, groupCard, GROUPS_AT_ONCE);
+  return view;
+}
+
+function testsView(shown) {
+  const tests = [];
+  for (const [problem, members] of grouped(shown.filter((r) => r.outcomes), (r) => r.problem)) {
+    const own = testsOf(members[0]).map((name) =>
+      ({ name, problem, failing: [], counts: {}, total: members.length }));
+    for (const row of members) {
+      for (const { test, verdict } of failuresOf(row)) {
+        own[test].failing.push(row);
+        own[test].counts[verdict] = (own[test].counts[verdict] ?? 0) + 1;
+      }
+    }
+    own.forEach((test) => tests.push(test));
+  }
+  const bar = (test) => make("span", { class: "bar" }, ...verdicts.filter((v) => test.counts[v])
+    .map((verdict) => make("span", { class: verdict, title: `${test.counts[verdict]} ${verdict}`,
+      style: `width: ${(100 * test.counts[verdict]) / test.total}%` })));
+  const columns = [
+    { title: "Test", key: (test) => test.name },
+    ...problemColumn,
+    { title: "Failed by", style: "number", key: (test) => test.failing.length,
+      cell: (test) => `${number(test.failing.length)} of ${number(test.total)}` },
+    { title: "Share", key: (test) => test.failing.length / test.total, cell: bar },
+  ];
+  return sortableTable(columns, tests, (line, test) =>
+    onActivate(line, () => pick(`Failed ${test.name}`, test.failing)));
+}
+
+function studentsView(shown) {
+  const graded = shown.filter((row) => problems.has(row.problem));
+  const students = Array.from(grouped(graded, (row) => row.student || row.id), ([name, own]) => {
+    const best = new Map();
+    for (const row of own) {
+      const rival = best.get(row.problem);
+      if (!rival || (row.score ?? -Infinity) > (rival.score ?? -Infinity)) best.set(row.problem, row);
+    }
+    return { name, best, total: [...best.values()].reduce((sum, row) => sum + row.score, 0) };
+  });
+  const cell = (row) => row && make("span", {}, link(row, scoreText(row)), " ", badge(row.verdict));
+  const columns = [
+    { title: "Student", key: (student) => student.name },
+    { title: "Total", style: "number", key: (student) => student.total,
+      cell: (student) => number(student.total) },
+    ...[...new Set(graded.map((row) => row.problem))].sort(collator.compare).map((problem) => ({
+      title: problem, style: "number", key: (student) => student.best.get(problem)?.score,
+      cell: (student) => cell(student.best.get(problem)),
+    })),
+  ];
+  return make("div", { class: "scroll" }, sortableTable(columns, students));
+}
+
+const VIEWS = {
+  submissions: submissionsView, groups: groupsView, tests: testsView, students: studentsView,
+};
+
+// Accents are dropped on both sides, so that "jose" finds José.
+const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+function matching() {
+  const words = folded(byId("search").value).split(/\s+/).filter(Boolean);
+  const [problem, language] = [byId("problem").value, byId("language").value];
+  const text = (row) => row.text ??= folded(
+    [row.id, row.student, row.problem, row.verdict, row.message, row.notes].join("\n"));
+  return rows.filter((row) => (!problem || row.problem === problem)
+    && (!language || row.language === language)
+    && (!state.picked || state.picked.members.has(row))
+    && words.every((word) => text(row).includes(word)));
+}
+
+function showVerdicts(candidates) {
+  const groups = grouped(candidates, (row) => row.verdict);
+  const count = (verdict) => groups.get(verdict)?.length ?? 0;
+  byId("spread").replaceChildren(...verdicts.filter(count).map((verdict) =>
+    make("span", { class: verdict, style: `flex: ${count(verdict)}` })));
+  for (const button of byId("verdicts").children) {
+    button.setAttribute("aria-pressed", state.verdicts.has(button.value));
+    button.lastChild.textContent = number(count(button.value));
+  }
+}
+
+function show() {
+  const candidates = matching();
+  const shown = candidates.filter((row) => !state.verdicts.size || state.verdicts.has(row.verdict));
+  showVerdicts(candidates);
+  for (const button of document.querySelectorAll("nav button")) {
+    button.setAttribute("aria-pressed", button.dataset.view === state.view);
+  }
+  byId("picked").hidden = !state.picked;
+  byId("picked").textContent = `${state.picked?.label} ✕`;
+  byId("count").textContent = `${number(shown.length)} of ${number(rows.length)}`;
+  byId("view").replaceChildren(VIEWS[state.view](shown));
+}
+
+function start() {
+  for (const verdict of verdicts.filter((one) => rows.some((row) => row.verdict === one))) {
+    const onclick = () => {
+      if (!state.verdicts.delete(verdict)) state.verdicts.add(verdict);
+      show();
+    };
+    byId("verdicts").append(make("button", { class: verdict, value: verdict, onclick },
+      badge(verdict), " ", make("span", {})));
+  }
+  for (const field of ["problem", "language"]) {
+    const values = [...new Set(rows.map((row) => row[field]))].filter(Boolean);
+    for (const value of values.sort(collator.compare)) {
+      byId(field).append(make("option", { value }, value));
+    }
+    byId(field).hidden = values.length < 2;
+    byId(field).onchange = show;
+  }
+  for (const button of document.querySelectorAll("nav button")) {
+    button.onclick = () => { state.view = button.dataset.view; show(); };
+  }
+  // A column for each problem serves a course, not a corpus.
+  document.querySelector("[data-view=students]").hidden = problems.size < 2 || problems.size > 40;
+  byId("search").oninput = show;
+  byId("picked").onclick = () => { state.picked = null; show(); };
+  show();
+}
+
+start();
