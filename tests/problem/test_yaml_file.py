@@ -64,6 +64,8 @@ def test_bad_number(text, message):
         ("a: !!python/name:os.system x\n", 1, "not supported"),
         ("a: 1\n---\nb: 2\n", 3, "second document"),
         ("a:\n\xa0\xa0b: 1\n", 2, "no-break spaces"),
+        ("a: 1\nb:\xa02\n", 2, "no-break spaces"),
+        ("```yaml\na: 1\n```\n", 1, "Markdown fence"),
         ("a: 1\nb: \x1b[0m\n", 2, "control character"),
         ("a: " + "[" * 5000, 1, "nested more than 32"),
     ],

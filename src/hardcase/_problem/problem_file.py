@@ -21,6 +21,7 @@ from hardcase._problem.yaml_file import Node, read_yaml
 from hardcase._text import did_you_mean
 
 FORMAT = 1
+_SET_FOLDERS = ("problems", "reference", "generators", "testdata")
 _KEYS = (
     *("format", "title", "statement", "limits", "languages", "margins", "input", "validators"),
     *("compare", "checker", "interactor", "passes", "samples", "solution", "tests", "groups"),
@@ -89,7 +90,7 @@ def _read_rules(path: Path, fields: Mapping[str, Node]) -> Problem:
         references=references,
         main_reference=_main_reference(fields.get("solution"), references, problem_id),
         location=path,
-        secret_paths=(path.parent, root / "reference", root / "generators", root / "testdata"),
+        secret_paths=(path, *(root / name for name in _SET_FOLDERS)),
         warnings=tuple(warnings),
     )
 

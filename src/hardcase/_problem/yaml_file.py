@@ -19,6 +19,8 @@ MAX_DEPTH = 32
 MAX_VALUES = 100_000
 MAX_EXPANDED_BYTES = 8 * MAX_BYTES
 
+_NO_BREAK_SPACING = r"(?m)^(\xa0[ \xa0]*(-\s|[\w-]+:)|[a-z_]+:\xa0)"
+
 
 def read_yaml(
     path: str | os.PathLike[str],
@@ -75,11 +77,11 @@ def _text_of(content: bytes, document: Document) -> str:
     if guessed:
         line = next(n for n, line in enumerate(text.split("\n"), 1) if not line.isascii())
         document.warn(line, "not UTF-8, so read as Windows-1252; save the file as UTF-8")
-    # YAML would take such a line for one that is not indented, under a key with an odd name.
-    if fake := re.search("^(\xa0[ \xa0]*)(- |[\\w-]+:)", text, re.MULTILINE):
+    # Text copied from a web page. YAML would make these a part of the key, or miss the key.
+    if "\xa0" in text and (fake := re.search(_NO_BREAK_SPACING, text)):
         raise document.error(
             text.count("\n", 0, fake.start()) + 1,
-            "this line is indented with no-break spaces; retype them as ordinary spaces",
+            "this line is laid out with no-break spaces; retype them as ordinary spaces",
         )
     return text
 
@@ -194,6 +196,8 @@ def _explain(cause: Any, lines: list[str]) -> tuple[int, str]:
         return at + 1, f"nested more than {MAX_DEPTH} levels deep"
     if "escape" in problem or "hex" in problem:
         fix = "a backslash is special inside double quotes; use single quotes"
+    elif line.startswith("```"):
+        fix = "remove the Markdown fence"
     elif "quoted scalar" in context:
         at, fix = opened, "the quote that opens here is never closed"
     elif "flow" in context:

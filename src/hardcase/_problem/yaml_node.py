@@ -138,11 +138,11 @@ class Node:
             raise self.must_be(f"at most {high}{unit}")
 
     def choice(self, *choices: _Choice) -> _Choice:
+        word = self.value.strip().lower() if isinstance(self.value, str) else ""
         for choice in choices:
-            if self.value == choice:
+            if word == choice.lower():
                 return choice
-        hint = did_you_mean(self.value.lower(), [*choices]) if isinstance(self.value, str) else ""
-        raise self.must_be("one of " + ", ".join(choices), hint)
+        raise self.must_be("one of " + ", ".join(choices), did_you_mean(word, [*choices]))
 
     def items(self) -> list[Node]:
         """A list's items. Nothing counts as an empty list."""

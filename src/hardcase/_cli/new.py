@@ -1,0 +1,61 @@
+"""judge new"""
+
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hardcase._cli import options, output
+from hardcase._errors import HardcaseError
+from hardcase._problem.load import load_problem
+from hardcase._problem.siblings import shown_path
+from hardcase._report.generate_text import generated_text
+from hardcase._text import visible
+from hardcase._workflows.generate import generate
+from hardcase._workflows.scaffold import SOLUTIONS, scaffold
+
+_ROLES = ("statement, input format and test plan", "the solution", "a generator")
+
+
+@click.command("new")
+@click.argument("problem_id", metavar="ID")
+@click.option(
+    "--language",
+    type=click.Choice(list(SOLUTIONS)),
+    default="python",
+    show_default=True,
+    help="The language of the solution.",
+)
+@click.option(
+    "--root",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The problem set to add to or start; default: the nearest one, else this folder.",
+)
+@options.engine_options
+@options.json_option
+def command(
+    problem_id: str, language: str, root: Path | None, jobs: int | None, sandbox: Any, as_json: bool
+) -> None:
+    """Start a problem: write a small working one to edit, and generate its tests."""
+    paths = scaffold(problem_id, root, language)
+    files = [shown_path(path) for path in paths]
+    gen = shlex.join(["judge", "gen", problem_id, *(["--root", str(root)] if root else [])])
+    try:
+        with options.open_engine(jobs, sandbox) as engine:
+            result = generate(engine, load_problem(paths[0], with_data=False))
+    except HardcaseError:
+        output.warn(f"{files[0]} is written, but has no tests until `{gen}` succeeds")
+        raise
+    if as_json:
+        output.emit_json({"problem": problem_id, "files": files, "generated": result})
+        return
+    style = output.style()
+    width = max(map(len, files))
+    for file, role in zip(files, _ROLES, strict=True):
+        output.emit(f"{visible(file):{width}}  {style.dim(role)}")
+    output.emit(generated_text(result, style))
+    output.emit(f"Edit these files, then run `{visible(gen)}`.")

@@ -1,0 +1,117 @@
+"""Further random tests from a problem's plan, written as a plain folder."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from hardcase._errors import ProblemError, UsageError
+from hardcase._judging.engine import Engine
+from hardcase._problem import manifest as manifests
+from hardcase._problem.model import Problem, Recipe
+from hardcase._problem.plan_section import derive_seed, is_seeded
+from hardcase._problem.problem_set import is_installed
+from hardcase._problem.siblings import shown_path
+from hardcase._workflows.generate import swapping
+from hardcase._workflows.generate.making import Maker
+from hardcase._workflows.generate.results import Change, Generated
+
+
+def generate_extra(
+    engine: Engine,
+    problem: Problem,
+    *,
+    seed: int,
+    count: int,
+    out: Path,
+    on_test: Callable[[], object] | None = None,
+) -> Generated:
+    """Write `count` tests into `out`, taking the plan's random recipes in turn with new seeds."""
+    out = Path(os.path.abspath(out))
+    _check_destination(problem, out)
+    recipes = _recipes(problem, seed, count)
+    maker = Maker(engine, problem)
+
+    def make(recipe: Recipe) -> list[tuple[str, bytes]]:
+        content = maker.input(recipe)
+        maker.validate(recipe, content)
+        answer = maker.answer(recipe, content)
+        maker.confirm(recipe, content, answer)
+        # The answer goes first: a folder with an input that has none cannot be graded.
+        return [(f"{recipe.name}.ans", answer), (f"{recipe.name}.in", content)]
+
+    size, changes = 0, []
+    with closing(engine.in_order(make, recipes)) as results:
+        for files in results:
+            for name, content in files:
+                size += len(content)
+                changes += _add(out / name, content)
+            if on_test:
+                on_test()
+    return Generated(
+        problem=problem.id,
+        folder=shown_path(out),
+        tests=count,
+        size_bytes=size,
+        redone=tuple(recipe.name for recipe in recipes),
+        changes=tuple(changes),
+        warnings=maker.warnings,
+    )
+
+
+def _check_destination(problem: Problem, out: Path) -> None:
+    real = out.resolve()
+    own = [problem.plan.data_folder, problem.plan.saved_folder] if problem.plan else []
+    if (
+        any(real.is_relative_to(folder.resolve()) for folder in own)
+        or any(map(is_installed, real.parents))
+        or (real.parent.name == "testdata" and (real / manifests.FILE_NAME).exists())
+    ):
+        raise UsageError(f"{shown_path(out)} is for pinned tests; choose another folder")
+    if out.exists() and not out.is_dir():
+        raise UsageError(f"{shown_path(out)} is a file, not a folder")
+
+
+def _recipes(problem: Problem, seed: int, count: int) -> list[Recipe]:
+    planned = problem.plan.recipes if problem.plan else ()
+    kinds: dict[str, Recipe] = {}
+    for recipe in filter(is_seeded, planned):
+        kinds.setdefault(repr((recipe.generator, recipe.args, recipe.draw)), recipe)
+    random = list(kinds.values())
+    if not random and problem.input_format:
+        random = [Recipe(name="random", draw={})]
+    if not random:
+        raise ProblemError(
+            f"{problem.id} has nothing to make random tests from: it needs an `input:` format,"
+            " or a test whose generator takes {seed}"
+        )
+    recipes = []
+    for index in range(count):
+        recipe = random[index % len(random)]
+        name = f"seed{seed}-{index + 1}-{recipe.name}"
+        recipes.append(replace(recipe, name=name, seed=derive_seed(seed, index), output=None))
+    return recipes
+
+
+def _add(path: Path, content: bytes) -> list[Change]:
+    """Write a whole file or none, and never over something else."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    with swapping.writing(path):
+        if path.exists():
+            if path.read_bytes() != content:
+                raise UsageError(
+                    f"{shown_path(path)} is there with other content; remove it, or choose"
+                    " another folder or seed"
+                )
+            return []
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content)
+            draft.rename(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    return [Change(path.name, "missing")]

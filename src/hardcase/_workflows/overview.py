@@ -1,0 +1,131 @@
+"""What `list` and `show` say of a problem. The field names are also the keys of their JSON."""
+
+from __future__ import annotations
+
+import os
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from hardcase._blob import Blob
+from hardcase._errors import HardcaseError
+from hardcase._judging.case import applied_limits
+from hardcase._problem.load import load_problem
+from hardcase._problem.model import Comparison, Problem, Sample
+from hardcase._problem.problem_set import find_root, problem_files
+from hardcase._programs.languages import languages
+from hardcase._text import decode
+
+_SAMPLES_SHOWN = 5
+_SAMPLE_BYTES = 2000
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    id: str
+    title: str = ""
+    time_limit_s: float | None = None  # None: a package's limit that is yet to be inferred
+    memory_limit_mib: int | None = None
+    tests: int = 0
+    kinds: tuple[str, ...] = ()  # of "checker", "interactive", "multi-pass" and "scored"
+    error: str | None = None  # why the problem cannot be loaded
+
+
+class Listing(Struct, frozen=True):
+    root: str
+    problems: tuple[Summary, ...]
+
+
+class LanguageLimits(Struct, frozen=True):
+    language: str
+    time_limit_s: float
+    memory_limit_mib: int
+
+
+class GroupSummary(Struct, frozen=True):
+    name: str
+    points: float | None
+    tests: int
+    requires: tuple[str, ...]
+
+
+class Overview(Summary, frozen=True, kw_only=True):
+    statement: str
+    constraints: tuple[str, ...]
+    bounds: tuple[object, ...]
+    samples: tuple[Sample, ...]
+    output_limit_mib: int
+    languages: tuple[LanguageLimits, ...]  # those whose limits differ from the problem's
+    comparison: Comparison | None  # None: a checker or interactor decides
+    max_passes: int
+    groups: tuple[GroupSummary, ...]
+
+
+def list_problems(root: str | os.PathLike[str] | None) -> Listing:
+    """One broken problem does not hide the others."""
+    folder = find_root(root)
+    summaries = []
+    for problem_id, file in problem_files(folder).items():
+        try:
+            summaries.append(summarize(load_problem(file, with_data=False)))
+        except HardcaseError as cause:
+            summaries.append(Summary(id=problem_id, error=str(cause)))
+    return Listing(str(folder), tuple(summaries))
+
+
+def summarize(problem: Problem) -> Summary:
+    kinds = {
+        "checker": bool(problem.checkers),
+        "interactive": problem.interactor is not None,
+        "multi-pass": problem.max_passes > 1,
+        "scored": problem.scoring is not None and problem.scoring.max_score != 0,
+    }
+    return Summary(
+        id=problem.id,
+        title=problem.title or problem.id,
+        time_limit_s=problem.limits.time_s,
+        memory_limit_mib=problem.limits.memory_mib,
+        tests=len(problem.plan.recipes if problem.plan else problem.cases),
+        kinds=tuple(kind for kind, applies in kinds.items() if applies),
+    )
+
+
+def overview(problem: Problem) -> Overview:
+    form = problem.input_format
+    summary = summarize(problem)
+    groups = list(problem.scoring.groups())[1:] if problem.scoring else []
+    return Overview(
+        **asdict(summary),
+        statement=form.fill(problem.statement) if form else problem.statement,
+        constraints=form.constraints() if form else (),
+        bounds=form.bounds() if form else (),
+        samples=problem.samples or _public_tests(problem),
+        output_limit_mib=problem.limits.output_mib,
+        languages=_language_limits(problem),
+        comparison=None if problem.checkers or problem.interactor else problem.comparison,
+        max_passes=problem.max_passes,
+        groups=tuple(
+            GroupSummary(group.name, group.max_score, len(list(group.cases())), group.requires)
+            for group in (groups if "scored" in summary.kinds else [])
+        ),
+    )
+
+
+def _public_tests(problem: Problem) -> tuple[Sample, ...]:
+    def start(blob: Blob) -> str:
+        head = blob.read(_SAMPLE_BYTES + 1)
+        return decode(head[:_SAMPLE_BYTES]) + ("…\n" if len(head) > _SAMPLE_BYTES else "")
+
+    public = [case for case in problem.cases if case.public and not problem.interactor]
+    return tuple(Sample(start(case.input), start(case.answer)) for case in public[:_SAMPLES_SHOWN])
+
+
+def _language_limits(problem: Problem) -> tuple[LanguageLimits, ...]:
+    if problem.limits.time_s is None:
+        return ()
+    found = []
+    for language in languages().values():
+        if problem.languages is None or language.id in problem.languages:
+            limits = applied_limits(problem, language)
+            if limits.time_factor != 1 or limits.extra_memory_mib:
+                found.append(LanguageLimits(language.id, limits.time_s, limits.memory_mib))
+    return tuple(found)

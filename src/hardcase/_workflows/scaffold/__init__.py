@@ -1,0 +1,73 @@
+"""A small working problem, for a setter to turn into their own."""
+
+from __future__ import annotations
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from hardcase._errors import JudgeError, UsageError
+from hardcase._problem.problem_set import is_installed, nearest_root, problem_files
+from hardcase._problem.siblings import shown_path
+
+SOLUTIONS = {"python": "solution.py", "cpp": "solution.cpp"}
+_TEMPLATES = Path(__file__).parent / "templates"
+
+
+def scaffold(problem_id: str, root: str | os.PathLike[str] | None, language: str) -> list[Path]:
+    """Write the problem file, a solution and a generator, and return them in that order.
+
+    They go into `root`, else the nearest problem set, else the current folder.
+    """
+    if not re.fullmatch(r"[^\W_][\w-]{0,59}", problem_id):
+        better = "-".join(re.findall(r"[^\W_]+", problem_id.removesuffix(".yaml").lower()))[:60]
+        raise UsageError(
+            f"{problem_id!r} cannot be an id: use up to 60 letters, digits, - and _"
+            + (f", as in {better}" if better else "")
+        )
+    folder = Path(os.path.abspath(root)) if root is not None else nearest_root() or Path.cwd()
+    if is_installed(folder):
+        raise UsageError(f"{folder} is part of the installed hardcase; choose another --root")
+    solution = SOLUTIONS[language]
+    # The suffix keeps the generator of a problem called `random` from hiding that module.
+    generator = f"{problem_id.replace('-', '_')}_inputs.py"
+    files = {
+        folder / "problems" / f"{problem_id}.yaml": "problem.yaml",
+        folder / "reference" / problem_id / "accepted" / solution: solution,
+        folder / "generators" / generator: "generator.py",
+    }
+    taken = [
+        file for id_, file in problem_files(folder).items() if id_.lower() == problem_id.lower()
+    ]
+    taken += [*files, folder / "testdata" / problem_id]
+    if existing := next((path for path in taken if os.path.lexists(path)), None):
+        raise UsageError(f"{shown_path(existing)} already exists; choose another id")
+    values = {
+        "ID": problem_id,
+        "TITLE": re.sub("[-_]+", " ", problem_id).title().strip(),
+        "SOLUTION": solution,
+        "GENERATOR": generator,
+    }
+    _write_all({path: _filled(template, values) for path, template in files.items()})
+    return list(files)
+
+
+def _filled(template: str, values: dict[str, str]) -> str:
+    text = (_TEMPLATES / f"{template}.txt").read_text(encoding="utf-8")
+    return re.sub("@([A-Z]+)@", lambda match: values[match[1]], text)
+
+
+def _write_all(texts: dict[Path, str]) -> None:
+    written = []
+    for path, text in texts.items():
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("x", encoding="utf-8") as file:
+                written.append(path)
+                file.write(text)
+        except OSError as cause:
+            for done in written:
+                with suppress(OSError):
+                    done.unlink()
+            raise JudgeError(f"cannot write {shown_path(path)}: {cause.strerror}") from cause
