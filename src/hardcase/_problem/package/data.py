@@ -131,9 +131,8 @@ class DataReader:
             if item.is_folder:
                 if not name.endswith(".files"):
                     members.append((name, self._folder(item, template, kind)))
-            elif name.endswith(".in"):
-                if case := self._case(item, files, template, kind):
-                    members.append((name[:-3], case))
+            elif name.endswith(".in") and (case := self._case(item, files, template, kind)):
+                members.append((name[:-3], case))
         orphans = [
             name for name in files if name.endswith(".ans") and name[:-3] + "in" not in files
         ]

@@ -21,11 +21,10 @@ def is_package(path: Path) -> bool:
         return True
     if path.name == "problem.yaml" and path.is_file():
         path = path.parent
-    try:
-        with open(path / "problem.yaml", "rb") as file:
-            lines = file.read(1 << 16).replace(b"\0", b"").splitlines()
-    except OSError:
+    if not os.path.isfile(path / "problem.yaml"):
         return any(os.path.exists(path / sign) for sign in _SIGNS)
+    with open(path / "problem.yaml", "rb") as file:
+        lines = file.read(1 << 16).replace(b"\0", b"").splitlines()
     # Our own problem files may have that name too; they state their format.
     return not any(line.lstrip(b"\xef\xbb\xbf\xff\xfe").startswith(b"format:") for line in lines)
 

@@ -12,9 +12,13 @@ from hardcase._problem.model import Allowance, Limits, Margins
 from hardcase._problem.package.languages import our_languages
 from hardcase._problem.package.settings import Settings, parse_number, read_settings
 from hardcase._problem.package.tree import Tree
+from hardcase._problem.rules_section import read_limits
 from hardcase._text import did_you_mean
 
 Version = Literal["legacy", "2023-07-draft", "2025-09"]
+
+# What `export` adds for us alone. Other tools pass over a name that starts with a dot.
+ALLOWANCES_FILE = ".hardcase.yaml"
 
 _VERSIONS: dict[str, Version] = {
     "legacy": "legacy",
@@ -145,9 +149,18 @@ def _limits(settings: Settings, limits: Settings, version: Version, time_s: floa
         helper_time_s=limits.positive("validation_time", ours.helper_time_s),
         helper_memory_mib=limits.whole("validation_memory", ours.helper_memory_mib),
         helper_output_mib=limits.whole("validation_output", ours.helper_output_mib),
-        # The format holds every language to the same limits.
-        allowances={"*": Allowance(time_factor=1.0, extra_memory_mib=0)},
+        allowances=_allowances(settings.tree),
     )
+
+
+def _allowances(tree: Tree) -> Mapping[str, Allowance]:
+    item = tree.find(ALLOWANCES_FILE)
+    if item is None:  # the format holds every language to the same limits
+        return {"*": Allowance(time_factor=1.0, extra_memory_mib=0)}
+    settings = read_settings(tree, item)
+    if settings.whole("format", 1) > 1:
+        raise settings.error("format", "is newer than this hardcase knows; upgrade hardcase")
+    return read_limits(None, settings.values.get("languages")).allowances
 
 
 def _margins(limits: Settings, version: Version) -> Margins:

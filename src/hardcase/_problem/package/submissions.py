@@ -46,6 +46,7 @@ _MODERN_CLAIMS = {
     "brute_force": Claim(permitted=ACCEPTED | TIMED_OUT | _CRASHED, required=TIMED_OUT | _CRASHED),
     "rejected": Claim(permitted=ANY, required=REJECTED),
 }
+_SCORE_TAG = rb"@EXPECTED_SCORE@:[ \t]*(\d+(?:\.\d+)?)"
 _EXPECTED_TAG = rb"@EXPECTED_(?:RESULTS|SCORE)@:[ \t]*([\w, \t-]+)"
 _DOMJUDGE_VERDICTS = {
     **dict.fromkeys(("CORRECT", "ACCEPTED"), ("AC",)),
@@ -123,4 +124,8 @@ def _tagged_claims(content: bytes) -> tuple[Claim, ...]:
     names = [name for word in words for name in _DOMJUDGE_VERDICTS.get(word, ())]
     if not names:
         return ()
-    return (Claim(permitted=frozenset(), required=frozenset(), overall=verdicts(names)),)
+    claim = Claim(permitted=frozenset(), required=frozenset(), overall=verdicts(names))
+    # DOMjudge scores a rejected submission too, which the format rules out. It shows two decimals.
+    if names == ["AC"] and (points := re.search(_SCORE_TAG, content)):
+        claim = replace(claim, score=(float(points[1]) - 0.005, float(points[1]) + 0.005))
+    return (claim,)

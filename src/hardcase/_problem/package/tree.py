@@ -16,6 +16,7 @@ from hardcase._problem.source import is_litter
 # The format's own pattern, and the plus signs of its own extension .c++.
 _VALID_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*(?:c\+\+)?")
 _MAX_DEPTH = 32
+_MAX_LISTED = 500_000
 
 
 class Item(Struct, frozen=True):
@@ -35,6 +36,7 @@ class Tree:
         self.shown = shown
         self.warnings: list[str] = []
         self.remarks: list[str] = []
+        self._listed = 0
 
     def path(self, relative: str) -> str:
         return os.path.join(self.shown, relative).rstrip("/")
@@ -87,6 +89,12 @@ class Tree:
                 found = sorted(entries, key=lambda entry: entry.name)
         except OSError as error:
             raise self.error(folder.relative, error.strerror or str(error)) from error
+        # Links to folders can make a few files look like billions.
+        self._listed += len(found)
+        if self._listed > _MAX_LISTED:
+            raise self.error(
+                "", f"it holds more than {_MAX_LISTED:,} files, counting through links"
+            )
         prefix = folder.relative and folder.relative + "/"
         return [
             _linked(prefix + entry.name, entry.path)

@@ -1,0 +1,123 @@
+"""`judge check`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from hardcase._cli import options, output
+from hardcase._cli.report_files import html_option, junit_option, save_report
+from hardcase._errors import ProblemError, UsageError
+from hardcase._problem.load import problem_ids
+from hardcase._problem.model import Problem
+from hardcase._report.check_text import check_text, summary_text
+from hardcase._workflows.check.results import CheckReport
+from hardcase._workflows.check.run import CheckOptions, check, steps
+
+
+@click.command("check")
+@options.problems_argument
+@options.root_option
+@click.option(
+    "--runs",
+    type=click.IntRange(1, 99),
+    default=3,
+    show_default=True,
+    help="How often to run a reference's slowest test.",
+)
+@click.option("--all", "run_all", is_flag=True, help="Run every reference on every test.")
+@click.option(
+    "--accepted-margin",
+    type=click.FloatRange(1, 1000),
+    callback=options.refuse_nan,
+    metavar="FACTOR",
+    help="An accepted reference must stay within the limit divided by this (usually 2).",
+)
+@click.option(
+    "--too-slow-margin",
+    type=click.FloatRange(1, 1000),
+    callback=options.refuse_nan,
+    metavar="FACTOR",
+    help="A too-slow reference must exceed the limit times this (usually 1.5).",
+)
+@options.limit_options
+@options.engine_options
+@html_option
+@junit_option
+@options.json_option
+def command(
+    problems: tuple[str, ...],
+    root: Path | None,
+    runs: int,
+    run_all: bool,
+    accepted_margin: float | None,
+    too_slow_margin: float | None,
+    time_limit: float | None,
+    memory_limit: int | None,
+    jobs: int | None,
+    sandbox: str,
+    html: Path | None,
+    junit: Path | None,
+    as_json: bool,
+) -> None:
+    """Hold every reference to its expected verdict and the time limit.
+
+    Also validates the tests. With no PROBLEM, checks the whole problem set.
+    """
+    settings = CheckOptions(
+        time_limit_s=time_limit,
+        memory_limit_mib=memory_limit,
+        accepted_margin=accepted_margin,
+        too_slow_margin=too_slow_margin,
+        runs=runs,
+        run_all=run_all,
+    )
+    opened, unread = _open_all(problems or tuple(problem_ids(root)), root)
+    several = len(opened) + len(unread) > 1
+    reports = []
+    with options.open_engine(jobs, sandbox) as engine:
+        for problem in opened:
+            with output.progress(steps(problem), "reference", problem.id) as bar:
+                report = check(engine, problem, settings, bar.update)
+            reports.append(report)
+            for warning in report.warnings:
+                output.warn(f"{problem.id}: {warning}")
+            if not as_json:
+                output.emit(check_text(report, output.style()) + ("\n" if several else ""))
+    if as_json:
+        passed = not unread and all(report.status == "ok" for report in reports)
+        output.emit_json({"ok": passed, "problems": reports, "errors": unread})
+    elif several:
+        output.emit(summary_text(reports, len(unread), output.style()))
+    _save(reports, html, junit)
+    if unread:
+        raise ProblemError("\n".join(unread))
+    statuses = {report.status for report in reports}
+    raise SystemExit(3 if "error" in statuses else 1 if "failed" in statuses else 0)
+
+
+def _open_all(specs: tuple[str, ...], root: Path | None) -> tuple[list[Problem], list[str]]:
+    """One broken problem of an archive does not keep the others from being checked."""
+    if not specs:
+        raise UsageError("the problem set has no problems; `judge new ID` starts one")
+    opened, errors = [], []
+    for spec in specs:
+        try:
+            opened.append(options.open_problem(spec, root))
+        except ProblemError as error:
+            errors.append(str(error))
+    if not opened:
+        raise ProblemError("\n".join(errors))
+    return opened, errors
+
+
+def _save(reports: list[CheckReport], html: Path | None, junit: Path | None) -> None:
+    if html:
+        from hardcase._report.check_html import check_page
+
+        save_report(html, check_page(reports))
+    if junit:
+        from hardcase._report.junit import check_junit
+
+        save_report(junit, check_junit(reports))

@@ -1,0 +1,85 @@
+"""Checking the tests themselves, and the programs that guard them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from hardcase._errors import JudgeError
+from hardcase._judging.case import CaseJudge
+from hardcase._judging.results import AppliedLimits, Verdict
+from hardcase._judging.validation import Validation
+from hardcase._problem.model import Case, Problem, ValidatorTest
+
+if TYPE_CHECKING:
+    from hardcase._judging.engine import Engine
+
+
+class DataFindings(Struct, frozen=True):
+    validated: bool
+    faults: tuple[str, ...]
+    warnings: tuple[str, ...]
+    broken: bool = False  # one of the problem's own programs failed
+
+
+def check_data(engine: Engine, problem: Problem) -> DataFindings:
+    faults: list[str] = []
+    warnings: list[str] = []
+    validated = False
+    try:
+        validation = Validation(engine, problem)
+        warnings += validation.warnings
+        validated = problem.input_format is not None or len(warnings) < len(problem.validators)
+        found = engine.in_order(validation.fault, problem.cases)
+        for case, fault in zip(problem.cases, found, strict=True):
+            if fault:
+                faults.append(f"test {case.name} is invalid: {fault}")
+        tests = [*_answers_as_outputs(problem), *_validator_tests(problem, validated)]
+        if tests:
+            limits = AppliedLimits(time_s=1.0, memory_mib=1, output_mib=1)  # no submission runs
+            judge = CaseJudge(engine, problem, None, limits, evidence="none")
+            results = engine.in_order(lambda test: _fault(test, validation, judge), tests)
+            faults += filter(None, results)
+    except JudgeError as error:
+        return DataFindings(validated, (*faults, str(error)), tuple(warnings), broken=True)
+    if not validated:
+        warnings.append("the inputs were not validated: no input format or validator could be used")
+    return DataFindings(validated, tuple(faults), tuple(warnings))
+
+
+def _validator_tests(problem: Problem, validated: bool) -> Iterator[ValidatorTest]:
+    for test in problem.package.validator_tests if problem.package else ():
+        if validated if test.kind == "invalid_input" else _has_outputs(problem):
+            yield test
+
+
+def _answers_as_outputs(problem: Problem) -> Iterator[ValidatorTest]:
+    """A sample's output must be accepted. Other answers may be notes for the checker."""
+    if problem.checkers and _has_outputs(problem) and problem.package is None:
+        for case in problem.cases:
+            if case.name.startswith("sample-"):
+                yield ValidatorTest("valid_output", case, case.answer)
+
+
+def _has_outputs(problem: Problem) -> bool:
+    return problem.interactor is None and problem.max_passes == 1
+
+
+def _fault(test: ValidatorTest, validation: Validation, judge: CaseJudge) -> str | None:
+    case: Case = test.case
+    fault = validation.fault(case)
+    if test.output is None:
+        return None if fault else f"no validator rejects {case.name}"
+    if fault:
+        is_test = case.name.startswith(("sample", "secret"))  # and so is reported already
+        return None if is_test else f"the input of {case.name} is invalid: {fault}"
+    result = judge.check(case, test.output)
+    if result.verdict is Verdict.JE:
+        raise JudgeError(f"{case.name}: {result.message}")
+    if test.kind == "valid_output" and result.verdict is not Verdict.AC:
+        return f"the output given for {case.name} is rejected: {result.message}"
+    if test.kind == "invalid_output" and result.verdict is Verdict.AC:
+        return f"the output given for {case.name} is accepted"
+    return None

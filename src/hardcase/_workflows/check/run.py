@@ -1,0 +1,141 @@
+"""The `check` workflow."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hardcase._errors import JudgeError
+from hardcase._problem.model import Margins, Problem, Reference
+from hardcase._workflows.check.data import check_data
+from hardcase._workflows.check.inference import FALLBACK_LIMIT_S, infer
+from hardcase._workflows.check.margins import binding_margins, suggest, suitable_range
+from hardcase._workflows.check.reference import Checked, Rules, check_reference
+from hardcase._workflows.check.results import CheckReport, ReferenceReport
+from hardcase._workflows.check.trial import Trial
+from hardcase._workflows.time_limit import limited, remember
+
+if TYPE_CHECKING:
+    from hardcase._judging.engine import Engine
+
+
+class CheckOptions(Struct, frozen=True, kw_only=True):
+    time_limit_s: float | None = None  # exact, as is the next
+    memory_limit_mib: int | None = None
+    accepted_margin: float | None = None
+    too_slow_margin: float | None = None
+    runs: int = 3
+    run_all: bool = False
+
+
+def steps(problem: Problem) -> int:
+    """Return how often `check` reports progress."""
+    return 1 + len(problem.references)
+
+
+def check(
+    engine: Engine,
+    problem: Problem,
+    options: CheckOptions | None = None,
+    on_step: Callable[[], object] = lambda: None,
+) -> CheckReport:
+    options = options or CheckOptions()
+    data = check_data(engine, problem)
+    on_step()
+    problem, trials, failure = _with_time_limit(engine, problem, options)
+    binding = _overridden(binding_margins(problem), options)
+    problem = replace(problem, margins=_overridden(problem.margins, options))
+    rules = Rules(
+        binding=binding,
+        runs=options.runs,
+        run_all=options.run_all,
+        time_limit_s=options.time_limit_s,
+        memory_limit_mib=options.memory_limit_mib,
+    )
+
+    def examine(reference: Reference) -> Checked:
+        return check_reference(engine, problem, reference, rules, trials.get(reference.name))
+
+    # The too-slow ones go first, so that no core is left to finish one alone.
+    queue = [] if failure else sorted(problem.references, key=lambda each: not _is_slow(each))
+    by_name = {}
+    for each in engine.in_order(examine, queue):
+        by_name[each.report.name] = each
+        on_step()
+    checked = [by_name[each.name] for each in problem.references if each.name in by_name]
+    references = tuple(each.report for each in checked)
+    bounds = [bound for each in checked for bound in each.bounds]
+    least_s, most_s = suitable_range(bounds, binding)
+    preferred_s, _ = suitable_range(bounds, problem.margins)
+    faults = (*data.faults, *([failure] if failure else _missing(problem)))
+    statuses = {report.status for report in references}
+    broken = data.broken or bool(failure) or "error" in statuses
+    return CheckReport(
+        problem=problem.id,
+        title=problem.title,
+        status="error" if broken else "failed" if faults or "failed" in statuses else "ok",
+        isolation=engine.isolation,
+        time_limit_s=options.time_limit_s or problem.limits.time_s or FALLBACK_LIMIT_S,
+        time_limit_origin=_origin(problem, options),
+        memory_limit_mib=options.memory_limit_mib or problem.limits.memory_mib,
+        accepted_margin=binding.accepted,
+        too_slow_margin=binding.too_slow,
+        suggested_time_limit_s=suggest(problem, preferred_s, most_s)
+        or suggest(problem, least_s, most_s),
+        least_time_limit_s=least_s,
+        most_time_limit_s=most_s,
+        total_cases=len(problem.cases),
+        validated=data.validated,
+        references=references,
+        faults=faults,
+        warnings=(*data.warnings, *_warnings(problem, references)),
+    )
+
+
+def _with_time_limit(
+    engine: Engine, problem: Problem, options: CheckOptions
+) -> tuple[Problem, Mapping[str, Trial], str | None]:
+    """Measure afresh, so that the limit and the times held to it come from the same runs."""
+    if problem.limits.time_s is not None or options.time_limit_s is not None:
+        return problem, {}, None
+    try:
+        inference = infer(engine, problem, options.runs)
+    except JudgeError as error:
+        return problem, {}, str(error)
+    remember(engine, problem, inference.limit_s, inference.origin)
+    trials = {} if options.memory_limit_mib else inference.trials
+    return limited(problem, inference.limit_s, inference.origin), trials, None
+
+
+def _is_slow(reference: Reference) -> bool:
+    return any(claim.time_bound == "upper" for claim in reference.claims)
+
+
+def _overridden(margins: Margins, options: CheckOptions) -> Margins:
+    return replace(
+        margins,
+        accepted=options.accepted_margin or margins.accepted,
+        too_slow=options.too_slow_margin or margins.too_slow,
+    )
+
+
+def _origin(problem: Problem, options: CheckOptions) -> str:
+    if options.time_limit_s is not None:
+        return "--time-limit"
+    return problem.package.time_limit_origin if problem.package else ""
+
+
+def _missing(problem: Problem) -> Iterator[str]:
+    if not any(reference.name.startswith("accepted/") for reference in problem.references):
+        yield "there is no accepted reference"
+
+
+def _warnings(problem: Problem, references: tuple[ReferenceReport, ...]) -> Iterator[str]:
+    accepted = [report for report in references if report.name.startswith("accepted/")]
+    if accepted and all(report.status == "skipped" for report in accepted):
+        yield "no accepted reference could be run, so nothing confirms the answers"
+    if problem.package:
+        yield from problem.package.remarks

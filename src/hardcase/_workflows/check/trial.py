@@ -1,0 +1,120 @@
+"""One reference's runs: each test is run under a generous limit, and read against a lower one."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from hardcase._blob import Blob, FileBlob
+from hardcase._judging.case import CaseJudge
+from hardcase._judging.results import AppliedLimits, CaseResult, Verdict
+from hardcase._problem.model import Case, Problem
+from hardcase._workflows.check.results import Timing
+
+if TYPE_CHECKING:
+    from hardcase._judging.engine import Engine
+    from hardcase._programs.program import Program
+
+_MOST_TESTS_REPEATED = 4
+
+
+class Trial:
+    def __init__(
+        self, engine: Engine, problem: Problem, program: Program, limits: AppliedLimits
+    ) -> None:
+        self._engine = engine
+        self._judge = CaseJudge(engine, problem, program, limits, evidence="none")
+        self._cap_s = limits.time_s
+        # Groups often share tests through links. Equal tests share their runs.
+        first: dict[object, Case] = {}
+        self._twin = {case.name: first.setdefault(_identity(case), case) for case in problem.cases}
+        self._runs: dict[str, list[CaseResult]] = {}
+
+    def runs(self, case: Case) -> list[CaseResult]:
+        return self._runs.get(self._twin[case.name].name, [])
+
+    def result(self, case: Case, limit_s: float) -> CaseResult:
+        """Return the result of a test that has run, as it would have been under `limit_s`."""
+        runs = self.runs(case)
+        typical = _median(runs)
+        # A timeout is a matter of degree, which the median settles. Any other failure counts.
+        failed = (run for run in runs if run.verdict not in (Verdict.AC, Verdict.TLE))
+        result = typical if typical.verdict is not Verdict.AC else next(failed, typical)
+        if typical.cpu_s > limit_s and result.verdict not in (Verdict.TLE, Verdict.JE):
+            result = replace(
+                typical, verdict=Verdict.TLE, message="", score=None, score_fraction=None
+            )
+        return replace(result, name=case.name)
+
+    def results(self, cases: Sequence[Case], limit_s: float) -> Generator[CaseResult, None, None]:
+        """Yield the tests' results in order, running those that have not run."""
+        twins = [self._twin[case.name] for case in cases if not self.runs(case)]
+        fresh = list({twin.name: twin for twin in twins}.values())
+        with closing(self._engine.in_order(self._judge.judge, fresh)) as running:
+            for case in cases:
+                while not self.runs(case):
+                    result = next(running)
+                    self._runs.setdefault(result.name, [result])
+                yield self.result(case, limit_s)
+
+    def needs_s(self, case: Case) -> float:
+        """Return how long a test takes: infinity if it was cut off, 0 if it has not run."""
+        runs = self.runs(case)
+        return _needs_s(_median(runs)) if runs else 0.0
+
+    def slowest(self, cases: Iterable[Case], runs: int) -> Timing | None:
+        """Run what looks like the slowest test `runs` times, until one still looks so."""
+        ran = [case for case in cases if self.runs(case)]
+        repeated: list[Case] = []
+        while ran and len(repeated) < _MOST_TESTS_REPEATED:
+            case = max(ran, key=self.needs_s)
+            if any(self.runs(case) is self.runs(other) for other in repeated):
+                break
+            self._repeat(case, runs)
+            repeated.append(case)
+        if not repeated:
+            return None
+        case = max(repeated, key=self.needs_s)
+        return Timing(
+            case=case.name,
+            cpu_s=_median(self.runs(case)).cpu_s,
+            runs_s=tuple(run.cpu_s for run in self.runs(case)),
+            cut_off=self.needs_s(case) == math.inf,
+        )
+
+    def _repeat(self, case: Case, runs: int) -> None:
+        done = self.runs(case)
+        if done[0].verdict is Verdict.TLE:
+            if done[0].cpu_s < self._cap_s / 2:
+                return  # it waits, and would wait again
+            # These runs are the dear ones, and a majority of them settles the median.
+            self._extend(case, runs // 2 + 1)
+            if all(run.verdict is Verdict.TLE for run in done):
+                return
+        self._extend(case, runs)
+
+    def _extend(self, case: Case, runs: int) -> None:
+        done = self.runs(case)
+        done += list(self._engine.in_order(self._judge.judge, [case] * (runs - len(done))))
+
+
+def _needs_s(run: CaseResult) -> float:
+    return math.inf if run.verdict is Verdict.TLE else run.cpu_s
+
+
+def _median(runs: list[CaseResult]) -> CaseResult:
+    return sorted(runs, key=_needs_s)[len(runs) // 2]
+
+
+def _identity(case: Case) -> object:
+    if case.files:
+        return case.name
+    return _origin(case.input), _origin(case.answer), case.args, case.checker_args, case.comparison
+
+
+def _origin(blob: Blob) -> object:
+    return blob.path if isinstance(blob, FileBlob) else blob
