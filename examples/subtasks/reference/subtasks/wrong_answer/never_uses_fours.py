@@ -1,0 +1,2 @@
+threes, ones = divmod(int(input()), 3)
+print(ones, threes, 0)

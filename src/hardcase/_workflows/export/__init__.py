@@ -1,0 +1,1 @@
+"""Writing one of our problems as an ICPC package."""

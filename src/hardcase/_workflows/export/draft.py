@@ -1,0 +1,93 @@
+"""A package while it is being put together, and writing it out."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import stat
+import tempfile
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+import yaml
+
+from hardcase._blob import Blob, MemoryBlob
+from hardcase._errors import UsageError
+
+ZIP_ENDINGS = (".zip", ".kpp")
+_SCRIPTS = ("build", "run")
+_ZIP_DATE = (2020, 1, 1, 0, 0, 0)  # so that the same problem gives the same bytes
+
+
+class Draft:
+    def __init__(self, *, legacy: bool) -> None:
+        self.legacy = legacy
+        self.files: dict[str, Blob] = {}
+        self.warnings: list[str] = []
+
+    def add(self, path: str, content: str | bytes | Blob) -> None:
+        if isinstance(content, str):
+            content = content.encode()
+        self.files[path] = MemoryBlob(content) if isinstance(content, bytes) else content
+
+    def add_yaml(self, path: str, values: Mapping[str, object]) -> None:
+        text = yaml.safe_dump(dict(values), sort_keys=False, allow_unicode=True, width=1000)
+        self.add(path, text)
+
+    def unused(self, folder: str, name: str) -> str:
+        """Return a path in `folder` that the format allows and that nothing has yet."""
+        stem, ending = os.path.splitext(name)
+        path, count = f"{folder}/{allowed_name(stem)}{ending}", 1
+        while any(file == path or file.startswith(f"{path}/") for file in self.files):
+            count += 1
+            path = f"{folder}/{allowed_name(stem)}_{count}{ending}"
+        return path
+
+    def save(self, out: Path) -> None:
+        """Put the package in place whole, or leave what was there."""
+        try:
+            out.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(prefix=".export-", dir=out.parent) as scratch:
+                new, old = Path(scratch, "new"), Path(scratch, "old")
+                if out.suffix.lower() in ZIP_ENDINGS:
+                    self._write_zip(new, out.stem)
+                else:
+                    self._write_folder(new)
+                if out.is_dir():
+                    out.rename(old)
+                try:
+                    new.replace(out)
+                finally:
+                    if old.exists() and not out.exists():
+                        shutil.move(old, out)
+        except OSError as error:
+            raise UsageError(f"cannot write {out}: {error.strerror or error}") from error
+
+    def _write_folder(self, folder: Path) -> None:
+        for name, content in self.files.items():
+            path = folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            content.save(path)
+            if path.name in _SCRIPTS:
+                path.chmod(0o755)
+
+    def _write_zip(self, path: Path, top: str) -> None:
+        with zipfile.ZipFile(path, "w") as archive:
+            for name, content in sorted(self.files.items()):
+                member = zipfile.ZipInfo(f"{top}/{name}", _ZIP_DATE)
+                member.compress_type = zipfile.ZIP_DEFLATED
+                mode = 0o755 if name.rpartition("/")[2] in _SCRIPTS else 0o644
+                member.external_attr = (stat.S_IFREG | mode) << 16
+                with archive.open(member, "w") as file:
+                    for chunk in content.chunks():
+                        file.write(chunk)
+
+
+def allowed_name(name: str) -> str:
+    return re.sub(r"^-|[^A-Za-z0-9_-]", "_", name.replace("/", "-"))[:200] or "_"
+
+
+def plain_number(value: float) -> int | float:
+    return int(value) if float(value).is_integer() else value

@@ -1,0 +1,89 @@
+"""A Markdown statement as the LaTeX that every package tool can typeset."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+_SPECIAL = {
+    **{char: "\\" + char for char in "#$%&_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "\xa0": "~",
+    "[": "{[}",
+    "]": "{]}",
+    "`": r"\`{}",
+    "\N{MULTIPLICATION SIGN}": r"$\times$", "\N{MINUS SIGN}": "$-$", "·": r"$\cdot$",
+    "≤": r"$\le$", "≥": r"$\ge$", "≠": r"$\ne$", "≈": r"$\approx$", "±": r"$\pm$",
+    "→": r"$\to$", "←": r"$\gets$", "∈": r"$\in$", "∞": r"$\infty$",
+}
+_WRAPPERS = {
+    "strong": (r"\textbf{", "}"),
+    "em": (r"\emph{", "}"),
+    "paragraph": ("", "\n\n"),
+    "bullet_list": ("\\begin{itemize}\n", "\\end{itemize}\n\n"),
+    "ordered_list": ("\\begin{enumerate}\n", "\\end{enumerate}\n\n"),
+    "list_item": ("\\item ", ""),
+    "blockquote": ("\\begin{quote}\n", "\\end{quote}\n\n"),
+    "softbreak": ("\n", ""),
+    "hardbreak": ("\\\\\n", ""),
+}
+# Code is matched too, so that a dollar sign in it opens nothing.
+_MATH = re.compile(r"(?s)```.*?```|`[^`]*`|(?<!\\)(\$\$.+?\$\$|\$(?=\S)[^$`\n]*[^\s$`]\$(?!\d))")
+# Private-use characters keep mathematics out of Markdown's hands.
+_PLACEHOLDER = re.compile("\ue000(\\d+)\ue001")
+
+
+def to_latex(title: str, markdown: str) -> str:
+    formulas: list[str] = []
+
+    def set_aside(found: re.Match[str]) -> str:
+        if not found[1]:
+            return found[0]
+        formulas.append(found[1])
+        return f"\ue000{len(formulas) - 1}\ue001"
+
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    tokens = parser.parse(_MATH.sub(set_aside, markdown.replace("\ue000", "")))
+    body = _PLACEHOLDER.sub(lambda place: formulas[int(place[1])], _render(SyntaxTreeNode(tokens)))
+    title = " ".join(title.split())
+    plain = f"%% plainproblemname: {title}\n" if _escape(title) != title else ""
+    return f"{plain}\\problemname{{{_escape(title)}}}\n\n{body.strip()}\n"
+
+
+def _escape(text: str) -> str:
+    return "".join(_SPECIAL.get(char, char) for char in text).replace("--", "-{}-")
+
+
+def _joined(nodes: Iterable[SyntaxTreeNode], separator: str = "") -> str:
+    return separator.join(map(_render, nodes))
+
+
+def _render(node: SyntaxTreeNode) -> str:
+    match node.type:
+        case "text":
+            return _escape(node.content)
+        case "code_inline":
+            return f"\\texttt{{{_escape(node.content)}}}"
+        case "fence" | "code_block":
+            content = node.content.replace("\\end{verbatim}", "\\end {verbatim}")
+            return f"\\begin{{verbatim}}\n{content}\\end{{verbatim}}\n\n"
+        case "heading":
+            command = "section" if node.tag in ("h1", "h2") else "subsection"
+            return f"\\{command}*{{{_joined(node.children)}}}\n\n"
+        case "link":
+            return f"{_joined(node.children)} (\\texttt{{{_escape(str(node.attrs['href']))}}})"
+        case "table":
+            rows = [row for part in node.children for row in part.children]
+            lines = "".join(f"{_joined(row.children, ' & ')} \\\\ \\hline\n" for row in rows)
+            columns = "|l" * len(rows[0].children) + "|"
+            return f"\\begin{{tabular}}{{{columns}}}\n\\hline\n{lines}\\end{{tabular}}\n\n"
+    before, after = _WRAPPERS.get(node.type, ("", ""))
+    return before + _joined(node.children) + after

@@ -1,0 +1,1 @@
+"""Programs that are copied into exported packages. They use only the standard library."""

@@ -1,0 +1,54 @@
+import pytest
+from packages.building import DOUBLE, MODERN, burning, package, unless, write_package
+
+from hardcase._problem.package.load import load_package
+from hardcase._workflows.check import inference
+from hardcase._workflows.time_limit import with_time_limit
+
+SLOWISH = unless([1], burning(0.21))
+
+
+@pytest.mark.parametrize(
+    ("text", "folder", "seconds"),
+    [
+        ("", "accepted", 2),
+        ("", "wrong_answer", 1),
+        (MODERN + "limits: {time_resolution: 0.4}", "wrong_answer", 0.8),
+        (MODERN + "limits: {time_resolution: 0.4}", "rejected", 0.4),
+    ],
+)
+def test_each_version_infers_by_its_own_rule(tmp_path, engine, text, folder, seconds):
+    files = {"problem.yaml": text, ".timelimit": None, "submissions/accepted/a.py": DOUBLE}
+    problem = package(tmp_path, files | {f"submissions/{folder}/b.py": SLOWISH})
+    problem = with_time_limit(engine, problem)
+    assert problem.limits.time_s == seconds
+    assert f"the time limit is {seconds} s (inferred" in problem.warnings[-1]
+
+
+def test_the_limit_is_remembered_until_the_package_changes(tmp_path, engine, monkeypatch):
+    calls = []
+    infer = inference.infer
+    monkeypatch.setattr(inference, "infer", lambda *args: calls.append(1) or infer(*args))
+    unique = f"{DOUBLE}# {tmp_path}\n"
+    folder = write_package(tmp_path, {".timelimit": None, "submissions/accepted/a.py": unique})
+    changes = {
+        "README": 0,
+        "data/secret/a.in": 1,
+        "submissions/accepted/a.py": 1,
+        "submissions/accepted/b.py": 1,
+    }
+    with_time_limit(engine, load_package(folder))
+    for name, measurements in changes.items():
+        calls.clear()
+        with (folder / name).open("a") as file:
+            file.write("\n# more\n")
+        for _ in range(2):
+            assert with_time_limit(engine, load_package(folder)).limits.time_s == 1
+        assert len(calls) == measurements, name
+
+
+def test_grade_says_what_limit_it_took(tmp_path, judge):
+    files = {".timelimit": None, "submissions/accepted/a.sno": "END", "a.py": DOUBLE}
+    done = judge("grade", write_package(tmp_path, files), tmp_path / "a.py", "--json")
+    assert (done.returncode, done.json["limits"]["time_s"]) == (0, 10)
+    assert "the time limit is 10 s (a default" in done.stderr
