@@ -76,6 +76,14 @@ def obtain(kind: str, key: str, fill: Callable[[Path], None]) -> Entry:
     return entry
 
 
+def remembered(kind: str, key: str, compute: Callable[[], bytes]) -> bytes:
+    def fill(folder: Path) -> None:
+        (folder / "value").write_bytes(compute())
+
+    entry = obtain(kind, key, fill)
+    return (entry.path / "value").read_bytes()
+
+
 def _make(path: Path, fill: Callable[[Path], None]) -> Entry | None:
     import shutil
 

@@ -1,0 +1,122 @@
+"""The arguments and options that several commands share."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from hardcase._cli.output import warn
+from hardcase._errors import HardcaseError
+from hardcase._problem.load import load_problem, problem_ids
+from hardcase._problem.model import Problem
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+    from hardcase._judging.engine import Engine
+
+Decorated = TypeVar("Decorated", bound=Callable[..., Any])
+
+MAX_TIME_LIMIT_S = 3600
+MAX_MEMORY_LIMIT_MIB = 1 << 20
+
+
+def _complete_problem(
+    context: click.Context, _: click.Parameter, start: str
+) -> list[CompletionItem]:
+    from click.shell_completion import CompletionItem
+
+    try:
+        ids = [each for each in problem_ids(context.params.get("root")) if each.startswith(start)]
+    except HardcaseError:
+        ids = []
+    return [*map(CompletionItem, ids)] or [CompletionItem(start, type="file")]
+
+
+def _complete_language(_context: click.Context, _: click.Parameter, start: str) -> list[str]:
+    from hardcase._programs.languages import languages
+
+    return [each for each in languages() if each.startswith(start)]
+
+
+def refuse_nan(_context: click.Context, _: click.Parameter, value: float | None) -> float | None:
+    if value is not None and math.isnan(value):
+        raise click.BadParameter("it must be a number")
+    return value
+
+
+problem_argument = click.argument("problem", shell_complete=_complete_problem)
+problems_argument = click.argument("problems", nargs=-1, shell_complete=_complete_problem)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+language_option = click.option(
+    "--language",
+    metavar="ID",
+    shell_complete=_complete_language,
+    help="The source's language, where its extension does not tell.",
+)
+
+
+def _group_root() -> Path | None:
+    root: Path | None = click.get_current_context().find_root().params.get("root")
+    return root
+
+
+root_option = click.option(
+    "--root",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=_group_root,
+    help="The problem set. Default: the nearest at or above this folder, else the bundled one.",
+)
+
+
+def engine_options(command: Decorated, sandbox: str = "auto") -> Decorated:
+    command = click.option(
+        "--sandbox",
+        type=click.Choice(["auto", "required", "off"]),
+        default=sandbox,
+        show_default=True,
+        help="auto takes the best that the machine gives; required refuses to go without.",
+    )(command)
+    return click.option(
+        "--jobs",
+        "-j",
+        type=click.IntRange(1, 1024),
+        metavar="N",
+        help="Programs to run at once. Default: one a core.",
+    )(command)
+
+
+def limit_options(command: Decorated) -> Decorated:
+    command = click.option(
+        "--memory-limit",
+        type=click.IntRange(1, MAX_MEMORY_LIMIT_MIB),
+        metavar="MIB",
+        help="An exact memory limit, with no allowance for the language.",
+    )(command)
+    return click.option(
+        "--time-limit",
+        type=click.FloatRange(0.001, MAX_TIME_LIMIT_S),
+        callback=refuse_nan,
+        metavar="SECONDS",
+        help="An exact CPU time limit, with no factor for the language.",
+    )(command)
+
+
+def open_engine(jobs: int | None, sandbox: str) -> Engine:
+    from hardcase._judging.engine import Engine
+
+    engine = Engine(jobs, sandbox)
+    for warning in engine.warnings:
+        warn(warning)
+    return engine
+
+
+def open_problem(spec: str, root: Path | None, with_data: bool = True) -> Problem:
+    problem = load_problem(spec, root=root, with_data=with_data)
+    for warning in problem.warnings:
+        warn(warning)
+    return problem

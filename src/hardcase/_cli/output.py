@@ -1,0 +1,78 @@
+"""Standard output, warnings and progress."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from typing import Any, Protocol
+
+import msgspec
+
+from hardcase._report.style import Style
+from hardcase._text import visible
+
+JSON_SCHEMA = 1
+
+
+class Progress(Protocol):
+    def update(self, n: int = 1) -> object: ...
+
+
+class _Silent:
+    def update(self, n: int = 1) -> None:
+        pass
+
+
+def emit(text: str) -> None:
+    print(text, flush=True)
+
+
+def emit_json(document: object) -> None:
+    fields = document if isinstance(document, Mapping) else msgspec.structs.asdict(document)  # type: ignore[arg-type]
+    whole = {"schema": JSON_SCHEMA, **fields}
+    try:
+        encoded = msgspec.json.encode(whole, enc_hook=os.fspath)
+    except UnicodeEncodeError:  # a file name that is not UTF-8
+        import json
+
+        encoded = json.dumps(msgspec.to_builtins(whole, enc_hook=os.fspath)).encode()
+    sys.stdout.flush()
+    sys.stdout.buffer.write(encoded + b"\n")
+    sys.stdout.flush()
+
+
+def warn(text: str) -> None:
+    _tell("warning", text)
+
+
+def complain(text: str) -> None:
+    _tell("error", text)
+
+
+def style() -> Style:
+    return _style_of(sys.stdout)
+
+
+@contextlib.contextmanager
+def progress(total: int | None, unit: str, label: str = "") -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield _Silent()
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=total, unit=unit, desc=visible(label, keep=""), leave=False, delay=0.2) as bar:
+        yield bar
+
+
+def _tell(kind: str, text: str) -> None:
+    painter = _style_of(sys.stderr)
+    label = painter.yellow(kind) if kind == "warning" else painter.red(kind)
+    start = "\r\x1b[K" if painter.colour else ""  # over a progress bar
+    print(f"{start}{label}: {visible(text)}", file=sys.stderr, flush=True)
+
+
+def _style_of(stream: Any) -> Style:
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return Style(colour=stream.isatty() and not plain)

@@ -1,0 +1,118 @@
+"""The sandbox, the toolchains and the threads that every workflow runs programs with."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Generator, Iterable, Sequence
+from typing import Self
+
+from hardcase._blob import Blob
+from hardcase._errors import UsageError
+from hardcase._judging import parallel
+from hardcase._judging.parallel import Item, Outcome
+from hardcase._problem.model import Limits, Source
+from hardcase._programs import build, languages
+from hardcase._programs.installed import Installed
+from hardcase._programs.languages import Language
+from hardcase._programs.program import Program
+from hardcase._programs.toolchain import Toolchain
+from hardcase._sandbox.facts import Files, Run, RunLimits
+from hardcase._sandbox.sandbox import Collect, Sandbox
+
+_DEFAULT_LIMITS = Limits()
+
+
+def default_jobs() -> int:
+    """One a physical core: programs that share a core's threads inflate each other's CPU time."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    if (usable or 1) <= 2:
+        return usable or 1
+    import psutil
+
+    return min(usable or 1, psutil.cpu_count(logical=False) or usable or 1)
+
+
+class Engine:
+    """Safe to share between threads. At most `jobs` programs run at once."""
+
+    def __init__(self, jobs: int | None = None, sandbox: str = "auto") -> None:
+        if jobs is not None and jobs < 1:
+            raise UsageError(f"jobs must be at least 1, not {jobs}")
+        self.jobs = jobs or default_jobs()
+        self.sandbox = Sandbox(sandbox, self.jobs)
+        self.isolation = self.sandbox.isolation
+        self.installed = Installed(self.sandbox)
+        self.warnings: tuple[str, ...] = ()
+        if self.isolation == "none":
+            reason = "it is switched off" if sandbox == "off" else "see `judge doctor`"
+            self.warnings = (f"no sandbox ({reason}): programs can do whatever you can",)
+        self._helpers: dict[int, tuple[Source, Program]] = {}
+        self._helpers_lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.sandbox.close()
+
+    def hide(self, paths: Iterable[str | os.PathLike[str]]) -> None:
+        """Keep these from every later run, even where they lie inside a toolchain's folder."""
+        self.sandbox.pool.hide(paths)
+
+    def language_of(self, source: Source) -> Language:
+        return languages.language_of(source)
+
+    def toolchain(self, language: Language) -> Toolchain:
+        return self.installed.toolchain(language)
+
+    def fingerprint(self, language_id: str) -> str:
+        return self.toolchain(self.language_of(Source(language_id, {}, language_id))).fingerprint
+
+    def build(
+        self, source: Source, limits: Limits = _DEFAULT_LIMITS, *, debug: bool = False
+    ) -> Program:
+        """An interpreted program is not looked at until `check_syntax`."""
+        toolchain = self.toolchain(self.language_of(source))
+        return build.build(self.sandbox, toolchain, source, limits, debug=debug)
+
+    def check_syntax(self, program: Program, limits: Limits = _DEFAULT_LIMITS) -> None:
+        build.check_syntax(self.sandbox, program, limits)
+
+    def build_helper(self, source: Source, limits: Limits = _DEFAULT_LIMITS) -> Program:
+        """For a problem's own programs, which may bring scripts and serve many submissions."""
+        if known := self._helpers.get(id(source)):
+            return known[1]
+        from hardcase._programs import scripted
+
+        if scripted.has_scripts(source):
+            program = scripted.build_scripted(self.sandbox, self.installed, source, limits)
+        else:
+            program = self.build(source, limits)
+        with self._helpers_lock:
+            if len(self._helpers) >= 64:
+                del self._helpers[next(iter(self._helpers))]
+            self._helpers[id(source)] = source, program
+        return program
+
+    def run(
+        self,
+        program: Program,
+        stdin: Blob,
+        limits: RunLimits,
+        args: Sequence[str] = (),
+        files: Files | None = None,
+        collect: Collect | None = None,
+    ) -> Run:
+        if program.beside:
+            files = {**program.beside, **(files or {})}
+        command = program.command(limits.memory_mib, args)
+        return self.sandbox.run(command, stdin, limits, files, collect)
+
+    def in_order(
+        self, work: Callable[[Item], Outcome], items: Iterable[Item]
+    ) -> Generator[Outcome, None, None]:
+        return parallel.in_order(work, items, self.jobs)

@@ -1,0 +1,50 @@
+"""Whether an input is one that the problem allows."""
+
+from __future__ import annotations
+
+from hardcase._errors import JudgeError, ProblemError, ToolchainError
+from hardcase._judging.checkers import ICPC_ACCEPT, build_helper, helper_limits
+from hardcase._judging.engine import Engine
+from hardcase._judging.evidence import both_ends
+from hardcase._judging.verdict import describe_failure
+from hardcase._problem.model import Case, Helper, Problem
+from hardcase._programs.program import Program
+
+
+class Validation:
+    """Safe to share between threads. A package's validator that cannot run here is skipped."""
+
+    def __init__(self, engine: Engine, problem: Problem) -> None:
+        engine.hide(problem.secret_paths)
+        self._engine, self._problem = engine, problem
+        self._limits = helper_limits(problem.limits)
+        self._validators: list[tuple[Helper, Program]] = []
+        self.warnings: tuple[str, ...] = ()
+        for helper in problem.validators:
+            try:
+                program = build_helper(engine, helper, problem.limits, "input validator")
+                self._validators.append((helper, program))
+            except (ToolchainError, ProblemError) as error:
+                if problem.package is None:
+                    raise
+                self.warnings += (f"{error}; skipped",)
+
+    def fault(self, case: Case) -> str | None:
+        declared = self._problem.input_format
+        if declared and (fault := declared.fault(case.input.read())):
+            return fault
+        for helper, program in self._validators:
+            name = helper.source.name
+            args = case.validator_args.get(name, case.validator_args.get("*", ()))
+            run = self._engine.run(program, case.input, self._limits, args, case.files)
+            if run.stopped:
+                cause = describe_failure(run, self._limits)
+                raise JudgeError(f"the input validator {name} failed on {case.name}: {cause}")
+            # Validators reject by assertion and by exception too, so any other end is a refusal.
+            if run.exit_code != (ICPC_ACCEPT if helper.protocol == "icpc" else 0):
+                said = both_ends(run.stderr or run.stdout.read(4096))
+                if not said:
+                    said = describe_failure(run, self._limits)
+                    said += "; a valid input gets 42" if run.exit_code == 0 else ""
+                return f"{name} rejects it: {said}"
+        return None

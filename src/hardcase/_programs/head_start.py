@@ -1,0 +1,86 @@
+"""Work that every build in a language would repeat, done once from our own source.
+
+Builds can read these cache entries and never write them, so no submission can poison another's.
+"""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from msgspec import Struct
+
+from hardcase import _cache
+from hardcase._blob import MemoryBlob
+from hardcase._problem.model import Limits
+from hardcase._programs.arrange import Arranged
+from hardcase._programs.compiler import compile_in_sandbox
+from hardcase._programs.languages import LibraryCache, Precompile
+from hardcase._programs.program import BuildError
+from hardcase._programs.toolchain import Toolchain
+from hardcase._sandbox.facts import Files, Link
+from hardcase._sandbox.folders import left_behind
+from hardcase._sandbox.sandbox import Sandbox
+
+_LIMITS = Limits(build_time_s=300, build_memory_mib=4096)
+_COMMENTS = rb"(?:\s|//[^\n\\]*\n|/\*(?:[^*]|\*(?!/))*+\*/)*+"
+
+
+class HeadStart(Struct, frozen=True):
+    entry: _cache.Entry | None = None
+    header_flags: tuple[str, ...] = ()
+    files: Files = {}
+
+
+def head_start(sandbox: Sandbox, toolchain: Toolchain, source: Arranged) -> HeadStart:
+    language = toolchain.language
+    if language.library_cache:
+        return _library_cache(sandbox, toolchain, language.library_cache)
+    if language.precompile:
+        # Anything before the include, a macro or a pragma, could change what the header means.
+        header = re.escape(language.precompile.header.encode())
+        opening = re.compile(_COMMENTS + rb'#[ \t]*include[ \t]*[<"]' + header + rb'[>"]')
+        own_copy = any(name.endswith(language.precompile.header) for name in source.files)
+        if not own_copy and all(opening.match(source.files[unit]) for unit in source.units):
+            return _precompiled_header(sandbox, toolchain, language.precompile)
+    return HeadStart()
+
+
+def _precompiled_header(sandbox: Sandbox, toolchain: Toolchain, recipe: Precompile) -> HeadStart:
+    def fill(folder: Path) -> None:
+        command = toolchain.command(recipe.build, toolchain.build_view, 4096, {})
+        files = {"first.h": MemoryBlob(f"#include <{recipe.header}>\n".encode())}
+        try:
+            compile_in_sandbox(
+                sandbox,
+                command,
+                files,
+                _LIMITS,
+                wanted=lambda name: name.startswith("first.h"),
+                into=folder,
+            )
+        except BuildError:  # this library lacks the header; the empty entry remembers that
+            for path in folder.iterdir():
+                path.unlink()
+
+    entry = _cache.obtain("headers", toolchain.fingerprint, fill)
+    header = entry.path / "first.h"
+    return HeadStart(entry, ("-include", str(header))) if header.exists() else HeadStart()
+
+
+def _library_cache(sandbox: Sandbox, toolchain: Toolchain, recipe: LibraryCache) -> HeadStart:
+    def fill(folder: Path) -> None:
+        name = f"main{toolchain.language.extensions[0]}"
+        values = {"files": [name], "entry": name, "entry_folder": ".", "header": ()}
+        compile_in_sandbox(
+            sandbox,
+            toolchain.command(toolchain.language.build, toolchain.build_view, 4096, values),
+            {name: MemoryBlob(recipe.source.encode())},
+            _LIMITS,
+            # What lies directly in the folder is the cache's own bookkeeping, which builds rewrite.
+            wanted=lambda name: name.startswith(f"{recipe.folder}/") and name.count("/") > 1,
+            into=folder,
+        )
+
+    entry = _cache.obtain("libraries", toolchain.fingerprint, fill)
+    return HeadStart(entry, (), {name: Link(path) for name, path in left_behind(str(entry.path))})

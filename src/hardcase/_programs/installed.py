@@ -1,0 +1,124 @@
+"""The toolchains of this machine, each tried once before anything is blamed on a submission."""
+
+from __future__ import annotations
+
+import os
+import threading
+
+import msgspec
+from msgspec import Struct, structs
+
+from hardcase import _cache
+from hardcase._blob import EMPTY, MemoryBlob
+from hardcase._errors import ToolchainError
+from hardcase._problem.model import Limits, Source
+from hardcase._programs import locate
+from hardcase._programs.build import BuildError, build
+from hardcase._programs.languages import Language
+from hardcase._programs.toolchain import Toolchain, views
+from hardcase._sandbox.facts import RunLimits
+from hardcase._sandbox.sandbox import Sandbox
+from hardcase._sandbox.worker import SupervisorError
+from hardcase._text import decode
+from hardcase._version import __version__
+
+_TRIAL = RunLimits(20, 1024, 1 << 16)
+
+
+class _Findings(Struct, frozen=True):
+    chosen: dict[str, tuple[str, ...]]
+    version: str
+
+
+class Installed:
+    """Safe to share between threads."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+        self._found: dict[str, Toolchain | str] = {}
+        self._locks: dict[str, threading.Lock] = {}
+
+    def toolchain(self, language: Language) -> Toolchain:
+        with self._locks.setdefault(language.id, threading.Lock()):
+            if language.id not in self._found:
+                try:
+                    self._found[language.id] = self._find(language)
+                except ToolchainError as error:
+                    self._found[language.id] = str(error)
+        found = self._found[language.id]
+        if isinstance(found, str):
+            raise ToolchainError(found)
+        return found
+
+    def fault(self, toolchain: Toolchain, *, debug: bool = False) -> str | None:
+        """Build and run the language's A+B program, and say what went wrong."""
+        language = toolchain.language
+        if not language.self_test:
+            return None
+        source = Source("self-test", {"main": language.self_test.encode()})
+        try:
+            program = build(self._sandbox, toolchain, source, Limits(), debug=debug)
+            command = program.command(_TRIAL.memory_mib)
+            run = self._sandbox.run(command, MemoryBlob(b"20 22\n"), _TRIAL)
+        except BuildError as error:
+            return error.output[:600]
+        except SupervisorError as error:
+            if error.is_about_storage:
+                raise
+            return str(error)
+        if run.ok and run.stdout.read().split() == [b"42"]:
+            return None
+        said = decode(run.stderr + run.stdout.read(600))[:600].strip()
+        return said or f"a trial program ended with {run.stopped or run.signal or run.exit_code}"
+
+    def _find(self, language: Language) -> Toolchain:
+        tool = locate.tool_on_path(language)
+        # Only real tools are remembered. A shim may lead elsewhere tomorrow, so it is asked again.
+        real = os.path.realpath(tool) if language.locate else tool
+        if _cache.lookup("toolchains", self._key(language, real)) is None:
+            real = locate.behind_shim(language, tool)
+        run_view, build_view = views(language, real)
+        key = self._key(language, real)
+        bare = Toolchain(
+            language=language, tool=real, fingerprint=key, run_view=run_view, build_view=build_view
+        )
+        stored = _cache.remembered("toolchains", key, lambda: msgspec.json.encode(self._try(bare)))
+        findings = msgspec.json.decode(stored, type=_Findings)
+        return structs.replace(_choosing(bare, findings.chosen), version=findings.version)
+
+    def _key(self, language: Language, tool: str) -> str:
+        return _cache.content_key(
+            __version__,
+            msgspec.json.encode(language),
+            tool,
+            locate.identity(tool),
+            # What was built with no walls is not to be trusted behind them.
+            self._sandbox.isolation,
+        )
+
+    def _try(self, bare: Toolchain) -> _Findings:
+        choices = bare.language.choices
+        chosen = {name: options[0] for name, options in choices.items()}
+        if fault := self.fault(_choosing(bare, chosen)):
+            chosen = {}
+            for name, options in choices.items():
+                trials = (chosen | {name: option} for option in options)
+                chosen = next((t for t in trials if not self.fault(_choosing(bare, t))), chosen)
+            if not choices or (fault := self.fault(_choosing(bare, chosen))):
+                raise ToolchainError(
+                    f"{bare.language.name} does not work with {bare.tool}"
+                    f" (isolation: {self._sandbox.isolation}): {fault}"
+                )
+        return _Findings(chosen, self._version(bare))
+
+    def _version(self, toolchain: Toolchain) -> str:
+        argv = ("{tool}", *toolchain.language.version)
+        command = toolchain.command(argv, toolchain.build_view, _TRIAL.memory_mib, {})
+        run = self._sandbox.run(command, EMPTY, _TRIAL)
+        lines = decode(run.stdout.read(4096) + run.stderr).strip().splitlines()
+        return lines[0] if run.ok and lines else ""
+
+
+def _choosing(bare: Toolchain, chosen: dict[str, tuple[str, ...]]) -> Toolchain:
+    fingerprint = _cache.content_key(bare.fingerprint, repr(sorted(chosen.items())))
+    return structs.replace(bare, chosen=chosen, fingerprint=fingerprint)

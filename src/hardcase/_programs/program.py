@@ -1,0 +1,50 @@
+"""A program that is ready to run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from msgspec import Struct, structs
+
+from hardcase._errors import HardcaseError
+from hardcase._programs.arrange import Arranged
+from hardcase._programs.languages import Language
+from hardcase._programs.toolchain import Toolchain
+from hardcase._sandbox.facts import Bundle, Command, Files, View
+
+
+class BuildError(HardcaseError):
+    """The source is at fault."""
+
+    def __init__(self, message: str, output: str = "") -> None:
+        super().__init__(message)
+        self.output = output or message
+
+
+class Program(Struct, frozen=True, kw_only=True):
+    name: str
+    toolchain: Toolchain
+    bundle: Bundle
+    argv: tuple[str, ...]
+    view: View
+    entry: str = ""
+    beside: Files = {}  # data files, which it expects in its working folder
+    compiler_output: str = ""
+    unchecked: Arranged | None = None  # an interpreted source, whose syntax is yet to be checked
+    lease: object = None  # keeps its files in the cache
+    commands: dict[int, Command] = {}
+
+    @property
+    def language(self) -> Language:
+        return self.toolchain.language
+
+    @property
+    def key(self) -> str:
+        return self.bundle.key
+
+    def command(self, memory_mib: int, args: Sequence[str] = ()) -> Command:
+        if (command := self.commands.get(memory_mib)) is None:
+            command = self.commands[memory_mib] = self.toolchain.command(
+                self.argv, self.view, memory_mib, {"entry": self.entry}, self.bundle
+            )
+        return structs.replace(command, argv=(*command.argv, *args)) if args else command

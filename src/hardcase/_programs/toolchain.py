@@ -1,0 +1,115 @@
+"""A language as it is installed here: its commands, and the paths that they need."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import Struct
+
+from hardcase._programs.languages import Language
+from hardcase._sandbox.facts import NO_BUNDLE, Bundle, Command, View
+from hardcase._sandbox.view import system_libraries
+
+Values = Mapping[str, str | Sequence[str]]
+
+_SYSTEM_TOOLS = (
+    *("/bin", "/usr/bin", "/usr/include", "/usr/local/include", "/usr/libexec", "/lib", "/usr/lib"),
+    "/etc/alternatives",
+)
+# Never a tool's whole home: for ~/bin/node, that would be the user's.
+_TOOL_FOLDERS = ("bin", "include", "lib", "lib64", "libexec", "*-linux-*")
+_PYTHON_PACKAGES = ("lib*/py*/site-packages", "lib*/py*/dist-packages")
+_MAX_STACK_KIB = 1 << 20  # the most that a JVM takes
+
+
+class Toolchain(Struct, frozen=True, kw_only=True):
+    language: Language
+    tool: str
+    fingerprint: str  # of everything here that can shape a program or its verdict
+    run_view: View
+    build_view: View
+    chosen: Mapping[str, tuple[str, ...]] = {}
+    version: str = ""
+
+    @property
+    def home(self) -> str:
+        return home_of(self.tool)
+
+    def command(
+        self,
+        template: Sequence[str],
+        view: View,
+        memory_mib: int,
+        values: Values,
+        bundle: Bundle = NO_BUNDLE,
+    ) -> Command:
+        heap_mib = max(memory_mib - self.language.runtime_memory, memory_mib // 4, 4)
+        values = {
+            "tool": self.tool,
+            "home": self.home,
+            "memory_mib": str(memory_mib),
+            "heap_mib": str(heap_mib),
+            "quarter_mib": str(max(heap_mib // 4, 2)),
+            "stack_kib": str(min(memory_mib * 1024, _MAX_STACK_KIB)),
+            **dict.fromkeys(self.language.choices, ()),
+            **self.chosen,
+            **values,
+        }
+        environment = {
+            "PATH": f"{os.path.dirname(self.tool)}:/usr/bin:/bin",
+            "HOME": "{scratch}",
+            "TMPDIR": "{scratch}",
+            "LANG": "C.UTF-8",
+            **self.language.environment,
+        }
+        settings = [f"{name}={value}" for name, value in environment.items()]
+        return Command(_fill(template, values), _fill(settings, values), view, bundle)
+
+
+def home_of(tool: str) -> str:
+    return os.path.dirname(os.path.dirname(os.path.realpath(tool)))
+
+
+def views(language: Language, tool: str) -> tuple[View, View]:
+    """Return what a built program may see, and what its compiler may."""
+    home = home_of(tool)
+    wanted = [os.path.expanduser(path) for path in language.paths]
+    own = [*_matches(path.replace("{home}", glob.escape(home)) for path in wanted)]
+    own_libraries = [] if home in ("/", "/usr") else [f"{home}/lib", f"{home}/lib64"]
+    runtime = [*system_libraries(), *own_libraries]
+    if not language.run[0].startswith("{program}"):
+        runtime += [tool, language.run[0].replace("{home}", home).replace("{tool}", tool), *own]
+    tools = [*_SYSTEM_TOOLS, *_matches(f"{glob.escape(home)}/{each}" for each in _TOOL_FOLDERS)]
+    # Installed packages would make verdicts depend on the machine, and may hold problems.
+    packages = _matches(
+        f"{glob.escape(prefix)}/{each}" for prefix in {home, "/usr"} for each in _PYTHON_PACKAGES
+    )
+    hidden = tuple(sorted(set(packages) - set(own)))
+    shown = tuple(path for path in runtime if os.path.isabs(path))
+    return View(shown, hidden), View((*shown, tool, *own, *tools), hidden, building=True)
+
+
+def _matches(patterns: Iterator[str]) -> Iterator[str]:
+    for pattern in patterns:
+        yield from sorted(glob.glob(pattern))
+
+
+def _fill(template: Sequence[str], values: Values) -> tuple[str, ...]:
+    """A word that is just a placeholder may become several words, or none."""
+
+    def one_word(placeholder: re.Match[str]) -> str:
+        value = values.get(placeholder[1], placeholder[0])
+        return value if isinstance(value, str) else " ".join(value)
+
+    words: list[str] = []
+    for word in template:
+        if "{" not in word:
+            words.append(word)
+        elif word[0] + word[-1] == "{}" and not isinstance(many := values.get(word[1:-1], ""), str):
+            words.extend(many)
+        else:
+            words.append(re.sub(r"\{(\w+)\}", one_word, word))
+    return tuple(words)

@@ -1,0 +1,50 @@
+"""Colour for terminals. Everything reads the same without it."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from hardcase._judging.results import Verdict
+
+VERDICT_NAMES = {
+    Verdict.AC: "accepted",
+    Verdict.WA: "wrong answer",
+    Verdict.TLE: "time limit exceeded",
+    Verdict.MLE: "memory limit exceeded",
+    Verdict.OLE: "output limit exceeded",
+    Verdict.RTE: "run-time error",
+    Verdict.CE: "compile error",
+    Verdict.JE: "judge error",
+}
+
+
+class Style(Struct, frozen=True):
+    colour: bool = False
+
+    def bold(self, text: str) -> str:
+        return self._paint("1", text)
+
+    def dim(self, text: str) -> str:
+        return self._paint("2", text)
+
+    def red(self, text: str) -> str:
+        return self._paint("31", text)
+
+    def green(self, text: str) -> str:
+        return self._paint("32", text)
+
+    def yellow(self, text: str) -> str:
+        return self._paint("33", text)
+
+    def verdict(self, verdict: str, width: int = 0) -> str:
+        code = {"AC": "1;32", "JE": "1;35", "CE": "1;33"}.get(verdict, "1;31")
+        return self._paint(code, verdict) + " " * (width - len(verdict))
+
+    def bar(self, fraction: float, width: int = 20) -> str:
+        """How much of a limit was used."""
+        filled = min(max(round(fraction * width), int(fraction > 0)), width)
+        paint = self.red if fraction >= 1 else self.yellow if fraction > 0.5 else self.green
+        return paint("█" * filled) + self.dim("░" * (width - filled))
+
+    def _paint(self, code: str, text: str) -> str:
+        return f"\x1b[{code}m{text}\x1b[0m" if self.colour and text else f"{text}"

@@ -1,0 +1,48 @@
+"""Ending the runs that a group of threads has going, once nobody wants their results."""
+
+from __future__ import annotations
+
+import threading
+
+from hardcase._sandbox.worker import Worker
+
+
+class Cancelled(BaseException):
+    """Not an Exception, so that no handler mistakes it for a submission's failure."""
+
+
+class Scope:
+    def __init__(self) -> None:
+        self.cancelled = False
+        self._lock = threading.Lock()
+        self._workers: set[Worker] = set()
+
+    def adopt_thread(self) -> None:
+        _thread.scope = self
+
+    def add(self, worker: Worker) -> None:
+        with self._lock:
+            if self.cancelled:
+                raise Cancelled
+            self._workers.add(worker)
+
+    def discard(self, worker: Worker) -> None:
+        with self._lock:
+            self._workers.discard(worker)
+
+    def cancel(self) -> None:
+        with self._lock:
+            self.cancelled = True
+            for worker in self._workers:
+                worker.interrupt()
+
+
+class _Thread(threading.local):
+    scope: Scope | None = None
+
+
+_thread = _Thread()
+
+
+def current_scope() -> Scope | None:
+    return _thread.scope

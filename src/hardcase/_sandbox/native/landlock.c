@@ -1,0 +1,75 @@
+/* The `landlock` walls: the host's own paths, with access to the view alone.
+ *
+ * The kernel's definitions are repeated here, so that old headers still build a supervisor
+ * that uses all that the running kernel has. */
+#include "supervisor.h"
+
+#include <linux/capability.h>
+
+#ifndef SYS_landlock_create_ruleset
+#define SYS_landlock_create_ruleset 444
+#define SYS_landlock_add_rule 445
+#define SYS_landlock_restrict_self 446
+#endif
+
+enum right {
+    EXECUTE = 1 << 0, WRITE_FILE = 1 << 1, READ_FILE = 1 << 2, READ_DIR = 1 << 3,
+    REMOVE_DIR = 1 << 4, REMOVE_FILE = 1 << 5, MAKE_DIR = 1 << 7, MAKE_REG = 1 << 8,
+    REFER = 1 << 13, TRUNCATE = 1 << 14, IOCTL_DEV = 1 << 15,
+};
+enum { ASK_VERSION = 1, PATH_BENEATH = 1, SCOPE_SOCKETS_AND_SIGNALS = 3 };
+
+struct rule {
+    uint64_t rights;
+    int32_t file;
+} __attribute__((packed));
+
+static struct { uint64_t files, network, scopes; } handled;
+static struct rule *rules;
+static size_t rule_count;
+
+static void allow(const char *path, uint64_t rights) {
+    int file = must(open(path, O_PATH | O_CLOEXEC), path);
+    struct stat status;
+    must(fstat(file, &status), path);
+    if (!S_ISDIR(status.st_mode)) rights &= EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE;
+    if (!(rules = realloc(rules, (rule_count + 1) * sizeof *rules))) fail(path);
+    rules[rule_count++] = (struct rule){rights & handled.files, file};
+}
+
+void prepare_landlock(void) {
+    long version = must(syscall(SYS_landlock_create_ruleset, NULL, 0, ASK_VERSION), "use Landlock");
+    handled.files = (REFER - 1) | (version >= 2 ? REFER : 0) | (version >= 3 ? TRUNCATE : 0) |
+                    (version >= 5 ? IOCTL_DEV : 0);
+    handled.scopes = version >= 6 ? SCOPE_SOCKETS_AND_SIGNALS : 0;
+
+    const uint64_t readable = EXECUTE | READ_FILE | READ_DIR;
+    for (char **rule = setup.view; *rule; rule += 3)
+        allow(rule[1], strcmp(rule[0], "list") ? readable : READ_DIR);
+    allow("program", readable);
+    allow("/dev/null", READ_FILE | WRITE_FILE | TRUNCATE);
+    allow("/dev/zero", READ_FILE);
+    allow("/dev/random", READ_FILE);
+    allow("/dev/urandom", READ_FILE);
+    /* A process that runs an unreadable file of its own making could no longer be measured. */
+    allow("scratch", READ_FILE | READ_DIR | (setup.building ? EXECUTE : 0));
+    /* Last, so that a read-only run can leave it out. */
+    allow("scratch", WRITE_FILE | TRUNCATE | MAKE_REG | MAKE_DIR | REFER | REMOVE_FILE | REMOVE_DIR);
+}
+
+/* Called in each run's first process, as the rule for /proc/self is that process's own. */
+int enter_landlock(bool read_only) {
+    int ruleset = PRIVILEGED(landlock_create_ruleset, (long)&handled, sizeof handled);
+    struct rule self = {READ_FILE | READ_DIR, open("/proc/self", O_PATH | O_CLOEXEC)};
+    if (ruleset < 0 || self.file < 0) return -1;
+    size_t count = rule_count - read_only;
+    for (size_t i = 0; i <= count; i++) {
+        struct rule *rule = i < count ? &rules[i] : &self;
+        if (PRIVILEGED(landlock_add_rule, ruleset, PATH_BENEATH, (long)rule)) return -1;
+    }
+    if (PRIVILEGED(landlock_restrict_self, ruleset)) return -1;
+    /* With no_new_privs set, not even user 0 gets these back from an exec. */
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct nothing[2] = {{0}};
+    return PRIVILEGED(capset, (long)&header, (long)nothing);
+}

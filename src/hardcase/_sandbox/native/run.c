@@ -1,0 +1,275 @@
+/* One run: start it, hold it to its limits, end all of it, and report. */
+#include "supervisor.h"
+
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <time.h>
+
+enum {
+    SAMPLE_US = 5000, BUILD_SAMPLE_US = 25000,
+    /* Waking for every line would make a program's writes several times dearer. */
+    NAP_US = 1000, BULK_BYTES = 16384,
+    STARVED_WALL_FACTOR = 5, /* how much longer a run that is waiting for a core may take */
+    SLACK_KIB = 1024,        /* so that filling the stack or the scratch folder exceeds the limit */
+    OPEN_FILES = 256, BUILD_OPEN_FILES = 1024,
+};
+
+static int listener = -1, child_ended;
+
+struct launch {
+    const struct request *request;
+    char **arguments, **environment;
+    int streams[3];
+    const char *failed_step;
+    int error;
+};
+
+struct watch {
+    const struct request *request;
+    struct tally tally;
+    struct output output;
+    struct reply reply;
+    int peer_in, peer_out; /* pipes to another run; held so that it sees this one end after we do */
+    uint64_t started_us, sampled_us, sampled_cpu_us, resident_kib, seeded_kib, file_kib;
+    bool stdout_was_closed;
+};
+
+static uint64_t now_us(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000ULL + now.tv_nsec / 1000;
+}
+
+static int lower_limit(int resource, rlim_t value, bool binding) {
+    struct rlimit limit;
+    if (getrlimit(resource, &limit)) return -1;
+    limit.rlim_cur = MIN(value, limit.rlim_max);
+    if (binding) limit.rlim_max = limit.rlim_cur;
+    return setrlimit(resource, &limit);
+}
+
+void prepare_runs(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    child_ended = must(signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK), "watch for children");
+    /* The supervisor ends when the judge does, and never before its run. */
+    sigfillset(&signals);
+    sigprocmask(SIG_SETMASK, &signals, NULL);
+    lower_limit(RLIMIT_CORE, 1, true); /* 1, unlike 0, also stops a dump into a pipe */
+    lower_limit(RLIMIT_SIGPENDING, 4096, true);
+    /* Huge pages would make the memory of a sparse array depend on the machine's settings. */
+    if (!setup.building) prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+    if (setup.walls != NONE) listener = install_filter();
+}
+
+static const char *confine(struct launch *launch) {
+    for (int stream = 0; stream < 3; stream++)
+        if (dup2(launch->streams[stream], stream) < 0) return "connect a program's streams";
+    if (PRIVILEGED(setpgid, 0, 0) || PRIVILEGED(prctl, PR_SET_PDEATHSIG, SIGKILL))
+        return "make a process group";
+    if (setup.walls == LANDLOCK && enter_landlock(launch->request->flags & READ_ONLY_SCRATCH))
+        return "enter the Landlock rules";
+    if (setup.walls == NAMESPACES ? PRIVILEGED(chroot, (long)"root") || chdir("/scratch")
+                                  : fchdir(setup.scratch))
+        return "enter the scratch folder";
+    /* Programs often raise their own stack limit; the memory limit still holds. */
+    rlim_t bytes = (launch->request->memory_kib + SLACK_KIB) * 1024;
+    if (lower_limit(RLIMIT_STACK, bytes, false) || lower_limit(RLIMIT_FSIZE, bytes, true) ||
+        lower_limit(RLIMIT_NOFILE, setup.building ? BUILD_OPEN_FILES : OPEN_FILES, true))
+        return "set a program's limits";
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    return NULL;
+}
+
+/* Runs in the child, on the supervisor's memory, while the supervisor waits. */
+static int become_program(void *argument) {
+    struct launch *launch = argument;
+    const char *failed_step = confine(launch);
+    if (!failed_step) execve(launch->arguments[0], launch->arguments, launch->environment);
+    launch->error = errno;
+    launch->failed_step = failed_step ? failed_step : launch->arguments[0];
+    _exit(127);
+}
+
+static int open_pipe(int *read_end) {
+    int ends[2];
+    must(pipe2(ends, O_CLOEXEC), "make a pipe");
+    fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    *read_end = ends[0];
+    return ends[1];
+}
+
+static void start(struct watch *watch, struct launch *launch, int in, int out) {
+    static char stack[1 << 15] __attribute__((aligned(16)));
+    if (out < 0) {
+        long seals = F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL;
+        if (PRIVILEGED(fcntl, in, F_ADD_SEALS, seals) && setup.walls != NONE) fail("seal the input");
+        lseek(in, 0, SEEK_SET);
+    }
+    launch->streams[0] = in;
+    launch->streams[1] = out < 0 ? open_pipe(&watch->output.stdout_pipe) : out;
+    launch->streams[2] = open_pipe(&watch->output.stderr_pipe);
+    watch->started_us = watch->sampled_us = now_us();
+    watch->tally.leader = must(clone(become_program, stack + sizeof stack,
+                                     CLONE_VM | CLONE_VFORK | SIGCHLD, launch, (void *)pass),
+                               "start a process");
+    close(launch->streams[2]);
+    if (out >= 0) return;
+    close(in);
+    close(launch->streams[1]);
+}
+
+static bool reap(struct watch *watch, pid_t which, int options) {
+    int status;
+    struct rusage cost;
+    pid_t reaped = wait4(which, &status, options | __WALL, &cost);
+    if (reaped <= 0) return false;
+    if (reaped == watch->tally.leader) watch->reply.wait_status = status;
+    watch->reply.cpu_us += (cost.ru_utime.tv_sec + cost.ru_stime.tv_sec) * 1000000ULL +
+                           cost.ru_utime.tv_usec + cost.ru_stime.tv_usec;
+    watch->resident_kib = MAX(watch->resident_kib, (uint64_t)cost.ru_maxrss);
+    return true;
+}
+
+/* The leader is left unreaped, so that its number cannot name another group when we kill ours. */
+static bool leader_ended(struct watch *watch) {
+    struct signalfd_siginfo ignored;
+    if (read(child_ended, &ignored, sizeof ignored) < 0) return false;
+    for (;;) {
+        siginfo_t child = {0};
+        if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT | __WALL)) return true;
+        if (!child.si_pid || child.si_pid == watch->tally.leader) return child.si_pid;
+        reap(watch, child.si_pid, 0);
+    }
+}
+
+static void note_files(struct watch *watch, uint64_t unlisted_kib) {
+    uint64_t kib = scratch_kib();
+    kib = MAX(kib - MIN(kib, watch->seeded_kib), unlisted_kib);
+    /* A folder that cannot be measured counts as full. */
+    watch->file_kib = MAX(watch->file_kib, MIN(kib, watch->request->memory_kib + SLACK_KIB));
+}
+
+static uint64_t memory_kib(const struct watch *watch) {
+    return MAX(watch->resident_kib, watch->tally.shared_kib) + watch->file_kib;
+}
+
+static bool output_exceeded(const struct watch *watch) {
+    uint64_t counted = watch->request->flags & COUNT_STDERR ? watch->output.stderr_bytes : 0;
+    return watch->output.stdout_bytes + counted > watch->request->output_bytes;
+}
+
+/* A program may close stdout to tell its peer that no more is coming, and go on reading. */
+static void pass_on_closed_stdout(struct watch *watch) {
+    char path[32];
+    struct stat status;
+    snprintf(path, sizeof path, "%d/fd/1", watch->tally.leader);
+    bool closed = fstatat(setup.proc, path, &status, AT_SYMLINK_NOFOLLOW);
+    if (closed && watch->stdout_was_closed) { /* seen only once, it may be exiting */
+        close(watch->peer_out);
+        watch->peer_out = -1;
+    }
+    watch->stdout_was_closed = closed;
+}
+
+static enum stop sample(struct watch *watch, uint64_t now) {
+    const struct request *limits = watch->request;
+    struct usage usage = measure(watch->tally.leader, watch->tally.forked,
+                                 setup.building ? limits->memory_kib : watch->resident_kib);
+    uint64_t together_kib = usage.private_kib + usage.mapped_kib + watch->tally.shared_kib;
+    watch->resident_kib = MAX(watch->resident_kib, MAX(usage.peak_kib, together_kib));
+    note_files(watch, usage.file_kib);
+    if (watch->peer_out >= 0) pass_on_closed_stdout(watch);
+
+    uint64_t cpu_us = watch->reply.cpu_us + usage.cpu_us, earlier_us = watch->sampled_cpu_us;
+    if (!usage.awake && cpu_us == earlier_us) watch->reply.asleep_us += now - watch->sampled_us;
+    watch->sampled_cpu_us = cpu_us;
+    watch->sampled_us = now;
+    /* One sample can count a child twice, if its parent reaps it between our two reads. */
+    if (MIN(cpu_us, earlier_us) > limits->cpu_us) return CPU;
+    uint64_t wall_us = now - watch->started_us;
+    if (wall_us > limits->wall_us && watch->reply.asleep_us > limits->wall_us / 2) return IDLE;
+    return wall_us > limits->wall_us * STARVED_WALL_FACTOR ? WALL : NOT_STOPPED;
+}
+
+static enum stop follow(struct watch *watch) {
+    uint64_t interval_us = setup.building ? BUILD_SAMPLE_US : SAMPLE_US;
+    uint64_t now = watch->started_us, nap_ends_us = now + NAP_US;
+    for (;;) {
+        bool napping = now < nap_ends_us;
+        struct pollfd events[] = {
+            {child_ended, POLLIN, 0}, {JUDGE_SOCKET, POLLIN, 0}, {listener, POLLIN, 0},
+            {watch->output.stdout_pipe, POLLIN, 0}, {watch->output.stderr_pipe, POLLIN, 0}};
+        uint64_t wake_us = MIN(watch->sampled_us + interval_us, napping ? nap_ends_us : UINT64_MAX);
+        struct timespec timeout = {0, (wake_us - MIN(wake_us, now)) * 1000};
+        ppoll(events, napping ? 3 : 5, &timeout, NULL);
+        now = now_us();
+        if (events[0].revents && leader_ended(watch)) return NOT_STOPPED;
+        if (events[1].revents) return CANCELLED;
+        if (events[2].revents & POLLIN) answer_system_call(listener, &watch->tally);
+        if ((events[3].revents || events[4].revents) && pump_output(&watch->output) < BULK_BYTES)
+            nap_ends_us = now + NAP_US;
+        if (output_exceeded(watch) || watch->output.error) return OUTPUT;
+        enum stop stop = now >= watch->sampled_us + interval_us ? sample(watch, now) : NOT_STOPPED;
+        if (memory_kib(watch) > watch->request->memory_kib) return MEMORY;
+        if (stop) return stop;
+    }
+}
+
+static void end_all(struct watch *watch) {
+    PRIVILEGED(kill, -watch->tally.leader, SIGKILL);
+    if (setup.walls != NONE) {
+        while (reap(watch, -1, 0)) continue;
+        return;
+    }
+    PRIVILEGED(kill, watch->tally.leader, SIGKILL);
+    reap(watch, watch->tally.leader, 0);
+    for (;;) {
+        errno = 0;
+        while (reap(watch, -1, WNOHANG)) continue;
+        if (errno == ECHILD) return;
+        kill_adopted_children();
+        usleep(NAP_US);
+    }
+}
+
+void run(const struct request *request, char **arguments, char **environment, int in, int out) {
+    struct launch launch = {.request = request, .arguments = arguments, .environment = environment};
+    struct watch watch = {
+        .request = request,
+        .tally = {.forked = setup.walls == NONE, .tasks = 1},
+        .output = {.stdout_pipe = -1, .spool = -1},
+        .peer_in = out < 0 ? -1 : in,
+        .peer_out = out,
+        .seeded_kib = request->flags & KEEP_SCRATCH ? scratch_kib() : 0,
+    };
+    cap_scratch(watch.seeded_kib + request->memory_kib + SLACK_KIB,
+                request->flags & READ_ONLY_SCRATCH);
+    start(&watch, &launch, in, out);
+    struct reply *reply = &watch.reply;
+    reply->stopped = follow(&watch);
+    reply->ended_us = now_us();
+    reply->wall_us = reply->ended_us - watch.started_us;
+    end_all(&watch);
+    if (watch.peer_in >= 0) close(watch.peer_in);
+    if (watch.peer_out >= 0) close(watch.peer_out);
+    if (launch.failed_step) errno = launch.error, fail(launch.failed_step);
+
+    while (pump_output(&watch.output)) continue;
+    if (scratch_touched()) {
+        note_files(&watch, 0);
+        if (!(request->flags & KEEP_SCRATCH)) clear_scratch();
+    }
+    reply->memory_kib = memory_kib(&watch);
+    /* A limit that was passed between two samples was passed all the same. */
+    if (reply->memory_kib > request->memory_kib) reply->stopped = MEMORY;
+    else if (output_exceeded(&watch)) reply->stopped = OUTPUT;
+    else if (reply->cpu_us > request->cpu_us) reply->stopped = CPU;
+    send_output(reply, &watch.output);
+}

@@ -1,0 +1,109 @@
+/* The supervisor runs one program at a time for the judge and reports what the run cost.
+ *
+ * It sets its walls up once and each run inherits them, so a run costs little more than a
+ * vfork and an exec. docs/sandbox.md gives the reasoning; protocol.py mirrors the messages. */
+#pragma once
+#define _GNU_SOURCE
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+
+enum { JUDGE_SOCKET = 0, MAX_SCRATCH_FILES = 4096 };
+
+enum operation { RUN, OPEN_SCRATCH, CLEAR_SCRATCH };
+enum request_flag { KEEP_SCRATCH = 1, COUNT_STDERR = 2, READ_ONLY_SCRATCH = 4 };
+enum stop { NOT_STOPPED, CPU, WALL, IDLE, MEMORY, OUTPUT, CANCELLED };
+
+/* Followed by the arguments and the environment, each string ending in a zero byte. */
+struct request {
+    uint32_t size, operation, flags, argument_count;
+    uint64_t cpu_us, wall_us, memory_kib, output_bytes;
+};
+
+/* Followed by stdout, unless that is in a file sent along, and then by stderr. With `error`
+ * set, it is followed by the name of the step that failed. */
+struct reply {
+    uint32_t size, error, wait_status, stopped;
+    uint64_t cpu_us, wall_us, asleep_us, ended_us, memory_kib, stdout_bytes;
+};
+
+/* main.c */
+enum walls { NONE, LANDLOCK, NAMESPACES };
+extern struct setup {
+    enum walls walls;
+    bool building; /* compilers get a few things that submissions do not */
+    char **view;   /* triples of kind, path and link target; see view.py */
+    int proc, program, scratch; /* folders */
+} setup;
+_Noreturn void fail(const char *step);
+long must(long result, const char *step);
+void send_reply(struct reply *reply, const void *text, size_t length, int *files, int count);
+
+/* run.c */
+void prepare_runs(void);
+void run(const struct request *request, char **arguments, char **environment, int in, int out);
+
+/* output.c */
+enum { HELD_STDOUT = 1 << 16, HELD_STDERR = 1 << 15 };
+struct output {
+    int stdout_pipe, stderr_pipe, spool, error;
+    uint64_t stdout_bytes, stderr_bytes;
+};
+size_t pump_output(struct output *output);
+void send_output(struct reply *reply, struct output *output);
+
+/* usage.c */
+struct usage {
+    uint64_t cpu_us, peak_kib, private_kib, mapped_kib, file_kib;
+    unsigned tasks;
+    bool awake;
+};
+struct usage measure(pid_t leader, bool forked, uint64_t exact_above_kib);
+void kill_adopted_children(void);
+
+/* filter.c */
+extern uint64_t pass;
+int install_filter(void);
+/* A system call that the filter lets through for the supervisor alone. */
+#define PRIVILEGED(name, ...) privileged(SYS_##name, (long[5]){__VA_ARGS__})
+long privileged(long number, const long arguments[5]);
+
+/* referee.c */
+struct tally {
+    pid_t leader;
+    bool forked;
+    unsigned tasks, socket_pairs;
+    uint64_t shared_kib;
+};
+void answer_system_call(int listener, struct tally *tally);
+
+/* namespaces.c */
+void enter_namespaces(void);
+
+/* landlock.c */
+void prepare_landlock(void);
+int enter_landlock(bool read_only);
+
+/* scratch.c */
+void cap_scratch(uint64_t kib, bool read_only);
+bool scratch_touched(void);
+uint64_t scratch_kib(void);
+void clear_scratch(void);
+void empty_folder(int folder);
+DIR *open_listing(int parent, const char *name);
+struct dirent *next_entry(DIR *listing);

@@ -1,0 +1,142 @@
+/* What a run is using right now, from /proc. Its processes are those of the leader's group,
+ * which the filter lets none of them leave. */
+#include "supervisor.h"
+
+enum { KCMP_ADDRESS_SPACE = 1, ORDINARY_PAGE_TABLES_KIB = 8192 };
+
+static char text[8192];
+
+static bool read_proc(pid_t task, const char *name) {
+    char path[64];
+    snprintf(path, sizeof path, "%d/%s", task, name);
+    int file = openat(setup.proc, path, O_RDONLY | O_CLOEXEC);
+    ssize_t length = file < 0 ? -1 : read(file, text, sizeof text - 1);
+    if (file >= 0) close(file);
+    text[MAX(length, 0)] = '\0';
+    return length > 0;
+}
+
+static DIR *list_proc(pid_t process, const char *name) {
+    char path[64];
+    snprintf(path, sizeof path, "%d/%s", process, name);
+    return open_listing(setup.proc, path);
+}
+
+static uint64_t field(const char *label) {
+    const char *place = strstr(text, label);
+    return place ? strtoull(place + strlen(label), NULL, 10) : 0;
+}
+
+struct task {
+    char state;
+    int parent;
+    unsigned threads;
+    unsigned long long ticks[4]; /* user and system, of itself and of the children it reaped */
+};
+
+static bool read_task(pid_t id, struct task *task) {
+    /* The name in brackets is the run's to choose, so the fields start at the last bracket. */
+    const char *fields = read_proc(id, "stat") ? strrchr(text, ')') : NULL;
+    return fields && sscanf(fields, ") %c %d %*s %*s %*s %*s %*s %*s %*s %*s %*s"
+                                    " %llu %llu %llu %llu %*s %*s %u",
+                            &task->state, &task->parent, &task->ticks[0], &task->ticks[1],
+                            &task->ticks[2], &task->ticks[3], &task->threads) == 7;
+}
+
+static bool is_awake(const struct task *task) { return task->state == 'R'; }
+
+/* Also returns a live thread: once the first has exited, its entry shows no memory. */
+static pid_t look_at_threads(pid_t process, struct usage *usage) {
+    pid_t live = process;
+    DIR *threads = list_proc(process, "task");
+    if (!threads) return live;
+    for (struct dirent *entry; (entry = next_entry(threads));) {
+        char name[32];
+        snprintf(name, sizeof name, "task/%d/stat", atoi(entry->d_name));
+        const char *fields = read_proc(process, name) ? strrchr(text, ')') : NULL;
+        struct task thread = {.state = fields ? fields[2] : 'Z'};
+        if (thread.state != 'Z') live = atoi(entry->d_name);
+        if (is_awake(&thread)) {
+            usage->awake = true;
+            break;
+        }
+    }
+    closedir(threads);
+    return live;
+}
+
+/* Without a file system of its own, a run's deleted files show only in its open files and in
+ * what it has written. */
+static uint64_t deleted_files_kib(pid_t process, pid_t live) {
+    struct stat scratch, status;
+    uint64_t open_kib = 0;
+    DIR *files = fstat(setup.scratch, &scratch) ? NULL : list_proc(live, "fd");
+    for (struct dirent *entry; files && (entry = next_entry(files));)
+        if (!fstatat(dirfd(files), entry->d_name, &status, 0) && S_ISREG(status.st_mode) &&
+            !status.st_nlink && status.st_dev == scratch.st_dev)
+            open_kib += status.st_blocks / 2;
+    if (files) closedir(files);
+    read_proc(process, "io");
+    uint64_t written = field("\nwrite_bytes:"), cancelled = field("\ncancelled_write_bytes:");
+    return MAX(open_kib, (written - MIN(written, cancelled)) / 1024);
+}
+
+static void add_process(pid_t process, bool exact, struct usage *usage) {
+    struct task task;
+    if (!read_task(process, &task)) return;
+    uint64_t ticks = task.ticks[0] + task.ticks[1] + task.ticks[2] + task.ticks[3];
+    usage->cpu_us += ticks * 1000000 / sysconf(_SC_CLK_TCK);
+    usage->tasks += task.threads;
+    usage->awake |= is_awake(&task);
+    pid_t live = task.threads > 1 && !is_awake(&task) ? look_at_threads(process, usage) : process;
+    if (setup.walls == LANDLOCK && !setup.building)
+        usage->file_kib += deleted_files_kib(process, live);
+
+    /* Between vfork and exec a child's memory is its parent's, and counted there. */
+    if (exact && !PRIVILEGED(kcmp, process, task.parent, KCMP_ADDRESS_SPACE)) return;
+    read_proc(live, "status");
+    uint64_t peak_kib = field("\nVmHWM:"), mapped_kib = field("\nRssFile:");
+    uint64_t private_kib = field("\nRssAnon:") + field("\nVmSwap:");
+    uint64_t page_tables_kib = field("\nVmPTE:");
+    if (exact && read_proc(live, "smaps_rollup") && strstr(text, "\nPss_Anon:"))
+        private_kib = field("\nPss_Anon:") + field("\nSwapPss:");
+    usage->peak_kib = MAX(usage->peak_kib, peak_kib);
+    usage->mapped_kib = MAX(usage->mapped_kib, mapped_kib);
+    usage->private_kib += private_kib;
+    if (page_tables_kib > ORDINARY_PAGE_TABLES_KIB) usage->private_kib += page_tables_kib;
+}
+
+static struct usage measure_group(pid_t leader, bool exact) {
+    struct usage usage = {0};
+    DIR *processes = open_listing(setup.proc, ".");
+    for (struct dirent *entry; processes && (entry = next_entry(processes));) {
+        pid_t process = atoi(entry->d_name);
+        if (process > 0 && getpgid(process) == leader) add_process(process, exact, &usage);
+    }
+    if (processes) closedir(processes);
+    return usage;
+}
+
+struct usage measure(pid_t leader, bool forked, uint64_t exact_above_kib) {
+    struct usage usage = {0};
+    if (!forked) {
+        add_process(leader, false, &usage);
+        return usage;
+    }
+    /* Forked processes share pages. Counting each once is slow, so it waits until it matters. */
+    usage = measure_group(leader, false);
+    bool matters = usage.private_kib + usage.mapped_kib > MAX(exact_above_kib, usage.peak_kib);
+    return matters ? measure_group(leader, true) : usage;
+}
+
+/* With no filter a process can leave the group; once orphaned, it is the supervisor's child. */
+void kill_adopted_children(void) {
+    DIR *processes = open_listing(setup.proc, ".");
+    for (struct dirent *entry; processes && (entry = next_entry(processes));) {
+        struct task task;
+        pid_t process = atoi(entry->d_name);
+        if (process > 0 && read_task(process, &task) && task.parent == getpid())
+            PRIVILEGED(kill, process, SIGKILL);
+    }
+    if (processes) closedir(processes);
+}

@@ -1,0 +1,142 @@
+"""A command and limits in, measured facts out."""
+
+from __future__ import annotations
+
+import errno
+import os
+from collections.abc import Callable
+
+from hardcase._blob import EMPTY, Blob, FileBlob, MemoryBlob
+from hardcase._cache import cache_root
+from hardcase._errors import JudgeError, UsageError
+from hardcase._sandbox import backends, view
+from hardcase._sandbox.cancel import Cancelled
+from hardcase._sandbox.facts import Bundle, Command, Files, Run, RunLimits, View
+from hardcase._sandbox.gate import Gate
+from hardcase._sandbox.pool import Pool
+from hardcase._sandbox.worker import STORAGE_ERRORS, SupervisorError, Worker, input_file
+
+# Is given the scratch folder as the run left it.
+Collect = Callable[[str], None]
+
+_ATTEMPTS = 3
+
+
+class Sandbox:
+    """Safe to share between threads."""
+
+    def __init__(self, mode: str, jobs: int) -> None:
+        self.gate = Gate(jobs)
+        self.passed_over: dict[str, str] = {}  # the better back ends, and why each failed
+        for backend in backends.candidates(mode):
+            if mode == "required" and backend.isolation == "none":
+                reasons = "; ".join(f"{name}: {why}" for name, why in self.passed_over.items())
+                raise UsageError(
+                    f"a sandbox is required, and this machine gives none"
+                    f" ({reasons or 'HARDCASE_BACKEND rules them out'}); see `judge doctor`"
+                )
+            self.pool = Pool(backend, jobs)
+            self.isolation = backend.isolation
+            if (obstacle := backend.obstacle or self._probe()) is None:
+                return
+            self.passed_over[backend.name] = obstacle
+            self.pool.close()
+
+    def close(self) -> None:
+        self.pool.close()
+
+    def run(
+        self,
+        command: Command,
+        stdin: Blob,
+        limits: RunLimits,
+        files: Files | None = None,
+        collect: Collect | None = None,
+    ) -> Run:
+        """Run with `files` in the scratch folder. What only the wall clock stops is rerun alone."""
+        alone, attempts = False, 0
+        while True:
+            self.gate.enter(alone)
+            try:
+                run = self._run_once(command, stdin, limits, files, collect, final=alone)
+            except SupervisorError as error:
+                # Another thread's child can briefly hold the program open for writing, and an
+                # idle supervisor may have been killed.
+                attempts += 1
+                if error.errno not in (0, errno.ETXTBSY) or attempts == _ATTEMPTS:
+                    raise
+                continue
+            finally:
+                self.gate.leave(alone)
+            if run.stopped != "wall" or alone:
+                return run
+            alone = True
+
+    def _run_once(
+        self,
+        command: Command,
+        stdin: Blob,
+        limits: RunLimits,
+        files: Files | None,
+        collect: Collect | None,
+        *,
+        final: bool,
+    ) -> Run:
+        worker, reusable = None, False
+        try:
+            worker = self.pool.take(command)
+            if files or collect:
+                worker.seed(files or {})
+            descriptor = input_file(stdin)
+            try:
+                worker.start(command, limits, descriptor)
+            finally:
+                os.close(descriptor)
+            run = worker.finish()
+            if worker.interrupted:
+                raise Cancelled
+            if collect and (final or run.stopped != "wall"):
+                collect(worker.scratch)
+            worker.clear()
+            reusable = True
+        except (OSError, SupervisorError) as error:
+            raise explained(error, worker) from error
+        finally:
+            if worker:
+                self.pool.give_back(worker, reusable=reusable)
+        return run
+
+    def _probe(self) -> str | None:
+        """Try the whole set-up, as some systems allow the first steps and refuse a later one."""
+        if self.pool.backend.name == "psutil":
+            return None
+        # The supervisor is the one program that is sure to be here. Bare, it exits with 2.
+        bundle = Bundle("probe", {"probe": FileBlob(backends.SUPERVISOR)})
+        command = Command(("{program}/probe",), (), View(view.system_libraries()), bundle)
+        try:
+            run = self.run(command, MemoryBlob(b"probe"), RunLimits(5, 64, 0), {"folder/": EMPTY})
+        except SupervisorError as error:
+            if error.is_about_storage:
+                raise
+            return str(error).removeprefix("the sandbox ")
+        return (
+            None if run.exit_code == 2 else f"a trial run ended with {run.signal or run.exit_code}"
+        )
+
+
+def explained(error: OSError | SupervisorError, worker: Worker | None) -> BaseException:
+    if worker and worker.interrupted:
+        return Cancelled()
+    if isinstance(error, SupervisorError):
+        return SupervisorError(str(error), error.errno)
+    if isinstance(error, ConnectionError):
+        return SupervisorError("the sandbox's supervisor ended unexpectedly")
+    if error.filename == backends.SUPERVISOR:  # built for another processor, say
+        return SupervisorError(f"the supervisor does not start: {error.strerror}", errno.ENOEXEC)
+    place = os.fsdecode(error.filename) if isinstance(error.filename, str | bytes) else ""
+    if error.errno in STORAGE_ERRORS or place.startswith(str(cache_root())):
+        return JudgeError(
+            f"cannot write in {cache_root()}: {error.strerror}"
+            " (HARDCASE_CACHE chooses another cache folder)"
+        )
+    return JudgeError(f"cannot use {place or 'the sandbox'}: {error.strerror or error}")

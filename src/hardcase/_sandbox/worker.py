@@ -1,0 +1,200 @@
+"""The judge's end of one supervisor process."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import os
+import socket
+import struct
+import sys
+from collections.abc import Sequence
+
+from hardcase._blob import Blob, MemoryBlob, SpooledBlob
+from hardcase._cache import cache_root
+from hardcase._errors import JudgeError
+from hardcase._sandbox import folders, protocol
+from hardcase._sandbox.facts import NO_BUNDLE, Bundle, Command, Files, Run, RunLimits
+
+STORAGE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
+_REPLY_BYTES = protocol.HELD_STDOUT_BYTES + protocol.HELD_STDERR_BYTES + 1024
+_ENVELOPE_BYTES = socket.CMSG_SPACE(8)
+_CLOSE_ON_EXEC = int(getattr(socket, "MSG_CMSG_CLOEXEC", 0))
+_NO_SIGNAL = int(getattr(socket, "MSG_NOSIGNAL", 0))
+
+
+class SupervisorError(JudgeError):
+    """A step of the supervisor failed, and it has exited."""
+
+    def __init__(self, message: str, number: int = 0) -> None:
+        super().__init__(message)
+        self.errno = number
+
+    @property
+    def is_about_storage(self) -> bool:
+        return self.errno in STORAGE_ERRORS and str(cache_root()) in str(self)
+
+
+def input_file(content: Blob) -> int:
+    """A private copy, so that nothing a run does to its input reaches the original."""
+    if sys.platform == "linux":
+        descriptor = os.memfd_create("input", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+    else:
+        import tempfile
+
+        descriptor, path = tempfile.mkstemp(dir=cache_root())
+        os.unlink(path)
+    try:
+        for chunk in content.chunks():
+            folders.write_all(descriptor, chunk)
+    except BaseException:
+        os.close(descriptor)
+        raise
+    return descriptor
+
+
+class Worker:
+    def __init__(
+        self, launcher: Sequence[str], isolation: str, building: bool, rules: tuple[str, ...]
+    ) -> None:
+        self.kind = (building, rules)
+        self.bundle_key = NO_BUNDLE.key
+        self.bundle_bytes = 0
+        self.interrupted = False
+        self._scratch_kept = False
+        self._folders: list[int] = []
+        self._last_request: tuple[Command, RunLimits, bool, bytes] | None = None
+
+        cache_root().mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder = cache_root() / "work" / os.urandom(16).hex()
+        folder.parent.mkdir(exist_ok=True)
+        argv = [*launcher, isolation, "build" if building else "run", str(folder), *rules]
+        self._socket, theirs = socket.socketpair()
+        with theirs:
+            self._socket.settimeout(None)
+            theirs.settimeout(None)
+            streams = [
+                (os.POSIX_SPAWN_DUP2, theirs.fileno(), 0),
+                (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+                (os.POSIX_SPAWN_DUP2, 1, 2),
+            ]
+            # Its own group keeps Ctrl-C away; it ends when the socket closes.
+            self._pid = os.posix_spawn(argv[0], argv, {}, file_actions=streams, setpgroup=0)
+        try:
+            self._folders = self._receive()[2]
+        except BaseException:
+            self.close()
+            raise
+        inside = [f"{folder}/program", f"{folder}/scratch"]
+        self._program, self.scratch = inside
+        if isolation == "namespaces":
+            self._program, self.scratch = (f"/proc/self/fd/{each}" for each in self._folders)
+            inside = ["/program", "/scratch"]
+        self._program_inside, self._scratch_inside = inside
+
+    def hold(self, bundle: Bundle) -> None:
+        if bundle.key != self.bundle_key:
+            folders.empty(self._program)
+            self.bundle_bytes = folders.place(self._program, bundle.files, self._program_inside)
+            self.bundle_key = bundle.key
+
+    def seed(self, files: Files) -> None:
+        """Put files in the scratch folder, which then stays as the run leaves it until `clear`."""
+        self._ask(protocol.OPEN_SCRATCH)
+        self._scratch_kept = True
+        folders.place(self.scratch, files, self._program_inside)
+
+    def clear(self) -> None:
+        if self._scratch_kept:
+            self._ask(protocol.CLEAR_SCRATCH)
+            self._scratch_kept = False
+
+    def start(self, command: Command, limits: RunLimits, *streams: int) -> None:
+        """`streams` is an input file, or the pipes from and to another program."""
+        last = self._last_request
+        if not last or last[0] is not command or last[1:3] != (limits, self._scratch_kept):
+            request = self._encode(command, limits)
+            last = self._last_request = command, limits, self._scratch_kept, request
+        envelope = (socket.SOL_SOCKET, socket.SCM_RIGHTS, struct.pack("i" * len(streams), *streams))
+        sent = self._socket.sendmsg([last[3]], [envelope], _NO_SIGNAL)
+        if sent < len(last[3]):
+            self._socket.sendall(last[3][sent:], _NO_SIGNAL)
+
+    def finish(self) -> Run:
+        head, text, files = self._receive()
+        _, _, status, stop, cpu_us, wall_us, asleep_us, ended_us, memory_kib, length = head
+        if files:
+            stdout: Blob = SpooledBlob(open(files[0], "rb", buffering=0))  # noqa: SIM115
+        else:
+            stdout, text = MemoryBlob(text[:length]), text[length:]
+        signal = status & 0x7F
+        return Run(
+            None if signal else status >> 8,
+            signal or None,
+            protocol.STOPS[stop],
+            cpu_us / 1e6,
+            wall_us / 1e6,
+            asleep_us / 1e6,
+            ended_us,
+            memory_kib,
+            stdout,
+            text,
+        )
+
+    def interrupt(self) -> None:
+        """End the run, from any thread. The supervisor still reports it, and then exits."""
+        self.interrupted = True
+        with contextlib.suppress(OSError):
+            self._socket.shutdown(socket.SHUT_WR)
+
+    def close(self) -> None:
+        self.interrupt()
+        self._socket.close()
+        while self._folders:
+            os.close(self._folders.pop())
+        with contextlib.suppress(ChildProcessError):
+            os.waitpid(self._pid, 0)
+
+    def _encode(self, command: Command, limits: RunLimits) -> bytes:
+        text = "\0".join((*command.argv, *command.environment, ""))
+        if text.count("\0") != len(command.argv) + len(command.environment):
+            raise JudgeError("a program's arguments cannot hold a zero byte")
+        text = text.replace("{program}", self._program_inside)
+        strings = os.fsencode(text.replace("{scratch}", self._scratch_inside))
+        head = protocol.REQUEST.pack(
+            protocol.REQUEST.size + len(strings),
+            protocol.RUN,
+            protocol.KEEP_SCRATCH * self._scratch_kept
+            + protocol.COUNT_STDERR * limits.count_stderr
+            + protocol.READ_ONLY_SCRATCH * limits.read_only,
+            len(command.argv),
+            round(limits.cpu_s * 1e6),
+            round(limits.wall_s * 1e6),
+            limits.memory_mib * 1024,
+            limits.output_bytes,
+        )
+        return head + strings
+
+    def _ask(self, operation: int) -> None:
+        request = protocol.REQUEST.pack(protocol.REQUEST.size, operation, 0, 0, 0, 0, 0, 0)
+        self._socket.sendall(request, _NO_SIGNAL)
+        self._receive()
+
+    def _receive(self) -> tuple[tuple[int, ...], bytes, list[int]]:
+        message, envelopes, _, _ = self._socket.recvmsg(
+            _REPLY_BYTES, _ENVELOPE_BYTES, _CLOSE_ON_EXEC
+        )
+        files = list(memoryview(envelopes[0][2]).cast("i")) if envelopes else []
+        while (
+            len(message) < protocol.REPLY.size
+            or len(message) < (head := protocol.REPLY.unpack_from(message))[0]
+        ):
+            if not (more := self._socket.recv(_REPLY_BYTES)):
+                raise SupervisorError("the sandbox's supervisor ended unexpectedly")
+            message += more
+        text = message[protocol.REPLY.size :]
+        if number := head[1]:
+            step = os.fsdecode(text)
+            step = f"use {step}" if step.startswith("/") else step
+            raise SupervisorError(f"the sandbox could not {step}: {os.strerror(number)}", number)
+        return head, text, files
