@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -40,7 +39,7 @@ def command(
     seed: int | None,
     count: int | None,
     jobs: int | None,
-    sandbox: Any,
+    sandbox: str,
     root: Path | None,
     as_json: bool,
 ) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import shlex
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -32,13 +31,14 @@ _ROLES = ("statement, input format and test plan", "the solution", "a generator"
 @click.option(
     "--root",
     type=click.Path(file_okay=False, path_type=Path),
+    default=lambda: click.get_current_context().find_root().params.get("root"),
     metavar="DIR",
     help="The problem set to add to or start; default: the nearest one, else this folder.",
 )
 @options.engine_options
 @options.json_option
 def command(
-    problem_id: str, language: str, root: Path | None, jobs: int | None, sandbox: Any, as_json: bool
+    problem_id: str, language: str, root: Path | None, jobs: int | None, sandbox: str, as_json: bool
 ) -> None:
     """Start a problem: write a small working one to edit, and generate its tests."""
     paths = scaffold(problem_id, root, language)

@@ -213,7 +213,8 @@ def _check_format(problem: Problem) -> None:
 
 def _manifest_without_tests(problem: Problem, plan: Plan, old: Manifest) -> Manifest:
     # A source that is not here, in a set handed out without it, is taken to be as it was.
-    names = {manifests.source_name(recipe, plan) for recipe in plan.recipes} | {plan.solution}
+    solution = plan.solution or old.solution
+    names = {manifests.source_name(recipe, plan) for recipe in plan.recipes} | {solution}
     withheld = {name: sha256 for name, sha256 in old.sources.items() if name in names}
     helpers = (*problem.validators, None, *problem.checkers, None, problem.interactor)
     rules = (
@@ -225,7 +226,7 @@ def _manifest_without_tests(problem: Problem, plan: Plan, old: Manifest) -> Mani
     )
     return Manifest(
         format=manifests.FORMAT,
-        solution=plan.solution,
+        solution=solution,
         sources=dict(sorted((withheld | manifests.current_sources(problem, plan)).items())),
         draw_version=DRAW_VERSION if any(r.draw is not None for r in plan.recipes) else 0,
         checks_sha256=_sha256(msgspec.json.encode(rules)),
