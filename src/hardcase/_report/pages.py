@@ -10,20 +10,11 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from hardcase._judging.results import Verdict
+from hardcase._report.style import VERDICT_NAMES
 from hardcase._text import counted, visible
 
 GENERATOR = '<meta name="generator" content="hardcase">'
-VERDICT_WORDS = {
-    Verdict.AC: "Accepted",
-    Verdict.WA: "Wrong answer",
-    Verdict.TLE: "Time limit exceeded",
-    Verdict.MLE: "Memory limit exceeded",
-    Verdict.OLE: "Output limit exceeded",
-    Verdict.RTE: "Run-time error",
-    Verdict.CE: "Compile error",
-    Verdict.JE: "Judge error",
-}
+VERDICT_WORDS = {verdict: name.capitalize() for verdict, name in VERDICT_NAMES.items()}
 _TEMPLATES = Path(__file__).with_name("templates")
 _PART_OF_NAMES = "\xa0\u200c\u200d\u202f\u3000"  # spaces and joiners that some scripts need
 

@@ -1,0 +1,175 @@
+"""judge batch: grade a class or a corpus."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import click
+
+from hardcase._cli import options
+from hardcase._cli.batch_progress import stage_progress
+from hardcase._cli.output import emit, emit_json, style, warn
+from hardcase._errors import UsageError
+
+if TYPE_CHECKING:
+    from hardcase._programs.languages import Language
+    from hardcase._report.batch_files import Feedback
+    from hardcase._workflows.batch.jobs import Grader
+
+Sandbox = Literal["auto", "required", "off"]
+_TLS_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command("batch")
+@options.problem_argument
+@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder for the results. A later run goes on from what is there.",
+)
+@click.option(
+    "--feedback",
+    type=click.Choice(["public", "full", "none"]),
+    default="public",
+    show_default=True,
+    help="What the students' pages show: public tests only, secret tests too, or no pages.",
+)
+@click.option(
+    "--all/--first-failure",
+    "run_all",
+    default=True,
+    help="Run every test (the default), or stop each submission at its first failure.",
+)
+@options.language_option
+@options.limit_options
+@functools.partial(options.engine_options, sandbox="required")
+@click.option("--name-encoding", metavar="NAME", help="Of file names that are not UTF-8.")
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@click.option(
+    "--wait-for-workers",
+    "patience_s",
+    type=click.FloatRange(min=0),
+    default=30.0,
+    callback=options.refuse_nan,
+    metavar="SECONDS",
+    show_default=True,
+    help="How long to wait when no worker can grade a language.",
+)
+@click.option("--tls-ca-file", type=_TLS_FILE, help="The cluster's certificate authority.")
+@click.option("--tls-cert", type=_TLS_FILE, help="This client's certificate.")
+@click.option("--tls-key", type=_TLS_FILE, help="This client's private key.")
+@options.root_option
+@options.json_option
+def command(
+    *,
+    problem: str,
+    submissions: Path,
+    out: Path,
+    feedback: Feedback,
+    run_all: bool,
+    language: str | None,
+    time_limit: float | None,
+    memory_limit: int | None,
+    jobs: int | None,
+    sandbox: Sandbox,
+    name_encoding: str | None,
+    scheduler: str | None,
+    patience_s: float,
+    tls_ca_file: Path | None,
+    tls_cert: Path | None,
+    tls_key: Path | None,
+    root: Path | None,
+    as_json: bool,
+) -> None:
+    """Grade many submissions, and write a gradebook.
+
+    SUBMISSIONS is a folder or zip with a file or folder for each student, or JSON Lines of id,
+    language, source and perhaps problem. With `auto` as PROBLEM, each submission's name or record
+    says which problem it is for.
+    """
+    from hardcase._judging.results import Verdict
+    from hardcase._report.batch_files import write_reports
+    from hardcase._report.batch_text import summary_document, summary_text, verdict_totals
+    from hardcase._workflows.batch.run import Batch, Request
+    from hardcase._workflows.batch.store import open_store
+    from hardcase._workflows.grade import GradeOptions
+
+    request = Request(
+        problem=problem,
+        submissions=submissions,
+        out=out,
+        root=root,
+        options=GradeOptions(
+            time_limit_s=time_limit, memory_limit_mib=memory_limit, run_all=run_all
+        ),
+        language=_language(language),
+        name_encoding=name_encoding,
+    )
+    tls = (tls_ca_file, tls_cert, tls_key)
+    if scheduler is None and any(tls):
+        raise UsageError("the --tls options need --scheduler")
+    with contextlib.ExitStack() as stack:
+        grader = stack.enter_context(
+            _local_grader(jobs, sandbox)
+            if scheduler is None
+            else _cluster_grader(scheduler, tls, jobs, sandbox, patience_s)
+        )
+        batch = Batch(request, grader, warn)
+        store = stack.enter_context(
+            open_store(out, on_wait=lambda: warn(f"waiting for another run to finish with {out}"))
+        )
+        summary = batch.run(store, stage_progress)
+        with stage_progress("reporting", summary.submissions) as advance:
+            write_reports(out, store, summary, feedback, advance)
+        if as_json:
+            emit_json(summary_document(summary, store.skipped(), out))
+        else:
+            emit(summary_text(summary, store.rows(summary.problems), store.skipped(), out, style()))
+    if verdict_totals(summary)[Verdict.JE]:
+        raise SystemExit(3)
+
+
+def _language(name: str | None) -> Language | None:
+    from hardcase._programs.languages import language_named, languages
+    from hardcase._text import did_you_mean
+
+    language = language_named(name) if name else None
+    if name and language is None:
+        raise UsageError(f"unknown language {name!r}{did_you_mean(name, list(languages()))}")
+    return language
+
+
+@contextlib.contextmanager
+def _local_grader(jobs: int | None, sandbox: Sandbox) -> Iterator[Grader]:
+    from hardcase._workflows.batch.local import LocalGrader
+
+    with options.open_engine(jobs, sandbox) as engine:
+        yield LocalGrader(engine)
+
+
+@contextlib.contextmanager
+def _cluster_grader(
+    address: str,
+    tls: tuple[Path | None, Path | None, Path | None],
+    jobs: int | None,
+    sandbox: Sandbox,
+    patience_s: float,
+) -> Iterator[Grader]:
+    try:
+        from hardcase._workflows.batch.cluster.connection import Tls, connect
+        from hardcase._workflows.batch.cluster.grader import ClusterGrader
+    except ModuleNotFoundError as error:
+        raise UsageError(
+            f"--scheduler needs {error.name}: install hardcase with its extra, hardcase[cluster]"
+        ) from error
+    with connect(address, Tls(*tls)) as client:
+        yield ClusterGrader(
+            client, sandbox=sandbox, most_jobs=jobs, patience_s=patience_s, warn=warn
+        )

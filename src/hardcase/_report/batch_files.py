@@ -1,0 +1,72 @@
+"""Writing a batch's reports into its results folder, a row at a time."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Literal
+
+from hardcase._errors import JudgeError
+from hardcase._report.batch_tables import csv_lines, json_lines
+from hardcase._report.feedback_html import feedback_page
+from hardcase._report.gradebook_html import gradebook_page
+from hardcase._report.pages import GENERATOR
+from hardcase._workflows.batch.rows import Summary
+from hardcase._workflows.batch.store import Store
+
+Feedback = Literal["public", "full", "none"]
+FEEDBACK_FOLDER = "feedback"
+
+
+def write_reports(
+    folder: Path,
+    store: Store,
+    summary: Summary,
+    feedback: Feedback,
+    advance: Callable[[int], object],
+) -> None:
+    sheets, pages, wanted = summary.problems, folder / FEEDBACK_FOLDER, feedback != "none"
+    try:
+        # First, or a run that is cut short could leave full pages beside a newer gradebook.
+        _remove_pages(pages)
+        _replace(folder / "results.csv", csv_lines(store.rows(sheets), with_feedback=wanted))
+        _replace(folder / "results.jsonl", json_lines(store.rows(sheets), with_feedback=wanted))
+        gradebook = gradebook_page(
+            summary, store.rows(sheets), store.skipped(), with_feedback=wanted
+        )
+        _replace(folder / "index.html", gradebook)
+        if wanted:
+            pages.mkdir(exist_ok=True)
+            for row in store.rows(sheets):
+                sheet = sheets.get(row.submission.problem)
+                page = feedback_page(row, sheet, reveal=feedback == "full")
+                (pages / row.page).write_bytes(page.encode())
+                advance(1)
+    except OSError as error:
+        raise JudgeError(
+            f"cannot write {error.filename or folder}: {error.strerror}; the grades are kept,"
+            " and the same command writes the reports"
+        ) from error
+
+
+def _replace(path: Path, parts: Iterable[str]) -> None:
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        with open(draft, "w", encoding="utf-8", newline="") as file:
+            file.writelines(parts)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _remove_pages(folder: Path) -> None:
+    """Remove an earlier run's pages, and nothing that someone else put beside them."""
+    with contextlib.suppress(FileNotFoundError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.endswith(".html") and entry.is_file(follow_symlinks=False):
+                with open(entry, "rb", buffering=0) as file:
+                    is_ours = GENERATOR.encode() in file.read(256)
+                if is_ours:
+                    os.unlink(entry)

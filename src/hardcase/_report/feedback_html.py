@@ -1,0 +1,58 @@
+"""The page that a student gets."""
+
+from __future__ import annotations
+
+from hardcase._judging.results import GroupResult, Result, Verdict
+from hardcase._report.grade_html import result_page
+from hardcase._workflows.batch.rows import ProblemSheet, Row
+
+_JUDGE_FAILED = "The judge could not grade this submission. That says nothing about the program."
+
+
+def feedback_page(row: Row, sheet: ProblemSheet | None, *, reveal: bool) -> str:
+    submission, result, fault = row.submission, row.result, row.submission.fault
+    secret_verdicts = []
+    if not reveal and row.verdict is Verdict.JE:
+        result, fault = None, _JUDGE_FAILED
+    elif not reveal and result:
+        verdicts = {case.name: case.verdict for case in result.cases}
+        if sheet and verdicts:
+            secret_verdicts = [verdicts.get(test.name) for test in sheet.tests if not test.public]
+        result = _public_part(result)
+    return result_page(
+        name=submission.student or submission.id,
+        problem=sheet.title if sheet else submission.problem,
+        verdict=row.verdict,
+        result=result,
+        files=submission.files,
+        fault=fault,
+        notes=submission.notes,
+        secret_verdicts=secret_verdicts,
+    )
+
+
+def _public_part(result: Result) -> Result:
+    """Copy only what is known to be safe.
+
+    A program can copy a secret test into its output, its exit status, and even the time and
+    memory that it uses; the test's name and hint say what it is for. Only its verdict is shown.
+    """
+    is_unbuilt = result.verdict is Verdict.CE and not result.cases
+    return Result(
+        problem=result.problem,
+        submission=result.submission,
+        verdict=result.verdict,
+        isolation=result.isolation,
+        language=result.language,
+        limits=result.limits,
+        cases=tuple(case for case in result.cases if case.public),
+        total_cases=result.total_cases,
+        score=result.score,
+        max_score=result.max_score,
+        groups=tuple(
+            GroupResult(name=g.name, verdict=g.verdict, score=g.score, max_score=g.max_score)
+            for g in result.groups
+        ),
+        message=result.message if is_unbuilt else "",
+        compiler_output=result.compiler_output,
+    )

@@ -1,0 +1,174 @@
+"""The problems of a batch, each with the keys that tell what a change to it touches."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from hardcase._cache import content_key
+from hardcase._errors import HardcaseError, JudgeError, ProblemError, UsageError
+from hardcase._judging.case import applied_limits
+from hardcase._problem.load import load_problem, problem_ids
+from hardcase._problem.model import Comparison, Margins, Problem, Source
+from hardcase._problem.problem_set import problem_files
+from hardcase._problem.source import is_litter
+from hardcase._programs.languages import language_of, languages
+from hardcase._version import __version__
+from hardcase._workflows.batch.keys import Digester
+from hardcase._workflows.grade import GradeOptions
+
+
+class Assignment:
+    """A problem as this batch grades it."""
+
+    def __init__(self, name: str, problem: Problem, options: GradeOptions) -> None:
+        self.name = name
+        self.problem = problem
+        self.options = options
+        self.digester = Digester()
+        try:
+            # Without its name, so that a test which is only renumbered does not run again.
+            self.case_keys = {
+                case.name: self.digester.key(replace(case, name="")) for case in problem.cases
+            }
+        except OSError as error:
+            raise JudgeError(f"cannot read {error.filename}: {error.strerror}") from error
+        self.suite_key = self.digester.key(
+            (list(self.case_keys.items()), problem.scoring, options.run_all)
+        )
+        self._helper_languages = _helper_languages(problem)
+        self._rules_keys: dict[str, str] = {}
+
+    def languages_needed(self, language: str) -> tuple[str, ...]:
+        """Return every language whose toolchain has a say in a verdict."""
+        return (language, *sorted(self._helper_languages - {language}))
+
+    def program_key(self, source: Source) -> str:
+        """Return the key of all that shapes a test's result, but for the test and the machine."""
+        assert source.language is not None
+        if source.language not in self._rules_keys:
+            self._rules_keys[source.language] = self._rules_key(source.language)
+        files = (part for item in sorted(source.files.items()) for part in item)
+        return content_key(self._rules_keys[source.language], source.entry or "", *files)
+
+    def _rules_key(self, language: str) -> str:
+        problem, options = self.problem, self.options
+        entry = languages()[language]
+        limits = applied_limits(problem, entry, options.time_limit_s, options.memory_limit_mib)
+        names = (entry.id, *entry.aliases, "*")
+        rules = replace(
+            judging_part(problem),
+            id=self.name,
+            cases=(),
+            scoring=None,
+            limits=replace(problem.limits, time_s=None, memory_mib=0, allowances={}),
+            includes={name: files for name, files in problem.includes.items() if name in names},
+        )
+        return self.digester.key((__version__, language, limits, rules))
+
+
+def judging_part(problem: Problem) -> Problem:
+    """Strip what has no say in a verdict. A field that is added to the model later stays in."""
+    package = problem.package and replace(
+        problem.package,
+        folder=Path(),
+        time_limit_origin="",
+        validator_tests=(),
+        remarks=(),
+        lease=None,
+    )
+    return replace(
+        problem,
+        title="",
+        statement="",
+        samples=(),
+        margins=Margins(),
+        comparison=Comparison(),
+        validators=(),
+        input_format=None,
+        references=(),
+        main_reference=None,
+        plan=None,
+        location=None,
+        secret_paths=(),
+        warnings=(),
+        package=package,
+    )
+
+
+def _helper_languages(problem: Problem) -> set[str]:
+    groups = problem.scoring.groups() if problem.scoring else ()
+    graders = [group.legacy.grader for group in groups if group.legacy]
+    helpers = [*problem.checkers, problem.interactor, *graders]
+    found = set()
+    for helper in filter(None, helpers):
+        with contextlib.suppress(UsageError):  # it has its own build script, or grading will say
+            found.add(language_of(helper.source).id)
+    return found
+
+
+def _problem_folders(root: Path) -> dict[str, Path]:
+    """A --root that is no problem set may hold a package or a plain folder for each problem."""
+    if problem_files(root) or not root.is_dir():
+        return {}
+    shelf = root / "problems" if (root / "problems").is_dir() else root
+    return {
+        path.name if path.is_dir() else path.stem: path
+        for path in sorted(shelf.iterdir())
+        if not is_litter(path.name) and (path.is_dir() or path.suffix in (".zip", ".kpp"))
+    }
+
+
+class Assignments:
+    """Loads each problem when a submission first names it."""
+
+    def __init__(
+        self,
+        root: Path | None,
+        options: GradeOptions,
+        infer_time_limit: Callable[[Problem], Problem],
+        warn: Callable[[str], None],
+    ) -> None:
+        self._root = root
+        self._folders = _problem_folders(root) if root else {}
+        self._options = options
+        self._infer_time_limit = infer_time_limit
+        self._warn = warn
+        self._by_spec: dict[str, Assignment | HardcaseError] = {}
+        self.by_name: dict[str, Assignment] = {}
+
+    def names(self) -> list[str]:
+        return list(self._folders) or problem_ids(self._root)
+
+    def add(self, spec: str) -> Assignment:
+        """Load a problem, or raise the reason why it cannot be graded against."""
+        if spec in self._folders:
+            problem = load_problem(self._folders[spec])
+        else:
+            problem = load_problem(spec, root=None if self._folders else self._root)
+        same_id = self.by_name.get(problem.id)
+        if same_id and same_id.problem.location == problem.location:
+            return same_id
+        if not problem.cases:
+            raise ProblemError(f"{problem.id} has no tests")
+        if problem.limits.time_s is None and self._options.time_limit_s is None:
+            problem = self._infer_time_limit(problem)
+        for warning in problem.warnings:
+            self._warn(warning)
+        assignment = Assignment(spec if same_id else problem.id, problem, self._options)
+        self.by_name[assignment.name] = self._by_spec[spec] = assignment
+        self._by_spec.setdefault(assignment.name, assignment)
+        return assignment
+
+    def find(self, spec: str) -> Assignment | HardcaseError:
+        if spec not in self._by_spec:
+            try:
+                self._by_spec[spec] = self.add(spec)
+            except HardcaseError as error:
+                self._by_spec[spec] = error.with_traceback(None)
+            except (OSError, ValueError) as error:  # a name that cannot be a path
+                self._by_spec[spec] = UsageError(f"no problem {spec!r}: {error}")
+        return self._by_spec[spec]

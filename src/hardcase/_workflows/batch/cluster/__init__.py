@@ -1,0 +1,1 @@
+"""Grading a batch on the workers of a Dask cluster."""

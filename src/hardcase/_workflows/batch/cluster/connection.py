@@ -1,0 +1,75 @@
+"""Reaching a Dask scheduler."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import ssl
+from collections.abc import Iterator
+from pathlib import Path
+
+import dask.config
+from distributed import Client, Security
+from msgspec import Struct
+
+from hardcase._errors import JudgeError, UsageError
+
+_CONNECT_TIMEOUT = "10s"
+_DASK_DEFAULT_TIMEOUT = "30s"
+
+
+class Tls(Struct, frozen=True):
+    """The files of Dask's own --tls-* options. With none, Dask's configuration applies."""
+
+    ca_file: Path | None = None
+    cert: Path | None = None
+    key: Path | None = None
+
+
+@contextlib.contextmanager
+def connect(address: str, tls: Tls) -> Iterator[Client]:
+    # Dask logs a traceback for each lost connection; the batch reports them in its own words.
+    for name in ("distributed", "tornado"):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    security = _security(tls)
+    if security and "://" not in address:
+        address = f"tls://{address}"
+    timeout = dask.config.get("distributed.comm.timeouts.connect")
+    try:
+        client = Client(
+            address,
+            security=security,
+            timeout=_CONNECT_TIMEOUT if timeout == _DASK_DEFAULT_TIMEOUT else timeout,
+            set_as_default=False,
+            name="hardcase",
+        )
+    except ssl.SSLError as error:
+        raise UsageError(f"cannot use the TLS files: {error.reason or error}") from error
+    except OSError as error:
+        cause = error.__cause__ or error
+        raise UsageError(f"cannot reach the Dask scheduler at {address}: {cause}") from error
+    except (ValueError, TypeError, RuntimeError) as error:
+        hint = " (give --tls-ca-file, --tls-cert and --tls-key)" * (address.startswith("tls:"))
+        raise UsageError(f"cannot use the scheduler address {address}: {error}{hint}") from error
+    try:
+        yield client
+    except OSError as error:
+        raise JudgeError(
+            f"lost the Dask scheduler at {address} ({error}); the same command goes on from here"
+        ) from error
+    finally:
+        with contextlib.suppress(OSError):
+            client.close(timeout=2)
+
+
+def _security(tls: Tls) -> Security | None:
+    if tls == Tls():
+        return None
+    if tls.ca_file is None or tls.cert is None:
+        raise UsageError("TLS needs both --tls-ca-file and --tls-cert")
+    return Security(
+        tls_ca_file=str(tls.ca_file),
+        tls_client_cert=str(tls.cert),
+        tls_client_key=str(tls.key) if tls.key else None,
+        require_encryption=True,
+    )

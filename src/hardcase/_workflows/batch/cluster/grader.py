@@ -1,0 +1,201 @@
+"""Handing jobs to Dask a few at a time, and taking exactly one grade back for each."""
+
+from __future__ import annotations
+
+import queue
+import uuid
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Mapping
+from concurrent.futures import CancelledError
+from typing import TypeAlias
+
+from distributed import Client, Future, KilledWorker
+from msgspec import Struct
+
+from hardcase._judging.engine import Engine
+from hardcase._judging.results import Verdict
+from hardcase._problem.model import Problem
+from hardcase._workflows.batch.assignments import Assignment
+from hardcase._workflows.batch.cluster import worker
+from hardcase._workflows.batch.cluster.parcel import Parcel
+from hardcase._workflows.batch.cluster.workforce import POLL_S, Workforce
+from hardcase._workflows.batch.jobs import Job, environment_key, unjudged
+from hardcase._workflows.batch.rows import Grade
+from hardcase._workflows.time_limit import with_time_limit
+
+_TASKS_PER_THREAD = 2  # one running and one waiting, so that no thread idles for a round trip
+# Dask spends milliseconds on a task, so quick jobs travel together.
+_TASK_S = 0.4
+_MOST_JOBS_PER_TASK = 16
+_ATTEMPTS = 3
+_FETCH_TIMEOUT_S = 5
+
+_Future: TypeAlias = "Future[tuple[list[Grade], float]]"
+
+
+class _Task(Struct, kw_only=True):
+    jobs: list[Job]  # of one problem and language
+    attempts: int = 0
+    avoid: str = ""  # the name of a worker where it has failed
+    workers: list[str] = []
+
+
+class ClusterGrader:
+    def __init__(
+        self,
+        client: Client,
+        *,
+        sandbox: worker.Sandbox,
+        most_jobs: int | None,
+        patience_s: float,
+        warn: Callable[[str], None],
+    ) -> None:
+        self._client = client
+        self._sandbox = sandbox
+        self._most_jobs = most_jobs
+        self._workforce = Workforce(client, sandbox, patience_s, warn)
+
+    def environments(self, languages: tuple[str, ...]) -> Collection[str]:
+        offers = self._workforce.fit(languages).values()
+        return {environment_key(offer.isolation, offer.fingerprints) for offer in offers}
+
+    def infer_time_limit(self, problem: Problem) -> Problem:
+        with Engine(sandbox=self._sandbox) as engine:
+            return with_time_limit(engine, problem)
+
+    def run(
+        self,
+        jobs: Iterator[Job],
+        assignments: Mapping[str, Assignment],
+        deliver: Callable[[Job, Grade], None],
+    ) -> None:
+        dispatch = _Dispatch(self._client, self._workforce, self._sandbox, assignments, deliver)
+        supply = _Supply(jobs)
+        while True:
+            room = _TASKS_PER_THREAD * max(1, sum(self._workforce.threads().values()))
+            while len(dispatch.running) < min(room, self._most_jobs or room):
+                if dispatch.again:
+                    dispatch.submit(dispatch.again.popleft())
+                elif bundle := supply.take(dispatch.jobs_per_task):
+                    dispatch.submit(_Task(jobs=bundle))
+                else:
+                    break
+            if not dispatch.running:
+                return
+            dispatch.collect()
+
+
+class _Supply:
+    def __init__(self, jobs: Iterator[Job]) -> None:
+        self._jobs = jobs
+        self._next = next(jobs, None)
+
+    def take(self, most: Callable[[Job], int]) -> list[Job]:
+        """Return the next jobs, for as long as they are of one kind."""
+        bundle: list[Job] = []
+        while self._next and len(bundle) < most(self._next):
+            if bundle and _kind(bundle[0]) != _kind(self._next):
+                break
+            bundle.append(self._next)
+            self._next = next(self._jobs, None)
+        return bundle
+
+
+def _kind(job: Job) -> tuple[str, tuple[str, ...]]:
+    return job.problem, job.languages
+
+
+class _Dispatch:
+    """The tasks in flight. A job is in one task at a time, so it is delivered once."""
+
+    def __init__(
+        self,
+        client: Client,
+        workforce: Workforce,
+        sandbox: worker.Sandbox,
+        assignments: Mapping[str, Assignment],
+        deliver: Callable[[Job, Grade], None],
+    ) -> None:
+        self._client = client
+        self._workforce = workforce
+        self._sandbox = sandbox
+        self._parcels = {name: Parcel(assignment) for name, assignment in assignments.items()}
+        self._deliver = deliver
+        self._finished: queue.SimpleQueue[_Future] = queue.SimpleQueue()
+        self._usual_s: dict[tuple[str, tuple[str, ...]], float] = {}
+        self.running: dict[_Future, _Task] = {}
+        self.again: deque[_Task] = deque()
+
+    def jobs_per_task(self, job: Job) -> int:
+        usual_s = self._usual_s.get(_kind(job), _TASK_S)
+        return max(1, min(_MOST_JOBS_PER_TASK, int(_TASK_S / max(usual_s, 1e-3))))
+
+    def submit(self, task: _Task) -> None:
+        first = task.jobs[0]
+        parcel = self._parcels[first.problem]
+        task.workers = []
+        while not task.workers:
+            fit = self._workforce.fit(first.languages)
+            if not fit:
+                self._give_up(task, self._workforce.why_none(first.languages))
+                return
+            others = [address for address, offer in fit.items() if offer.name != task.avoid]
+            task.workers = self._workforce.supplied(others or fit, parcel)
+        future = self._client.submit(
+            worker.grade_jobs,
+            self._sandbox,
+            parcel.key,
+            task.jobs,
+            key=f"hardcase-{uuid.uuid4().hex}",
+            workers=task.workers,
+        )
+        self.running[future] = task
+        future.add_done_callback(self._finished.put)
+
+    def collect(self) -> None:
+        try:
+            future = self._finished.get(timeout=POLL_S)
+        except queue.Empty:
+            pass
+        else:
+            if task := self.running.pop(future, None):
+                self._settle(task, future)
+        # Dask moves a dead worker's tasks to the others that they allow, but not to a newcomer.
+        live = self._workforce.threads().keys()
+        for future, task in list(self.running.items()):
+            if live.isdisjoint(task.workers):
+                self.again.append(self.running.pop(future))
+                future.cancel()
+
+    def _settle(self, task: _Task, future: _Future) -> None:
+        try:
+            grades, took_s = future.result(timeout=_FETCH_TIMEOUT_S)
+        except worker.ParcelMissingError:
+            self._workforce.forget(self._parcels[task.jobs[0].problem])
+            self._retry(task, "the problem does not fit in the workers' caches")
+        except (KilledWorker, CancelledError, TimeoutError):
+            self._retry(task, "its workers were lost, again and again")
+        except Exception as error:
+            self._retry(task, f"the worker failed: {type(error).__name__}: {error}")
+        else:
+            kind, each_s = _kind(task.jobs[0]), took_s / len(task.jobs)
+            self._usual_s[kind] = (self._usual_s.get(kind, each_s) + each_s) / 2
+            for job, grade in zip(task.jobs, grades, strict=True):
+                # The fault may be that worker's own, such as a full disk.
+                if grade.result.verdict is Verdict.JE and not task.avoid and len(task.workers) > 1:
+                    self.again.append(_Task(jobs=[job], avoid=grade.worker))
+                else:
+                    self._deliver(job, grade)
+        finally:
+            future.release()
+
+    def _retry(self, task: _Task, reason: str) -> None:
+        """Try each job again by itself, so that one which brings a worker down takes no other."""
+        if task.attempts + 1 >= _ATTEMPTS:
+            self._give_up(task, reason)
+        else:
+            self.again += (_Task(jobs=[job], attempts=task.attempts + 1) for job in task.jobs)
+
+    def _give_up(self, task: _Task, reason: str) -> None:
+        for job in task.jobs:
+            self._deliver(job, Grade(result=unjudged(job, reason), worker="", environment=""))

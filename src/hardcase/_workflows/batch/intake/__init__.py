@@ -1,0 +1,1 @@
+"""Finding the submissions in a folder, an archive or a JSON Lines file."""

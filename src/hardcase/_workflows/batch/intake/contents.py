@@ -1,0 +1,160 @@
+"""Sorting what one student handed in into source files and the rest."""
+
+from __future__ import annotations
+
+import re
+from pathlib import PurePosixPath
+
+from hardcase._programs.languages import language_for_file
+from hardcase._workflows.batch.intake.hand_in import MAX_SOURCE_BYTES, Skipped, UnreadableError
+from hardcase._workflows.batch.intake.programs import HEADER_SUFFIXES, SourceFile
+from hardcase._workflows.batch.intake.rules import Rules
+from hardcase._workflows.batch.intake.tree import (
+    MAX_INNER_ARCHIVE_BYTES,
+    MAX_PATH_DEPTH,
+    Node,
+    open_inner_archive,
+    without_archive_suffix,
+)
+
+MAX_SOURCE_FILES = 200
+MAX_ARCHIVE_DEPTH = 3
+MAX_ARCHIVES = 50
+
+_TOOL_FOLDER = re.compile(r"node_modules|site-packages|venv|CMakeFiles|cmake-build-.*|target|obj")
+_FOREIGN_SOURCE = re.compile(
+    r".+\.(cs|d|dart|erl|exs?|f90|fs|hs|ipynb|jl|kt|lisp|lua|ml|nim|pas|php|pl|r|rb|rkt|scala|scm"
+    r"|swift|ts|vb|zig)",
+    re.IGNORECASE,
+)
+_PAPERWORK = re.compile(
+    r"(?:readme|licen[cs]e|notes?|makefile|cmakelists|requirements|in|out|input|output)[\W\d]*"
+    r"(?:\.txt)?",
+    re.IGNORECASE,
+)
+
+
+def clutter(node: Node) -> str | None:
+    """Return why a file or folder is nobody's work, if its name alone shows that."""
+    if node.name == "__MACOSX":
+        return "macOS metadata"
+    if node.name.startswith(".") and not node.name.startswith(("../", "..\\", "./")):
+        return "hidden"
+    return "made by a tool" if node.name == "__pycache__" else None
+
+
+def is_foreign_source(name: str) -> bool:
+    return _FOREIGN_SOURCE.fullmatch(name) is not None
+
+
+def source_name(name: str, rules: Rules) -> tuple[str, str] | None:
+    """Return the name to build a file under and its language, or None if it is not source."""
+    # Notepad adds .txt to the name, and so do students where a site refuses code.
+    bare = re.sub(r"(?i)\.txt$", "", name)
+    for spelling in (name, bare):
+        if language := language_for_file(spelling):
+            return spelling, rules.language_for(language) or language.id
+    if rules.language and "." not in bare and not _PAPERWORK.fullmatch(name):
+        return bare + rules.language.extensions[0], rules.language.id
+    return None
+
+
+class Contents:
+    """The source files of one hand-in, gathered through its folders and archives."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._bytes = 0
+        self._archives = 0
+        self._unnamed: list[SourceFile] = []  # source only by the word of --language
+        self._named: list[SourceFile] = []
+        self.skipped: list[Skipped] = []
+        self.other_files: list[str] = []
+        self.unopened: list[str] = []  # archives and links, each with the reason
+        self.fault = ""  # without the file that it names, a verdict could be wrong
+        self.fault_is_ours = False
+        self.overflows = False
+
+    @property
+    def sources(self) -> list[SourceFile]:
+        if any(file.language for file in self._named):
+            return self._named
+        return self._named + self._unnamed
+
+    def add(self, node: Node, path: str) -> None:
+        """Add a file, folder or archive, which the student knows as `path`."""
+        try:
+            self._add(node, path, archives=0)
+        except UnreadableError as error:
+            self.fault = self.fault or str(error)
+        except OSError as error:
+            self.fault = f"{node.path}: cannot be read: {error.strerror or error}"
+            self.fault_is_ours = True
+
+    def _add(self, node: Node, path: str, archives: int) -> None:
+        if node.is_folder:
+            self._add_folder(node, path, archives)
+        elif node.is_archive:
+            self._add_archive(node, path, archives)
+        else:
+            self._add_file(node, PurePosixPath(path or node.name))
+
+    def _add_folder(self, folder: Node, path: str, archives: int) -> None:
+        if path.count("/") >= MAX_PATH_DEPTH:
+            raise UnreadableError(f"{folder.path}: nested too deeply")
+        for node in folder.children():
+            if reason := clutter(node) or self._not_handed_in(node):
+                self.skipped.append(Skipped(node.path, reason))
+            else:
+                self._add(node, f"{path}/{node.name}" if path else node.name, archives)
+
+    def _not_handed_in(self, node: Node) -> str | None:
+        if node.is_at(self._rules.out):
+            return "the results of this batch"
+        return "made by a tool" if node.is_folder and _TOOL_FOLDER.fullmatch(node.name) else None
+
+    def _add_archive(self, node: Node, path: str, archives: int) -> None:
+        self._archives += 1
+        if archives >= MAX_ARCHIVE_DEPTH or self._archives > MAX_ARCHIVES:
+            raise UnreadableError(f"{node.path}: too many archives inside one another")
+        try:
+            content = node.read(MAX_INNER_ARCHIVE_BYTES)
+            folder = open_inner_archive(node, content, self._rules.decoder)
+        except UnreadableError as error:
+            self.unopened.append(str(error))
+        else:
+            self._add_folder(folder, without_archive_suffix(path), archives + 1)
+
+    def _add_file(self, node: Node, path: PurePosixPath) -> None:
+        name, language = source_name(path.name, self._rules) or (path.name, None)
+        if language is None and path.suffix.lower() not in HEADER_SUFFIXES:
+            self._skip(node, path.name)
+            return
+        is_named = language is None or "." in re.sub(r"(?i)\.txt$", "", path.name)
+        try:
+            content = node.read(MAX_SOURCE_BYTES)
+        except UnreadableError:
+            if is_named:
+                raise
+            content = b""
+        if not is_named and (not content or _is_binary(content)):
+            self._skip(node, path.name)
+            return
+        self._bytes += len(content)
+        if len(self._named) + len(self._unnamed) >= MAX_SOURCE_FILES:
+            self.overflows = True
+            raise UnreadableError(f"it holds more than {MAX_SOURCE_FILES} source files")
+        if self._bytes > MAX_SOURCE_BYTES:
+            raise UnreadableError(f"its source files exceed {MAX_SOURCE_BYTES >> 20} MiB in all")
+        file = SourceFile(str(path.with_name(name)), node.path, content, language)
+        (self._named if is_named else self._unnamed).append(file)
+
+    def _skip(self, node: Node, name: str) -> None:
+        self.other_files.append(name)
+        self.skipped.append(Skipped(node.path, node.refusal or "not a source file"))
+        if node.refusal:
+            self.unopened.append(f"{node.path}: {node.refusal}")
+
+
+def _is_binary(content: bytes) -> bool:
+    return b"\0" in content and not content.startswith((b"\xff\xfe", b"\xfe\xff"))

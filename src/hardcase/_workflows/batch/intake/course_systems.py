@@ -1,0 +1,84 @@
+"""The names that course systems give to hand-ins in their exports."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+import yaml
+from msgspec import Struct
+
+GRADESCOPE_METADATA = "submission_metadata.yml"
+
+_MOODLE = re.compile(r"(?P<id>(?P<student>.+?)_\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+_BLACKBOARD = re.compile(
+    r".+_(?P<id>(?P<student>[^_]+)_[^\W\d_]+_\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+)
+_BRIGHTSPACE = re.compile(
+    r"(?P<id>\d+-\d+ - (?P<student>.+?) ?- [^-]*\d{4}[^-]*?\d{3,4}(?: [AP]M)?)(?: - (?P<file>.+))?"
+)
+_CANVAS = re.compile(
+    r"(?P<student>[^\WA-Z][^A-Z]*?)_(?P<late>LATE_|late_)?(?P<user>\d+)_"
+    r"(?:\d{4,}_(?P<file>.+)|(?:text|link)\.html)"
+)
+# Canvas renames a file that is handed in again: Main.java becomes Main-1.java.
+_CANVAS_REPEAT = re.compile(r"-\d{1,2}(?=\.\w+$)")
+
+
+class Label(Struct, frozen=True, kw_only=True):
+    """Whose an exported file or folder is."""
+
+    id: str
+    student: str
+    file: str  # the name that the student gave it; empty for a folder or the system's own receipt
+    file_before_renaming: str | None = None
+    late: bool = False
+
+
+def read_label(name: str) -> Label | None:
+    for pattern in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE):
+        if found := pattern.fullmatch(name):
+            return Label(id=found["id"], student=found["student"], file=found["file"] or "")
+    if found := _CANVAS.fullmatch(name):
+        file = found["file"] or ""
+        return Label(
+            id=f"{found['student']}_{found['user']}",
+            student=found["student"],
+            file=file,
+            file_before_renaming=_CANVAS_REPEAT.sub("", file),
+            late=bool(found["late"]),
+        )
+    return None
+
+
+def gradescope_students(metadata: bytes) -> dict[str, str]:
+    """Return the submitters' names by folder. Raises yaml.YAMLError."""
+    students: dict[str, list[str]] = {}
+    for keys, value in _scalars(metadata):
+        if len(keys) == 3 and keys[1:] == (":submitters", ":name"):
+            students.setdefault(keys[0], []).append(value)
+    return {folder: ", ".join(names) for folder, names in students.items()}
+
+
+def _scalars(document: bytes) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Yield each scalar with the keys above it.
+
+    Read as events, since the file has Ruby's tags and every past autograder result.
+    """
+    open_nodes: list[list[str] | None] = []  # for a mapping, its key while a value is awaited
+    for event in yaml.parse(document, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_nodes.append([] if isinstance(event, yaml.MappingStartEvent) else None)
+            continue
+        if isinstance(event, yaml.CollectionEndEvent):
+            open_nodes.pop()
+        elif not isinstance(event, yaml.NodeEvent):
+            continue
+        value = getattr(event, "value", "")
+        key = open_nodes[-1] if open_nodes else None
+        if key:
+            if value and len(open_nodes) < 8:
+                yield tuple(node[0] for node in open_nodes if node), value
+            key.clear()
+        elif key is not None:
+            key.append(value)

@@ -1,0 +1,35 @@
+"""What intake yields."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+MAX_SOURCE_BYTES = 4 << 20  # the most that is read; the problem's own limit applies after that
+
+
+class HandIn(Struct, frozen=True, kw_only=True):
+    """One submission as it arrived, whether or not it can be graded."""
+
+    id: str
+    origin: str  # its path, or its line of the JSON Lines file
+    student: str = ""
+    problem: str | None = None  # as named by the record or the path
+    language: str | None = None
+    files: Mapping[str, bytes] = {}
+    entry: str | None = None
+    notes: tuple[str, ...] = ()
+    fault: str = ""  # why it cannot be graded
+    fault_is_ours: bool = False  # the machine failed, not the submitter
+
+
+class Skipped(Struct, frozen=True):
+    """A file or folder that is no part of any submission."""
+
+    path: str
+    reason: str
+
+
+class UnreadableError(Exception):
+    """A file or archive that was handed in cannot be used. The message says why."""

@@ -1,0 +1,161 @@
+"""Telling whose each file and folder of a class is."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+import yaml
+
+from hardcase._workflows.batch.intake.contents import clutter, is_foreign_source, source_name
+from hardcase._workflows.batch.intake.course_systems import (
+    GRADESCOPE_METADATA,
+    Label,
+    gradescope_students,
+    read_label,
+)
+from hardcase._workflows.batch.intake.hand_in import HandIn, Skipped, UnreadableError
+from hardcase._workflows.batch.intake.rules import Rules
+from hardcase._workflows.batch.intake.student import Delivery, Work
+from hardcase._workflows.batch.intake.tree import MAX_PATH_DEPTH, Node, without_archive_suffix
+
+_LAYOUT_SAMPLE = 40
+_MAX_METADATA_BYTES = 256 << 20
+
+
+def read_class(folder: Node, rules: Rules, prefix: str = "") -> Iterator[HandIn | Skipped]:
+    """Yield the hand-ins of a folder that has a file, folder or archive for each student."""
+    nodes = []
+    for node in folder.children():
+        reason = "the results of this batch" if node.is_at(rules.out) else clutter(node)
+        if reason := reason or _stray(node, rules):
+            yield Skipped(node.path, reason)
+        else:
+            nodes.append(node)
+    if len(nodes) == 1 and _is_wrapper(nodes[0], rules):
+        yield from _read_inner_class(nodes[0], rules, prefix)
+        return
+    roster = _Roster(nodes, rules, prefix)
+    are_groups = _holds_groups(roster, rules)
+    for delivery in roster:
+        node = delivery.items[0][0]
+        may_be_class = node.is_folder and not delivery.is_labelled
+        if may_be_class and rules.auto and rules.problems.named_exactly(node.name):
+            yield from _read_inner_class(node, rules, f"{delivery.id}/")
+            continue
+        work = Work(delivery, rules)
+        if may_be_class and are_groups and not work.is_one_students(node.path):
+            yield from _read_inner_class(node, rules, f"{delivery.id}/")
+        else:
+            yield from work.hand_ins(split=are_groups)
+
+
+def _read_inner_class(folder: Node, rules: Rules, prefix: str) -> Iterator[HandIn | Skipped]:
+    name = prefix.rstrip("/") or folder.name
+    if folder.path.count("/") >= MAX_PATH_DEPTH:
+        yield HandIn(id=name, origin=folder.path, fault=f"{folder.path}: nested too deeply")
+        return
+    try:
+        yield from read_class(folder, rules, prefix)
+    except OSError as error:
+        fault = f"{folder.path}: cannot be read: {error.strerror or error}"
+        yield HandIn(id=name, origin=folder.path, fault=fault, fault_is_ours=True)
+
+
+def _stray(node: Node, rules: Rules) -> str | None:
+    name = node.name
+    if node.is_folder or node.is_archive or name == GRADESCOPE_METADATA:
+        return None
+    if source_name(name, rules) or is_foreign_source(name) or read_label(name):
+        return None
+    if node.refusal and "." not in name:  # a link where a student's folder should be
+        return None
+    if name.lower().endswith((".jsonl", ".ndjson")):
+        return "JSON Lines: name the file itself as SUBMISSIONS"
+    return "not a source file"
+
+
+def _is_wrapper(node: Node, rules: Rules) -> bool:
+    """Whether a lone folder holds the class, as when a folder is zipped, or one student's work."""
+    if not node.is_folder or read_label(node.name):
+        return False
+    work = Work(Delivery(id=node.name, student="", items=[(node, "")]), rules)
+    return not work.is_one_students(node.path)
+
+
+def _holds_groups(roster: _Roster, rules: Rules) -> bool:
+    """Whether most folders hold rival programs: they are sections or models, not students."""
+    folders = (
+        delivery
+        for delivery in roster
+        if delivery.is_labelled or delivery.items[0][0].is_folder or delivery.items[0][0].is_archive
+    )
+    ambiguous = [Work(delivery, rules).is_ambiguous for delivery in islice(folders, _LAYOUT_SAMPLE)]
+    students = min(len(roster), _LAYOUT_SAMPLE)
+    return 2 * sum(ambiguous) > students
+
+
+class _Roster:
+    """The deliveries of a class folder, made as they are asked for: there may be very many."""
+
+    def __init__(self, nodes: list[Node], rules: Rules, prefix: str) -> None:
+        self._rules = rules
+        self._prefix = prefix
+        self._students: dict[str, str] = {}
+        self._labelled: dict[str, list[tuple[Node, Label]]] = {}
+        self._plain: list[Node] = []
+        for node in nodes:
+            if node.name == GRADESCOPE_METADATA:
+                self._students = _gradescope_students(node)
+            elif label := read_label(node.name):
+                self._labelled.setdefault(label.id, []).append((node, label))
+            else:
+                self._plain.append(node)
+        stems = Counter(map(_stem, self._plain))
+        self._shared_stems = {stem for stem, count in stems.items() if count > 1}
+
+    def __len__(self) -> int:
+        return len(self._labelled) + len(self._plain)
+
+    def __iter__(self) -> Iterator[Delivery]:
+        for items in self._labelled.values():
+            yield self._labelled_delivery(items)
+        for node in self._plain:
+            stem = _stem(node)
+            student = self._students.get(node.name) or stem
+            yield Delivery(
+                id=self._prefix + (node.name if stem in self._shared_stems else stem),
+                student=self._rules.problems.without_problem(student),
+                items=[(node, "" if node.is_folder or node.is_archive else node.name)],
+                is_labelled=node.name in self._students,
+            )
+
+    def _labelled_delivery(self, items: list[tuple[Node, Label]]) -> Delivery:
+        names = [label.file_before_renaming or label.file for _, label in items]
+        if len(set(names)) < len(names):
+            names = [label.file for _, label in items]
+        first = items[0][1]
+        return Delivery(
+            id=self._prefix + first.id,
+            student=first.student,
+            items=[(node, name) for (node, _), name in zip(items, names, strict=True)],
+            late=any(label.late for _, label in items),
+            is_labelled=True,
+        )
+
+
+def _stem(node: Node) -> str:
+    if node.is_folder:
+        return node.name
+    if node.is_archive:
+        return without_archive_suffix(node.name)
+    name = node.name[:-4] if node.name.lower().endswith(".txt") else node.name
+    return name.rsplit(".", 1)[0]
+
+
+def _gradescope_students(metadata: Node) -> dict[str, str]:
+    try:
+        return gradescope_students(metadata.read(_MAX_METADATA_BYTES))
+    except (UnreadableError, OSError, yaml.YAMLError):
+        return {}  # the folders' own names still tell the submissions apart

@@ -1,0 +1,28 @@
+"""What intake needs to know of the run."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from hardcase._programs.languages import Language
+from hardcase._workflows.batch.intake.names import NameDecoder
+from hardcase._workflows.batch.intake.problem_names import ProblemNames
+
+
+class Rules(Struct, frozen=True, kw_only=True):
+    problems: ProblemNames  # with `auto` the whole set, else the one problem
+    auto: bool
+    decoder: NameDecoder
+    language: Language | None = None  # from --language
+    out: Path | None = None  # resolved; it may lie among the submissions
+
+    def language_for(self, own: Language | None) -> str | None:
+        """--language fills in where none is known, and chooses between kin: PyPy for .py."""
+        if own is None or self.language is None:
+            chosen = own or self.language
+            return chosen.id if chosen else None
+        shares_files = not set(own.extensions).isdisjoint(self.language.extensions)
+        are_kin = shares_files or {own.id, self.language.id} == {"c", "cpp"}
+        return self.language.id if are_kin else own.id

@@ -1,0 +1,50 @@
+"""Opening whatever was named as SUBMISSIONS."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import cast
+
+from hardcase._errors import UsageError
+from hardcase._programs.languages import language_for_file
+from hardcase._workflows.batch.intake.hand_in import HandIn, Skipped, UnreadableError
+from hardcase._workflows.batch.intake.records import read_records
+from hardcase._workflows.batch.intake.roster import read_class
+from hardcase._workflows.batch.intake.rules import Rules
+from hardcase._workflows.batch.intake.student import Delivery, Work
+from hardcase._workflows.batch.intake.tree import DiskNode, open_archive
+
+
+def read_submissions(location: Path, rules: Rules) -> Iterator[HandIn | Skipped]:
+    """Yield every submission, and every file that belongs to none."""
+    top = DiskNode.top(location, rules.decoder)
+    try:
+        if top.is_folder:
+            yield from read_class(top, rules)
+            return
+        with open(location, "rb") as file:
+            yield from _read_file(file, top, rules)
+    except UnreadableError as error:
+        raise UsageError(str(error)) from error
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise UsageError(f"cannot read {location}: {cause}") from error
+
+
+def _read_file(file: io.BufferedReader, top: DiskNode, rules: Rules) -> Iterator[HandIn | Skipped]:
+    head = file.peek(4)
+    if top.is_archive or head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        yield from read_class(open_archive(file, top.name, "", rules.decoder), rules)
+    elif head.startswith(b"\x1f\x8b"):
+        unpacked = cast("io.BufferedReader", gzip.GzipFile(fileobj=file))
+        yield from read_records(unpacked, top.name, rules)
+    elif language_for_file(top.name):
+        stem = top.name.rsplit(".", 1)[0]
+        delivery = Delivery(id=stem, student=stem, items=[(top, top.name)])
+        yield from Work(delivery, rules).hand_ins(split=False)
+    else:
+        yield from read_records(file, top.name, rules)

@@ -1,0 +1,114 @@
+"""What a batch keeps and reports."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from hardcase._judging.results import CaseResult, Result, Verdict
+
+
+class Submission(Struct, frozen=True, kw_only=True):
+    """A hand-in, given its problem and an id that no other has."""
+
+    id: str
+    problem: str  # empty if it could not be told
+    student: str = ""
+    origin: str = ""
+    language: str = ""
+    files: Mapping[str, bytes] = {}
+    entry: str | None = None
+    notes: tuple[str, ...] = ()
+    fault: str = ""  # why it cannot be graded
+    fault_is_ours: bool = False
+
+
+class Grade(Struct, frozen=True, kw_only=True):
+    """A result, and what is needed to tell whether it still holds."""
+
+    result: Result
+    worker: str
+    environment: str  # the key of the toolchains, and of whether there was a sandbox
+    suite_key: str = ""
+    case_keys: tuple[str, ...] = ()  # one for each of the result's cases
+
+
+class Row(Struct, frozen=True, kw_only=True):
+    """One submission's line in every report."""
+
+    submission: Submission
+    page: str  # the file name of its feedback page
+    result: Result | None  # None if the submission has a fault
+    worker: str = ""
+    max_score: float | None = None  # 1 for a problem without points
+    total_cases: int = 0
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.result:
+            return self.result.verdict
+        return Verdict.JE if self.submission.fault_is_ours else Verdict.CE
+
+    @property
+    def is_unreadable(self) -> bool:
+        return self.result is None and not self.submission.fault_is_ours
+
+    @property
+    def score(self) -> float | None:
+        """None where the judge failed: that must not pass for a zero."""
+        if self.verdict is Verdict.JE:
+            return None
+        if self.result and self.result.score is not None:
+            return self.result.score
+        return float(self.verdict is Verdict.AC)
+
+    @property
+    def cases(self) -> tuple[CaseResult, ...]:
+        return self.result.cases if self.result else ()
+
+    @property
+    def passed(self) -> int:
+        return sum(case.verdict is Verdict.AC for case in self.cases)
+
+    @property
+    def first_failure(self) -> CaseResult | None:
+        return next((case for case in self.cases if case.verdict is not Verdict.AC), None)
+
+    @property
+    def message(self) -> str:
+        """The reason for the verdict in one line. It can quote a secret test."""
+        if self.result is None:
+            return self.submission.fault
+        if self.verdict is Verdict.CE:
+            lines = self.result.compiler_output.splitlines()
+            return next((line for line in lines if "error" in line.lower()), self.result.message)
+        failure = self.first_failure
+        return self.result.message or (failure.message if failure else "")
+
+
+class Test(Struct, frozen=True):
+    name: str
+    public: bool
+
+
+class ProblemSheet(Struct, frozen=True, kw_only=True):
+    """What the reports say of a problem."""
+
+    name: str
+    title: str
+    tests: tuple[Test, ...]
+    max_score: float | None
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    """What one run of a batch did."""
+
+    problems: Mapping[str, ProblemSheet]
+    submissions: int
+    graded: int  # in this run
+    reused: int  # from an earlier run
+    unreadable: int
+    verdicts: Mapping[str, Mapping[Verdict, int]]  # by problem
+    faults: Mapping[str, int]  # the first few reasons for JE, and how many rows have each
+    skipped: int

@@ -1,0 +1,154 @@
+"""The batch workflow: take in the submissions, then grade those that need it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from itertools import islice
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hardcase._errors import UsageError
+from hardcase._judging.results import Verdict
+from hardcase._programs.languages import Language
+from hardcase._workflows.batch.assignments import Assignment, Assignments
+from hardcase._workflows.batch.enrol import Enrolment, source_of
+from hardcase._workflows.batch.intake.hand_in import Skipped
+from hardcase._workflows.batch.intake.names import NameDecoder
+from hardcase._workflows.batch.intake.problem_names import ProblemNames
+from hardcase._workflows.batch.intake.rules import Rules
+from hardcase._workflows.batch.intake.submissions import read_submissions
+from hardcase._workflows.batch.jobs import Grader, Job
+from hardcase._workflows.batch.rows import Grade, ProblemSheet, Summary, Test
+from hardcase._workflows.batch.store import Store
+from hardcase._workflows.grade import GradeOptions
+
+AUTO = "auto"
+_FAULTS_KEPT = 5
+
+# Opens a stage's progress display, given its label and its total if known; then takes increments.
+Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], object]]]
+
+
+class Request(Struct, frozen=True, kw_only=True):
+    problem: str  # as on the command line, or AUTO
+    submissions: Path
+    out: Path
+    root: Path | None = None
+    options: GradeOptions = GradeOptions(run_all=True)
+    language: Language | None = None
+    name_encoding: str | None = None
+
+
+class Batch:
+    """Making one loads PROBLEM, so that a bad one is refused before the results are touched."""
+
+    def __init__(self, request: Request, grader: Grader, warn: Callable[[str], None]) -> None:
+        self._request = request
+        self._grader = grader
+        self._warn = warn
+        self._assignments = Assignments(
+            request.root, request.options, grader.infer_time_limit, warn
+        )
+        self._default = None if request.problem == AUTO else self._assignments.add(request.problem)
+        names = [self._default.name] if self._default else self._assignments.names()
+        self._rules = Rules(
+            problems=ProblemNames(names),
+            auto=self._default is None,
+            decoder=NameDecoder(request.name_encoding),
+            language=request.language,
+            out=request.out.resolve(),
+        )
+        self._faults: Counter[str] = Counter()
+
+    def run(self, store: Store, progress: Progress) -> Summary:
+        enrolment = Enrolment(store, self._grader, self._assignments, self._default, self._fault)
+        with progress("reading", None) as advance, store.replacing_submissions():
+            skipped = self._take_in(store, enrolment, advance)
+        if guessed := sorted(self._rules.decoder.guessed):
+            self._warn(
+                f"some file names are not UTF-8 and were read as {', '.join(guessed)}"
+                " (--name-encoding chooses another)"
+            )
+        if enrolment.queued:
+            with progress("grading", enrolment.queued) as advance:
+                self._grade(store, advance)
+        assignments = self._assignments.by_name
+        return Summary(
+            problems={name: _sheet(assignments[name]) for name in sorted(assignments)},
+            submissions=enrolment.submissions,
+            graded=enrolment.queued,
+            reused=enrolment.reused,
+            unreadable=enrolment.unreadable,
+            verdicts=store.verdict_counts(),
+            faults=dict(self._faults),
+            skipped=skipped,
+        )
+
+    def _take_in(self, store: Store, enrolment: Enrolment, advance: Callable[[int], object]) -> int:
+        skipped = 0
+        for found in read_submissions(self._request.submissions, self._rules):
+            if isinstance(found, Skipped):
+                store.add_skipped(found)
+                skipped += 1
+            else:
+                enrolment.add(found)
+                advance(1)
+        if not enrolment.submissions:
+            listed = "".join(f"; {s.path}: {s.reason}" for s in islice(store.skipped(), 3))
+            raise UsageError(f"{self._request.submissions} holds no submission{listed}")
+        return skipped
+
+    def _grade(self, store: Store, advance: Callable[[int], object]) -> None:
+        assignments = self._assignments.by_name
+
+        def deliver(job: Job, grade: Grade) -> None:
+            assignment = assignments[job.problem]
+            keys = tuple(assignment.case_keys[case.name] for case in grade.result.cases)
+            store.save(job.key, replace(grade, suite_key=assignment.suite_key, case_keys=keys))
+            if grade.result.verdict is Verdict.JE:
+                self._fault(grade.result.message, job.copies)
+            advance(job.copies)
+
+        self._grader.run(self._jobs(store), assignments, deliver)
+
+    def _jobs(self, store: Store) -> Iterator[Job]:
+        for key, copies, submission, earlier in store.queued():
+            assignment = self._assignments.by_name[submission.problem]
+            job = Job(
+                key=key,
+                problem=assignment.name,
+                source=source_of(submission),
+                options=assignment.options,
+                languages=assignment.languages_needed(submission.language),
+                copies=copies,
+            )
+            yield _with_known_cases(job, earlier, assignment) if earlier else job
+
+    def _fault(self, reason: str, rows: int) -> None:
+        if reason in self._faults or len(self._faults) < _FAULTS_KEPT:
+            self._faults[reason] += rows
+
+
+def _with_known_cases(job: Job, earlier: Grade, assignment: Assignment) -> Job:
+    by_key = dict(zip(earlier.case_keys, earlier.result.cases, strict=True))
+    known = {
+        name: replace(by_key[key], name=name)
+        for name, key in assignment.case_keys.items()
+        if key in by_key
+    }
+    return replace(job, known=known, known_in=earlier.environment)
+
+
+def _sheet(assignment: Assignment) -> ProblemSheet:
+    problem, scoring = assignment.problem, assignment.problem.scoring
+    has_points = scoring and (scoring.legacy is None or scoring.legacy.scored)
+    return ProblemSheet(
+        name=assignment.name,
+        title=problem.title or assignment.name,
+        tests=tuple(Test(case.name, case.public) for case in problem.cases),
+        max_score=scoring.max_score if scoring and has_points else 1.0,
+    )

@@ -1,0 +1,233 @@
+"""The results folder's SQLite database. A grade is committed the moment it is known."""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import os
+import re
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+import msgspec
+
+from hardcase._cache import content_key
+from hardcase._errors import JudgeError, UsageError
+from hardcase._judging.results import Verdict
+from hardcase._workflows.batch.intake.hand_in import Skipped
+from hardcase._workflows.batch.rows import Grade, ProblemSheet, Row, Submission
+
+FORMAT_VERSION = 1
+STORE_NAME = "results.sqlite"
+REPORT_NAMES = ("index.html", "results.csv", "results.jsonl")
+_LOCK_NAME = ".lock"
+_APPLICATION_ID = int.from_bytes(b"hrdc")
+_PAGE_ROWS = 256
+
+# Only `grades` outlives a run. It is never pruned, so naming the wrong submissions loses nothing.
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE grades (
+    key TEXT PRIMARY KEY, suite TEXT NOT NULL, environment TEXT NOT NULL,
+    verdict TEXT NOT NULL, grade BLOB NOT NULL);
+CREATE TABLE submissions (
+    position INTEGER PRIMARY KEY, id TEXT NOT NULL, problem TEXT NOT NULL,
+    page TEXT NOT NULL, folded_page TEXT NOT NULL UNIQUE, key TEXT, fault_verdict TEXT,
+    submission BLOB NOT NULL, UNIQUE (id, problem));
+CREATE TABLE queue (position INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, copies INTEGER);
+CREATE TABLE failures (key TEXT PRIMARY KEY, grade BLOB NOT NULL);
+CREATE TABLE skipped (path TEXT NOT NULL, reason TEXT NOT NULL);
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+_WITH_GRADES = "submissions LEFT JOIN grades USING (key) LEFT JOIN failures USING (key)"
+
+_decode_submission = msgspec.msgpack.Decoder(Submission).decode
+_decode_grade = msgspec.msgpack.Decoder(Grade).decode
+
+
+@contextlib.contextmanager
+def open_store(folder: Path, on_wait: Callable[[], None]) -> Iterator[Store]:
+    """Open the store, once no other run has it. It stays ours until the reports are written."""
+    path = folder / STORE_NAME
+    with _locked(folder, on_wait):
+        try:
+            with contextlib.closing(
+                sqlite3.connect(path, isolation_level=None, check_same_thread=False, timeout=60)
+            ) as database:
+                _prepare(database, path)
+                yield Store(database)
+        except sqlite3.OperationalError as error:
+            raise JudgeError(f"cannot write {path}: {error}; what was graded is kept") from error
+        except (sqlite3.DatabaseError, zlib.error, msgspec.DecodeError) as error:
+            raise UsageError(
+                f"{path} is damaged ({error}); move it away with the reports to grade afresh"
+            ) from error
+
+
+@contextlib.contextmanager
+def _locked(folder: Path, on_wait: Callable[[], None]) -> Iterator[None]:
+    try:
+        _refuse_foreign_reports(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = os.open(folder / _LOCK_NAME, os.O_RDWR | os.O_CREAT, 0o666)
+    except OSError as error:
+        cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise UsageError(f"cannot use {folder} as the results folder: {cause}") from error
+    try:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            on_wait()
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(lock)
+
+
+def _refuse_foreign_reports(folder: Path) -> None:
+    for name in REPORT_NAMES:
+        is_ours = (folder / STORE_NAME).exists() or (folder / _LOCK_NAME).exists()
+        if not is_ours and (folder / name).exists():
+            raise UsageError(f"{folder / name} is not from a batch; choose another --out")
+
+
+def _prepare(database: sqlite3.Connection, path: Path) -> None:
+    (application,) = database.execute("PRAGMA application_id").fetchone()
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    is_new = database.execute("SELECT 1 FROM sqlite_master").fetchone() is None
+    if not is_new and application != _APPLICATION_ID:
+        raise UsageError(f"{path} is another program's database; choose another --out")
+    if not is_new and version != FORMAT_VERSION:
+        raise UsageError(
+            f"{path} has format {version}, and this hardcase reads format {FORMAT_VERSION}:"
+            " upgrade hardcase, or choose another --out"
+        )
+    # A commit then survives the process without waiting for the disk. A power cut can lose the
+    # last few, which are graded again.
+    database.execute("PRAGMA journal_mode = WAL")
+    database.execute("PRAGMA synchronous = NORMAL")
+    if is_new:
+        database.executescript(_SCHEMA)
+
+
+class Store:
+    """For one thread at a time."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._run = database.execute
+
+    @contextlib.contextmanager
+    def replacing_submissions(self) -> Iterator[None]:
+        self._run("BEGIN IMMEDIATE")
+        with self._database:
+            for table in ("submissions", "queue", "failures", "skipped"):
+                self._run(f"DELETE FROM {table}")
+            yield
+
+    def has_submission(self, name: str, problem: str) -> bool:
+        query = "SELECT 1 FROM submissions WHERE id = ? AND problem = ?"
+        return self._run(query, (name, problem)).fetchone() is not None
+
+    def has_page(self, page: str) -> bool:
+        query = "SELECT 1 FROM submissions WHERE folded_page = ?"
+        return self._run(query, (page.casefold(),)).fetchone() is not None
+
+    def add_submission(self, submission: Submission, key: str | None, *, queued: bool) -> None:
+        page = self._free_page(submission)
+        verdict = (Verdict.JE if submission.fault_is_ours else Verdict.CE) if key is None else None
+        packed = msgspec.msgpack.encode(submission)
+        position = self._run(
+            "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+            (submission.id, submission.problem, page, page.casefold(), key, verdict, packed),
+        ).lastrowid
+        if queued:
+            self._run(
+                "INSERT INTO queue VALUES (?, ?, 1) ON CONFLICT (key) DO UPDATE"
+                " SET copies = copies + 1",
+                (position, key),
+            )
+
+    def _free_page(self, submission: Submission) -> str:
+        """Name a page after its submission, in a way that any file system takes."""
+        stem = re.sub(r"[^\w+=,@-]+", "-", submission.id).strip("-")
+        stem = stem.encode()[:150].decode(errors="ignore")
+        is_device = re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem, re.IGNORECASE)
+        if not stem or is_device or self.has_page(f"{stem}.html"):
+            stem = f"{stem or 'submission'}-{content_key(submission.id, submission.problem)[:12]}"
+        while self.has_page(f"{stem}.html"):
+            stem += "_"
+        return f"{stem}.html"
+
+    def add_skipped(self, skipped: Skipped) -> None:
+        self._run("INSERT INTO skipped VALUES (?, ?)", (skipped.path, skipped.reason))
+
+    def graded_under(self, key: str) -> tuple[str, str] | None:
+        """Return the suite and the environment of a program's grade, if it has one."""
+        query = "SELECT suite, environment FROM grades WHERE key = ?"
+        found: tuple[str, str] | None = self._run(query, (key,)).fetchone()
+        return found
+
+    def queued(self) -> Iterator[tuple[str, int, Submission, Grade | None]]:
+        """Yield each program to grade: key, number of copies, one copy, and its outdated grade."""
+        position = 0
+        # No cursor stays open: it would keep SQLite from folding its log into the database.
+        while page := self._run(
+            "SELECT position, key, copies FROM queue WHERE position > ? ORDER BY position LIMIT ?",
+            (position, _PAGE_ROWS),
+        ).fetchall():
+            for position, key, copies in page:
+                ((submission, grade),) = self._run(
+                    "SELECT submission, grade FROM submissions LEFT JOIN grades USING (key)"
+                    " WHERE position = ?",
+                    (position,),
+                ).fetchall()
+                yield key, copies, _decode_submission(submission), _unpacked(grade)
+
+    def save(self, key: str, grade: Grade) -> None:
+        """Commit a grade. A JE holds for this run only, and displaces no earlier grade."""
+        packed = zlib.compress(msgspec.msgpack.encode(grade), 1)
+        if grade.result.verdict is Verdict.JE:
+            self._run("INSERT OR REPLACE INTO failures VALUES (?, ?)", (key, packed))
+        else:
+            self._run(
+                "INSERT OR REPLACE INTO grades VALUES (?, ?, ?, ?, ?)",
+                (key, grade.suite_key, grade.environment, grade.result.verdict, packed),
+            )
+
+    def verdict_counts(self) -> dict[str, dict[Verdict, int]]:
+        counts: dict[str, dict[Verdict, int]] = {}
+        for problem, verdict, count in self._run(
+            "SELECT problem, coalesce(fault_verdict, CASE WHEN failures.key IS NULL THEN verdict"
+            f" ELSE 'JE' END) AS outcome, count(*) FROM {_WITH_GRADES} GROUP BY problem, outcome"
+        ):
+            counts.setdefault(problem, {})[Verdict(verdict)] = count
+        return counts
+
+    def rows(self, problems: Mapping[str, ProblemSheet]) -> Iterator[Row]:
+        for packed, page, packed_grade in self._run(
+            "SELECT submission, page, coalesce(failures.grade, grades.grade)"
+            f" FROM {_WITH_GRADES} ORDER BY position"
+        ):
+            submission, grade = _decode_submission(packed), _unpacked(packed_grade)
+            sheet = problems.get(submission.problem)
+            yield Row(
+                submission=submission,
+                page=page,
+                result=grade.result if grade else None,
+                worker=grade.worker if grade else "",
+                max_score=sheet.max_score if sheet else None,
+                total_cases=len(sheet.tests) if sheet else 0,
+            )
+
+    def skipped(self) -> Iterator[Skipped]:
+        for path, reason in self._run("SELECT path, reason FROM skipped ORDER BY rowid"):
+            yield Skipped(path, reason)
+
+
+def _unpacked(grade: bytes | None) -> Grade | None:
+    return None if grade is None else _decode_grade(zlib.decompress(grade))

@@ -1,0 +1,135 @@
+import importlib.util
+import json
+import shutil
+import socket
+import subprocess
+from collections import Counter
+
+import pytest
+from batch.classroom import (
+    RIGHT,
+    RIGHT_IN_C,
+    SUM_YAML,
+    corpus,
+    grades_stored,
+    make_problem,
+    require,
+    rows_of,
+    start_judge,
+    verdicts_of,
+    wait_until,
+    write_records,
+)
+from batch.loopback_cluster import Cluster
+from support import write_tree
+
+SLOWLY = "import time; time.sleep(0.05)\n"
+CHECKER = "import sys\nsys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)\n"
+
+
+@pytest.fixture(autouse=True)
+def dask():
+    require(importlib.util.find_spec("distributed"), "dask.distributed")
+
+
+def deliveries(address):
+    """Count, by worker, the problems that have arrived there."""
+    from distributed import Client
+
+    with Client(address, set_as_default=False) as client:
+        return Counter(event["worker"] for _, event in client.get_events("hardcase"))
+
+
+def test_a_worker_killed_mid_run_costs_no_submission_its_one_result(judge, tmp_path):
+    sources, verdicts = corpus(30, SLOWLY)
+    records = write_records(tmp_path / "in.jsonl", sources)
+    problem = make_problem(tmp_path / "client", SUM_YAML + "checker: check.py\n")
+    write_tree(tmp_path / "client", {"check.py": CHECKER})
+    out = tmp_path / "out"
+    with Cluster(tmp_path) as cluster:
+        cluster.start_scheduler()
+        for name in ("one", "two"):
+            cluster.start_worker(name)
+        cluster.await_workers("one", "two")
+        listeners = cluster.listeners()
+        assert len(listeners) >= 5 and set(listeners) == {"127.0.0.1"}
+
+        command = ("batch", problem, records, "--scheduler", cluster.address, "--json")
+        with start_judge(*command, "--out", out) as run:
+            wait_until(lambda: grades_stored(out) >= 8 or run.poll() is not None, "some grades")
+            cluster.kill("two")
+            assert grades_stored(out) < len(sources)
+            stdout, stderr = run.communicate(timeout=300)
+        assert (run.returncode, "Traceback" in stderr) == (0, False), stderr
+        assert json.loads(stdout)["graded"] == len(sources)
+
+        write_records(tmp_path / "in.jsonl", sources | {"late": RIGHT})
+        assert judge(*command, "--out", out).json["graded"] == 1
+        assert list(deliveries(cluster.address).values()) == [1, 1]
+
+    rows = rows_of(out)
+    assert {row["worker"] for row in rows.values()} == {"one", "two"}
+    assert {row["isolation"] for row in rows.values()} <= {"namespaces", "landlock"}
+    judge("batch", problem, records, "--out", tmp_path / "local", "--jobs", "6")
+    assert verdicts_of(out) == verdicts_of(tmp_path / "local") == verdicts | {"late": "AC"}
+
+
+def test_an_unfit_worker_never_yields_a_verdict(judge, tmp_path):
+    """The client has neither sandbox nor compiler, and needs none."""
+    write_tree(tmp_path, {"sum/1.in": "1 2\n", "sum/1.ans": "3\n", "class/c.c": RIGHT_IN_C})
+    write_tree(tmp_path / "class", {f"p{n}.py": f"# {n}\n{RIGHT}" for n in range(4)})
+    out = tmp_path / "out"
+    bare = {"HARDCASE_BACKEND": "none", "PATH": str(tmp_path)}
+    with Cluster(tmp_path) as cluster:
+        cluster.start_scheduler()
+        cluster.start_worker("no-sandbox", "--no-nanny", HARDCASE_BACKEND="none")
+        cluster.start_worker("no-compiler", "--no-nanny", PATH=str(tmp_path))
+        cluster.await_workers("no-sandbox", "no-compiler")
+        run = judge(
+            *("batch", tmp_path / "sum", tmp_path / "class", "--out", out),
+            *("--scheduler", cluster.address, "--wait-for-workers", "0"),
+            env=bare,
+        )
+    rows = rows_of(out)
+    assert (run.returncode, rows["c"]["verdict"], rows["c"]["score"]) == (3, "JE", None)
+    assert "no worker can grade c" in rows.pop("c")["message"]
+    assert {(row["verdict"], row["worker"]) for row in rows.values()} == {("AC", "no-compiler")}
+    assert "worker no-sandbox gets no python submissions: a sandbox is required" in run.stderr
+    assert "worker no-compiler gets no c submissions" in run.stderr
+
+
+def test_tls_and_a_worker_that_comes_late(judge, tmp_path):
+    require(shutil.which("openssl"), "openssl")
+    cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=test"
+    subprocess.run(
+        ["openssl", *request.split(), "-out", cert, "-keyout", key], check=True, capture_output=True
+    )
+    tls = ("--tls-ca-file", cert, "--tls-cert", cert, "--tls-key", key)
+    records = write_records(tmp_path / "in.jsonl", {"a": RIGHT})
+    with Cluster(tmp_path, "--protocol", "tls", *tls) as cluster:
+        cluster.start_scheduler()
+        assert cluster.address.startswith("tls://127.0.0.1:")
+        command = ("batch", make_problem(tmp_path), records, "--out", tmp_path / "out")
+        command += ("--scheduler", cluster.address, "--wait-for-workers", "120")
+        refused = judge(*command)
+        assert (refused.returncode, "--tls-ca-file" in refused.stderr) == (2, True)
+        with start_judge(*command, *tls) as run:
+            assert "waiting up to 120 s for a worker" in run.stderr.readline()
+            cluster.start_worker("late", "--no-nanny")
+            run.communicate(timeout=300)
+    assert (run.returncode, verdicts_of(tmp_path / "out")) == (0, {"a": "AC"})
+
+
+def test_a_scheduler_that_is_not_there(judge, tmp_path):
+    records = write_records(tmp_path / "in.jsonl", {"a": RIGHT})
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
+        run = judge(
+            *("batch", make_problem(tmp_path), records, "--out", tmp_path / "out"),
+            *("--scheduler", address),
+            env={"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "0.2s"},
+        )
+    assert (run.returncode, len(run.stderr.splitlines())) == (2, 1)
+    assert f"cannot reach the Dask scheduler at {address}" in run.stderr

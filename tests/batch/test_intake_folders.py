@@ -1,0 +1,306 @@
+import io
+import os
+import tarfile
+import zipfile
+
+import pytest
+from batch.classroom import RIGHT, RIGHT_IN_C, WRONG
+
+from hardcase._errors import UsageError
+from hardcase._programs.languages import language_named
+from hardcase._workflows.batch.intake.hand_in import HandIn
+from hardcase._workflows.batch.intake.names import NameDecoder
+from hardcase._workflows.batch.intake.problem_names import ProblemNames
+from hardcase._workflows.batch.intake.rules import Rules
+from hardcase._workflows.batch.intake.submissions import read_submissions
+
+PROBLEMS = ["grand-line", "book-delivery", "sum", "sum-2"]
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+def take_in(location, *, auto=False, language=None, encoding=None):
+    rules = Rules(
+        problems=ProblemNames(PROBLEMS if auto else ["sum"]),
+        auto=auto,
+        decoder=NameDecoder(encoding),
+        language=language and language_named(language),
+    )
+    found = list(read_submissions(location, rules))
+    hand_ins = [item for item in found if isinstance(item, HandIn)]
+    assert len({hand_in.id for hand_in in hand_ins}) == len(hand_ins)
+    skipped = {item.path: item.reason for item in found if not isinstance(item, HandIn)}
+    return {hand_in.id: hand_in for hand_in in hand_ins}, skipped
+
+
+@pytest.fixture(params=["folder", "zip", "tar.gz"])
+def export(request, tmp_path):
+    """Read the same files as a folder and as each kind of archive."""
+
+    def read(files, **options):
+        files = {k: v.encode() if isinstance(v, str) else v for k, v in files.items()}
+        location = tmp_path / f"class.{request.param}"
+        if request.param == "zip":
+            location.write_bytes(zipped(files))
+            return take_in(location, **options)
+        folder = location if request.param == "folder" else tmp_path / "packed"
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+        if request.param == "tar.gz":
+            with tarfile.open(location, "w:gz") as archive:
+                archive.add(folder, ".")
+        return take_in(location, **options)
+
+    return read
+
+
+def files_of(hand_ins):
+    return {name: sorted(hand_in.files) for name, hand_in in hand_ins.items()}
+
+
+def test_a_file_or_folder_or_zip_for_each_student(export):
+    hand_ins, skipped = export(
+        {
+            "s10.py": RIGHT,
+            "s9.c": RIGHT_IN_C,
+            "cy/answer.py": RIGHT,
+            "cy/report.pdf": b"%PDF-",
+            "cy/.git/hook.py": WRONG,
+            "di.zip": zipped({"work/main.py": RIGHT, "__MACOSX/work/._main.py": b"\0"}),
+            "ed.py.txt": RIGHT,
+            "FLO.PY": RIGHT,
+            "__MACOSX/._s10.py": b"\0",
+            ".DS_Store": b"\0",
+            "grades.csv": "a,b",
+        }
+    )
+    assert list(files_of(hand_ins).items()) == [
+        ("cy", ["answer.py"]),
+        ("di", ["main.py"]),
+        ("ed", ["ed.py"]),
+        ("FLO", ["FLO.PY"]),
+        ("s9", ["s9.c"]),
+        ("s10", ["s10.py"]),
+    ]
+    assert set(skipped) == {
+        *("__MACOSX", ".DS_Store", "grades.csv", "cy/report.pdf", "cy/.git", "di.zip/__MACOSX")
+    }
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"hw/ada.py": RIGHT, "hw/bob.py": RIGHT, "__MACOSX/hw/._a": ""}, ["ada", "bob"]),
+        ({"hw/all/ada/main.py": RIGHT, "hw/all/bob/main.py": RIGHT}, ["ada", "bob"]),
+        ({"hw/ada.c": RIGHT_IN_C, "hw/bob.c": "not a program"}, ["ada", "bob"]),
+        ({"hw/main.py": RIGHT, "hw/bob.py": WRONG}, ["bob", "main"]),
+        ({"ada/main.py": "import part", "ada/part.py": RIGHT}, ["ada"]),
+        ({"ada/src/Main.java": "class Main { void main() {} }"}, ["ada"]),
+        ({"ada.py": RIGHT, "ada.c": RIGHT_IN_C}, ["ada.c", "ada.py"]),
+        (
+            {"a/1.py": RIGHT, "a/2.py": WRONG, "b/1.py": RIGHT, "b/2.py": WRONG, "c/1.py": RIGHT},
+            ["a/1", "a/2", "b/1", "b/2", "c/1"],
+        ),
+    ],
+)
+def test_the_layout_is_recognised(export, files, expected):
+    assert list(export(files)[0]) == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "student", "program"),
+    [
+        pytest.param(
+            {
+                "Ada Lind_4711_assignsubmission_file/sum.py": RIGHT,
+                "Ada Lind_4711_assignsubmission_onlinetext/onlinetext.html": "<p>",
+            },
+            "Ada Lind",
+            ["sum.py"],
+            id="moodle",
+        ),
+        pytest.param(
+            {"Ada Lind_4711_assignsubmission_file_sum.py": RIGHT},
+            "Ada Lind",
+            ["sum.py"],
+            id="moodle-flat",
+        ),
+        pytest.param(
+            {
+                "lindada_LATE_123_456789_main-1.py": "import part",
+                "lindada_LATE_123_456790_part-2.py": RIGHT,
+            },
+            "lindada",
+            ["main.py", "part.py"],
+            id="canvas",
+        ),
+        pytest.param(
+            {
+                "Lab 1_alind_attempt_2025-03-01-10-11-12.txt": "Name: Ada",
+                "Lab 1_alind_attempt_2025-03-01-10-11-12_my_sum.py": RIGHT,
+            },
+            "alind",
+            ["my_sum.py"],
+            id="blackboard",
+        ),
+        pytest.param(
+            {"1234-567 - Ada Lind - Mar 1, 2025 1011 AM/sum.py": RIGHT, "index.html": "<p>"},
+            "Ada Lind",
+            ["sum.py"],
+            id="brightspace",
+        ),
+        pytest.param(
+            {
+                "assignment_1_export/submission_7/a.py": RIGHT,
+                "assignment_1_export/submission_metadata.yml": (
+                    "submission_7:\n  :submitters:\n  - :name: Ada Lind\n    :sid: '1'\n"
+                    "  :created_at: !ruby/object:Time {at: 1}\n"
+                ),
+            },
+            "Ada Lind",
+            ["a.py"],
+            id="gradescope",
+        ),
+    ],
+)
+def test_course_systems(export, files, student, program):
+    (hand_in,) = export(files)[0].values()
+    assert (hand_in.student, sorted(hand_in.files), hand_in.fault) == (student, program, "")
+    assert ("late" in hand_in.notes) == any("LATE" in name for name in files)
+
+
+@pytest.mark.parametrize(
+    ("files", "program"),
+    [
+        ({"main.py": RIGHT, "draft.py": WRONG}, ["main.py"]),
+        ({"sum.py": RIGHT, "main.py": WRONG}, ["sum.py"]),
+        ({"mine.py": RIGHT, "main.py": "\n"}, ["mine.py"]),
+        ({"mine.py": RIGHT, "test_mine.py": "import mine"}, ["mine.py"]),
+        ({"mine.py": RIGHT, "mine.zip": zipped({"mine.py": RIGHT})}, ["mine.py"]),
+        ({"mine.py": RIGHT, "venv/lib/main.py": WRONG}, ["mine.py"]),
+        ({"solution.py": RIGHT, "old.py": "import sys  # an old solution"}, ["solution.py"]),
+        ({"a.py": "from b.c import d", "b/__init__.py": "", "b/c.py": "d = 1"}, None),
+        (
+            {
+                "run.cpp": '#include "api.h"\nint main() { return n::add(); }',
+                "api.h": "namespace n { int add(); }",
+                "sums.cpp": "namespace n {\n  int add() { return 0; }\n}",
+            },
+            None,
+        ),
+        ({"a.c": RIGHT_IN_C, "scrap.c": "int unfinished("}, ["a.c"]),
+    ],
+)
+def test_the_program_is_told_from_what_lies_beside_it(export, files, program):
+    others = {"bob.py": RIGHT, "cy.py": RIGHT}
+    hand_ins, _ = export({f"ada/{name}": text for name, text in files.items()} | others)
+    assert sorted(hand_ins["ada"].files) == (program or sorted(files))
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"ada/essay.docx": b"PK"}, "no source file among 1 file: essay.docx"),
+        ({"ada.rb": "puts 1"}, "ada.rb: not in a language"),
+        ({"ada.zip": b"PK\x03\x04 cut off"}, "ada.zip: the archive is damaged"),
+        ({"ada.rar": b"Rar!"}, "only zip, tar and tar.gz"),
+        ({"ada/one.py": RIGHT, "ada/two.py": WRONG}, "2 programs (one.py, two.py)"),
+        ({"ada/main.py": "#" * (5 << 20), "ada/part.py": RIGHT}, "main.py: larger than"),
+        ({"ada.zip": zipped({"../main.py": RIGHT})}, "leads out of the archive"),
+        (
+            {"ada.zip": zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({})})})})},
+            "too many archives",
+        ),
+    ],
+)
+def test_an_unusable_hand_in_keeps_its_row_and_gives_its_reason(export, files, reason):
+    hand_ins, _ = export(files | {"bob.py": RIGHT, "cy.py": RIGHT})
+    assert list(hand_ins) == ["ada", "bob", "cy"]
+    assert reason in hand_ins["ada"].fault
+    assert not hand_ins["bob"].fault
+
+
+def test_links_and_pipes_are_not_opened(tmp_path):
+    (tmp_path / "private.py").write_text(RIGHT)
+    folder = tmp_path / "class"
+    folder.mkdir()
+    (folder / "ada.py").symlink_to(tmp_path / "private.py")
+    (folder / "bob").symlink_to(tmp_path)
+    os.mkfifo(folder / "cy.py")
+    hand_ins, _ = take_in(folder)
+    assert {name: bool(h.fault) and not h.files for name, h in hand_ins.items()} == {
+        "ada": True,
+        "bob": True,
+        "cy": True,
+    }
+    assert "link" in hand_ins["ada"].fault and "link" in hand_ins["bob"].fault
+
+
+def test_auto_takes_the_problem_from_the_path(export):
+    hand_ins, _ = export(
+        {
+            "ada_grand-line.py": RIGHT,
+            "bob/GrandLine.py": RIGHT,
+            "bob/book_delivery (1).py": WRONG,
+            "cy/sum-2/main.py": RIGHT,
+            "sum/di.py": RIGHT,
+            "sum/ed/main.py": RIGHT,
+            "summer.py": RIGHT,
+            "flo_sum_grand-line.py": RIGHT,
+        },
+        auto=True,
+    )
+    assert {name: (h.student, h.problem) for name, h in hand_ins.items()} == {
+        "ada_grand-line": ("ada", "grand-line"),
+        "bob/grand-line": ("bob", "grand-line"),
+        "bob/book-delivery": ("bob", "book-delivery"),
+        "cy/sum-2": ("cy", "sum-2"),
+        "sum/di": ("di", "sum"),
+        "sum/ed": ("ed", "sum"),
+        "summer": ("summer", None),
+        "flo_sum_grand-line": ("flo grand-line", None),
+    }
+
+
+def test_language_settles_only_what_the_names_leave_open(export):
+    files = {"ada.py": RIGHT, "bob.c": RIGHT_IN_C, "cy.txt": RIGHT, "README.txt": "Lab 1"}
+    hand_ins, skipped = export(files, language="pypy")
+    assert {name: h.language for name, h in hand_ins.items()} == {
+        "ada": "pypy",
+        "bob": "c",
+        "cy": "pypy",
+    }
+    assert list(skipped) == ["README.txt"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp850", ["José Muñoz", "Jürgen"]),
+        ("cp866", ["Иванов", "Пётр"]),
+        ("cp932", ["山田太郎", "さくら"]),
+        ("utf-8", ["Zoë", "李明"]),
+    ],
+)
+def test_names_in_a_code_page(tmp_path, encoding, names):
+    raw = [name.encode(encoding) for name in names]
+    stand_ins = [letter * len(name) for letter, name in zip("QZ", raw, strict=True)]
+    content = zipped({f"{stand_in}.py": RIGHT for stand_in in stand_ins})
+    for stand_in, name in zip(stand_ins, raw, strict=True):
+        content = content.replace(stand_in.encode(), name)
+    (tmp_path / "class.zip").write_bytes(content)
+    assert set(take_in(tmp_path / "class.zip")[0]) == set(names)
+    assert set(take_in(tmp_path / "class.zip", encoding=encoding)[0]) == set(names)
+
+
+def test_a_damaged_export_is_refused(tmp_path):
+    (tmp_path / "class.zip").write_bytes(zipped({"ada.py": RIGHT})[:-30])
+    with pytest.raises(UsageError, match=r"class\.zip: the archive is damaged"):
+        take_in(tmp_path / "class.zip")

@@ -1,0 +1,47 @@
+import importlib.util
+import shutil
+
+import pytest
+from batch.classroom import require
+
+QUIET = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+]
+
+
+@pytest.fixture(scope="package")
+def browser():
+    require(importlib.util.find_spec("playwright"), "playwright")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    require(chromium, "chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a file offline. It must load nothing else, and raise no error or dialog."""
+    context = browser.new_context(offline=True)
+    page = context.new_page()
+    visited, requests, trouble = set(), set(), []
+    page.on("request", lambda request: requests.add(request.url))
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("console", lambda message: trouble.append(message.text))
+    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+
+    def visit(path, *, width=1200, scheme="light"):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.emulate_media(color_scheme=scheme)
+        page.goto(path.as_uri())
+        visited.add(page.url)
+        return page
+
+    yield visit
+    visited.add(page.url)
+    context.close()
+    assert (trouble, requests - visited) == ([], set())
