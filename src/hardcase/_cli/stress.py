@@ -1,0 +1,145 @@
+"""judge stress"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+from msgspec.structs import replace
+
+from hardcase._cli import options, output
+from hardcase._errors import HardcaseError, UsageError
+from hardcase._judging.engine import Engine
+from hardcase._judging.results import Verdict
+from hardcase._problem.model import Problem
+from hardcase._problem.source import read_source
+from hardcase._report.stress_text import stress_document, stress_text
+from hardcase._workflows.generate import check_can_save, save_case
+from hardcase._workflows.stress.results import ORIGINS, Measure, OnInput, Origin, StressResult
+from hardcase._workflows.stress.run import DEFAULT_BUDGET_S, StressOptions, stress
+
+
+@click.command("stress", short_help="Find a failing input and shrink it.")
+@options.problem_argument
+@click.argument("file", type=click.Path())
+@click.option(
+    "--budget",
+    type=click.FloatRange(0, 10**7, min_open=True),
+    callback=options.refuse_nan,
+    default=DEFAULT_BUDGET_S,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to search. Shrinking may take as long again.",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(0, 2**63 - 1),
+    default=0,
+    metavar="S",
+    help="Another seed tries other inputs. Default: 0.",
+)
+@click.option(
+    "--against",
+    type=click.Path(),
+    metavar="FILE",
+    help="Trust this solution instead of the problem's reference.",
+)
+@click.option(
+    "--from",
+    "origins",
+    type=click.Choice(ORIGINS),
+    multiple=True,
+    help="Take inputs only from here. May be repeated.",
+)
+@click.option("--slowest", is_flag=True, help="Look for the input that costs FILE most.")
+@click.option(
+    "--measure",
+    type=click.Choice(["cpu", "memory"]),
+    help="The cost that --slowest goes by. Default: cpu.",
+)
+@click.option("--save", is_flag=True, help="Add the input that is found to the problem's tests.")
+@options.language_option
+@options.limit_options
+@options.engine_options
+@options.root_option
+@options.json_option
+def command(
+    problem: str,
+    file: str,
+    budget: float,
+    seed: int,
+    against: str | None,
+    origins: tuple[Origin, ...],
+    slowest: bool,
+    measure: Measure | None,
+    save: bool,
+    language: str | None,
+    time_limit: float | None,
+    memory_limit: int | None,
+    jobs: int | None,
+    sandbox: str,
+    root: Path | None,
+    as_json: bool,
+) -> None:
+    """Compare FILE with PROBLEM's reference on many inputs, and shrink the first that it fails.
+
+    The exit status is 1 if an input is found on which FILE is not accepted, and 0 if none is.
+    """
+    if measure and not slowest:
+        raise UsageError("--measure says what --slowest goes by; give both")
+    loaded = options.open_problem(problem, root)
+    if save:
+        check_can_save(loaded)
+    limit_kib = loaded.limits.source_kib
+    source = read_source(file, language=language, limit_kib=limit_kib)
+    wishes = StressOptions(
+        seed=seed,
+        budget_s=budget,
+        against=None if against is None else read_source(against, limit_kib=limit_kib),
+        origins=tuple(dict.fromkeys(origins)) or ORIGINS,
+        slowest=(measure or "cpu") if slowest else None,
+        time_limit_s=time_limit,
+        memory_limit_mib=memory_limit,
+    )
+    with options.open_engine(jobs, sandbox) as engine:
+        with _progress() as on_input:
+            result = stress(engine, loaded, source, wishes, on_input)
+        for warning in result.warnings:
+            output.warn(warning)
+        try:
+            result = _saved(engine, loaded, result) if save else result
+        except HardcaseError:
+            _report(result, as_json)  # what was found is not lost with the saving
+            raise
+    _report(result, as_json)
+    raise SystemExit(0 if result.verdict in (None, Verdict.AC) else 1)
+
+
+@contextmanager
+def _progress() -> Iterator[OnInput]:
+    with output.progress(None, " inputs") as bar:
+        describe = getattr(bar, "set_description_str", None)  # only a real bar has one
+
+        def on_input(doing: str) -> None:
+            if describe:
+                describe(doing, refresh=False)
+            bar.update()
+
+        yield on_input
+
+
+def _saved(engine: Engine, problem: Problem, result: StressResult) -> StressResult:
+    if result.hunt.finding is None:
+        return result
+    kind = {None: "stress", "cpu": "slowest", "memory": "hungriest"}[result.measure]
+    name = f"{kind}-{Path(result.submission).stem}"
+    return replace(result, saved_as=save_case(engine, problem, name, result.hunt.finding.input))
+
+
+def _report(result: StressResult, as_json: bool) -> None:
+    if as_json:
+        output.emit_json(stress_document(result))
+    else:
+        output.emit(stress_text(result, output.style()))

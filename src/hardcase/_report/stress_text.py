@@ -1,0 +1,131 @@
+"""What `stress` and `grade --shrink` found, as terminal text and as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from msgspec.structs import asdict
+
+from hardcase._judging.results import Verdict
+from hardcase._report.style import VERDICT_NAMES, Style
+from hardcase._text import counted, decode, visible
+from hardcase._workflows.stress.results import Finding, StressResult
+
+_LINES = 40
+_LINE_CHARS = 160
+
+
+def finding_document(finding: Finding | None) -> dict[str, object]:
+    """The same keys whether or not anything was found."""
+    if finding is None:
+        return dict.fromkeys(Finding.__struct_fields__)
+    return asdict(finding) | {"input": decode(finding.input)}
+
+
+def stress_document(result: StressResult) -> dict[str, object]:
+    return {
+        "problem": result.problem,
+        "submission": result.submission,
+        "against": result.against,
+        **finding_document(result.hunt.finding),
+        "verdict": result.verdict,
+        "compiler_output": result.compiler_output,
+        "slowest": result.measure,
+        "seed": result.seed,
+        "tried": result.hunt.tried,
+        "exhausted": result.hunt.exhausted,
+        "search_s": round(result.hunt.search_s, 3),
+        "shrink_runs": result.hunt.shrink_runs,
+        "elapsed_s": round(result.elapsed_s, 3),
+        "saved_as": result.saved_as,
+        "limits": result.limits,
+        "isolation": result.isolation,
+        "warnings": result.warnings,
+    }
+
+
+def stress_text(result: StressResult, style: Style) -> str:
+    hunt = result.hunt
+    if result.compiler_output is not None:
+        headline = f"{style.verdict(Verdict.CE)}  {style.bold(VERDICT_NAMES[Verdict.CE])}"
+        return "\n".join([*_abridged(result.compiler_output), "", headline])
+    effort = f"{counted(hunt.tried, 'input')} in {hunt.search_s:.1f} s"
+    if hunt.finding is None:
+        lines = [f"{style.bold('Nothing found')}: no failure on {effort}."]
+        if hunt.exhausted:
+            lines.append("There were no other inputs to try.")
+        else:
+            lines.append("That is no proof. Another --seed or a longer --budget tries others.")
+    elif result.measure:
+        lines = [*_worst_case(result, hunt.finding, style), style.dim(f"tried {effort}")]
+    else:
+        effort = f"tried {effort}"
+        if hunt.shrink_runs:
+            shrink_s = result.elapsed_s - hunt.search_s
+            effort += f", then {hunt.shrink_runs:,} smaller ones in {shrink_s:.1f} s"
+        lines = [finding_text(hunt.finding, style), style.dim(effort)]
+    if result.saved_as:
+        lines.append(f"saved as test {style.bold(visible(result.saved_as))}")
+    against = f" · against {result.against}" if result.against and not result.measure else ""
+    lines.append(style.dim(visible(f"{result.problem}{against} · seed {result.seed}", keep="")))
+    return "\n".join(lines)
+
+
+def finding_text(finding: Finding, style: Style) -> str:
+    lines = list(_section("input", decode(finding.input), style))
+    if finding.expected is not None:
+        lines += _section("expected", finding.expected, style)
+    if finding.transcript:
+        lines += _section("transcript (< to the program, > from it)", finding.transcript, style)
+    elif finding.got or finding.verdict is Verdict.WA:
+        lines += _section("got", finding.got, style)
+    if finding.stderr:
+        lines += _section("stderr", finding.stderr, style)
+    return "\n".join([*lines, "", _headline(finding, style), *_provenance(finding, style)])
+
+
+def _worst_case(result: StressResult, finding: Finding, style: Style) -> Iterator[str]:
+    yield from _section("input", decode(finding.input), style)
+    yield ""
+    if finding.verdict is Verdict.AC:
+        most = "CPU time" if result.measure == "cpu" else "memory"
+        yield f"{style.bold(f'The most {most} found')} is within the limit"
+    else:
+        yield _headline(finding, style)
+    limits, memory_mib = result.limits, finding.memory_kib / 1024
+    time_bar = style.bar(finding.cpu_s / limits.time_s)
+    yield f"time    {time_bar}  {finding.cpu_s:.3f} s of {limits.time_s:g} s"
+    memory_bar = style.bar(memory_mib / limits.memory_mib)
+    yield f"memory  {memory_bar}  {memory_mib:.1f} MiB of {limits.memory_mib} MiB"
+    yield from _provenance(finding, style)
+
+
+def _headline(finding: Finding, style: Style) -> str:
+    headline = f"{style.verdict(finding.verdict)}  {style.bold(VERDICT_NAMES[finding.verdict])}"
+    return f"{headline}: {visible(finding.message)}" if finding.message else headline
+
+
+def _provenance(finding: Finding, style: Style) -> Iterator[str]:
+    sizes = ", ".join(f"{name} = {size}" for name, size in finding.sizes.items())
+    parts = [sizes, counted(len(finding.input), "byte")]
+    if len(finding.input) < finding.found_bytes:
+        parts.append(f"shrunk from {finding.found_bytes:,}")
+    yield visible(f"{', '.join(filter(None, parts))} ({finding.origin})", keep="")
+    for note in finding.notes:
+        yield style.yellow(visible(note))
+    if finding.path:
+        yield style.dim(visible(f"the input is in {finding.path}", keep=""))
+
+
+def _section(title: str, text: str, style: Style) -> Iterator[str]:
+    yield style.dim(title if text else f"{title}: nothing")
+    yield from (f"  {line}" for line in _abridged(text))
+
+
+def _abridged(text: str) -> Iterator[str]:
+    lines = text.removesuffix("\n").split("\n") if text else []
+    for line in lines[:_LINES]:
+        more = f"… ({len(line):,} characters in this line)" if len(line) > _LINE_CHARS else ""
+        yield visible(line[:_LINE_CHARS]) + more
+    if len(lines) > _LINES:
+        yield f"… {counted(len(lines) - _LINES, 'more line')}"

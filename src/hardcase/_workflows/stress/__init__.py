@@ -1,0 +1,1 @@
+"""Searching for an input on which a program fails, or is slowest."""

@@ -1,0 +1,158 @@
+"""The inputs that a search tries: from the format, the generators and the pinned tests."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from functools import lru_cache
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hardcase._errors import ProblemError
+from hardcase._inputs.chance import Chance
+from hardcase._inputs.draw import draw
+from hardcase._inputs.draw_field import DeadEndError
+from hardcase._inputs.mutate import mutated
+from hardcase._inputs.read import read
+from hardcase._inputs.read_field import InvalidInputError
+from hardcase._inputs.styles import random_style
+from hardcase._inputs.write import write
+from hardcase._judging.engine import Engine
+from hardcase._problem.manifest import generator_args
+from hardcase._problem.model import Case, Problem, Recipe
+from hardcase._problem.plan_section import MAX_SEED, is_seeded
+from hardcase._workflows.generate.making import Maker
+from hardcase._workflows.stress.results import ORIGINS, Origin
+
+if TYPE_CHECKING:
+    from hardcase._inputs.syntax import Record
+
+# An input past this takes so long to draw that it would overrun a search's budget.
+MOST_VALUES = 3_000_000
+_SMALL_FIRST = 160  # so many inputs are drawn, in growing sizes, before anything else is tried
+_SMALL = 8
+
+
+class Offer(Struct, frozen=True):
+    data: bytes
+    origin: str
+    like: Case | None = None  # the test whose settings it is judged under
+    pinned: bool = False  # it is that test, unchanged
+
+
+class Offers:
+    """Each input depends only on the seed and its number. Safe to share between threads."""
+
+    def __init__(
+        self, engine: Engine, problem: Problem, seed: int, origins: Collection[Origin] = ORIGINS
+    ) -> None:
+        self._seed = seed
+        self._maker = Maker(engine, problem)
+        self.spec = problem.input_format.spec if problem.input_format else None
+        self.drawing = self.spec is not None and "format" in origins
+        sized = [(sum(map(len, case.input.chunks())), case) for case in problem.cases]
+        sized.sort(key=lambda pair: pair[0])
+        self._bytes = {case.name: size for size, case in sized}
+        self.tests = [case for _, case in sized] if "tests" in origins else []
+        # Large tests are changed less often, so that each costs about the same time in all.
+        self._weights = list(accumulate(1 / (size + 200) for size, _ in sized))
+        recipes = problem.plan.recipes if problem.plan and "generators" in origins else ()
+        kinds = {(r.generator, r.args): r for r in recipes if r.generator and is_seeded(r)}
+        self.recipes = sorted(kinds.values(), key=self.usual_bytes)
+        self._record_of = lru_cache(maxsize=64)(self._read_test)
+        if not (self.drawing or self.recipes or self.tests):
+            raise ProblemError(f"{problem.id} has no {' or '.join(origins)} to take inputs from")
+
+    @property
+    def endless(self) -> bool:
+        return bool(self.recipes or (self.spec and (self.drawing or self.tests)))
+
+    def usual_bytes(self, recipe: Recipe) -> int:
+        return self._bytes.get(recipe.name, 0)
+
+    def chance(self, number: int) -> Chance:
+        return Chance(self._seed << 48 | number)
+
+    def numbered(self, number: int) -> Offer | None:
+        """Small inputs come first and stay the most common. None where one could not be made."""
+        chance = self.chance(number)
+        if not self.drawing:
+            return self._without_drawing(number, chance)
+        if number < _SMALL_FIRST:
+            return self.drawn(chance, (number + 12) * _SMALL // _SMALL_FIRST)
+        turn, place = divmod(number - _SMALL_FIRST, 4)
+        if place == 0 and turn < len(self.tests):
+            return self.test(turn)
+        if place == 0 and self.tests:
+            return self._changed_test(chance)
+        if place == 1 and self.recipes and turn % 40 == 39:  # a program is far dearer than a draw
+            return self.generated(self.recipes[turn // 40 % len(self.recipes)], chance)
+        if place == 2 and turn % 200 == 99:
+            return self.drawn(chance, None)
+        if chance.percent(75):
+            return self.drawn(chance, chance.between(1, _SMALL))
+        # Ten times the size is a tenth as likely, and so gets about the same share of the time.
+        return self.drawn(chance, int(_SMALL / 2 / (chance.fraction() + 1e-9)))
+
+    def _without_drawing(self, number: int, chance: Chance) -> Offer | None:
+        if number < len(self.tests):
+            return self.test(number)
+        turn = number - len(self.tests)
+        if self.spec and self.tests:
+            turn, place = divmod(turn, 4)
+            if place or not self.recipes:
+                return self._changed_test(chance)
+        if not self.recipes:
+            return None
+        # Every other turn goes round all the generators; the rest favour those of small inputs.
+        which = chance.scaled(len(self.recipes) - 1) if turn % 2 else turn // 2
+        return self.generated(self.recipes[which % len(self.recipes)], chance)
+
+    def drawn(self, chance: Chance, scale: int | None) -> Offer | None:
+        assert self.spec
+        wishes = random_style(self.spec, chance, scale)
+        try:
+            record = draw(self.spec, wishes, chance, most_values=MOST_VALUES)
+        except DeadEndError:
+            return None
+        return Offer(write(self.spec, record), "drawn from the format")
+
+    def generated(self, recipe: Recipe, chance: Chance) -> Offer:
+        assert recipe.generator
+        seeded = replace(recipe, seed=chance.between(0, MAX_SEED))
+        command = " ".join([recipe.generator.name, *generator_args(seeded)])
+        return Offer(self._maker.input(seeded), f"made by `{command}`")
+
+    def test(self, number: int) -> Offer:
+        case = self.tests[number]
+        return Offer(case.input.read(), f"test {case.name}", case, pinned=True)
+
+    def changed(
+        self, record: Record, origin: str, chance: Chance, resize: int = 20
+    ) -> Offer | None:
+        assert self.spec
+        try:
+            for _ in range(1 + chance.scaled(2)):
+                record = mutated(self.spec, record, chance, resize=resize, most_values=MOST_VALUES)
+        except DeadEndError:
+            return None
+        return Offer(write(self.spec, record), origin)
+
+    def _changed_test(self, chance: Chance) -> Offer | None:
+        point = chance.fraction() * self._weights[-1]
+        number = next(at for at, weight in enumerate(self._weights) if weight >= point)
+        record = self._record_of(number)
+        origin = f"test {self.tests[number].name}, changed"
+        return None if record is None else self.changed(record, origin, chance)
+
+    def _read_test(self, number: int) -> Record | None:
+        return self.parsed(self.tests[number].input.read())
+
+    def parsed(self, data: bytes) -> Record | None:
+        """None if there is no format, or the input does not follow it."""
+        try:
+            return read(self.spec, data) if self.spec else None
+        except InvalidInputError:
+            return None

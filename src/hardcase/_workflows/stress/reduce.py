@@ -1,0 +1,157 @@
+"""From a failing input to the smallest one that can be found."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from hashlib import blake2b
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from hardcase._inputs.shrink import OutOfTimeError, shrink
+from hardcase._judging.engine import Engine
+from hardcase._judging.results import Verdict
+from hardcase._workflows.stress.offers import Offer, Offers
+from hardcase._workflows.stress.referee import Referee, TrustedFailedError, about
+from hardcase._workflows.stress.results import Finding, OnInput
+from hardcase._workflows.stress.suspect import Outcome, Suspect
+
+T = TypeVar("T")
+
+# The share of the budget that one round of long shots may take; a slow program gets fewer.
+_HOPEFUL_SHARE = 0.06
+_FRUITLESS_GENERATIONS = 100
+
+
+def fingerprint(data: bytes) -> bytes:
+    return blake2b(data, digest_size=12).digest()
+
+
+class Reduction:
+    """One failure being made smaller. It is the shrinker's oracle."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        offers: Offers,
+        referee: Referee,
+        suspect: Suspect,
+        found: tuple[Offer, Outcome],
+        budget_s: float,
+        on_input: OnInput,
+    ) -> None:
+        self._engine, self._offers, self._referee, self._suspect = engine, offers, referee, suspect
+        self._found, self._outcome = found
+        self._budget_s = budget_s
+        self._deadline = time.monotonic() + budget_s
+        self._on_input = on_input
+        self._known: dict[bytes, Outcome | None] = {}  # None: it does not fail in the same way
+        self._notes: list[str] = []
+        self._smallest_bytes = len(self._found.data)
+        self.runs = 0
+
+    def finding(self, seed: int) -> Finding:
+        found, outcome, spec = self._found, self._outcome, self._offers.spec
+        shrunk = False
+        if outcome.verdict not in (Verdict.WA, Verdict.RTE) or self._budget_s <= 0:
+            pass
+        elif not self._referee.can_answer:
+            self._notes.append("not shrunk: there is no reference solution to answer other inputs")
+        elif spec is None:
+            self._notes.append("not shrunk: the problem declares no input format")
+            found, outcome = self._smallest_generated(found, outcome)
+        elif self._offers.parsed(found.data) is None:
+            self._notes.append("not shrunk: this test does not follow the declared input format")
+        else:
+            data, shrunk = shrink(spec, found.data, self, seed), True
+            if data != found.data:
+                outcome = self._known[fingerprint(data)] or outcome
+        if outcome.verdict in (Verdict.WA, Verdict.RTE) and not self._fails_again(outcome):
+            self._notes.append(
+                "the program does not always fail on this input: it may use uninitialised memory,"
+                " the clock or random numbers"
+            )
+        finding = self._suspect.finding(self._offers, found, outcome)
+        return replace(finding, shrunk=shrunk, notes=tuple(self._notes))
+
+    def _fails_again(self, outcome: Outcome) -> bool:
+        again = (self._suspect.outcome(outcome.case).verdict for _ in range(2))
+        return all(verdict is outcome.verdict for verdict in again)
+
+    def _failure(self, offer: Offer) -> Outcome | None:
+        try:
+            case = self._referee.case(offer)
+            outcome = case and self._suspect.outcome(case)
+            if not (case and outcome) or outcome.verdict is not self._outcome.verdict:
+                return None
+            self._referee.confirm(case)
+        except TrustedFailedError as error:
+            if not (self._referee.stand_in or self._notes):
+                self._notes.append(f"on another valid input, {error}{about(offer)}")
+            return None
+        return outcome
+
+    def first_failing(
+        self, inputs: Iterable[bytes], *, hopeful: bool = False
+    ) -> tuple[int, bytes] | None:
+        deadline = self._deadline
+        if hopeful:
+            deadline = min(deadline, time.monotonic() + self._budget_s * _HOPEFUL_SHARE)
+        enough = threading.Event()
+
+        def attempt(data: bytes) -> tuple[bytes, bool]:
+            key = fingerprint(data)
+            if key not in self._known:
+                offer = Offer(data, "made while shrinking", self._found.like)
+                self._known[key] = self._failure(offer)
+                self.runs += 1
+            if self._known[key]:
+                enough.set()
+            return data, self._known[key] is not None
+
+        first = None
+        # Runs that have started are left to end, since stopping one costs more than it would.
+        wanted = until(inputs, lambda: enough.is_set() or time.monotonic() > deadline)
+        for number, (data, failed) in enumerate(self._engine.in_order(attempt, wanted)):
+            if failed and first is None:
+                first = number, data
+                self._smallest_bytes = min(self._smallest_bytes, len(data))
+            self._on_input(f"shrinking: {self._smallest_bytes:,} bytes")
+        if first is None and time.monotonic() > self._deadline:
+            self._notes.append("time ran out while shrinking, so a smaller input may fail too")
+            raise OutOfTimeError
+        return first
+
+    def _smallest_generated(self, found: Offer, outcome: Outcome) -> tuple[Offer, Outcome]:
+        """Ask the generators for more, until they have long given no smaller failure."""
+        offers, fruitless = self._offers, 0
+
+        def attempt(number: int) -> tuple[Offer, Outcome | None] | None:
+            recipes = [r for r in offers.recipes if offers.usual_bytes(r) <= 2 * len(found.data)]
+            if not recipes:
+                return None
+            offer = offers.generated(recipes[number % len(recipes)], offers.chance(~number))
+            return offer, self._failure(offer) if len(offer.data) < len(found.data) else None
+
+        def over() -> bool:
+            return fruitless >= _FRUITLESS_GENERATIONS or time.monotonic() > self._deadline
+
+        for made in self._engine.in_order(attempt, until(range(1 << 40), over)):
+            fruitless += 1
+            self.runs += made is not None
+            if made and made[1] and len(made[0].data) < len(found.data):
+                found, outcome, fruitless = made[0], made[1], 0
+            self._on_input(f"looking for a failure under {len(found.data):,} bytes")
+        return found, outcome
+
+
+def until(items: Iterable[T], over: Callable[[], bool]) -> Iterator[T]:
+    """The items, for as long as `over` is false before each is made."""
+    if over():
+        return
+    for item in items:
+        yield item
+        if over():
+            return

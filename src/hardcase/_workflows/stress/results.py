@@ -1,0 +1,67 @@
+"""What a search reports."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from hardcase._judging.results import AppliedLimits, Verdict
+
+Measure = Literal["cpu", "memory"]
+Origin = Literal["format", "generators", "tests"]
+ORIGINS: tuple[Origin, ...] = ("format", "generators", "tests")
+
+# Told, after each input, what the search is doing: "searching", "shrinking: n = 7", ...
+OnInput = Callable[[str], None]
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    """One valid input, and how the program does on it."""
+
+    input: bytes
+    expected: str | None  # None: the problem is interactive, or no solution gave an answer
+    got: str
+    verdict: Verdict
+    message: str
+    stderr: str = ""
+    transcript: str = ""
+    cpu_s: float = 0.0
+    memory_kib: int = 0
+    sizes: Mapping[str, int] = {}  # the outermost sizes, by name
+    origin: str = ""  # of the input that was found, before any shrinking
+    found_bytes: int = 0
+    shrunk: bool = False  # whether the shrinker went to work, even if it found nothing smaller
+    notes: tuple[str, ...] = ()
+    path: str | None = None  # a file in the cache that holds the input
+
+
+class Hunt(Struct, frozen=True, kw_only=True):
+    tried: int  # different valid inputs, not counting those of the shrinking
+    finding: Finding | None
+    search_s: float = 0.0
+    shrink_runs: int = 0
+    exhausted: bool = False  # there was nothing more to try
+
+
+class StressResult(Struct, frozen=True, kw_only=True):
+    problem: str
+    submission: str
+    against: str | None  # the trusted solution
+    isolation: str
+    limits: AppliedLimits
+    seed: int
+    hunt: Hunt
+    elapsed_s: float
+    measure: Measure | None = None  # what `--slowest` went by
+    compiler_output: str | None = None  # set if the submission does not build
+    saved_as: str | None = None
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """None when nothing was found: that is no proof that the program is right."""
+        if self.compiler_output is not None:
+            return Verdict.CE
+        return self.hunt.finding.verdict if self.hunt.finding else None
