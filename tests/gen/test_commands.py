@@ -33,6 +33,7 @@ def test_extra_tests_leave_the_pinned_ones_alone(made, judge, tmp_path):
 
     tests = extra("1", tmp_path / "a")
     assert len(tests) == 3 and all(answer == 2 * number for number, answer in tests)
+    assert (10**10, 2 * 10**10) not in tests  # `n: max` is the same for every seed
     assert extra("1", tmp_path / "b") == tests != extra("2", tmp_path / "c")
     assert judge("gen", "--out", made.data, cwd=made.root).returncode == 2
     assert judge("gen", "--seed", "1", cwd=made.root).returncode == 2

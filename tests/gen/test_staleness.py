@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from hardcase._errors import ProblemError, UsageError
-from hardcase._problem import problem_file
+from hardcase._errors import JudgeError, ProblemError, UsageError
+from hardcase._problem import pinned_data, problem_file
 from hardcase._problem.load import load_problem
 from hardcase._workflows.generate import Change, save_case
 
@@ -66,6 +66,17 @@ def test_the_data_folder_is_no_way_round_the_manifest(made):
     (made.data / "largest.in").unlink()
     with pytest.raises(ProblemError, match=r"largest\.in is missing"):
         load_problem(made.data)
+
+
+def test_data_that_changes_after_loading_is_not_used(made, monkeypatch):
+    held = made.load().cases[-1]
+    monkeypatch.setattr(pinned_data, "_HELD_BYTES", 0)
+    unchanged, *_, watched = made.load().cases
+    made.edit(YAML, "n: max", "n: min")
+    made.generate()
+    assert (held.input.read(), unchanged.input.read()) == (b"10000000000\n", b"2\n")
+    with pytest.raises(JudgeError, match=r"largest\.in has changed"):
+        watched.input.read()
 
 
 def test_a_new_validator_sees_old_tests(made):

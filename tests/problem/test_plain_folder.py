@@ -31,6 +31,7 @@ def make(folder, files):
         ("input#.in", "output#.out", "#"),
         ("input#.txt", "expected_output#.txt", "#"),
         ("in#", "out#", "#"),
+        ("test#.txt", "ans#.txt", "#"),
         ("#.in.txt", "#.out.txt", "#"),
         ("test#Input.txt", "test#Output.txt", "test#"),
         ("task.in.#", "task.out.#", "task-#"),
@@ -104,6 +105,12 @@ def test_ans_wins_over_out_and_a_lone_answer_is_named(tmp_path):
     problem = load_problem(tmp_path)
     assert [case.answer.read() for case in problem.cases] == [b"right\n"]
     assert "no input file for 2.ans" in problem.warnings[0]
+
+
+def test_things_lying_about_do_not_become_tests(tmp_path):
+    make(tmp_path, {"1.in": "", "1.out": "right\n", "answer.txt": "notes\n"})
+    make(tmp_path, dict.fromkeys(["venv/pyvenv.cfg", "venv/x.in", "node_modules/y.in"], ""))
+    assert [case.answer.read() for case in load_problem(tmp_path).cases] == [b"right\n"]
 
 
 def test_samples_are_public(tmp_path):

@@ -65,10 +65,12 @@ def _pair_unmarked(inputs: dict[str, str], answers: dict[str, str], files: list[
     for file in files:
         stem, suffix = os.path.splitext(file)
         name = stem if suffix[1:].lower() in _NEUTRAL_SUFFIXES and file not in answers else file
+        if name not in answers and name not in inputs:
+            name = re.sub(r"(?i)(^|/)(test|case)[-_ ]?(?=[0-9])", r"\1", name)  # test1 and ans1
         if name in answers and name not in inputs:
             inputs[name] = file
             patterns.add(re.sub("[0-9]+", "0", file))
-        elif name in inputs and name not in answers and suffix.lower() == ".txt":
+        elif name == stem and name in inputs and name not in answers and suffix.lower() == ".txt":
             answers[name] = file
         else:
             left[name] = file
@@ -100,7 +102,7 @@ def _bare(parts: list[str]) -> tuple[str, int | None]:
     """Return a path without its marks, and the rank that the last of them gives."""
     stripped = [_without_mark(part) for part in parts]
     ranks = [rank for _, rank in stripped if rank is not None]
-    return "/".join(part for part, _ in stripped if part) or "1", ranks[-1] if ranks else None
+    return "/".join(part for part, _ in stripped if part) or "input", ranks[-1] if ranks else None
 
 
 def _without_mark(stem: str) -> tuple[str, int | None]:

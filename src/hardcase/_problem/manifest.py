@@ -123,9 +123,9 @@ def source_hash(source: Source) -> str:
     return digest.hexdigest()
 
 
-def file_hash(path: Path, *, tidy: bool = False) -> str | None:
+def file_hash(path: Path) -> str | None:
     try:
-        return FileBlob(path, tidy=tidy).sha256()
+        return FileBlob(path).sha256()
     except (FileNotFoundError, IsADirectoryError):
         return None
 

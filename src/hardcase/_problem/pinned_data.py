@@ -3,15 +3,41 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
-from hardcase._blob import Blob, FileBlob
-from hardcase._errors import ProblemError
+from hardcase._blob import Blob, FileBlob, MemoryBlob
+from hardcase._errors import JudgeError, ProblemError
 from hardcase._problem import manifest as manifests
 from hardcase._problem.manifest import DamagedManifestError, Manifest
 from hardcase._problem.model import Case, Plan, Problem, Recipe
 from hardcase._problem.problem_set import find_root
 from hardcase._problem.siblings import shown_path
+
+# What was verified must be what is used, even if someone runs `gen` during a long batch. So this
+# much data is kept in memory, and the files of the rest are watched.
+_HELD_BYTES = 16 << 20
+
+
+class _WatchedFile(FileBlob):
+    __slots__ = ("_identity", "size")
+
+    def __init__(self, path: str, tidy: bool) -> None:
+        super().__init__(path, tidy=tidy)
+        self._identity = self._current_identity()
+        self.size = self._identity[0] if self._identity else 0
+
+    def chunks(self) -> Iterator[bytes]:
+        if self._current_identity() != self._identity:
+            raise JudgeError(f"{self.path} has changed since it was checked against its manifest")
+        return super().chunks()
+
+    def _current_identity(self) -> tuple[int, int, int] | None:
+        try:
+            status = os.stat(self.path)
+        except OSError:
+            return None
+        return status.st_size, status.st_ino, status.st_mtime_ns
 
 
 def case_of(problem: Problem, recipe: Recipe, given: Blob, answer: Blob) -> Case:
@@ -38,19 +64,26 @@ def pinned_cases(problem: Problem, plan: Plan) -> tuple[tuple[Case, ...], list[s
     if reason := _disagreement(problem, plan, manifest):
         raise _unusable(problem, plan, reason)
 
-    def verified(path: Path, sha256: str) -> Blob:
-        # Line ends that a checkout has converted are no damage.
-        for tidy in (False, True):
-            if manifests.file_hash(path, tidy=tidy) == sha256:
-                return FileBlob(path, tidy=tidy)
-        state = "differs from the manifest" if path.exists() else "is missing"
-        raise _unusable(problem, plan, f"{shown_path(path)} {state}")
+    room = _HELD_BYTES
+
+    def verified(name: str, sha256: str) -> Blob:
+        nonlocal room
+        path = os.path.join(folder, name)
+        if not os.path.isfile(path):
+            raise _unusable(problem, plan, f"{shown_path(folder / name)} is missing")
+        for tidy in (False, True):  # line ends that a checkout has converted are no damage
+            file = _WatchedFile(path, tidy)
+            blob = MemoryBlob(file.read()) if file.size <= room else file
+            if blob.sha256() == sha256:
+                room -= 0 if blob is file else file.size
+                return blob
+        raise _unusable(problem, plan, f"{shown_path(folder / name)} differs from the manifest")
 
     cases = []
     for recipe in plan.recipes:
         entry = manifest.tests[recipe.name]
-        given = verified(folder / f"{recipe.name}.in", entry.input_sha256)
-        answer = verified(folder / f"{recipe.name}.ans", entry.answer_sha256)
+        given = verified(f"{recipe.name}.in", entry.input_sha256)
+        answer = verified(f"{recipe.name}.ans", entry.answer_sha256)
         cases.append(case_of(problem, recipe, given, answer))
     return tuple(cases), [stray_warning(plan, name) for name in strays(folder, plan, manifest)]
 

@@ -6,7 +6,7 @@ import os
 import re
 from pathlib import Path
 
-from hardcase._blob import FileBlob
+from hardcase._blob import EMPTY, FileBlob
 from hardcase._errors import ProblemError
 from hardcase._problem.file_naming import AmbiguousNamesError, pair_up, role_of
 from hardcase._problem.model import Case, Comparison, Problem
@@ -30,13 +30,15 @@ def load_plain_folder(folder: str) -> Problem:
     )
 
 
-def folder_cases(folder: str, comparison: Comparison) -> tuple[tuple[Case, ...], list[str]]:
+def folder_cases(
+    folder: str, comparison: Comparison, *, needs_answers: bool = True
+) -> tuple[tuple[Case, ...], list[str]]:
     """Return the folder's tests in natural order, and warnings."""
     try:
         inputs, answers = pair_up(_files_under(folder))
     except AmbiguousNamesError as cause:
         raise ProblemError(f"{folder}: {visible(str(cause), keep='')}; keep one") from cause
-    if lonely := [file for name, file in inputs.items() if name not in answers]:
+    if needs_answers and (lonely := [f for name, f in inputs.items() if name not in answers]):
         stem = os.path.splitext(os.path.basename(min(lonely, key=natural_key)))[0]
         example = f" (such as {visible(stem)}.ans)" if lonely[0].endswith(".in") else ""
         raise ProblemError(
@@ -57,7 +59,7 @@ def folder_cases(folder: str, comparison: Comparison) -> tuple[tuple[Case, ...],
             Case(
                 name,
                 FileBlob(prefix + inputs[name], tidy=True),
-                FileBlob(prefix + answers[name], tidy=True),
+                FileBlob(prefix + answers[name], tidy=True) if name in answers else EMPTY,
                 name.startswith(("sample", "example")),
                 comparison,
             )
@@ -94,7 +96,7 @@ def _files_under(folder: str) -> list[str]:
                         continue
                     elif entry.is_dir():
                         real = os.path.realpath(entry.path)
-                        if real not in above:
+                        if real not in above and not _is_a_tools(real):
                             waiting.append((f"{prefix}{name}/", (*above, real)))
                     elif role_of(prefix + name):
                         raise ProblemError(f"{entry.path} is a broken link, or not a regular file")
@@ -106,6 +108,12 @@ def _files_under(folder: str) -> list[str]:
                 " name the folder that holds just the tests"
             )
     return files
+
+
+def _is_a_tools(folder: str) -> bool:
+    """Whether a build tool or package manager made the folder, as it may beside a solution."""
+    marks = ("pyvenv.cfg", "CACHEDIR.TAG", "CMakeCache.txt")
+    return folder.endswith("/node_modules") or any(os.path.exists(f"{folder}/{m}") for m in marks)
 
 
 def _some(files: list[str]) -> str:

@@ -26,7 +26,7 @@ _TEST_KEYS = ("name", *_MAKERS, "count", "seed", "output", "public", "hint")
 
 
 def is_name(text: str) -> bool:
-    return len(text.encode()) <= 200 and re.fullmatch(r"[^\W_][\w.+-]{0,79}", text) is not None
+    return len(os.fsencode(text)) <= 200 and re.fullmatch(r"[^\W_][\w.+-]{0,79}", text) is not None
 
 
 def derive_seed(*parts: object) -> int:
@@ -61,8 +61,9 @@ def read_samples(node: Node, *, interactive: bool) -> tuple[list[Sample], list[R
 
 def read_tests(node: Node, root: Path, *, has_format: bool) -> list[Recipe]:
     recipes: list[Recipe] = []
+    generators: dict[str, Path] = {}
     for item in node.items():
-        recipes += _recipes(item, root, has_format)
+        recipes += _recipes(item, root, has_format, generators)
         if len(recipes) > MAX_TESTS:
             raise item.error(f"the plan has more than {MAX_TESTS:,} tests")
     return recipes
@@ -92,7 +93,7 @@ def check_names_differ(recipes: list[Recipe]) -> None:
             )
 
 
-def _recipes(item: Node, root: Path, has_format: bool) -> list[Recipe]:
+def _recipes(item: Node, root: Path, has_format: bool, generators: dict[str, Path]) -> list[Recipe]:
     fields = item.fields(_TEST_KEYS)
     name = item.required("name").text()
     if not is_name(name):
@@ -109,7 +110,7 @@ def _recipes(item: Node, root: Path, has_format: bool) -> list[Recipe]:
     if "input" in fields:
         recipe = replace(recipe, text=_data(fields["input"]))
     elif "generator" in fields:
-        generator, args = _command(fields["generator"], root)
+        generator, args = _command(fields["generator"], root, generators)
         recipe = replace(recipe, generator=generator, args=args)
     elif has_format:
         recipe = replace(recipe, draw=_request(fields["draw"]))
@@ -129,7 +130,7 @@ def _recipes(item: Node, root: Path, has_format: bool) -> list[Recipe]:
     ]
 
 
-def _command(node: Node, root: Path) -> tuple[Path, tuple[str, ...]]:
+def _command(node: Node, root: Path, found: dict[str, Path]) -> tuple[Path, tuple[str, ...]]:
     words = [item.text() for item in node.items()] if node.is_list else _split(node)
     if not words:
         raise node.must_be("a program in generators/ and its arguments")
@@ -139,17 +140,23 @@ def _command(node: Node, root: Path) -> tuple[Path, tuple[str, ...]]:
                 raise node.error(f"unknown placeholder {placeholder} (did you mean {{seed}}?)")
         if "\0" in word:
             raise node.error("an argument cannot hold a NUL character")
+    if words[0] not in found:
+        found[words[0]] = _generator(node, words[0], root)
+    return found[words[0]], tuple(words[1:])
+
+
+def _generator(node: Node, name: str, root: Path) -> Path:
     folder = root / "generators"
-    places = [Path(os.path.normpath(base / words[0])) for base in (folder, root)]
+    places = [Path(os.path.normpath(base / name)) for base in (folder, root)]
     if not (places := [path for path in places if path.is_relative_to(root) and path != root]):
-        raise node.error(f"the generator {words[0]} lies outside the problem set")
+        raise node.error(f"the generator {name} lies outside the problem set")
     path = next((path for path in places if path.exists()), places[0])
     if not path.exists() and folder.is_dir():
-        hint = did_you_mean(words[0], os.listdir(folder))
-        if words[0].startswith("python"):
+        hint = did_you_mean(name, os.listdir(folder))
+        if name.startswith("python"):
             hint = " (name only the generator's file: hardcase knows how to run it)"
-        raise node.error(f"there is no generator {words[0]} in {shown_path(folder)}{hint}")
-    return path, tuple(words[1:])
+        raise node.error(f"there is no generator {name} in {shown_path(folder)}{hint}")
+    return path
 
 
 def _split(node: Node) -> list[str]:

@@ -137,7 +137,11 @@ def _add_tests(
     warnings: list[str] = []
     if isinstance(tests.value, str) and not tests.is_null:
         folder = rules_section.find_path(tests, path.parent, root)
-        given, warnings = folder_cases(shown_path(folder), problem.comparison)
+        if not folder.is_dir():
+            raise tests.must_be("a list of tests or a folder")
+        given, warnings = folder_cases(
+            shown_path(folder), problem.comparison, needs_answers=not problem.interactor
+        )
         problem = replace(problem, secret_paths=(*problem.secret_paths, folder))
         if clash := {case.name for case in given} & {recipe.name for recipe in recipes}:
             raise tests.error(

@@ -18,7 +18,7 @@ def generated_text(result: Generated, style: Style, *, check: bool = False) -> s
     name = style.bold(visible(result.problem))
     tests = counted(result.tests, "test")
     if result.folder is None:
-        return f"{name}: nothing to generate; its {tests} are used as they stand"
+        return f"{name}: nothing to generate ({tests}, all given)"
     folder = visible(result.folder)
     data = f"{tests}, {_size(result.size_bytes)} in {folder}"
     if check and result.changes:

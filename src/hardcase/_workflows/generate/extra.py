@@ -81,7 +81,7 @@ def _recipes(problem: Problem, seed: int, count: int) -> list[Recipe]:
     kinds: dict[str, Recipe] = {}
     for recipe in filter(is_seeded, planned):
         kinds.setdefault(repr((recipe.generator, recipe.args, recipe.draw)), recipe)
-    random = list(kinds.values())
+    random = [recipe for recipe in kinds.values() if _varies(problem, recipe)]
     if not random and problem.input_format:
         random = [Recipe(name="random", draw={})]
     if not random:
@@ -95,6 +95,14 @@ def _recipes(problem: Problem, seed: int, count: int) -> list[Recipe]:
         name = f"seed{seed}-{index + 1}-{recipe.name}"
         recipes.append(replace(recipe, name=name, seed=derive_seed(seed, index), output=None))
     return recipes
+
+
+def _varies(problem: Problem, recipe: Recipe) -> bool:
+    """A request such as `all: max` leaves nothing to chance."""
+    if recipe.draw is None or problem.input_format is None:
+        return True
+    first = problem.input_format.draw(recipe.draw, 0)
+    return any(problem.input_format.draw(recipe.draw, seed) != first for seed in (1, 2, 3))
 
 
 def _add(path: Path, content: bytes) -> list[Change]:
