@@ -1,1 +1,51 @@
-"""A sandboxed judge for programming problems."""
+"""A sandboxed judge for programming problems.
+
+The names in `__all__` are the public API, which docs/api.md describes. All else is private.
+"""
+
+from __future__ import annotations
+
+import importlib
+
+from hardcase._version import __version__
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hardcase._api import Judge, Submission, grade, grade_many, load_problem
+    from hardcase._errors import HardcaseError, JudgeError, ProblemError, ToolchainError, UsageError
+    from hardcase._judging.results import CaseResult, Result, Verdict
+    from hardcase._problem.in_memory import problem_from_tests
+    from hardcase._problem.model import Problem
+
+__all__ = [
+    "CaseResult",
+    "HardcaseError",
+    "Judge",
+    "JudgeError",
+    "Problem",
+    "ProblemError",
+    "Result",
+    "Submission",
+    "ToolchainError",
+    "UsageError",
+    "Verdict",
+    "__version__",
+    "grade",
+    "grade_many",
+    "load_problem",
+    "problem_from_tests",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Import on first use, since every command's start-up passes through this file."""
+        if name in __all__:
+            for module in ("_errors", "_api", "_problem.in_memory"):
+                found = vars(importlib.import_module(f"{__name__}.{module}"))
+                if name in found:
+                    return found[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

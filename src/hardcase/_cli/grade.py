@@ -10,15 +10,14 @@ from pathlib import Path
 import click
 from msgspec import structs
 
+from hardcase._api import Judge, SandboxMode, load_problem
 from hardcase._cli import options, output
 from hardcase._cli.report_files import html_option, junit_option, save_report
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Result, Verdict
 from hardcase._problem.model import Problem, Source
 from hardcase._problem.source import read_source
-from hardcase._programs.languages import language_of
 from hardcase._report.grade_text import grade_text
-from hardcase._workflows.grade import GradeOptions, grade
 
 _EXIT_STATUS = {Verdict.AC: 0, Verdict.JE: 3}
 _REPLAYED_OPTIONS = ("root", "language", "time_limit", "memory_limit")
@@ -51,7 +50,7 @@ def command(
     time_limit: float | None,
     memory_limit: int | None,
     jobs: int | None,
-    sandbox: str,
+    sandbox: SandboxMode,
     root: Path | None,
     as_json: bool,
     html: Path | None,
@@ -62,21 +61,21 @@ def command(
     PROBLEM is an id in the problem set, a problem's YAML file, a folder of input and answer
     files, or an ICPC package. The exit status is 0 if FILE is accepted and 1 if it is not.
     """
-    loaded = options.open_problem(problem, root)
-    source = read_source(file, language=language, limit_kib=loaded.limits.source_kib)
-    language_of(source)
-    wishes = GradeOptions(
-        time_limit_s=time_limit,
-        memory_limit_mib=memory_limit,
-        run_all=run_all,
-        cases=cases,
-        debug=debug,
-        transcript=transcript,
-        evidence="all" if cases else "failures",
-    )
-    with options.open_engine(jobs, sandbox) as engine:
+    loaded = load_problem(problem, root=root)
+    with Judge(jobs=jobs, sandbox=sandbox) as judge:
         with output.progress(len(cases or loaded.cases), "test") as bar:
-            result = grade(engine, loaded, source, wishes, lambda _: _step(bar))
+            result = judge.grade(
+                loaded,
+                Path(file),
+                language=language,
+                time_limit_s=time_limit,
+                memory_limit_mib=memory_limit,
+                run_all=run_all,
+                cases=cases,
+                debug=debug,
+                transcript=transcript,
+                on_case=lambda _: bar.update(),
+            )
         for warning in result.warnings:
             output.warn(warning)
         if not as_json:
@@ -88,7 +87,9 @@ def command(
                 detail=bool(cases) or (transcript and result.verdict is Verdict.AC),
             )
             output.emit(text)
-        shrunk = _shrink(engine, loaded, source, result, as_json) if shrink else None
+        if shrink or html:
+            source = read_source(file, language=language, limit_kib=loaded.limits.source_kib)
+        shrunk = _shrink(judge._engine, loaded, source, result, as_json) if shrink else None
     if as_json:
         output.emit_json(structs.asdict(result) | ({"shrunk": shrunk} if shrink else {}))
     if html:
@@ -100,10 +101,6 @@ def command(
 
         save_report(junit, grade_junit(result))
     raise SystemExit(_EXIT_STATUS.get(result.verdict, 1))
-
-
-def _step(bar: output.Progress) -> None:
-    bar.update()
 
 
 def _shrink(

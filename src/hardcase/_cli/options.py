@@ -12,7 +12,7 @@ import click
 from hardcase._cli.output import warn
 from hardcase._errors import HardcaseError
 from hardcase._problem.load import load_problem, problem_ids
-from hardcase._problem.model import Problem
+from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Problem
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -20,9 +20,6 @@ if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
-
-MAX_TIME_LIMIT_S = 3600
-MAX_MEMORY_LIMIT_MIB = 1 << 20
 
 
 def _complete_problem(

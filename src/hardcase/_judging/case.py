@@ -88,7 +88,7 @@ class CaseJudge:
         transcript = Transcript() if self._wants_transcript else None
         run, ruling, difference = self._one_pass(case, case.input, {}, transcript)
         passes = 1
-        while ruling.next_input is not None:
+        while (given := ruling.next_input) is not None:
             if passes == self._problem.max_passes:
                 ruling = Ruling(
                     Verdict.JE, f"the checker asked for pass {passes + 1}, but {passes} is the most"
@@ -97,9 +97,7 @@ class CaseJudge:
             if transcript:
                 transcript.next_pass()
             earlier, passes = run, passes + 1
-            run, ruling, difference = self._one_pass(
-                case, ruling.next_input, ruling.kept, transcript
-            )
+            run, ruling, difference = self._one_pass(case, given, ruling.kept, transcript)
             run = structs.replace(  # the limits hold for each pass, so report the dearest
                 run,
                 cpu_s=max(run.cpu_s, earlier.cpu_s),
@@ -178,7 +176,7 @@ class CaseJudge:
             latest = call.ruling(run)
             if latest.verdict is not Verdict.AC:
                 return latest, None
-            if ruling.score is ruling.score_fraction is ruling.next_input is None:
+            if (ruling.score, ruling.score_fraction, ruling.next_input) == (None, None, None):
                 ruling = latest
         return ruling, None
 

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from hardcase._inputs.format import InputFormat
 
 
+MAX_TIME_LIMIT_S = 3600
+MAX_MEMORY_LIMIT_MIB = 1 << 20
+
+
 class Source(Struct, frozen=True):
     """A program's files, before any build."""
 

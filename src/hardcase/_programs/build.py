@@ -36,7 +36,7 @@ def build(
     arranged = arrange(source, language)
     key = _cache.content_key(
         toolchain.fingerprint,
-        f"{debug} {limits.build_time_s} {limits.build_memory_mib}",
+        f"{debug} {limits.build_time_s} {limits.build_memory_mib}{toolchain.build_salt}",
         arranged.entry,
         *(part for item in sorted(arranged.files.items()) for part in item),
     )

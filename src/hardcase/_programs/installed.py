@@ -50,11 +50,15 @@ class Installed:
             raise ToolchainError(found)
         return found
 
-    def fault(self, toolchain: Toolchain, *, debug: bool = False) -> str | None:
+    def fault(
+        self, toolchain: Toolchain, *, debug: bool = False, afresh: bool = False
+    ) -> str | None:
         """Build and run the language's A+B program, and say what went wrong."""
         language = toolchain.language
         if not language.self_test:
             return None
+        if afresh:  # a cached build would not show that the compiler still works
+            toolchain = structs.replace(toolchain, build_salt=os.urandom(8).hex())
         source = Source("self-test", {"main": language.self_test.encode()})
         try:
             program = build(self._sandbox, toolchain, source, Limits(), debug=debug)

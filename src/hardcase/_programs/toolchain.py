@@ -33,6 +33,7 @@ class Toolchain(Struct, frozen=True, kw_only=True):
     build_view: View
     chosen: Mapping[str, tuple[str, ...]] = {}
     version: str = ""
+    build_salt: str = ""
 
     @property
     def home(self) -> str:

@@ -32,7 +32,7 @@ class Pool:
 
     def hide(self, paths: Iterable[str | os.PathLike[str]]) -> None:
         with self._lock:
-            if fresh := set(map(os.fspath, paths)) - self._secrets:
+            if fresh := {os.fspath(path) for path in paths} - self._secrets:
                 self._secrets |= fresh
                 self._kinds.clear()
 

@@ -47,7 +47,7 @@ def grade(
     problem: Problem,
     source: Source,
     options: GradeOptions = _DEFAULTS,
-    on_case: Callable[[CaseResult], None] | None = None,
+    on_case: Callable[[CaseResult], object] | None = None,
     known: Mapping[str, CaseResult] | None = None,
 ) -> Result:
     """`known` holds results, by test name, to use instead of running those tests again."""
@@ -179,7 +179,7 @@ def _runner(
     problem: Problem,
     program: Program,
     judge: CaseJudge,
-    on_case: Callable[[CaseResult], None] | None,
+    on_case: Callable[[CaseResult], object] | None,
     known: Mapping[str, CaseResult],
 ) -> _Runner:
     syntax_in_doubt = program.unchecked is not None

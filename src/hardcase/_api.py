@@ -1,0 +1,237 @@
+"""The public Python API. docs/api.md describes it; `hardcase/__init__.py` names it."""
+
+from __future__ import annotations
+
+import os
+import weakref
+from collections.abc import Callable, Generator, Iterable
+from typing import Literal, Self
+
+from msgspec import Struct, structs
+
+from hardcase._errors import HardcaseError, ToolchainError, UsageError
+from hardcase._judging.engine import Engine
+from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
+from hardcase._problem import load
+from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Problem, Source
+from hardcase._problem.source import read_source, source_from_text
+from hardcase._workflows import grade as grading
+
+SandboxMode = Literal["auto", "required", "off"]
+ProblemLike = Problem | str | os.PathLike[str]
+
+
+class Submission(Struct, frozen=True):
+    """Source code that is not in a file."""
+
+    source: str | bytes
+    language: str
+    name: str = "submission"
+
+
+SubmissionLike = Submission | str | os.PathLike[str]
+
+
+class Judge:
+    """A set of sandbox workers. It is safe to share between threads, and prints nothing."""
+
+    def __init__(self, *, jobs: int | None = None, sandbox: SandboxMode = "auto") -> None:
+        self._engine = Engine(jobs, sandbox)
+        self._closer = weakref.finalize(self, _close_own, self._engine, os.getpid())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def isolation(self) -> str:
+        """`namespaces`, `landlock` or `none`."""
+        return self._engine.isolation
+
+    def close(self) -> None:
+        self._closer()
+
+    def grade(
+        self,
+        problem: ProblemLike,
+        submission: SubmissionLike,
+        *,
+        language: str | None = None,
+        time_limit_s: float | None = None,
+        memory_limit_mib: int | None = None,
+        run_all: bool = False,
+        cases: Iterable[str] = (),
+        debug: bool = False,
+        transcript: bool = False,
+        on_case: Callable[[CaseResult], object] | None = None,
+    ) -> Result:
+        """Grade a file, a folder or a Submission. Limits given here are exact."""
+        names = (cases,) if isinstance(cases, str) else tuple(cases)
+        options = structs.replace(
+            self._options(time_limit_s, memory_limit_mib, run_all),
+            cases=names,
+            debug=debug,
+            transcript=transcript,
+            evidence="all" if names else "failures",
+        )
+        return self._grade(_loaded(problem), submission, language, options, on_case)
+
+    def grade_many(
+        self,
+        problem: ProblemLike,
+        submissions: Iterable[SubmissionLike],
+        *,
+        language: str | None = None,
+        time_limit_s: float | None = None,
+        memory_limit_mib: int | None = None,
+        run_all: bool = False,
+    ) -> Generator[Result, None, None]:
+        """Yield one result for each submission, in order, reading them only a little ahead."""
+        if isinstance(submissions, str | bytes):
+            raise UsageError("submissions must be an iterable of paths or Submissions")
+        loaded = _loaded(problem)
+        options = self._options(time_limit_s, memory_limit_mib, run_all)
+
+        def one(submission: SubmissionLike) -> Result:
+            try:
+                return self._grade(loaded, submission, language, options, None)
+            except HardcaseError as error:
+                return self._not_run(loaded, submission, error)
+
+        return self._engine.in_order(one, submissions)
+
+    def _options(
+        self, time_s: float | None, memory_mib: int | None, run_all: bool
+    ) -> grading.GradeOptions:
+        if not self._closer.alive:
+            raise UsageError("this Judge has been closed")
+        if time_s is not None and not 0 < time_s <= MAX_TIME_LIMIT_S:
+            raise UsageError(f"time_limit_s must be above 0 and at most an hour, not {time_s!r}")
+        if memory_mib is not None and not (
+            isinstance(memory_mib, int) and 0 < memory_mib <= MAX_MEMORY_LIMIT_MIB
+        ):
+            raise UsageError(f"memory_limit_mib must be a number of whole MiB, not {memory_mib!r}")
+        return grading.GradeOptions(
+            time_limit_s=time_s, memory_limit_mib=memory_mib, run_all=run_all
+        )
+
+    def _grade(
+        self,
+        problem: Problem,
+        submission: SubmissionLike,
+        language: str | None,
+        options: grading.GradeOptions,
+        on_case: Callable[[CaseResult], object] | None,
+    ) -> Result:
+        source = _source(submission, language, problem.limits.source_kib)
+        result = grading.grade(self._engine, problem, source, options, on_case)
+        warnings = (*self._engine.warnings, *problem.warnings, *result.warnings)
+        return structs.replace(result, warnings=warnings)
+
+    def _not_run(
+        self, problem: Problem, submission: SubmissionLike, error: HardcaseError
+    ) -> Result:
+        unfit = isinstance(error, UsageError) and not isinstance(error, ToolchainError)
+        limits = problem.limits
+        return Result(
+            problem=problem.id,
+            submission=submission.name if isinstance(submission, Submission) else str(submission),
+            verdict=Verdict.CE if unfit else Verdict.JE,
+            isolation=self.isolation,
+            language=submission.language if isinstance(submission, Submission) else "",
+            limits=AppliedLimits(
+                time_s=limits.time_s or 0.0,
+                memory_mib=limits.memory_mib,
+                output_mib=limits.output_mib,
+            ),
+            total_cases=len(problem.cases),
+            message=str(error),
+        )
+
+
+def load_problem(
+    problem: str | os.PathLike[str], *, root: str | os.PathLike[str] | None = None
+) -> Problem:
+    """Load an id of the problem set `root`, a YAML file, a folder of tests or an ICPC package."""
+    return load.load_problem(problem, root=root)
+
+
+def grade(
+    problem: ProblemLike,
+    submission: SubmissionLike,
+    *,
+    language: str | None = None,
+    time_limit_s: float | None = None,
+    memory_limit_mib: int | None = None,
+    run_all: bool = False,
+    sandbox: SandboxMode = "auto",
+) -> Result:
+    """`Judge.grade`, on a Judge that the whole process shares."""
+    return _shared_judge(sandbox).grade(
+        problem,
+        submission,
+        language=language,
+        time_limit_s=time_limit_s,
+        memory_limit_mib=memory_limit_mib,
+        run_all=run_all,
+    )
+
+
+def grade_many(
+    problem: ProblemLike,
+    submissions: Iterable[SubmissionLike],
+    *,
+    language: str | None = None,
+    time_limit_s: float | None = None,
+    memory_limit_mib: int | None = None,
+    run_all: bool = False,
+    sandbox: SandboxMode = "required",
+) -> Generator[Result, None, None]:
+    """`Judge.grade_many`, on a Judge that the whole process shares."""
+    return _shared_judge(sandbox).grade_many(
+        problem,
+        submissions,
+        language=language,
+        time_limit_s=time_limit_s,
+        memory_limit_mib=memory_limit_mib,
+        run_all=run_all,
+    )
+
+
+_shared: dict[tuple[int, str], Judge] = {}  # by process too: a forked child needs its own workers
+
+
+def _shared_judge(sandbox: SandboxMode) -> Judge:
+    key = os.getpid(), sandbox
+    if key not in _shared:
+        fresh = Judge(sandbox=sandbox)
+        if _shared.setdefault(key, fresh) is not fresh:  # another thread was quicker
+            fresh.close()
+    return _shared[key]
+
+
+def _close_own(engine: Engine, owner: int) -> None:
+    if os.getpid() == owner:
+        engine.close()
+
+
+def _loaded(problem: ProblemLike) -> Problem:
+    return problem if isinstance(problem, Problem) else load_problem(problem)
+
+
+def _source(submission: SubmissionLike, language: str | None, limit_kib: int) -> Source:
+    if isinstance(submission, Submission):
+        return source_from_text(
+            submission.source,
+            language=submission.language,
+            name=submission.name,
+            limit_kib=limit_kib,
+        )
+    looks_like_code = isinstance(submission, str) and not set(submission).isdisjoint("\n\0(")
+    if looks_like_code and not os.path.exists(submission):
+        raise UsageError(
+            f"no such file: {str(submission)[:60]!r}; pass code as Submission(code, language)"
+        )
+    return read_source(submission, language=language, limit_kib=limit_kib)
