@@ -1,0 +1,1 @@
+"""Measuring how strong a problem's tests are."""

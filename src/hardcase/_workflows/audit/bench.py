@@ -1,0 +1,44 @@
+"""What the stages of an audit share: the problem, the clock, and a log of remarks."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from hardcase._judging.case import CaseJudge, applied_limits
+from hardcase._problem.model import Problem, Source
+from hardcase._workflows.grade import build_submission
+
+if TYPE_CHECKING:
+    from hardcase._judging.engine import Engine
+    from hardcase._programs.program import Program
+
+
+class Bench:
+    def __init__(
+        self, engine: Engine, problem: Problem, budget_s: float, on_step: Callable[[float], None]
+    ) -> None:
+        self.engine = engine
+        self.problem = problem
+        self.budget_s = budget_s
+        self._on_step = on_step
+        self.faults: list[str] = []
+        self.errors: list[str] = []
+        self.notes: list[str] = []
+        self._started = time.monotonic()
+
+    def left_s(self, share: float = 1.0) -> float:
+        """The time until that share of the budget is spent; negative after that."""
+        return self._started + share * self.budget_s - time.monotonic()
+
+    def step(self) -> None:
+        self._on_step(time.monotonic() - self._started)
+
+    def build(self, source: Source) -> Program:
+        return build_submission(self.engine, self.problem, source)
+
+    def judge_of(self, program: Program) -> CaseJudge:
+        """A judge under the real limits: only what a grade would reject counts as caught."""
+        limits = applied_limits(self.problem, program.language)
+        return CaseJudge(self.engine, self.problem, program, limits, evidence="none")

@@ -1,0 +1,85 @@
+"""What can be told from the inputs alone: bounds that they miss, and tests that repeat."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from hardcase._blob import EMPTY, MemoryBlob
+from hardcase._errors import ProblemError
+from hardcase._inputs.format import InputFormat
+from hardcase._judging.validation import Validation
+from hardcase._problem.model import Case
+from hardcase._text import decode
+from hardcase._workflows.audit.bench import Bench
+from hardcase._workflows.audit.results import Hole, UnreachedBound
+
+if TYPE_CHECKING:
+    from hardcase._inputs.reach import Reach
+
+_DRAWS_PER_BOUND = 5
+
+
+def duplicates(cases: Sequence[Case]) -> tuple[tuple[str, ...], ...]:
+    """The sets of tests that ask the same of a submission."""
+    alike: dict[object, list[str]] = {}
+    for case in cases:
+        files = tuple((name, blob.sha256()) for name, blob in sorted(case.files.items()))
+        key = case.input.sha256(), case.args, case.checker_args, case.comparison, files
+        alike.setdefault(key, []).append(case.name)
+    return tuple(tuple(names) for names in alike.values() if len(names) > 1)
+
+
+def unreached_bounds(
+    bench: Bench, input_format: InputFormat, seed: int
+) -> tuple[int, list[UnreachedBound], list[Hole]]:
+    """Return how many ends of bounds there are, those that no test is at, and inputs that are."""
+    reaches = input_format.reach(_valid_inputs(bench, input_format))
+    holes: list[Hole] = []
+    closed_by: dict[int, str] = {}
+    for index, reach in enumerate(reaches):
+        if reach.reached or index in closed_by or reach.request is None:
+            continue
+        for content, drawn in _draws(bench, input_format, reach.request, seed):
+            if drawn[index].reached:
+                holes.append(Hole(id=f"reach-{reach.name}-{reach.side}", input=decode(content)))
+                closed_by = {
+                    **{other: holes[-1].id for other, each in enumerate(drawn) if each.reached},
+                    **closed_by,
+                }
+                break
+    unreached = [
+        UnreachedBound(
+            name=reach.name,
+            side=reach.side,
+            bound=reach.bound,
+            nearest=reach.nearest,
+            hole=closed_by.get(index),
+        )
+        for index, reach in enumerate(reaches)
+        if not reach.reached
+    ]
+    return len(reaches), unreached, holes
+
+
+def _valid_inputs(bench: Bench, input_format: InputFormat) -> Iterator[bytes]:
+    for case in bench.problem.cases:
+        content = case.input.read()
+        if fault := input_format.fault(content):
+            bench.faults.append(f"test {case.name} is not valid: {fault}")
+        else:
+            yield content
+
+
+def _draws(
+    bench: Bench, input_format: InputFormat, request: Mapping[str, object], seed: int
+) -> Iterator[tuple[bytes, tuple[Reach, ...]]]:
+    """Yield inputs that the problem's validator programs accept too, with what each reaches."""
+    validation = Validation(bench.engine, bench.problem)
+    for attempt in range(_DRAWS_PER_BOUND):
+        try:
+            content = input_format.draw(request, seed + attempt)
+        except ProblemError:  # the format's conditions rule this bound out
+            return
+        if validation.fault(Case("drawn", MemoryBlob(content), EMPTY)) is None:
+            yield content, input_format.reach([content])

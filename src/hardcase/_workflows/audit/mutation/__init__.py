@@ -1,0 +1,1 @@
+"""Small mistakes, put into a program through its syntax tree."""

@@ -1,0 +1,178 @@
+"""The `audit` workflow."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hardcase._problem.model import Allowance, Problem, Source
+from hardcase._workflows.audit import data
+from hardcase._workflows.audit.bench import Bench
+from hardcase._workflows.audit.holes import Search, Suspect, search_for_holes
+from hardcase._workflows.audit.mutant_trials import Trials, run_mutants, smallest_first
+from hardcase._workflows.audit.results import (
+    AuditReport,
+    Hole,
+    MutantResult,
+    Mutation,
+    Score,
+    UnreachedBound,
+    WrongReference,
+)
+from hardcase._workflows.audit.subjects import choose_subjects
+from hardcase._workflows.audit.wrong_references import run_wrong_references
+from hardcase._workflows.generate import check_can_save, save_case
+from hardcase._workflows.time_limit import with_time_limit
+
+if TYPE_CHECKING:
+    from hardcase._judging.engine import Engine
+
+_Judged = TypeVar("_Judged", MutantResult, WrongReference)
+
+
+class AuditOptions(Struct, frozen=True, kw_only=True):
+    references: tuple[str, ...] = ()  # names, patterns or files to mutate; none: all accepted
+    budget_s: float = 120.0
+    seed: int = 0
+    fix: bool = False
+    time_limit_s: float | None = None  # exact, as is the next
+    memory_limit_mib: int | None = None
+
+
+def check_options(problem: Problem, options: AuditOptions) -> None:
+    """Raise UsageError if the options ask for something that this problem cannot give."""
+    choose_subjects(problem, options.references)
+    if options.fix:
+        check_can_save(problem)
+
+
+def audit(
+    engine: Engine,
+    problem: Problem,
+    options: AuditOptions | None = None,
+    on_step: Callable[[float], None] = lambda spent_s: None,
+) -> AuditReport:
+    options = options or AuditOptions()
+    check_options(problem, options)
+    subjects = choose_subjects(problem, options.references)
+    bench = Bench(engine, _with_limits(engine, problem, options), options.budget_s, on_step)
+    bench.notes += bench.problem.warnings[len(problem.warnings) :]
+
+    bounds_checked, unreached, holes = _bounds(bench, options.seed)
+    wrong = run_wrong_references(bench)
+    trials = _mutate(bench, subjects, options.seed)
+
+    suspects = [Suspect(report.name, program) for report, program in wrong if program] + [
+        Suspect(trial.reference, tried.survivor, trial.original)
+        for trial in trials
+        for tried in trial.tried
+        if tried.survivor
+    ]
+    # A folder of tests has no reference, so the solution that passed them answers new inputs.
+    trusted = None if problem.main_reference or not trials else trials[0].original
+    searched, found = search_for_holes(bench, suspects, trusted, options.seed)
+    searches = iter(searched)
+    wrong_references = tuple(
+        _after_search(report, searches) if program else report for report, program in wrong
+    )
+    mutations = tuple(_mutation(trial, searches) for trial in trials)
+    holes += found
+    if options.fix:
+        holes = [
+            replace(hole, saved_as=save_case(engine, problem, hole.id, hole.input.encode()))
+            for hole in holes
+        ]
+    return AuditReport(
+        problem=problem.id,
+        status=_status(bench, holes, wrong_references),
+        isolation=engine.isolation,
+        seed=options.seed,
+        cases=tuple(case.name for case in problem.cases),
+        bounds_checked=bounds_checked,
+        unreached_bounds=tuple(unreached),
+        duplicates=data.duplicates(problem.cases),
+        wrong_references=wrong_references,
+        mutations=mutations,
+        score=_score(mutations),
+        holes=tuple(holes),
+        can_fix=problem.plan is not None,
+        faults=tuple(bench.faults),
+        errors=tuple(sorted(bench.errors)),
+        notes=tuple(bench.notes),
+    )
+
+
+def _with_limits(engine: Engine, problem: Problem, options: AuditOptions) -> Problem:
+    """Put exact limits into the problem itself, so that stress-testing keeps to them too."""
+    if options.time_limit_s is None:
+        problem = with_time_limit(engine, problem)
+    limits = problem.limits
+    allowances = {"*": Allowance(), **limits.allowances}
+    if options.time_limit_s is not None:
+        allowances = {key: replace(each, time_factor=1.0) for key, each in allowances.items()}
+        limits = replace(limits, time_s=options.time_limit_s, allowances=allowances)
+    if options.memory_limit_mib is not None:
+        allowances = {key: replace(each, extra_memory_mib=0) for key, each in allowances.items()}
+        limits = replace(limits, memory_mib=options.memory_limit_mib, allowances=allowances)
+    return replace(problem, limits=limits)
+
+
+def _bounds(bench: Bench, seed: int) -> tuple[int | None, list[UnreachedBound], list[Hole]]:
+    if bench.problem.input_format is None:
+        return None, [], []
+    return data.unreached_bounds(bench, bench.problem.input_format, seed)
+
+
+def _mutate(bench: Bench, subjects: Mapping[str, Source], seed: int) -> list[Trials]:
+    if not subjects:
+        bench.notes.append("there is no accepted solution to mutate; name one with --reference")
+    cases = smallest_first(bench.problem.cases)
+    attempts = (run_mutants(bench, name, source, cases, seed) for name, source in subjects.items())
+    return [trials for trials in attempts if trials]
+
+
+def _after_search(result: _Judged, searches: Iterator[Search]) -> _Judged:
+    search = next(searches)
+    return replace(
+        result,
+        outcome="hole" if search.hole else "not-told-apart",
+        hole=search.hole,
+        inputs_tried=search.inputs_tried,
+        message="" if search.hole else search.message,
+    )
+
+
+def _mutation(trials: Trials, searches: Iterator[Search]) -> Mutation:
+    mutants = tuple(
+        _after_search(tried.result, searches) if tried.survivor else tried.result
+        for tried in trials.tried
+    )
+    return Mutation(reference=trials.reference, mutants=mutants, not_tried=trials.not_tried)
+
+
+def _score(mutations: Sequence[Mutation]) -> Score:
+    count = Counter(mutant.outcome for mutation in mutations for mutant in mutation.mutants)
+    judged = count["caught"] + count["hole"] + count["not-told-apart"]
+    return Score(
+        caught=count["caught"],
+        holes=count["hole"],
+        not_told_apart=count["not-told-apart"],
+        not_built=count["not-built"],
+        not_tried=sum(mutation.not_tried for mutation in mutations),
+        fraction=count["caught"] / judged if judged else None,
+    )
+
+
+def _status(
+    bench: Bench, holes: Sequence[Hole], wrong_references: Sequence[WrongReference]
+) -> Literal["ok", "failed", "error"]:
+    if bench.errors:
+        return "error"
+    still_open = any(hole.saved_as is None for hole in holes)
+    # Its author says that it is wrong, so passing counts against the tests even with no proof.
+    uncaught = any(reference.outcome == "not-told-apart" for reference in wrong_references)
+    return "failed" if still_open or uncaught or bench.faults else "ok"

@@ -1,0 +1,49 @@
+"""Choosing the solutions to mutate."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from hardcase._errors import UsageError
+from hardcase._problem.model import Problem, Reference, Source
+from hardcase._problem.references import reference_source
+from hardcase._problem.siblings import read_program
+from hardcase._text import did_you_mean
+
+
+def choose_subjects(problem: Problem, wanted: Sequence[str]) -> dict[str, Source]:
+    """Return sources by name: every accepted reference, main one first, or those `wanted`."""
+    accepted = _accepted(problem)
+    if not wanted:
+        return {reference.name: reference_source(reference) for reference in accepted}
+    chosen = {}
+    for wish in wanted:
+        matches = [reference for reference in accepted if _matches(reference, wish)]
+        for reference in matches:
+            chosen[reference.name] = reference_source(reference)
+        if not matches and os.path.exists(wish):
+            chosen[wish] = read_program(Path(wish))
+        elif not matches:
+            hint = did_you_mean(wish, [reference.name for reference in accepted])
+            raise UsageError(f"{wish} is not an accepted reference of {problem.id} or a file{hint}")
+    return chosen
+
+
+def _accepted(problem: Problem) -> list[Reference]:
+    main = problem.main_reference
+    return ([main] if main else []) + [
+        reference
+        for reference in problem.references
+        if reference.name.startswith("accepted/") and not (main and reference.path == main.path)
+    ]
+
+
+def _matches(reference: Reference, wish: str) -> bool:
+    if os.path.exists(wish):
+        return os.path.samefile(wish, reference.path)
+    return any(
+        name == wish or fnmatchcase(name, wish) for name in (reference.name, reference.path.name)
+    )

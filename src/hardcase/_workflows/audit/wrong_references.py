@@ -1,0 +1,92 @@
+"""Which tests catch which of the references that are meant to fail."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hardcase._errors import UsageError
+from hardcase._judging.case import CaseJudge
+from hardcase._judging.results import CaseResult, Verdict
+from hardcase._problem.model import Case, Reference
+from hardcase._problem.references import reference_source
+from hardcase._programs.build import BuildError
+from hardcase._workflows.audit.bench import Bench
+from hardcase._workflows.audit.results import Catch, WrongReference
+
+if TYPE_CHECKING:
+    from hardcase._programs.program import Program
+
+# Shares of the budget. After the first, a reference that is caught runs no further tests.
+_ALL_TESTS_UNTIL = 0.3
+_ANY_TEST_UNTIL = 0.5
+
+
+def is_meant_to_fail(reference: Reference) -> bool:
+    return any("AC" not in claim.required for claim in reference.claims)
+
+
+def run_wrong_references(bench: Bench) -> list[tuple[WrongReference, Program | None]]:
+    """Return each one's result, with its program if it passed every test."""
+    references = list(filter(is_meant_to_fail, bench.problem.references))
+    trials = list(bench.engine.in_order(lambda each: _Trial(bench, each), references))
+    # Test by test, so that every reference gets as far as the others if time runs short.
+    pairs = [(trial, case) for case in bench.problem.cases for trial in trials]
+    for _ in bench.engine.in_order(lambda pair: pair[0].run(pair[1]), pairs):
+        bench.step()
+    return [trial.result() for trial in trials]
+
+
+class _Trial:
+    def __init__(self, bench: Bench, reference: Reference) -> None:
+        self._bench = bench
+        self._name = reference.name
+        self._results: dict[str, CaseResult] = {}
+        self._failed = False
+        self._program: Program | None = None
+        self._judge: CaseJudge | None = None
+        self._unbuilt = ""
+        try:
+            self._program = bench.build(reference_source(reference))
+            bench.engine.check_syntax(self._program, bench.problem.limits)
+            self._judge = bench.judge_of(self._program)
+        except BuildError:
+            self._unbuilt = "it does not compile"
+        except UsageError as error:  # its language is unknown, or not installed
+            self._unbuilt = str(error)
+
+    def run(self, case: Case) -> None:
+        share = _ALL_TESTS_UNTIL if self._failed else _ANY_TEST_UNTIL
+        if self._judge and self._bench.left_s(share) > 0:
+            result = self._results[case.name] = self._judge.judge(case)
+            if result.verdict is not Verdict.AC:
+                self._failed = True
+
+    def result(self) -> tuple[WrongReference, Program | None]:
+        if not self._judge:
+            return WrongReference(name=self._name, outcome="not-built", message=self._unbuilt), None
+        cases = self._bench.problem.cases
+        ran = [self._results[case.name] for case in cases if case.name in self._results]
+        broken = next((result for result in ran if result.verdict is Verdict.JE), None)
+        if broken:
+            self._bench.errors.append(f"{self._name} on test {broken.name}: {broken.message}")
+        catches = tuple(
+            Catch(result.name, result.verdict)
+            for result in ran
+            if result.verdict not in (Verdict.AC, Verdict.JE)
+        )
+        passed = not self._failed and len(ran) == len(cases)
+        report = WrongReference(
+            name=self._name,
+            outcome=(
+                "caught"
+                if catches
+                else "error"
+                if broken
+                else "not-told-apart"
+                if passed
+                else "not-tried"
+            ),
+            caught_by=catches,
+            cases_run=len(ran),
+        )
+        return report, self._program if passed else None
