@@ -269,6 +269,31 @@ def test_auto_takes_the_problem_from_the_path(export):
     }
 
 
+def test_under_auto_a_broken_answer_keeps_its_row_and_spoils_no_other(export):
+    hand_ins, _ = export(
+        {
+            "ada/sum.c": '#include "io.h"\n' + RIGHT_IN_C,
+            "ada/io.h": "",
+            "ada/grand-line.c": "unfinished",
+            "ada/book-delivery.py": "#" * (5 << 20),
+            "ada/sum-2.rb": "puts 1",
+            "bob/main.py": "import sum",
+            "bob/sum.py": RIGHT,
+            "bob/grand-line.py": "",
+        },
+        auto=True,
+    )
+    assert files_of(hand_ins) == {
+        "ada/sum": ["io.h", "sum.c"],
+        "ada/grand-line": ["grand-line.c"],
+        "ada/book-delivery": [],
+        "ada/sum-2": [],
+        "bob/sum": ["main.py", "sum.py"],
+        "bob/grand-line": ["grand-line.py"],
+    }
+    assert "larger than" in hand_ins["ada/book-delivery"].fault
+
+
 def test_language_settles_only_what_the_names_leave_open(export):
     files = {"ada.py": RIGHT, "bob.c": RIGHT_IN_C, "cy.txt": RIGHT, "README.txt": "Lab 1"}
     hand_ins, skipped = export(files, language="pypy")

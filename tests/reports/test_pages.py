@@ -21,7 +21,7 @@ CLASS = [
 
 
 def names(page):
-    return page.locator("tr.entry td:first-child").all_inner_texts()
+    return page.locator("tr.entry a").all_inner_texts()
 
 
 def save(path, text):
@@ -85,7 +85,7 @@ def test_ten_thousand_rows_are_searched_and_sorted_whole_but_drawn_in_part(visit
     assert page.locator("tr.entry").count() == 2 * drawn
     page.locator("th", has_text="Submission").click()
     page.locator("th", has_text="Submission").click()
-    assert page.locator("tr.entry td").first.inner_text() == "s9999"
+    assert page.locator("tr.entry a").first.inner_text() == "s9999"
     page.fill("#search", "s8765")
     assert names(page) == ["s8765"]
 

@@ -50,7 +50,9 @@ def _environment() -> jinja2.Environment:
     environment.globals.update(
         asset=_asset, script_hash=_script_hash, words=VERDICT_WORDS, generator=Markup(GENERATOR)
     )
-    environment.filters.update(counted=counted, points=points, seconds=_seconds, mib=_mib)
+    environment.filters.update(
+        counted=counted, points=points, seconds=_seconds, mib=_mib, shown=one_line
+    )
     return environment
 
 

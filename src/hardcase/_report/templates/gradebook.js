@@ -44,6 +44,12 @@ function link(row, text) {
   return make("a", { href, onclick: (event) => event.stopPropagation() }, text);
 }
 
+// Some exports name a submission by a number alone; the student's name then goes below it.
+function named(label, row) {
+  const isNews = !(label.textContent ?? label).includes(row.student);
+  return make("span", { class: "name" }, label, isNews ? make("small", {}, row.student) : null);
+}
+
 function grouped(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
@@ -154,7 +160,7 @@ const problemColumn = problems.size > 1
 
 function submissionsView(shown) {
   const columns = [
-    { title: "Submission", key: (row) => row.id, cell: (row) => link(row, row.id) },
+    { title: "Submission", key: (row) => row.id, cell: (row) => named(link(row, row.id), row) },
     ...problemColumn,
     { title: "Verdict", key: (row) => verdicts.indexOf(row.verdict),
       cell: (row) => badge(row.verdict) },
@@ -162,10 +168,10 @@ function submissionsView(shown) {
     { title: "Passed", style: "number", key: (row) => row.passed,
       cell: (row) => row.outcomes && `${row.passed} / ${testsOf(row).length}` },
     { title: "Tests", style: "wide", key: (row) => row.outcomes, cell: strip },
-    { title: "Language", style: "wide word", key: (row) => row.language },
-    { title: "Slowest", style: "wide number", key: (row) => row.cpu,
+    { title: "Language", style: "widest word", key: (row) => row.language },
+    { title: "Slowest", style: "widest number", key: (row) => row.cpu,
       cell: (row) => row.cpu == null ? "" : `${row.cpu.toFixed(3)} s` },
-    { title: "Message", style: "wide reason",
+    { title: "Message", style: "widest reason",
       key: (row) => [row.notes, row.message].filter(Boolean).join(" · ") },
   ];
   return sortableTable(columns, shown, (line, row) =>
@@ -241,17 +247,22 @@ function testsView(shown) {
 
 function studentsView(shown) {
   const graded = shown.filter((row) => problems.has(row.problem));
-  const students = Array.from(grouped(graded, (row) => row.student || row.id), ([name, own]) => {
+  // A hand-in's own id tells namesakes apart.
+  const owner = (row) => row.id.endsWith(`/${row.problem}`)
+    ? row.id.slice(0, -row.problem.length - 1) : row.student || row.id;
+  const students = Array.from(grouped(graded, owner), ([name, own]) => {
     const best = new Map();
     for (const row of own) {
       const rival = best.get(row.problem);
       if (!rival || (row.score ?? -Infinity) > (rival.score ?? -Infinity)) best.set(row.problem, row);
     }
-    return { name, best, total: [...best.values()].reduce((sum, row) => sum + row.score, 0) };
+    const total = [...best.values()].reduce((sum, row) => sum + row.score, 0);
+    return { name, best, total, first: own[0] };
   });
   const cell = (row) => row && make("span", {}, link(row, scoreText(row)), " ", badge(row.verdict));
   const columns = [
-    { title: "Student", key: (student) => student.name },
+    { title: "Student", key: (student) => student.name,
+      cell: (student) => named(student.name, student.first) },
     { title: "Total", style: "number", key: (student) => student.total,
       cell: (student) => number(student.total) },
     ...[...new Set(graded.map((row) => row.problem))].sort(collator.compare).map((problem) => ({

@@ -69,9 +69,9 @@ class Contents:
         self._unnamed: list[SourceFile] = []  # source only by the word of --language
         self._named: list[SourceFile] = []
         self.skipped: list[Skipped] = []
-        self.other_files: list[str] = []
+        self.other_files: list[str] = []  # by their paths within the hand-in
         self.unopened: list[str] = []  # archives and links, each with the reason
-        self.fault = ""  # without the file that it names, a verdict could be wrong
+        self.fault = ""  # why the gathering stopped short
         self.fault_is_ours = False
         self.overflows = False
 
@@ -128,17 +128,15 @@ class Contents:
     def _add_file(self, node: Node, path: PurePosixPath) -> None:
         name, language = source_name(path.name, self._rules) or (path.name, None)
         if language is None and path.suffix.lower() not in HEADER_SUFFIXES:
-            self._skip(node, path.name)
+            self._skip(node, str(path))
             return
         is_named = language is None or "." in re.sub(r"(?i)\.txt$", "", path.name)
         try:
-            content = node.read(MAX_SOURCE_BYTES)
-        except UnreadableError:
-            if is_named:
-                raise
-            content = b""
+            content, fault = node.read(MAX_SOURCE_BYTES), ""
+        except UnreadableError as error:
+            content, fault = b"", str(error)
         if not is_named and (not content or _is_binary(content)):
-            self._skip(node, path.name)
+            self._skip(node, str(path))
             return
         self._bytes += len(content)
         if len(self._named) + len(self._unnamed) >= MAX_SOURCE_FILES:
@@ -146,7 +144,7 @@ class Contents:
             raise UnreadableError(f"it holds more than {MAX_SOURCE_FILES} source files")
         if self._bytes > MAX_SOURCE_BYTES:
             raise UnreadableError(f"its source files exceed {MAX_SOURCE_BYTES >> 20} MiB in all")
-        file = SourceFile(str(path.with_name(name)), node.path, content, language)
+        file = SourceFile(str(path.with_name(name)), node.path, content, language, fault)
         (self._named if is_named else self._unnamed).append(file)
 
     def _skip(self, node: Node, name: str) -> None:

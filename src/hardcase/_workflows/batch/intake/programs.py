@@ -29,6 +29,7 @@ class SourceFile(Struct, frozen=True):
     origin: str
     content: bytes
     language: str | None  # None for a header
+    fault: str = ""  # why it could not be read
 
 
 class Candidate(Struct, frozen=True):
@@ -36,6 +37,10 @@ class Candidate(Struct, frozen=True):
 
     entry: SourceFile
     parts: tuple[SourceFile, ...]
+
+    @property
+    def members(self) -> tuple[SourceFile, ...]:
+        return (self.entry, *self.parts)
 
     @property
     def stem(self) -> str:
@@ -47,10 +52,9 @@ class Candidate(Struct, frozen=True):
 
     def files(self) -> tuple[dict[str, bytes], str]:
         """Return the files, and the entry's name, from the folder that holds them all."""
-        members = (self.entry, *self.parts)
-        top = posixpath.commonpath([posixpath.dirname(file.path) for file in members])
+        top = posixpath.commonpath([posixpath.dirname(file.path) for file in self.members])
         cut = len(top) + 1 if top else 0
-        return {file.path[cut:]: file.content for file in members}, self.entry.path[cut:]
+        return {file.path[cut:]: file.content for file in self.members}, self.entry.path[cut:]
 
 
 def find_programs(files: Sequence[SourceFile]) -> list[Candidate]:
@@ -118,7 +122,7 @@ def without_copies(programs: list[Candidate]) -> list[Candidate]:
     """Students often hand in a file and a zip of the same file."""
     distinct: dict[frozenset[bytes], Candidate] = {}
     for program in programs:
-        contents = frozenset(file.content for file in (program.entry, *program.parts))
+        contents = frozenset(file.content for file in program.members)
         distinct.setdefault(contents, program)
     return list(distinct.values())
 

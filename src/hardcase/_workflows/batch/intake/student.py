@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,7 +10,12 @@ from msgspec.structs import replace
 from hardcase._text import counted
 from hardcase._workflows.batch.intake.contents import Contents, is_foreign_source
 from hardcase._workflows.batch.intake.hand_in import HandIn, Skipped
-from hardcase._workflows.batch.intake.programs import Candidate, find_programs, without_copies
+from hardcase._workflows.batch.intake.programs import (
+    Candidate,
+    SourceFile,
+    find_programs,
+    without_copies,
+)
 from hardcase._workflows.batch.intake.rules import Rules
 from hardcase._workflows.batch.intake.tree import Node
 
@@ -27,65 +32,67 @@ class Delivery(Struct, frozen=True, kw_only=True):
     is_labelled: bool = False  # by a course system, so certainly one student's
 
 
+class _Answer(Struct, frozen=True):
+    """What was handed in for one problem: a program, rival programs, or why there is none."""
+
+    programs: Sequence[Candidate] = ()
+    passed_over: Sequence[Candidate] = ()
+    fault: str = ""
+
+
 class Work:
     """A delivery, opened."""
 
     def __init__(self, delivery: Delivery, rules: Rules) -> None:
-        self._rules = rules
-        self._blank = HandIn(
-            id=delivery.id,
-            student=delivery.student,
-            origin=delivery.items[0][0].path,
-            notes=("late",) if delivery.late else (),
-        )
-        self._contents = Contents(rules)
+        self._delivery = delivery
+        self._origin = delivery.items[0][0].path
+        self._names = rules.problems
+        self._is_auto = rules.auto
+        self._contents = contents = Contents(rules)
         for node, name in delivery.items:
-            self._contents.add(node, name)
-        sources = self._contents.sources
-        # An editor's empty main.py must not be taken for the program beside it.
-        written = [file for file in sources if file.content.strip() or "__init__" in file.path]
-        self._programs = [] if self._contents.fault else find_programs(written or sources)
-        self._choices = self._choose()
+            contents.add(node, name)
+        self._answers: dict[str | None, _Answer] = {}
+        if not contents.fault:
+            self._answers = self._by_problem() if rules.auto else self._for_the_one_problem()
+        if not self._answers:
+            fault = contents.fault or self._why_no_program()
+            self._answers = {self._names.in_path(self._origin): _Answer(fault=fault)}
 
     @property
     def is_ambiguous(self) -> bool:
         """Whether it holds several programs for one problem, and none stands out."""
-        return self._contents.overflows or any(len(rivals) > 1 for rivals in self._choices.values())
+        return self._contents.overflows or any(len(a.programs) > 1 for a in self._answers.values())
 
     def is_one_students(self, folder: str) -> bool:
         """Whether a folder that could as well hold a class of its own plainly does not."""
-        if self._contents.fault or self._contents.unopened or self.is_ambiguous:
+        contents = self._contents
+        if contents.unopened or any(map(is_foreign_source, contents.other_files)):
             return False
-        if any(self._left_out()) or any(map(is_foreign_source, self._contents.other_files)):
+        if self.is_ambiguous or any(self._left_out()):
             return False
-        for program in self._programs:
+        for answer in self._answers.values():
+            if answer.fault:
+                return False
+            (program,) = answer.programs
             top, *below = program.entry.origin.removeprefix(f"{folder}/").split("/")
-            is_impersonal = program.has_usual_name or self._rules.problems.named_exactly(
-                program.stem
-            )
+            is_impersonal = program.has_usual_name or self._names.named_exactly(program.stem)
             if top != "src" and (below or not (is_impersonal or program.parts)):
                 return False
-        return bool(self._programs)
+        return True
 
     def hand_ins(self, *, split: bool) -> Iterator[HandIn | Skipped]:
         """Yield one hand-in for each problem; with `split`, one for each rival program."""
         yield from self._contents.skipped
-        if not self._choices:
-            fault = self._contents.fault or self._why_no_program()
-            yield replace(
-                self._blank,
-                problem=self._rules.problems.in_path(self._blank.origin),
-                fault=fault,
-                fault_is_ours=self._contents.fault_is_ours,
-            )
-            return
-        for problem, rivals in self._choices.items():
-            blank = self._blank_for(problem)
-            if len(rivals) == 1:
+        for problem, answer in self._answers.items():
+            blank, rivals = self._blank(problem, answer), answer.programs
+            if answer.fault:
+                yield replace(blank, fault=answer.fault, fault_is_ours=self._contents.fault_is_ours)
+            elif len(rivals) == 1:
                 yield _filled(blank, rivals[0])
             elif split:
                 for rival in rivals:
-                    yield _filled(replace(blank, id=f"{self._blank.id}/{rival.entry.path}"), rival)
+                    name = f"{self._delivery.id}/{rival.entry.path}"
+                    yield _filled(replace(blank, id=name), rival)
             else:
                 yield replace(
                     blank,
@@ -94,57 +101,89 @@ class Work:
                 )
         yield from self._left_out()
 
-    def _choose(self) -> dict[str | None, list[Candidate]]:
-        by_problem: dict[str | None, list[Candidate]] = {}
-        names = self._rules.problems
-        for program in self._programs:
-            problem = names.in_path(program.entry.path) or names.in_path(program.entry.origin)
-            by_problem.setdefault(problem, []).append(program)
-        if not self._rules.auto and len(by_problem) > 1:
-            del by_problem[None]  # named after the problem beats not
-        return {problem: self._foremost(rivals) for problem, rivals in by_problem.items()}
+    def _for_the_one_problem(self) -> dict[str | None, _Answer]:
+        sources = self._contents.sources
+        answer = self._answer(_programs(sources), sources)
+        return {None: answer} if answer.programs or answer.fault else {}
 
-    def _foremost(self, rivals: list[Candidate]) -> list[Candidate]:
-        if len(without_copies(rivals)) == 1:
-            return rivals[:1]
-        exact = [rival for rival in rivals if self._rules.problems.named_exactly(rival.stem)]
-        usual = [rival for rival in rivals if rival.has_usual_name]
-        for preferred in (exact, usual):
+    def _by_problem(self) -> dict[str | None, _Answer]:
+        """Sort the files first, so that a broken answer to one problem spoils no other."""
+        files: dict[str | None, list[SourceFile]] = {}
+        for file in self._contents.sources:
+            files.setdefault(self._problem_of(file), []).append(file)
+        shared = files.pop(None, [])
+        answers: dict[str | None, _Answer] = {}
+        for problem, own in files.items():
+            programs = [p for p in _programs(own + shared) if not set(own).isdisjoint(p.members)]
+            answer = self._answer(programs or _programs(own), own + shared)
+            if answer.programs or answer.fault:
+                answers[problem] = answer
+        for path in filter(is_foreign_source, self._contents.other_files):
+            if problem := self._names.in_path(path):
+                answers.setdefault(problem, _Answer(fault=_not_our_language(path)))
+        used = _files_of(answers.values())
+        rest = self._answer([p for p in _programs(shared) if p.entry not in used], shared)
+        if rest.programs or (rest.fault and not answers):
+            answers[None] = rest
+        return answers
+
+    def _problem_of(self, file: SourceFile) -> str | None:
+        return self._names.in_path(file.path) or self._names.in_path(file.origin)
+
+    def _answer(self, programs: list[Candidate], files: list[SourceFile]) -> _Answer:
+        # Without a file that it may need, a program could get a wrong verdict.
+        if fault := next((file.fault for file in files if file.fault), ""):
+            return _Answer(fault=fault)
+        named = [program for program in programs if self._problem_of(program.entry)] or programs
+        exact = [program for program in named if self._names.named_exactly(program.stem)]
+        usual = [program for program in named if program.has_usual_name]
+        for preferred in (named, exact, usual):
             if len(without_copies(preferred)) == 1:
-                return preferred[:1]
-        return rivals
+                return _Answer(preferred[:1], without_copies([preferred[0], *programs])[1:])
+        return _Answer(named)
 
-    def _blank_for(self, problem: str | None) -> HandIn:
-        blank = self._blank
-        chosen = [rival for rivals in self._choices.values() for rival in rivals]
-        passed_over = [program for program in self._programs if program not in chosen]
-        notes = [*blank.notes, *self._contents.unopened]
-        if len(without_copies(chosen + passed_over)) > len(without_copies(chosen)):
-            notes.append(f"not graded: {_listed(_entries(passed_over))}")
-        is_named = problem and self._rules.problems.in_path(blank.id + "/") == problem
-        suffix = f"/{problem}" if self._rules.auto and problem and not is_named else ""
-        return replace(blank, id=blank.id + suffix, problem=problem, notes=tuple(notes))
+    def _blank(self, problem: str | None, answer: _Answer) -> HandIn:
+        delivery = self._delivery
+        notes = ["late"] * delivery.late + [n for n in self._contents.unopened if n != answer.fault]
+        if answer.passed_over:
+            notes.append(f"not graded: {_listed(_entries(answer.passed_over))}")
+        needs_suffix = (
+            problem and self._is_auto and self._names.in_path(f"{delivery.id}/") != problem
+        )
+        return HandIn(
+            id=f"{delivery.id}/{problem}" if needs_suffix else delivery.id,
+            student=delivery.student,
+            origin=self._origin,
+            problem=problem,
+            notes=tuple(notes),
+        )
 
     def _left_out(self) -> Iterator[Skipped]:
-        used = {
-            file.origin
-            for rivals in self._choices.values()
-            for rival in rivals
-            for file in (rival.entry, *rival.parts)
-        }
-        for file in self._contents.sources:
-            if file.origin not in used:
-                yield Skipped(file.origin, "not part of the program that was graded")
+        if not any(answer.fault for answer in self._answers.values()):
+            used = _files_of(self._answers.values())
+            for file in self._contents.sources:
+                if file not in used:
+                    yield Skipped(file.origin, "not part of the program that was graded")
 
     def _why_no_program(self) -> str:
         contents = self._contents
         if contents.unopened:
             return contents.unopened[0]
-        if foreign := [name for name in contents.other_files if is_foreign_source(name)]:
-            return f"{foreign[0]}: not in a language that this judge knows"
+        if foreign := next(filter(is_foreign_source, contents.other_files), None):
+            return _not_our_language(foreign)
         if files := contents.other_files + [file.path for file in contents.sources]:
             return f"no source file among {counted(len(files), 'file')}: {_listed(files)}"
         return "no file was handed in"
+
+
+def _programs(files: list[SourceFile]) -> list[Candidate]:
+    # An editor's empty main.py must not be taken for the program beside it.
+    programs = find_programs(files)
+    return [program for program in programs if program.entry.content.strip()] or programs
+
+
+def _files_of(answers: Iterable[_Answer]) -> set[SourceFile]:
+    return {file for answer in answers for program in answer.programs for file in program.members}
 
 
 def _filled(blank: HandIn, program: Candidate) -> HandIn:
@@ -156,6 +195,10 @@ def _filled(blank: HandIn, program: Candidate) -> HandIn:
         files=files,
         entry=entry if program.parts else None,
     )
+
+
+def _not_our_language(path: str) -> str:
+    return f"{path}: not in a language that this judge knows"
 
 
 def _entries(programs: Sequence[Candidate]) -> list[str]:
