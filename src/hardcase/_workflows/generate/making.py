@@ -76,7 +76,9 @@ class Maker:
 
     def answer(self, recipe: Recipe, content: bytes) -> bytes:
         problem = self._problem
-        if problem.interactor or (recipe.output is not None and not problem.main_reference):
+        # Over several passes a solution has no one output that could overrule the written one.
+        as_written = problem.max_passes > 1 or not problem.main_reference
+        if problem.interactor or (recipe.output is not None and as_written):
             return recipe.output or b""
         judge = self._solution(recipe)
         try:
