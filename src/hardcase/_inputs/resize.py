@@ -74,6 +74,7 @@ def without(
 
     An index to a dropped item moves to position `heir`, or else to a neighbour. A dropped vertex
     takes its edges with it, or with `contract` (and always in a tree) hands them to a neighbour.
+    With both, a square matrix is taken for a graph too: the heir gets the dropped item's row.
     """
     cut = _Cut(spec, dimension.slot, gone, heir, contract)
     return edited(spec, record, dimension.block, cut.apply)
@@ -87,7 +88,7 @@ class _Cut:
         self._slot = slot
         self._gone = gone
         self._is_gone = (gone if isinstance(gone, range) else set(gone)).__contains__
-        self._heir = heir
+        self._heir = None if heir is None or self._is_gone(heir) else heir
         self._contract = contract
         self._merged: dict[int, int] = {}
         self._bases = {s: i.base for s, i in roles_of(spec).indices.items() if i.size == slot}
@@ -116,7 +117,7 @@ class _Cut:
     def _cut_field(self, field: Field, value: Any) -> Any:
         if field.lengths:
             if len(field.lengths) == 2:
-                value = self._kept(value, field.lengths[0])
+                value = self._kept(self._contracted(field, value), field.lengths[0])
             value = [self._kept(row, field.lengths[-1]) for row in value]
         if field.shape == "permutation":  # close the gaps, keeping the order
             first = min(value[0], default=0)
@@ -128,6 +129,12 @@ class _Cut:
         if field.lengths:
             return [[self._renumbered(code - base) + base for code in row] for row in value]
         return self._renumbered(value - base) + base
+
+    def _contracted(self, field: Field, rows: list[list[int]]) -> list[list[int]]:
+        square = all(linear(length, self._spec) == (self._slot, 1, 0) for length in field.lengths)
+        if self._heir is None or not (self._contract and square):
+            return rows
+        return [rows[self._gone[0]] if at == self._heir else row for at, row in enumerate(rows)]
 
     def _kept(self, items: list[Any], length: Expr) -> list[Any]:
         form = linear(length, self._spec)

@@ -1,8 +1,9 @@
-"""Ways to make an input's values simpler, boldest first. Each gives whole new lists of codes."""
+"""Simpler values for an input. Each way of finding them gives whole new lists of codes."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from hardcase._inputs.guards import guards_of
 from hardcase._inputs.records import Cells
@@ -18,14 +19,30 @@ def simplest(spec: Spec, field: Field) -> int:
 
 def unsettled(spec: Spec, cells: Cells) -> list[int]:
     """The places whose values could be simpler. Sizes are not among them."""
-    sizes = roles_of(spec).sizes
-    targets = {slot: simplest(spec, field) for slot, field in spec.fields.items()}
+    settled = _settled(spec)
     return [
         at
         for at, (field, code) in enumerate(zip(cells.fields, cells.codes, strict=True))
-        if field.slot not in sizes
-        and code not in (targets[field.slot], field.diagonal, *field.once)
+        if field.slot in settled and code not in settled[field.slot]
     ]
+
+
+@lru_cache(maxsize=32)
+def _settled(spec: Spec) -> dict[int, set[int | None]]:
+    return {
+        slot: {simplest(spec, field), field.diagonal, *field.once}
+        for slot, field in spec.fields.items()
+        if slot not in roles_of(spec).sizes
+    }
+
+
+def variety(spec: Spec, cells: Cells) -> tuple[int, int]:
+    """How many different values a reader must keep in mind, and in how many places."""
+    indices = roles_of(spec).indices
+    codes = [
+        cells.codes[at] for at in unsettled(spec, cells) if cells.fields[at].slot not in indices
+    ]
+    return len(set(codes)), len(codes)
 
 
 def replaced(codes: list[int], places: list[int], values: list[int]) -> list[int]:
@@ -33,6 +50,14 @@ def replaced(codes: list[int], places: list[int], values: list[int]) -> list[int
     for at, value in zip(places, values, strict=True):
         result[at] = value
     return result
+
+
+def reset(spec: Spec, cells: Cells, run: int, after: int) -> Iterator[tuple[int, list[int]]]:
+    """Give runs of places past `after` their simplest values. Each comes with its last place."""
+    places = [at for at in unsettled(spec, cells) if at > after]
+    for start in range(0, len(places), run):
+        own = places[start : start + run]
+        yield own[-1], replaced(cells.codes, own, [simplest(spec, cells.fields[at]) for at in own])
 
 
 def rescaled(spec: Spec, cells: Cells) -> Iterator[list[int]]:
@@ -78,14 +103,30 @@ def _ranked(codes: list[int], base: int, gap: int, unit: int) -> list[int]:
 
 
 def equal_groups(spec: Spec, cells: Cells) -> list[list[int]]:
-    """Places that hold the same value, which may have to change together."""
+    """The places of each value. Changing them together keeps the variety down."""
     indices = roles_of(spec).indices
     groups: dict[tuple[object, ...], list[int]] = {}
     for at in unsettled(spec, cells):
         field = cells.fields[at]
         key = field.symbols, field.digits, field.slot in indices, cells.codes[at]
         groups.setdefault(key, []).append(at)
-    return [places for places in groups.values() if len(places) > 1]
+    return list(groups.values())
+
+
+def merged(spec: Spec, cells: Cells, run: int) -> Iterator[list[int]]:
+    """Make `run` neighbouring values of a field one: the least of them, or the greatest."""
+    indices = roles_of(spec).indices
+    places: dict[int, dict[int, list[int]]] = {}
+    for at in unsettled(spec, cells):
+        if cells.fields[at].slot not in indices and not cells.fields[at].distinct:
+            places.setdefault(cells.fields[at].slot, {}).setdefault(cells.codes[at], []).append(at)
+    for by_code in places.values():
+        codes = sorted(by_code, key=abs)
+        for start in range(0, len(codes) - 1, max(run - 1, 1)):
+            group = codes[start : start + run]
+            own = [at for code in group for at in by_code[code]]
+            for code in (group[0], group[-1]):
+                yield replaced(cells.codes, own, [code] * len(own))
 
 
 def rounder(field: Field, code: int) -> list[int]:

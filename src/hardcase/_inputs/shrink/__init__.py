@@ -1,0 +1,38 @@
+"""Making a failing input as small and plain as it will go, through valid inputs only."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from hardcase._inputs.chance import Chance
+from hardcase._inputs.shrink.items import drop_items
+from hardcase._inputs.shrink.leaps import leap
+from hardcase._inputs.shrink.progress import Oracle, OutOfTimeError, Progress, parsed
+from hardcase._inputs.shrink.values import simplify_values
+from hardcase._inputs.syntax import Spec
+
+__all__ = ["Oracle", "OutOfTimeError", "shrink"]
+
+# How many inputs are tried in the hope of a smaller failure once no single step leads to one.
+_LEAPS = 1200
+# Values are simplified for about this many inputs: plenty for anything short enough to read.
+_VALUE_ATTEMPTS = 1500
+
+
+def shrink(spec: Spec, data: bytes, oracle: Oracle, seed: int = 0, leaps: int = _LEAPS) -> bytes:
+    """Return the simplest failing input found. `data` must be valid, and fail."""
+    progress, chance = Progress(spec, oracle, parsed(spec, data)), Chance(seed)
+    with suppress(OutOfTimeError):
+        drop_items(progress)
+        # Values come last: those tuned to the brink of passing leave no room to drop anything.
+        while leap(progress, chance.fork(), leaps):
+            pass
+        attempts = _VALUE_ATTEMPTS
+        while attempts > 0:
+            before, offered = progress.best, progress.offered
+            simplify_values(progress, attempts)
+            attempts -= progress.offered - offered
+            if progress.best is before:
+                break
+            drop_items(progress)
+    return progress.best.data

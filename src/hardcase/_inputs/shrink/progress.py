@@ -1,0 +1,96 @@
+"""The simplest failing input so far, and the one way to replace it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+
+from hardcase._inputs.chance import Chance
+from hardcase._inputs.draw import draw
+from hardcase._inputs.draw_field import DeadEndError
+from hardcase._inputs.read import read
+from hardcase._inputs.records import Cells, cells_of
+from hardcase._inputs.resize import Dimension, dimensions
+from hardcase._inputs.shrink.simpler import variety
+from hardcase._inputs.syntax import Spec
+from hardcase._inputs.wishes import Wish
+from hardcase._inputs.write import write
+
+if TYPE_CHECKING:
+    from hardcase._inputs.syntax import Record
+
+T = TypeVar("T")
+
+
+class OutOfTimeError(Exception):
+    """Raised by an oracle to end the shrinking where it stands."""
+
+
+class Oracle(Protocol):
+    def first_failing(
+        self, inputs: Iterable[bytes], *, hopeful: bool = False
+    ) -> tuple[int, bytes] | None:
+        """The first input that fails in the way that is being shrunk, with its number.
+
+        It may read a little past that one. It may give up early on `hopeful` inputs, each of which
+        is unlikely to fail.
+        """
+
+
+class Candidate(NamedTuple):
+    data: bytes
+    record: Record
+    cells: Cells
+    dimensions: list[Dimension]
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return len(self.cells.codes), sum(dimension.size for dimension in self.dimensions)
+
+
+def candidate(spec: Spec, record: Record) -> Candidate:
+    return Candidate(write(spec, record), record, cells_of(spec, record), dimensions(spec, record))
+
+
+def parsed(spec: Spec, data: bytes) -> Candidate:
+    return candidate(spec, read(spec, data))._replace(data=data)
+
+
+class Progress:
+    def __init__(self, spec: Spec, oracle: Oracle, start: Candidate) -> None:
+        self.spec = spec
+        self.oracle = oracle
+        self.best = start
+        self.offered = 0  # inputs that came before each success, whatever the oracle read ahead
+        self._padding = {slot: Wish(width=0, anchor="zero") for slot in spec.fields}
+
+    def mended(self, template: Record) -> Record:
+        """Raises DeadEndError."""
+        return draw(self.spec, self._padding, Chance(0), template, attempts=2)
+
+    def adopt(self, templates: Iterable[tuple[T, Record]]) -> T | None:
+        """Move to the first of these that is simpler and still fails, and return its tag."""
+        tags: list[T] = []
+        size, clutter = self.best.size, self._clutter(self.best)
+
+        def inputs() -> Iterator[bytes]:
+            for tag, template in templates:
+                try:
+                    new = candidate(self.spec, self.mended(template))
+                except DeadEndError:
+                    continue
+                if new.size < size or (new.size == size and self._clutter(new) < clutter):
+                    tags.append(tag)
+                    yield new.data
+
+        found = self.oracle.first_failing(inputs())
+        if found is None:
+            self.offered += len(tags)
+            return None
+        self.offered += found[0] + 1
+        self.best = parsed(self.spec, found[1])
+        return tags[found[0]]
+
+    def _clutter(self, of: Candidate) -> tuple[int, ...]:
+        """Among inputs of one size, the lower this is, the easier one is to understand."""
+        return *variety(self.spec, of.cells), len(of.data), sum(map(abs, of.cells.codes))
