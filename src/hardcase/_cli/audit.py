@@ -30,6 +30,7 @@ from hardcase._workflows.audit.run import AuditOptions, audit, check_options
 @click.option(
     "--budget",
     type=click.FloatRange(1, 10**6),
+    callback=options.refuse_nan,
     default=AuditOptions().budget_s,
     show_default=True,
     metavar="SECONDS",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from os.path import commonprefix
 
 from hardcase._report.style import Style
 from hardcase._text import counted, visible
@@ -19,6 +20,7 @@ _NAMES_SHOWN = 3
 _ITEMS_SHOWN = 10
 _INPUT_LINES = 12
 _LINE_WIDTH = 90
+_CONTEXT = 6  # characters, and the rest of their words
 
 
 def audit_text(report: AuditReport, style: Style, *, in_full: bool = False) -> str:
@@ -117,13 +119,15 @@ def _tally(mutation: Mutation) -> str:
 
 
 def _change(mutant: MutantResult) -> str:
-    """The change alone, in the little code around it that shows where."""
-    before, after = mutant.before.split(" "), mutant.after.split(" ")
-    while min(len(before), len(after)) > 3 and before[:3] == after[:3]:
-        del before[0], after[0]
-    while min(len(before), len(after)) > 3 and before[-3:] == after[-3:]:
-        del before[-1], after[-1]
-    old, new = (_line(" ".join(words), _LINE_WIDTH // 2) for words in (before, after))
+    """The change, with just enough of its line to show where it is."""
+    before, after = mutant.before, mutant.after
+    head = commonprefix([before, after])
+    tail = commonprefix([before[len(head) :][::-1], after[len(head) :][::-1]])
+    skipped = head.rfind(" ", 0, max(0, len(head) - _CONTEXT)) + 1
+    dropped = tail.rfind(" ", 0, max(0, len(tail) - _CONTEXT)) + 1
+    old, new = (
+        _line(code[skipped : len(code) - dropped], _LINE_WIDTH) for code in (before, after)
+    )
     return f"line {mutant.line}: {old}  →  {new}"
 
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from hardcase._problem.model import Allowance, Problem, Source
 from hardcase._workflows.audit import data
 from hardcase._workflows.audit.bench import Bench
-from hardcase._workflows.audit.holes import Search, Suspect, search_for_holes
+from hardcase._workflows.audit.holes import Search, Survivor, search_for_holes
 from hardcase._workflows.audit.mutant_trials import Trials, run_mutants, smallest_first
 from hardcase._workflows.audit.results import (
     AuditReport,
@@ -31,6 +31,7 @@ from hardcase._workflows.time_limit import with_time_limit
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
 
+_NUMERIC = ("constant", "narrower-type")
 _Judged = TypeVar("_Judged", MutantResult, WrongReference)
 
 
@@ -66,15 +67,15 @@ def audit(
     wrong = run_wrong_references(bench)
     trials = _mutate(bench, subjects, options.seed)
 
-    suspects = [Suspect(report.name, program) for report, program in wrong if program] + [
-        Suspect(trial.reference, tried.survivor, trial.original)
+    survivors = [Survivor(report.name, program) for report, program in wrong if program] + [
+        Survivor(trial.reference, tried.survivor, trial.original, tried.result.kind in _NUMERIC)
         for trial in trials
         for tried in trial.tried
         if tried.survivor
     ]
     # A folder of tests has no reference, so the solution that passed them answers new inputs.
     trusted = None if problem.main_reference or not trials else trials[0].original
-    searched, found = search_for_holes(bench, suspects, trusted, options.seed)
+    searched, found = search_for_holes(bench, survivors, holes, trusted, options.seed)
     searches = iter(searched)
     wrong_references = tuple(
         _after_search(report, searches) if program else report for report, program in wrong

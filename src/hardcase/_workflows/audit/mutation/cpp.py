@@ -127,9 +127,10 @@ class _Program:
         # scanf would write past the variable, which is another mistake than an overflow.
         if "main" in declared or declared & self._scanned:
             return
-        # Nobody picks `short` for a loop counter or a parameter.
+        # Nobody picks `short` for a loop counter, a constant or a parameter.
         counter = owner.parent and owner.parent.type == "for_statement"
-        if narrower.endswith("short") and (counter or owner.type == "parameter_declaration"):
+        constant = text(owner).startswith(("const ", "constexpr "))
+        if narrower.endswith("short") and (counter or constant or "parameter" in owner.type):
             return
         yield replaced("narrower-type", node, narrower)
 
@@ -190,11 +191,23 @@ def _number_edits(node: Node) -> Iterator[Edit]:
         digits, suffix = whole[1], whole[2].upper()
         # A larger array is never a mistake.
         is_size = _inside(node, "array_declarator") is not None
-        yield from edits.integer_edits(node, int(digits, 0), suffix, grow=not is_size)
+        if digits == "0" and _is_position(node):  # nobody starts at -1
+            yield replaced("off-by-one", node, "1" + suffix)
+        else:
+            yield from edits.integer_edits(node, int(digits, 0), suffix, grow=not is_size)
         if "L" in suffix and int(digits, 0) < 2**31:
             yield replaced("narrower-type", node, digits)
     elif real := re.fullmatch(r"((?=.*[.e])[0-9.]+(?:e[-+]?[0-9]+)?)([fl]?)", literal):
         yield from edits.float_edits(node, float(real[1]), real[2])
+
+
+def _is_position(number: Node) -> bool:
+    """Whether it is an index, or where a loop starts."""
+    loop = _inside(number, "for_statement")
+    start = loop and loop.child_by_field_name("initializer")
+    if start and start.start_byte <= number.start_byte < start.end_byte:
+        return True
+    return bool(number.parent and number.parent.type == "subscript_argument_list")
 
 
 def _magnitude(literal: str) -> float:
