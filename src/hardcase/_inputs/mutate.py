@@ -17,27 +17,30 @@ from hardcase._inputs.wishes import Sampler
 if TYPE_CHECKING:
     from hardcase._inputs.syntax import Record
 
+_ATTEMPTS = 5
+
 
 def mutated(
     spec: Spec, record: Record, chance: Chance, *, resize: int = 20, most_values: int = MOST_VALUES
 ) -> Record:
     """`resize` is the percentage of changes that alter a size. Raises DeadEndError, rarely."""
-    if chance.percent(resize):
-        template = _resized(spec, record, chance)
-    else:
-        change = chance.choice((_new_values, _new_values, _new_values, _new_line, _new_field))
-        template = change(spec, record, chance)
-    wishes = random_style(spec, chance, 8)
-    return draw(spec, wishes, chance, template, attempts=2, most_values=most_values)
+    for _ in range(_ATTEMPTS):  # mending can undo a change
+        changes = (_new_values, _new_values, _new_values, _new_line, _new_field)
+        change = _resized if chance.percent(resize) else chance.choice(changes)
+        template, wishes = change(spec, record, chance), random_style(spec, chance, 8)
+        result = draw(spec, wishes, chance, template, attempts=2, most_values=most_values)
+        if result != record:
+            break
+    return result
 
 
 def _resized(spec: Spec, record: Record, chance: Chance) -> Record:
-    choices = [dimension for dimension in dimensions(spec, record) if dimension.size > 0]
+    choices = dimensions(spec, record)
     if not choices:
         return _new_values(spec, record, chance)
     dimension = chance.choice(choices)
-    count = 1 + chance.scaled(min(dimension.size - 1, 1 << 30))
-    start = chance.between(0, dimension.size - count)
+    count = 1 + chance.scaled(min(max(dimension.size - 1, 0), 1 << 30))
+    start = chance.between(0, max(dimension.size - count, 0))
     if chance.percent(50) and dimension.size - count >= dimension.least:
         gone = range(start, start + count)
         return without(spec, record, dimension, gone, contract=chance.percent(50))
