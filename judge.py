@@ -51,20 +51,24 @@ def install(extras: str = "") -> None:
     ]
     if shutil.which("uv"):  # first; pip may still succeed where only it knows of a mirror
         make = ["uv", "venv", "--quiet", "--allow-existing", "--python", sys.executable, VENV]
-        ways.insert(0, [make, ["uv", "pip", "install", "--python", PYTHON, *target]])
+        ways.insert(
+            0, [make, ["uv", "pip", "install", "--compile-bytecode", "-p", PYTHON, *target]]
+        )
     for steps in ways:
         for step in steps:
             done = subprocess.run(step, stdin=subprocess.DEVNULL, capture_output=True)
             if done.returncode:
                 break
         else:
+            # Where PYTHONDONTWRITEBYTECODE is set, every start would otherwise compile them anew.
+            subprocess.run([PYTHON, "-m", "compileall", "-qq", os.path.join(ROOT, "src")])
             with open(STAMP, "w") as file:
                 file.write(wanted_stamp())
             return
     raise OSError((done.stdout + done.stderr).decode(errors="replace").strip())
 
 
-def main() -> int:
+def main() -> int:  # noqa: RET503 (exec does not return)
     if sys.version_info[:2] < (3, 11):  # noqa: UP036
         print("judge: Python 3.11 or newer is needed", file=sys.stderr)
         return 2
@@ -81,7 +85,7 @@ def main() -> int:
         return 130
     # -P keeps the current folder's files from standing in for modules.
     start = "import sys; del sys.argv[0]; from hardcase._cli.main import main; main()"
-    os.execv(PYTHON, [PYTHON, "-P", "-c", start, *sys.argv])  # noqa: RET503
+    os.execv(PYTHON, [PYTHON, "-P", "-c", start, *sys.argv])
 
 
 if __name__ == "__main__":

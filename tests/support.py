@@ -7,8 +7,12 @@ from pathlib import Path
 import pytest
 
 from hardcase._errors import ToolchainError
+from hardcase._judging.engine import Engine
+from hardcase._problem.in_memory import problem_from_tests
+from hardcase._problem.source import source_from_text
 from hardcase._programs import locate
 from hardcase._programs.languages import languages
+from hardcase._workflows.grade import GradeOptions, grade
 
 REPO = Path(__file__).resolve().parent.parent
 
@@ -43,3 +47,21 @@ def needs(language_id):
     """Call this at the start of a test."""
     if reason := _absence(language_id):
         unavailable(reason)
+
+
+def engine_on(backend, jobs=2):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HARDCASE_BACKEND", backend)
+        engine = Engine(jobs)
+    if engine.sandbox.passed_over:
+        engine.close()
+        unavailable(f"no {backend} here: {engine.sandbox.passed_over[backend]}")
+    return engine
+
+
+def graded(engine, language, code, given="1 2\n", answer="3\n", problem=None, **options):
+    """Grade source text on one test, or on `problem`."""
+    needs(language)
+    source = source_from_text(code, language=language)
+    problem = problem or problem_from_tests([(given, answer)], time_limit_s=5)
+    return grade(engine, problem, source, GradeOptions(**options))

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import structs
 
 from hardcase._blob import EMPTY, Blob
-from hardcase._errors import JudgeError
+from hardcase._errors import JudgeError, ProblemError
 from hardcase._judging.checkers import Call, Ruling, build_helper, helper_limits
 from hardcase._judging.compare import compare
 from hardcase._judging.engine import Engine
@@ -16,9 +16,10 @@ from hardcase._judging.evidence import Transcript, abridged, both_ends
 from hardcase._judging.results import AppliedLimits, CaseResult, Difference, Evidence, Verdict
 from hardcase._judging.verdict import describe_failure, failure
 from hardcase._problem.model import Allowance, Case, Problem
-from hardcase._programs.languages import Language
+from hardcase._programs.languages import Language, language_named, languages
 from hardcase._programs.program import Program
 from hardcase._sandbox.facts import Run, RunLimits
+from hardcase._text import did_you_mean
 
 EvidenceFor = Literal["failures", "all", "none"]
 
@@ -31,8 +32,7 @@ def applied_limits(
 ) -> AppliedLimits:
     """A limit that is given here is exact. The problem's own gets the language's allowance."""
     limits = problem.limits
-    named = (limits.allowances.get(name) for name in (language.id, *language.aliases, "*"))
-    allowance = next(filter(None, named), Allowance())
+    allowance = _allowance(problem, language)
     factor, extra_mib = 1.0, 0
     if time_s is None:
         if limits.time_s is None:
@@ -50,6 +50,21 @@ def applied_limits(
         time_factor=factor,
         extra_memory_mib=extra_mib,
     )
+
+
+def _allowance(problem: Problem, language: Language) -> Allowance:
+    allowances = problem.limits.allowances
+    found = allowances.get("*", Allowance())
+    for name in allowances.keys() - {"*"}:
+        named = language_named(name)
+        if named is None and problem.package is None:
+            raise ProblemError(
+                f"{problem.location or problem.id}: unknown language {name!r} under `languages`"
+                + did_you_mean(name.lower(), list(languages()))
+            )
+        if named and named.id == language.id:
+            found = allowances[name]
+    return found
 
 
 class CaseJudge:

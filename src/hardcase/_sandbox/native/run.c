@@ -200,13 +200,13 @@ static enum stop sample(struct watch *watch, uint64_t now) {
 
 static enum stop follow(struct watch *watch) {
     uint64_t interval_us = setup.building ? BUILD_SAMPLE_US : SAMPLE_US;
-    uint64_t now = watch->started_us, nap_ends_us = now + NAP_US;
+    uint64_t now = watch->started_us, nap_ends_us = now + NAP_US, sample_at_us = now + interval_us;
     for (;;) {
         bool napping = now < nap_ends_us;
         struct pollfd events[] = {
             {child_ended, POLLIN, 0}, {JUDGE_SOCKET, POLLIN, 0}, {listener, POLLIN, 0},
             {watch->output.stdout_pipe, POLLIN, 0}, {watch->output.stderr_pipe, POLLIN, 0}};
-        uint64_t wake_us = MIN(watch->sampled_us + interval_us, napping ? nap_ends_us : UINT64_MAX);
+        uint64_t wake_us = MIN(sample_at_us, napping ? nap_ends_us : UINT64_MAX);
         struct timespec timeout = {0, (wake_us - MIN(wake_us, now)) * 1000};
         ppoll(events, napping ? 3 : 5, &timeout, NULL);
         now = now_us();
@@ -216,7 +216,12 @@ static enum stop follow(struct watch *watch) {
         if ((events[3].revents || events[4].revents) && pump_output(&watch->output) < BULK_BYTES)
             nap_ends_us = now + NAP_US;
         if (output_exceeded(watch) || watch->output.error) return OUTPUT;
-        enum stop stop = now >= watch->sampled_us + interval_us ? sample(watch, now) : NOT_STOPPED;
+        enum stop stop = NOT_STOPPED;
+        if (now >= sample_at_us) {
+            stop = sample(watch, now);
+            now = now_us(); /* a sample of many processes can outlast the interval */
+            sample_at_us = now + interval_us;
+        }
         if (memory_kib(watch) > watch->request->memory_kib) return MEMORY;
         if (stop) return stop;
     }

@@ -89,8 +89,7 @@ static void add_process(pid_t process, bool exact, struct usage *usage) {
     usage->tasks += task.threads;
     usage->awake |= is_awake(&task);
     pid_t live = task.threads > 1 && !is_awake(&task) ? look_at_threads(process, usage) : process;
-    if (setup.walls == LANDLOCK && !setup.building)
-        usage->file_kib += deleted_files_kib(process, live);
+    if (setup.walls == LANDLOCK) usage->file_kib += deleted_files_kib(process, live);
 
     /* Between vfork and exec a child's memory is its parent's, and counted there. */
     if (exact && !PRIVILEGED(kcmp, process, task.parent, KCMP_ADDRESS_SPACE)) return;

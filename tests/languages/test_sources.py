@@ -1,0 +1,104 @@
+"""Sources as people really save them."""
+
+import pytest
+from support import graded, needs, write_tree
+
+from hardcase import Judge, UsageError, problem_from_tests
+
+SUM = problem_from_tests([("1 2", "3")], time_limit_s=5)
+COMMENTED = {
+    "c": 'int puts(const char *);\n// café\nint main(void) { puts("3"); }\n',
+    "python": "# café\nif True:\n    print(3)\n",
+    "javascript": "// café\nconsole.log(3)\n",
+}
+
+
+@pytest.fixture(scope="module")
+def api():
+    with Judge(jobs=1) as shared:
+        yield shared
+
+
+@pytest.mark.parametrize("language", COMMENTED)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_encodings_and_crlf(engine, language, encoding):
+    code = COMMENTED[language].replace("\n", "\r\n").encode(encoding)
+    assert graded(engine, language, code).verdict == "AC"
+
+
+def test_python_keeps_the_encoding_that_it_declares(engine):
+    code = "# coding: koi8-r\nprint('да')".encode("koi8-r")
+    assert graded(engine, "python", code, answer="да").verdict == "AC"
+
+
+def test_java_in_a_legacy_encoding_under_any_file_name(api, tmp_path):
+    needs("java")
+    code = "public class Café { public static void main(String[] a) { System.out.print(3); } }"
+    path = write_tree(tmp_path, {"my answer (2).java": code.encode("cp1252")})
+    assert api.grade(SUM, path / "my answer (2).java").verdict == "AC"
+
+
+@pytest.mark.parametrize("name", ["random.py", "-c.py", "решение 1.PY", "$(x) `y`.py"])
+def test_a_file_name_changes_nothing(api, tmp_path, name):
+    write_tree(tmp_path / "мои 作业", {name: "import random\nprint(random.randint(3, 3))"})
+    assert api.grade(SUM, tmp_path / "мои 作业" / name).verdict == "AC"
+
+
+def test_compiler_messages_use_the_name_that_was_given(api, tmp_path):
+    write_tree(tmp_path, {"my try.c": "int main() { oops }"})
+    assert "my try.c:1:" in api.grade(SUM, tmp_path / "my try.c").compiler_output
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "solve.py": "from parts.add import add\nprint(add(int(open('n.txt').read())))",
+            "parts/add.py": "def add(n): return n + 1",
+            "n.txt": "2",
+        },
+        {
+            "a.c": '#include "lib/b.h"\n#include "whole.c"\nint main(void) { puts(b()); }',
+            "whole.c": "int puts(const char *); int defined_once;",
+            "lib/b.h": "const char *b(void);",
+            "lib/b.c": 'const char *b(void) { return "3"; }',
+        },
+    ],
+)
+def test_a_folder_is_one_submission(api, tmp_path, files):
+    result = api.grade(SUM, write_tree(tmp_path, files))
+    assert result.verdict == "AC", result
+
+
+def test_a_folder_with_no_clear_start_is_refused(api, tmp_path):
+    write_tree(tmp_path, {"a.py": "print(3)", "b.py": "print(4)"})
+    with pytest.raises(UsageError, match=r"a\.py, b\.py.*main\.py"):
+        api.grade(SUM, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("language", "code"), [("java", "class A { int main; }"), ("go", "package tools; func F() {}")]
+)
+def test_a_program_with_no_main_does_not_compile(engine, language, code):
+    result = graded(engine, language, code)
+    assert result.verdict == "CE"
+    assert "no main" in result.compiler_output
+
+
+def test_a_macro_before_the_precompiled_header_still_counts(engine):
+    code = "#define NDEBUG\n#include <bits/stdc++.h>\nint main() { assert(false); std::cout << 3; }"
+    assert graded(engine, "cpp", code).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    ("code", "finding"),
+    [
+        ("int main() { int *volatile a = new int[2]; return a[2]; }", "heap-buffer"),
+        ("int main(int n, char **) { return 2147483647 + n; }", "signed integer overflow"),
+    ],
+)
+def test_debug_shows_the_sanitizers_finding(engine, code, finding):
+    result = graded(engine, "cpp", code, answer="", debug=True)
+    assert result.verdict == "RTE", result
+    assert finding in result.cases[0].message
+    assert "main.cpp:1" in result.cases[0].evidence.stderr

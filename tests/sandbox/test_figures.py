@@ -1,0 +1,165 @@
+"""Limits and measurements, on every back end."""
+
+import contextlib
+import os
+import subprocess
+import sys
+
+import pytest
+from msgspec import structs
+from support import engine_on, graded
+
+from hardcase import problem_from_tests
+from hardcase._blob import EMPTY, MemoryBlob
+from hardcase._problem.source import source_from_text
+from hardcase._sandbox.facts import RunLimits
+
+HEADERS = "".join(
+    f"#include <{name}.h>\n" for name in ("stdio", "stdlib", "string", "time", "unistd", "sys/mman")
+)
+
+
+def c(body, top=""):
+    return f"{HEADERS}{top}\nint main(void) {{ {body} }}"
+
+
+def only_case(engine, code, **options):
+    result = graded(engine, "c", code, **options)
+    assert result.cases, result
+    return result.cases[0]
+
+
+def test_an_empty_program_is_small_however_large_the_judge(any_engine):
+    ballast = b"x" * (400 << 20)
+    case = only_case(any_engine, c(""), answer="")
+    assert case.verdict == "AC"
+    assert case.memory_kib < 2048 < len(ballast)
+
+
+def test_memory_is_what_was_touched_not_what_was_reserved(any_engine):
+    code = c(
+        "volatile char *p = malloc(1 << 30); for (int i = 0; i < 40 << 20; i += 4096) p[i] = 1;"
+        'usleep(30000); puts("3");'
+    )
+    case = only_case(any_engine, code, memory_limit_mib=64)
+    assert case.verdict == "AC"
+    assert 39 << 10 < case.memory_kib < 44 << 10
+
+
+def test_a_brief_overrun_is_mle(any_engine):
+    code = c(
+        "int n = 66 << 20; munmap(memset(mmap(0, n, 3, MAP_PRIVATE | MAP_ANON, -1, 0), 1, n), n);"
+        'puts("3");'
+    )
+    assert only_case(any_engine, code, memory_limit_mib=64).verdict == "MLE"
+
+
+def test_growth_is_stopped_long_before_it_ends(any_engine):
+    code = c(
+        "for (long i = 0; i < sizeof big; i += 4096) big[i] = 1;", "volatile char big[1 << 30];"
+    )
+    case = only_case(any_engine, code, memory_limit_mib=64)
+    assert case.verdict == "MLE"
+    assert case.memory_kib < 1 << 20
+
+
+def test_pages_shared_by_fork_count_once(walled_engine):
+    code = c(
+        "for (int i = 0; i < sizeof big; i += 4096) big[i] = 1;"
+        "for (int i = 0; i < 3; i++) if (!fork()) return sleep(5);"
+        'usleep(60000); puts("3");',
+        "volatile char big[40 << 20];",
+    )
+    assert only_case(walled_engine, code, memory_limit_mib=64).verdict == "AC"
+
+
+def test_cpu_time_is_what_the_program_itself_measures(any_engine):
+    case = only_case(
+        any_engine, c('while (clock() < CLOCKS_PER_SEC / 10); usleep(200000); puts("3");')
+    )
+    assert case.verdict == "AC"
+    assert 0.09 < case.cpu_s < case.wall_s - 0.15
+
+
+def test_a_spinning_program_meets_the_cpu_clock(any_engine):
+    case = only_case(any_engine, c("for (volatile int i = 0;; i = 1);"), time_limit_s=0.05)
+    assert (case.verdict, case.message) == ("TLE", "used more than 0.05 s of CPU time")
+
+
+@pytest.mark.parametrize("wait", ["pause();", "if (!vfork()) pause();"])
+def test_a_sleeping_program_is_idle(any_engine, wait):
+    case = only_case(any_engine, c(wait), time_limit_s=0.05)
+    assert case.verdict == "TLE"
+    assert case.message.startswith("idle")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="pins processes to a core")
+def test_half_the_limit_is_accepted_on_a_crowded_core(engine):
+    spin = "import time\nend = time.time() + 30\nwhile time.time() < end: pass"
+    code = c('while (clock() < CLOCKS_PER_SEC / 10); puts("3");')
+    only_case(engine, code)  # build it before the crowd arrives
+    cores = os.sched_getaffinity(0)
+    with contextlib.ExitStack() as stack:
+        stack.callback(os.sched_setaffinity, 0, cores)
+        os.sched_setaffinity(0, {min(cores)})
+        crowded = stack.enter_context(engine_on(engine.isolation))
+        for _ in range(8):
+            rival = stack.enter_context(subprocess.Popen([sys.executable, "-S", "-c", spin]))
+            stack.callback(rival.kill)
+        case = only_case(crowded, code, time_limit_s=0.2)
+    assert case.verdict == "AC"
+    assert case.wall_s > 2 * case.cpu_s
+
+
+def test_large_right_output_is_accepted_and_endless_output_is_not(any_engine):
+    lines = c('for (int i = 0; i < 1000000; i++) puts("123456789");')
+    assert only_case(any_engine, lines, answer="123456789\n" * 10**6).verdict == "AC"
+    assert only_case(any_engine, c('for (;;) puts("123456789123456789");')).verdict == "OLE"
+
+
+@pytest.mark.parametrize("size", [0, 1, 16384, 32767, 32768, 32769, 65535, 65536, 65537, 200_000])
+def test_streams_arrive_whole_at_every_buffer_boundary(any_engine, size):
+    code = c(
+        "for (int n; (n = read(0, b, 5000)) > 0;) write(1, b, n), write(2, b, n);", "char b[5000];"
+    )
+    program = any_engine.build(source_from_text(code, language="c"))
+    given = os.urandom(size)
+    run = any_engine.run(program, MemoryBlob(given), RunLimits(5, 64, size))
+    assert run.ok
+    assert run.stdout.read() == given
+    assert run.stderr.startswith(given[:16384])
+    assert run.stderr.endswith(given[-16384:])
+    assert size > 32768 or run.stderr == given
+
+
+def test_stderr_counts_as_output_only_when_asked(any_engine):
+    program = any_engine.build(source_from_text(c('fputs("123456", stderr);'), language="c"))
+    assert any_engine.run(program, EMPTY, RunLimits(5, 64, 5)).ok
+    assert any_engine.run(program, EMPTY, RunLimits(5, 64, 5, True)).stopped == "output"
+
+
+def test_scratch_files_work_unless_the_problem_forbids_them(walled_engine):
+    code = c('puts(fopen("file", "w") ? "3" : "refused");')
+    problem = problem_from_tests([("", "3")] * 2)
+    strict = structs.replace(problem, limits=structs.replace(problem.limits, file_writing=False))
+    for each, verdict in ((problem, "AC"), (strict, "WA"), (problem, "AC")):
+        assert graded(walled_engine, "c", code, problem=each).verdict == verdict
+
+
+def test_an_unforeseen_system_call_fails_softly(walled_engine):
+    code = c('puts(syscall(999) == -1 && errno == ENOSYS ? "3" : "no");', "#include <errno.h>")
+    assert only_case(walled_engine, code).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("*(volatile int *)0 = 1;", "segmentation fault"),
+        ("abort();", "aborted (SIGABRT)"),
+        ("return 7;", "exited with status 7"),
+    ],
+)
+def test_a_crash_is_put_in_words(any_engine, body, words):
+    case = only_case(any_engine, c(body))
+    assert case.verdict == "RTE"
+    assert words in case.message
