@@ -67,7 +67,7 @@ def test_a_legacy_claim_goes_by_the_overall_verdict(tmp_path, engine):
         ("wrong_answer: {permitted: [AC, WA, RTE], secret/h*: {required: [RTE]}}", None),
         (
             "wrong_answer: {permitted: [AC, WA, RTE], secret/easy: {required: [RTE]}}",
-            "expected RTE on secret/easy, got only WA",
+            "expected RTE on secret/easy, got only AC or WA",
         ),
         ("wrong_answer: {permitted: [AC, WA, RTE], score: [20, 30]}", None),
         ("wrong_answer: {permitted: [AC, WA, RTE], score: 26}", "score of 26, got 25"),
@@ -100,6 +100,9 @@ def test_submissions_that_are_folders_or_cannot_run(tmp_path, engine):
         "accepted/*.txt: {language: python3}",
         "submissions/accepted/two/a.py": "K = {{k}}",
         "submissions/accepted/two/b.py": "import a\nprint(a.K * int(input()))",
+        "submissions.json": '{"submissions/accepted/three/": {"entry_point": "z.py"}}',
+        "submissions/accepted/three/y.py": WRONG,
+        "submissions/accepted/three/z.py": DOUBLE,
         "submissions/accepted/plain.txt": DOUBLE,
         "submissions/accepted/old.sno": "END",
         "submissions/accepted/README": "Words.",

@@ -44,7 +44,8 @@ def reopened(engine, problem, out, version):
 def test_a_shipped_problem_keeps_its_tests_limits_and_verdicts(tmp_path, engine, judge, version):
     out = tmp_path / "grandline"
     done = judge("export", "grand-line", "--out", out, "--format", version, "--json")
-    assert (done.returncode, done.json["warnings"]) == (0, [])
+    assert done.returncode == 0
+    assert "opened here, the limit is still 64 MiB" in done.json["warnings"][0]
     original, copy = load_problem("grand-line"), load_problem(out)
     for read in (
         lambda problem: [(case.input.read(), case.answer.read()) for case in problem.cases],

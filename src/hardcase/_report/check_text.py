@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 
 from hardcase._report.style import Style
@@ -121,9 +122,9 @@ def _advice(report: CheckReport) -> str:
     least_s, most_s = report.least_time_limit_s, report.most_time_limit_s
     if least_s is None:
         return ""
-    needs = f"fast references need {least_s:.3g} s or more"
+    needs = f"fast references need {math.ceil(least_s * 100) / 100:g} s or more"
     if most_s is not None:
-        needs += f", and slow ones {most_s:.3g} s or less"
+        needs += f", and slow ones {math.floor(most_s * 100) / 100:g} s or less"
     if report.suggested_time_limit_s is None:
         return f"No time limit keeps both margins: {needs}."
     return f"Suggested time limit: {report.suggested_time_limit_s:g} s ({needs})."

@@ -27,6 +27,8 @@ class Expectations:
         item = tree.find(_FILE)
         file = read_settings(tree, item) if item else Settings(tree, _FILE, {})
         self._entries = {pattern: file.section(pattern) for pattern in file.values}
+        details = tree.find("submissions.json")
+        self._details = read_settings(tree, details) if details else Settings(tree, "", {})
         self._unused = set(self._entries)
         for entry in self._entries.values():
             entry.warn_of_unknown((*_CLAIM_KEYS, *_PROGRAM_KEYS, *_scopes(entry)))
@@ -40,6 +42,11 @@ class Expectations:
             language = entry.text("language", language)
             entry_point = entry.text("entrypoint", entry_point)
         return language or None, entry_point or None
+
+    def domjudge_entry(self, path: str) -> str | None:
+        """Return the entry point that DOMjudge's submissions.json gives."""
+        key = f"{path}/" if f"{path}/" in self._details else path
+        return self._details.section(key).text("entry_point") or None
 
     def claims(self, submission: str, default: Claim | None, *, legacy: bool) -> tuple[Claim, ...]:
         folder = submission.partition("/")[0]

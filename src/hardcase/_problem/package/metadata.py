@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hardcase._problem.model import Allowance, Limits, Margins
 from hardcase._problem.package.languages import our_languages
@@ -17,8 +18,8 @@ from hardcase._text import did_you_mean
 
 Version = Literal["legacy", "2023-07-draft", "2025-09"]
 
-# What `export` adds for us alone. Other tools pass over a name that starts with a dot.
-ALLOWANCES_FILE = ".hardcase.yaml"
+# What `export` adds for us alone: the format cannot give a slower language more time or memory.
+ALLOWANCES_FILE = "hardcase.yaml"
 
 _VERSIONS: dict[str, Version] = {
     "legacy": "legacy",
@@ -96,7 +97,7 @@ def read_metadata(tree: Tree) -> Metadata:
         checker_args=settings.words("validator_flags")
         or tuple(ini.get("special_compare_args", "").split()),
         grading=grading,
-        limits=_limits(settings, limits, version, time_s),
+        limits=_with_allowances(tree, _limits(settings, limits, version, time_s)),
         time_limit_origin=origin,
         margins=_margins(limits, version),
         languages=_languages(settings),
@@ -149,18 +150,24 @@ def _limits(settings: Settings, limits: Settings, version: Version, time_s: floa
         helper_time_s=limits.positive("validation_time", ours.helper_time_s),
         helper_memory_mib=limits.whole("validation_memory", ours.helper_memory_mib),
         helper_output_mib=limits.whole("validation_output", ours.helper_output_mib),
-        allowances=_allowances(settings.tree),
+        # The format holds every language to the same limits.
+        allowances={"*": Allowance(time_factor=1.0, extra_memory_mib=0)},
     )
 
 
-def _allowances(tree: Tree) -> Mapping[str, Allowance]:
+def _with_allowances(tree: Tree, limits: Limits) -> Limits:
     item = tree.find(ALLOWANCES_FILE)
-    if item is None:  # the format holds every language to the same limits
-        return {"*": Allowance(time_factor=1.0, extra_memory_mib=0)}
+    if item is None:
+        return limits
     settings = read_settings(tree, item)
     if settings.whole("format", 1) > 1:
         raise settings.error("format", "is newer than this hardcase knows; upgrade hardcase")
-    return read_limits(None, settings.values.get("languages")).allowances
+    settings.warn_of_unknown(("format", "languages", "memory_added"))
+    added_mib = int(settings.number("memory_added", 0))
+    if not 0 <= added_mib < limits.memory_mib:
+        raise settings.error("memory_added", "must be less than the memory limit in problem.yaml")
+    allowances = read_limits(None, settings.values.get("languages")).allowances
+    return replace(limits, memory_mib=limits.memory_mib - added_mib, allowances=allowances)
 
 
 def _margins(limits: Settings, version: Version) -> Margins:

@@ -87,6 +87,7 @@ def _folder_references(
         found = tree.walk(item) if item.is_folder else [(item.name, item)]
         heads = {path: _head(file) for path, file in found}
         language, entry = expectations.program(name)
+        entry = entry or expectations.domjudge_entry(item.relative)
         claims = expectations.claims(name, default, legacy=legacy)
         yield Reference(
             name=name,

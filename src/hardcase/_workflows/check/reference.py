@@ -124,6 +124,7 @@ class _Examination:
         bounds: list[Bound] = []
         while outcome.verdict is not Verdict.JE:
             ran = self._run_while_open()
+            self._confirm_surprise()
             bounds = self._bounds()
             outcome = self._outcome()
             # Repeated runs can show a test to be faster than it looked, which reopens a claim.
@@ -195,6 +196,19 @@ class _Examination:
                     break
         return bool(waiting)
 
+    def _confirm_surprise(self) -> None:
+        """A checker or a solution may use chance, so a verdict out of place is tried again."""
+        for case in self._problem.cases:
+            first = self._trial.runs(case)[:1]
+            if first and any(
+                claim.permitted
+                and claims.covers(claim, case.name)
+                and first[0].verdict not in claim.permitted
+                for claim in self._reference.claims
+            ):
+                self._trial.repeat(case, self._rules.runs)
+                return
+
     def _bounds(self) -> list[Bound]:
         bounds = []
         for claim in self._reference.claims:
@@ -220,6 +234,10 @@ class _Examination:
                 faults.append(fault)
             elif remark := breach(bound.side, bound.timing, limit_s, self._problem.margins):
                 notes.append(remark.replace(" must ", " should "))
+        for case in self._problem.cases:
+            verdicts = [run.verdict for run in self._trial.runs(case)]
+            if len(set(verdicts)) > 1:
+                notes.append(f"runs on {case.name} differ: {', '.join(verdicts)}")
         best = claims.best_score(scoring) if scoring else None
         if (
             outcome.score is not None

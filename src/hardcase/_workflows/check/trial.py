@@ -74,7 +74,7 @@ class Trial:
             case = max(ran, key=self.needs_s)
             if any(self.runs(case) is self.runs(other) for other in repeated):
                 break
-            self._repeat(case, runs)
+            self.repeat(case, runs)
             repeated.append(case)
         if not repeated:
             return None
@@ -86,10 +86,10 @@ class Trial:
             cut_off=self.needs_s(case) == math.inf,
         )
 
-    def _repeat(self, case: Case, runs: int) -> None:
+    def repeat(self, case: Case, runs: int) -> None:
         done = self.runs(case)
         if done[0].verdict is Verdict.TLE:
-            if done[0].cpu_s < self._cap_s / 2:
+            if done[0].cpu_s < self._cap_s:
                 return  # it waits, and would wait again
             # These runs are the dear ones, and a majority of them settles the median.
             self._extend(case, runs // 2 + 1)

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 Version = Literal["legacy", "2025-09"]
 
+_LEAST_PYPY_MIB = 128
+
 
 class Exported(Struct, frozen=True, kw_only=True):
     problem: str
@@ -50,8 +52,9 @@ def export(
     DataWriter(draft, problem, default_arguments or ()).write()
     submissions = add_submissions(draft, engine, problem)
     _add_statement(draft, problem)
-    _add_metadata(draft, problem, default_arguments)
-    _add_allowances(draft, problem.limits)
+    added_mib = _memory_to_add(draft, problem.limits)
+    _add_metadata(draft, problem, default_arguments, added_mib)
+    _add_allowances(draft, problem.limits, added_mib)
     if not any(path.startswith("submissions/accepted/") for path in draft.files):
         draft.warnings.append("there is no accepted reference, and other tools will ask for one")
     name = out.stem if out.suffix.lower() in ZIP_ENDINGS else out.name
@@ -98,15 +101,27 @@ def _title(problem: Problem) -> str:
     return " ".join((problem.title or problem.id).split())
 
 
+def _memory_to_add(draft: Draft, limits: Limits) -> int:
+    """Other tools run Python under PyPy and limit its address space, in which it must start."""
+    has_python = any(re.fullmatch(r"submissions/.*\.py3?", path) for path in draft.files)
+    if not has_python or limits.memory_mib >= _LEAST_PYPY_MIB:
+        return 0
+    draft.warnings.append(
+        f"problem.yaml says {_LEAST_PYPY_MIB} MiB, so that other tools can start the Python"
+        f" references; opened here, the limit is still {limits.memory_mib} MiB"
+    )
+    return _LEAST_PYPY_MIB - limits.memory_mib
+
+
 def _add_metadata(
-    draft: Draft, problem: Problem, default_arguments: tuple[str, ...] | None
+    draft: Draft, problem: Problem, default_arguments: tuple[str, ...] | None, added_mib: int
 ) -> None:
     time_s = plain_number(problem.limits.time_s or 1.0)
     accepted = plain_number(problem.margins.accepted)
     too_slow = plain_number(problem.margins.too_slow)
     kinds = ["interactive"] * bool(problem.interactor) + ["multi-pass"] * (problem.max_passes > 1)
     limits: dict[str, object] = {
-        "memory": problem.limits.memory_mib,
+        "memory": problem.limits.memory_mib + added_mib,
         "output": problem.limits.output_mib,
     }
     if problem.max_passes > 1:
@@ -138,7 +153,7 @@ def _add_metadata(
     draft.add_yaml("problem.yaml", values)
 
 
-def _add_allowances(draft: Draft, limits: Limits) -> None:
+def _add_allowances(draft: Draft, limits: Limits, added_mib: int) -> None:
     languages = {
         language: {
             key: value
@@ -150,4 +165,5 @@ def _add_allowances(draft: Draft, limits: Limits) -> None:
         }
         for language, allowance in limits.allowances.items()
     }
-    draft.add_yaml(ALLOWANCES_FILE, {"format": 1, "languages": languages})
+    values = {"format": 1, "memory_added": added_mib, "languages": languages}
+    draft.add_yaml(ALLOWANCES_FILE, values)
