@@ -4,8 +4,9 @@
 
 Every submission is a distinct small Python program with three tests; one in ten is wrong. The
 judge's time is that of the whole command, with the sandbox on, an empty results folder and all
-reports written. Bare runs the same interpreter on the same tests with as many jobs, and checks
-nothing. Needs Linux, and for two parts Chromium and Dask. Exits 1 if a target is missed.
+reports written. Bare runs the same interpreter, in an empty virtual environment, on the same
+tests with as many jobs, and checks nothing.
+Needs Linux, and for two parts Chromium and Dask. Exits 1 if a target is missed.
 """
 
 import argparse
@@ -16,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import venv
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -71,7 +73,9 @@ class Bench:
         return folder
 
     def bare(self, size):
-        python = sys._base_executable
+        # Installed packages can slow the interpreter's start, and the sandbox shows it none.
+        venv.create(self.folder / "bare", symlinks=True)
+        python = self.folder / "bare/bin/python"
         environment = {"PYTHONNOUSERSITE": "1", "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
 
         def lane(files):

@@ -11,6 +11,8 @@ from pathlib import Path
 
 from support import unavailable, write_tree
 
+from hardcase._workflows.batch.store import _unpacked
+
 RIGHT = "print(sum(map(int, input().split())))\n"
 WRONG = "print(abs(sum(map(int, input().split()))))\n"  # fails `negative`
 CRASHING = "raise SystemExit(4)\n"
@@ -70,12 +72,13 @@ def start_judge(*args):
 
 
 def grades_stored(out):
+    """Return the grades that a running batch has committed so far."""
     try:
         uri = f"file:{out / 'results.sqlite'}?mode=ro"
         with closing(sqlite3.connect(uri, uri=True)) as database:
-            return database.execute("SELECT count(*) FROM grades").fetchone()[0]
+            return [_unpacked(grade) for (grade,) in database.execute("SELECT grade FROM grades")]
     except sqlite3.OperationalError:
-        return 0
+        return []
 
 
 def wait_until(condition, what):

@@ -23,7 +23,7 @@ from batch.classroom import (
 from batch.loopback_cluster import Cluster
 from support import write_tree
 
-SLOWLY = "import time; time.sleep(0.05)\n"
+SLOWLY = "import time; time.sleep(0.1)\n"
 CHECKER = "import sys\nsys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)\n"
 
 
@@ -41,7 +41,7 @@ def deliveries(address):
 
 
 def test_a_worker_killed_mid_run_costs_no_submission_its_one_result(judge, tmp_path):
-    sources, verdicts = corpus(30, SLOWLY)
+    sources, verdicts = corpus(18, SLOWLY)
     records = write_records(tmp_path / "in.jsonl", sources)
     problem = make_problem(tmp_path / "client", SUM_YAML + "checker: check.py\n")
     write_tree(tmp_path / "client", {"check.py": CHECKER})
@@ -56,9 +56,9 @@ def test_a_worker_killed_mid_run_costs_no_submission_its_one_result(judge, tmp_p
 
         command = ("batch", problem, records, "--scheduler", cluster.address, "--json")
         with start_judge(*command, "--out", out) as run:
-            wait_until(lambda: grades_stored(out) >= 8 or run.poll() is not None, "some grades")
+            wait_until(lambda: "two" in {grade.worker for grade in grades_stored(out)}, "a grade")
             cluster.kill("two")
-            assert grades_stored(out) < len(sources)
+            assert len(grades_stored(out)) < len(sources)
             stdout, stderr = run.communicate(timeout=300)
         assert (run.returncode, "Traceback" in stderr) == (0, False), stderr
         assert json.loads(stdout)["graded"] == len(sources)

@@ -116,6 +116,15 @@ def test_auto_with_a_folder_for_each_problem(judge, tmp_path):
     assert verdicts_of(tmp_path / "out") == {"ada/plus": "WA", "ada/size": "AC", "bob_plus": "AC"}
 
 
+def test_paths_that_are_not_utf8(judge, tmp_path):
+    write_tree(tmp_path, {"p\udce9/t\udce9.in": "1 -4\n", "p\udce9/t\udce9.ans": "-3\n"})
+    write_tree(tmp_path, {"class/Jos\udce9.py": WRONG})
+    run = judge("batch", "p\udce9", "class", "--out", "o\udce9", "--json", cwd=tmp_path)
+    assert run.json["verdicts"] == {"WA": 1}
+    assert "--name-encoding" in run.stderr
+    assert [row["failed_case"] for row in rows_of(tmp_path / "o\udce9").values()] == ["t\\udce9"]
+
+
 def test_points_reach_the_gradebook(judge, tmp_path):
     groups = "groups: [{name: negative, points: 30}, {name: large, points: 70}]\n"
     records = write_records(tmp_path / "in.jsonl", {"a": RIGHT, "b": WRONG, "c": "("})

@@ -1,5 +1,6 @@
 import io
 import os
+import random
 import tarfile
 import zipfile
 
@@ -15,6 +16,7 @@ from hardcase._workflows.batch.intake.rules import Rules
 from hardcase._workflows.batch.intake.submissions import read_submissions
 
 PROBLEMS = ["grand-line", "book-delivery", "sum", "sum-2"]
+DAMAGED_ARCHIVES = 400
 
 
 def zipped(files):
@@ -323,6 +325,27 @@ def test_names_in_a_code_page(tmp_path, encoding, names):
     (tmp_path / "class.zip").write_bytes(content)
     assert set(take_in(tmp_path / "class.zip")[0]) == set(names)
     assert set(take_in(tmp_path / "class.zip", encoding=encoding)[0]) == set(names)
+
+
+def test_no_damage_to_a_students_archive_reaches_the_rest_of_the_class(tmp_path):
+    tarred = io.BytesIO()
+    with tarfile.open(fileobj=tarred, mode="w") as archive:
+        entry = tarfile.TarInfo("é/main.py")
+        entry.size = len(RIGHT)
+        archive.addfile(entry, io.BytesIO(RIGHT.encode()))
+    originals = [
+        zipped({"é/main.py": RIGHT, "a.zip": zipped({"b.py": ""})}),
+        tarred.getvalue()[:2048],
+    ]
+    rng = random.Random(0)
+    for number in range(DAMAGED_ARCHIVES):
+        content = bytearray(originals[number % 2])
+        for _ in range(rng.randint(1, 4)):
+            content[rng.randrange(len(content))] = rng.choice((0, 255, rng.randrange(256)))
+        (tmp_path / f"{number}.zip").write_bytes(content)
+    hand_ins, _ = take_in(tmp_path)
+    assert len(hand_ins) == DAMAGED_ARCHIVES
+    assert all(bool(hand_in.fault) != bool(hand_in.files) for hand_in in hand_ins.values())
 
 
 def test_a_damaged_export_is_refused(tmp_path):

@@ -29,11 +29,11 @@ def batch(tmp_path):
 def test_the_same_command_goes_on_where_it_was_stopped(judge, batch, stop, status):
     command, out, verdicts = batch
     with start_judge(*command) as first:
-        wait_until(lambda: grades_stored(out) >= 2, "the first grades")
+        wait_until(lambda: len(grades_stored(out)) >= 2, "the first grades")
         os.killpg(first.pid, stop)  # to the group, as a terminal sends Ctrl-C
         _, stderr = first.communicate()
     assert (first.returncode, "Traceback" in stderr) == (status, False)
-    kept = grades_stored(out)
+    kept = len(grades_stored(out))
     assert 2 <= kept < COUNT
 
     second = judge(*command, "--json")

@@ -18,6 +18,7 @@ from hardcase._problem.source import is_litter
 from hardcase._programs.languages import language_of, languages
 from hardcase._version import __version__
 from hardcase._workflows.batch.keys import Digester
+from hardcase._workflows.batch.rows import storable
 from hardcase._workflows.grade import GradeOptions
 
 
@@ -116,7 +117,7 @@ def _problem_folders(root: Path) -> dict[str, Path]:
         return {}
     shelf = root / "problems" if (root / "problems").is_dir() else root
     return {
-        path.name if path.is_dir() else path.stem: path
+        storable(path.name if path.is_dir() else path.stem): path
         for path in sorted(shelf.iterdir())
         if not is_litter(path.name) and (path.is_dir() or path.suffix in (".zip", ".kpp"))
     }
@@ -149,7 +150,8 @@ class Assignments:
             problem = load_problem(self._folders[spec])
         else:
             problem = load_problem(spec, root=None if self._folders else self._root)
-        same_id = self.by_name.get(problem.id)
+        name = storable(problem.id)
+        same_id = self.by_name.get(name)
         if same_id and same_id.problem.location == problem.location:
             return same_id
         if not problem.cases:
@@ -158,7 +160,7 @@ class Assignments:
             problem = self._infer_time_limit(problem)
         for warning in problem.warnings:
             self._warn(warning)
-        assignment = Assignment(spec if same_id else problem.id, problem, self._options)
+        assignment = Assignment(spec if same_id else name, problem, self._options)
         self.by_name[assignment.name] = self._by_spec[spec] = assignment
         self._by_spec.setdefault(assignment.name, assignment)
         return assignment

@@ -80,7 +80,7 @@ def unjudged(job: Job, reason: str) -> Result:
         isolation="",
         language=job.languages[0],
         limits=AppliedLimits(time_s=0.0, memory_mib=0, output_mib=0),
-        message=reason.encode(errors="backslashreplace").decode(),
+        message=reason,
     )
 
 

@@ -9,6 +9,11 @@ from msgspec import Struct
 from hardcase._judging.results import CaseResult, Result, Verdict
 
 
+def storable(text: str) -> str:
+    """Spell out the bytes of a path that is not UTF-8, which no store or report can hold."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 class Submission(Struct, frozen=True, kw_only=True):
     """A hand-in, given its problem and an id that no other has."""
 

@@ -22,7 +22,7 @@ from hardcase._workflows.batch.intake.problem_names import ProblemNames
 from hardcase._workflows.batch.intake.rules import Rules
 from hardcase._workflows.batch.intake.submissions import read_submissions
 from hardcase._workflows.batch.jobs import Grader, Job
-from hardcase._workflows.batch.rows import Grade, ProblemSheet, Summary, Test
+from hardcase._workflows.batch.rows import Grade, ProblemSheet, Summary, Test, storable
 from hardcase._workflows.batch.store import Store
 from hardcase._workflows.grade import GradeOptions
 
@@ -149,6 +149,6 @@ def _sheet(assignment: Assignment) -> ProblemSheet:
     return ProblemSheet(
         name=assignment.name,
         title=problem.title or assignment.name,
-        tests=tuple(Test(case.name, case.public) for case in problem.cases),
+        tests=tuple(Test(storable(case.name), case.public) for case in problem.cases),
         max_score=scoring.max_score if scoring and has_points else 1.0,
     )

@@ -17,7 +17,7 @@ from hardcase._cache import content_key
 from hardcase._errors import JudgeError, UsageError
 from hardcase._judging.results import Verdict
 from hardcase._workflows.batch.intake.hand_in import Skipped
-from hardcase._workflows.batch.rows import Grade, ProblemSheet, Row, Submission
+from hardcase._workflows.batch.rows import Grade, ProblemSheet, Row, Submission, storable
 
 FORMAT_VERSION = 1
 STORE_NAME = "results.sqlite"
@@ -140,7 +140,7 @@ class Store:
     def add_submission(self, submission: Submission, key: str | None, *, queued: bool) -> None:
         page = self._free_page(submission)
         verdict = (Verdict.JE if submission.fault_is_ours else Verdict.CE) if key is None else None
-        packed = msgspec.msgpack.encode(submission)
+        packed = _packed(submission)
         position = self._run(
             "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
             (submission.id, submission.problem, page, page.casefold(), key, verdict, packed),
@@ -190,7 +190,7 @@ class Store:
 
     def save(self, key: str, grade: Grade) -> None:
         """Commit a grade. A JE holds for this run only, and displaces no earlier grade."""
-        packed = zlib.compress(msgspec.msgpack.encode(grade), 1)
+        packed = zlib.compress(_packed(grade), 1)
         if grade.result.verdict is Verdict.JE:
             self._run("INSERT OR REPLACE INTO failures VALUES (?, ?)", (key, packed))
         else:
@@ -227,6 +227,23 @@ class Store:
     def skipped(self) -> Iterator[Skipped]:
         for path, reason in self._run("SELECT path, reason FROM skipped ORDER BY rowid"):
             yield Skipped(path, reason)
+
+
+def _packed(value: Submission | Grade) -> bytes:
+    try:
+        return msgspec.msgpack.encode(value)
+    except UnicodeEncodeError:
+        return msgspec.msgpack.encode(
+            _all_storable(msgspec.to_builtins(value, builtin_types=[bytes]))
+        )
+
+
+def _all_storable(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _all_storable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_all_storable(item) for item in value]
+    return storable(value) if isinstance(value, str) else value
 
 
 def _unpacked(grade: bytes | None) -> Grade | None:

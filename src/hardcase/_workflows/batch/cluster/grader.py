@@ -178,9 +178,10 @@ class _Dispatch:
         except Exception as error:
             self._retry(task, f"the worker failed: {type(error).__name__}: {error}")
         else:
-            kind, each_s = _kind(task.jobs[0]), took_s / len(task.jobs)
+            kind, each_s = _kind(task.jobs[0]), took_s / len(grades)
             self._usual_s[kind] = (self._usual_s.get(kind, each_s) + each_s) / 2
-            for job, grade in zip(task.jobs, grades, strict=True):
+            self.again += (_Task(jobs=[job]) for job in task.jobs[len(grades) :])
+            for job, grade in zip(task.jobs, grades, strict=False):
                 # The fault may be that worker's own, such as a full disk.
                 if grade.result.verdict is Verdict.JE and not task.avoid and len(task.workers) > 1:
                     self.again.append(_Task(jobs=[job], avoid=grade.worker))

@@ -33,6 +33,7 @@ Sandbox = Literal["auto", "required", "off"]
 
 _CACHE_KIND = "parcels"
 _OPEN_PROBLEMS = 32
+_LONGEST_TASK_S = 2.0
 
 # A worker process outlives a batch, and its tasks have no other place to meet.
 _engines: dict[Sandbox, Engine] = {}
@@ -96,14 +97,21 @@ async def shelve(transfer: str, key: str, dask_worker: Any) -> None:
 
 
 def grade_jobs(sandbox: Sandbox, parcel_key: str, jobs: Sequence[Job]) -> tuple[list[Grade], float]:
-    """Return the jobs' grades, and the seconds that they took."""
+    """Return the grades of the first jobs, and the seconds that they took.
+
+    Slow jobs end the task early: their grades should be committed, and the rest can run elsewhere.
+    """
     worker = get_worker()
     engine = _engine(sandbox, worker.state.nthreads)
     problem, _lease = _problem(parcel_key)
     started = time.monotonic()
     # Dask's threads already fill the cores, so each submission's tests run one after another.
     Scope().adopt_thread()
-    grades = [run_job(engine, problem, job, str(worker.name)) for job in jobs]
+    grades = []
+    for job in jobs:
+        grades.append(run_job(engine, problem, job, str(worker.name)))
+        if time.monotonic() - started > _LONGEST_TASK_S:
+            break
     return grades, time.monotonic() - started
 
 

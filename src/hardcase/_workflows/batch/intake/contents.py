@@ -20,6 +20,8 @@ from hardcase._workflows.batch.intake.tree import (
 MAX_SOURCE_FILES = 200
 MAX_ARCHIVE_DEPTH = 3
 MAX_ARCHIVES = 50
+MAX_FILES = 20_000
+_MAX_UNNAMED_BYTES = 256 << 10  # a larger file with no extension is data or a compiled program
 
 _TOOL_FOLDER = re.compile(r"node_modules|site-packages|venv|CMakeFiles|cmake-build-.*|target|obj")
 _FOREIGN_SOURCE = re.compile(
@@ -66,6 +68,7 @@ class Contents:
         self._rules = rules
         self._bytes = 0
         self._archives = 0
+        self._files = 0
         self._unnamed: list[SourceFile] = []  # source only by the word of --language
         self._named: list[SourceFile] = []
         self.skipped: list[Skipped] = []
@@ -103,6 +106,9 @@ class Contents:
         if path.count("/") >= MAX_PATH_DEPTH:
             raise UnreadableError(f"{folder.path}: nested too deeply")
         for node in folder.children():
+            self._files += 1
+            if self._files > MAX_FILES:
+                raise UnreadableError(f"it holds more than {MAX_FILES:,} files")
             if reason := clutter(node) or self._not_handed_in(node):
                 self.skipped.append(Skipped(node.path, reason))
             else:
@@ -132,7 +138,7 @@ class Contents:
             return
         is_named = language is None or "." in re.sub(r"(?i)\.txt$", "", path.name)
         try:
-            content, fault = node.read(MAX_SOURCE_BYTES), ""
+            content, fault = node.read(MAX_SOURCE_BYTES if is_named else _MAX_UNNAMED_BYTES), ""
         except UnreadableError as error:
             content, fault = b"", str(error)
         if not is_named and (not content or _is_binary(content)):

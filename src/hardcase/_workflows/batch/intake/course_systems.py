@@ -9,6 +9,7 @@ import yaml
 from msgspec import Struct
 
 GRADESCOPE_METADATA = "submission_metadata.yml"
+_LONGEST_NAME = 400  # an archive can hold far longer ones, on which the patterns are slow
 
 _MOODLE = re.compile(r"(?P<id>(?P<student>.+?)_\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
 _BLACKBOARD = re.compile(
@@ -36,6 +37,8 @@ class Label(Struct, frozen=True, kw_only=True):
 
 
 def read_label(name: str) -> Label | None:
+    if len(name) > _LONGEST_NAME:
+        return None
     for pattern in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE):
         if found := pattern.fullmatch(name):
             return Label(id=found["id"], student=found["student"], file=found["file"] or "")

@@ -70,7 +70,8 @@ def find_programs(files: Sequence[SourceFile]) -> list[Candidate]:
         parts = [file for file in sources if file.path not in entries]
         if PurePosixPath(sources[0].path).suffix.lower().startswith(".c"):
             parts += headers
-        programs += [Candidate(entry, _parts_for(entry, parts)) for entry in entries.values()]
+        uses = _uses([*entries.values(), *parts], parts)
+        programs += [Candidate(entry, _parts_for(entry, uses)) for entry in entries.values()]
     return programs
 
 
@@ -92,18 +93,25 @@ def _entries(sources: list[SourceFile]) -> Mapping[str, SourceFile]:
     return {file.path: file for file in entries or sources}
 
 
-def _parts_for(entry: SourceFile, parts: list[SourceFile]) -> tuple[SourceFile, ...]:
-    """Keep what the entry refers to, at any remove: a draft left beside it must not break it."""
-    unused = {part: set(_names_of(part)) for part in parts}
-    used = [entry]
-    for file in used:
-        if not unused:
-            break
-        text = _ascii(file)
+def _uses(files: list[SourceFile], parts: list[SourceFile]) -> dict[SourceFile, list[SourceFile]]:
+    """Return, for each file, the parts that it mentions."""
+    names = {part: set(_names_of(part)) for part in parts}
+    uses = {}
+    for file in files:
+        text = _ascii(file) if parts else b""
         words = {*re.findall(rb"[\w\x80-\xff]+", text), *re.findall(rb"[\w\x80-\xff-]+", text)}
-        for part in [part for part, names in unused.items() if not words.isdisjoint(names)]:
-            del unused[part]
-            used.append(part)
+        uses[file] = [part for part in parts if not words.isdisjoint(names[part])]
+    return uses
+
+
+def _parts_for(
+    entry: SourceFile, uses: Mapping[SourceFile, list[SourceFile]]
+) -> tuple[SourceFile, ...]:
+    """Keep what the entry refers to, at any remove: a draft left beside it must not break it."""
+    used, seen = [entry], {entry}
+    for file in used:
+        used += [part for part in uses[file] if part not in seen]
+        seen.update(uses[file])
     return tuple(used[1:])
 
 

@@ -125,7 +125,7 @@ def _language(name: str, submission: str, rules: Rules) -> Language:
 
 def _language_called(name: str) -> Language | None:
     """Know a language by the names that judges give it too: "Python 3", "GNU C++17 (64)"."""
-    bare = re.sub(r"(?:[\s_-]*[\d.]+|\s*\(.*\))+$", "", name.lower().removeprefix("gnu "))
+    bare = name.lower().removeprefix("gnu ").partition("(")[0].rstrip("0123456789. _-")
     if re.match(r"(?:python|pypy|py)\s*2", name.lower()):
         return language_named(name)  # another language, unless the user has defined it
     return language_named(name) or language_named(bare) or language_for_file(f"a.{bare.strip('.')}")

@@ -7,13 +7,14 @@ import io
 import os
 import re
 import stat
+import struct
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from hardcase._workflows.batch.intake.hand_in import UnreadableError
 from hardcase._workflows.batch.intake.names import NameDecoder
@@ -22,8 +23,14 @@ MAX_INNER_ARCHIVE_BYTES = 64 << 20
 MAX_INNER_ARCHIVE_ENTRIES = 20_000
 MAX_PATH_DEPTH = 32
 _ARCHIVE_SUFFIX = re.compile(r"\.(zip|tar|tgz|tar\.gz|rar|7z|tar\.xz|tar\.bz2)$", re.IGNORECASE)
-_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, ValueError, OSError)
+# Damage comes out of zipfile and tarfile as whatever the next line of their code happens to raise.
+_DAMAGE = (
+    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, struct.error, EOFError, OSError),
+    *(ValueError, ArithmeticError, LookupError, RuntimeError, MemoryError),
+)
 _LINK = "it is a link, and links are not followed"
+
+_Reader = Callable[[Any, int], bytes]  # from an archive's entry and a size to its first bytes
 
 
 class Node:
@@ -105,42 +112,48 @@ class DiskNode(Node):
             return file.read(size)
 
 
-class _Member(Node):
-    __slots__ = ("_read", "members")
+class _PackedFile(Node):
+    __slots__ = ("entry", "reader")
 
-    def __init__(self, name: str, path: str, read: Callable[[int], bytes] | None = None) -> None:
-        super().__init__(name, path, is_folder=read is None)
-        self._read = read
-        self.members: dict[str, _Member] = {}
-
-    def children(self) -> list[Node]:
-        return sorted(self.members.values(), key=_natural_order)
+    def __init__(self, name: str, path: str, reader: _Reader, entry: object, refusal: str) -> None:
+        super().__init__(name, path, is_folder=False, refusal=refusal)
+        self.reader = reader
+        self.entry = entry
 
     def _head(self, size: int) -> bytes:
-        assert self._read is not None
         try:
-            return self._read(size)
-        except (*_DAMAGE, NotImplementedError) as error:
+            return self.reader(self.entry, size)
+        except _DAMAGE as error:
             raise UnreadableError(f"{self.path}: damaged in its archive ({error})") from error
 
-    def add(self, name: str, read: Callable[[int], bytes] | None, refusal: str = "") -> None:
-        """Add a file, or with no `read` a folder, by its name in the archive."""
-        parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".")]
-        if ".." in parts or len(parts) > MAX_PATH_DEPTH:
-            refusal = "its name leads out of the archive" if ".." in parts else "nested too deeply"
-            parts, read = [name], bytes
+
+class _PackedFolder(Node):
+    __slots__ = ("_files", "_folders")
+
+    def __init__(self, name: str, path: str) -> None:
+        super().__init__(name, path, is_folder=True)
+        self._folders: dict[str, _PackedFolder] = {}
+        self._files: list[Node] = []  # one name can occur twice, and both may be someone's work
+
+    def children(self) -> list[Node]:
+        return sorted((*self._folders.values(), *self._files), key=_natural_order)
+
+    def add(self, name: str, reader: _Reader, entry: object, refusal: str) -> None:
+        """Add a file, or a folder if its name in the archive ends with a slash."""
+        *parts, last = re.split(r"[/\\]", name)
+        if ".." in (*parts, last) or len(parts) > MAX_PATH_DEPTH:
+            is_deep = len(parts) > MAX_PATH_DEPTH
+            refusal = "nested too deeply" if is_deep else "its name leads out of the archive"
+            parts, last = [], name
         folder = self
-        for part in parts[:-1] if read else parts:
-            key = f"{part}/"
-            if key not in folder.members:
-                folder.members[key] = _Member(part, folder._below(part))
-            folder = folder.members[key]
-        if read and parts:
-            file = _Member(parts[-1], folder._below(parts[-1]), read)
-            file.refusal = refusal
-            # An archive can hold one name twice, and both may be someone's work.
-            key = file.name if file.name not in folder.members else f"/{len(folder.members)}"
-            folder.members[key] = file
+        for part in parts:
+            if part in ("", "."):
+                continue
+            if part not in folder._folders:
+                folder._folders[part] = _PackedFolder(part, folder._below(part))
+            folder = folder._folders[part]
+        if last not in ("", "."):
+            folder._files.append(_PackedFile(last, folder._below(last), reader, entry, refusal))
 
 
 def without_archive_suffix(name: str) -> str:
@@ -155,7 +168,7 @@ def open_archive(
     file: IO[bytes], name: str, path: str, decoder: NameDecoder, *, inner: bool = False
 ) -> Node:
     """Return the archive as a folder that is shown as `path`."""
-    top = _Member(name, path)
+    top = _PackedFolder(name, path)
     head = file.read(512)
     file.seek(0)
     most_entries = MAX_INNER_ARCHIVE_ENTRIES if inner else None
@@ -168,21 +181,19 @@ def open_archive(
             raise UnreadableError("only zip, tar and tar.gz archives can be opened")
     except UnreadableError as error:
         raise UnreadableError(f"{path or name}: {error}") from None
-    except (*_DAMAGE, NotImplementedError) as error:
+    except _DAMAGE as error:
         raise UnreadableError(f"{path or name}: the archive is damaged ({error})") from error
     return top
 
 
-def _add_zip(top: _Member, file: IO[bytes], decoder: NameDecoder, most: int | None) -> None:
+def _add_zip(top: _PackedFolder, file: IO[bytes], decoder: NameDecoder, most: int | None) -> None:
     if isinstance(file, io.BytesIO):  # counted first, as zipfile makes an object for each entry
         _check_count(file.getvalue().count(b"PK\x01\x02"), most)
     archive = zipfile.ZipFile(file)
     entries = archive.infolist()
+    reader = partial(_read_zipped, archive)
     for name, entry in zip(decoder.decode_all(list(map(_raw_name, entries))), entries, strict=True):
-        if name.endswith(("/", "\\")):
-            top.add(name, None)
-        else:
-            top.add(name, partial(_read_zipped, archive, entry), _zip_refusal(entry))
+        top.add(name, reader, entry, _zip_refusal(entry))
 
 
 def _raw_name(entry: zipfile.ZipInfo) -> bytes:
@@ -220,16 +231,16 @@ def _gunzipped(file: IO[bytes]) -> IO[bytes]:
     return io.BytesIO(content)
 
 
-def _add_tar(top: _Member, file: IO[bytes], decoder: NameDecoder, most: int | None) -> None:
+def _add_tar(top: _PackedFolder, file: IO[bytes], decoder: NameDecoder, most: int | None) -> None:
     archive = tarfile.TarFile(fileobj=file, encoding="utf-8")
     entries = []
     for entry in archive:
         entries.append(entry)
         _check_count(len(entries), most)
     names = decoder.decode_all([entry.name.encode(errors="surrogateescape") for entry in entries])
+    reader = partial(_read_tarred, archive)
     for name, entry in zip(names, entries, strict=True):
-        read = None if entry.isdir() else partial(_read_tarred, archive, entry)
-        top.add(name, read, "" if entry.isfile() else _LINK)
+        top.add(name + "/" * entry.isdir(), reader, entry, "" if entry.isfile() else _LINK)
 
 
 def _read_tarred(archive: tarfile.TarFile, entry: tarfile.TarInfo, size: int) -> bytes:
