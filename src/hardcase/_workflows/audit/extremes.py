@@ -32,7 +32,7 @@ _CORNERS = (
 )
 _CORNERS_SHARE = 0.05  # of the budget, as is the next
 _CLIMB_SHARE = 0.08
-_PATIENCE = 2000  # changes in a row that make the answer no larger
+_PATIENCE = 1000  # changes in a row that make the answer no larger
 _ANSWER_BYTES = 1 << 16
 
 
