@@ -119,5 +119,5 @@ def test_reports_of_several_problems(tmp_path, judge):
     done = judge("check", *paths, "--json", "--html", html, "--junit", junit, "--time-limit", "5")
     assert (done.returncode, done.json["ok"], len(done.json["errors"])) == (2, False, 1)
     assert [each["status"] for each in done.json["problems"]] == ["ok", "failed"]
-    assert "accepted/x.py" in html.read_text()
+    assert "WA on t1 and 2 more" in html.read_text()
     assert len(ElementTree.parse(junit).findall(".//failure")) == 1

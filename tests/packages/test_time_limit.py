@@ -1,8 +1,12 @@
 import pytest
 from packages.building import DOUBLE, MODERN, burning, package, unless, write_package
+from support import needs
 
+from hardcase._judging.case import applied_limits
 from hardcase._problem.package.load import load_package
+from hardcase._programs.languages import languages
 from hardcase._workflows.check import inference
+from hardcase._workflows.check.run import CheckOptions, check
 from hardcase._workflows.time_limit import with_time_limit
 
 SLOWISH = unless([1], burning(0.21))
@@ -23,6 +27,19 @@ def test_each_version_infers_by_its_own_rule(tmp_path, engine, text, folder, sec
     problem = with_time_limit(engine, problem)
     assert problem.limits.time_s == seconds
     assert f"the time limit is {seconds} s (inferred" in problem.warnings[-1]
+
+
+def test_python_is_timed_under_pypy_as_juries_do(tmp_path, engine):
+    needs("pypy")
+    text = f"import sys\nif not hasattr(sys, 'pypy_version_info'): {burning(0.51)}\n{DOUBLE}"
+    files = {"problem.yaml": MODERN, "submissions/accepted/a.py": text}
+    problem = with_time_limit(engine, package(tmp_path / "inferred", files | {".timelimit": None}))
+    limits = [applied_limits(problem, languages()[name]).time_s for name in ("cpp", "python")]
+    assert limits == [1, 2]
+    stated = package(tmp_path / "stated", files | {".timelimit": "1"})
+    (reference,) = check(engine, stated, CheckOptions(runs=1)).references
+    assert (reference.status, reference.language) == ("ok", "pypy")
+    assert "under CPython: takes" in reference.notes[0]
 
 
 def test_the_limit_is_remembered_until_the_package_changes(tmp_path, engine, monkeypatch):

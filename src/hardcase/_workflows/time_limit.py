@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from hardcase import _cache
 from hardcase._blob import Blob, FileBlob
 from hardcase._errors import HardcaseError, ProblemError
-from hardcase._problem.model import Problem, Reference
+from hardcase._problem.model import Allowance, Problem, Reference
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
@@ -24,9 +24,10 @@ _FILE = "limit.json"
 _RULE_VERSION = "1"
 
 
-class _Remembered(msgspec.Struct):
+class Inferred(msgspec.Struct, frozen=True):
     limit_s: float
     origin: str
+    python_factor: float = 1.0
 
 
 def with_time_limit(engine: Engine, problem: Problem) -> Problem:
@@ -37,38 +38,40 @@ def with_time_limit(engine: Engine, problem: Problem) -> Problem:
     def measure(folder: Path) -> None:
         from hardcase._workflows.check.inference import infer
 
-        inference = infer(engine, problem)
-        _write(folder, inference.limit_s, inference.origin)
+        _write(folder, infer(engine, problem)[0])
 
     entry = _cache.obtain(_KIND, _key(engine, problem), measure)
     try:
-        known = msgspec.json.decode((entry.path / _FILE).read_bytes(), type=_Remembered)
+        known = msgspec.json.decode((entry.path / _FILE).read_bytes(), type=Inferred)
     except (OSError, msgspec.DecodeError):
         measure(entry.path)
-        known = msgspec.json.decode((entry.path / _FILE).read_bytes(), type=_Remembered)
+        known = msgspec.json.decode((entry.path / _FILE).read_bytes(), type=Inferred)
     warning = f"{problem.id}: the time limit is {known.limit_s:g} s ({known.origin})"
-    problem = limited(problem, known.limit_s, known.origin)
+    problem = limited(problem, known)
     return replace(problem, warnings=(*problem.warnings, warning))
 
 
-def limited(problem: Problem, limit_s: float, origin: str) -> Problem:
+def limited(problem: Problem, inferred: Inferred) -> Problem:
+    allowances = dict(problem.limits.allowances)
+    if inferred.python_factor != 1:
+        allowances["python"] = Allowance(inferred.python_factor, extra_memory_mib=0)
     return replace(
         problem,
-        limits=replace(problem.limits, time_s=limit_s),
-        package=problem.package and replace(problem.package, time_limit_origin=origin),
+        limits=replace(problem.limits, time_s=inferred.limit_s, allowances=allowances),
+        package=problem.package and replace(problem.package, time_limit_origin=inferred.origin),
     )
 
 
-def remember(engine: Engine, problem: Problem, limit_s: float, origin: str) -> None:
+def remember(engine: Engine, problem: Problem, inferred: Inferred) -> None:
     """Put a newer measurement in the place of any older one."""
     entry = _cache.obtain(_KIND, _key(engine, problem), lambda folder: None)
     with contextlib.suppress(OSError):  # it is then measured again
-        _write(entry.path, limit_s, origin)
+        _write(entry.path, inferred)
 
 
-def _write(folder: Path, limit_s: float, origin: str) -> None:
+def _write(folder: Path, inferred: Inferred) -> None:
     draft = folder / f"{os.urandom(8).hex()}.draft"
-    draft.write_bytes(msgspec.json.encode(_Remembered(limit_s, origin)))
+    draft.write_bytes(msgspec.json.encode(inferred))
     draft.replace(folder / _FILE)
 
 
@@ -105,4 +108,7 @@ def _reference_shape(engine: Engine, reference: Reference) -> Iterator[object]:
         source = reference_source(reference)
         yield source.files, source.language, source.entry
         if any(claim.time_bound == "lower" for claim in reference.claims):
-            yield engine.fingerprint(engine.language_of(source).id)
+            language = engine.language_of(source).id
+            yield engine.fingerprint(language)
+            if language == "python":
+                yield engine.fingerprint("pypy")

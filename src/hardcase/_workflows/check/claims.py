@@ -139,3 +139,32 @@ def _names(found: Iterable[str]) -> str:
         for narrow in verdicts([name]) - {name}
     }
     return " or ".join(verdict for verdict in Verdict if verdict in present - implied) or "nothing"
+
+
+class Watch:
+    """Follows results to tell whether more of them could matter to a claim."""
+
+    def __init__(self, claim: Claim) -> None:
+        self.claim = claim
+        self._verdicts: set[str] = set()
+        self._too_slow = False
+        self._message_seen = not claim.message
+
+    def see(self, result: CaseResult, *, too_slow: bool) -> None:
+        if covers(self.claim, result.name):
+            self._verdicts.add(result.verdict)
+            self._too_slow |= too_slow
+            self._message_seen |= self.claim.message in result.message
+
+    def is_open(self) -> bool:
+        claim = self.claim
+        if not claim.required:
+            return False  # it is about the overall verdict alone
+        timed_out = Verdict.TLE in self._verdicts
+        if timed_out and Verdict.TLE not in claim.permitted:
+            return False
+        if not self._verdicts & claim.required or not self._message_seen:
+            return True
+        if claim.time_bound == "upper" and not self._too_slow:
+            return True
+        return claim.permitted != ANY and (claim.exhaustive or not timed_out)

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable
 from contextlib import closing
 from typing import TYPE_CHECKING
-
-from msgspec import Struct
 
 from hardcase._errors import JudgeError
 from hardcase._judging.case import applied_limits
@@ -15,9 +13,10 @@ from hardcase._judging.results import Verdict
 from hardcase._problem.model import Problem, Reference
 from hardcase._workflows.check.claims import covers
 from hardcase._workflows.check.margins import round_up
-from hardcase._workflows.check.reference import build_reference
+from hardcase._workflows.check.reference import build_reference, with_pypy
 from hardcase._workflows.check.results import ReferenceReport, Timing
 from hardcase._workflows.check.trial import Trial
+from hardcase._workflows.time_limit import Inferred
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
@@ -26,35 +25,55 @@ LONGEST_RUN_S = 60.0
 FALLBACK_LIMIT_S = 10.0
 
 
-class Inference(Struct, frozen=True):
-    limit_s: float
-    origin: str
-    trials: Mapping[str, Trial]  # by reference
+def infer(engine: Engine, problem: Problem, runs: int = 3) -> tuple[Inferred, dict[str, Trial]]:
+    """Apply the rule that both versions share: the slowest run, times a margin, rounded up.
 
-
-def infer(engine: Engine, problem: Problem, runs: int = 3) -> Inference:
-    """Apply the rule that both versions share: the slowest run, times a margin, rounded up."""
+    The runs come back too, by reference.
+    """
     references = [
         reference
         for reference in problem.references
         if any(claim.time_bound == "lower" for claim in reference.claims)
     ]
-    measured = list(engine.in_order(lambda each: _measure(engine, problem, each, runs), references))
-    named = list(zip((reference.name for reference in references), measured, strict=True))
-    trials = {name: trial for name, (trial, _) in named if trial}
-    timings = {name: timing for name, (_, timing) in named if timing}
-    if not timings:
+    margins = problem.margins
+
+    def limit_for(seconds: Iterable[float]) -> float:
+        return round_up(max(seconds, default=0.0) * margins.accepted, margins.resolution_s)
+
+    trials, times = _measure_all(engine, problem, references, runs)
+    # Juries time Python under PyPy. A limit set by CPython would let their too-slow ones through.
+    scripts = [each for each in references if each.language == "python" and each.name in trials]
+    script_times = {each.name: times.get(each.name, math.inf) for each in scripts}
+    floor_s = limit_for(times[name] for name in times if name not in script_times)
+    decisive = [each for each in scripts if script_times[each.name] * margins.accepted > floor_s]
+    _, under_pypy = _measure_all(engine, problem, [*map(with_pypy, decisive)], runs)
+    faster = {name: time for name, time in under_pypy.items() if time < script_times[name]}
+    best = times | faster
+    if not best:
         origin = "a default, as the package states none and has no accepted submission that runs"
-        return Inference(FALLBACK_LIMIT_S, origin, trials)
-    slowest = max(timings, key=lambda name: timings[name].cpu_s)
-    cpu_s, margins = timings[slowest].cpu_s, problem.margins
+        return Inferred(FALLBACK_LIMIT_S, origin), trials
+    slowest, limit_s = max(best, key=best.__getitem__), limit_for(best.values())
     origin = (
-        f"inferred: {slowest} takes {cpu_s:.3f} s, times {margins.accepted:g},"
-        f" rounded up to a multiple of {margins.resolution_s:g} s"
+        f"inferred: {slowest} takes {best[slowest]:.3f} s{' under PyPy' * (slowest in faster)},"
+        f" times {margins.accepted:g}, rounded up to a multiple of {margins.resolution_s:g} s"
     )
-    if unused := len(references) - len(timings):
+    cpython_s = max(limit_s, limit_for(times.values()))
+    if cpython_s > limit_s:
+        origin += f"; CPython gets {cpython_s:g} s by the same rule"
+    if unused := len(references) - len(best):
         origin += f"; {unused} of {len(references)} submissions could not be timed"
-    return Inference(round_up(cpu_s * margins.accepted, margins.resolution_s), origin, trials)
+    return Inferred(limit_s, origin, cpython_s / limit_s), trials
+
+
+def _measure_all(
+    engine: Engine, problem: Problem, references: list[Reference], runs: int
+) -> tuple[dict[str, Trial], dict[str, float]]:
+    measured = engine.in_order(lambda each: _measure(engine, problem, each, runs), references)
+    named = list(zip((reference.name for reference in references), measured, strict=True))
+    return (
+        {name: trial for name, (trial, _) in named if trial},
+        {name: timing.cpu_s for name, (_, timing) in named if timing},
+    )
 
 
 def _measure(
@@ -73,6 +92,4 @@ def _measure(
                 raise JudgeError(f"{reference.name}, test {result.name}: {result.message}")
             if result.verdict is Verdict.TLE:
                 return trial, None
-    timing = trial.slowest(cases, runs)
-    # Where other tests may time out, they are not to be run under so long a limit.
-    return trial if len(cases) == len(problem.cases) else None, timing
+    return trial, trial.slowest(cases, runs)

@@ -11,9 +11,10 @@ from msgspec.structs import replace
 from hardcase._errors import JudgeError
 from hardcase._problem.model import Margins, Problem, Reference
 from hardcase._workflows.check.data import check_data
+from hardcase._workflows.check.examination import Checked, Rules
 from hardcase._workflows.check.inference import FALLBACK_LIMIT_S, infer
 from hardcase._workflows.check.margins import binding_margins, suggest, suitable_range
-from hardcase._workflows.check.reference import Checked, Rules, check_reference
+from hardcase._workflows.check.reference import check_reference
 from hardcase._workflows.check.results import CheckReport, ReferenceReport
 from hardcase._workflows.check.trial import Trial
 from hardcase._workflows.time_limit import limited, remember
@@ -102,12 +103,13 @@ def _with_time_limit(
     if problem.limits.time_s is not None or options.time_limit_s is not None:
         return problem, {}, None
     try:
-        inference = infer(engine, problem, options.runs)
+        inferred, trials = infer(engine, problem, options.runs)
     except JudgeError as error:
         return problem, {}, str(error)
-    remember(engine, problem, inference.limit_s, inference.origin)
-    trials = {} if options.memory_limit_mib else inference.trials
-    return limited(problem, inference.limit_s, inference.origin), trials, None
+    remember(engine, problem, inferred)
+    # Tests that are left may time out, and are not to be run under the long limit of these trials.
+    reusable = {name: trial for name, trial in trials.items() if trial.is_complete()}
+    return limited(problem, inferred), {} if options.memory_limit_mib else reusable, None
 
 
 def _is_slow(reference: Reference) -> bool:

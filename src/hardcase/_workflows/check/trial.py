@@ -34,6 +34,9 @@ class Trial:
         self._twin = {case.name: first.setdefault(_identity(case), case) for case in problem.cases}
         self._runs: dict[str, list[CaseResult]] = {}
 
+    def is_complete(self) -> bool:
+        return all(twin.name in self._runs for twin in self._twin.values())
+
     def runs(self, case: Case) -> list[CaseResult]:
         return self._runs.get(self._twin[case.name].name, [])
 

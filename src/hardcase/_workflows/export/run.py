@@ -140,6 +140,8 @@ def _add_metadata(
             values["validation"] = " ".join(["custom", *kinds])
         elif default_arguments:
             values["validator_flags"] = " ".join(default_arguments)
+        if problem.scoring:
+            values["grading"] = {"show_test_data_groups": True}
         if problem.max_passes > 1:
             draft.warnings.append("legacy has no multi-pass problems; this is DOMjudge's extension")
         draft.add(".timelimit", f"{time_s}\n")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import posixpath
 import shlex
 from collections.abc import Mapping
 from importlib import resources
@@ -93,22 +94,24 @@ def _add_files(draft: Draft, folder: str, source: Source) -> None:
 def _add_adapted(draft: Draft, engine: Engine, folder: str, helpers: Mapping[str, Helper]) -> None:
     programs = {}
     build = ["#!/bin/sh", "set -e"]
+    flat = _can_share_a_folder([helper.source for helper in helpers.values()])
     for role, helper in helpers.items():
         source, language = helper.source, engine.language_of(helper.source)
+        home = "." if flat else role
         for name, content in source.files.items():
-            draft.add(f"{folder}/{role}/{name}", content)
+            draft.add(posixpath.normpath(f"{folder}/{home}/{name}"), content)
         own = sorted(name for name in source.files if name.endswith(tuple(language.extensions)))
         mains = [name for name in own if name in ("__main__.py", "main.py")]
         entry = source.entry or (mains or own)[0]
         if language.id in _COMPILERS:
             path = f"{role}.bin"
             units = shlex.join(
-                f"{role}/{name}" for name in ([source.entry] if source.entry else own)
+                f"{home}/{name}" for name in ([source.entry] if source.entry else own)
             )
-            headers = shlex.quote(f"-I{role}/{entry.rpartition('/')[0]}")
+            headers = shlex.quote(f"-I{home}/{entry.rpartition('/')[0]}")
             build.append(f"{_COMPILERS[language.id]} {headers} -o {path} {units} -lm")
         elif language.id in _PYTHONS:
-            path = f"{role}/{entry}"
+            path = f"{home}/{entry}"
         else:
             raise ProblemError(
                 f"{source.name} cannot be exported: it needs an adapter, and the package format"
@@ -120,6 +123,16 @@ def _add_adapted(draft: Draft, engine: Engine, folder: str, helpers: Mapping[str
     draft.add(f"{folder}/adapter.json", json.dumps(programs, indent=2) + "\n")
     draft.add(f"{folder}/build", "\n".join(build) + "\n")
     draft.add(f"{folder}/run", _RUN_SCRIPT)
+
+
+def _can_share_a_folder(sources: list[Source]) -> bool:
+    """BAPCtools takes no folders inside a program, so they are a last resort."""
+    files = dict.fromkeys(("adapter.py", "adapter.json", "build", "run"), b"")
+    return all(
+        files.setdefault(name, content) == content
+        for source in sources
+        for name, content in source.files.items()
+    )
 
 
 def _standalone(name: str) -> str:
