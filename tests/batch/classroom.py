@@ -6,7 +6,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from support import unavailable, write_tree
@@ -66,9 +66,14 @@ def csv_of(out):
         return list(csv.DictReader(file))
 
 
+@contextmanager
 def start_judge(*args):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([JUDGE, *map(str, args)], start_new_session=True, **pipes)
+    with subprocess.Popen([JUDGE, *map(str, args)], start_new_session=True, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def grades_stored(out):

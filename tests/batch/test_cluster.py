@@ -85,11 +85,17 @@ def test_an_unfit_worker_never_yields_a_verdict(judge, tmp_path):
         cluster.start_worker("no-sandbox", "--no-nanny", HARDCASE_BACKEND="none")
         cluster.start_worker("no-compiler", "--no-nanny", PATH=str(tmp_path))
         cluster.await_workers("no-sandbox", "no-compiler")
-        run = judge(
-            *("batch", tmp_path / "sum", tmp_path / "class", "--out", out),
-            *("--scheduler", cluster.address, "--wait-for-workers", "0"),
-            env=bare,
-        )
+        command = ("batch", tmp_path / "sum", tmp_path / "class", "--out", out)
+        command += ("--scheduler", cluster.address)
+        run = judge(*command, "--wait-for-workers", "0", env=bare)
+
+        with start_judge(*command, "--wait-for-workers", "300") as orphan:
+            next(line for line in orphan.stderr if "waiting up to" in line)
+            cluster.kill("scheduler")
+            last_words = orphan.stderr.read()
+            orphan.wait()
+        assert (orphan.returncode, last_words.count("\n")) == (3, 1), last_words
+        assert "lost the Dask scheduler" in last_words
     rows = rows_of(out)
     assert (run.returncode, rows["c"]["verdict"], rows["c"]["score"]) == (3, "JE", None)
     assert "no worker can grade c" in rows.pop("c")["message"]
@@ -98,7 +104,7 @@ def test_an_unfit_worker_never_yields_a_verdict(judge, tmp_path):
     assert "worker no-compiler gets no c submissions" in run.stderr
 
 
-def test_tls_and_a_worker_that_comes_late(judge, tmp_path):
+def test_tls_and_workers_that_come_late_and_replace_each_other(judge, tmp_path):
     require(shutil.which("openssl"), "openssl")
     cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
     request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=test"
@@ -106,19 +112,24 @@ def test_tls_and_a_worker_that_comes_late(judge, tmp_path):
         ["openssl", *request.split(), "-out", cert, "-keyout", key], check=True, capture_output=True
     )
     tls = ("--tls-ca-file", cert, "--tls-cert", cert, "--tls-key", key)
-    records = write_records(tmp_path / "in.jsonl", {"a": RIGHT})
+    sources, verdicts = corpus(6, SLOWLY)
+    records, out = write_records(tmp_path / "in.jsonl", sources), tmp_path / "out"
     with Cluster(tmp_path, "--protocol", "tls", *tls) as cluster:
         cluster.start_scheduler()
         assert cluster.address.startswith("tls://127.0.0.1:")
-        command = ("batch", make_problem(tmp_path), records, "--out", tmp_path / "out")
+        command = ("batch", make_problem(tmp_path), records, "--out", out)
         command += ("--scheduler", cluster.address, "--wait-for-workers", "120")
         refused = judge(*command)
         assert (refused.returncode, "--tls-ca-file" in refused.stderr) == (2, True)
         with start_judge(*command, *tls) as run:
             assert "waiting up to 120 s for a worker" in run.stderr.readline()
             cluster.start_worker("late", "--no-nanny")
+            wait_until(lambda: grades_stored(out), "a grade")
+            cluster.kill("late")
+            cluster.start_worker("later", "--no-nanny")
             run.communicate(timeout=300)
-    assert (run.returncode, verdicts_of(tmp_path / "out")) == (0, {"a": "AC"})
+    assert (run.returncode, verdicts_of(out)) == (0, verdicts)
+    assert {row["worker"] for row in rows_of(out).values()} == {"late", "later"}
 
 
 def test_a_scheduler_that_is_not_there(judge, tmp_path):

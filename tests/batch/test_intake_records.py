@@ -54,6 +54,11 @@ def test_a_file_reads_the_same_however_it_was_saved(read, content):
     ]
 
 
+def test_comments_and_fences_are_listed_and_are_no_submissions(read):
+    fence, comment, hand_in, _ = read(f"```json\n# from run 3\n{line()}\n```\n")
+    assert (fence.path, comment.path, hand_in.id) == ("in.jsonl:1", "in.jsonl:2", "a")
+
+
 def test_a_windows_code_page(read):
     (hand_in,) = read(line(id="José", source="# é\n").encode("cp1252"))
     assert (hand_in.id, *hand_in.files.values()) == ("José", b"# \xe9\n")

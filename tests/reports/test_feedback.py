@@ -51,7 +51,7 @@ def test_pages_have_safe_names_and_only_ours_are_removed(judge, tmp_path):
     records = write_records(tmp_path / "in.jsonl", dict.fromkeys(names, RIGHT))
     out = tmp_path / "out"
     command = ("batch", make_problem(tmp_path), records, "--out", out)
-    judge(*command)
+    judge(*command, env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
     pages = [out / row["feedback"] for row in rows_of(out).values()]
     assert {page.parent for page in pages} == {out / "feedback"}
     assert len({page.name.casefold() for page in pages}) == len(names)

@@ -42,7 +42,8 @@ def write_reports(
             for row in store.rows(sheets):
                 sheet = sheets.get(row.submission.problem)
                 page = feedback_page(row, sheet, reveal=feedback == "full")
-                (pages / row.page).write_bytes(page.encode())
+                # The gradebook's links are UTF-8, whatever the locale is.
+                (pages / os.fsdecode(row.page.encode())).write_bytes(page.encode())
                 advance(1)
     except OSError as error:
         raise JudgeError(

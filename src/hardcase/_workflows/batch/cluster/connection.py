@@ -29,7 +29,7 @@ class Tls(Struct, frozen=True):
 @contextlib.contextmanager
 def connect(address: str, tls: Tls) -> Iterator[Client]:
     # Dask logs a traceback for each lost connection; the batch reports them in its own words.
-    for name in ("distributed", "tornado"):
+    for name in ("distributed", "distributed.client", "tornado", "tornado.application"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     security = _security(tls)
     if security and "://" not in address:

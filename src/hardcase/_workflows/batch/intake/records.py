@@ -14,14 +14,19 @@ from msgspec.structs import replace
 from hardcase._errors import UsageError
 from hardcase._programs.languages import Language, language_for_file, language_named, languages
 from hardcase._text import did_you_mean
-from hardcase._workflows.batch.intake.hand_in import MAX_SOURCE_BYTES, HandIn, UnreadableError
+from hardcase._workflows.batch.intake.hand_in import (
+    MAX_SOURCE_BYTES,
+    HandIn,
+    Skipped,
+    UnreadableError,
+)
 from hardcase._workflows.batch.intake.rules import Rules
 
 MAX_LINE_CHARACTERS = 4 * MAX_SOURCE_BYTES
 _MAX_NAME_CHARACTERS = 500
 
 
-def read_records(file: io.BufferedReader, name: str, rules: Rules) -> Iterator[HandIn]:
+def read_records(file: io.BufferedReader, name: str, rules: Rules) -> Iterator[HandIn | Skipped]:
     encoding = _encoding(file.peek(4)[:4])
     errors = "surrogateescape" if encoding == "utf-8" else "replace"
     first_fault = ""
@@ -29,6 +34,9 @@ def read_records(file: io.BufferedReader, name: str, rules: Rules) -> Iterator[H
     for number, line in enumerate(_lines(io.TextIOWrapper(file, encoding, errors)), 1):
         # Files that were joined together have a byte-order mark at each seam.
         if line is not None and not (line := line.strip(" \t\r\n\ufeff\x1a\x1e\xa0")):
+            continue
+        if line and line.startswith(("#", "//", "```")):
+            yield Skipped(f"{name}:{number}", "a comment or a Markdown fence")
             continue
         blank = HandIn(id=f"line {number}", origin=f"{name}:{number}")
         try:
