@@ -23,6 +23,8 @@ from batch.classroom import (
 from batch.loopback_cluster import Cluster
 from support import write_tree
 
+from hardcase._errors import UsageError
+
 SLOWLY = "import time; time.sleep(0.1)\n"
 CHECKER = "import sys\nsys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)\n"
 
@@ -119,8 +121,8 @@ def test_tls_and_workers_that_come_late_and_replace_each_other(judge, tmp_path):
         assert cluster.address.startswith("tls://127.0.0.1:")
         command = ("batch", make_problem(tmp_path), records, "--out", out)
         command += ("--scheduler", cluster.address, "--wait-for-workers", "120")
-        refused = judge(*command)
-        assert (refused.returncode, "--tls-ca-file" in refused.stderr) == (2, True)
+        refused = judge(*command, "--scheduler", cluster.address.replace("tls:", "tcp:"))
+        assert (refused.returncode, "cannot reach" in refused.stderr) == (2, True)
         with start_judge(*command, *tls) as run:
             assert "waiting up to 120 s for a worker" in run.stderr.readline()
             cluster.start_worker("late", "--no-nanny")
@@ -144,3 +146,22 @@ def test_a_scheduler_that_is_not_there(judge, tmp_path):
         )
     assert (run.returncode, len(run.stderr.splitlines())) == (2, 1)
     assert f"cannot reach the Dask scheduler at {address}" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("address", "with_tls", "reason"),
+    [
+        ("", False, "cannot use the scheduler address"),
+        ("127.0.0.1:port", False, "cannot use the scheduler address"),
+        ("http://127.0.0.1:8787", False, "unknown address scheme"),
+        ("tls://127.0.0.1:8786", False, "needs --tls-ca-file"),
+        ("tcp://127.0.0.1:8786", True, "starts with tls://"),
+    ],
+)
+def test_an_address_that_cannot_work_is_refused_before_connecting(address, with_tls, reason):
+    from distributed import Security
+
+    from hardcase._workflows.batch.cluster.connection import _check_address
+
+    with pytest.raises(UsageError, match=reason):
+        _check_address(address, Security(require_encryption=with_tls))

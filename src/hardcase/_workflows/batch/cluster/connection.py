@@ -10,6 +10,7 @@ from pathlib import Path
 
 import dask.config
 from distributed import Client, Security
+from distributed.comm.addressing import get_address_host_port
 from msgspec import Struct
 
 from hardcase._errors import JudgeError, UsageError
@@ -34,6 +35,7 @@ def connect(address: str, tls: Tls) -> Iterator[Client]:
     security = _security(tls)
     if security and "://" not in address:
         address = f"tls://{address}"
+    _check_address(address, security or Security())
     timeout = dask.config.get("distributed.comm.timeouts.connect")
     try:
         client = Client(
@@ -49,8 +51,7 @@ def connect(address: str, tls: Tls) -> Iterator[Client]:
         cause = error.__cause__ or error
         raise UsageError(f"cannot reach the Dask scheduler at {address}: {cause}") from error
     except (ValueError, TypeError, RuntimeError) as error:
-        hint = " (give --tls-ca-file, --tls-cert and --tls-key)" * (address.startswith("tls:"))
-        raise UsageError(f"cannot use the scheduler address {address}: {error}{hint}") from error
+        raise UsageError(f"cannot use the scheduler address {address}: {error}") from error
     try:
         yield client
     except OSError as error:
@@ -60,6 +61,20 @@ def connect(address: str, tls: Tls) -> Iterator[Client]:
     finally:
         with contextlib.suppress(OSError):
             client.close(timeout=2)
+
+
+def _check_address(address: str, security: Security) -> None:
+    """A client that fails on one of these goes on to hang as it closes."""
+    try:
+        get_address_host_port(address, strict=False)
+    except (ValueError, NotImplementedError) as error:
+        reason = str(error) or "it has no host and port"
+        raise UsageError(f"cannot use the scheduler address {address!r}: {reason}") from error
+    is_encrypted = address.startswith(("tls://", "wss://"))
+    if is_encrypted and not security.get_tls_config_for_role("client")["ca_file"]:
+        raise UsageError(f"{address} needs --tls-ca-file, --tls-cert and --tls-key")
+    if security.require_encryption and not is_encrypted:
+        raise UsageError(f"with TLS, the scheduler's address starts with tls://, unlike {address}")
 
 
 def _security(tls: Tls) -> Security | None:
