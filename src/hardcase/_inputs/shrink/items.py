@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from hardcase._inputs.chance import Chance
@@ -12,13 +14,17 @@ from hardcase._inputs.shrink.progress import Progress
 if TYPE_CHECKING:
     from hardcase._inputs.syntax import Record
 
+_GLANCE = 6
 _FEW_POINTERS = 8
 
 
 def drop_items(progress: Progress) -> None:
     before = None
     while before is not progress.best:
-        before = progress.best
+        # A glance along every size first, so that one that will not give holds up no other.
+        while before is not progress.best:
+            before = progress.best
+            _for_each_dimension(progress, partial(_drop_runs, patience=_GLANCE))
         _for_each_dimension(progress, _drop_runs)
         if before is progress.best:
             _for_each_dimension(progress, _drop_pointed_at)
@@ -31,15 +37,18 @@ def _for_each_dimension(progress: Progress, step: Callable[[Progress, int], None
         number += 1
 
 
-def _drop_runs(progress: Progress, number: int) -> None:
-    """Drop runs of items: all that can go, then halves, quarters and so on, last first."""
+def _drop_runs(progress: Progress, number: int, patience: int | None = None) -> None:
+    """Drop runs of items: all that can go, then halves, quarters and so on, last first.
+
+    After `patience` runs in a row that cannot go, it moves on to shorter ones.
+    """
     dimension = progress.best.dimensions[number]
     run = min(dimension.size - dimension.least, 1 << 60)
     # A size such as 10^9 that measures nothing in the file is not tried item by item.
     while run > 0 and dimension.size // run <= 64 + 2 * len(progress.best.cells.codes):
         end: int | None = dimension.size
         while end and dimension.size - run >= dimension.least:
-            end = progress.adopt(_without_runs(progress, dimension, run, end))
+            end = progress.adopt(islice(_without_runs(progress, dimension, run, end), patience))
             if number >= len(progress.best.dimensions):
                 return
             dimension = progress.best.dimensions[number]

@@ -15,18 +15,17 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.results import AppliedLimits, Verdict
 from hardcase._problem.model import Case, Problem
 from hardcase._programs.program import Program
-from hardcase._text import counted
 from hardcase._workflows.stress.offers import Offer, Offers
 from hardcase._workflows.stress.reduce import Reduction, fingerprint, until
 from hardcase._workflows.stress.referee import Referee, TrustedFailedError, about
 from hardcase._workflows.stress.results import ORIGINS, Finding, Hunt, OnInput, Origin
+from hardcase._workflows.stress.stand_in import StandIn
 from hardcase._workflows.stress.suspect import Outcome, Suspect
 
 __all__ = ["Finding", "Hunt", "Hunter"]
 
 _REMEMBERED_BYTES = 64 << 20
 _NOTHING_NEW = 5000  # after so many repeats and refusals in a row, the inputs have run out
-_STAND_IN_CHANCES = 20
 
 
 def _ignore(_: str) -> None:
@@ -57,20 +56,11 @@ class Hunter:
         self._tests: dict[int, tuple[Offer, Case] | None] = {}
         self._room_bytes = _REMEMBERED_BYTES if remember else 0
         self._first_numbers: dict[bytes, int] = {}
-        # What a stand-in managed and did not, so that it is not kept at inputs too large for it.
-        self._answered = self._unanswered = 0
-        self._too_many_bytes = float("inf")
-        self._first_trouble = ""
+        self._stand_in = StandIn(self.offers) if trusted else None
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        if not self._unanswered:
-            return self.referee.warnings
-        passed_over = (
-            f"{counted(self._unanswered, 'input')} got no answer, and later ones were kept under"
-            f" {self._too_many_bytes:,.0f} bytes: {self._first_trouble}"
-        )
-        return (*self.referee.warnings, passed_over)
+        return self.referee.warnings + (self._stand_in.warnings if self._stand_in else ())
 
     def hunt(
         self,
@@ -171,24 +161,20 @@ class Hunter:
         key = fingerprint(offer.data)
         with self._lock:
             first = self._first_numbers[key] = min(self._first_numbers.get(key, number), number)
-        if first != number or len(offer.data) >= self._too_many_bytes:
+        if first != number or (self._stand_in and self._stand_in.is_too_large(offer)):
             return None
         try:
             case = self.referee.case(offer)
         except TrustedFailedError as error:
             self._blame_trusted(offer, error)
             return None
-        self._answered += case is not None
+        if case and self._stand_in:
+            self._stand_in.answered(offer)
         return case
 
     def _blame_trusted(self, offer: Offer, error: TrustedFailedError) -> None:
-        """The reference must never fail. A stand-in may, on inputs that are too large for it."""
-        with self._lock:
-            self._unanswered += 1
-            if not self.referee.stand_in or self._answered < _STAND_IN_CHANCES:
-                raise JudgeError(f"{error}{about(offer)}") from error
-            self._too_many_bytes = min(self._too_many_bytes, len(offer.data))
-            self._first_trouble = self._first_trouble or str(error).partition("\n")[0]
+        if not (self._stand_in and self._stand_in.excuse(offer, str(error))):
+            raise JudgeError(f"{error}{about(offer)}") from error
 
 
 def _is_cheap_to_keep(case: Case) -> bool:

@@ -40,6 +40,7 @@ class Offer(Struct, frozen=True):
     origin: str
     like: Case | None = None  # the test whose settings it is judged under
     pinned: bool = False  # it is that test, unchanged
+    recipe: Recipe | None = None  # if a generator made it
 
 
 class Offers:
@@ -59,6 +60,7 @@ class Offers:
         # Large tests are changed less often, so that each costs about the same time in all.
         self._weights = list(accumulate(1 / (size + 200) for size, _ in sized))
         recipes = problem.plan.recipes if problem.plan and "generators" in origins else ()
+        self._recipes_by_name = {recipe.name: recipe for recipe in recipes if recipe.generator}
         kinds = {(r.generator, r.args): r for r in recipes if r.generator and is_seeded(r)}
         self.recipes = sorted(kinds.values(), key=self.usual_bytes)
         self._record_of = lru_cache(maxsize=64)(self._read_test)
@@ -123,11 +125,14 @@ class Offers:
         assert recipe.generator
         seeded = replace(recipe, seed=chance.between(0, MAX_SEED))
         command = " ".join([recipe.generator.name, *generator_args(seeded)])
-        return Offer(self._maker.input(seeded), f"made by `{command}`")
+        return Offer(self._maker.input(seeded), f"made by `{command}`", recipe=recipe)
 
     def test(self, number: int) -> Offer:
-        case = self.tests[number]
-        return Offer(case.input.read(), f"test {case.name}", case, pinned=True)
+        return self.of_test(self.tests[number])
+
+    def of_test(self, case: Case) -> Offer:
+        recipe = self._recipes_by_name.get(case.name)
+        return Offer(case.input.read(), f"test {case.name}", case, pinned=True, recipe=recipe)
 
     def changed(
         self, record: Record, origin: str, chance: Chance, resize: int = 20

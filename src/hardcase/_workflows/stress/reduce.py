@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from hashlib import blake2b
 from typing import TypeVar
 
 from msgspec.structs import replace
 
+from hardcase._errors import JudgeError
+from hardcase._inputs.chance import Chance
 from hardcase._inputs.shrink import OutOfTimeError, shrink
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
+from hardcase._problem.model import Recipe
 from hardcase._workflows.stress.offers import Offer, Offers
 from hardcase._workflows.stress.referee import Referee, TrustedFailedError, about
 from hardcase._workflows.stress.results import Finding, OnInput
@@ -22,7 +27,9 @@ T = TypeVar("T")
 
 # The share of the budget that one round of long shots may take; a slow program gets fewer.
 _HOPEFUL_SHARE = 0.06
-_FRUITLESS_GENERATIONS = 100
+_GENERATIONS_A_ROUND = 8
+_FRUITLESS_ROUNDS = 10
+_NUMBER_ARGUMENT = re.compile(r"(|[^=]*=)([1-9][0-9]{0,17})")
 
 
 def fingerprint(data: bytes) -> bytes:
@@ -60,7 +67,9 @@ class Reduction:
         elif not self._referee.can_answer:
             self._notes.append("not shrunk: there is no reference solution to answer other inputs")
         elif spec is None:
-            self._notes.append("not shrunk: the problem declares no input format")
+            self._notes.append(
+                "the smallest failure that was found: shrinking it needs a declared input format"
+            )
             found, outcome = self._smallest_generated(found, outcome)
         elif self._offers.parsed(found.data) is None:
             self._notes.append("not shrunk: this test does not follow the declared input format")
@@ -126,25 +135,53 @@ class Reduction:
 
     def _smallest_generated(self, found: Offer, outcome: Outcome) -> tuple[Offer, Outcome]:
         """Ask the generators for more, until they have long given no smaller failure."""
-        offers, fruitless = self._offers, 0
-
-        def attempt(number: int) -> tuple[Offer, Outcome | None] | None:
-            recipes = [r for r in offers.recipes if offers.usual_bytes(r) <= 2 * len(found.data)]
-            if not recipes:
-                return None
-            offer = offers.generated(recipes[number % len(recipes)], offers.chance(~number))
-            return offer, self._failure(offer) if len(offer.data) < len(found.data) else None
-
-        def over() -> bool:
-            return fruitless >= _FRUITLESS_GENERATIONS or time.monotonic() > self._deadline
-
-        for made in self._engine.in_order(attempt, until(range(1 << 40), over)):
+        number = fruitless = 0
+        while fruitless < _FRUITLESS_ROUNDS and time.monotonic() < self._deadline:
+            numbers = range(number, number + _GENERATIONS_A_ROUND)
+            number = numbers.stop
+            wanted = until(numbers, lambda: time.monotonic() > self._deadline)
             fruitless += 1
-            self.runs += made is not None
-            if made and made[1] and len(made[0].data) < len(found.data):
-                found, outcome, fruitless = made[0], made[1], 0
-            self._on_input(f"looking for a failure under {len(found.data):,} bytes")
+            for made in self._engine.in_order(partial(self._generated_under, found), wanted):
+                if made and len(made[0].data) < len(found.data):
+                    (found, outcome), fruitless = made, 0
+                self._on_input(f"looking for a failure under {len(found.data):,} bytes")
         return found, outcome
+
+    def _generated_under(self, found: Offer, number: int) -> tuple[Offer, Outcome] | None:
+        offers, chance = self._offers, self._offers.chance(~number)
+        recipes = [r for r in offers.recipes if offers.usual_bytes(r) <= 2 * len(found.data)]
+        recipes += [found.recipe] if found.recipe else []
+        if not recipes:
+            return None
+        # Arguments that the author never gave may make nonsense, which only a validator can tell.
+        if found.recipe and self._referee.has_validators and chance.percent(75):
+            try:
+                offer = offers.generated(_with_a_lower_number(found.recipe, chance), chance)
+            except JudgeError:
+                return None
+        else:
+            offer = offers.generated(chance.choice(recipes), chance)
+        if len(offer.data) >= len(found.data):
+            return None
+        self.runs += 1
+        offer = replace(offer, like=found.like)
+        outcome = self._failure(offer)
+        return (offer, outcome) if outcome else None
+
+
+def _with_a_lower_number(recipe: Recipe, chance: Chance) -> Recipe:
+    args = list(recipe.args)
+    numbers = [(at, m) for at, arg in enumerate(args) if (m := _NUMBER_ARGUMENT.fullmatch(arg))]
+    if numbers:
+        at, match = chance.choice(numbers)
+        value = int(match[2])
+        lower = (
+            chance.scaled(value - 1)
+            if chance.percent(50)
+            else chance.between(value // 2, value - 1)
+        )
+        args[at] = f"{match[1]}{lower}"
+    return replace(recipe, args=tuple(args))
 
 
 def until(items: Iterable[T], over: Callable[[], bool]) -> Iterator[T]:

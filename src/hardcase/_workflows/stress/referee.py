@@ -63,6 +63,7 @@ class Referee:
     def __init__(self, engine: Engine, problem: Problem, trusted: Program | None = None) -> None:
         self._problem = problem
         self._validation = Validation(engine, problem)
+        self.has_validators = bool(problem.validators) and not self._validation.warnings
         self.stand_in = trusted is not None
         if trusted is None and problem.main_reference:
             trusted = build_trusted(engine, problem, reference_source(problem.main_reference))

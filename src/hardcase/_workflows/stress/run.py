@@ -15,7 +15,6 @@ from hardcase._problem.model import Case, Problem, Source
 from hardcase._programs.program import BuildError
 from hardcase._workflows.grade import build_submission
 from hardcase._workflows.stress.hunt import Hunter
-from hardcase._workflows.stress.offers import Offer
 from hardcase._workflows.stress.referee import build_trusted, kept
 from hardcase._workflows.stress.results import (
     ORIGINS,
@@ -118,9 +117,9 @@ def shrink_case(
         raise JudgeError(f"test {case.name}: {outcome.message}")
     if outcome.verdict is Verdict.AC:
         return None
-    offer = Offer(case.input.read(), f"test {case.name}", case, pinned=True)
     hunter = Hunter(engine, problem, remember=False)
-    return _with_path(hunter.reduced(suspect, (offer, outcome), budget_s, on_input)[0])
+    found = hunter.offers.of_test(case), outcome
+    return _with_path(hunter.reduced(suspect, found, budget_s, on_input)[0])
 
 
 def _with_path(finding: Finding) -> Finding:

@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 
 _LEADERS = 6
 _FINALISTS = 3
-_FRESH_FIRST = 0.25  # the share of the budget in which most inputs are fresh ones
+# At first most inputs are fresh ones: for this share of the budget, or this many inputs.
+_EXPLORING_SHARE, _EXPLORING_INPUTS = 0.4, 200
 _NOTHING_NEW = 2000
 
 
@@ -54,7 +55,8 @@ class SlowestSearch:
         offers, started = self._offers, time.monotonic()
 
         def attempt(number: int) -> _Entry | None:
-            exploring = time.monotonic() < started + budget_s * _FRESH_FIRST
+            early = time.monotonic() < started + budget_s * _EXPLORING_SHARE
+            exploring = early and number < len(offers.tests) + _EXPLORING_INPUTS
             offer = self._offer(number, exploring)
             return self._measured(offer) if offer else None
 
