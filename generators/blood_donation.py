@@ -102,6 +102,14 @@ def long_leg(rng: Random, args: Namespace) -> Matrix:
     return travel_times(args.n, time)
 
 
+def far_goal(rng: Random, args: Namespace) -> Matrix:
+    """The last city is slow to reach, so a search that stops there has tried everything else."""
+    goal = args.n - 1
+    return travel_times(
+        args.n, lambda u, v: rng.between(900, SLOWEST) if v == goal else rng.between(1, 400)
+    )
+
+
 def short_cut(rng: Random, args: Namespace) -> Matrix:
     """One stop-over in the whole chart beats the direct road, and by one minute."""
     chart = travel_times(args.n, lambda u, v: rng.between(700, SLOWEST))
@@ -123,6 +131,7 @@ SHAPES = {
         near_tie,
         free_legs,
         long_leg,
+        far_goal,
         short_cut,
     )
 }
@@ -130,7 +139,8 @@ SHAPES = {
 
 def requests(rng: Random, args: Namespace) -> list[tuple[int, int]]:
     """Every pair once before any is repeated, so that Q = N * N leaves no entry unchecked."""
-    pairs = [(u, v) for u in range(args.n) for v in range(args.n)]
+    goals = range(args.n) if args.goal is None else [args.goal]
+    pairs = [(u, v) for u in range(args.n) for v in goals]
     count = args.q or len(pairs)
     if not args.in_order:
         pairs = rng.shuffled(pairs)
@@ -142,6 +152,7 @@ def main() -> None:
     parser.add_argument("shape", choices=SHAPES)
     parser.add_argument("--n", type=int, default=100, help="cities")
     parser.add_argument("--q", type=int, help="requests (default: N * N)")
+    parser.add_argument("--goal", type=int, help="ask only for the way to this city")
     parser.add_argument("--in-order", action="store_true", help="ask row by row")
     parser.add_argument("--low", type=int, default=0, help="least time")
     parser.add_argument("--high", type=int, default=SLOWEST, help="greatest time")

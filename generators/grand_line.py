@@ -59,7 +59,7 @@ def lagoon(rng: Random, args: Namespace) -> Matrix:
 
     def time(i: int, j: int) -> int:
         slow = j in inside and i not in inside
-        return args.high - rng.below(50) if slow else rng.between(1, 50)
+        return args.high - rng.below(args.noise) if slow else rng.between(1, args.noise)
 
     return travel_times(args.n, time)
 
@@ -169,6 +169,7 @@ def main() -> None:
     parser.add_argument("--low", type=int, default=1, help="least time")
     parser.add_argument("--high", type=int, default=SLOWEST, help="greatest time before tolls")
     parser.add_argument("--groups", type=int, default=2, help="clusters: how many")
+    parser.add_argument("--noise", type=int, default=50, help="lagoon: how many different times")
     parser.add_argument("--leg", type=int, default=1, help="slowest-crossing: which, from 1")
     parser.add_argument("--one-way", action="store_true", help="needle: no single steps back")
     parser.add_argument("--tolls", choices=TOLLS, help="where on the route landing costs most")

@@ -113,4 +113,5 @@ tests:
   - {name: near-tie, generator: "blood_donation.py near-tie --seed {seed}"}
   - {name: worst-first-leg, generator: "blood_donation.py long-leg --seed {seed}"}
   - {name: worst-second-leg, generator: "blood_donation.py long-leg --backwards --seed {seed}"}
+  - {name: one-far-goal, generator: "blood_donation.py far-goal --goal 99 --q 10000 --seed {seed}"}
   - {name: one-short-cut, generator: "blood_donation.py short-cut --seed {seed}"}

@@ -62,6 +62,7 @@ tests:
   # Against pruning, from the plainest bound to assignments and spanning trees.
   - {name: lagoon, generator: "grand_line.py lagoon --seed {seed}"}
   - {name: lagoon-backwards, generator: "grand_line.py lagoon --backwards --seed {seed}"}
+  - {name: lagoon-all-ties, generator: "grand_line.py lagoon --noise 1 --seed {seed}"}
   - {name: two-clusters, generator: "grand_line.py clusters --seed {seed}"}
   - {name: five-clusters, generator: "grand_line.py clusters --groups 5 --seed {seed}"}
   - {name: hub, generator: "grand_line.py hub --seed {seed}"}
@@ -88,6 +89,8 @@ tests:
     generator: "grand_line.py one-route --high 3 --tolls early --seed {seed}"
   - name: costly-finish
     generator: "grand_line.py one-route --high 3 --tolls early --backwards --seed {seed}"
+  - name: costly-first-departure
+    generator: "grand_line.py one-route --high 3 --tolls late --seed {seed}"
   - name: costly-last-arrival
     generator: "grand_line.py one-route --high 3 --tolls late --backwards --seed {seed}"
 
