@@ -125,7 +125,7 @@ def test_python_mutants_are_distinct_programs(path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252", "gbk"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_file_mutates_the_same_however_it_was_saved(encoding, newline):
     content = "// café\nchar f() {\n  return a < b;\n}\n".replace("\n", newline).encode(encoding)
     (mutant,) = mutants_of(Source("a.cpp", {"a.cpp": content}), "cpp")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 from hardcase._report.style import Style
 from hardcase._text import counted, visible
@@ -121,14 +121,17 @@ def _tally(mutation: Mutation) -> str:
 def _change(mutant: MutantResult) -> str:
     """The change, with just enough of its line to show where it is."""
     before, after = mutant.before, mutant.after
-    head = commonprefix([before, after])
-    tail = commonprefix([before[len(head) :][::-1], after[len(head) :][::-1]])
+    head = _common_start(before, after)
+    tail = _common_start(before[len(head) :][::-1], after[len(head) :][::-1])
     skipped = head.rfind(" ", 0, max(0, len(head) - _CONTEXT)) + 1
     dropped = tail.rfind(" ", 0, max(0, len(tail) - _CONTEXT)) + 1
-    old, new = (
-        _line(code[skipped : len(code) - dropped], _LINE_WIDTH) for code in (before, after)
-    )
+    old, new = (_line(code[skipped : len(code) - dropped], _LINE_WIDTH) for code in (before, after))
     return f"line {mutant.line}: {old}  →  {new}"
+
+
+def _common_start(first: str, second: str) -> str:
+    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))
+    return "".join(char for char, _ in pairs)
 
 
 def _alike(mutant: MutantResult) -> str:

@@ -50,7 +50,7 @@ class Mutant(Struct, frozen=True):
 
 def mutants_of(source: Source, language: str) -> list[Mutant]:
     """Every distinct mutant, in the order of the text. Headers and imported modules stay whole."""
-    source = replace(source, files={name: _narrow(code) for name, code in source.files.items()})
+    source = replace(source, files={name: _parsable(code) for name, code in source.files.items()})
     mutants = []
     for file in _own_files(source, language):
         code = source.files[file]
@@ -63,10 +63,11 @@ def mutants_of(source: Source, language: str) -> list[Mutant]:
     return mutants
 
 
-def _narrow(code: bytes) -> bytes:
-    """The parser reads anything that is ASCII where it matters, which UTF-16 is not."""
-    encoding = wide_encoding(code)
-    return code.decode(encoding, "replace").lstrip("\ufeff").encode() if encoding else code
+def _parsable(code: bytes) -> bytes:
+    """The parser reads any encoding that is ASCII where it matters, with LF in its line ends."""
+    if encoding := wide_encoding(code):
+        code = code.decode(encoding, "replace").lstrip("\ufeff").encode()
+    return code if b"\n" in code else code.replace(b"\r", b"\n")
 
 
 def _own_files(source: Source, language: str) -> list[str]:
