@@ -35,6 +35,9 @@ def problem_with(role, code, protocol="icpc", files=None, **changes):
         ),
         ("testlib", "exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())", "AC", ""),
         ("testlib", "exit('wrong answer too big')", "WA", "too big"),
+        ("testlib", "os.write(2, b'partially correct (0) x')", "WA", "partially"),
+        ("testlib", "exit('partially correct (1) x')", "AC", "partially"),
+        ("testlib", "exit('Error: expected 4')", "WA", "expected 4"),
         ("testlib", "exit(2)", "WA", "rejected"),
         ("testlib", "exit(3)", "JE", "status 3"),
         ("testlib", "1 / 0", "JE", "ZeroDivisionError"),
@@ -122,8 +125,21 @@ def test_an_interactor_can_close_its_output_and_go_on_reading(engine):
 def test_a_slow_interactor_is_not_the_solutions_fault(engine):
     slow = f"import time\nwhile time.process_time() < 1.3: pass\n{ASKS}"
     code = '#include <stdio.h>\nint main(void) { getchar(); puts("3"); }'
-    result = graded(engine, "c", code, problem=problem_with("interactor", slow), time_limit_s=0.05)
+    result = graded(
+        engine,
+        "c",
+        code,
+        problem=problem_with("interactor", slow, helper_time_s=60),
+        time_limit_s=0.05,
+    )
     assert result.verdict == "AC"
+
+
+def test_endless_questions_are_not_the_interactors_fault(engine):
+    slow = "while input(): sum(range(10**6)); print(flush=True)"
+    code = r'int main(void) { for (char c; write(1, "?\n", 2);) read(0, &c, 1); }'
+    problem = problem_with("interactor", slow, helper_time_s=1.6)
+    assert graded(engine, "c", code, problem=problem, time_limit_s=0.05).verdict == "TLE"
 
 
 def test_the_transcript_shows_both_sides(engine):

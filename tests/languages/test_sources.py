@@ -102,3 +102,15 @@ def test_debug_shows_the_sanitizers_finding(engine, code, finding):
     assert result.verdict == "RTE", result
     assert finding in result.cases[0].message
     assert "main.cpp:1" in result.cases[0].evidence.stderr
+
+
+def test_node_loses_no_output_by_exiting_early(engine):
+    code = 'console.log("1\\n".repeat(200000)); process.exit()'
+    assert graded(engine, "javascript", code, answer="1\n" * 200_000).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    "code", ['"\\' * 400_000, f"public class {'é' * 150} {{}}"], ids=["quotes", "long name"]
+)
+def test_a_hostile_java_source_is_just_a_compile_error(engine, code):
+    assert graded(engine, "java", code).verdict == "CE"

@@ -56,7 +56,7 @@ def test_a_flag_that_the_compiler_lacks_gives_way_to_the_next(grade):
 
 
 def test_changing_a_flag_or_the_compiler_rebuilds(grade, tmp_path):
-    entry = "c: {choices: {}, build: '{tool} -DN=%d {files} -o main'}"
+    entry = "c: {build: '{tool} -DN=%d {files} -o main'}"
     assert [grade("a.c", PRINTS_N, entry % n).json["verdict"] for n in (3, 4)] == ["AC", "WA"]
     for number, verdict in ((3, "AC"), (4, "WA")):
         script(tmp_path / "tools/bin/gcc", f'exec {shutil.which("cc")} -DN={number} "$@"')

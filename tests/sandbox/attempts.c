@@ -214,7 +214,12 @@ static int resources(void) {
     }
     ATTEMPT("memory in sockets") {
         for (int i = 0, pair[2]; i < 100; i++)
-            if (socketpair(AF_UNIX, SOCK_STREAM, 0, pair) || !fill(pair[0], 0)) return 0;
+            if (socketpair(AF_UNIX, SOCK_STREAM, 0, pair) || write(pair[0], block, 4096) < 0) return 0;
+        return 1;
+    }
+    ATTEMPT("memory in pipes") {
+        for (int i = 0, ends[2]; i < 120; i++)
+            if (pipe(ends) || write(ends[1], block, 4096) < 0) return 0;
         return 1;
     }
     ATTEMPT("memory in page tables") {

@@ -163,3 +163,12 @@ def test_a_crash_is_put_in_words(any_engine, body, words):
     case = only_case(any_engine, c(body))
     assert case.verdict == "RTE"
     assert words in case.message
+
+
+def test_the_input_can_be_mapped(any_engine):
+    code = c('puts(*(char *)mmap(0, 1, PROT_READ, MAP_SHARED, 0, 0) == 49 ? "3" : "no");')
+    assert only_case(any_engine, code).verdict == "AC"
+
+
+def test_a_source_cannot_claim_that_the_disk_is_full(any_engine):
+    assert graded(any_engine, "c", "#error Disk quota exceeded").verdict == "CE"

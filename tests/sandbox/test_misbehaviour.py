@@ -41,7 +41,7 @@ ATTEMPTS = {
         *("CPU in children", "CPU in orphans", "CPU in ignored children", "CPU in threads"),
         *("memory in children", "memory after the first thread", "memory in a memfd"),
         *("memory in shared mappings", "memory in /dev/zero", "memory in System V segments"),
-        *("memory in sockets", "memory in page tables"),
+        *("memory in sockets", "memory in pipes", "memory in page tables"),
         *("memory in scratch files", "memory in deleted files"),
         *("many files", "many processes", "many threads"),
         *("carry a file", "carry a deep and locked folder", "carry in /dev/shm"),
@@ -51,7 +51,7 @@ ATTEMPTS = {
 # Some kernels and containers forbid these to everyone.
 NOT_EVERYWHERE = {"foreign ABI", "new namespace", "open the parent's memory", "trace"}
 # A compiler needs to see its children end, and to talk to more of them.
-OPEN_TO_COMPILERS = {"CPU in ignored children", "memory in sockets"}
+OPEN_TO_COMPILERS = {"CPU in ignored children", "memory in sockets", "memory in pipes"}
 
 
 @pytest.fixture(scope="module", params=["own user", "ordinary user"])

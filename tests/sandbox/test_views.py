@@ -70,3 +70,18 @@ def test_a_build_has_limits_of_its_own(walled_engine):
     code = f"#define A0 1,\n{doubling}int a[] = {{A22}}; int main() {{}}"
     result = graded(walled_engine, "c", code, problem=tight)
     assert (result.verdict, result.message) == ("CE", "the compiler needed more than 48 MiB")
+
+
+def test_importing_an_installed_package_fails_alike_everywhere(any_engine):
+    code = "try: import pip\nexcept ImportError: print(3)"
+    assert graded(any_engine, "python", code).verdict == "AC"
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/sys/kernel/ns_last_pid"), reason="not in this kernel")
+def test_a_run_cannot_count_the_processes_of_the_one_before():
+    problem = problem_from_tests([("", "2")] * 3)
+    with engine_on("namespaces", jobs=1) as engine:
+        result = graded(
+            engine, "python", "import os; os.fork() and print(os.getpid())", problem=problem
+        )
+    assert result.verdict == "AC"

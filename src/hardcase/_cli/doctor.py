@@ -5,7 +5,6 @@ from __future__ import annotations
 import click
 
 from hardcase._cli import options, output
-from hardcase._judging.engine import Engine
 from hardcase._report.doctor_text import doctor_text
 from hardcase._workflows.doctor import diagnose
 
@@ -18,7 +17,7 @@ def command(jobs: int | None, sandbox: str, as_json: bool) -> None:
 
     The exit status is 1 if a language is installed but does not work.
     """
-    with Engine(jobs, sandbox) as engine:
+    with options.open_engine(jobs, sandbox) as engine:
         found = diagnose(engine)
     if as_json:
         output.emit_json(found)

@@ -22,6 +22,8 @@ from hardcase._text import decode, visible
 ICPC_ACCEPT, ICPC_REJECT = 42, 43
 _TESTLIB_REJECT = (1, 2, 4, 8)  # wrong answer, and three kinds of malformed output
 _TESTLIB_POINTS = 7
+# _pc(n) means n per cent. It exits with n, so only its words tell it from the other outcomes.
+_PARTLY = re.compile(r"partially correct \((\d+)\)")
 _MESSAGE_CHARS = 2000
 _NEXT_PASS = "feedback/nextpass.in"
 _TESTLIB_OUTPUT = "feedback/output"
@@ -101,7 +103,8 @@ class Call:
 
     def accepts(self, run: Run) -> bool:
         good = (ICPC_ACCEPT,) if self._helper.protocol == "icpc" else (0, _TESTLIB_POINTS)
-        return run.stopped is None and run.exit_code in good
+        partly = self._helper.protocol == "testlib" and _PARTLY.match(decode(run.stderr[:99]))
+        return run.stopped is None and (run.exit_code in good or bool(partly))
 
     def ruling(self, run: Run) -> Ruling:
         try:
@@ -138,19 +141,21 @@ class Call:
 
     def _testlib(self, run: Run) -> Ruling:
         said = _shortened(run.stderr)
+        output = MemoryBlob(self._left.get(_TESTLIB_OUTPUT, b""))
+        if found := _PARTLY.match(said):
+            if not int(found[1]):
+                return Ruling(Verdict.WA, said)
+            return Ruling(Verdict.AC, said, score_fraction=int(found[1]) / 100, output=output)
         # Python and Java also exit with 1 when they crash.
         crashed = re.search(
-            r"(?m)^(Traceback \(most recent|Exception in thread |\w*Error\b.*:)", said
+            r"(?m)^(Traceback \(most recent|Exception in thread |\w+Error\b.*:)", said
         )
         if run.exit_code in _TESTLIB_REJECT and not crashed:
             return Ruling(Verdict.WA, said or f"the {self._role} rejected the output")
-        output = MemoryBlob(self._left.get(_TESTLIB_OUTPUT, b""))
         if run.exit_code == 0:
             return Ruling(Verdict.AC, said, output=output)
         if run.exit_code == _TESTLIB_POINTS and (found := re.search(r"points (\S+)", said)):
             return Ruling(Verdict.AC, said, score=_finite(found[1], "its points"), output=output)
-        if found := re.match(r"partially correct \((\d+)\)", said):  # _pc(n): n per cent
-            return Ruling(Verdict.AC, said, score_fraction=int(found[1]) / 100, output=output)
         raise JudgeError(f"failed with exit status {run.exit_code}")
 
     def _text(self, name: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import Self
@@ -16,11 +17,12 @@ from hardcase._programs import build, languages
 from hardcase._programs.installed import Installed
 from hardcase._programs.languages import Language
 from hardcase._programs.program import Program
-from hardcase._programs.toolchain import Toolchain
+from hardcase._programs.toolchain import Toolchain, stack_ceiling_mib
 from hardcase._sandbox.facts import Files, Run, RunLimits
 from hardcase._sandbox.sandbox import Collect, Sandbox
 
 _DEFAULT_LIMITS = Limits()
+_USUAL_MEMORY_MIB = _DEFAULT_LIMITS.memory_mib
 
 
 def default_jobs() -> int:
@@ -47,6 +49,10 @@ class Engine:
         if self.isolation == "none":
             reason = "it is switched off" if sandbox == "off" else "see `judge doctor`"
             self.warnings = (f"no sandbox ({reason}): programs can do whatever you can",)
+        if sys.platform == "linux" and (stack_mib := stack_ceiling_mib()) < _USUAL_MEMORY_MIB:
+            self.warnings += (
+                f"`ulimit -s` holds every stack to {stack_mib} MiB, so deep recursion may crash",
+            )
         self._helpers: dict[int, tuple[Source, Program]] = {}
         self._helpers_lock = threading.Lock()
 

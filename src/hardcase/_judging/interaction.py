@@ -18,6 +18,7 @@ from hardcase._sandbox.facts import Run, RunLimits
 _INTERACTOR_GRACE_S = 5.0
 # An interactor that was awake for more of the run than this may be why the submission waited.
 _BUSY_SHARE = 0.25
+_PATIENCE_S = 10.0
 
 
 def interact(
@@ -30,7 +31,11 @@ def interact(
     problem_limits: Limits,
     transcript: Transcript | None,
 ) -> tuple[Run, Ruling]:
-    def attempt(limits: RunLimits, *, alone: bool) -> tuple[Run, Run]:
+    mark = transcript.mark() if transcript else 0
+
+    def attempt(limits: RunLimits) -> tuple[Run, Run]:
+        if transcript:
+            transcript.rewind(mark)
         own_limits = helper_limits(problem_limits, 5 * limits.wall_s + _INTERACTOR_GRACE_S)
         guest_command = program.command(limits.memory_mib, case.args)
         host_command = interactor.command(own_limits.memory_mib, call.args)
@@ -41,18 +46,21 @@ def interact(
             settles=lambda run: not call.accepts(run),
             collect=call.collect,
             listener=transcript,
-            alone=alone,
         )
 
-    mark = transcript.mark() if transcript else 0
-    run, theirs = attempt(limits, alone=False)
-    kept_waiting = theirs.wall_s - theirs.asleep_s > _BUSY_SHARE * run.wall_s
-    if run.stopped == "wall" or (run.stopped == "idle" and kept_waiting):
-        if transcript:
-            transcript.rewind(mark)
-        patient = structs.replace(limits, extra_wall_s=2 * problem_limits.helper_time_s)
-        run, theirs = attempt(patient, alone=True)
+    run, theirs = engine.sandbox.admit(lambda: attempt(limits))
+    if run.stopped == "wall" or (run.stopped == "idle" and _kept_waiting(run, theirs)):
+        # Short of the interactor's own limit, or endless questions would become its fault.
+        wall_s = min(3 * limits.wall_s + _PATIENCE_S, 0.8 * problem_limits.helper_time_s)
+        patient = structs.replace(limits, extra_wall_s=max(wall_s - limits.wall_s, 0))
+        starved = run.cpu_s + theirs.cpu_s < run.wall_s / 2
+        if starved or patient.extra_wall_s:
+            run, theirs = engine.sandbox.admit(lambda: attempt(patient), alone=starved)
     return run, _decide(run, limits, program.language.out_of_memory, theirs, call.ruling(theirs))
+
+
+def _kept_waiting(run: Run, theirs: Run) -> bool:
+    return theirs.wall_s - theirs.asleep_s > _BUSY_SHARE * run.wall_s
 
 
 def _decide(run: Run, limits: RunLimits, out_of_memory: str, theirs: Run, ruling: Ruling) -> Ruling:
@@ -64,6 +72,7 @@ def _decide(run: Run, limits: RunLimits, out_of_memory: str, theirs: Run, ruling
     if found := failure(run, limits, out_of_memory):
         verdict, message = found
         if run.stopped == "idle":
-            message += "; did it flush its output?"
+            busy = _kept_waiting(run, theirs)
+            message += "; it kept the interactor busy" if busy else "; did it flush its output?"
         return Ruling(verdict, message)
     return ruling

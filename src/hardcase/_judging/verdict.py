@@ -79,6 +79,6 @@ def _ending(run: Run, *, brief: bool = False) -> str:
 def _last_words(stderr: str) -> str:
     for pattern in _LAST_WORDS:
         if found := re.findall(pattern, stderr):
-            words = " ".join(re.sub(r"\S*/(?:program|scratch)/(\./)?", "", found[-1]).split())
+            words = " ".join(re.sub(r"\S*/(?:program|scratch)/(\./)?", "", found[-1][:600]).split())
             return visible(words[:_MAX_WORDS_CHARS])
     return ""

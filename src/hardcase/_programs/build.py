@@ -40,10 +40,11 @@ def build(
         arranged.entry,
         *(part for item in sorted(arranged.files.items()) for part in item),
     )
+    support = {f".support/{name}": text.encode() for name, text in language.support.items()}
     program = Program(
         name=source.name,
         toolchain=toolchain,
-        bundle=Bundle(key, as_blobs(arranged.files)),
+        bundle=Bundle(key, as_blobs({**arranged.files, **support})),
         argv=language.run,
         # A sanitizer calls on the toolchain to name the lines of its report.
         view=structs.replace(toolchain.build_view, building=False) if debug else toolchain.run_view,
@@ -60,7 +61,7 @@ def build(
         entry = _cache.obtain("builds", key, fill)
     except BuildError as error:
         raise BuildError(str(error), _as_given(error.output, arranged)) from None
-    files: dict[str, Blob] = {name: MemoryBlob(arranged.files[name]) for name in arranged.data}
+    files = as_blobs({name: arranged.files[name] for name in arranged.data} | support)
     files |= {name: FileBlob(path) for name, path in left_behind(f"{entry.path}/program")}
     return structs.replace(
         program,
@@ -107,9 +108,7 @@ def _compile(
 ) -> None:
     language = toolchain.language
     start = HeadStart() if debug else head_start(sandbox, toolchain, source)
-    view = toolchain.build_view
-    if start.entry:
-        view = structs.replace(view, shown=(*view.shown, str(start.entry.path)))
+    view = toolchain.showing(start.entry.path) if start.entry else toolchain.build_view
     command = toolchain.command(
         language.debug_build if debug else language.build,
         view,

@@ -19,6 +19,7 @@ from hardcase._text import decode
 
 MAX_PRODUCT_MIB = 512
 _MAX_OUTPUT_BYTES = 16 << 20
+_ROOM_FOR_A_BUILD_MIB = 32
 _SHOWN_OUTPUT_BYTES = 1 << 15
 
 
@@ -46,7 +47,7 @@ def compile_in_sandbox(
     allowed = RunLimits(limits.build_time_s, limits.build_memory_mib, _MAX_OUTPUT_BYTES, True)
     run = sandbox.run(command, EMPTY, allowed, files, collect)
     output = decode(run.stdout.read(_SHOWN_OUTPUT_BYTES) + run.stderr)
-    output = re.sub(r"(?<![^\s'\"(])(?:(?:/\S*)?/scratch/(?:\./)?|\./)", "", output).rstrip()
+    output = re.sub(r"(?<![^\s'\"(])(?:(?:/\S{0,300})?/scratch/(?:\./)?|\./)", "", output).rstrip()
     if run.ok:
         return output
     if run.stopped == "wall":
@@ -63,8 +64,14 @@ def compile_in_sandbox(
 
 
 def _disk_is_full(output: str) -> bool:
-    # A source can make its compiler say anything, so ask the disk as well.
-    if "Disk quota exceeded" in output:
+    """A source can make its compiler say anything, so ask the disk as well."""
+    if not re.search("(?i)no space left|disk quota exceeded", output):
+        return False
+    import tempfile
+
+    try:
+        with tempfile.TemporaryFile(dir=cache_root()) as trial:
+            trial.writelines(os.urandom(1 << 20) for _ in range(_ROOM_FOR_A_BUILD_MIB))
+    except OSError:
         return True
-    space = os.statvfs(cache_root())
-    return "o space left" in output and space.f_bavail * space.f_frsize < MAX_PRODUCT_MIB << 20
+    return False

@@ -18,7 +18,7 @@ from hardcase._programs.compiler import compile_in_sandbox
 from hardcase._programs.languages import LibraryCache, Precompile
 from hardcase._programs.program import BuildError
 from hardcase._programs.toolchain import Toolchain
-from hardcase._sandbox.facts import Files, Link
+from hardcase._sandbox.facts import Command, Files, Link
 from hardcase._sandbox.folders import left_behind
 from hardcase._sandbox.sandbox import Sandbox
 
@@ -59,7 +59,8 @@ def _precompiled_header(sandbox: Sandbox, toolchain: Toolchain, recipe: Precompi
                 wanted=lambda name: name.startswith("first.h"),
                 into=folder,
             )
-        except BuildError:  # this library lacks the header; the empty entry remembers that
+            _build_with(sandbox, toolchain, folder, recipe.header)
+        except BuildError:  # the library lacks the header, or the compiler refuses a moved one
             for path in folder.iterdir():
                 path.unlink()
 
@@ -68,14 +69,26 @@ def _precompiled_header(sandbox: Sandbox, toolchain: Toolchain, recipe: Precompi
     return HeadStart(entry, ("-include", str(header))) if header.exists() else HeadStart()
 
 
+def _build_with(sandbox: Sandbox, toolchain: Toolchain, folder: Path, header: str) -> None:
+    start = HeadStart(header_flags=("-include", str(folder / "first.h")))
+    text = f"#include <{header}>\n{toolchain.language.self_test}"
+    compile_in_sandbox(sandbox, *_lone_build(toolchain, text, start, folder), _LIMITS)
+
+
+def _lone_build(
+    toolchain: Toolchain, text: str, start: HeadStart, *shown: Path
+) -> tuple[Command, Files]:
+    name = f"main{toolchain.language.extensions[0]}"
+    values = {"files": [name], "entry": name, "entry_folder": ".", "header": start.header_flags}
+    command = toolchain.command(toolchain.language.build, toolchain.showing(*shown), 4096, values)
+    return command, {name: MemoryBlob(text.encode())}
+
+
 def _library_cache(sandbox: Sandbox, toolchain: Toolchain, recipe: LibraryCache) -> HeadStart:
     def fill(folder: Path) -> None:
-        name = f"main{toolchain.language.extensions[0]}"
-        values = {"files": [name], "entry": name, "entry_folder": ".", "header": ()}
         compile_in_sandbox(
             sandbox,
-            toolchain.command(toolchain.language.build, toolchain.build_view, 4096, values),
-            {name: MemoryBlob(recipe.source.encode())},
+            *_lone_build(toolchain, recipe.source, HeadStart()),
             _LIMITS,
             # What lies directly in the folder is the cache's own bookkeeping, which builds rewrite.
             wanted=lambda name: name.startswith(f"{recipe.folder}/") and name.count("/") > 1,

@@ -8,7 +8,7 @@ import struct
 from collections.abc import Mapping
 
 _NOT_CODE = (
-    r'(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\''
+    r'(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'(?:\\.|[^\'\\\n])*\'?'
 )
 _PUBLIC_TYPE = (
     r"\bpublic\s+(?:(?:final|abstract|strictfp|sealed|non-sealed)\s+)*"
@@ -26,7 +26,7 @@ def public_class(source: bytes) -> str | None:
         if found[1] is None:
             depth += 1 if found[0] == "{" else -1
         elif depth == 0:
-            return found[1][:200]
+            return found[1] if len(found[1].encode()) < 200 else None
     return None
 
 

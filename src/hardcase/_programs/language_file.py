@@ -32,7 +32,10 @@ def parse_languages(files: Iterable[tuple[str, bytes]]) -> dict[str, Language]:
             name = name.lower()
             entry = entries.setdefault(name, {"id": name, "name": name})
             fields = node.fields(_READERS)
-            entry |= {key: _READERS[key](value) for key, value in fields.items()}
+            given: dict[str, Any] = {key: _READERS[key](value) for key, value in fields.items()}
+            for key in given.keys() & entry.keys() & {"choices", "environment"}:
+                given[key] = entry[key] | given[key]
+            entry |= given
             for key in _REQUIRED:
                 if not entry.get(key):
                     raise node.error(f"the language {name} needs `{key}:`")
@@ -49,6 +52,10 @@ def _check_placeholders(node: Node, known: list[str]) -> None:
 
 def _texts(node: Node) -> tuple[str, ...]:
     return tuple(item.text() for item in node.one_or_many())
+
+
+def _named_texts(node: Node) -> dict[str, str]:
+    return {name: value.text() for name, value in node.entries().items()}
 
 
 def _command(node: Node) -> tuple[str, ...]:
@@ -109,7 +116,8 @@ _READERS: dict[str, Callable[[Node], object]] = {
     "products": _texts,
     "precompile": _precompile,
     "library_cache": _library_cache,
-    "environment": lambda node: {name: value.text() for name, value in node.entries().items()},
+    "environment": _named_texts,
+    "support": _named_texts,
     "paths": _texts,
     "mains": _texts,
     "utf8": Node.flag,

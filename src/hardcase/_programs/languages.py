@@ -56,6 +56,7 @@ class Language(Struct, frozen=True, kw_only=True):
     precompile: Precompile | None = None
     library_cache: LibraryCache | None = None
     environment: Mapping[str, str] = {}
+    support: Mapping[str, str] = {}
     paths: tuple[str, ...] = ()
     mains: tuple[str, ...] = ()
     utf8: bool = False

@@ -13,10 +13,17 @@ languages:
         - -static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive
         - -Wl,-stack_size,0x20000000 # macOS ignores a large stack limit
         - ""
-    build: "{tool} -std=gnu17 -O2 -pipe -pthread -I{entry_folder} {files} -o main {link} -lm"
+      # From gcc 14 and clang 16 these are errors; a verdict should not depend on that.
+      lenient:
+        - >-
+          -Wno-error=implicit-function-declaration -Wno-error=implicit-int
+          -Wno-error=int-conversion -Wno-error=incompatible-pointer-types
+        - ""
+    build: >-
+      {tool} -std=gnu17 -O2 -pipe -pthread {lenient} -I{entry_folder} {files} -o main {link} -lm
     debug_build: >-
       {tool} -std=gnu17 -g -O1 -pthread -fsanitize=address,undefined -fno-sanitize-recover=all
-      -fno-omit-frame-pointer -I{entry_folder} {files} -o main -lm
+      -fno-omit-frame-pointer {lenient} -I{entry_folder} {files} -o main -lm
     run: "{program}/main"
     # The leak checker needs ptrace, and a leak is no fault here.
     environment: &sanitizers
@@ -67,11 +74,17 @@ languages:
       {tool} -c "import sys; sys.tracebacklimit = 0;
       compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')" {entry}
     run: "{tool} {program}/{entry}"
-    environment:
+    environment: &python_environment
       PYTHONHASHSEED: "0"
       PYTHONUTF8: "1"
       PYTHONDONTWRITEBYTECODE: "1"
       PYTHONNOUSERSITE: "1"
+      PYTHONPATH: "{program}/.support"
+    # So that importing an installed package fails in the same way on every back end.
+    support: &python_support
+      sitecustomize.py: |
+        import sys
+        sys.path[:] = [path for path in sys.path if not path.endswith("-packages")]
     paths: ["{home}/lib/python3*", /usr/share/zoneinfo]
     time_factor: 5
     extra_memory: 32
@@ -91,12 +104,10 @@ languages:
     check: *python_check
     run: "{tool} {program}/{entry}"
     environment:
-      PYTHONHASHSEED: "0"
-      PYTHONUTF8: "1"
-      PYTHONDONTWRITEBYTECODE: "1"
-      PYTHONNOUSERSITE: "1"
+      <<: *python_environment
       PYPY_GC_NURSERY: 1MB # else it follows the processor's cache size
       PYPY_GC_MAX_DELTA: "{quarter_mib}MB"
+    support: *python_support
     paths: ["{home}/lib/pypy3*", "{home}/bin/libpypy*", /usr/share/zoneinfo]
     time_factor: 3
     extra_memory: 96
@@ -209,7 +220,10 @@ languages:
     check: "{tool} --check ./{entry}"
     run: >-
       {tool} --stack-size={stack_kib} --max-old-space-size={heap_mib} --max-semi-space-size=4
-      --v8-pool-size=2 {program}/{entry}
+      --v8-pool-size=2 --require {program}/.support/blocking.cjs {program}/{entry}
+    # Node queues what a pipe has no room for, and process.exit() would drop it.
+    support:
+      blocking.cjs: if (process.stdout._handle) process.stdout._handle.setBlocking(true);
     environment: {OPENSSL_CONF: /dev/null, UV_USE_IO_URING: "0"}
     paths: [/usr/share/nodejs]
     time_factor: 2

@@ -5,9 +5,10 @@ from __future__ import annotations
 import glob
 import os
 import re
+import resource
 from collections.abc import Iterator, Mapping, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from hardcase._programs.languages import Language
 from hardcase._sandbox.facts import NO_BUNDLE, Bundle, Command, View
@@ -22,7 +23,7 @@ _SYSTEM_TOOLS = (
 # Never a tool's whole home: for ~/bin/node, that would be the user's.
 _TOOL_FOLDERS = ("bin", "include", "lib", "lib64", "libexec", "*-linux-*")
 _PYTHON_PACKAGES = ("lib*/py*/site-packages", "lib*/py*/dist-packages")
-_MAX_STACK_KIB = 1 << 20  # the most that a JVM takes
+_MAX_STACK_MIB = 1024  # the most that a JVM takes
 
 
 class Toolchain(Struct, frozen=True, kw_only=True):
@@ -39,6 +40,11 @@ class Toolchain(Struct, frozen=True, kw_only=True):
     def home(self) -> str:
         return home_of(self.tool)
 
+    def showing(self, *folders: os.PathLike[str]) -> View:
+        """The build view, with these as well."""
+        shown = (*self.build_view.shown, *map(str, folders))
+        return structs.replace(self.build_view, shown=shown)
+
     def command(
         self,
         template: Sequence[str],
@@ -54,7 +60,7 @@ class Toolchain(Struct, frozen=True, kw_only=True):
             "memory_mib": str(memory_mib),
             "heap_mib": str(heap_mib),
             "quarter_mib": str(max(heap_mib // 4, 2)),
-            "stack_kib": str(min(memory_mib * 1024, _MAX_STACK_KIB)),
+            "stack_kib": str(min(memory_mib, stack_ceiling_mib()) * 1024),
             **dict.fromkeys(self.language.choices, ()),
             **self.chosen,
             **values,
@@ -68,6 +74,11 @@ class Toolchain(Struct, frozen=True, kw_only=True):
         }
         settings = [f"{name}={value}" for name, value in environment.items()]
         return Command(_fill(template, values), _fill(settings, values), view, bundle)
+
+
+def stack_ceiling_mib() -> int:
+    hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    return _MAX_STACK_MIB if hard == resource.RLIM_INFINITY else min(hard >> 20, _MAX_STACK_MIB)
 
 
 def home_of(tool: str) -> str:

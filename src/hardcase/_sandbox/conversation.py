@@ -60,10 +60,11 @@ def converse(
     settles: Callable[[Run], bool],
     collect: Collect,
     listener: Listener | None = None,
-    alone: bool = False,
 ) -> tuple[Run, Run]:
-    """Return both runs. If the host ends in a way that `settles` the matter, the guest is ended."""
-    sandbox.gate.enter(alone)
+    """Return both runs. If the host ends in a way that `settles` the matter, the guest is ended.
+
+    Call it through `sandbox.admit`: the two together take one turn.
+    """
     workers: list[Worker] = []
     reusable = False
     try:
@@ -83,7 +84,6 @@ def converse(
     finally:
         for worker in workers:
             sandbox.pool.give_back(worker, reusable=reusable)
-        sandbox.gate.leave(alone)
     return runs
 
 

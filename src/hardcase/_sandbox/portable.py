@@ -27,10 +27,12 @@ from hardcase._sandbox.facts import Stop
 _SAMPLE_S = 0.01
 _STARVED_WALL_FACTOR = 5
 _SLACK_KIB = 1024
+_HOLD_STDOUT_US = 500_000
 _MAXRSS_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
 
 
 def main() -> None:
+    os.closerange(3, 1 << 14)  # whatever the judge had open as it started us
     judge = socket.socket(fileno=0)
     folder = sys.argv[3]
     os.mkdir(folder, 0o700)
@@ -118,7 +120,7 @@ class _Run:
                 pipe.fileno(): pipe is child.stdout for pipe in (child.stdout, child.stderr) if pipe
             }
             try:
-                stop = self._follow(psutil.Process(child.pid), started_us)
+                stop = self._follow(psutil.Process(child.pid), started_us, streams)
                 ended_us = time.monotonic_ns() // 1000
             finally:
                 self._kill(child.pid)
@@ -142,7 +144,7 @@ class _Run:
         for kind in (resource.RLIMIT_STACK, resource.RLIMIT_FSIZE):
             _lower_limit(kind, (self._memory_limit_kib + _SLACK_KIB) * 1024)
 
-    def _follow(self, leader: psutil.Process, started_us: int) -> Stop | None:
+    def _follow(self, leader: psutil.Process, started_us: int, streams: list[int]) -> Stop | None:
         sampled_us = started_us
         self._sample(leader, 0)
         while _is_alive(leader):
@@ -152,7 +154,10 @@ class _Run:
             now_us = time.monotonic_ns() // 1000
             if now_us - sampled_us >= _SAMPLE_S * 1e6:
                 self._sample(leader, now_us - sampled_us)
-                sampled_us = now_us
+                sampled_us = time.monotonic_ns() // 1000
+            # We cannot see a program close its stdout, so stop holding it open for one that waits.
+            if len(streams) == 2 and self._asleep_us > _HOLD_STDOUT_US:
+                os.close(streams.pop())
             wall_share = (now_us - started_us) / self._wall_limit_us
             if excess := self._excess():
                 return excess
@@ -185,7 +190,8 @@ class _Run:
             with contextlib.suppress(psutil.Error), process.oneshot():
                 cpu_s += sum(process.cpu_times()[:4])
                 resident_bytes += process.memory_info().rss
-                awake |= process.status() == psutil.STATUS_RUNNING
+                # macOS calls every process running, so there only CPU time tells.
+                awake |= sys.platform != "darwin" and process.status() == psutil.STATUS_RUNNING
         if not awake and round(cpu_s * 1e6) <= self._cpu_us:
             self._asleep_us += elapsed_us
         self._cpu_us = max(self._cpu_us, round(cpu_s * 1e6))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 from collections.abc import Callable
+from typing import TypeVar
 
 from hardcase._blob import EMPTY, Blob, FileBlob, MemoryBlob
 from hardcase._cache import cache_root
@@ -19,14 +20,19 @@ from hardcase._sandbox.worker import STORAGE_ERRORS, SupervisorError, Worker, in
 # Is given the scratch folder as the run left it.
 Collect = Callable[[str], None]
 
-_ATTEMPTS = 3
+Outcome = TypeVar("Outcome")
+
+# An idle supervisor may have been killed (0), and another thread's child may briefly hold open a
+# file that we have just written.
+_PASSING_FAULTS = (0, errno.ETXTBSY, errno.EBUSY)
+_ATTEMPTS = 4
 
 
 class Sandbox:
     """Safe to share between threads."""
 
     def __init__(self, mode: str, jobs: int) -> None:
-        self.gate = Gate(jobs)
+        self._gate = Gate(jobs)
         self.passed_over: dict[str, str] = {}  # the better back ends, and why each failed
         for backend in backends.candidates(mode):
             if mode == "required" and backend.isolation == "none":
@@ -54,23 +60,27 @@ class Sandbox:
         collect: Collect | None = None,
     ) -> Run:
         """Run with `files` in the scratch folder. What only the wall clock stops is rerun alone."""
-        alone, attempts = False, 0
-        while True:
-            self.gate.enter(alone)
-            try:
-                run = self._run_once(command, stdin, limits, files, collect, final=alone)
-            except SupervisorError as error:
-                # Another thread's child can briefly hold the program open for writing, and an
-                # idle supervisor may have been killed.
-                attempts += 1
-                if error.errno not in (0, errno.ETXTBSY) or attempts == _ATTEMPTS:
-                    raise
-                continue
-            finally:
-                self.gate.leave(alone)
-            if run.stopped != "wall" or alone:
-                return run
-            alone = True
+        run = self.admit(lambda: self._run_once(command, stdin, limits, files, collect, False))
+        if run.stopped != "wall":
+            return run
+        return self.admit(
+            lambda: self._run_once(command, stdin, limits, files, collect, True), alone=True
+        )
+
+    def admit(self, work: Callable[[], Outcome], *, alone: bool = False) -> Outcome:
+        """Do `work` when its turn comes, and again if a supervisor met with a passing fault."""
+        attempts = 0
+        self._gate.enter(alone)
+        try:
+            while True:
+                try:
+                    return work()
+                except SupervisorError as error:
+                    attempts += 1
+                    if error.errno not in _PASSING_FAULTS or attempts == _ATTEMPTS:
+                        raise
+        finally:
+            self._gate.leave(alone)
 
     def _run_once(
         self,
@@ -79,7 +89,6 @@ class Sandbox:
         limits: RunLimits,
         files: Files | None,
         collect: Collect | None,
-        *,
         final: bool,
     ) -> Run:
         worker, reusable = None, False

@@ -100,6 +100,11 @@ def _advice(passed_over: dict[str, str]) -> tuple[str, ...]:
         return ("run the judge on Linux; a virtual machine or a container will do",)
     if any("not built" in reason for reason in passed_over.values()):
         return ("install a C compiler, then install hardcase again with --no-cache-dir",)
+    if any("seccomp filter: Device or resource busy" in why for why in passed_over.values()):
+        return (
+            "something else supervises this process's system calls, and Linux allows only one;"
+            " in WSL, turn mirrored networking off",
+        )
     advice = []
     if os.path.exists("/.dockerenv") or os.path.exists("/run/.containerenv"):
         advice.append(

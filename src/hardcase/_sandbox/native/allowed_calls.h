@@ -5,7 +5,7 @@ SYS_brk, SYS_munmap, SYS_mprotect, SYS_mremap, SYS_msync, SYS_mincore, SYS_memba
 SYS_get_mempolicy,
 /* open files */
 SYS_read, SYS_readv, SYS_pread64, SYS_preadv, SYS_preadv2, SYS_write, SYS_writev, SYS_pwrite64,
-SYS_pwritev, SYS_pwritev2, SYS_lseek, SYS_close, SYS_dup, SYS_dup3, SYS_pipe2, SYS_ftruncate,
+SYS_pwritev, SYS_pwritev2, SYS_lseek, SYS_close, SYS_dup, SYS_dup3, SYS_ftruncate,
 SYS_fadvise64, SYS_flock, SYS_fstat, SYS_fstatfs, SYS_getdents64, SYS_sendfile, SYS_eventfd2,
 /* paths */
 SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_readlinkat, SYS_getcwd, SYS_chdir,
@@ -35,7 +35,7 @@ SYS_sched_get_priority_min, SYS_uname, SYS_sysinfo, SYS_getrandom,
 
 #ifdef __x86_64__ /* older forms of the above */
 SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir, SYS_rmdir,
-SYS_unlink, SYS_rename, SYS_link, SYS_symlink, SYS_dup2, SYS_pipe, SYS_poll, SYS_select,
+SYS_unlink, SYS_rename, SYS_link, SYS_symlink, SYS_dup2, SYS_poll, SYS_select,
 SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_alarm, SYS_pause, SYS_time, SYS_getpgrp,
 SYS_arch_prctl,
 #endif

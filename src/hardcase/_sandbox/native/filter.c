@@ -118,6 +118,11 @@ static void file_rules(void) {
     EACH(command, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX) if_equal(*command, ALLOW);
     otherwise(REFUSE(ENOTTY));
 
+    if_equal(SYS_pipe2, setup.building ? ALLOW : ASK);
+#ifdef __x86_64__
+    if_equal(SYS_pipe, setup.building ? ALLOW : ASK);
+#endif
+
     /* A datagram pair could send to any named socket. */
     if_equal(SYS_socket, REFUSE(EACCES));
     when(SYS_socketpair, 0);

@@ -5,6 +5,7 @@
 #include "supervisor.h"
 
 #include <linux/capability.h>
+#include <sys/resource.h>
 
 #ifndef SYS_landlock_create_ruleset
 #define SYS_landlock_create_ruleset 444
@@ -42,6 +43,11 @@ void prepare_landlock(void) {
     handled.files = (REFER - 1) | (version >= 2 ? REFER : 0) | (version >= 3 ? TRUNCATE : 0) |
                     (version >= 5 ? IOCTL_DEV : 0);
     handled.scopes = version >= 6 ? SCOPE_SOCKETS_AND_SIGNALS : 0;
+
+    struct rlimit files; /* each rule keeps a file open */
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
 
     const uint64_t readable = EXECUTE | READ_FILE | READ_DIR;
     for (char **rule = setup.view; *rule; rule += 3)

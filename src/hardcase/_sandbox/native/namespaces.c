@@ -89,6 +89,14 @@ static void build_root(void) {
     setup.proc = must(open("root/proc", O_DIRECTORY | O_CLOEXEC), "open /proc");
 }
 
+static int last_process_number = -1; /* of whichever PID namespace writes to it: here, our own */
+
+/* Or a run could count how many processes the one before it made. Not every kernel has this. */
+void restart_process_numbers(void) {
+    if (last_process_number >= 0 && pwrite(last_process_number, "1", 1, 0) < 0)
+        last_process_number = -1;
+}
+
 void enter_namespaces(void) {
     unsigned user = geteuid(), group = getegid();
     long kinds = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC |
@@ -104,5 +112,6 @@ void enter_namespaces(void) {
     map_to_nobody("/proc/self/uid_map", user);
     map_to_nobody("/proc/self/gid_map", group);
     build_root();
+    last_process_number = open("/proc/sys/kernel/ns_last_pid", O_WRONLY | O_CLOEXEC);
     must(sethostname("judge", 5), "name the host");
 }

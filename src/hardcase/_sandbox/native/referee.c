@@ -5,7 +5,9 @@
 #include <linux/seccomp.h>
 #include <sys/ioctl.h>
 
-enum { MAX_TASKS = 256, MAX_SOCKET_PAIRS = 64, MAX_BUILD_SOCKET_PAIRS = 1024 };
+enum { MAX_TASKS = 256 };
+/* Each of these has buffers that no figure shows. */
+enum { MAX_PIPES = 96, MAX_SOCKET_PAIRS = 16, MAX_BUILD_SOCKET_PAIRS = 1024 };
 
 static int admit_task(struct tally *tally, bool is_thread) {
     /* The tally never sees a task end, so it is corrected whenever it reaches the cap. */
@@ -33,7 +35,12 @@ static int refusal(const struct seccomp_data *call, struct tally *tally) {
     case SYS_mmap: /* Shared memory can be full yet resident in no process, so all of it counts. */
         tally->shared_kib += MIN(call->args[1], 1ULL << 48) / 1024 + 1;
         return 0;
-    case SYS_socketpair: /* Each has buffers that no figure shows. */
+#ifdef SYS_pipe
+    case SYS_pipe:
+#endif
+    case SYS_pipe2:
+        return ++tally->pipes > MAX_PIPES ? ENFILE : 0;
+    case SYS_socketpair:
         return ++tally->socket_pairs > (setup.building ? MAX_BUILD_SOCKET_PAIRS : MAX_SOCKET_PAIRS)
                    ? ENFILE : 0;
     default:

@@ -15,6 +15,7 @@ enum {
     STARVED_WALL_FACTOR = 5, /* how much longer a run that is waiting for a core may take */
     SLACK_KIB = 1024,        /* so that filling the stack or the scratch folder exceeds the limit */
     OPEN_FILES = 256, BUILD_OPEN_FILES = 1024,
+    SEAL_FUTURE_WRITE = 0x10,
 };
 
 static int listener = -1, child_ended;
@@ -56,8 +57,9 @@ void prepare_runs(void) {
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
     child_ended = must(signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK), "watch for children");
-    /* The supervisor ends when the judge does, and never before its run. */
-    sigfillset(&signals);
+    /* The supervisor must not end before its run. Process 1 is safe already, and there a blocked
+     * signal would be a way for one run to leave something for the next. */
+    if (setup.walls != NAMESPACES) sigfillset(&signals);
     sigprocmask(SIG_SETMASK, &signals, NULL);
     lower_limit(RLIMIT_CORE, 1, true); /* 1, unlike 0, also stops a dump into a pipe */
     lower_limit(RLIMIT_SIGPENDING, 4096, true);
@@ -99,7 +101,7 @@ static int become_program(void *argument) {
 
 static int open_pipe(int *read_end) {
     int ends[2];
-    must(pipe2(ends, O_CLOEXEC), "make a pipe");
+    must(PRIVILEGED(pipe2, (long)ends, O_CLOEXEC), "make a pipe");
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
     *read_end = ends[0];
     return ends[1];
@@ -108,13 +110,15 @@ static int open_pipe(int *read_end) {
 static void start(struct watch *watch, struct launch *launch, int in, int out) {
     static char stack[1 << 15] __attribute__((aligned(16)));
     if (out < 0) {
-        long seals = F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL;
+        /* F_SEAL_WRITE would also refuse read-only shared mappings, before Linux 6.7. */
+        long seals = SEAL_FUTURE_WRITE | F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL;
         if (PRIVILEGED(fcntl, in, F_ADD_SEALS, seals) && setup.walls != NONE) fail("seal the input");
         lseek(in, 0, SEEK_SET);
     }
     launch->streams[0] = in;
     launch->streams[1] = out < 0 ? open_pipe(&watch->output.stdout_pipe) : out;
     launch->streams[2] = open_pipe(&watch->output.stderr_pipe);
+    if (setup.walls == NAMESPACES) restart_process_numbers();
     watch->started_us = watch->sampled_us = now_us();
     watch->tally.leader = must(clone(become_program, stack + sizeof stack,
                                      CLONE_VM | CLONE_VFORK | SIGCHLD, launch, (void *)pass),

@@ -87,13 +87,14 @@ long privileged(long number, const long arguments[5]);
 struct tally {
     pid_t leader;
     bool forked;
-    unsigned tasks, socket_pairs;
+    unsigned tasks, pipes, socket_pairs;
     uint64_t shared_kib;
 };
 void answer_system_call(int listener, struct tally *tally);
 
 /* namespaces.c */
 void enter_namespaces(void);
+void restart_process_numbers(void);
 
 /* landlock.c */
 void prepare_landlock(void);
