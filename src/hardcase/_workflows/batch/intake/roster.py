@@ -11,7 +11,6 @@ import yaml
 from hardcase._workflows.batch.intake.contents import clutter, is_foreign_source, source_name
 from hardcase._workflows.batch.intake.course_systems import (
     GRADESCOPE_METADATA,
-    Label,
     gradescope_students,
     read_label,
 )
@@ -103,13 +102,13 @@ class _Roster:
         self._rules = rules
         self._prefix = prefix
         self._students: dict[str, str] = {}
-        self._labelled: dict[str, list[tuple[Node, Label]]] = {}
+        self._labelled: dict[str, list[Node]] = {}
         self._plain: list[Node] = []
         for node in nodes:
             if node.name == GRADESCOPE_METADATA:
                 self._students = _gradescope_students(node)
             elif label := read_label(node.name):
-                self._labelled.setdefault(label.id, []).append((node, label))
+                self._labelled.setdefault(label.id, []).append(node)
             else:
                 self._plain.append(node)
         stems = Counter(map(_stem, self._plain))
@@ -119,8 +118,8 @@ class _Roster:
         return len(self._labelled) + len(self._plain)
 
     def __iter__(self) -> Iterator[Delivery]:
-        for items in self._labelled.values():
-            yield self._labelled_delivery(items)
+        for nodes in self._labelled.values():
+            yield self._labelled_delivery(nodes)
         for node in self._plain:
             stem = _stem(node)
             student = self._students.get(node.name) or stem
@@ -131,16 +130,17 @@ class _Roster:
                 is_labelled=node.name in self._students,
             )
 
-    def _labelled_delivery(self, items: list[tuple[Node, Label]]) -> Delivery:
-        names = [label.file_before_renaming or label.file for _, label in items]
+    def _labelled_delivery(self, nodes: list[Node]) -> Delivery:
+        labels = [label for node in nodes if (label := read_label(node.name))]
+        names = [label.file_before_renaming or label.file for label in labels]
         if len(set(names)) < len(names):
-            names = [label.file for _, label in items]
-        first = items[0][1]
+            names = [label.file for label in labels]
+        first = labels[0]
         return Delivery(
             id=self._prefix + first.id,
             student=first.student,
-            items=[(node, name) for (node, _), name in zip(items, names, strict=True)],
-            late=any(label.late for _, label in items),
+            items=list(zip(nodes, names, strict=True)),
+            late=any(label.late for label in labels),
             is_labelled=True,
         )
 

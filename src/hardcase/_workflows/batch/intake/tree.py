@@ -191,6 +191,7 @@ def _add_zip(top: _PackedFolder, file: IO[bytes], decoder: NameDecoder, most: in
         _check_count(file.getvalue().count(b"PK\x01\x02"), most)
     archive = zipfile.ZipFile(file)
     entries = archive.infolist()
+    archive.NameToInfo.clear()  # entries are opened directly, and this is large in a large zip
     reader = partial(_read_zipped, archive)
     for name, entry in zip(decoder.decode_all(list(map(_raw_name, entries))), entries, strict=True):
         top.add(name, reader, entry, _zip_refusal(entry))
