@@ -25,6 +25,9 @@ LAYOUTS = {
     "pairs under a condition": (
         "n: int 10^5..10^5\nrepeat 5*10^5:\n  l: int 1..n, r: int l..n\n  where r - l != 7"
     ),
+    "reals under a condition": (
+        "repeat 5*10^5:\n  x: real 0..1 digits 3, y: real x..2 digits 3\n  where x + y > 0.01"
+    ),
     "distinct pairs": f"repeat 5*10^5:\n  x: {BIG}, y: {BIG}\n  distinct x, y",
     "operations": (
         'repeat 5*10^5:\n  either:\n    "set", i: int 1..10^5, x: int 0..10^9\n'
@@ -35,6 +38,7 @@ LAYOUTS = {
     ),
     "tree": "t: tree on 1..500001",
     "weighted graph": "g: graph on 1..10^5 edges 333334 simple connected, w: int 1..10^9",
+    "forest": "g: graph on 1..10^6 edges 5*10^5 acyclic",
     "DAG": "g: graph on 1..10^5 edges 5*10^5 directed acyclic simple",
 }
 

@@ -1,6 +1,7 @@
 import itertools
 import subprocess
 import sys
+from fractions import Fraction
 
 import pytest
 from support import needs
@@ -143,6 +144,25 @@ def test_graph_options_admit_just_as_many_graphs_as_there_are(options, edges, gr
     lines = [b"%d %d\n" % ends for ends in itertools.product(range(1, 5), repeat=2)]
     inputs = map(b"".join, itertools.product(lines, repeat=edges))
     assert sum(declared.fault(data) is None for data in inputs) == graphs
+
+
+@pytest.mark.parametrize(
+    ("ending", "holds"),
+    [
+        (
+            "-2..2 digits 2\nwhere x*x + abs(y) <= 0.35",
+            lambda x, y: x * x + abs(y) <= Fraction("0.35"),
+        ),
+        ("-2..2 digits 2\nwhere max(x, 0) - 3*y == 1", lambda x, y: max(x, 0) - 3 * y == 1),
+        ("x*x*x..1 - x*0.125 digits 2", lambda x, y: x**3 <= y <= 1 - x / 8),
+        ("x/3..2 digits 2", lambda x, y: x / 3 <= y),
+    ],
+)
+def test_reals_are_compared_exactly(ending, holds):
+    declared = InputFormat(f"x: real -1..1 digits 1, y: real {ending}")
+    for tenths, hundredths in itertools.product(range(-10, 11, 3), range(-120, 121)):
+        valid = declared.fault(f"{tenths / 10} {hundredths / 100}\n".encode()) is None
+        assert valid == holds(Fraction(tenths, 10), Fraction(hundredths, 100))
 
 
 @pytest.mark.parametrize("language", ["python", "pypy"])

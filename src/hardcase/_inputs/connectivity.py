@@ -1,4 +1,4 @@
-"""Questions about graphs whose vertices are any integers. Copied into exported validators."""
+"""Components and cycles of graphs. Copied into exported validators."""
 
 from __future__ import annotations
 
@@ -28,26 +28,39 @@ class Components:
         return one != other
 
 
-def spans(vertices: range, sources: Sequence[int], targets: Sequence[int]) -> bool:
-    """Whether the edges connect all the vertices. Faster than Components on large graphs."""
-    apart = vertices.stop - vertices.start - 1
-    if apart > len(sources):
-        return False
-    first = vertices.start
-    parent = list(range(apart + 1))
+def spanning_edges(size: int, sources: Sequence[int], targets: Sequence[int]) -> int:
+    """How many edges a spanning forest has. Vertices count from 0, which makes this fast."""
+    parent, joined = list(range(size)), 0
     for one, other in zip(sources, targets):
-        one -= first
-        other -= first
         while one != parent[one]:
             parent[one] = one = parent[parent[one]]
         while other != parent[other]:
             parent[other] = other = parent[parent[other]]
         if one != other:
             parent[other] = one
-            apart -= 1
-            if not apart:
+            joined += 1
+            if joined == size - 1:
                 break
-    return apart <= 0
+    return joined
+
+
+def is_dag(size: int, sources: Sequence[int], targets: Sequence[int]) -> bool:
+    """Vertices count from 0 here too."""
+    waiting, last_edge, earlier_edge = [0] * size, [-1] * size, []
+    for edge, source in enumerate(sources):
+        earlier_edge.append(last_edge[source])
+        last_edge[source] = edge
+    for target in targets:
+        waiting[target] += 1
+    order = [vertex for vertex, count in enumerate(waiting) if not count]
+    for vertex in order:
+        edge = last_edge[vertex]
+        while edge >= 0:
+            target, edge = targets[edge], earlier_edge[edge]
+            waiting[target] -= 1
+            if not waiting[target]:
+                order.append(target)
+    return len(order) == size
 
 
 def topological_order(sources: Sequence[int], targets: Sequence[int]) -> list[int]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from hardcase._inputs.syntax import Expr, Field
+from hardcase._inputs.syntax import Expr, Field, constant
 
 if TYPE_CHECKING:
     from hardcase._inputs.syntax import Values
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     Function = Callable[[Values], Any]
 
 LARGEST_BITS = 4096
+COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+_FROM_REALS = (*COMPARISONS, "floor", "ceil")  # what gives a whole result from reals
 AGGREGATES = ("sum", "least", "greatest", "len", "count")
 
 
@@ -61,8 +63,14 @@ def compiled(expr: Expr, fields: Mapping[int, Field]) -> Function:
         if field.kind == "int":
             return operator.itemgetter(slot)
         return lambda values: field.value(values[slot])
+    if expr.op == "code":
+        return operator.itemgetter(expr.value)
     if expr.op in AGGREGATES:
         return _aggregate(expr, fields)
+    if expr.op in _FROM_REALS and any(fields[slot].kind == "real" for slot in expr.slots()):
+        whole = _in_integers(expr, fields)
+        if whole:
+            return compiled(whole[0], fields)
     first = compiled(expr.args[0], fields)
     if len(expr.args) == 1:
         unary = OPERATIONS[expr.op]
@@ -77,6 +85,29 @@ def compiled(expr: Expr, fields: Mapping[int, Field]) -> Function:
         right = expr.args[1].value
         return lambda values: binary(first(values), right)
     return lambda values: binary(first(values), second(values))
+
+
+def _in_integers(expr: Expr, fields: Mapping[int, Field]) -> tuple[Expr, int] | None:
+    """The expression as a numerator over a fixed denominator, since Fractions are slow."""
+    op = expr.op
+    if op == "constant" and not isinstance(expr.value, str):
+        return constant(expr.value.numerator), expr.value.denominator
+    if op == "name" and not fields[expr.value].symbols:
+        return Expr("code", value=expr.value), 10 ** fields[expr.value].digits
+    if op not in (*_FROM_REALS, "+", "-", "*", "abs", "min", "max"):
+        return None
+    parts = [part for part in (_in_integers(arg, fields) for arg in expr.args) if part]
+    if len(parts) != len(expr.args):
+        return None
+    (left, under_left), (right, under_right) = parts[0], parts[-1]
+    if op in ("floor", "ceil"):
+        rounded = Expr("+", (left, constant(under_left - 1))) if op == "ceil" else left
+        return Expr("//", (rounded, constant(under_left))), 1
+    if op == "*":
+        return Expr(op, (left, right)), under_left * under_right
+    common = under_left * under_right // math.gcd(under_left, under_right)
+    args = [n if d == common else Expr("*", (n, constant(common // d))) for n, d in parts]
+    return Expr(op, tuple(args)), common
 
 
 def code_for(field: Field, value: Any) -> Any:

@@ -9,7 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from hardcase._inputs.evaluate import AGGREGATES, LARGEST_BITS, OPERATIONS, compiled, power
+from hardcase._inputs.evaluate import (
+    AGGREGATES,
+    COMPARISONS,
+    LARGEST_BITS,
+    OPERATIONS,
+    compiled,
+    power,
+)
 from hardcase._inputs.syntax import Expr, Field
 
 if TYPE_CHECKING:
@@ -19,7 +26,6 @@ Span = tuple[Any, Any]
 
 _HUGE = 1 << (LARGEST_BITS + 1)
 _ANYTHING = (-_HUGE, _HUGE)
-_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _MOST_PROBES = 4000
 
 
@@ -72,7 +78,7 @@ class Outlook:
             return field.value(low), field.value(high)
         if op in AGGREGATES:
             return self._aggregate(expr)
-        if op in _COMPARISONS:
+        if op in COMPARISONS:
             try:
                 return _compared(op, self.span(expr.args[0]), self.span(expr.args[1]))
             except NoValueError:

@@ -8,13 +8,12 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
-from hardcase._inputs.evaluate import LARGEST_BITS, OPERATIONS
+from hardcase._inputs.evaluate import COMPARISONS, LARGEST_BITS, OPERATIONS
 from hardcase._inputs.names import Names
 from hardcase._inputs.syntax import Expr, Field, constant, name_of
 from hardcase._inputs.tokens import Tokens
 from hardcase._text import did_you_mean
 
-_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _FUNCTIONS = ["abs", "min", "max", "sum", "len", "count"]
 _NUMBERS = ("an integer", "a real")
 _INTEGER, _REAL, _SYMBOL, _TRUTH = *_NUMBERS, "a symbol", "a condition"
@@ -86,7 +85,7 @@ class ExpressionParser:
         start = self._tokens.at
         left = self._sum()
         links: list[Expr] = []
-        while op := self._tokens.accept(*_COMPARISONS):
+        while op := self._tokens.accept(*COMPARISONS):
             right = self._sum()
             types = (_SYMBOL,) if left.type == _SYMBOL else _NUMBERS
             sides = self._of_type(left, *types), self._of_type(right, *types)
