@@ -80,8 +80,8 @@ tests:
   - {name: extremes-16, generator: "blood_donation.py extremes --n 16 --fast 12 --seed {seed}"}
   - {name: near-tie-17, generator: "blood_donation.py near-tie --n 17 --seed {seed}"}
   - {name: last-city-hub-33, generator: "blood_donation.py hub --n 33 --hub 32 --seed {seed}"}
-  - {name: random-50, generator: "blood_donation.py uniform --n 50 --seed {seed}"}
-  - {name: last-city-hub-65, generator: "blood_donation.py hub --n 65 --hub 64 --seed {seed}"}
+  - {name: random-50, generator: "blood_donation.py uniform --n 50 --q 600 --seed {seed}"}
+  - {name: last-city-hub-65, generator: "blood_donation.py hub --n 65 --hub 64 --q 300 --seed {seed}"}
   - {name: ends-are-free-roads, generator: "blood_donation.py free-legs --n 40 --seed {seed}"}
 
   # One size at its bound while the other is small.

@@ -125,9 +125,9 @@ tests:
   - {name: partners, generator: "book_delivery.py partners --p 60 --seed {seed}", count: 2}
 
   # One route, as long as it gets: against a small "infinity" and giving up too soon.
+  - {name: largest-answer, generator: "book_delivery.py chain --step 6 --seed {seed}"}
   - name: largest-answer-fewest-readers
     generator: "book_delivery.py chain --p 183 --step 6 --seed {seed}"
-  - {name: largest-answer, generator: "book_delivery.py chain --step 6 --seed {seed}"}
   - name: largest-answer-in-order
     generator: "book_delivery.py chain --step 6 --in-order --seed {seed}"
   - {name: chain-day-by-day, generator: "book_delivery.py chain --step 1 --seed {seed}"}
