@@ -129,6 +129,8 @@ def command(
         with stage_progress("reporting", summary.submissions) as advance:
             write_reports(out, store, summary, feedback, advance)
         if as_json:
+            for reason in summary.faults:
+                warn(f"could not judge: {reason}")
             emit_json(summary_document(summary, store.skipped(), out))
         else:
             emit(summary_text(summary, store.rows(summary.problems), store.skipped(), out, style()))
