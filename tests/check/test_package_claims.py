@@ -1,7 +1,7 @@
 """What each version of the package format takes a submission to claim."""
 
 import pytest
-from packages.building import CRASH, DOUBLE, MODERN, WRONG, cases, checker, package, unless
+from packages.building import CRASH, DOUBLE, MODERN, WRONG, burning, cases, checker, package, unless
 
 from hardcase._workflows.check.run import CheckOptions, check
 
@@ -48,6 +48,18 @@ def test_folders(tmp_path, engine, folder, text, legacy, modern):
         for name, head in (("legacy", ""), ("modern", MODERN))
     ]
     assert statuses == [legacy, modern]
+
+
+@pytest.mark.parametrize(("head", "status"), [("", "ok"), (MODERN, "failed")])
+def test_a_legacy_multiplier_is_only_advice(tmp_path, engine, head, status):
+    files = {
+        "problem.yaml": head + "limits: {time_multiplier: 20}",
+        ".timelimit": "2",
+        "submissions/accepted/x.py": unless([1], burning(0.11)),
+    }
+    reference = checked(engine, tmp_path, files)[1]["accepted/x.py"]
+    assert reference.status == status
+    assert "stay within 0.1 s" in (reference.faults + reference.notes)[0]
 
 
 def test_a_legacy_claim_goes_by_the_overall_verdict(tmp_path, engine):

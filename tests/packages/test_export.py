@@ -18,7 +18,7 @@ from hardcase._problem.references import reference_source
 from hardcase._workflows.check.run import CheckOptions, check
 from hardcase._workflows.export.latex import to_latex
 from hardcase._workflows.export.run import export
-from hardcase._workflows.export.standalone import comparer
+from hardcase._workflows.export.standalone import answer_layout, comparer
 from hardcase._workflows.grade import grade
 
 VERSIONS = pytest.mark.parametrize("version", ["legacy", "2025-09"])
@@ -123,6 +123,11 @@ def test_the_stand_alone_comparer_agrees_with_ours(pieces, rule):
     output = "".join(piece if keep else other for piece, other, keep in pieces).encode()
     accepted = compare(MemoryBlob(answer), MemoryBlob(output), rule) is None
     assert (comparer.fault(answer, output, asdict(rule)) is None) == accepted
+
+
+def test_the_answer_validator():
+    answers = (b"", b"1 2\n", b"1 2", b"1\r\n")
+    assert [answer_layout.fault(answer) is None for answer in answers] == [True, True, False, False]
 
 
 def test_markdown_becomes_latex():

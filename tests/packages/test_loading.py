@@ -27,7 +27,7 @@ def test_tests_come_in_the_order_of_their_base_names(tmp_path):
     ("files", "seconds", "origin"),
     [
         ({".timelimit": "2.5\r\n"}, 2.5, ".timelimit"),
-        ({"domjudge-problem.ini": "name = X\ntimelimit='3'\n"}, 3, "domjudge-problem.ini"),
+        ({"domjudge-problem.ini": "name = X\nTimeLimit='3'\n"}, 3, "domjudge-problem.ini"),
         ({"domjudge-problem.ini": 'timelimit = "4" ; why\n'}, 4, "domjudge-problem.ini"),
         ({"domjudge-problem.ini": "; timelimit = 9\n"}, 5, ".timelimit"),
         ({"problem.yaml": None, "domjudge-problem.ini": "timelimit=7"}, 7, "domjudge-problem.ini"),
@@ -250,6 +250,7 @@ def test_files_saved_on_windows(tmp_path, encoding):
         ("#!/usr/bin/python\nprint 1\n", True, "python2"),
         ("if 1: print 'x'\n", True, "python2"),
         ("print(raw_input())\n", True, "python2"),
+        ("read = raw_input\n", True, "python2"),
         ("raw_input = input\nprint(raw_input())\n", True, "python"),
         ('"""We\nprint the sum."""\n# print it\nprint (1)\n', True, "python"),
         ("print 1\n", False, "python"),

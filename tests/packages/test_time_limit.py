@@ -29,6 +29,19 @@ def test_each_version_infers_by_its_own_rule(tmp_path, engine, text, folder, sec
     assert f"the time limit is {seconds} s (inferred" in problem.warnings[-1]
 
 
+@pytest.mark.parametrize(("pattern", "seconds"), [("wrong_answer", 0.4), ("wrong_answer/*", 0.8)])
+def test_opting_out_is_for_one_pattern(tmp_path, engine, pattern, seconds):
+    files = {
+        "problem.yaml": MODERN + "limits: {time_resolution: 0.4}",
+        ".timelimit": None,
+        "submissions/submissions.yaml": f"{pattern}: {{use_for_time_limit: false}}",
+        "submissions/accepted/a.py": DOUBLE,
+        "submissions/wrong_answer/b.py": SLOWISH,
+    }
+    problem = with_time_limit(engine, package(tmp_path, files))
+    assert (problem.limits.time_s, bool(problem.package.remarks)) == (seconds, seconds > 0.4)
+
+
 def test_python_is_timed_under_pypy_as_juries_do(tmp_path, engine):
     needs("pypy")
     text = f"import sys\nif not hasattr(sys, 'pypy_version_info'): {burning(0.51)}\n{DOUBLE}"

@@ -59,6 +59,8 @@ class Expectations:
                 claims.append(_claim(entry, default))
             elif any(key in entry for key in _CLAIM_KEYS):
                 claims.append(_claim(entry, _ANYTHING))
+                if default and entry.text("use_for_time_limit").lower() == "false":
+                    self._remark_on_opting_out(pattern, folder)
             for scope in _scopes(entry):
                 claims += self._scoped_claims(entry, scope)
         return tuple(claims)
@@ -66,6 +68,14 @@ class Expectations:
     def remark_on_unused(self) -> None:
         for pattern in sorted(self._unused):
             self._tree.remark(_FILE, f"{pattern} matches no submission")
+
+    def _remark_on_opting_out(self, pattern: str, folder: str) -> None:
+        if folder not in self._entries or "use_for_time_limit" not in self._entries[folder]:
+            self._tree.remark(
+                _FILE,
+                f"use_for_time_limit under {pattern} leaves the claim of {folder} in use;"
+                f" set it under {folder} too",
+            )
 
     def _matching(self, submission: str) -> Iterator[tuple[str, Settings]]:
         for pattern, entry in self._entries.items():

@@ -61,7 +61,7 @@ _ENDINGS = {
 _BY_ENDING = {ending: name for name, endings in _ENDINGS.items() for ending in endings.split()}
 # Spellings that Python 3 refuses: packages from before 2020 often hold Python 2 unannounced.
 _PYTHON_2 = rb"(?m)^[ \t]*(?:(?:if|else|for)\b[^#\n\"']*:[ \t]*)?print[ \t]+[\w\"']"
-_PYTHON_2_CALL = rb"(?m)^[^#\n\"']*\b(?:raw_input|xrange)\("
+_PYTHON_2_NAME = rb"(?m)^[^#\n\"']*\b(?:raw_input|xrange)\b"
 _PYTHON_2_SHIM = rb"\b(?:raw_input|xrange)\s*=|def\s+(?:raw_input|xrange)\b|\bNameError\b"
 
 
@@ -105,4 +105,4 @@ def _is_python_2(script: bytes) -> bool:
     code = re.sub(rb"(?s)\"\"\".*?\"\"\"|'''.*?'''", b'""', script)
     if re.search(_PYTHON_2, code):
         return True
-    return bool(re.search(_PYTHON_2_CALL, code)) and not re.search(_PYTHON_2_SHIM, code)
+    return bool(re.search(_PYTHON_2_NAME, code)) and not re.search(_PYTHON_2_SHIM, code)

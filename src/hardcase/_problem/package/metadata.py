@@ -191,7 +191,7 @@ def _read_ini(tree: Tree) -> dict[str, str]:
         if equals and not key.startswith((";", "#")):
             quote = value[:1]
             quoted = quote in ("'", '"')
-            values[key] = value[1:].partition(quote)[0] if quoted else _uncommented(value)
+            values[key.lower()] = value[1:].partition(quote)[0] if quoted else _uncommented(value)
     return values
 
 

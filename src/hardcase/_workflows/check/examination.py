@@ -108,7 +108,7 @@ class Examination:
     def _run_while_open(self) -> bool:
         """Run the tests that could still break or bear out a claim; say whether there were any."""
         watches = [claims.Watch(claim) for claim in self._reference.claims]
-        slow_s = self._limits.time_s * self._problem.margins.too_slow
+        slow_s = self._limits.time_s * self._rules.binding.too_slow
         by_name = {case.name: case for case in self._problem.cases}
 
         def see(result: CaseResult) -> None:
@@ -167,7 +167,9 @@ class Examination:
             limit_s = self._limits.time_s
             if fault := breach(bound.side, bound.timing, limit_s, self._rules.binding):
                 faults.append(fault)
-            elif remark := breach(bound.side, bound.timing, limit_s, self._problem.margins):
+            elif bound.side == "lower" and (
+                remark := breach(bound.side, bound.timing, limit_s, self._problem.margins)
+            ):
                 notes.append(remark.replace(" must ", " should "))
         for case in self._problem.cases:
             verdicts = [run.verdict for run in self._trial.runs(case)]

@@ -105,6 +105,6 @@ def _check_once(
     if trial is None:
         # Only a run that may go on past the limit shows how far past it a reference is.
         timed = any(claim.time_bound for claim in reference.claims)
-        cap_s = limits.time_s * (max(problem.margins.too_slow, 1.0) if timed else 1.0)
+        cap_s = limits.time_s * (max(rules.binding.too_slow, 1.0) if timed else 1.0)
         trial = Trial(engine, problem, program, replace(limits, time_s=cap_s))
     return Examination(engine, problem, reference, rules, trial, limits).run(program.language.id)

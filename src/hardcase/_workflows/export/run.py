@@ -18,6 +18,7 @@ from hardcase._workflows.export.draft import ZIP_ENDINGS, Draft, plain_number
 from hardcase._workflows.export.latex import to_latex
 from hardcase._workflows.export.submissions import add_submissions
 from hardcase._workflows.export.validators import (
+    add_answer_validator,
     add_input_validators,
     add_output_validator,
     gives_scores,
@@ -49,6 +50,7 @@ def export(
     draft = Draft(legacy=version == "legacy")
     default_arguments = add_output_validator(draft, engine, problem)
     add_input_validators(draft, engine, problem)
+    add_answer_validator(draft, problem)
     DataWriter(draft, problem, default_arguments or ()).write()
     submissions = add_submissions(draft, engine, problem)
     _add_statement(draft, problem)

@@ -41,6 +41,12 @@ def add_input_validators(draft: Draft, engine: Engine, problem: Problem) -> None
         )
 
 
+def add_answer_validator(draft: Draft, problem: Problem) -> None:
+    """The format has no such part, but BAPCtools wants it where there is no checker."""
+    if not draft.legacy and not _judges(problem):
+        draft.add("answer_validators/answer_layout.py", _standalone("answer_layout.py"))
+
+
 def gives_scores(problem: Problem) -> bool:
     """Could the checker or the interactor score a test? Saying yes in error does no harm."""
     return any(

@@ -19,7 +19,8 @@ import tempfile
 from pathlib import Path
 from typing import IO, Any
 
-HERE = Path(__file__).resolve().parent
+# Not resolved: some tools build in a folder of links to these files.
+HERE = Path(__file__).absolute().parent
 ACCEPTED, REJECTED, BROKEN = 42, 43, 1
 TESTLIB_REJECTIONS = (1, 2, 4, 8)
 TESTLIB_POINTS = 7
