@@ -180,8 +180,11 @@ def _ending(report: AuditReport, style: Style, limit: int | None) -> Iterator[st
         yield style.green(f"Closed {counted(len(report.holes), 'hole')} with new tests.")
     elif report.status == "ok":
         yield style.green("No hole was found.")
-    if any(reference.outcome == "not-told-apart" for reference in report.wrong_references):
+    outcomes = {reference.outcome for reference in report.wrong_references}
+    if "not-told-apart" in outcomes:
         yield style.red("A reference that is meant to fail passes every test.")
+    if report.score.not_tried or "not-tried" in outcomes:
+        yield style.yellow("Time ran out before everything was tried; --budget gives more.")
 
 
 def _some(lines: Sequence[str], limit: int | None, indent: str = "  ") -> Iterator[str]:
