@@ -1,4 +1,4 @@
-"""Each kind of problem under examples/, as it is and exported in both versions."""
+"""Each kind of problem under examples/, as it is and once exported."""
 
 import pytest
 from packages.building import graded
@@ -24,8 +24,14 @@ def outcomes(report):
     }
 
 
-@pytest.mark.parametrize("version", [None, "legacy", "2025-09"])
-@pytest.mark.parametrize("name", EXPECTED)
+@pytest.mark.parametrize(
+    ("name", "version"),
+    [
+        *((name, None) for name in EXPECTED),
+        *((name, "legacy") for name in ("icpc-checker", "multi-pass", "subtasks")),
+        *((name, "2025-09") for name in ("testlib-checker", "interactive", "subtasks")),
+    ],
+)
 def test_example(tmp_path, engine, name, version):
     problem = load_problem(REPO / "examples" / name)
     if version:

@@ -18,7 +18,7 @@ from hardcase._problem.references import reference_source
 from hardcase._workflows.check.run import CheckOptions, check
 from hardcase._workflows.export.latex import to_latex
 from hardcase._workflows.export.run import export
-from hardcase._workflows.export.standalone import answer_layout, comparer
+from hardcase._workflows.export.standalone import comparer
 from hardcase._workflows.grade import grade
 
 VERSIONS = pytest.mark.parametrize("version", ["legacy", "2025-09"])
@@ -125,9 +125,13 @@ def test_the_stand_alone_comparer_agrees_with_ours(pieces, rule):
     assert (comparer.fault(answer, output, asdict(rule)) is None) == accepted
 
 
-def test_the_answer_validator():
-    answers = (b"", b"1 2\n", b"1 2", b"1\r\n")
-    assert [answer_layout.fault(answer) is None for answer in answers] == [True, True, False, False]
+def test_the_answer_validator_knows_the_exported_answers(tmp_path, engine):
+    export(engine, ours(tmp_path, ""), tmp_path / "out", "2025-09")
+    validator = [sys.executable, "-I", "-S", tmp_path / "out/answer_validators/pinned_answers.py"]
+    known, other = tmp_path / "tests/easy-1.in", tmp_path / "p.yaml"
+    tries = [(known, b"2\n"), (known, b"3\n"), (other, b"3\n"), (other, b"3\r\n")]
+    statuses = [subprocess.run([*validator, test], input=text).returncode for test, text in tries]
+    assert statuses == [42, 43, 42, 43]
 
 
 def test_markdown_becomes_latex():

@@ -15,6 +15,7 @@ from hardcase._errors import ProblemError
 from hardcase._problem.model import Helper, Problem, Source
 from hardcase._problem.package.default_validator import arguments_for
 from hardcase._workflows.export.draft import Draft, allowed_name
+from hardcase._workflows.export.standalone.pinned_answers import digest
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
@@ -43,8 +44,15 @@ def add_input_validators(draft: Draft, engine: Engine, problem: Problem) -> None
 
 def add_answer_validator(draft: Draft, problem: Problem) -> None:
     """The format has no such part, but BAPCtools wants it where there is no checker."""
-    if not draft.legacy and not _judges(problem):
-        draft.add("answer_validators/answer_layout.py", _standalone("answer_layout.py"))
+    if draft.legacy or _judges(problem):
+        return
+    answers: dict[str, list[str]] = {}
+    for case in problem.cases:
+        answers.setdefault(digest(case.input.read()), []).append(digest(case.answer.read()))
+    table = "ANSWERS: dict[str, list[str]] = "
+    program = _standalone("pinned_answers.py")
+    program = program.replace(table + "{}", table + json.dumps(answers, indent=4))
+    draft.add("answer_validators/pinned_answers.py", program)
 
 
 def gives_scores(problem: Problem) -> bool:
