@@ -249,9 +249,13 @@ class _Rounds:
 
     def _attempt(self, template: Record, *, fair: bool) -> Record:
         drawer, node, values = self._drawer, self._node, self._drawer.values
-        rounds_left = self._count - self._done
         if node.counter is not None:
             values[node.counter] = self._done + 1
+        if not (self._totals or self._seen or node.free_length is not None):
+            record = drawer.block(node.body, template)
+            self._done += 1
+            return record
+        rounds_left = self._count - self._done
         for total, left, least, greedy in zip(
             self._totals, self._left, self._least, self._greedy, strict=True
         ):

@@ -48,6 +48,11 @@ class FieldDrawer:
             if wish.only:
                 low, high = self._limits.get(slot, wish.only)
                 self._limits[slot] = max(low, wish.only[0]), min(high, wish.only[1])
+        self._unguarded = {
+            slot
+            for slot, guards in self._guards.of.items()
+            if not guards and not wishes.get(slot, _UNIFORM).symbols
+        }
         self._samplers: dict[int, Sampler] = {}
         self._narrowed: dict[tuple[Any, ...], Span] = {}
 
@@ -68,16 +73,27 @@ class FieldDrawer:
         return self.function(field.low)(self.values), self.function(field.high)(self.values)
 
     def field(self, field: Field, template: Any) -> Any:
-        if field.implied == "vertex":
+        if field.lengths:
+            value: Any = self._table(field, template)
+        elif field.implied == "vertex":
             return template
-        value = self._table(field, template) if field.lengths else self._single(field, template)
+        elif field.slot in self._unguarded and not self.looseness:  # the usual case, kept short
+            low, high = self._span(field)
+            if template is None:
+                value = self.sampler(field.slot).one(low, high)
+            else:
+                value = low if template < low else high if template > high else template
+        else:
+            value = self._single(field, template)
         self.values[field.slot] = value
         return value
 
     def _span(self, field: Field) -> tuple[int, int]:
-        low, high = self.range_of(field)
-        least, most = self._limits.get(field.slot, (low, high))
-        low, high = max(low, least), min(high, most)
+        lowest, highest = self._guards.ranges[field.slot]
+        low, high = lowest(self.values), highest(self.values)
+        if limits := self._limits.get(field.slot):
+            low = limits[0] if low < limits[0] else low
+            high = limits[1] if high > limits[1] else high
         if low > high:
             raise DeadEndError(f"the range of {field.name}")
         return low, high

@@ -58,6 +58,9 @@ class Guards:
         self.of: dict[int, list[Guard]] = {slot: [] for slot in spec.fields}
         self._nothing: Values = [None] * spec.slots
         self._functions: dict[int, Function] = {}
+        self.ranges = {
+            s: (self.function(f.low), self.function(f.high)) for s, f in spec.fields.items()
+        }
         self._collect(spec.body, ())
         # What each field can be in any input; absent if it can be nothing at all.
         self.limits: dict[int, Span] = {}
@@ -113,7 +116,9 @@ class Guards:
                 condition = _unless_empty(block.count, condition)
                 around = tuple(outer)
             slots = self._reached(condition, slot)
-            if slot in slots and slot in self.of:
+            # That its own range is not empty is no news to a field.
+            own_range = condition.op == "<=" and condition.args[0] is condition.args[1]
+            if slot in slots and slot in self.of and not (own_range and slot in condition.slots()):
                 known = {
                     other
                     for other in slots
@@ -160,7 +165,8 @@ class Guards:
             yield _unless_empty(cells, combined("<=", field.low, field.high))
         else:
             # Comparing a name with itself fails just when its range is empty, requests included.
-            yield combined("<=", name_of(field), name_of(field))
+            name = name_of(field)
+            yield combined("<=", name, name)
         if field.distinct and field.shape != "permutation":
             yield _unless_empty(cells, combined("<=", cells, size_of_range(field.low, field.high)))
         if field.once:

@@ -41,7 +41,8 @@ def _resized(spec: Spec, record: Record, chance: Chance) -> Record:
     dimension = chance.choice(choices)
     count = 1 + chance.scaled(min(max(dimension.size - 1, 0), 1 << 30))
     start = chance.between(0, max(dimension.size - count, 0))
-    if chance.percent(50) and dimension.size - count >= dimension.least:
+    full = dimension.size == guards_of(spec).limits[dimension.slot][1]
+    if (full or chance.percent(50)) and dimension.size - count >= dimension.least:
         gone = range(start, start + count)
         return without(spec, record, dimension, gone, contract=chance.percent(50))
     return with_doubled(spec, record, dimension, range(start, start + count))

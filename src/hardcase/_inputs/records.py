@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from hardcase._inputs.syntax import Either, Field, Line, Repeat, Spec
@@ -11,15 +11,25 @@ if TYPE_CHECKING:
     from hardcase._inputs.syntax import Block, Record
 
 
-def blocks(block: Block, record: Record) -> Iterator[tuple[Block, Record]]:
-    """This block with its record, then every round and option inside it, outermost first."""
+def blocks(
+    block: Block, record: Record, within: Container[int] | None = None
+) -> Iterator[tuple[Block, Record]]:
+    """This block with its record, then every round and option inside it, outermost first.
+
+    `within` names the slots of the only repeats and eithers to go into.
+    """
     waiting = [(block, record)]
     for block, record in waiting:
         yield block, record
         for node in block:
             if isinstance(node, Repeat):
-                waiting += [(node.body, inner) for inner in record.get(node.slot, ())]
-            elif isinstance(node, Either) and node.slot in record:
+                if within is None or node.slot in within:
+                    waiting += [(node.body, inner) for inner in record.get(node.slot, ())]
+            elif (
+                isinstance(node, Either)
+                and node.slot in record
+                and (within is None or node.slot in within)
+            ):
                 option, inner = record[node.slot]
                 waiting.append((node.options[option], inner))
 
@@ -50,11 +60,15 @@ def _fields(spec: Spec, record: Record) -> Iterator[tuple[Field, Record]]:
 
 
 def cells_of(spec: Spec, record: Record) -> Cells:
-    cells = Cells([], [])
+    fields, codes = cells = Cells([], [])
     for field, inner in _fields(spec, record):
-        for row in inner[field.slot] if field.lengths else [[inner[field.slot]]]:
-            cells.codes.extend(row)
-            cells.fields.extend([field] * len(row))
+        if not field.lengths:
+            fields.append(field)
+            codes.append(inner[field.slot])
+            continue
+        for row in inner[field.slot]:
+            fields += [field] * len(row)
+            codes += row
     return cells
 
 
@@ -69,16 +83,4 @@ def with_codes(spec: Spec, record: Record, codes: list[int]) -> Record:
         for row in inner[field.slot]:
             row[:] = codes[at : at + len(row)]
             at += len(row)
-    return result
-
-
-def edited(
-    spec: Spec, record: Record, number: int, edit: Callable[[Block, Record], None]
-) -> Record:
-    """A copy of a record in which `edit` has changed the block of this number in `blocks`."""
-    result = copied(record)
-    for at, (block, inner) in enumerate(blocks(spec.body, result)):
-        if at == number:
-            edit(block, inner)
-            break
     return result

@@ -8,25 +8,35 @@ amiss, such as a broken condition, is mended by drawing from it.
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hardcase._inputs.guards import guards_of
-from hardcase._inputs.records import blocks, edited
+from hardcase._inputs.records import blocks, copied
 from hardcase._inputs.roles import linear, roles_of
-from hardcase._inputs.syntax import Expr, Field, Line, Repeat, Spec, all_nodes, own_slots
+from hardcase._inputs.syntax import Either, Expr, Field, Line, Repeat, Spec, all_nodes, own_slots
 
 if TYPE_CHECKING:
-    from hardcase._inputs.syntax import Block, Record
+    from hardcase._inputs.syntax import Block, Node, Record
 
 
 class Dimension(NamedTuple):
     """One size in one input."""
 
-    block: int  # its place in `blocks`
+    block: int  # its place in `_sized_blocks`
     slot: int
     size: int
     least: int
+
+
+def _sized_blocks(spec: Spec, record: Record) -> Iterator[tuple[Block, Record]]:
+    return blocks(spec.body, record, roles_of(spec).sized_blocks)
+
+
+def _block_of(spec: Spec, record: Record, dimension: Dimension) -> tuple[Block, Record]:
+    return next(islice(_sized_blocks(spec, record), dimension.block, None))
 
 
 def dimensions(spec: Spec, record: Record) -> list[Dimension]:
@@ -34,7 +44,7 @@ def dimensions(spec: Spec, record: Record) -> list[Dimension]:
     sizes, limits = roles_of(spec).sizes, guards_of(spec).limits
     return [
         Dimension(number, slot, inner[slot], max(limits.get(slot, (0, 0))[0], 0))
-        for number, (block, inner) in enumerate(blocks(spec.body, record))
+        for number, (block, inner) in enumerate(_sized_blocks(spec, record))
         for slot in reversed(own_slots(block))
         if slot in sizes and spec.fields[slot].kind == "int"
     ]
@@ -50,7 +60,7 @@ def has_graph(spec: Spec, size: int) -> bool:
 def pointed_at(spec: Spec, record: Record, dimension: Dimension) -> list[int]:
     """The positions along a dimension that single indices, other than edges' ends, refer to."""
     indices = roles_of(spec).indices
-    start = list(blocks(spec.body, record))[dimension.block]
+    start = _block_of(spec, record, dimension)
     positions = {
         inner[slot] - indices[slot].base
         for block, inner in blocks(*start)
@@ -76,8 +86,32 @@ def without(
     takes its edges with it, or with `contract` (and always in a tree) hands them to a neighbour.
     With both, a square matrix is taken for a graph too: the heir gets the dropped item's row.
     """
-    cut = _Cut(spec, dimension.slot, gone, heir, contract)
-    return edited(spec, record, dimension.block, cut.apply)
+    result = copied(record)
+    _Cut(spec, dimension.slot, gone, heir, contract).apply(*_block_of(spec, result, dimension))
+    return result
+
+
+def _blocks_holding(spec: Spec, matters: Callable[[Node], bool]) -> set[int]:
+    """The repeats and eithers that have such a node inside. Others need not be gone through."""
+    outer = (node for node in all_nodes(spec.body) if isinstance(node, (Repeat, Either)))
+    return {node.slot for node in outer if any(map(matters, islice(all_nodes((node,)), 1, None)))}
+
+
+@lru_cache(maxsize=32)
+def _around_graphs(spec: Spec) -> set[int]:
+    return _blocks_holding(spec, lambda node: isinstance(node, Repeat) and node.graph is not None)
+
+
+@lru_cache(maxsize=256)
+def _affected(spec: Spec, size: int) -> set[int]:
+    indices = {slot for slot, index in roles_of(spec).indices.items() if index.size == size}
+
+    def matters(node: Node) -> bool:
+        if isinstance(node, Line):
+            return any(field.lengths or field.slot in indices for field in node.fields)
+        return isinstance(node, Repeat)
+
+    return _blocks_holding(spec, matters)
 
 
 class _Cut:
@@ -96,7 +130,7 @@ class _Cut:
     def apply(self, block: Block, record: Record) -> None:
         record[self._slot] -= len(self._gone)
         # Graphs go first, since they decide where the indices to their dropped vertices lead.
-        for inner_block, inner in blocks(block, record):
+        for inner_block, inner in blocks(block, record, _around_graphs(self._spec)):
             for node in inner_block:
                 if isinstance(node, Repeat) and self._is_graph(node):
                     self._cut_graph(node, inner_block, inner)
@@ -106,7 +140,7 @@ class _Cut:
         return node.graph is not None and node.graph.source.slot in self._bases
 
     def _cut_block(self, block: Block, record: Record) -> None:
-        for inner_block, inner in blocks(block, record):
+        for inner_block, inner in blocks(block, record, _affected(self._spec, self._slot)):
             for node in inner_block:
                 if isinstance(node, Line):
                     for field in node.fields:
@@ -198,16 +232,16 @@ def with_doubled(spec: Spec, record: Record, dimension: Dimension, doubled: rang
             return items
         return items + items[doubled.start * form.factor : doubled.stop * form.factor]
 
-    def double(block: Block, record: Record) -> None:
-        record[dimension.slot] += len(doubled)
-        for inner_block, inner in list(blocks(block, record)):
-            for node in inner_block:
-                if isinstance(node, Repeat) and not node.graph:
-                    inner[node.slot] = grown(inner[node.slot], node.count)
-                for field in node.fields if isinstance(node, Line) else ():
-                    if len(field.lengths) == 2:
-                        inner[field.slot] = grown(inner[field.slot], field.lengths[0])
-                    if field.lengths:
-                        inner[field.slot] = [grown(r, field.lengths[-1]) for r in inner[field.slot]]
-
-    return edited(spec, record, dimension.block, double)
+    result = copied(record)
+    block, owner = _block_of(spec, result, dimension)
+    owner[dimension.slot] += len(doubled)
+    for inner_block, inner in list(blocks(block, owner, _affected(spec, dimension.slot))):
+        for node in inner_block:
+            if isinstance(node, Repeat) and not node.graph:
+                inner[node.slot] = grown(inner[node.slot], node.count)
+            for field in node.fields if isinstance(node, Line) else ():
+                if len(field.lengths) == 2:
+                    inner[field.slot] = grown(inner[field.slot], field.lengths[0])
+                if field.lengths:
+                    inner[field.slot] = [grown(row, field.lengths[-1]) for row in inner[field.slot]]
+    return result

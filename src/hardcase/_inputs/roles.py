@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from hardcase._inputs.syntax import Either, Expr, Field, Line, Repeat, Spec, all_nodes
+from hardcase._inputs.syntax import Either, Expr, Field, Line, Repeat, Spec, all_nodes, own_slots
 
 if TYPE_CHECKING:
     from hardcase._inputs.syntax import Block
@@ -63,6 +63,13 @@ class Roles:
                 self.indices[slot] = index
                 if not spec.fields[slot].implied:
                     self.sizes.add(index.size)
+        # The repeats and eithers with a size inside: the only ones to search for sizes.
+        self.sized_blocks = {
+            node.slot
+            for node in all_nodes(spec.body)
+            if isinstance(node, (Repeat, Either))
+            if self.sizes.intersection(own_slots(tuple(all_nodes((node,)))[1:]))
+        }
 
     def of(self, field: Field) -> str:
         """The class of a field, as a draw request names it."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from hardcase._inputs.arrangements import ARRANGEMENTS, STRUCTURES
 from hardcase._inputs.chance import Chance
 from hardcase._inputs.draw_graph import TREE_SHAPES
@@ -40,6 +42,21 @@ def random_style(spec: Spec, chance: Chance, scale: int | None) -> dict[int, Wis
         elif isinstance(node, Repeat) and node.graph and chance.percent(50):
             wishes[node.slot] = Wish(structure=chance.choice(TREE_SHAPES))
     return wishes
+
+
+def restyled(spec: Spec, style: dict[int, Wish], chance: Chance) -> dict[int, Wish]:
+    """A style for the largest sizes, with one or two of its wishes chosen anew."""
+    other, result = random_style(spec, chance, None), dict(style)
+    slots = [slot for slot in sorted({*style, *other}) if style.get(slot) != other.get(slot)]
+    for slot in chance.shuffled(slots)[: chance.between(1, 2)]:
+        result[slot] = other.get(slot, Wish())
+    return result
+
+
+def scaled_down(spec: Spec, style: dict[int, Wish], width: int | None) -> dict[int, Wish]:
+    """The same style, with no size more than `width` above its minimum."""
+    sizes = roles_of(spec).sizes
+    return {slot: replace(w, width=width) if slot in sizes else w for slot, w in style.items()}
 
 
 def _counts(spec: Spec) -> dict[int, str]:

@@ -12,6 +12,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -87,7 +88,7 @@ class Line:
 
     items: tuple[Field | str, ...]  # a str is one token of fixed text
 
-    @property
+    @cached_property
     def fields(self) -> tuple[Field, ...]:
         return tuple(item for item in self.items if isinstance(item, Field))
 

@@ -42,6 +42,7 @@ class Sampler:
     def __init__(self, wish: Wish, chance: Chance) -> None:
         self.wish = wish
         self._chance = chance
+        self._uniform = (wish.spread, wish.width, wish.step) == ("random", None, 1)
         self._pool: list[int] = []
         if wish.spread in ("equal", "few"):
             count = 1 if wish.spread == "equal" else chance.between(2, 4)
@@ -66,6 +67,8 @@ class Sampler:
         return [self.one(low, high) for _ in range(count)]
 
     def one(self, low: int, high: int) -> int:
+        if self._uniform:
+            return low + self._chance.below(high - low + 1)
         low, high = self.window(low, high)
         step = self.wish.step
         if step > 1 and -(-low // step) <= high // step:

@@ -14,11 +14,13 @@ from hardcase._inputs.shrink.progress import Progress
 if TYPE_CHECKING:
     from hardcase._inputs.syntax import Record
 
+_LARGE = 2000  # values
 _GLANCE = 6
 _FEW_POINTERS = 8
 
 
 def drop_items(progress: Progress) -> None:
+    _halve_in_turn(progress)
     before = None
     while before is not progress.best:
         # A glance along every size first, so that one that will not give holds up no other.
@@ -28,6 +30,23 @@ def drop_items(progress: Progress) -> None:
         _for_each_dimension(progress, _drop_runs)
         if before is progress.best:
             _for_each_dimension(progress, _drop_pointed_at)
+
+
+def _halve_in_turn(progress: Progress) -> None:
+    """While the input is large every attempt is slow, so take a bite out of each size in turn."""
+    waiting = [number for number, each in enumerate(progress.best.dimensions) if each.block == 0]
+    while waiting and len(progress.best.cells.codes) > _LARGE:
+        number = waiting.pop(0)
+        dimension = progress.best.dimensions[number]
+        room = min(dimension.size - dimension.least, 1 << 60)
+        bites = (
+            attempt
+            for run in dict.fromkeys((room * 15 // 16, room // 2, room // 4))
+            if run > 0
+            for attempt in islice(_without_runs(progress, dimension, run, dimension.size), _GLANCE)
+        )
+        if progress.adopt(bites) is not None:
+            waiting.append(number)
 
 
 def _for_each_dimension(progress: Progress, step: Callable[[Progress, int], None]) -> None:

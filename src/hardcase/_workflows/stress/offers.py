@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING
@@ -17,7 +17,8 @@ from hardcase._inputs.draw_field import DeadEndError
 from hardcase._inputs.mutate import mutated
 from hardcase._inputs.read import read
 from hardcase._inputs.read_field import InvalidInputError
-from hardcase._inputs.styles import random_style
+from hardcase._inputs.styles import random_style, scaled_down
+from hardcase._inputs.wishes import Wish
 from hardcase._inputs.write import write
 from hardcase._judging.engine import Engine
 from hardcase._problem.manifest import generator_args
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 MOST_VALUES = 3_000_000
 _SMALL_FIRST = 160  # so many inputs are drawn, in growing sizes, before anything else is tried
 _SMALL = 8
+_LARGE_BYTES = 10_000
 
 
 class Offer(Struct, frozen=True):
@@ -92,7 +94,8 @@ class Offers:
         if place == 1 and self.recipes and turn % 40 == 39:  # a program is far dearer than a draw
             return self.generated(self.recipes[turn // 40 % len(self.recipes)], chance)
         if place == 2 and turn % 200 == 99:
-            return self.drawn(chance, None)
+            assert self.spec
+            return self.largest(random_style(self.spec, chance, None), chance)
         if chance.percent(75):
             return self.drawn(chance, chance.between(1, _SMALL))
         # Ten times the size is a tenth as likely, and so gets about the same share of the time.
@@ -112,11 +115,20 @@ class Offers:
         which = chance.scaled(len(self.recipes) - 1) if turn % 2 else turn // 2
         return self.generated(self.recipes[which % len(self.recipes)], chance)
 
-    def drawn(self, chance: Chance, scale: int | None) -> Offer | None:
+    def drawn(self, chance: Chance, scale: int) -> Offer | None:
         assert self.spec
-        wishes = random_style(self.spec, chance, scale)
+        return self.styled(random_style(self.spec, chance, scale), chance)
+
+    def largest(self, style: dict[int, Wish], chance: Chance) -> Offer | None:
+        """An input of a style for the largest sizes, or as near to those as can be drawn."""
+        assert self.spec
+        smaller = (scaled_down(self.spec, style, width) for width in (None, 10**6, 10**5, 1500))
+        return next(filter(None, (self.styled(each, chance) for each in smaller)), None)
+
+    def styled(self, style: Mapping[int, Wish], chance: Chance) -> Offer | None:
+        assert self.spec
         try:
-            record = draw(self.spec, wishes, chance, most_values=MOST_VALUES)
+            record = draw(self.spec, style, chance, most_values=MOST_VALUES)
         except DeadEndError:
             return None
         return Offer(write(self.spec, record), "drawn from the format")
@@ -135,22 +147,24 @@ class Offers:
         return Offer(case.input.read(), f"test {case.name}", case, pinned=True, recipe=recipe)
 
     def changed(
-        self, record: Record, origin: str, chance: Chance, resize: int = 20
+        self, parent: Offer, record: Record, chance: Chance, resize: int = 20
     ) -> Offer | None:
+        """`record` holds the parent's values."""
         assert self.spec
         try:
-            for _ in range(1 + chance.scaled(2)):
+            for _ in range(1 + chance.scaled(2 if len(parent.data) < _LARGE_BYTES else 0)):
                 record = mutated(self.spec, record, chance, resize=resize, most_values=MOST_VALUES)
         except DeadEndError:
             return None
-        return Offer(write(self.spec, record), origin)
+        return Offer(
+            write(self.spec, record), parent.origin.removesuffix(", changed") + ", changed"
+        )
 
     def _changed_test(self, chance: Chance) -> Offer | None:
         point = chance.fraction() * self._weights[-1]
         number = next(at for at, weight in enumerate(self._weights) if weight >= point)
         record = self._record_of(number)
-        origin = f"test {self.tests[number].name}, changed"
-        return None if record is None else self.changed(record, origin, chance)
+        return None if record is None else self.changed(self.test(number), record, chance)
 
     def _read_test(self, number: int) -> Record | None:
         return self.parsed(self.tests[number].input.read())

@@ -7,6 +7,7 @@ dearest ones so far then climbs from there.
 from __future__ import annotations
 
 import itertools
+import math
 import time
 from contextlib import closing
 from typing import TYPE_CHECKING
@@ -15,12 +16,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import JudgeError, ProblemError
+from hardcase._inputs.chance import Chance
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
 from hardcase._workflows.stress.offers import Offer, Offers
 from hardcase._workflows.stress.reduce import fingerprint, until
 from hardcase._workflows.stress.referee import Referee, TrustedFailedError, about
 from hardcase._workflows.stress.results import Hunt, Measure, OnInput
+from hardcase._workflows.stress.style_trials import StyleTrials
 from hardcase._workflows.stress.suspect import Outcome, Suspect
 
 if TYPE_CHECKING:
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
 
 _LEADERS = 6
 _FINALISTS = 3
+_RESIZE_PERCENT = 8
 # At first most inputs are fresh ones: for this share of the budget, or this many inputs.
 _EXPLORING_SHARE, _EXPLORING_INPUTS = 0.4, 200
 _NOTHING_NEW = 2000
@@ -49,6 +53,8 @@ class SlowestSearch:
         self._past_the_limit = Verdict.TLE if measure == "cpu" else Verdict.MLE
         self._leaders: list[_Entry] = []
         self._seen: set[bytes] = set()
+        self._styles = StyleTrials(offers.spec) if offers.spec and offers.drawing else None
+        self._trial_lead_s = 0.0
 
     def run(self, budget_s: float, on_input: OnInput) -> Hunt:
         """Stops early once the program is past the limit, since nothing can be measured there."""
@@ -57,8 +63,9 @@ class SlowestSearch:
         def attempt(number: int) -> _Entry | None:
             early = time.monotonic() < started + budget_s * _EXPLORING_SHARE
             exploring = early and number < len(offers.tests) + _EXPLORING_INPUTS
-            offer = self._offer(number, exploring)
-            return self._measured(offer) if offer else None
+            if number < len(offers.tests):
+                return self._measured(offers.test(len(offers.tests) - 1 - number))
+            return self._new_entry(offers.chance(number), exploring)
 
         numbers = itertools.count() if offers.endless else range(len(offers.tests))
         wanted = until(
@@ -70,13 +77,10 @@ class SlowestSearch:
                 idle = 0 if entry else idle + 1
                 if entry:
                     tried += 1
-                    self._leaders = sorted([*self._leaders, entry], key=lambda e: -e.cost)[
-                        :_LEADERS
-                    ]
-                    on_input(f"worst so far: {self._shown(self._leaders[0].outcome)}")
-                if idle == _NOTHING_NEW or (
-                    entry and entry.outcome.verdict is self._past_the_limit
-                ):
+                    ranked = sorted([*self._leaders, entry], key=lambda each: -each.cost)
+                    self._leaders = ranked[:_LEADERS]
+                    on_input(f"worst so far: {self._shown(ranked[0].outcome)}")
+                if idle == _NOTHING_NEW or (entry and entry.cost == math.inf):
                     break
         if not self._leaders:
             raise ProblemError("found no valid input to measure")
@@ -87,29 +91,52 @@ class SlowestSearch:
         exhausted = idle == _NOTHING_NEW or (not offers.endless and tried == len(offers.tests))
         return Hunt(tried=tried, finding=finding, search_s=search_s, exhausted=exhausted)
 
-    def _offer(self, number: int, exploring: bool) -> Offer | None:
-        offers, chance = self._offers, self._offers.chance(number)
-        if number < len(offers.tests):
-            return offers.test(len(offers.tests) - 1 - number)
-        can_make = offers.drawing or offers.recipes
-        if (
-            offers.spec
-            and self._leaders
-            and not (can_make and chance.percent(85 if exploring else 25))
-        ):
-            leaders = self._leaders
-            parent = leaders[chance.scaled(len(leaders) - 1)]
-            parent.record = parent.record or offers.parsed(parent.offer.data)
-            origin = parent.offer.origin.removesuffix(", changed") + ", changed"
-            return offers.changed(parent.record, origin, chance, 8) if parent.record else None
-        if offers.recipes and not (offers.drawing and chance.percent(90)):
-            return offers.generated(offers.recipes[~chance.scaled(len(offers.recipes) - 1)], chance)
-        if not offers.drawing:
-            return None
-        # The worst input is not always the largest, and the largest may be too large to draw.
-        return offers.drawn(chance, None if chance.percent(85) else chance.scaled(1 << 20))
+    def _new_entry(self, chance: Chance, exploring: bool) -> _Entry | None:
+        styles = self._styles
+        if styles is None or styles.full_size:
+            if self._offers.spec and self._leaders and chance.percent(15 if exploring else 75):
+                return self._measured(self._changed_leader(chance))
+            if styles and not (self._offers.recipes and chance.percent(10)):
+                return self._trial(styles, chance)
+            return self._measured(self._generated(chance))
+        # Trials are many times quicker than inputs of full size, so the two share by time.
+        started = time.monotonic()
+        if trying := self._trial_lead_s < 0 or (styles.opening and exploring):
+            entry = self._trial(styles, chance)
+        elif style := styles.promoted():
+            entry = self._measured(self._offers.largest(style, chance))
+        else:
+            offer = self._generated(chance) if chance.percent(40) else None
+            entry = self._measured(offer or self._changed_leader(chance))
+        self._trial_lead_s += (time.monotonic() - started) * (1 if trying else -1)
+        return entry
 
-    def _measured(self, offer: Offer) -> _Entry | None:
+    def _trial(self, styles: StyleTrials, chance: Chance) -> _Entry | None:
+        style, at_trial_size = styles.next(chance)
+        entry = self._measured(self._offers.styled(at_trial_size, chance))
+        if entry:
+            styles.note(style, entry.cost)
+        return entry
+
+    def _generated(self, chance: Chance) -> Offer | None:
+        recipes = self._offers.recipes  # those of the largest inputs, at the end, most often
+        if not recipes:
+            return None
+        return self._offers.generated(recipes[~chance.scaled(len(recipes) - 1)], chance)
+
+    def _changed_leader(self, chance: Chance) -> Offer | None:
+        leaders = self._leaders
+        if not leaders:
+            return None
+        parent = leaders[chance.scaled(len(leaders) - 1)]
+        parent.record = parent.record or self._offers.parsed(parent.offer.data)
+        if parent.record is None:
+            return None
+        return self._offers.changed(parent.offer, parent.record, chance, _RESIZE_PERCENT)
+
+    def _measured(self, offer: Offer | None) -> _Entry | None:
+        if offer is None:
+            return None
         key = fingerprint(offer.data)
         if key in self._seen:
             return None
@@ -125,7 +152,7 @@ class SlowestSearch:
             raise JudgeError(outcome.message + about(offer))
         cost = outcome.cpu_s if self._measure == "cpu" else outcome.memory_kib
         past = outcome.verdict is self._past_the_limit
-        return _Entry(float("inf") if past else cost, offer, outcome)
+        return _Entry(math.inf if past else cost, offer, outcome)
 
     def _finalists(self) -> list[_Entry]:
         past = self._leaders[0].outcome.verdict is self._past_the_limit

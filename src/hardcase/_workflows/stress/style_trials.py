@@ -1,0 +1,93 @@
+"""Finding the styles of drawing whose inputs cost a program most.
+
+Where the largest input takes seconds to draw, styles compete at a fraction of the size, at which
+anything worse than linear already stands out, and only the winners are drawn in full.
+"""
+
+from __future__ import annotations
+
+import threading
+
+from msgspec import Struct
+
+from hardcase._inputs.chance import Chance
+from hardcase._inputs.draw import draw
+from hardcase._inputs.draw_field import DeadEndError, TooLargeError
+from hardcase._inputs.styles import random_style, restyled, scaled_down
+from hardcase._inputs.syntax import Spec
+from hardcase._inputs.wishes import Wish
+
+Style = dict[int, Wish]
+
+_TRIAL_VALUES = 20_000
+_LEADERS = 4
+_OPENING_TRIALS = 24  # styles are all fresh, and none is promoted, until so many have been tried
+
+
+class _Tried(Struct):
+    cost: float
+    style: Style
+    promoted: bool = False
+
+
+class StyleTrials:
+    """Safe to share between threads."""
+
+    def __init__(self, spec: Spec) -> None:
+        self._spec = spec
+        self._width = _trial_width(spec)
+        self._lock = threading.Lock()
+        self._leaders: list[_Tried] = []
+        self._trials = 0
+
+    @property
+    def full_size(self) -> bool:
+        return self._width is None
+
+    @property
+    def opening(self) -> bool:
+        return self._trials < _OPENING_TRIALS
+
+    def next(self, chance: Chance) -> tuple[Style, Style]:
+        """A style to try, and its form at the size of a trial."""
+        leaders = self._leaders
+        if self.opening or chance.percent(60):
+            style = random_style(self._spec, chance, None)
+        else:
+            style = restyled(self._spec, leaders[chance.scaled(len(leaders) - 1)].style, chance)
+        return style, scaled_down(self._spec, style, self._width)
+
+    def note(self, style: Style, cost: float) -> None:
+        with self._lock:
+            ranked = sorted([*self._leaders, _Tried(cost, style)], key=lambda each: -each.cost)
+            self._leaders = ranked[:_LEADERS]
+            self._trials += 1
+
+    def promoted(self) -> Style | None:
+        """The best style that has yet to be drawn in full."""
+        with self._lock:
+            for tried in self._leaders:
+                if not tried.promoted:
+                    tried.promoted = True
+                    return tried.style
+        return None
+
+
+def _trial_width(spec: Spec) -> int | None:
+    """How far sizes may go above their minimum in a trial; None if all the way."""
+    largest = dict.fromkeys(spec.fields, Wish(spread="max"))
+
+    def fits(width: int | None) -> bool:
+        style = scaled_down(spec, largest, width)
+        try:
+            draw(spec, style, Chance(0), attempts=1, most_values=_TRIAL_VALUES)
+        except DeadEndError as error:
+            return not isinstance(error, TooLargeError)
+        return True
+
+    if fits(None):
+        return None
+    width = _TRIAL_VALUES
+    while width > 1 and not fits(width):
+        width = width * 2 // 3
+    return width
