@@ -69,3 +69,17 @@ def test_without_a_reference_it_asks_for_one(greatest):
     done = greatest.judge("stress", "bare.yaml", greatest.program(""))
     assert done.returncode == 2
     assert "--against FILE" in done.stderr
+
+
+def test_earning_fewer_points_than_the_reference_is_a_failure(greatest):
+    half_unless_first = (
+        'scanf("%d", &place); int first = 0; while (a[first] != best) first++;'
+        'char path[999]; sprintf(path, "%s/score_multiplier.txt", args[3]);'
+        'fputs(place == first ? "0.8" : "0.5", fopen(path, "w")); return 42'
+    )
+    checked(greatest, checker_fault=half_unless_first)
+    assert greatest.stress(FIRST, "--json").json["input"] is None
+    done = greatest.stress(LAST)
+    assert done.returncode == 1
+    assert done.stdout.startswith("input\n  2\n  0 0\n")
+    assert "AC  accepted, but for only 50% of the points" in done.stdout

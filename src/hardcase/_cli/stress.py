@@ -85,7 +85,7 @@ def command(
 ) -> None:
     """Compare FILE with PROBLEM's reference on many inputs, and shrink the first that it fails.
 
-    The exit status is 1 if an input is found on which FILE is not accepted, and 0 if none is.
+    The exit status is 1 if an input is found on which FILE fails, and 0 if none is.
     """
     if measure and not slowest:
         raise UsageError("--measure says what --slowest goes by; give both")
@@ -114,7 +114,8 @@ def command(
             _report(result, as_json)  # what was found is not lost with the saving
             raise
     _report(result, as_json)
-    raise SystemExit(0 if result.verdict in (None, Verdict.AC) else 1)
+    all_well = result.verdict is None or (slowest and result.verdict is Verdict.AC)
+    raise SystemExit(0 if all_well else 1)
 
 
 @contextmanager

@@ -102,6 +102,8 @@ def _worst_case(result: StressResult, finding: Finding, style: Style) -> Iterato
 
 def _headline(finding: Finding, style: Style) -> str:
     headline = f"{style.verdict(finding.verdict)}  {style.bold(VERDICT_NAMES[finding.verdict])}"
+    if finding.verdict is Verdict.AC and finding.score_fraction is not None:
+        headline += f", but for only {finding.score_fraction * 100:g}% of the points"
     return f"{headline}: {visible(finding.message)}" if finding.message else headline
 
 

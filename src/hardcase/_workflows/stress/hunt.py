@@ -132,16 +132,13 @@ class Hunter:
         return reduction.finding(self._seed), reduction.runs
 
     def _is_failure(self, offer: Offer, outcome: Outcome) -> bool:
-        if outcome.verdict is Verdict.AC:
-            return False
         if outcome.verdict is Verdict.JE:
             raise JudgeError(outcome.message + about(offer))
         try:
-            self.referee.confirm(outcome.case)
+            return self.referee.blames(outcome)
         except TrustedFailedError as error:
             self._blame_trusted(offer, error)
             return False
-        return True
 
     def _test(self, number: int) -> tuple[Offer, Case] | None:
         if number in self._tests:

@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 # The share of the budget that one round of long shots may take; a slow program gets fewer.
 _HOPEFUL_SHARE = 0.06
+_SHRINKABLE = (Verdict.WA, Verdict.RTE, Verdict.AC)  # AC: with only part of the points
 _GENERATIONS_A_ROUND = 8
 _FRUITLESS_ROUNDS = 10
 _NUMBER_ARGUMENT = re.compile(r"(|[^=]*=)([1-9][0-9]{0,17})")
@@ -62,9 +63,9 @@ class Reduction:
     def finding(self, seed: int) -> Finding:
         found, outcome, spec = self._found, self._outcome, self._offers.spec
         shrunk = False
-        if outcome.verdict not in (Verdict.WA, Verdict.RTE) or self._budget_s <= 0:
-            pass
-        elif not self._referee.can_answer:
+        if outcome.verdict not in _SHRINKABLE or self._budget_s <= 0:
+            return self._suspect.finding(self._offers, found, outcome)
+        if not self._referee.can_answer:
             self._notes.append("not shrunk: there is no reference solution to answer other inputs")
         elif spec is None:
             self._notes.append(
@@ -77,7 +78,7 @@ class Reduction:
             data, shrunk = shrink(spec, found.data, self, seed), True
             if data != found.data:
                 outcome = self._known[fingerprint(data)] or outcome
-        if outcome.verdict in (Verdict.WA, Verdict.RTE) and not self._fails_again(outcome):
+        if not self._fails_again(outcome):
             self._notes.append(
                 "the program does not always fail on this input: it may use uninitialised memory,"
                 " the clock or random numbers"
@@ -86,21 +87,21 @@ class Reduction:
         return replace(finding, shrunk=shrunk, notes=tuple(self._notes))
 
     def _fails_again(self, outcome: Outcome) -> bool:
-        again = (self._suspect.outcome(outcome.case).verdict for _ in range(2))
-        return all(verdict is outcome.verdict for verdict in again)
+        again = (self._suspect.outcome(outcome.case) for _ in range(2))
+        return all(each.falls_short and each.verdict is outcome.verdict for each in again)
 
     def _failure(self, offer: Offer) -> Outcome | None:
         try:
             case = self._referee.case(offer)
-            outcome = case and self._suspect.outcome(case)
-            if not (case and outcome) or outcome.verdict is not self._outcome.verdict:
+            if case is None:
                 return None
-            self._referee.confirm(case)
+            outcome = self._suspect.outcome(case)
+            alike = outcome.verdict is self._outcome.verdict
+            return outcome if alike and self._referee.blames(outcome) else None
         except TrustedFailedError as error:
             if not (self._referee.stand_in or self._notes):
                 self._notes.append(f"on another valid input, {error}{about(offer)}")
             return None
-        return outcome
 
     def first_failing(
         self, inputs: Iterable[bytes], *, hopeful: bool = False

@@ -19,9 +19,14 @@ from hardcase._programs.program import BuildError, Program
 from hardcase._text import counted, visible
 from hardcase._workflows.grade import build_submission
 from hardcase._workflows.stress.offers import Offer
+from hardcase._workflows.stress.suspect import Outcome
 
 # The reference is stopped only when it seems stuck: how fast it is, is for `check` to say.
 _PATIENCE = 10
+_OWN_ANSWERS = (
+    "\nIf this problem's answer files are not simply what that solution prints, new inputs cannot"
+    " be judged."
+)
 
 
 class TrustedFailedError(JudgeError):
@@ -117,15 +122,19 @@ class Referee:
         except JudgeError as cause:
             raise TrustedFailedError(str(cause)) from cause
 
-    def confirm(self, case: Case) -> None:
-        """Before a program is blamed: raise unless the problem accepts the trusted solution."""
-        problem = self._problem
+    def blames(self, outcome: Outcome) -> bool:
+        """Whether the trusted solution does better. Raises if the problem does not accept it."""
+        problem, case = self._problem, outcome.case
         converses = problem.interactor is not None or problem.max_passes > 1
-        if self._judge is None or not (converses or problem.checkers):
-            return
+        if not outcome.falls_short or self._judge is None or not (converses or problem.checkers):
+            return outcome.falls_short
         result = self._judge.judge(case) if converses else self._judge.check(case, case.answer)
         if result.verdict is not Verdict.AC:
-            raise TrustedFailedError(f"{self.name} gets {result.verdict}: {result.message}")
+            hint = "" if problem.plan else _OWN_ANSWERS
+            raise TrustedFailedError(f"{self.name} gets {result.verdict}: {result.message}{hint}")
+        if outcome.verdict is not Verdict.AC or result.score_fraction is None:
+            return True
+        return (outcome.score_fraction or 0) < result.score_fraction
 
 
 def _timed(problem: Problem) -> Limits:

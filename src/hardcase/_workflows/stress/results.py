@@ -25,6 +25,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     got: str
     verdict: Verdict
     message: str
+    score_fraction: float | None = None  # as a checker gave it
     stderr: str = ""
     transcript: str = ""
     cpu_s: float = 0.0

@@ -31,6 +31,12 @@ class Outcome(Struct, frozen=True, kw_only=True):
     output: Blob = EMPTY
     stderr: str = ""
     transcript: str = ""
+    score_fraction: float | None = None
+
+    @property
+    def falls_short(self) -> bool:
+        partial = self.score_fraction is not None and self.score_fraction < 1
+        return self.verdict is not Verdict.AC or partial
 
 
 class Suspect:
@@ -69,6 +75,7 @@ class Suspect:
                 memory_kib=result.memory_kib,
                 stderr=result.evidence.stderr if result.evidence else "",
                 transcript=result.evidence.transcript if result.evidence else "",
+                score_fraction=result.score_fraction,
             )
         run = self._engine.run(self._program, case.input, self._limits, case.args, case.files)
         ruling = failure(run, self._limits, self._program.language.out_of_memory)
@@ -86,7 +93,12 @@ class Suspect:
 
     def checked(self, outcome: Outcome) -> Outcome:
         result = self._judge.check(outcome.case, outcome.output)
-        return replace(outcome, verdict=result.verdict, message=result.message)
+        return replace(
+            outcome,
+            verdict=result.verdict,
+            message=result.message,
+            score_fraction=result.score_fraction,
+        )
 
     def finding(
         self, offers: Offers, found: Offer, outcome: Outcome, *, answered: bool = True
@@ -104,6 +116,7 @@ class Suspect:
             got=decode(outcome.output.read(_MOST_OUTPUT_BYTES)),
             verdict=outcome.verdict,
             message=outcome.message,
+            score_fraction=outcome.score_fraction,
             stderr=outcome.stderr,
             transcript=outcome.transcript,
             cpu_s=outcome.cpu_s,
