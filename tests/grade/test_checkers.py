@@ -5,6 +5,7 @@ from msgspec import structs
 from support import engine_on, graded
 
 from hardcase import problem_from_tests
+from hardcase._judging.case import CaseJudge, applied_limits
 from hardcase._problem.model import Helper, Source
 
 
@@ -166,3 +167,10 @@ open('feedback/seen', 'w'); open('feedback/nextpass.in', 'w').write('again'); ex
 def test_passes(engine, checker, passes, verdict):
     problem = problem_with("checker", checker, max_passes=passes)
     assert graded(engine, "python", "print(input())", problem=problem).verdict == verdict
+
+
+def test_a_trusted_solutions_answer_is_that_of_its_last_pass(engine):
+    problem = problem_with("checker", TWO_PASSES, max_passes=2)
+    program = engine.build(Source("echo", {"echo.py": b"print(input())"}))
+    judge = CaseJudge(engine, problem, program, applied_limits(problem, program.language))
+    assert judge.answer(problem.cases[0].input).read() == b"again\n"

@@ -128,10 +128,21 @@ class CaseJudge:
         return self._result(case, structs.replace(_NO_RUN, stdout=output), ruling, difference, None)
 
     def answer(self, given: Blob) -> Blob:
-        """Run the program as a trusted solution. One that talks to an interactor has no answer."""
-        assert self._program
+        """The output of the program's last pass, trusting it. With an interactor there is none."""
         if self._interactor:
             return EMPTY
+        output, ruling = self._trusted_output(given), _ACCEPTED
+        for _ in range(self._problem.max_passes - 1):
+            case = Case("answer", given, output)
+            ruling = self._rule_on(case, given, output, ruling.kept)[0]
+            if ruling.next_input is None:
+                break
+            given = ruling.next_input
+            output = self._trusted_output(given)
+        return output
+
+    def _trusted_output(self, given: Blob) -> Blob:
+        assert self._program
         run = self._engine.run(self._program, given, self._limits)
         if not run.ok:
             said = both_ends(run.stderr)
