@@ -5,6 +5,11 @@ import shutil
 import pytest
 from support import REPO, write_tree
 
+from hardcase._problem.load import load_problem
+from hardcase._workflows.audit.bench import Bench
+from hardcase._workflows.audit.extremes import larger_answer
+from hardcase._workflows.stress.hunt import Hunter
+
 PROBLEM = """\
 format: 1
 title: Least
@@ -206,6 +211,28 @@ def test_a_checker_that_breaks_on_a_mutant_has_not_caught_it(judge, package):
     status, report = audit(judge, package.parent, package)
     assert (status, report["status"]) == (3, "error")
     assert (report["score"]["caught"], len(report["errors"])) == (0, 2)
+
+
+def test_a_mutant_that_loses_points_is_caught(judge, package):
+    halves = (
+        "import sys\n"
+        "share = '1' if input() == '4' else '0.5'\n"
+        "open(sys.argv[3] + '/score_multiplier.txt', 'w').write(share)\n"
+        "sys.exit(42)\n"
+    )
+    settings = "problem_format_version: 2025-09\nname: Double\ntype: scoring\n"
+    write_tree(package, {"problem.yaml": settings, "output_validator/halves.py": halves})
+    _, report = audit(judge, package.parent, package)
+    assert mutants(report)["print(int(input()) * 3)"]["caught_by"]["verdict"] == "AC"
+    assert mutants(report)["print(int(input()) + 2)"]["outcome"] == "not-told-apart"
+
+
+def test_the_climb_finds_a_larger_answer_than_any_test_has(engine, weak_set):
+    problem = load_problem("least", root=weak_set)
+    bench = Bench(engine, problem, 40, lambda spent_s: None)
+    summit = larger_answer(bench, Hunter(engine, problem), [])
+    assert problem.input_format.fault(summit.offer.data) is None
+    assert int(summit.case.answer.read()) == min(map(int, summit.offer.data.split()[1:])) > 4
 
 
 def test_mutants_that_do_not_fit_in_the_budget_are_counted(judge, package):

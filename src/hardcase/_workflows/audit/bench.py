@@ -7,12 +7,22 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from hardcase._judging.case import CaseJudge, applied_limits
+from hardcase._judging.results import CaseResult, Verdict
 from hardcase._problem.model import Problem, Source
 from hardcase._workflows.grade import build_submission
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
     from hardcase._programs.program import Program
+
+
+def does_worse(run: CaseResult, original: CaseResult | None) -> bool:
+    """Whether a test rejects a program, or gives it fewer points than the accepted original."""
+    if run.verdict is not Verdict.AC:
+        return run.verdict is not Verdict.JE
+    if original is None or run.score_fraction is None:
+        return False
+    return run.score_fraction < (1 if original.score_fraction is None else original.score_fraction)
 
 
 class Bench:

@@ -33,6 +33,7 @@ _CORNERS = (
 _CORNERS_SHARE = 0.05  # of the budget, as is the next
 _CLIMB_SHARE = 0.08
 _PATIENCE = 1000  # changes in a row that make the answer no larger
+_SMALL_BYTES = 1000
 _ANSWER_BYTES = 1 << 16
 
 
@@ -71,8 +72,8 @@ def larger_answer(bench: Bench, hunter: Hunter, starts: list[Probe]) -> Probe | 
     Return the summit if it is higher than every start and every test.
     """
     offers = hunter.offers
-    tests = [Probe(Offer(b"", f"test {case.name}"), case) for case in offers.tests]
-    heights = [_Height(_magnitude(probe.case), probe) for probe in tests + starts]
+    probes = itertools.chain((Probe(offers.of_test(case), case) for case in offers.tests), starts)
+    heights = (_Height(_magnitude(probe.case), probe) for probe in probes)
     best = max(heights, key=lambda height: height.magnitude, default=None)
     if best is None or best.magnitude == 0 or offers.spec is None:
         return None
@@ -81,9 +82,9 @@ def larger_answer(bench: Bench, hunter: Hunter, starts: list[Probe]) -> Probe | 
     def step(number: int) -> _Height | None:
         assert best
         parent = best
-        parent.record = parent.record or offers.parsed(parent.probe.case.input.read())
-        origin = "a search for a large answer"
-        offer = parent.record and offers.changed(parent.record, origin, offers.chance(number))
+        parent.record = parent.record or offers.parsed(parent.probe.offer.data)
+        chance = offers.chance(number)
+        offer = parent.record and offers.changed(parent.probe.offer, parent.record, chance)
         probe = _answered(hunter, offer) if offer else None
         return _Height(_magnitude(probe.case), probe) if probe else None
 
@@ -101,8 +102,8 @@ def larger_answer(bench: Bench, hunter: Hunter, starts: list[Probe]) -> Probe | 
 
 
 def _is_level_and_no_longer(height: _Height, best: _Height) -> bool:
-    room = len(best.probe.offer.data) or len(best.probe.case.input.read())
-    return height.magnitude == best.magnitude and len(height.probe.offer.data) <= max(room, 1000)
+    room_bytes = max(len(best.probe.offer.data), _SMALL_BYTES)
+    return height.magnitude == best.magnitude and len(height.probe.offer.data) <= room_bytes
 
 
 def _answered(hunter: Hunter, offer: Offer) -> Probe | None:

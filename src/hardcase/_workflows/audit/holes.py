@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from hardcase._judging.results import Verdict
 from hardcase._problem.model import Case
 from hardcase._text import decode
 from hardcase._workflows.audit import extremes
-from hardcase._workflows.audit.bench import Bench
+from hardcase._workflows.audit.bench import Bench, does_worse
 from hardcase._workflows.audit.results import Hole
 from hardcase._workflows.stress.hunt import Finding, Hunter
 from hardcase._workflows.stress.suspect import Suspect
@@ -141,11 +142,10 @@ class _Finder:
         engine, problem, program = self._bench.engine, self._bench.problem, survivor.program
         suspect = Suspect(engine, problem, program, applied_limits(problem, program.language))
         outcome = suspect.outcome(probe.case)
-        if outcome.verdict is Verdict.AC:
-            return None
         if outcome.verdict is Verdict.JE:
             raise JudgeError(outcome.message)
-        self.hunter.referee.confirm(probe.case)
+        if not self.hunter.referee.blames(outcome):
+            return None
         return self.hunter.reduced(suspect, (probe.offer, outcome), shrink_s)[0]
 
     def _case(self, name: str, content: bytes) -> Case:
@@ -154,16 +154,22 @@ class _Finder:
     def _exposes(self, case: Case, survivor: Survivor) -> bool:
         """Whether a test of this input would reject the survivor every time, for its change."""
         judge = self._bench.judge_of(survivor.program)
-        runs = (judge.judge(case) for _ in range(_CONFIRMING_RUNS))
-        if any(run.verdict in (Verdict.AC, Verdict.JE) for run in runs):
+        first = judge.judge(case)
+        if first.verdict is Verdict.AC and first.score_fraction is None:
             return False
-        if survivor.original is None:
-            return True
-        run = self._bench.judge_of(survivor.original).judge(case)
-        if run.verdict is not Verdict.AC and survivor.reference not in self._disagreeing:
-            self._disagreeing.add(survivor.reference)
+        original = (
+            self._bench.judge_of(survivor.original).judge(case) if survivor.original else None
+        )
+        if original and original.verdict is not Verdict.AC:
+            self._report_disagreement(survivor.reference, original.verdict)
+            return False
+        again = (judge.judge(case) for _ in range(_CONFIRMING_RUNS - 1))
+        return all(does_worse(run, original) for run in itertools.chain([first], again))
+
+    def _report_disagreement(self, reference: str, verdict: Verdict) -> None:
+        if reference not in self._disagreeing:
+            self._disagreeing.add(reference)
             self._bench.faults.append(
-                f"{survivor.reference} passes the tests, but gets {run.verdict} on another valid"
-                " input; `judge stress` on it will show why"
+                f"{reference} passes the tests, but gets {verdict} on another valid input;"
+                " `judge stress` on it will show why"
             )
-        return run.verdict is Verdict.AC

@@ -14,7 +14,7 @@ from hardcase._errors import UsageError
 from hardcase._judging.results import CaseResult, Verdict
 from hardcase._problem.model import Case, Source
 from hardcase._programs.build import BuildError
-from hardcase._workflows.audit.bench import Bench
+from hardcase._workflows.audit.bench import Bench, does_worse
 from hardcase._workflows.audit.mutation.mutants import MUTABLE_LANGUAGES, Mutant, mutants_of
 from hardcase._workflows.audit.results import Catch, MutantResult
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from hardcase._programs.program import Program
 
 _UNTIL = 0.7  # of the budget; the rest is kept for the survivors
+_Baseline = Sequence[tuple[Case, CaseResult]]
 
 
 class Tried(Struct, frozen=True):
@@ -60,7 +61,8 @@ def run_mutants(
     except BuildError:
         bench.faults.append(f"{name} does not compile, so it is not mutated")
         return None
-    if failure := _baseline_failure(bench, original, cases):
+    baseline = _baseline(bench, original, cases)
+    if failure := next((run for _, run in baseline if run.verdict is not Verdict.AC), None):
         # Its mutants would fail there too, and all look caught.
         log = bench.errors if failure.verdict is Verdict.JE else bench.faults
         cause = f" ({failure.message})" if failure.message else ""
@@ -69,7 +71,7 @@ def run_mutants(
 
     def attempt(index: int) -> tuple[int, Tried | None]:
         in_time = bench.left_s(_UNTIL) > 0
-        return index, _try(bench, name, mutants[index], cases) if in_time else None
+        return index, _try(bench, name, mutants[index], baseline) if in_time else None
 
     # In a seeded random order, so that those that fit in the budget are a fair sample.
     order = sorted(range(len(mutants)), key=lambda i: hashlib.sha256(b"%d %d" % (seed, i)).digest())
@@ -82,12 +84,18 @@ def run_mutants(
     return Trials(name, original, in_text_order, len(mutants) - len(tried))
 
 
-def _baseline_failure(bench: Bench, program: Program, cases: Sequence[Case]) -> CaseResult | None:
+def _baseline(bench: Bench, program: Program, cases: Sequence[Case]) -> _Baseline:
+    """The unchanged program's results, as far as its first failure."""
+    baseline = []
     with closing(bench.engine.in_order(bench.judge_of(program).judge, cases)) as results:
-        return next((result for result in results if result.verdict is not Verdict.AC), None)
+        for case, result in zip(cases, results, strict=True):
+            baseline.append((case, result))
+            if result.verdict is not Verdict.AC:
+                break
+    return baseline
 
 
-def _try(bench: Bench, reference: str, mutant: Mutant, cases: Sequence[Case]) -> Tried | None:
+def _try(bench: Bench, reference: str, mutant: Mutant, baseline: _Baseline) -> Tried | None:
     before, after = mutant.before_and_after()
     result = MutantResult(
         kind=mutant.edit.kind,
@@ -98,16 +106,16 @@ def _try(bench: Bench, reference: str, mutant: Mutant, cases: Sequence[Case]) ->
         outcome="not-told-apart",
     )
     try:
-        return _run(bench, reference, result, bench.build(mutant.source()), cases)
+        return _run(bench, reference, result, bench.build(mutant.source()), baseline)
     except BuildError:
         return Tried(replace(result, outcome="not-built"))
 
 
 def _run(
-    bench: Bench, reference: str, result: MutantResult, program: Program, cases: Sequence[Case]
+    bench: Bench, reference: str, result: MutantResult, program: Program, baseline: _Baseline
 ) -> Tried | None:
     judge = bench.judge_of(program)
-    for case in cases:
+    for case, original in baseline:
         if bench.left_s() <= 0:
             return None
         run = judge.judge(case)
@@ -117,6 +125,6 @@ def _run(
             return Tried(replace(result, outcome="error", message=run.message))
         if run.verdict is Verdict.RTE:  # for an interpreter, that may have been a syntax error
             bench.engine.check_syntax(program, bench.problem.limits)
-        if run.verdict is not Verdict.AC:
+        if does_worse(run, original):
             return Tried(replace(result, outcome="caught", caught_by=Catch(case.name, run.verdict)))
     return Tried(result, program)
