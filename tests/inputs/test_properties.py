@@ -65,7 +65,7 @@ class Capricious:
     def __init__(self, declared, start):
         self.declared, self.failing = declared, {start}
 
-    def first_failing(self, inputs, *, hopeful=False):
+    def first_failing(self, inputs, *, share=1):
         for number, data in enumerate(inputs):
             assert self.declared.fault(data) is None
             if zlib.crc32(data) % 3 == 0:

@@ -19,7 +19,7 @@ class Failing:
         assert self.declared.fault(data) is None
         return self.predicate([line.split() for line in data.decode().splitlines()])
 
-    def first_failing(self, inputs, *, hopeful=False):
+    def first_failing(self, inputs, *, share=1):
         for number, data in enumerate(inputs):
             self.runs -= 1
             if self.runs < 0:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from hardcase._inputs.arrangements import ARRANGEMENTS, STRUCTURES
@@ -20,7 +22,6 @@ _WIDTHS = (1, 1, 2, 2, 3, 5, 9, 20, 100)
 def random_style(spec: Spec, chance: Chance, scale: int | None) -> dict[int, Wish]:
     """Wishes for every field. Sizes exceed their minimum by about `scale`; None for the largest."""
     roles = roles_of(spec)
-    counts = _counts(spec)
     # Fields that are compared with one another meet more often when drawn alike.
     shared = chance.below(1 << 32) if chance.percent(40) else None
     wishes = {}
@@ -29,7 +30,7 @@ def random_style(spec: Spec, chance: Chance, scale: int | None) -> dict[int, Wis
         if field.implied in ("counter", "vertex"):
             continue
         if role == "sizes":
-            wishes[field.slot] = _size(chance, scale, counts.get(field.slot, ""))
+            wishes[field.slot] = _size(chance, scale, counts(spec).get(field.slot, ""))
         elif role == "indices":
             wishes[field.slot] = _index(chance)
         else:
@@ -59,7 +60,8 @@ def scaled_down(spec: Spec, style: dict[int, Wish], width: int | None) -> dict[i
     return {slot: replace(w, width=width) if slot in sizes else w for slot, w in style.items()}
 
 
-def _counts(spec: Spec) -> dict[int, str]:
+@lru_cache(maxsize=32)
+def counts(spec: Spec) -> dict[int, str]:
     """The sizes that count nothing but "cases" with sizes of their own, "edges" or "lines"."""
     roles = roles_of(spec)
     indexed = {index.size for index in roles.indices.values()}
@@ -72,14 +74,14 @@ def _counts(spec: Spec) -> dict[int, str]:
     return kinds
 
 
-def _size(chance: Chance, scale: int | None, counts: str) -> Wish:
+def _size(chance: Chance, scale: int | None, counted: str) -> Wish:
     if scale is None:
-        return Wish(spread=chance.choice(("min", "scales", "max")) if counts == "cases" else "max")
-    if counts == "cases":
+        return Wish(spread=chance.choice(("min", "scales", "max")) if counted == "cases" else "max")
+    if counted == "cases":
         return Wish(width=min(scale, chance.choice((0, 2, 4))))
-    if counts == "edges":
+    if counted == "edges":
         return Wish(width=chance.choice((scale // 2, 2 * scale, min(scale + 1, 30) * scale)))
-    if counts == "lines":  # more queries cost little, and try more of the same input
+    if counted == "lines":  # more queries cost little, and try more of the same input
         return Wish(width=chance.choice((scale, 2 * scale + 4, 4 * scale + 16)))
     return Wish(width=scale, spread=chance.choice(("max", "max", "random")))
 

@@ -14,7 +14,7 @@ from hardcase._inputs.syntax import Spec
 __all__ = ["Oracle", "OutOfTimeError", "shrink"]
 
 # How many inputs are tried in the hope of a smaller failure once no single step leads to one.
-_LEAPS = 1200
+_LEAPS = 900
 # Values are simplified for about this many inputs: plenty for anything short enough to read.
 _VALUE_ATTEMPTS = 1500
 
@@ -24,15 +24,22 @@ def shrink(spec: Spec, data: bytes, oracle: Oracle, seed: int = 0, leaps: int = 
     progress, chance = Progress(spec, oracle, parsed(spec, data)), Chance(seed)
     with suppress(OutOfTimeError):
         drop_items(progress)
-        # Values come last: those tuned to the brink of passing leave no room to drop anything.
-        while leap(progress, chance.fork(), leaps):
+        # Before values too: those tuned to the brink of passing leave no room to drop anything.
+        while leap(progress, chance.fork(), leaps // 3):
             pass
-        attempts = _VALUE_ATTEMPTS
-        while attempts > 0:
-            before, offered = progress.best, progress.offered
-            simplify_values(progress, attempts)
-            attempts -= progress.offered - offered
-            if progress.best is before:
-                break
-            drop_items(progress)
+        _simplify(progress)
+        # Now only what matters is left, so that changing it is more likely to keep the failure.
+        while leap(progress, chance.fork(), leaps):
+            _simplify(progress)
     return progress.best.data
+
+
+def _simplify(progress: Progress) -> None:
+    attempts = _VALUE_ATTEMPTS
+    while attempts > 0:
+        before, offered = progress.best, progress.offered
+        simplify_values(progress, attempts)
+        attempts -= progress.offered - offered
+        if progress.best is before:
+            break
+        drop_items(progress)

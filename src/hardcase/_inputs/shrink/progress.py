@@ -28,12 +28,12 @@ class OutOfTimeError(Exception):
 
 class Oracle(Protocol):
     def first_failing(
-        self, inputs: Iterable[bytes], *, hopeful: bool = False
+        self, inputs: Iterable[bytes], *, share: float = 1.0
     ) -> tuple[int, bytes] | None:
         """The first input that fails in the way that is being shrunk, with its number.
 
-        It may read a little past that one. It may give up early on `hopeful` inputs, each of which
-        is unlikely to fail.
+        It may read a little past that one. It may give up after this share of its time for the
+        whole shrinking.
         """
 
 

@@ -25,8 +25,6 @@ from hardcase._workflows.stress.suspect import Outcome, Suspect
 
 T = TypeVar("T")
 
-# The share of the budget that one round of long shots may take; a slow program gets fewer.
-_HOPEFUL_SHARE = 0.06
 _SHRINKABLE = (Verdict.WA, Verdict.RTE, Verdict.AC)  # AC: with only part of the points
 _GENERATIONS_A_ROUND = 8
 _FRUITLESS_ROUNDS = 10
@@ -104,11 +102,9 @@ class Reduction:
             return None
 
     def first_failing(
-        self, inputs: Iterable[bytes], *, hopeful: bool = False
+        self, inputs: Iterable[bytes], *, share: float = 1.0
     ) -> tuple[int, bytes] | None:
-        deadline = self._deadline
-        if hopeful:
-            deadline = min(deadline, time.monotonic() + self._budget_s * _HOPEFUL_SHARE)
+        deadline = min(self._deadline, time.monotonic() + self._budget_s * share)
         enough = threading.Event()
 
         def attempt(data: bytes) -> tuple[bytes, bool]:
