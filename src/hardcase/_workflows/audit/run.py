@@ -37,7 +37,7 @@ _Judged = TypeVar("_Judged", MutantResult, WrongReference)
 
 class AuditOptions(Struct, frozen=True, kw_only=True):
     references: tuple[str, ...] = ()  # names, patterns or files to mutate; none: all accepted
-    budget_s: float = 120.0
+    budget_s: float = 150.0
     seed: int = 0
     fix: bool = False
     time_limit_s: float | None = None  # exact, as is the next
