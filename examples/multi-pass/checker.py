@@ -12,11 +12,13 @@ def reject(reason):
 
 
 words = sys.stdin.buffer.read().split()
-if Path(sys.argv[1]).read_text().startswith("send"):
+task, *numbers = Path(sys.argv[1]).read_bytes().split()
+if task == b"send":
     if len(words) > 10 or not all(len(word) == 1 and word.isdigit() for word in words):
         reject("expected at most 10 cards from 0 to 9")
     cards = sorted((word.decode() for word in words), key="5280917463".index)
     (feedback / "nextpass.in").write_text(" ".join(["receive", *cards]) + "\n")
-elif words != Path(sys.argv[2]).read_bytes().split():
+    (feedback / "sent").write_bytes(numbers[0])  # this folder lasts until the next pass
+elif words != [(feedback / "sent").read_bytes()]:
     reject("another number was received")
 sys.exit(42)

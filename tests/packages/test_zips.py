@@ -1,8 +1,10 @@
+import json
 import stat
 import zipfile
 
 import pytest
 from packages.building import DOUBLE, cases, graded
+from support import write_tree
 
 from hardcase._errors import ProblemError
 from hardcase._problem.load import load_problem
@@ -79,3 +81,13 @@ def test_zips_that_are_no_package(tmp_path):
     for name, cause in causes.items():
         with pytest.raises(ProblemError, match=f"{name}.zip: .*{cause}"):
             load_problem(tmp_path / f"{name}.zip")
+
+
+def test_batch_takes_a_zip_and_infers_its_limit(tmp_path, judge):
+    files = {name: text for name, text in FILES.items() if name != ".timelimit"}
+    path = zipped(tmp_path / "a.zip", files | {"submissions/accepted/a.py": DOUBLE})
+    write_tree(tmp_path / "class", {"ann.py": DOUBLE, "bob.py": "print(0)"})
+    done = judge("batch", path, tmp_path / "class", "--out", tmp_path / "out", "--sandbox", "auto")
+    rows = map(json.loads, (tmp_path / "out/results.jsonl").read_text().splitlines())
+    assert [row["verdict"] for row in rows] == ["AC", "WA"]
+    assert "the time limit is 1 s (inferred" in done.stderr

@@ -23,6 +23,7 @@ _TEX_TO_MARKDOWN = (
     (r"\\begin\{(Input|Output|Interaction)\}", r"\n## \1\n"),
     (r"\\end\{(?:Input|Output|Interaction)\}|\\(?:begin|end)\{(?:itemize|center)\}", ""),
     (r"[ \t]*\\item\b[ \t]*", "- "),
+    (r"``|''", '"'),
     (rf"\\textbf{_ARGUMENT}", r"**\1**"),
     (rf"\\(?:emph|textit){_ARGUMENT}", r"*\1*"),
     (rf"\\texttt{_ARGUMENT}", r"`\1`"),
