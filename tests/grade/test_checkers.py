@@ -98,6 +98,7 @@ def each_engine(request):
         (ASKS, "input(); print(4, flush=True); input()", "WA"),  # dies on end of input
         (ASKS, "input()\nwhile True: print(4, flush=True)", "WA"),  # never notices
         (ASKS, "input(); 1 / 0", "RTE"),
+        (ASKS, "import os, time; os.close(1); time.sleep(0.7); os.abort()", "RTE"),
         (ASKS, "input(", "CE"),
         (ASKS, "exit()", "WA"),
         (ASKS, ANSWERS + "; exit(1)", "RTE"),

@@ -40,13 +40,8 @@ class Ruling(Struct, frozen=True):
     output: Blob = EMPTY  # what a testlib interactor wrote for the checker
 
 
-def helper_limits(limits: Limits, extra_wall_s: float = 0.0) -> RunLimits:
-    return RunLimits(
-        limits.helper_time_s,
-        limits.helper_memory_mib,
-        limits.helper_output_mib << 20,
-        extra_wall_s=extra_wall_s,
-    )
+def helper_limits(limits: Limits) -> RunLimits:
+    return RunLimits(limits.helper_time_s, limits.helper_memory_mib, limits.helper_output_mib << 20)
 
 
 def build_helper(engine: Engine, helper: Helper, limits: Limits, role: str) -> Program:

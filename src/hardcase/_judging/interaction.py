@@ -36,7 +36,11 @@ def interact(
     def attempt(limits: RunLimits) -> tuple[Run, Run]:
         if transcript:
             transcript.rewind(mark)
-        own_limits = helper_limits(problem_limits, 5 * limits.wall_s + _INTERACTOR_GRACE_S)
+        own_limits = structs.replace(
+            helper_limits(problem_limits),
+            extra_wall_s=5 * limits.wall_s + _INTERACTOR_GRACE_S,
+            may_hang_up=True,
+        )
         guest_command = program.command(limits.memory_mib, case.args)
         host_command = interactor.command(own_limits.memory_mib, call.args)
         return converse(

@@ -56,6 +56,8 @@ class RunLimits(Struct, frozen=True):
     count_stderr: bool = False
     read_only: bool = False  # the scratch folder
     extra_wall_s: float = 0.0  # for waiting on an interactor
+    # In a conversation, whether the other side sees stdout close before this program has ended.
+    may_hang_up: bool = False
 
     @property
     def wall_s(self) -> float:

@@ -156,7 +156,8 @@ class _Run:
                 self._sample(leader, now_us - sampled_us)
                 sampled_us = time.monotonic_ns() // 1000
             # We cannot see a program close its stdout, so stop holding it open for one that waits.
-            if len(streams) == 2 and self._asleep_us > _HOLD_STDOUT_US:
+            may_hang_up = self._flags & protocol.MAY_HANG_UP and len(streams) == 2
+            if may_hang_up and self._asleep_us > _HOLD_STDOUT_US:
                 os.close(streams.pop())
             wall_share = (now_us - started_us) / self._wall_limit_us
             if excess := self._excess():

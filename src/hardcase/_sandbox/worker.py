@@ -166,7 +166,8 @@ class Worker:
             protocol.RUN,
             protocol.KEEP_SCRATCH * self._scratch_kept
             + protocol.COUNT_STDERR * limits.count_stderr
-            + protocol.READ_ONLY_SCRATCH * limits.read_only,
+            + protocol.READ_ONLY_SCRATCH * limits.read_only
+            + protocol.MAY_HANG_UP * limits.may_hang_up,
             len(command.argv),
             round(limits.cpu_s * 1e6),
             round(limits.wall_s * 1e6),

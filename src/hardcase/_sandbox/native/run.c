@@ -189,7 +189,7 @@ static enum stop sample(struct watch *watch, uint64_t now) {
     uint64_t together_kib = usage.private_kib + usage.mapped_kib + watch->tally.shared_kib;
     watch->resident_kib = MAX(watch->resident_kib, MAX(usage.peak_kib, together_kib));
     note_files(watch, usage.file_kib);
-    if (watch->peer_out >= 0) pass_on_closed_stdout(watch);
+    if (watch->peer_out >= 0 && limits->flags & MAY_HANG_UP) pass_on_closed_stdout(watch);
 
     uint64_t cpu_us = watch->reply.cpu_us + usage.cpu_us, earlier_us = watch->sampled_cpu_us;
     if (!usage.awake && cpu_us == earlier_us) watch->reply.asleep_us += now - watch->sampled_us;

@@ -26,7 +26,7 @@
 enum { JUDGE_SOCKET = 0, MAX_SCRATCH_FILES = 4096 };
 
 enum operation { RUN, OPEN_SCRATCH, CLEAR_SCRATCH };
-enum request_flag { KEEP_SCRATCH = 1, COUNT_STDERR = 2, READ_ONLY_SCRATCH = 4 };
+enum request_flag { KEEP_SCRATCH = 1, COUNT_STDERR = 2, READ_ONLY_SCRATCH = 4, MAY_HANG_UP = 8 };
 enum stop { NOT_STOPPED, CPU, WALL, IDLE, MEMORY, OUTPUT, CANCELLED };
 
 /* Followed by the arguments and the environment, each string ending in a zero byte. */
