@@ -39,7 +39,7 @@ LEAST = {
         **dict.fromkeys(["assumes_symmetry", "ends_anywhere", "revisits_islands"], 3),
         **dict.fromkeys(["forgets_last_island", "nearest_island_first"], 4),  # two routes
         "sixteen_bit_table": 8,  # 7 * 9999 > 65535
-        "simulated_annealing": 9,  # the least that is known: there is no argument for it
+        "simulated_annealing": 8,  # the least that is known: there is no argument for it
         "small_infinity": 12,  # 11 * 9999 > 100000
     },
     "book-delivery": {

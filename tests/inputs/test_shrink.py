@@ -138,6 +138,14 @@ def test_a_leap_finds_a_smaller_failure_that_dropping_cannot_reach():
     assert shrunk(ARRAY, {"n": 7, "a": "high"}, fails, leaps=100) == "6\n0 0 0 0 0 0\n"
 
 
+def test_another_failing_test_may_go_further():
+    declared = InputFormat(ARRAY)
+    oracle = Failing(declared, lambda rows: len(rows[1]) >= 50 or "123456" in rows[1])
+    start, others = declared.draw({"n": 60}, 0), [b"1\n5\n", b"3\n7 123456 9\n"]
+    assert shrink(declared.spec, start, oracle, leaps=0).startswith(b"50\n")
+    assert shrink(declared.spec, start, oracle, leaps=0, others=others) == b"1\n123456\n"
+
+
 def test_out_of_time_leaves_the_best_so_far():
     result = shrunk(ARRAY, {"n": 800}, lambda rows: len(rows[1]) > 100, runs=3)
     assert 101 < int(result.split()[0]) < 800

@@ -57,6 +57,10 @@ def has_graph(spec: Spec, size: int) -> bool:
     return any(g and not g.tree and size in indices.get(g.source.slot, ())[:1] for g in graphs)
 
 
+def is_square(spec: Spec, field: Field, size: int) -> bool:
+    return [linear(length, spec) for length in field.lengths] == [(size, 1, 0)] * 2
+
+
 def pointed_at(spec: Spec, record: Record, dimension: Dimension) -> list[int]:
     """The positions along a dimension that single indices, other than edges' ends, refer to."""
     indices = roles_of(spec).indices
@@ -165,8 +169,7 @@ class _Cut:
         return self._renumbered(value - base) + base
 
     def _contracted(self, field: Field, rows: list[list[int]]) -> list[list[int]]:
-        square = all(linear(length, self._spec) == (self._slot, 1, 0) for length in field.lengths)
-        if self._heir is None or not (self._contract and square):
+        if self._heir is None or not (self._contract and is_square(self._spec, field, self._slot)):
             return rows
         return [rows[self._gone[0]] if at == self._heir else row for at, row in enumerate(rows)]
 

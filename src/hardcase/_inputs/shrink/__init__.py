@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from hardcase._inputs.chance import Chance
 from hardcase._inputs.shrink.items import drop_items
-from hardcase._inputs.shrink.leaps import leap
+from hardcase._inputs.shrink.leaps import leap, restart
 from hardcase._inputs.shrink.progress import Oracle, OutOfTimeError, Progress, parsed
 from hardcase._inputs.shrink.values import simplify_values
 from hardcase._inputs.syntax import Spec
@@ -16,17 +17,29 @@ __all__ = ["Oracle", "OutOfTimeError", "shrink"]
 # How many inputs are tried in the hope of a smaller failure once no single step leads to one.
 _LEAPS = 900
 # Values are simplified for about this many inputs: plenty for anything short enough to read.
-_VALUE_ATTEMPTS = 1500
+_VALUE_ATTEMPTS = 1200
+_BOLD_ATTEMPTS = 40  # the first change whole fields, which is worth trying at any size
 
 
-def shrink(spec: Spec, data: bytes, oracle: Oracle, seed: int = 0, leaps: int = _LEAPS) -> bytes:
-    """Return the simplest failing input found. `data` must be valid, and fail."""
+def shrink(
+    spec: Spec,
+    data: bytes,
+    oracle: Oracle,
+    seed: int = 0,
+    leaps: int = _LEAPS,
+    others: Sequence[bytes] = (),
+) -> bytes:
+    """Return the simplest failing input found. `data` must be valid, and fail.
+
+    `others` are valid inputs that may fail too.
+    """
     progress, chance = Progress(spec, oracle, parsed(spec, data)), Chance(seed)
     with suppress(OutOfTimeError):
         drop_items(progress)
         # Before values too: those tuned to the brink of passing leave no room to drop anything.
         while leap(progress, chance.fork(), leaps // 3):
             pass
+        restart(progress, others, chance.fork(), leaps // 6)
         _simplify(progress)
         # Now only what matters is left, so that changing it is more likely to keep the failure.
         while leap(progress, chance.fork(), leaps):
@@ -35,7 +48,7 @@ def shrink(spec: Spec, data: bytes, oracle: Oracle, seed: int = 0, leaps: int = 
 
 
 def _simplify(progress: Progress) -> None:
-    attempts = _VALUE_ATTEMPTS
+    attempts = _BOLD_ATTEMPTS + progress.worth(_VALUE_ATTEMPTS)
     while attempts > 0:
         before, offered = progress.best, progress.offered
         simplify_values(progress, attempts)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain, islice, permutations
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -14,52 +15,86 @@ from hardcase._inputs.draw import draw
 from hardcase._inputs.draw_field import DeadEndError
 from hardcase._inputs.mutate import mutated
 from hardcase._inputs.records import cells_of, with_codes
-from hardcase._inputs.resize import Dimension, without
+from hardcase._inputs.resize import Dimension, is_square, without
 from hardcase._inputs.roles import roles_of
 from hardcase._inputs.shrink.items import drop_items
-from hardcase._inputs.shrink.progress import Progress, parsed
+from hardcase._inputs.shrink.progress import READABLE_VALUES, Progress, parsed
 from hardcase._inputs.styles import counts, random_style
 from hardcase._inputs.write import write
 
 if TYPE_CHECKING:
     from hardcase._inputs.syntax import Record
 
-_READABLE_VALUES = 200
 # A slow program gets fewer long shots, and fewer still on an input that is tiny already.
 _SHARE, _TINY_SHARE, _TINY_VALUES = 0.15, 0.03, 40
 _RIVALS = 3
+_RESTARTS = 2
+_MOST_CONTRACTED = 20
+_MOST_DEAD_ENDS = 300
 _MORE_QUERIES = 19
 
 
 def leap(progress: Progress, chance: Chance, leaps: int) -> bool:
     """Look for a failure in which one size is smaller. Return whether that was a gain."""
-    # Large inputs are slow to make, and one item fewer makes them no easier to read.
-    values = len(progress.best.cells.codes)
-    leaps = leaps * _READABLE_VALUES // max(values, _READABLE_VALUES)
-    share = _TINY_SHARE if values <= _TINY_VALUES else _SHARE
+    leaps = progress.worth(leaps)
+    share = _TINY_SHARE if len(progress.best.cells.codes) <= _TINY_VALUES else _SHARE
     for turn in range(1, _RIVALS + 1):
-        inputs = _long_shots(progress, chance.fork(), leaps // turn)
+        shots = chain(_contractions(progress, chance.fork()), _long_shots(progress, chance.fork()))
+        inputs = islice(shots, leaps // turn)
         found = progress.oracle.first_failing(inputs, share=share)
         if found is None:
             return False
-        # Its other sizes may be larger, so it is shrunk before the two are compared.
-        rival = Progress(progress.spec, progress.oracle, parsed(progress.spec, found[1]))
-        try:
-            drop_items(rival)
-        finally:
-            gain = rival.best.size < progress.best.size
-            progress.best = rival.best if gain else progress.best
-        if gain:
+        if _rival_wins(progress, found[1], chance.fork(), 0):
             return True
     return False
 
 
-def _long_shots(progress: Progress, chance: Chance, count: int) -> Iterator[bytes]:
+def restart(progress: Progress, others: Sequence[bytes], chance: Chance, leaps: int) -> None:
+    """Shrink other inputs that fail, since a failure of another shape may go further."""
+    for _ in range(_RESTARTS):
+        if not _TINY_VALUES < len(progress.best.cells.codes) <= READABLE_VALUES:
+            return
+        found = progress.oracle.first_failing(others, share=_SHARE)
+        if found is None:
+            return
+        others = others[found[0] + 1 :]
+        _rival_wins(progress, found[1], chance.fork(), leaps)
+
+
+def _rival_wins(progress: Progress, data: bytes, chance: Chance, leaps: int) -> bool:
+    """Shrink another failure, and take it if it ends smaller."""
+    rival = Progress(progress.spec, progress.oracle, parsed(progress.spec, data))
+    try:
+        drop_items(rival)
+        while leaps and leap(rival, chance.fork(), leaps):
+            pass
+    finally:  # also when time runs out
+        gain = rival.best.size < progress.best.size
+        progress.best = rival.best if gain else progress.best
+    return gain
+
+
+def _contractions(progress: Progress, chance: Chance) -> Iterator[bytes]:
+    """Merge each pair of a small square matrix's items, which keeps a route through them whole."""
+    spec, best = progress.spec, progress.best
+    for dimension in best.dimensions:
+        square = any(is_square(spec, field, dimension.slot) for field in spec.fields.values())
+        if square and dimension.least < dimension.size <= _MOST_CONTRACTED:
+            for gone, heir in chance.shuffled(permutations(range(dimension.size), 2)):
+                cut = without(spec, best.record, dimension, [gone], heir=heir, contract=True)
+                with suppress(DeadEndError):
+                    yield write(spec, progress.mended(cut))
+
+
+def _long_shots(progress: Progress, chance: Chance) -> Iterator[bytes]:
     roomy = [each for each in progress.best.dimensions if each.size > each.least]
-    for _ in range(count if roomy else 0):
+    dead_ends = 0
+    while roomy and dead_ends < _MOST_DEAD_ENDS:
         make = chance.choice((_changed_cut, _resampled, _fresh))
-        with suppress(DeadEndError):
+        try:
             yield write(progress.spec, make(progress, chance.choice(roomy), chance))
+        except DeadEndError:
+            dead_ends += 1
 
 
 def _most_values(progress: Progress) -> int:
@@ -77,9 +112,8 @@ def _cut(progress: Progress, dimension: Dimension, chance: Chance, *, contract: 
 
 
 def _changed_cut(progress: Progress, dimension: Dimension, chance: Chance) -> Record:
-    contract = chance.percent(50)
-    record = _cut(progress, dimension, chance, contract=contract)
-    for _ in range(0 if contract and chance.percent(70) else chance.between(1, 3)):
+    record = _cut(progress, dimension, chance, contract=chance.percent(50))
+    for _ in range(chance.between(1, 3)):
         record = mutated(
             progress.spec, record, chance, resize=0, most_values=_most_values(progress)
         )

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+READABLE_VALUES = 200
+
 
 class OutOfTimeError(Exception):
     """Raised by an oracle to end the shrinking where it stands."""
@@ -63,6 +65,10 @@ class Progress:
         self.best = start
         self.offered = 0  # inputs that came before each success, whatever the oracle read ahead
         self._padding = {slot: Wish(width=0, anchor="zero") for slot in spec.fields}
+
+    def worth(self, attempts: int) -> int:
+        """Fewer attempts for a large input: they are slow, and polish will not make it readable."""
+        return attempts * READABLE_VALUES // max(len(self.best.cells.codes), READABLE_VALUES)
 
     def mended(self, template: Record) -> Record:
         """Raises DeadEndError."""

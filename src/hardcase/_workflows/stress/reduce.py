@@ -26,6 +26,7 @@ from hardcase._workflows.stress.suspect import Outcome, Suspect
 T = TypeVar("T")
 
 _SHRINKABLE = (Verdict.WA, Verdict.RTE, Verdict.AC)  # AC: with only part of the points
+_MOST_TESTS, _SMALL_TEST_BYTES = 100, 4096  # of those that shrinking may start again from
 _GENERATIONS_A_ROUND = 8
 _FRUITLESS_ROUNDS = 10
 _NUMBER_ARGUMENT = re.compile(r"(|[^=]*=)([1-9][0-9]{0,17})")
@@ -73,7 +74,7 @@ class Reduction:
         elif self._offers.parsed(found.data) is None:
             self._notes.append("not shrunk: this test does not follow the declared input format")
         else:
-            data, shrunk = shrink(spec, found.data, self, seed), True
+            data, shrunk = shrink(spec, found.data, self, seed, others=self._other_tests()), True
             if data != found.data:
                 outcome = self._known[fingerprint(data)] or outcome
         if not self._fails_again(outcome):
@@ -83,6 +84,12 @@ class Reduction:
             )
         finding = self._suspect.finding(self._offers, found, outcome)
         return replace(finding, shrunk=shrunk, notes=tuple(self._notes))
+
+    def _other_tests(self) -> list[bytes]:
+        heads = (test.input.read(_SMALL_TEST_BYTES) for test in self._offers.tests[:_MOST_TESTS])
+        return [
+            head for head in heads if len(head) < _SMALL_TEST_BYTES and head != self._found.data
+        ]
 
     def _fails_again(self, outcome: Outcome) -> bool:
         again = (self._suspect.outcome(outcome.case) for _ in range(2))
