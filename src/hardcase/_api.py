@@ -128,6 +128,7 @@ class Judge:
         source = _source(submission, language, problem.limits.source_kib)
         result = grading.grade(self._engine, problem, source, options, on_case)
         warnings = (*self._engine.warnings, *problem.warnings, *result.warnings)
+        warnings += grading.encoding_warnings(problem, result)
         return structs.replace(result, warnings=warnings)
 
     def _not_run(

@@ -5,6 +5,7 @@ import json
 import shutil
 
 import pytest
+from support import write_tree
 
 from hardcase._errors import JudgeError, ProblemError, UsageError
 from hardcase._problem import pinned_data, problem_file
@@ -155,3 +156,14 @@ def test_an_installed_copy_is_never_written_to(made, monkeypatch):
     with pytest.raises(ProblemError, match="reinstall"):
         made.load()
     assert made.snapshot(".") == before
+
+
+def test_a_new_reference_does_not_take_over_the_answers(judge, tmp_path):
+    files = {
+        "problems/p.yaml": "format: 1\ntests: [{name: one, input: 1}]\n",
+        "reference/p/accepted/solution.py": "print('right')",
+    }
+    assert judge("gen", cwd=write_tree(tmp_path, files)).returncode == 0
+    write_tree(tmp_path, {"reference/p/accepted/alice.py": "print('wrong')"})
+    assert judge("gen", "--force", cwd=tmp_path).returncode == 0
+    assert (tmp_path / "testdata/p/one.ans").read_text() == "right\n"

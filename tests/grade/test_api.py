@@ -125,3 +125,9 @@ def test_a_forked_child_gets_workers_of_its_own():
         results = pool.starmap(hardcase.grade, [(DOUBLE, times(n)) for n in (2, 3, 2, 3)])
     assert [result.verdict for result in results] == ["AC", "WA"] * 2
     assert hardcase.grade(DOUBLE, times(2)).verdict == "AC"
+
+
+def test_a_failed_test_in_a_legacy_encoding_is_pointed_out(api):
+    problem = hardcase.problem_from_tests([("", "Åsa".encode("cp1252"))])
+    result = api.grade(problem, Submission("print('Åsa')", "python"))
+    assert "the answer of test 1 is not UTF-8" in result.warnings[-1]

@@ -47,6 +47,13 @@ def test_a_file_name_changes_nothing(api, tmp_path, name):
 def test_compiler_messages_use_the_name_that_was_given(api, tmp_path):
     write_tree(tmp_path, {"my try.c": "int main() { oops }"})
     assert "my try.c:1:" in api.grade(SUM, tmp_path / "my try.c").compiler_output
+    write_tree(tmp_path, {"my try.py": "1 / 0"})
+    assert 'File "my try.py"' in api.grade(SUM, tmp_path / "my try.py").cases[0].evidence.stderr
+
+
+def test_local_input_redirection_is_compiled_out(engine):
+    code = '#ifndef ONLINE_JUDGE\n#error local\n#endif\nint main(void) { puts("3"); }'
+    assert graded(engine, "c", code).verdict == "AC"
 
 
 @pytest.mark.parametrize(
@@ -56,6 +63,7 @@ def test_compiler_messages_use_the_name_that_was_given(api, tmp_path):
             "solve.py": "from parts.add import add\nprint(add(int(open('n.txt').read())))",
             "parts/add.py": "def add(n): return n + 1",
             "n.txt": "2",
+            "unused.py": "import os\nLIMIT = 5\n\ndef unused():\n    print(4)\n",
         },
         {
             "a.c": '#include "lib/b.h"\n#include "whole.c"\nint main(void) { puts(b()); }',
@@ -101,7 +109,7 @@ def test_debug_shows_the_sanitizers_finding(engine, code, finding):
     result = graded(engine, "cpp", code, answer="", debug=True)
     assert result.verdict == "RTE", result
     assert finding in result.cases[0].message
-    assert "main.cpp:1" in result.cases[0].evidence.stderr
+    assert "main.cpp:1" in result.cases[0].message
 
 
 def test_node_loses_no_output_by_exiting_early(engine):

@@ -18,6 +18,7 @@ from hardcase._errors import UsageError
 if TYPE_CHECKING:
     from hardcase._programs.languages import Language
     from hardcase._report.batch_files import Feedback
+    from hardcase._workflows.batch.intake.rules import Folders
     from hardcase._workflows.batch.jobs import Grader
 
 Sandbox = Literal["auto", "required", "off"]
@@ -26,7 +27,7 @@ _TLS_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 @click.command("batch")
 @options.problem_argument
-@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
+@click.argument("submissions", type=click.Path(path_type=Path))
 @click.option(
     "--out",
     required=True,
@@ -51,6 +52,12 @@ _TLS_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @options.limit_options
 @functools.partial(options.engine_options, sandbox="required")
 @click.option("--name-encoding", metavar="NAME", help="Of file names that are not UTF-8.")
+@click.option(
+    "--folders",
+    type=click.Choice(["auto", "students", "groups"]),
+    default="auto",
+    help="Whether each folder is one student's, or holds many submissions. Default: a guess.",
+)
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @click.option(
     "--wait-for-workers",
@@ -80,6 +87,7 @@ def command(
     jobs: int | None,
     sandbox: Sandbox,
     name_encoding: str | None,
+    folders: Folders,
     scheduler: str | None,
     patience_s: float,
     tls_ca_file: Path | None,
@@ -111,7 +119,11 @@ def command(
         ),
         language=_language(language),
         name_encoding=name_encoding,
+        folders=folders,
     )
+    if not submissions.exists():
+        hint = " (the problem comes before the submissions)" if Path(problem).exists() else ""
+        raise UsageError(f"{submissions}: no such file or folder{hint}")
     tls = (tls_ca_file, tls_cert, tls_key)
     if scheduler is None and any(tls):
         raise UsageError("the --tls options need --scheduler")

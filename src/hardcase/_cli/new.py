@@ -11,6 +11,7 @@ from hardcase._cli import options, output
 from hardcase._errors import HardcaseError
 from hardcase._problem.load import load_problem
 from hardcase._problem.siblings import shown_path
+from hardcase._programs.languages import language_named
 from hardcase._report.generate_text import generated_text
 from hardcase._text import visible
 from hardcase._workflows.generate import generate
@@ -19,11 +20,19 @@ from hardcase._workflows.scaffold import SOLUTIONS, scaffold
 _ROLES = ("statement, input format and test plan", "the solution", "a generator")
 
 
+def _language_id(_context: click.Context, _: click.Parameter, name: str) -> str:
+    language = language_named(name)
+    if language is None or language.id not in SOLUTIONS:
+        raise click.BadParameter(f"{name!r} is not one of {', '.join(SOLUTIONS)}")
+    return language.id
+
+
 @click.command("new")
 @click.argument("problem_id", metavar="ID")
 @click.option(
     "--language",
-    type=click.Choice(list(SOLUTIONS)),
+    metavar=f"[{'|'.join(SOLUTIONS)}]",
+    callback=_language_id,
     default="python",
     show_default=True,
     help="The language of the solution.",

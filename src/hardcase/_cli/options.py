@@ -22,6 +22,14 @@ if TYPE_CHECKING:
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 
+class _Seconds(click.FloatRange):
+    name = "number of seconds (write no unit)"
+
+
+class _Mebibytes(click.IntRange):
+    name = "whole number of MiB (write no unit)"
+
+
 def _complete_problem(
     context: click.Context, _: click.Parameter, start: str
 ) -> list[CompletionItem]:
@@ -90,13 +98,13 @@ def engine_options(command: Decorated, sandbox: str = "auto") -> Decorated:
 def limit_options(command: Decorated) -> Decorated:
     command = click.option(
         "--memory-limit",
-        type=click.IntRange(1, MAX_MEMORY_LIMIT_MIB),
+        type=_Mebibytes(1, MAX_MEMORY_LIMIT_MIB),
         metavar="MIB",
         help="An exact memory limit, with no allowance for the language.",
     )(command)
     return click.option(
         "--time-limit",
-        type=click.FloatRange(0.001, MAX_TIME_LIMIT_S),
+        type=_Seconds(0.001, MAX_TIME_LIMIT_S),
         callback=refuse_nan,
         metavar="SECONDS",
         help="An exact CPU time limit, with no factor for the language.",

@@ -13,12 +13,29 @@ from hardcase._errors import JudgeError
 
 def _checked(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
     """Refuse a path that cannot be written now, not after all the judging."""
-    if path is None or path.exists():
+    if path is None:
+        return None
+    if path.exists():
+        if _holds_other_work(path):
+            raise click.BadParameter(f"{path} is not a report, and would be overwritten")
         return path
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise click.BadParameter(f"cannot write in {folder}")
     return path
+
+
+def _holds_other_work(path: Path) -> bool:
+    """`check --html problems/*.yaml` must not cost anyone their first problem."""
+    named_as_output = path.suffix.lower() in (".html", ".htm", ".xml") or path.is_relative_to(
+        "/dev"
+    )
+    if named_as_output or not path.is_file():
+        return False
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        head = file.read(256)
+        return bool(head) and not (head.startswith(b"<") and b'="hardcase"' in head)
+    return True
 
 
 _FILE = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)

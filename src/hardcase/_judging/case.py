@@ -215,12 +215,13 @@ class CaseJudge:
         transcript: Transcript | None,
     ) -> CaseResult:
         failed = ruling.verdict is not Verdict.AC
+        as_given = self._program.as_given if self._program else str
         evidence = None
         if transcript or self._evidence == "all" or (failed and self._evidence == "failures"):
             evidence = Evidence(
                 input=abridged(case.input),
                 output=abridged(run.stdout),
-                stderr=both_ends(run.stderr),
+                stderr=as_given(both_ends(run.stderr)),
                 difference=difference,
                 transcript=transcript.text() if transcript else "",
             )
@@ -230,7 +231,7 @@ class CaseJudge:
             cpu_s=run.cpu_s,
             wall_s=run.wall_s,
             memory_kib=run.memory_kib,
-            message=ruling.message,
+            message=as_given(ruling.message) if ruling.verdict is Verdict.RTE else ruling.message,
             feedback=f"{ruling.feedback}\n{case.hint}".strip() if failed else ruling.feedback,
             public=case.public,
             score=ruling.score,

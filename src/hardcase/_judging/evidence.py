@@ -34,6 +34,7 @@ def abridged(content: Blob) -> str:
 
 def both_ends(content: bytes) -> str:
     """For stderr, whose last lines tend to matter most."""
+    content = content.partition(b"\nShadow bytes around the buggy address")[0]  # a sanitizer's dump
     lines = content.rstrip().split(b"\n")
     shown = [
         _cut(line, len(line), 2 * _LINE_CHARS) for line in lines[:_LINES] + lines[_LINES:][-_LINES:]

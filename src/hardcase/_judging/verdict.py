@@ -22,7 +22,6 @@ _SIGNALS = {
 # Where each runtime says why it gave up, most specific first.
 _LAST_WORDS = (
     r"(?m)^(\S+:\d+:\d+: runtime error: .*)",
-    r"(?m)^SUMMARY: (\w+Sanitizer: .*)",
     r"(?m)^terminate called after throwing an instance of (.*(?:\n +what\(\):.*)?)",
     r"(Assertion .* failed)",
     r'(?m)^Exception in thread "[^"]*" (.*)',
@@ -77,6 +76,13 @@ def _ending(run: Run, *, brief: bool = False) -> str:
 
 
 def _last_words(stderr: str) -> str:
+    finding = re.search(r"(?m)^SUMMARY: (\w+Sanitizer: \S{1,60})", stderr)
+    if finding and not re.search("(?m)^.{0,600}(Assertion|terminate called)", stderr):
+        # The summary often names a line of the C library. The first of the program's own helps.
+        frames = re.findall(
+            r"(?m)^ +#\d+ .* (?:\S{0,300}/scratch/|\./)?([^/\s]+:\d+)(?::\d+)?$", stderr
+        )
+        return visible(finding[1] + "".join(f" at {frame[:100]}" for frame in frames[:1]))
     for pattern in _LAST_WORDS:
         if found := re.findall(pattern, stderr):
             words = " ".join(re.sub(r"\S*/(?:program|scratch)/(\./)?", "", found[-1][:600]).split())

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from hardcase._blob import EMPTY, MemoryBlob
 from hardcase._inputs.format import InputFormat
 from hardcase._problem import groups_section, plan_section, rules_section
-from hardcase._problem.manifest import FILE_NAME
+from hardcase._problem.manifest import FILE_NAME, DamagedManifestError, read_manifest
 from hardcase._problem.model import Case, Helper, Plan, Problem, Recipe, Reference
 from hardcase._problem.pinned_data import case_of, pinned_cases
 from hardcase._problem.plain_folder import folder_cases
@@ -88,7 +88,7 @@ def _read_rules(path: Path, fields: Mapping[str, Node]) -> Problem:
         validators=helpers("validators"),
         input_format=_input_format(fields["input"]) if "input" in fields else None,
         references=references,
-        main_reference=_main_reference(fields.get("solution"), references, problem_id),
+        main_reference=_main_reference(fields.get("solution"), references, root, problem_id),
         location=path,
         secret_paths=(path, *(root / name for name in _SET_FOLDERS)),
         warnings=tuple(warnings),
@@ -107,12 +107,22 @@ def _solution_name(node: Node, problem_id: str) -> str:
     return name if "/" in name else f"accepted/{name}"
 
 
+def _solution_so_far(data_folder: Path) -> str:
+    try:
+        manifest = read_manifest(data_folder)
+    except DamagedManifestError:
+        return ""
+    return (manifest and manifest.solution) or ""
+
+
 def _main_reference(
-    node: Node | None, references: tuple[Reference, ...], problem_id: str
+    node: Node | None, references: tuple[Reference, ...], root: Path, problem_id: str
 ) -> Reference | None:
     accepted = {each.name: each for each in references if each.name.startswith("accepted/")}
     if node is None or not references:  # a set may be handed out without its references
-        return next(iter(accepted.values()), None)
+        # A newly added reference must not take over the answers by coming first in the alphabet.
+        earlier = _solution_so_far(root / "testdata" / problem_id) if len(accepted) > 1 else ""
+        return accepted.get(earlier) or next(iter(accepted.values()), None)
     name = _solution_name(node, problem_id)
     if name not in accepted:
         raise node.error(

@@ -56,6 +56,12 @@ def lone_name(name: str, content: bytes, language: Language) -> str:
     return "main" + (extension if extension in language.extensions else language.extensions[0])
 
 
+def only_defines(name: str, content: bytes) -> bool:
+    """Whether a Python file plainly does nothing when it is run."""
+    defining = rb"\s|[#@)\]}]|(?:def|class|async|import|from)\b|\w+ *=[^(\n]*$|[\"']"
+    return name.endswith(".py") and not re.search(rb"(?m)^(?!%b)." % defining, content)
+
+
 def _lone_file(name: str, content: bytes, source: Source, language: Language) -> Arranged:
     ours = lone_name(name, content, language)
     entry = source.entry if language.jvm and source.entry and source.entry != name else ours
@@ -87,6 +93,7 @@ def _entry(source: Source, language: Language, files: Mapping[str, bytes], units
         if entry := next((name for name in units if name.lower() == main), None):
             return entry
     roots = [name for name in units if not _is_imported(name, files)]
+    roots = [name for name in roots if not only_defines(name, files[name])] or roots
     if len(roots) == 1:
         return roots[0]
     wanted = language.mains[-1] if language.mains else f"main{language.extensions[0]}"

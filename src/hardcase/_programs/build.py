@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -49,6 +48,7 @@ def build(
         # A sanitizer calls on the toolchain to name the lines of its report.
         view=structs.replace(toolchain.build_view, building=False) if debug else toolchain.run_view,
         entry=arranged.entry,
+        renamed=(arranged.units[0], arranged.given_name) if arranged.given_name else None,
         beside={name: Link(f"{{program}}/{name}") for name in arranged.data},
     )
     if not language.build:
@@ -60,14 +60,14 @@ def build(
     try:
         entry = _cache.obtain("builds", key, fill)
     except BuildError as error:
-        raise BuildError(str(error), _as_given(error.output, arranged)) from None
+        raise BuildError(str(error), program.as_given(error.output)) from None
     files = as_blobs({name: arranged.files[name] for name in arranged.data} | support)
     files |= {name: FileBlob(path) for name, path in left_behind(f"{entry.path}/program")}
     return structs.replace(
         program,
         bundle=Bundle(key, files),
         entry=os.fsdecode((entry.path / "entry").read_bytes()),
-        compiler_output=_as_given((entry.path / "messages").read_bytes().decode(), arranged),
+        compiler_output=program.as_given((entry.path / "messages").read_bytes().decode()),
         lease=entry,
     )
 
@@ -83,7 +83,7 @@ def check_syntax(sandbox: Sandbox, program: Program, limits: Limits) -> None:
         try:
             compile_in_sandbox(sandbox, command, as_blobs(source.files), limits)
         except BuildError as error:
-            raise BuildError(str(error), _as_given(error.output, source)) from None
+            raise BuildError(str(error), program.as_given(error.output)) from None
 
 
 def as_blobs(files: Mapping[str, bytes]) -> dict[str, Blob]:
@@ -142,9 +142,3 @@ def _compile(
 
 def _starts(path: str) -> bool:
     return FileBlob(path).read(7) != b"!<arch>"
-
-
-def _as_given(output: str, source: Arranged) -> str:
-    if not source.given_name or not output:
-        return output
-    return re.sub(rf"(?<![\w/]){re.escape(source.units[0])}\b", lambda _: source.given_name, output)

@@ -20,14 +20,14 @@ languages:
           -Wno-error=int-conversion -Wno-error=incompatible-pointer-types
         - ""
     build: >-
-      {tool} -std=gnu17 -O2 -pipe -pthread {lenient} -I{entry_folder} {files} -o main {link} -lm
+      {tool} -std=gnu17 -O2 -pipe -pthread -DONLINE_JUDGE {lenient} -I{entry_folder} {files} -o main {link} -lm
     debug_build: >-
       {tool} -std=gnu17 -g -O1 -pthread -fsanitize=address,undefined -fno-sanitize-recover=all
-      -fno-omit-frame-pointer {lenient} -I{entry_folder} {files} -o main -lm
+      -fno-omit-frame-pointer -DONLINE_JUDGE {lenient} -I{entry_folder} {files} -o main -lm
     run: "{program}/main"
     # The leak checker needs ptrace, and a leak is no fault here.
     environment: &sanitizers
-      ASAN_OPTIONS: detect_leaks=0:handle_abort=1:quarantine_size_mb=32
+      ASAN_OPTIONS: detect_leaks=0:handle_abort=1:quarantine_size_mb=32:print_legend=0
       UBSAN_OPTIONS: print_stacktrace=1
     self_test: |
       #include <stdio.h>
@@ -42,13 +42,13 @@ languages:
     choices:
       standard: [-std=gnu++23, -std=gnu++20, -std=gnu++17]
       link: *static
-    build: "{tool} {standard} -O2 -pipe -pthread {header} -I{entry_folder} {files} -o main {link}"
+    build: "{tool} {standard} -O2 -pipe -pthread -DONLINE_JUDGE {header} -I{entry_folder} {files} -o main {link}"
     debug_build: >-
       {tool} {standard} -g -O1 -pthread -fsanitize=address,undefined -fno-sanitize-recover=all
-      -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS -I{entry_folder} {files} -o main
+      -fno-omit-frame-pointer -DONLINE_JUDGE -D_GLIBCXX_ASSERTIONS -I{entry_folder} {files} -o main
     precompile:
       header: bits/stdc++.h
-      build: "{tool} {standard} -O2 -pipe -pthread -x c++-header first.h -o first.h.gch"
+      build: "{tool} {standard} -O2 -pipe -pthread -DONLINE_JUDGE -x c++-header first.h -o first.h.gch"
     run: "{program}/main"
     environment: *sanitizers
     out_of_memory: "instance of 'std::bad_alloc'|exception of type std::bad_alloc"
@@ -134,7 +134,7 @@ languages:
       {home}/bin/java -XX:+UseSerialGC -XX:NewRatio=7 -Xms{quarter_mib}m -Xmx{heap_mib}m
       -Xss{stack_kib}k -XX:-UsePerfData -XX:ActiveProcessorCount=2 -Xlog:disable
       -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Djava.io.tmpdir={scratch}
-      -cp {program} {entry}
+      -DONLINE_JUDGE=true -cp {program} {entry}
     paths: ["{home}/conf", "{home}/release", /etc/java*, /etc/crypto-policies, /usr/share/javazi*]
     time_factor: 2
     extra_memory: 96

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from msgspec import Struct, structs
@@ -11,6 +12,7 @@ from hardcase._programs.arrange import Arranged
 from hardcase._programs.languages import Language
 from hardcase._programs.toolchain import Toolchain
 from hardcase._sandbox.facts import Bundle, Command, Files, View
+from hardcase._text import visible
 
 
 class BuildError(HardcaseError):
@@ -28,6 +30,7 @@ class Program(Struct, frozen=True, kw_only=True):
     argv: tuple[str, ...]
     view: View
     entry: str = ""
+    renamed: tuple[str, str] | None = None  # our name for a lone file, and its own
     beside: Files = {}  # data files, which it expects in its working folder
     compiler_output: str = ""
     unchecked: Arranged | None = None  # an interpreted source, whose syntax is yet to be checked
@@ -41,6 +44,14 @@ class Program(Struct, frozen=True, kw_only=True):
     @property
     def key(self) -> str:
         return self.bundle.key
+
+    def as_given(self, text: str) -> str:
+        """Put the name that the user knows back into a compiler's or a runtime's message."""
+        if not self.renamed or self.renamed[0] not in text:
+            return text
+        ours, theirs = self.renamed
+        folder = r"(?:(?:/[^\s\"']{0,300})?/(?:program|scratch)/)?(?:\./)?"
+        return re.sub(rf"(?<![\w/.]){folder}{re.escape(ours)}\b", lambda _: visible(theirs), text)
 
     def command(self, memory_mib: int, args: Sequence[str] = ()) -> Command:
         if (command := self.commands.get(memory_mib)) is None:

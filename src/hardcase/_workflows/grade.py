@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING
@@ -126,6 +127,19 @@ def custom_grader(engine: Engine, problem: Problem) -> CustomGrader:
         return decode(run.stdout.read(4096))
 
     return call
+
+
+def encoding_warnings(problem: Problem, result: Result) -> tuple[str, ...]:
+    """A test in a legacy encoding keeps its bytes, which can fail a program that is right."""
+    suspect = (Verdict.WA, Verdict.RTE)
+    failed = next((case.name for case in result.cases if case.verdict in suspect), None)
+    for case in (case for case in problem.cases if case.name == failed) if failed else ():
+        for part, content in (("input", case.input), ("answer", case.answer)):
+            try:
+                codecs.utf_8_decode(content.read(1 << 20), "strict", False)
+            except UnicodeDecodeError:
+                return (f"the {part} of test {failed} is not UTF-8; if it is text, save it so",)
+    return ()
 
 
 def _with_included(source: Source, language: Language, included: Mapping[str, bytes]) -> Source:

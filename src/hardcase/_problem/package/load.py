@@ -57,6 +57,9 @@ def _package_inside(path: Path, folder: Path) -> Path:
             names = ", ".join(child.name for child in packages[:5])
             raise ProblemError(f"{path}: it holds several packages ({names}); unpack it first")
         if not packages and len(inner) != 1:
-            raise ProblemError(f"{path}: it holds no problem.yaml, so it is not an ICPC package")
+            raise ProblemError(
+                f"{path}: it holds no problem.yaml, so it is not an ICPC package;"
+                " if it holds plain tests, unzip it and give the folder"
+            )
         folder = (packages or inner)[0]
     return folder

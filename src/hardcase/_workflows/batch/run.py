@@ -14,12 +14,13 @@ from msgspec.structs import replace
 from hardcase._errors import UsageError
 from hardcase._judging.results import Verdict
 from hardcase._programs.languages import Language
+from hardcase._text import counted
 from hardcase._workflows.batch.assignments import Assignment, Assignments
 from hardcase._workflows.batch.enrol import Enrolment, source_of
 from hardcase._workflows.batch.intake.hand_in import Skipped
 from hardcase._workflows.batch.intake.names import NameDecoder
 from hardcase._workflows.batch.intake.problem_names import ProblemNames
-from hardcase._workflows.batch.intake.rules import Rules
+from hardcase._workflows.batch.intake.rules import Folders, Rules
 from hardcase._workflows.batch.intake.submissions import read_submissions
 from hardcase._workflows.batch.jobs import Grader, Job
 from hardcase._workflows.batch.rows import Grade, ProblemSheet, Summary, Test, storable
@@ -28,6 +29,7 @@ from hardcase._workflows.grade import GradeOptions
 
 AUTO = "auto"
 _FAULTS_KEPT = 5
+_NAMES_SHOWN = 3
 
 # Opens a stage's progress display, given its label and its total if known; then takes increments.
 Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], object]]]
@@ -41,6 +43,7 @@ class Request(Struct, frozen=True, kw_only=True):
     options: GradeOptions = GradeOptions(run_all=True)
     language: Language | None = None
     name_encoding: str | None = None
+    folders: Folders = "auto"
 
 
 class Batch:
@@ -61,18 +64,17 @@ class Batch:
             decoder=NameDecoder(request.name_encoding),
             language=request.language,
             out=request.out.resolve(),
+            folders=request.folders,
         )
+        if self._rules.out == request.submissions.resolve():
+            raise UsageError(f"--out needs a folder of its own, such as {request.out / 'results'}")
         self._faults: Counter[str] = Counter()
 
     def run(self, store: Store, progress: Progress) -> Summary:
         enrolment = Enrolment(store, self._grader, self._assignments, self._default, self._fault)
         with progress("reading", None) as advance, store.replacing_submissions():
             skipped = self._take_in(store, enrolment, advance)
-        if guessed := sorted(self._rules.decoder.guessed):
-            self._warn(
-                f"some file names are not UTF-8 and were read as {', '.join(guessed)}"
-                " (--name-encoding chooses another)"
-            )
+        self._warn_of_surprises(store)
         if enrolment.queued:
             with progress("grading", enrolment.queued) as advance:
                 self._grade(store, advance)
@@ -87,6 +89,25 @@ class Batch:
             faults=dict(self._faults),
             skipped=skipped,
         )
+
+    def _warn_of_surprises(self, store: Store) -> None:
+        if guessed := sorted(self._rules.decoder.guessed):
+            self._warn(
+                f"some file names are not UTF-8 and were read as {', '.join(guessed)}"
+                " (--name-encoding chooses another)"
+            )
+        if self._rules.taken_for_groups:
+            self._warn(
+                "most folders hold several programs, so each program gets a row of its own"
+                " (`--folders students` gives each folder one)"
+            )
+        count, names = store.dropped(_NAMES_SHOWN)
+        if count:
+            self._warn(
+                f"the reports will leave out {counted(count, 'submission')} of the last run"
+                f" ({', '.join(names)}{', …' * (count > len(names))}); their grades are kept,"
+                " and come back when a run is given them again"
+            )
 
     def _take_in(self, store: Store, enrolment: Enrolment, advance: Callable[[int], object]) -> int:
         skipped = 0

@@ -125,9 +125,17 @@ class Store:
     def replacing_submissions(self) -> Iterator[None]:
         self._run("BEGIN IMMEDIATE")
         with self._database:
+            self._run("DROP TABLE IF EXISTS temp.earlier")
+            self._run("CREATE TEMP TABLE earlier AS SELECT DISTINCT id FROM submissions")
             for table in ("submissions", "queue", "failures", "skipped"):
                 self._run(f"DELETE FROM {table}")
             yield
+
+    def dropped(self, most: int) -> tuple[int, list[str]]:
+        """Count the submissions that the last run had and this one has not, and name a few."""
+        gone = "FROM earlier WHERE id NOT IN (SELECT id FROM submissions)"
+        names = [name for (name,) in self._run(f"SELECT id {gone} LIMIT ?", (most,))]
+        return self._run(f"SELECT count(*) {gone}").fetchone()[0], names
 
     def has_submission(self, name: str, problem: str) -> bool:
         query = "SELECT 1 FROM submissions WHERE id = ? AND problem = ?"

@@ -17,6 +17,7 @@ from hardcase._blob import Blob, MemoryBlob
 from hardcase._errors import UsageError
 
 ZIP_ENDINGS = (".zip", ".kpp")
+_OTHER_ARCHIVES = (".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".rar")
 _SCRIPTS = ("build", "run")
 _ZIP_DATE = (2020, 1, 1, 0, 0, 0)  # so that the same problem gives the same bytes
 
@@ -47,6 +48,8 @@ class Draft:
 
     def save(self, out: Path) -> None:
         """Put the package in place whole, or leave what was there."""
+        if out.suffix.lower() in _OTHER_ARCHIVES:
+            raise UsageError(f"{out}: a package is written as a folder, a .zip or a .kpp")
         try:
             out.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(prefix=".export-", dir=out.parent) as scratch:

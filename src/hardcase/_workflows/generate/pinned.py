@@ -117,6 +117,7 @@ class Generation:
         changes += [Change(name, "unplanned") for name in dropped]
         foreign = strays(self._folder, plan, self._old)
         warnings += [stray_warning(plan, name) for name in foreign]
+        warnings += _ignored_saved_files(plan)
         if self._check:
             changes += [Change(name, "unplanned") for name in foreign]
         if self._draft and changes:
@@ -201,6 +202,14 @@ class Generation:
         gone = self._old.tests.keys() - {recipe.name for recipe in self._plan.recipes}
         names = (name + suffix for name in sorted(gone) for suffix in (".in", ".ans"))
         return [name for name in names if (self._folder / name).exists()]
+
+
+def _ignored_saved_files(plan: Plan) -> list[str]:
+    return [
+        f"{shown_path(path)} is ignored: only inputs, NAME.in, count in that folder"
+        for path in sorted(plan.saved_folder.glob("[!.]*"))
+        if path.suffix != ".in"
+    ]
 
 
 def _check_format(problem: Problem) -> None:

@@ -48,7 +48,7 @@ def connect(address: str, tls: Tls) -> Iterator[Client]:
     except ssl.SSLError as error:
         raise UsageError(f"cannot use the TLS files: {error.reason or error}") from error
     except OSError as error:
-        cause = error.__cause__ or error
+        cause = str(error.__cause__ or "") or str(error) or "it does not answer"
         raise UsageError(f"cannot reach the Dask scheduler at {address}: {cause}") from error
     except (ValueError, TypeError, RuntimeError) as error:
         raise UsageError(f"cannot use the scheduler address {address}: {error}") from error

@@ -9,6 +9,8 @@ from pathlib import PurePosixPath
 
 from msgspec import Struct
 
+from hardcase._programs.arrange import only_defines
+
 HEADER_SUFFIXES = frozenset({".h", ".hh", ".hpp", ".hxx", ".inc", ".tpp"})
 _USUAL_ENTRY_STEMS = ("main", "__main__", "solution", "sol", "index")
 _HAS_MAIN_FUNCTION = frozenset({".c", ".cc", ".cpp", ".cxx", ".c++", ".java", ".rs", ".go"})
@@ -90,6 +92,7 @@ def _entries(sources: list[SourceFile]) -> Mapping[str, SourceFile]:
         }
         imported = (imported | {"__init__"}) - {"main"}
         entries = [file for file in sources if PurePosixPath(file.path).stem not in imported]
+        entries = [file for file in entries if not only_defines(file.path, file.content)] or entries
     return {file.path: file for file in entries or sources}
 
 

@@ -18,8 +18,10 @@ from hardcase._workflows.batch.intake.hand_in import HandIn, Skipped, Unreadable
 from hardcase._workflows.batch.intake.rules import Rules
 from hardcase._workflows.batch.intake.student import Delivery, Work
 from hardcase._workflows.batch.intake.tree import MAX_PATH_DEPTH, Node, without_archive_suffix
+from hardcase._workflows.batch.store import STORE_NAME
 
 _LAYOUT_SAMPLE = 40
+_RESULTS_FILES = ("results.", "index.html", "feedback", ".")
 _MAX_METADATA_BYTES = 256 << 20
 
 
@@ -36,7 +38,10 @@ def read_class(folder: Node, rules: Rules, prefix: str = "") -> Iterator[HandIn 
         yield from _read_inner_class(nodes[0], rules, prefix)
         return
     roster = _Roster(nodes, rules, prefix)
-    are_groups = _holds_groups(roster, rules)
+    are_groups = rules.folders == "groups" and not prefix
+    if rules.folders != "students" and not are_groups and _holds_groups(roster, rules):
+        are_groups = True
+        rules.taken_for_groups.add(folder.path)
     for delivery in roster:
         node = delivery.items[0][0]
         may_be_class = node.is_folder and not delivery.is_labelled
@@ -64,6 +69,8 @@ def _read_inner_class(folder: Node, rules: Rules, prefix: str) -> Iterator[HandI
 
 def _stray(node: Node, rules: Rules) -> str | None:
     name = node.name
+    if node.is_folder and _is_results(node):
+        return "the results of another batch"
     if node.is_folder or node.is_archive or name == GRADESCOPE_METADATA:
         return None
     if source_name(name, rules) or is_foreign_source(name) or read_label(name):
@@ -73,6 +80,15 @@ def _stray(node: Node, rules: Rules) -> str | None:
     if name.lower().endswith((".jsonl", ".ndjson")):
         return "JSON Lines: name the file itself as SUBMISSIONS"
     return "not a source file"
+
+
+def _is_results(folder: Node) -> bool:
+    """A student may have one inside their work, but not with nothing of their own beside it."""
+    try:
+        names = {child.name for child in folder.children()}
+    except OSError:
+        return False
+    return STORE_NAME in names and all(name.startswith(_RESULTS_FILES) for name in names)
 
 
 def _is_wrapper(node: Node, rules: Rules) -> bool:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
 from hardcase._programs.languages import Language
 from hardcase._workflows.batch.intake.names import NameDecoder
 from hardcase._workflows.batch.intake.problem_names import ProblemNames
+
+Folders = Literal["auto", "students", "groups"]
 
 
 class Rules(Struct, frozen=True, kw_only=True):
@@ -17,6 +20,8 @@ class Rules(Struct, frozen=True, kw_only=True):
     decoder: NameDecoder
     language: Language | None = None  # from --language
     out: Path | None = None  # resolved; it may lie among the submissions
+    folders: Folders = "auto"
+    taken_for_groups: set[str] = set()  # intake notes here where it guessed so
 
     def language_for(self, own: Language | None) -> str | None:
         """--language fills in where none is known, and chooses between kin: PyPy for .py."""
