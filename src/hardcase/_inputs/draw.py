@@ -15,7 +15,7 @@ from hardcase._inputs.arrangements import arranged
 from hardcase._inputs.chance import Chance
 from hardcase._inputs.draw_field import DeadEndError, FieldDrawer, TooLargeError
 from hardcase._inputs.draw_graph import Edge, fresh_edges, mended_edges
-from hardcase._inputs.read import distinct_key
+from hardcase._inputs.read_steps import distinct_key
 from hardcase._inputs.request import parse_request
 from hardcase._inputs.syntax import (
     Distinct,

@@ -6,7 +6,6 @@ line.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -16,14 +15,19 @@ from hardcase._inputs.read_field import (
     InvalidInputError,
     decode_all,
     quoted,
-    token_fault,
-    worked_out,
 )
 from hardcase._inputs.read_graph import check_graph
+from hardcase._inputs.read_steps import (
+    Lines,
+    distinct_step,
+    line_step,
+    table_step,
+    total_step,
+    where_step,
+)
 from hardcase._inputs.syntax import (
     Distinct,
     Either,
-    Expr,
     Field,
     Line,
     Repeat,
@@ -34,25 +38,10 @@ from hardcase._inputs.syntax import (
 )
 
 if TYPE_CHECKING:
-    from hardcase._inputs.read_field import ItemReader
+    from hardcase._inputs.read_steps import Step
     from hardcase._inputs.syntax import Block, Node, Record, Values
 
-    Step = Callable[["_Input", Values], None]
-
 _ROWS_AT_ONCE = 1 << 14
-
-
-class _Input:
-    __slots__ = ("keep", "lines", "taken")
-
-    def __init__(self, lines: list[str], keep: bool) -> None:
-        self.lines = lines
-        self.taken = 0  # so also the number of the current line
-        self.keep = keep  # whether records are wanted, or only the verdict
-
-    def ended(self, wanted: str) -> InvalidInputError:
-        reason = f"expected {wanted}, found the end of the file"
-        return InvalidInputError(reason, line=self.taken + 1)
 
 
 def fault(spec: Spec, data: bytes) -> str | None:
@@ -71,7 +60,7 @@ def read(spec: Spec, data: bytes, *, keep: bool = True) -> Record:
     if "\r" in text:
         line = text.count("\n", 0, text.index("\r")) + 1
         raise InvalidInputError("a carriage return; lines end with LF alone", line=line)
-    source = _Input(text.split("\n"), keep)
+    source = Lines(text.split("\n"), keep)
     if source.lines.pop():
         raise InvalidInputError("the last line has no newline", line=len(source.lines) + 1)
     values: Values = [None] * spec.slots
@@ -105,81 +94,15 @@ def _steps(spec: Spec, block: Block) -> list[Step]:
 def _step(spec: Spec, node: Node) -> Step:
     if isinstance(node, Line):
         if node.fields and len(node.fields[0].lengths) == 2:
-            return _table(spec, node.fields[0])
-        return _line(spec, node)
+            return table_step(spec, node.fields[0])
+        return line_step(spec, node)
     if isinstance(node, Repeat):
         return _Rounds(spec, node).read
     if isinstance(node, Either):
         return _either(spec, node)
     if isinstance(node, Where):
-        return _where(spec, node.condition)
-    return _total(spec, node) if isinstance(node, Total) else _distinct(spec, node)
-
-
-def _fixed(text: str) -> ItemReader:
-    def read_fixed(values: Values, tokens: list[str], at: int) -> int:
-        if at < len(tokens) and tokens[at] == text:
-            return at + 1
-        found = quoted("".join(tokens[at : at + 1]))
-        raise token_fault(tokens, at, quoted(text), f"expected {quoted(text)}, found {found}")
-
-    return read_fixed
-
-
-def _surplus(tokens: list[str], at: int) -> InvalidInputError:
-    return token_fault(tokens, at, "", f"expected the end of the line, found {quoted(tokens[at])}")
-
-
-def _line(spec: Spec, line: Line) -> Step:
-    readers = [
-        _fixed(item) if isinstance(item, str) else FieldReader(item, spec.fields).item_reader()
-        for item in line.items
-    ]
-    first = line.items[0] if line.items else ""
-    if isinstance(first, str):
-        wanted, separator = quoted(first) if first else "an empty line", " "
-    else:
-        wanted = f"an edge of {first.name}" if first.implied == "vertex" else first.name
-        separator = "\n" if " " in first.symbols else " "
-
-    def read_line(source: _Input, values: Values) -> None:
-        try:
-            text = source.lines[source.taken]
-        except IndexError:
-            raise source.ended(wanted) from None
-        source.taken += 1
-        tokens = text.split(separator) if text else []
-        at = 0
-        for reader in readers:
-            at = reader(values, tokens, at)
-        if at != len(tokens):
-            raise _surplus(tokens, at)
-
-    return read_line
-
-
-def _table(spec: Spec, field: Field) -> Step:
-    reader = FieldReader(field, spec.fields)
-
-    def read_table(source: _Input, values: Values) -> None:
-        height, width = reader.length(values, 0), reader.length(values, 1)
-        first_line, rows = source.taken + 1, []
-        for number in range(height):
-            if source.taken == len(source.lines):
-                raise source.ended(f"row {number + 1} of {field.name}")
-            text = source.lines[source.taken]
-            source.taken += 1
-            tokens = text if field.joined or not text else text.split(" ")
-            diagonal = -1 if field.diagonal is None else number
-            rows.append(reader.read_row(values, tokens, 0, width, diagonal))
-            if len(tokens) > width:
-                raise _surplus(list(tokens), width)
-        values[field.slot] = rows
-        reader.check_repeats(rows, first_line)
-        if field.symmetric:
-            reader.check_symmetry(rows, first_line)
-
-    return read_table
+        return where_step(spec, node.condition)
+    return total_step(spec, node) if isinstance(node, Total) else distinct_step(spec, node)
 
 
 def _either(spec: Spec, node: Either) -> Step:
@@ -189,7 +112,7 @@ def _either(spec: Spec, node: Either) -> Step:
     ]
     wanted = "a line that starts with " + " or ".join(quoted(each[1][:-1]) for each in options)
 
-    def read_either(source: _Input, values: Values) -> None:
+    def read_either(source: Lines, values: Values) -> None:
         try:
             text = source.lines[source.taken] + " "
         except IndexError:
@@ -205,61 +128,6 @@ def _either(spec: Spec, node: Either) -> Step:
         raise InvalidInputError(reason, line=source.taken + 1)
 
     return read_either
-
-
-def _number(value: Any) -> str:
-    return str(value if isinstance(value, (int, str)) else float(value))
-
-
-def _where(spec: Spec, condition: Expr) -> Step:
-    holds = compiled(condition, spec.fields)
-    # Names and aggregates: whatever the reader of a message cannot see for themselves.
-    terms = {
-        part.text: compiled(part, spec.fields)
-        for part in condition.walk()
-        if (part.op == "name" and not spec.fields[part.value].lengths)
-        or (part.args and part.args[0].op == "name" and spec.fields[part.args[0].value].lengths)
-    }
-
-    def check_where(source: _Input, values: Values) -> None:
-        if not holds(values):
-            known = ", ".join(f"{text} is {_number(term(values))}" for text, term in terms.items())
-            raise InvalidInputError(f"{condition.text} does not hold: {known}".rstrip(": "))
-
-    return check_where
-
-
-def _total(spec: Spec, node: Total) -> Step:
-    amount, cap, slot = (
-        compiled(node.amount, spec.fields),
-        compiled(node.cap, spec.fields),
-        node.slot,
-    )
-
-    def add_to_total(source: _Input, values: Values) -> None:
-        values[slot] += amount(values)
-        if values[slot] > cap(values):
-            total, limit = _number(values[slot]), worked_out(node.cap, _number(cap(values)))
-            reason = f"the total of {node.amount.text} reaches {total}, above its maximum {limit}"
-            raise InvalidInputError(reason)
-
-    return add_to_total
-
-
-def distinct_key(node: Distinct, values: Values) -> tuple[Any, ...]:
-    parts = [values[slot] for slot in node.fields]
-    return tuple([part if isinstance(part, int) else tuple(map(tuple, part)) for part in parts])
-
-
-def _distinct(spec: Spec, node: Distinct) -> Step:
-    names = ", ".join(spec.fields[slot].name for slot in node.fields)
-
-    def check_distinct(source: _Input, values: Values) -> None:
-        earlier = values[node.slot].setdefault(distinct_key(node, values), source.taken)
-        if earlier != source.taken:
-            raise InvalidInputError(f"the same {names} as on line {earlier}")
-
-    return check_distinct
 
 
 class _Rounds:
@@ -290,7 +158,7 @@ class _Rounds:
             if max(reader.field.low.slots() | reader.field.high.slots(), default=0) > node.slot
         ]
 
-    def read(self, source: _Input, values: Values) -> None:
+    def read(self, source: Lines, values: Values) -> None:
         node = self._node
         for slot in self._totals:
             values[slot] = 0
@@ -315,7 +183,7 @@ class _Rounds:
             check_graph(node.graph, vertices, *ends, first_line)
 
     def _read_free(
-        self, length: FieldReader, source: _Input, values: Values, columns: dict[int, list[Any]]
+        self, length: FieldReader, source: Lines, values: Values, columns: dict[int, list[Any]]
     ) -> int:
         count, most, lines, until = 0, length.high(values), source.lines, self._node.until
         if self._columns:
@@ -338,7 +206,7 @@ class _Rounds:
         return count
 
     def _read_counted(
-        self, source: _Input, values: Values, count: int, columns: dict[int, list[Any]]
+        self, source: Lines, values: Values, count: int, columns: dict[int, list[Any]]
     ) -> None:
         if count < 8 or not self._columns:
             self._read_rounds(source, values, range(1, count + 1), columns)
@@ -349,7 +217,7 @@ class _Rounds:
                 self._read_rounds(source, values, rounds, columns)  # which says what is wrong
 
     def _read_rounds(
-        self, source: _Input, values: Values, rounds: range, columns: dict[int, list[Any]]
+        self, source: Lines, values: Values, rounds: range, columns: dict[int, list[Any]]
     ) -> None:
         steps, counter, kept = self._steps, self._node.counter, list(columns.items())
         for number in rounds:
@@ -361,7 +229,7 @@ class _Rounds:
                 column.append(values[slot])
 
     def _read_columns(
-        self, source: _Input, values: Values, rounds: range, columns: dict[int, list[Any]]
+        self, source: Lines, values: Values, rounds: range, columns: dict[int, list[Any]]
     ) -> bool:
         """Read these rounds; or return False, having taken nothing, if one has a bad token."""
         lines, width = source.lines[source.taken : source.taken + len(rounds)], len(self._columns)
@@ -389,7 +257,7 @@ class _Rounds:
         return True
 
     def _check_rows(
-        self, source: _Input, values: Values, rounds: range, found: list[list[int]]
+        self, source: Lines, values: Values, rounds: range, found: list[list[int]]
     ) -> None:
         read_line, *checks = self._steps
         bounds = [(reader.field.slot, reader.low, reader.high) for reader in self._varying]

@@ -13,7 +13,7 @@ from importlib import resources
 from hardcase._inputs.describe import constraints
 from hardcase._inputs.syntax import Spec
 
-_MODULES = ("syntax", "evaluate", "connectivity", "read_field", "read_graph", "read")
+_MODULES = ("syntax", "evaluate", "connectivity", "read_field", "read_graph", "read_steps", "read")
 _MAIN = """
 if __name__ == "__main__":
     import sys
