@@ -23,7 +23,12 @@ JUDGE = str(Path(sys.executable).with_name("judge"))
 SUM_C = """#include <stdio.h>
 int main(void) { int a, b; if (scanf("%d %d", &a, &b) != 2) return 1; printf("%d\\n", a + b); }
 """
-BUSY_C = SUM_C.replace("printf", "for (volatile int i = 0; i < 150000000; i++); printf")
+# About a quarter of a second, as on a contest's larger tests.
+BUSY_C = SUM_C.replace(
+    "printf",
+    "unsigned long x = a; for (int i = 0; i < 150000000; i++) x = x * x + i;"
+    " volatile unsigned long kept = x; printf",
+)
 SUM_CPP = """#include <bits/stdc++.h>
 using namespace std;
 int main() {

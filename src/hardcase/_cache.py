@@ -6,9 +6,11 @@ import contextlib
 import fcntl
 import hashlib
 import os
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
 from hardcase._errors import JudgeError, UsageError
 
@@ -22,9 +24,18 @@ def cache_root() -> Path:
     chosen = os.environ.get("HARDCASE_CACHE")
     if chosen:
         return Path(chosen).resolve()
+    return user_folder("cache").resolve()
+
+
+def user_folder(kind: Literal["cache", "config"]) -> Path:
+    # The usual case first: importing platformdirs would be a tenth of a small grade.
+    home = os.environ.get("HOME", "")
+    if sys.platform == "linux" and home and f"XDG_{kind.upper()}_HOME" not in os.environ:
+        return Path(home, f".{kind}", "hardcase")
     import platformdirs
 
-    return platformdirs.user_cache_path("hardcase").resolve()
+    folders = platformdirs.PlatformDirs("hardcase")
+    return folders.user_cache_path if kind == "cache" else folders.user_config_path
 
 
 def content_key(*parts: str | bytes) -> str:

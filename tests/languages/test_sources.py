@@ -93,6 +93,12 @@ def test_a_program_with_no_main_does_not_compile(engine, language, code):
     assert "no main" in result.compiler_output
 
 
+@pytest.mark.parametrize("declared", ["std::vector<int>", "std::once_flag"])
+def test_what_the_precompiled_header_leaves_out_still_builds(engine, declared):
+    code = f"#include <bits/stdc++.h>\nint main() {{ {declared} unused; std::cout << 3; }}"
+    assert graded(engine, "cpp", code).verdict == "AC"
+
+
 def test_a_macro_before_the_precompiled_header_still_counts(engine):
     code = "#define NDEBUG\n#include <bits/stdc++.h>\nint main() { assert(false); std::cout << 3; }"
     assert graded(engine, "cpp", code).verdict == "AC"

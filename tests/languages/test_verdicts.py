@@ -28,8 +28,6 @@ def test_the_table_covers_every_language():
 @pytest.mark.parametrize("language", PROGRAMS)
 def test_customary_ways_work_behind_each_wall(walled_engine, language):
     code = PROGRAMS[language]["customs"]
-    if walled_engine.isolation == "landlock":  # a second precompiled header would be slow to make
-        code = code.replace("#include <bits/", "#pragma once\n#include <bits/")
     result = graded(walled_engine, language, code)
     assert result.verdict == "AC", result
 

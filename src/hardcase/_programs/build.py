@@ -15,7 +15,7 @@ from hardcase._errors import UsageError
 from hardcase._problem.model import Limits, Source
 from hardcase._programs import java
 from hardcase._programs.arrange import Arranged, arrange
-from hardcase._programs.compiler import compile_in_sandbox
+from hardcase._programs.compiler import DOES_NOT_COMPILE, compile_in_sandbox
 from hardcase._programs.head_start import HeadStart, head_start
 from hardcase._programs.program import BuildError, Program
 from hardcase._programs.toolchain import Toolchain, Values
@@ -55,7 +55,14 @@ def build(
         return structs.replace(program, unchecked=arranged if language.check else None)
 
     def fill(folder: Path) -> None:
-        _compile(sandbox, toolchain, arranged, limits, debug, folder)
+        start = HeadStart() if debug else head_start(sandbox, toolchain, arranged)
+        try:
+            _compile(sandbox, toolchain, arranged, start, limits, debug, folder)
+        except BuildError as error:
+            if not start.header_flags or str(error) != DOES_NOT_COMPILE:
+                raise
+            # The precompiled header leaves parts out, so only a plain build may say CE.
+            _compile(sandbox, toolchain, arranged, HeadStart(), limits, debug, folder)
 
     try:
         entry = _cache.obtain("builds", key, fill)
@@ -102,12 +109,12 @@ def _compile(
     sandbox: Sandbox,
     toolchain: Toolchain,
     source: Arranged,
+    start: HeadStart,
     limits: Limits,
     debug: bool,
     folder: Path,
 ) -> None:
     language = toolchain.language
-    start = HeadStart() if debug else head_start(sandbox, toolchain, source)
     view = toolchain.showing(start.entry.path) if start.entry else toolchain.build_view
     command = toolchain.command(
         language.debug_build if debug else language.build,
@@ -116,7 +123,7 @@ def _compile(
         {**_values(source), "header": start.header_flags},
     )
     products = folder / "program"
-    products.mkdir()
+    products.mkdir(exist_ok=True)
     messages = compile_in_sandbox(
         sandbox,
         command,

@@ -17,6 +17,7 @@ from hardcase._sandbox.folders import left_behind
 from hardcase._sandbox.sandbox import Sandbox
 from hardcase._text import decode
 
+DOES_NOT_COMPILE = "it does not compile"
 MAX_PRODUCT_MIB = 512
 _MAX_OUTPUT_BYTES = 16 << 20
 _ROOM_FOR_A_BUILD_MIB = 32
@@ -60,7 +61,7 @@ def compile_in_sandbox(
         raise BuildError(f"the compiler {excess}", f"{output}\nthe compiler {excess}".strip())
     if sandbox.isolation != "namespaces" and _disk_is_full(output):
         raise JudgeError(f"the disk of the cache folder is full: {output.splitlines()[0]}")
-    raise BuildError("it does not compile", output)
+    raise BuildError(DOES_NOT_COMPILE, output)
 
 
 def _disk_is_full(output: str) -> bool:

@@ -36,20 +36,27 @@ def head_start(sandbox: Sandbox, toolchain: Toolchain, source: Arranged) -> Head
     language = toolchain.language
     if language.library_cache:
         return _library_cache(sandbox, toolchain, language.library_cache)
-    if language.precompile:
-        # Anything before the include, a macro or a pragma, could change what the header means.
-        header = re.escape(language.precompile.header.encode())
-        opening = re.compile(_COMMENTS + rb'#[ \t]*include[ \t]*[<"]' + header + rb'[>"]')
-        own_copy = any(name.endswith(language.precompile.header) for name in source.files)
-        if not own_copy and all(opening.match(source.files[unit]) for unit in source.units):
-            return _precompiled_header(sandbox, toolchain, language.precompile)
+    if language.precompile and _suits(language.precompile, source):
+        return _precompiled_header(sandbox, toolchain, language.precompile)
     return HeadStart()
+
+
+def _suits(recipe: Precompile, source: Arranged) -> bool:
+    for name, content in source.files.items():
+        if name.endswith(recipe.header):  # its own copy
+            return False
+        if recipe.unless and re.search(recipe.unless.encode(), content):
+            return False
+    # Anything before the include, a macro or a pragma, could change what the header means.
+    header = re.escape(recipe.header.encode())
+    opening = re.compile(_COMMENTS + rb'#[ \t]*include[ \t]*[<"]' + header + rb'[>"]')
+    return all(opening.match(source.files[unit]) for unit in source.units)
 
 
 def _precompiled_header(sandbox: Sandbox, toolchain: Toolchain, recipe: Precompile) -> HeadStart:
     def fill(folder: Path) -> None:
         command = toolchain.command(recipe.build, toolchain.build_view, 4096, {})
-        files = {"first.h": MemoryBlob(f"#include <{recipe.header}>\n".encode())}
+        files = {"first.h": MemoryBlob(f"{recipe.prelude}\n#include <{recipe.header}>\n".encode())}
         try:
             compile_in_sandbox(
                 sandbox,

@@ -86,9 +86,14 @@ def _locate(node: Node) -> Locate | None:
 
 
 def _precompile(node: Node) -> Precompile | None:
-    if not node.fields(("header", "build")):
+    if not (fields := node.fields(("header", "build", "prelude", "unless"))):
         return None
-    return Precompile(node.required("header").text(), _command(node.required("build")))
+    return Precompile(
+        node.required("header").text(),
+        _command(node.required("build")),
+        fields["prelude"].lines() if "prelude" in fields else "",
+        _pattern(fields["unless"]) if "unless" in fields else "",
+    )
 
 
 def _library_cache(node: Node) -> LibraryCache | None:

@@ -29,6 +29,8 @@ class Locate(Struct, frozen=True):
 class Precompile(Struct, frozen=True):
     header: str
     build: tuple[str, ...]
+    prelude: str = ""  # comes before the header, to leave parts of it out
+    unless: str = ""  # matches the sources that may need those parts
 
 
 class LibraryCache(Struct, frozen=True):
@@ -76,9 +78,7 @@ class Language(Struct, frozen=True, kw_only=True):
 def user_file() -> str:
     if chosen := os.environ.get("HARDCASE_LANGUAGES"):
         return chosen
-    import platformdirs
-
-    return os.path.join(platformdirs.user_config_dir("hardcase"), "languages.yaml")
+    return str(_cache.user_folder("config") / "languages.yaml")
 
 
 @functools.cache

@@ -9,7 +9,7 @@ languages:
     choices:
       # A static program starts in half the time. Before glibc 2.34 it needs all of libpthread.
       link: &static
-        - -static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive -fuse-ld=gold
+        - -static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive -fuse-ld=gold -s
         - -static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive
         - -Wl,-stack_size,0x20000000 # macOS ignores a large stack limit
         - ""
@@ -48,7 +48,27 @@ languages:
       -fno-omit-frame-pointer -DONLINE_JUDGE -D_GLIBCXX_ASSERTIONS -I{entry_folder} {files} -o main
     precompile:
       header: bits/stdc++.h
-      build: "{tool} {standard} -O2 -pipe -pthread -DONLINE_JUDGE -x c++-header first.h -o first.h.gch"
+      build: >-
+        {tool} {standard} -O2 -pipe -pthread -DONLINE_JUDGE -x c++-header first.h -o first.h.gch
+      # Even precompiled, these rarely used parts would be a third of every build's time.
+      prelude: |
+        #define _GLIBCXX_FILESYSTEM
+        #define _GLIBCXX_REGEX
+        #define _GLIBCXX_MEMORY_RESOURCE
+        #define _GLIBCXX_FUTURE
+        #define _GLIBCXX_THREAD
+        #define _GLIBCXX_MUTEX
+        #define _GLIBCXX_SHARED_MUTEX
+        #define _GLIBCXX_CONDITION_VARIABLE
+        #define _GLIBCXX_STOP_TOKEN
+        #define _GLIBCXX_BARRIER
+        #define _GLIBCXX_LATCH
+        #define _GLIBCXX_SEMAPHORE
+        #define _GLIBCXX_SYNCSTREAM
+        #define _GLIBCXX_STACKTRACE
+      unless: >-
+        (?x) filesystem | regex | \b (pmr | future | promise | async | latch | barrier) \b | thread
+        | mutex | condition_variable | stop_token | semaphore | syncstream | stacktrace
     run: "{program}/main"
     environment: *sanitizers
     out_of_memory: "instance of 'std::bad_alloc'|exception of type std::bad_alloc"

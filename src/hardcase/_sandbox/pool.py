@@ -16,6 +16,7 @@ from hardcase._sandbox.worker import Worker
 # Stress tests take turns between a submission, a reference and a checker.
 _PROGRAMS_PER_JOB = 3
 _CHEAP_TO_REPLACE_BYTES = 1 << 16
+PROBE_KEY = "probe"  # a bundle that is run only once
 
 
 class Pool:
@@ -84,6 +85,6 @@ class Pool:
                 return worker
         alike = [worker for worker in self._idle if worker.kind == kind]
         for worker in alike:
-            if worker.bundle_bytes <= _CHEAP_TO_REPLACE_BYTES:
+            if worker.bundle_bytes <= _CHEAP_TO_REPLACE_BYTES or worker.bundle_key == PROBE_KEY:
                 return worker
         return alike[0] if len(alike) >= self._alike_limit else None

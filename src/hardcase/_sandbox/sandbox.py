@@ -14,7 +14,7 @@ from hardcase._sandbox import backends, view
 from hardcase._sandbox.cancel import Cancelled
 from hardcase._sandbox.facts import Bundle, Command, Files, Run, RunLimits, View
 from hardcase._sandbox.gate import Gate
-from hardcase._sandbox.pool import Pool
+from hardcase._sandbox.pool import PROBE_KEY, Pool
 from hardcase._sandbox.worker import STORAGE_ERRORS, SupervisorError, Worker, input_file
 
 # Is given the scratch folder as the run left it.
@@ -120,7 +120,7 @@ class Sandbox:
         if self.pool.backend.name == "psutil":
             return None
         # The supervisor is the one program that is sure to be here. Bare, it exits with 2.
-        bundle = Bundle("probe", {"probe": FileBlob(backends.SUPERVISOR)})
+        bundle = Bundle(PROBE_KEY, {"probe": FileBlob(backends.SUPERVISOR)})
         command = Command(("{program}/probe",), (), View(view.system_libraries()), bundle)
         try:
             run = self.run(command, MemoryBlob(b"probe"), RunLimits(5, 64, 0), {"folder/": EMPTY})
