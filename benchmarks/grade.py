@@ -156,7 +156,7 @@ def scaling(table):
         lambda: [seconds(grade(16, "busy.c")) / seconds(grade(16, "busy.c", jobs=2))]
     )
     table.row("two jobs on CPU-bound tests", ratio, "x one", at_least=1.7)
-    (ratio,) = table.medians(lambda: [seconds(grade(5000)) / seconds(grade(500))], 3)
+    (ratio,) = table.medians(lambda: [seconds(grade(5000)) / seconds(grade(500))])
     table.row("ten times the tests: time", ratio, "x", at_most=10)
     table.row(
         "ten times the tests: memory", peak_mb(grade(5000)) / peak_mb(grade(500)), "x", at_most=1.25

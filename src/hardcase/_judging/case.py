@@ -83,7 +83,7 @@ class CaseJudge:
         engine.hide(problem.secret_paths)
         self._engine, self._problem, self._program = engine, problem, program
         self._evidence, self._wants_transcript = evidence, transcript
-        self._limits = RunLimits(
+        self.run_limits = RunLimits(
             limits.time_s,
             limits.memory_mib,
             limits.output_mib << 20,
@@ -143,10 +143,10 @@ class CaseJudge:
 
     def _trusted_output(self, given: Blob) -> Blob:
         assert self._program
-        run = self._engine.run(self._program, given, self._limits)
+        run = self._engine.run(self._program, given, self.run_limits)
         if not run.ok:
             said = both_ends(run.stderr)
-            cause = describe_failure(run, self._limits)
+            cause = describe_failure(run, self.run_limits)
             raise JudgeError(f"{self._program.name} failed: {cause}\n{said}".strip())
         return run.stdout
 
@@ -156,11 +156,11 @@ class CaseJudge:
         assert self._program
         if self._interactor:
             return self._interact(case, given, kept, transcript)
-        run = self._engine.run(self._program, given, self._limits, case.args, case.files)
+        run = self._engine.run(self._program, given, self.run_limits, case.args, case.files)
         if transcript:
             transcript(False, given.read(1 << 20))
             transcript(True, run.stdout.read(1 << 20))
-        if found := failure(run, self._limits, self._program.language.out_of_memory):
+        if found := failure(run, self.run_limits, self._program.language.out_of_memory):
             return run, Ruling(*found), None
         return run, *self._rule_on(case, given, run.stdout, kept)
 
@@ -174,7 +174,7 @@ class CaseJudge:
         run, ruling = interact(
             self._engine,
             self._program,
-            self._limits,
+            self.run_limits,
             case,
             self._interactor,
             Call(helper, "interactor", self._helper_limits, case, given, kept),

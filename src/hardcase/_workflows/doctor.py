@@ -21,6 +21,7 @@ _GAPS = {
     "namespaces": _EVERYWHERE,
     "landlock": (
         "a program can learn whether a path exists, and its size and times, but not read it",
+        "an answer file's size can give a short answer away, if its path can be guessed",
         "scratch files are measured every few milliseconds rather than capped",
         *_EVERYWHERE,
     ),

@@ -14,7 +14,6 @@ from hardcase._judging.results import AppliedLimits, Verdict
 from hardcase._judging.verdict import failure
 from hardcase._problem.model import Case, Problem
 from hardcase._programs.program import Program
-from hardcase._sandbox.facts import RunLimits
 from hardcase._text import decode
 from hardcase._workflows.stress.offers import Offer, Offers
 from hardcase._workflows.stress.results import Finding
@@ -55,13 +54,7 @@ class Suspect:
             evidence="failures" if self.converses else "none",
             transcript=self.converses,
         )
-        self._limits = RunLimits(
-            limits.time_s,
-            limits.memory_mib,
-            limits.output_mib << 20,
-            problem.limits.output_counts_stderr,
-            read_only=not problem.limits.file_writing,
-        )
+        self._limits = self._judge.run_limits
 
     def outcome(self, case: Case, *, check: bool = True) -> Outcome:
         """Without `check`, output is taken to be right unless an interactor says otherwise."""
