@@ -58,8 +58,9 @@ def test_a_flag_that_the_compiler_lacks_gives_way_to_the_next(grade):
 def test_changing_a_flag_or_the_compiler_rebuilds(grade, tmp_path):
     entry = "c: {build: '{tool} -DN=%d {files} -o main'}"
     assert [grade("a.c", PRINTS_N, entry % n).json["verdict"] for n in (3, 4)] == ["AC", "WA"]
+    real = os.path.realpath(shutil.which("cc"))
     for number, verdict in ((3, "AC"), (4, "WA")):
-        script(tmp_path / "tools/bin/gcc", f'exec {shutil.which("cc")} -DN={number} "$@"')
+        script(tmp_path / "tools/bin/gcc", f'exec {real} -DN={number} "$@"')
         assert grade("a.c", PRINTS_N, PATH=tmp_path / "tools/bin").json["verdict"] == verdict
 
 
