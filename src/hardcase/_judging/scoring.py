@@ -36,7 +36,7 @@ def score(root: Group, run: RunCases, *, run_all: bool, custom_grader: CustomGra
     except JudgeError as error:
         grade, message = Grade(Verdict.JE, 0.0), str(error)
     cases = tuple(scorer.known.values())
-    if root.legacy and not root.legacy.scored:
+    if not root.gives_points:
         return Scored(
             verdict=grade.verdict,
             score=None,

@@ -118,6 +118,11 @@ class Group(Struct, frozen=True, kw_only=True):
     strict: bool = False  # a checker's score that has no place here is a judge error
     legacy: LegacyGrading | None = None  # takes the place of the three fields above
 
+    @property
+    def gives_points(self) -> bool:
+        """A legacy pass-fail package has groups too, but takes only their verdict."""
+        return self.legacy is None or self.legacy.scored
+
     def cases(self) -> Iterator[Case]:
         for member in self.members:
             if isinstance(member, Group):

@@ -61,7 +61,7 @@ def grade(
         untimed, problem = problem, with_time_limit(engine, problem)
         warnings = problem.warnings[len(untimed.warnings) :]
     scoring = None if options.cases else problem.scoring
-    scored = scoring is not None and (scoring.legacy is None or scoring.legacy.scored)
+    scored = scoring is not None and scoring.gives_points
     result = Result(
         problem=problem.id,
         submission=source.name,

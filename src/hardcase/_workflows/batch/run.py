@@ -166,7 +166,7 @@ def _with_known_cases(job: Job, earlier: Grade, assignment: Assignment) -> Job:
 
 def _sheet(assignment: Assignment) -> ProblemSheet:
     problem, scoring = assignment.problem, assignment.problem.scoring
-    has_points = scoring and (scoring.legacy is None or scoring.legacy.scored)
+    has_points = scoring and scoring.gives_points
     return ProblemSheet(
         name=assignment.name,
         title=problem.title or assignment.name,
