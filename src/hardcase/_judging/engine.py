@@ -11,6 +11,7 @@ from typing import Self
 from hardcase._blob import Blob
 from hardcase._errors import UsageError
 from hardcase._judging import parallel
+from hardcase._judging.cores import default_jobs
 from hardcase._judging.parallel import Item, Outcome
 from hardcase._problem.model import Limits, Source
 from hardcase._programs import build, languages
@@ -23,16 +24,6 @@ from hardcase._sandbox.sandbox import Collect, Sandbox
 
 _DEFAULT_LIMITS = Limits()
 _USUAL_MEMORY_MIB = _DEFAULT_LIMITS.memory_mib
-
-
-def default_jobs() -> int:
-    """One a physical core: programs that share a core's threads inflate each other's CPU time."""
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    if (usable or 1) <= 2:
-        return usable or 1
-    import psutil
-
-    return min(usable or 1, psutil.cpu_count(logical=False) or usable or 1)
 
 
 class Engine:
