@@ -7,9 +7,7 @@ from pathlib import Path
 import click
 
 from hardcase._cli import options, output
-from hardcase._errors import UsageError
 from hardcase._judging.engine import Engine
-from hardcase._problem.load import problem_ids
 from hardcase._problem.model import Problem
 from hardcase._report.audit_text import audit_text
 from hardcase._workflows.audit.results import AuditReport
@@ -69,9 +67,7 @@ def command(
         time_limit_s=time_limit,
         memory_limit_mib=memory_limit,
     )
-    opened = [options.open_problem(spec, root) for spec in problems or problem_ids(root)]
-    if not opened:
-        raise UsageError("the problem set has no problems; `judge new ID` starts one")
+    opened = [options.open_problem(spec, root) for spec in options.named_or_all(problems, root)]
     for problem in opened:  # now, not minutes later
         check_options(problem, settings)
     reports: list[AuditReport] = []
@@ -81,10 +77,10 @@ def command(
             if not as_json:
                 text = audit_text(reports[-1], output.style(), in_full=in_full)
                 output.emit(text if len(reports) == 1 else "\n" + text)
-    statuses = {report.status for report in reports}
+    status = output.exit_status(report.status for report in reports)
     if as_json:
-        output.emit_json({"ok": statuses == {"ok"}, "problems": reports})
-    raise SystemExit(3 if "error" in statuses else 1 if "failed" in statuses else 0)
+        output.emit_json({"ok": status == 0, "problems": reports})
+    raise SystemExit(status)
 
 
 def _audit_with_progress(engine: Engine, problem: Problem, settings: AuditOptions) -> AuditReport:

@@ -151,12 +151,11 @@ def command(
 
 
 def _language(name: str | None) -> Language | None:
-    from hardcase._programs.languages import language_named, languages
-    from hardcase._text import did_you_mean
+    from hardcase._programs.languages import language_named, unknown_language
 
     language = language_named(name) if name else None
     if name and language is None:
-        raise UsageError(f"unknown language {name!r}{did_you_mean(name, list(languages()))}")
+        raise UsageError(unknown_language(name))
     return language
 
 

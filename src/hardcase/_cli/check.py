@@ -8,8 +8,7 @@ import click
 
 from hardcase._cli import options, output
 from hardcase._cli.report_files import html_option, junit_option, save_report
-from hardcase._errors import ProblemError, UsageError
-from hardcase._problem.load import problem_ids
+from hardcase._errors import ProblemError
 from hardcase._problem.model import Problem
 from hardcase._report.check_text import check_text, summary_text
 from hardcase._workflows.check.results import CheckReport
@@ -73,7 +72,7 @@ def command(
         runs=runs,
         run_all=run_all,
     )
-    opened, unread = _open_all(problems or tuple(problem_ids(root)), root)
+    opened, unread = _open_all(options.named_or_all(problems, root), root)
     several = len(opened) + len(unread) > 1
     reports = []
     with options.open_engine(jobs, sandbox) as engine:
@@ -93,14 +92,11 @@ def command(
     _save(reports, html, junit)
     if unread:
         raise ProblemError("\n".join(unread))
-    statuses = {report.status for report in reports}
-    raise SystemExit(3 if "error" in statuses else 1 if "failed" in statuses else 0)
+    raise SystemExit(output.exit_status(report.status for report in reports))
 
 
 def _open_all(specs: tuple[str, ...], root: Path | None) -> tuple[list[Problem], list[str]]:
     """One broken problem of an archive does not keep the others from being checked."""
-    if not specs:
-        raise UsageError("the problem set has no problems; `judge new ID` starts one")
     opened, errors = [], []
     for spec in specs:
         try:

@@ -8,7 +8,6 @@ import click
 
 from hardcase._cli import options, output
 from hardcase._errors import UsageError
-from hardcase._problem.load import problem_ids
 from hardcase._problem.plan_section import MAX_SEED
 from hardcase._report.generate_text import generated_text
 from hardcase._workflows.generate import Generated, generate, generate_extra
@@ -48,10 +47,8 @@ def command(
         raise UsageError("--seed and --count make extra tests; say where with --out DIR")
     if check + force + (out is not None) > 1:
         raise UsageError("give only one of --check, --force and --out")
-    specs = dict.fromkeys(problems or problem_ids(root))
+    specs = dict.fromkeys(options.named_or_all(problems, root))
     loaded = [options.open_problem(spec, root, with_data=False) for spec in specs]
-    if not loaded:
-        raise UsageError("the problem set has no problems; `judge new ID` starts one")
     count = count or 10
     results: list[Generated] = []
     with options.open_engine(jobs, sandbox) as engine:

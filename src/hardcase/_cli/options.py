@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from hardcase._cli.output import warn
-from hardcase._errors import HardcaseError
+from hardcase._errors import HardcaseError, UsageError
 from hardcase._problem.load import load_problem, problem_ids
 from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Problem
 
@@ -118,6 +118,12 @@ def open_engine(jobs: int | None, sandbox: str) -> Engine:
     for warning in engine.warnings:
         warn(warning)
     return engine
+
+
+def named_or_all(problems: tuple[str, ...], root: Path | None) -> tuple[str, ...]:
+    if chosen := problems or tuple(problem_ids(root)):
+        return chosen
+    raise UsageError("the problem set has no problems; `judge new ID` starts one")
 
 
 def open_problem(spec: str, root: Path | None, with_data: bool = True) -> Problem:

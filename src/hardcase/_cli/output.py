@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Protocol
 
 import msgspec
@@ -41,6 +41,11 @@ def emit_json(document: object) -> None:
     sys.stdout.flush()
     sys.stdout.buffer.write(encoded + b"\n")
     sys.stdout.flush()
+
+
+def exit_status(statuses: Iterable[str]) -> int:
+    """For a command that finds each of several problems ok, failed or in error."""
+    return max(({"ok": 0, "failed": 1, "error": 3}[status] for status in statuses), default=0)
 
 
 def warn(text: str) -> None:

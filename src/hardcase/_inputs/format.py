@@ -76,12 +76,6 @@ class InputFormat:
 
         return fill(self.spec, statement)
 
-    def check_request(self, request: Mapping[str, object]) -> None:
-        """Raise ProblemError if `request` has a key or word that means nothing here."""
-        from hardcase._inputs.request import parse_request
-
-        parse_request(self.spec, request)
-
     def draw(self, request: Mapping[str, object], seed: int) -> bytes:
         """Make a valid input: the same one on every machine for the same request and seed."""
         from hardcase._inputs.draw import draw_requested

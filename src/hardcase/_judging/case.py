@@ -16,10 +16,9 @@ from hardcase._judging.evidence import Transcript, abridged, both_ends
 from hardcase._judging.results import AppliedLimits, CaseResult, Difference, Evidence, Verdict
 from hardcase._judging.verdict import describe_failure, failure
 from hardcase._problem.model import Allowance, Case, Problem
-from hardcase._programs.languages import Language, language_named, languages
+from hardcase._programs.languages import Language, language_named, unknown_language
 from hardcase._programs.program import Program
 from hardcase._sandbox.facts import Run, RunLimits
-from hardcase._text import did_you_mean
 
 EvidenceFor = Literal["failures", "all", "none"]
 
@@ -58,10 +57,8 @@ def _allowance(problem: Problem, language: Language) -> Allowance:
     for name in allowances.keys() - {"*"}:
         named = language_named(name)
         if named is None and problem.package is None:
-            raise ProblemError(
-                f"{problem.location or problem.id}: unknown language {name!r} under `languages`"
-                + did_you_mean(name.lower(), list(languages()))
-            )
+            where = problem.location or problem.id
+            raise ProblemError(f"{where}: under `languages`: {unknown_language(name)}")
         if named and named.id == language.id:
             found = allowances[name]
     return found

@@ -118,13 +118,17 @@ def language_for_file(filename: str) -> Language | None:
     return next((each for each in languages().values() if each.owns(filename)), None)
 
 
-def language_of(source: Source) -> Language:
+def unknown_language(name: str) -> str:
     known = list(languages())
+    hint = did_you_mean(name.lower(), known) or f" (known: {', '.join(known)})"
+    return f"unknown language {name!r}{hint}"
+
+
+def language_of(source: Source) -> Language:
     if source.language is not None:
         if language := language_named(source.language):
             return language
-        hint = did_you_mean(source.language.lower(), known) or f" (known: {', '.join(known)})"
-        raise UsageError(f"{source.name}: unknown language {source.language!r}{hint}")
+        raise UsageError(f"{source.name}: {unknown_language(source.language)}")
     if source.entry and (language := language_for_file(source.entry)):
         return language
     found = {each.id: each for each in map(language_for_file, source.files) if each}
@@ -135,5 +139,5 @@ def language_of(source: Source) -> Language:
     cause = f"it mixes {' and '.join(found)}" if found else "its extension is not one that we know"
     raise UsageError(
         f"cannot tell the language of {source.name}: {cause};"
-        f" choose one with --language ({', '.join(known)})"
+        f" choose one with --language ({', '.join(languages())})"
     )

@@ -12,8 +12,13 @@ from typing import IO
 from msgspec.structs import replace
 
 from hardcase._errors import UsageError
-from hardcase._programs.languages import Language, language_for_file, language_named, languages
-from hardcase._text import did_you_mean
+from hardcase._programs.languages import (
+    Language,
+    language_for_file,
+    language_named,
+    languages,
+    unknown_language,
+)
 from hardcase._workflows.batch.intake.hand_in import (
     MAX_SOURCE_BYTES,
     HandIn,
@@ -124,7 +129,7 @@ def _name(record: dict[str, object], key: str) -> str:
 def _language(name: str, submission: str, rules: Rules) -> Language:
     own = _language_called(name) if name else language_for_file(submission)
     if name and own is None:
-        raise UnreadableError(f"unknown language {name!r}{did_you_mean(name, list(languages()))}")
+        raise UnreadableError(unknown_language(name))
     chosen = rules.language_for(own)
     if chosen is None:
         raise UnreadableError('the record has no "language" (--language gives one to all such)')
