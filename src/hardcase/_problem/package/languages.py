@@ -6,7 +6,6 @@ import re
 from collections.abc import Mapping
 
 _OURS = {"python3": ("python", "pypy")}
-_CODES = {"python": "python3", "pypy": "python3"}
 # Wider than what we can run, so that a program is told from a stray file and skipped by name.
 _ENDINGS = {
     "ada": "adb ads",
@@ -67,10 +66,6 @@ _PYTHON_2_SHIM = rb"\b(?:raw_input|xrange)\s*=|def\s+(?:raw_input|xrange)\b|\bNa
 
 def our_languages(code: str) -> tuple[str, ...]:
     return _OURS.get(code, (code,))
-
-
-def language_code(language: str) -> str:
-    return _CODES.get(language, language)
 
 
 def language_by_ending(name: str) -> str | None:
