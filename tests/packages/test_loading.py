@@ -192,19 +192,35 @@ def test_links_inside_are_followed(tmp_path):
     "link",
     [
         *("data/secret/a.in", "data/secret/a.ans", "data/secret/testdata.yaml", ".timelimit"),
-        *("submissions/accepted/a.py", "include/default/x", "input_validators/v/x.h"),
+        *("include/default/x", "output_validators/v/x.h"),
         *("problem_statement/problem.en.tex", "data/sample/", "submissions/"),
     ],
 )
 def test_a_link_out_of_the_package_is_refused(tmp_path, link):
     outside = write_package(tmp_path / "pkg-outside", {"file": "1\n"})
-    folder = write_package(tmp_path / "pkg", {})
+    files = {"problem.yaml": "validation: custom", "output_validators/v/v.py": "pass"}
+    folder = write_package(tmp_path / "pkg", files)
     path = folder / link
     path.parent.mkdir(parents=True, exist_ok=True)
     path.unlink(missing_ok=True)
     path.symlink_to(outside if link.endswith("/") else outside / "file")
     with pytest.raises(ProblemError, match="points outside the package"):
         load_package(folder)
+
+
+def test_a_program_that_grading_can_do_without_is_skipped_for_a_link_out(tmp_path):
+    programs = ("input_validators/own.py", "input_validators/v/v.cpp", "submissions/accepted/a.py")
+    folder = write_package(tmp_path / "pkg", dict.fromkeys(programs, "pass"))
+    (tmp_path / "shared").write_text("private")
+    for link in ("input_validators/v/shared.h", "submissions/accepted/b.py"):
+        (folder / link).symlink_to(tmp_path / "shared")
+    problem = load_package(folder)
+    assert [each.source.name for each in problem.validators] == ["input_validators/own.py"]
+    assert [each.name for each in problem.references] == ["accepted/a.py"]
+    assert [warning.removeprefix(f"{folder}/") for warning in problem.warnings] == [
+        "input_validators/v: skipped, as shared.h is a link out of the package",
+        "submissions/accepted/b.py: skipped, as it is a link out of the package",
+    ]
 
 
 def test_a_link_that_is_never_read_does_no_harm(tmp_path):

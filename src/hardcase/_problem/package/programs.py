@@ -59,7 +59,10 @@ def read_checkers(tree: Tree, metadata: Metadata) -> tuple[Helper, ...]:
 def read_validators(tree: Tree, metadata: Metadata) -> tuple[Helper, ...]:
     folders = (tree.folder(name) for name in ("input_validators", "input_format_validators"))
     return tuple(
-        helper for folder in folders if folder for helper in _helpers_in(tree, folder, metadata)
+        helper
+        for folder in folders
+        if folder
+        for helper in _helpers_in(tree, folder, metadata, optional=True)
     )
 
 
@@ -98,8 +101,10 @@ def _unwrapped(tree: Tree, folder: Item) -> Item:
     return folders[0] if len(folders) == 1 and not has_code else folder
 
 
-def _helpers_in(tree: Tree, folder: Item, metadata: Metadata) -> list[Helper]:
-    members = list(tree.members(folder))
+def _helpers_in(
+    tree: Tree, folder: Item, metadata: Metadata, *, optional: bool = False
+) -> list[Helper]:
+    members = list(tree.members(folder, optional=optional))
     if any(item.name in _SCRIPTS and not item.is_folder for item in members):
         return [_helper(tree, folder, metadata)]
     headers = {

@@ -82,7 +82,7 @@ def _folder_references(
 ) -> Iterator[Reference]:
     legacy = metadata.version == "legacy"
     default = _folder_claim(folder.name, _LEGACY_CLAIMS if legacy else _MODERN_CLAIMS)
-    for item in tree.members(folder):
+    for item in tree.members(folder, optional=True):
         name = f"{folder.name}/{item.name}"
         found = tree.walk(item) if item.is_folder else [(item.name, item)]
         heads = {path: _head(file) for path, file in found}

@@ -70,11 +70,20 @@ class Tree:
         return None
 
     def inside(self, item: Item) -> Item:
-        if not (item.target + os.sep).startswith(self.root.target.rstrip(os.sep) + os.sep):
+        if not self._holds(item):
             raise self.error(
                 item.relative, "this link points outside the package; put a copy in its place"
             )
         return item
+
+    def _holds(self, item: Item) -> bool:
+        return (item.target + os.sep).startswith(self.root.target.rstrip(os.sep) + os.sep)
+
+    def _link_out(self, item: Item) -> Item | None:
+        if not self._holds(item):
+            return item
+        inner = filter(has_valid_name, self.listing(item) if item.is_folder else ())
+        return next(filter(None, map(self._link_out, inner)), None)
 
     def listing(self, folder: Item) -> list[Item]:
         """Return all but hidden files, in name order. Call `inside` on those that are used."""
@@ -104,11 +113,17 @@ class Tree:
             if not entry.name.startswith("-") and not is_litter(entry.name)
         ]
 
-    def members(self, folder: Item) -> Iterator[Item]:
-        """Yield what the format counts as being in a folder of programs."""
+    def members(self, folder: Item, *, optional: bool = False) -> Iterator[Item]:
+        """Yield what the format counts as being in a folder of programs.
+
+        Grading can do without `optional` ones, so a link out skips the program and refuses nothing.
+        """
         for item in self.listing(folder):
             if not has_valid_name(item):
                 self.remark(item.relative, "ignored, as the format does not allow its name")
+            elif optional and (link := self._link_out(item)):
+                name = "it" if link is item else link.relative.removeprefix(f"{item.relative}/")
+                self.warn(item.relative, f"skipped, as {name} is a link out of the package")
             elif not os.path.exists(self.inside(item).target):
                 self.remark(item.relative, "ignored, as the link is broken")
             else:
