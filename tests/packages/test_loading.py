@@ -40,6 +40,12 @@ def test_where_the_time_limit_comes_from(tmp_path, files, seconds, origin):
     assert (problem.limits.time_s, problem.package.time_limit_origin) == (seconds, origin)
 
 
+@pytest.mark.parametrize(("text", "memory_mib"), [("", 300), ("limits: {memory: 70}", 70)])
+def test_memlimit_counts_unless_problem_yaml_has_a_limit(tmp_path, text, memory_mib):
+    problem = package(tmp_path, {"problem.yaml": text, ".memlimit": "300\n"})
+    assert problem.limits.memory_mib == memory_mib
+
+
 @pytest.mark.parametrize(
     ("text", "version", "margins"),
     [
@@ -114,6 +120,7 @@ def test_a_tests_own_settings_override_its_groups(tmp_path):
         ({"problem.yaml": "name: X\nlimits: {memory: 2GB}"}, r"problem.yaml:2: memory"),
         ({"problem.yaml": "limits: {memory: 0}"}, "above 0"),
         ({"problem.yaml": "- a list"}, "must be a mapping"),
+        ({".memlimit": "1 GB"}, r"\.memlimit.*'1 GB'"),
         ({".timelimit": "soon"}, r"\.timelimit.*'soon'"),
         ({"domjudge-problem.ini": "special_compare = float"}, "special_compare"),
         ({"static_validator/check.py": "pass"}, "static validators"),

@@ -1,4 +1,4 @@
-"""What problem.yaml, domjudge-problem.ini and .timelimit say."""
+"""What problem.yaml, domjudge-problem.ini, .timelimit and .memlimit say."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from hardcase._problem.model import Allowance, Limits, Margins
 from hardcase._problem.package.languages import our_languages
-from hardcase._problem.package.settings import Settings, parse_number, read_settings
+from hardcase._problem.package.settings import LARGEST_LIMIT, Settings, parse_number, read_settings
 from hardcase._problem.package.tree import Tree
 from hardcase._problem.rules_section import read_limits
 from hardcase._text import did_you_mean
@@ -140,7 +140,7 @@ def _limits(settings: Settings, limits: Settings, version: Version, time_s: floa
     ours = Limits()
     return Limits(
         time_s=time_s,
-        memory_mib=limits.whole("memory", _DEFAULT_MEMORY_MIB),
+        memory_mib=_memory_limit(limits),
         output_mib=limits.whole("output", ours.output_mib),
         output_counts_stderr=version != "legacy",
         file_writing=settings.flag("allow_file_writing", default=version == "legacy"),
@@ -208,10 +208,21 @@ def _time_limit(tree: Tree, limits: Settings, ini: dict[str, str]) -> tuple[floa
         origin, text = ".timelimit", tree.text(item).strip()
     else:
         return None, ""
-    seconds = parse_number(text)
-    if seconds is None or not 0 < seconds < math.inf:
-        raise tree.error(origin, f"the time limit {text[:40]!r} is not a number of seconds above 0")
-    return seconds, origin
+    return _amount(tree, origin, text, "time", "seconds"), origin
+
+
+def _memory_limit(limits: Settings) -> int:
+    tree = limits.tree
+    if "memory" in limits or not (item := tree.find(".memlimit")):
+        return limits.whole("memory", _DEFAULT_MEMORY_MIB)
+    return math.ceil(_amount(tree, item.relative, tree.text(item).strip(), "memory", "MiB"))
+
+
+def _amount(tree: Tree, file: str, text: str, kind: str, unit: str) -> float:
+    amount = parse_number(text)
+    if amount is None or not 0 < amount <= LARGEST_LIMIT:
+        raise tree.error(file, f"the {kind} limit {text[:40]!r} is not a usable number of {unit}")
+    return amount
 
 
 def _refuse_installed_scripts(tree: Tree, ini: dict[str, str], custom: bool | None) -> None:

@@ -14,7 +14,7 @@ from hardcase._text import did_you_mean
 
 _Choice = TypeVar("_Choice", bound=str)
 
-_LARGEST_LIMIT = 10**7
+LARGEST_LIMIT = 10**7
 _CONSTANT = re.compile(r"\{\{([a-zA-Z_]\w*(?:\.\w+)?)\}\}", re.ASCII)
 
 
@@ -77,7 +77,7 @@ class Settings:
         return self.values[key].number() if key in self else default
 
     def positive(self, key: str, default: float) -> float:
-        value = self.values[key].number(high=_LARGEST_LIMIT) if key in self else default
+        value = self.values[key].number(high=LARGEST_LIMIT) if key in self else default
         if value <= 0:
             raise self.values[key].must_be("above 0")
         return value
