@@ -62,6 +62,21 @@ def test_a_legacy_multiplier_is_only_advice(tmp_path, engine, head, status):
     assert "stay within 0.1 s" in (reference.faults + reference.notes)[0]
 
 
+@pytest.mark.parametrize("head", ["", MODERN])
+def test_an_endless_printer_bears_out_a_claim_of_slowness(tmp_path, engine, head):
+    flood = "while True: print('x' * 9999)"
+    files = {f"submissions/{each}/x.py": flood for each in ("time_limit_exceeded", "rejected")}
+    files["problem.yaml"] = head + "limits: {output: 1}"
+    report, references = checked(engine, tmp_path, files)
+    slow = references["time_limit_exceeded/x.py"]
+    assert (report.status, slow.verdict, references["rejected/x.py"].verdict) == (
+        "ok",
+        "TLE",
+        "OLE",
+    )
+    assert "output limit stops it on secret/a" in slow.notes[0]
+
+
 def test_a_legacy_claim_goes_by_the_overall_verdict(tmp_path, engine):
     files = {"submissions/wrong_answer/x.py": doing("n = 9", "1 / 0"), **TESTS}
     reference = checked(engine, tmp_path, files)[1]["wrong_answer/x.py"]
@@ -124,6 +139,7 @@ def test_submissions_that_are_folders_or_cannot_run(tmp_path, engine):
     skipped = {name for name, each in references.items() if each.status == "skipped"}
     assert (report.status, skipped) == ("ok", {"accepted/old.sno", "accepted/README"})
     assert "snobol" in references["accepted/old.sno"].notes[0]
+    assert references["accepted/README"].notes == ("its language cannot be told from its name",)
     assert not report.validated
     assert any("v.sno" in warning for warning in report.warnings)
 

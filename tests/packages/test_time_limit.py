@@ -55,6 +55,22 @@ def test_python_is_timed_under_pypy_as_juries_do(tmp_path, engine):
     assert "under CPython: takes" in reference.notes[0]
 
 
+@pytest.mark.parametrize(
+    ("pypy_s", "language", "verdict", "note"),
+    [(0.6, "pypy", "AC", "under CPython: TLE"), (9, "python", "TLE", "under PyPy: TLE")],
+)
+def test_both_pythons_are_reported_if_neither_keeps_the_margin(
+    tmp_path, engine, pypy_s, language, verdict, note
+):
+    needs("pypy")
+    seconds = f"({pypy_s} if hasattr(sys, 'pypy_version_info') else 9)"
+    text = f"import sys\n{burning(seconds)}\n{DOUBLE}"
+    problem = package(tmp_path, {".timelimit": "1", "submissions/accepted/a.py": text})
+    (found,) = check(engine, problem, CheckOptions(runs=1)).references
+    assert (found.status, found.language, found.verdict) == ("failed", language, verdict)
+    assert note in found.notes[0]
+
+
 def test_the_limit_is_remembered_until_the_package_changes(tmp_path, engine, monkeypatch):
     calls = []
     infer = inference.infer

@@ -175,6 +175,8 @@ class Examination:
             verdicts = [run.verdict for run in self._trial.runs(case)]
             if len(set(verdicts)) > 1:
                 notes.append(f"runs on {case.name} differ: {', '.join(verdicts)}")
+        if flooded := min(self._trial.flooded, default=None):
+            notes.append(f"the output limit stops it on {flooded}; `grade` calls that OLE")
         best = claims.best_score(scoring) if scoring else None
         if (
             outcome.score is not None

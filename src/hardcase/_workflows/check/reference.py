@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from hardcase._errors import ProblemError, ToolchainError, UsageError
 from hardcase._judging.case import applied_limits
 from hardcase._judging.results import Verdict
+from hardcase._problem.claims import TIMED_OUT
 from hardcase._problem.model import Problem, Reference
 from hardcase._problem.references import reference_source
 from hardcase._programs.build import BuildError
@@ -45,8 +46,8 @@ def build_reference(
         source = reference_source(reference)
         engine.language_of(source)
     except (ProblemError, UsageError) as error:
-        if problem.package:  # a stray file
-            return replace(report, notes=(str(error),))
+        if problem.package:
+            return replace(report, notes=(_why_stray(reference, error),))
         return replace(report, status="failed", faults=(str(error),))
     size_kib = sum(map(len, source.files.values())) / 1024
     if problem.package and size_kib > problem.limits.source_kib:
@@ -69,6 +70,12 @@ def build_reference(
         return replace(report, status="failed", verdict=Verdict.CE, faults=(fault,))
 
 
+def _why_stray(reference: Reference, error: ProblemError | UsageError) -> str:
+    if isinstance(error, UsageError):  # its advice is --language, which `check` does not have
+        return "its language cannot be told from its name"
+    return str(error).replace(f"{reference.path} ", "it ", 1)
+
+
 def with_pypy(reference: Reference) -> Reference:
     return replace(reference, language="pypy")
 
@@ -82,10 +89,17 @@ def check_reference(
     if problem.package and report.language == "python" and _fails_by_slowness(report):
         # A package's limit was most likely set with PyPy in mind.
         again = _check_once(engine, problem, with_pypy(reference), rules, None)
-        if again.report.status == "ok":
-            notes = ("run under PyPy; under CPython: " + report.faults[0], *again.report.notes)
-            return replace(again, report=replace(again.report, notes=notes))
+        # An AC that only misses the margin is still the jury's verdict.
+        regained = report.verdict is Verdict.TLE and again.report.verdict is Verdict.AC
+        if again.report.status == "ok" or regained:
+            return _noting(again, "run under PyPy; under CPython: " + report.faults[0])
+        if again.report.status == "failed":
+            return _noting(checked, "under PyPy: " + again.report.faults[0])
     return checked
+
+
+def _noting(checked: Checked, note: str) -> Checked:
+    return replace(checked, report=replace(checked.report, notes=(note, *checked.report.notes)))
 
 
 def _fails_by_slowness(report: ReferenceReport) -> bool:
@@ -106,5 +120,8 @@ def _check_once(
         # Only a run that may go on past the limit shows how far past it a reference is.
         timed = any(claim.time_bound for claim in reference.claims)
         cap_s = limits.time_s * (max(rules.binding.too_slow, 1.0) if timed else 1.0)
-        trial = Trial(engine, problem, program, replace(limits, time_s=cap_s))
+        # Juries' tools measure output after the run, so to them an endless printer is too slow.
+        too_slow = bool(problem.package) and any(c.required == TIMED_OUT for c in reference.claims)
+        capped = replace(limits, time_s=cap_s)
+        trial = Trial(engine, problem, program, capped, flood_times_out=too_slow)
     return Examination(engine, problem, reference, rules, trial, limits).run(program.language.id)

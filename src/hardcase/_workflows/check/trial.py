@@ -24,9 +24,17 @@ _MOST_TESTS_REPEATED = 4
 
 class Trial:
     def __init__(
-        self, engine: Engine, problem: Problem, program: Program, limits: AppliedLimits
+        self,
+        engine: Engine,
+        problem: Problem,
+        program: Program,
+        limits: AppliedLimits,
+        *,
+        flood_times_out: bool = False,
     ) -> None:
         self._engine = engine
+        self._flood_times_out = flood_times_out
+        self.flooded: set[str] = set()  # tests whose OLE was read as TLE
         self._judge = CaseJudge(engine, problem, program, limits, evidence="none")
         self._cap_s = limits.time_s
         # Groups often share tests through links. Equal tests share their runs.
@@ -57,7 +65,7 @@ class Trial:
         """Yield the tests' results in order, running those that have not run."""
         twins = [self._twin[case.name] for case in cases if not self.runs(case)]
         fresh = list({twin.name: twin for twin in twins}.values())
-        with closing(self._engine.in_order(self._judge.judge, fresh)) as running:
+        with closing(self._engine.in_order(self._run, fresh)) as running:
             for case in cases:
                 while not self.runs(case):
                     result = next(running)
@@ -102,7 +110,14 @@ class Trial:
 
     def _extend(self, case: Case, runs: int) -> None:
         done = self.runs(case)
-        done += list(self._engine.in_order(self._judge.judge, [case] * (runs - len(done))))
+        done += list(self._engine.in_order(self._run, [case] * (runs - len(done))))
+
+    def _run(self, case: Case) -> CaseResult:
+        result = self._judge.judge(case)
+        if result.verdict is Verdict.OLE and self._flood_times_out:
+            self.flooded.add(case.name)
+            return replace(result, verdict=Verdict.TLE)
+        return result
 
 
 def _needs_s(run: CaseResult) -> float:
