@@ -1,5 +1,7 @@
 """Sources as people really save them."""
 
+import subprocess
+
 import pytest
 from support import graded, needs, write_tree
 
@@ -93,10 +95,75 @@ def test_a_program_with_no_main_does_not_compile(engine, language, code):
     assert "no main" in result.compiler_output
 
 
-@pytest.mark.parametrize("declared", ["std::vector<int>", "std::once_flag"])
+@pytest.mark.parametrize("declared", ["std::vector<int>", "std::once_flag", "std::mutex"])
 def test_what_the_precompiled_header_leaves_out_still_builds(engine, declared):
     code = f"#include <bits/stdc++.h>\nint main() {{ {declared} unused; std::cout << 3; }}"
     assert graded(engine, "cpp", code).verdict == "AC"
+
+
+OLD_CPP = "int numbers[2]; char text[9]; void old() { cin >> numbers[0] >> text + 1; }"
+NEW_CPP = "struct Point { int x, y; }; Point origin(0, 0);"  # and no word gives it away
+
+
+def cpp(*parts):
+    head = "#include <iostream>\n#include <set>\nusing namespace std;"
+    return "\n".join([head, *parts, "int main() { cout << 3; }"])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        cpp(OLD_CPP),
+        cpp(OLD_CPP, "// a <=> b"),
+        cpp(NEW_CPP),
+        cpp("bool empty_has_one = set<int>().contains(1);"),
+        "#include <bits/stdc++.h>\n" + cpp(OLD_CPP),
+    ],
+    ids=["old", "old that looks new", "new that looks old", "new", "old, precompiled"],
+)
+def test_cpp_of_either_standard_builds(engine, code):
+    assert graded(engine, "cpp", code).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    ("language", "code"),
+    [
+        ("c", '#include <stdio.h>\nint main(void) { printf("%d", 3\'000 / 1000); }'),
+        ("rust", 'fn main() { if let Some(n) = Some(3) && n > 0 { print!("{n}") } }'),
+        ("rust", 'fn main() { let gen = 3; print!("{gen}") }'),
+    ],
+    ids=["C23", "Rust 2024", "Rust 2021"],
+)
+def test_c_and_rust_of_either_standard_build(engine, language, code):
+    result = graded(engine, language, code)
+    if result.verdict == "CE" and not compiles_directly(language, code):
+        pytest.skip("this compiler is too old for the newer standard")
+    assert result.verdict == "AC"
+
+
+def compiles_directly(language, code):
+    newest = {
+        "c": "cc -std=gnu2x -fsyntax-only -xc -",
+        "rust": "rustc --edition=2024 --emit=mir -o- -",
+    }
+    done = subprocess.run(newest[language].split(), input=code.encode(), capture_output=True)
+    return done.returncode == 0
+
+
+@pytest.mark.parametrize("part", [OLD_CPP + " // a <=> b", NEW_CPP])
+def test_a_compile_error_does_not_blame_the_other_standard(engine, part):
+    result = graded(engine, "cpp", cpp(part, "int wrong = misspelt;"))
+    assert result.verdict == "CE"
+    assert result.compiler_output.count("error:") == 1
+    assert "misspelt" in result.compiler_output
+
+
+def test_a_compile_error_reads_the_same_once_the_whole_header_is_precompiled(engine):
+    code = "#include <bits/stdc++.h>\nint main() { return misspelt; }\n// edit %d"
+    first, second = (graded(engine, "cpp", code % edit) for edit in range(2))
+    assert (first.verdict, second.verdict) == ("CE", "CE")
+    assert "misspelt" in first.compiler_output
+    assert second.compiler_output == first.compiler_output
 
 
 def test_a_macro_before_the_precompiled_header_still_counts(engine):

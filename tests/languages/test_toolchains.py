@@ -55,6 +55,18 @@ def test_a_flag_that_the_compiler_lacks_gives_way_to_the_next(grade):
     assert grade("a.c", PRINTS_N, entry).json["verdict"] == "AC"
 
 
+def test_a_user_holds_cpp_to_one_standard(grade):
+    code = '#include <cstdio>\nauto sum() { return 3; }\nint main() { printf("%d", sum()); }'
+    entry = "cpp: {dialects: -std=c++%d}"
+    assert [grade("a.cpp", code, entry % n).json["verdict"] for n in (11, 14)] == ["CE", "AC"]
+
+
+def test_a_dialect_that_the_compiler_lacks_is_not_the_submissions_fault(grade):
+    done = grade("a.cpp", "int main() {}", "cpp: {dialects: [-std=c++17, -std=c++99]}")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "c++99" in done.stderr
+
+
 def test_changing_a_flag_or_the_compiler_rebuilds(grade, tmp_path):
     entry = "c: {build: '{tool} -DN=%d {files} -o main'}"
     assert [grade("a.c", PRINTS_N, entry % n).json["verdict"] for n in (3, 4)] == ["AC", "WA"]

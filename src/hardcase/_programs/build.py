@@ -16,7 +16,7 @@ from hardcase._problem.model import Limits, Source
 from hardcase._programs import java
 from hardcase._programs.arrange import Arranged, arrange
 from hardcase._programs.compiler import DOES_NOT_COMPILE, compile_in_sandbox
-from hardcase._programs.head_start import HeadStart, head_start
+from hardcase._programs.head_start import HeadStart, head_start, quick_start
 from hardcase._programs.program import BuildError, Program
 from hardcase._programs.toolchain import Toolchain, Values
 from hardcase._sandbox.facts import Bundle, Link
@@ -55,14 +55,7 @@ def build(
         return structs.replace(program, unchecked=arranged if language.check else None)
 
     def fill(folder: Path) -> None:
-        start = HeadStart() if debug else head_start(sandbox, toolchain, arranged)
-        try:
-            _compile(sandbox, toolchain, arranged, start, limits, debug, folder)
-        except BuildError as error:
-            if not start.header_flags or str(error) != DOES_NOT_COMPILE:
-                raise
-            # The precompiled header leaves parts out, so only a plain build may say CE.
-            _compile(sandbox, toolchain, arranged, HeadStart(), limits, debug, folder)
+        _compile_in_any_dialect(sandbox, toolchain, arranged, limits, debug, folder)
 
     try:
         entry = _cache.obtain("builds", key, fill)
@@ -103,6 +96,38 @@ def _values(source: Arranged) -> Values:
         "entry": source.entry,
         "entry_folder": f"./{os.path.dirname(source.entry)}",
     }
+
+
+def _compile_in_any_dialect(
+    sandbox: Sandbox,
+    toolchain: Toolchain,
+    source: Arranged,
+    limits: Limits,
+    debug: bool,
+    folder: Path,
+) -> None:
+    dialects = toolchain.in_each_dialect(source.files.values())
+
+    def refusal(dialect: Toolchain, start: HeadStart) -> BuildError | None:
+        try:
+            _compile(sandbox, dialect, source, start, limits, debug, folder)
+        except BuildError as error:
+            if str(error) != DOES_NOT_COMPILE:
+                raise
+            return error
+        return None
+
+    quick = None if debug else quick_start(sandbox, dialects[0], source)
+    if quick and not refusal(dialects[0], quick):
+        return
+    errors = []
+    for dialect in dialects:
+        start = HeadStart() if debug else head_start(sandbox, dialect, source)
+        if not (error := refusal(dialect, start)):
+            return
+        errors.append(error)
+    # The dialect that it was not written in adds errors of its own.
+    raise min(errors, key=lambda error: error.output.count("error"))
 
 
 def _compile(

@@ -24,6 +24,8 @@ from hardcase._sandbox.sandbox import Sandbox
 
 _LIMITS = Limits(build_time_s=300, build_memory_mib=4096)
 _COMMENTS = rb"(?:\s|//[^\n\\]*\n|/\*(?:[^*]|\*(?!/))*+\*/)*+"
+_INCLUDE = _COMMENTS + rb"#[ \t]*include[ \t]*"
+_HEADER = "precompiled.h"
 
 
 class HeadStart(Struct, frozen=True):
@@ -32,38 +34,53 @@ class HeadStart(Struct, frozen=True):
     files: Files = {}
 
 
+def quick_start(sandbox: Sandbox, toolchain: Toolchain, source: Arranged) -> HeadStart | None:
+    """The header without its rarely used parts. A build that fails with it proves nothing."""
+    recipe = toolchain.language.precompile
+    if not (recipe and recipe.prelude and _opens_with(recipe.header, source)):
+        return None
+    if recipe.unless and any(re.search(recipe.unless.encode(), c) for c in source.files.values()):
+        return None
+    start = _precompiled_header(sandbox, toolchain, recipe, recipe.prelude)
+    return start if start.entry else None
+
+
 def head_start(sandbox: Sandbox, toolchain: Toolchain, source: Arranged) -> HeadStart:
     language = toolchain.language
     if language.library_cache:
         return _library_cache(sandbox, toolchain, language.library_cache)
-    if language.precompile and _suits(language.precompile, source):
-        return _precompiled_header(sandbox, toolchain, language.precompile)
-    return HeadStart()
+    recipe = language.precompile
+    if not (recipe and _opens_with(recipe.header, source)):
+        return HeadStart()
+    # Precompiling costs several builds, and behind a quick start one need is often the only one.
+    if recipe.prelude and not _cache.lookup("headers-needed", toolchain.fingerprint):
+        _cache.obtain("headers-needed", toolchain.fingerprint, lambda folder: None)
+        return HeadStart()
+    return _precompiled_header(sandbox, toolchain, recipe)
 
 
-def _suits(recipe: Precompile, source: Arranged) -> bool:
-    for name, content in source.files.items():
-        if name.endswith(recipe.header):  # its own copy
-            return False
-        if recipe.unless and re.search(recipe.unless.encode(), content):
-            return False
-    # Anything before the include, a macro or a pragma, could change what the header means.
-    header = re.escape(recipe.header.encode())
-    opening = re.compile(_COMMENTS + rb'#[ \t]*include[ \t]*[<"]' + header + rb'[>"]')
+def _opens_with(header: str, source: Arranged) -> bool:
+    """Anything before the include, a macro or a pragma, could change what the header means."""
+    if any(name.endswith(header) for name in source.files):  # its own copy
+        return False
+    wanted = rb'%s[<"]%s[>"]' % (_INCLUDE, re.escape(header.encode()))
+    opening = re.compile(rb"(?:%s<[a-z_]+>)*%s" % (_INCLUDE, wanted))
     return all(opening.match(source.files[unit]) for unit in source.units)
 
 
-def _precompiled_header(sandbox: Sandbox, toolchain: Toolchain, recipe: Precompile) -> HeadStart:
+def _precompiled_header(
+    sandbox: Sandbox, toolchain: Toolchain, recipe: Precompile, prelude: str = ""
+) -> HeadStart:
     def fill(folder: Path) -> None:
         command = toolchain.command(recipe.build, toolchain.build_view, 4096, {})
-        files = {"first.h": MemoryBlob(f"{recipe.prelude}\n#include <{recipe.header}>\n".encode())}
+        files = {_HEADER: MemoryBlob(f"{prelude}\n#include <{recipe.header}>\n".encode())}
         try:
             compile_in_sandbox(
                 sandbox,
                 command,
                 files,
                 _LIMITS,
-                wanted=lambda name: name.startswith("first.h"),
+                wanted=lambda name: name.startswith(_HEADER),
                 into=folder,
             )
             _build_with(sandbox, toolchain, folder, recipe.header)
@@ -71,13 +88,13 @@ def _precompiled_header(sandbox: Sandbox, toolchain: Toolchain, recipe: Precompi
             for path in folder.iterdir():
                 path.unlink()
 
-    entry = _cache.obtain("headers", toolchain.fingerprint, fill)
-    header = entry.path / "first.h"
+    entry = _cache.obtain("headers", _cache.content_key(toolchain.fingerprint, prelude), fill)
+    header = entry.path / _HEADER
     return HeadStart(entry, ("-include", str(header))) if header.exists() else HeadStart()
 
 
 def _build_with(sandbox: Sandbox, toolchain: Toolchain, folder: Path, header: str) -> None:
-    start = HeadStart(header_flags=("-include", str(folder / "first.h")))
+    start = HeadStart(header_flags=("-include", str(folder / _HEADER)))
     text = f"#include <{header}>\n{toolchain.language.self_test}"
     compile_in_sandbox(sandbox, *_lone_build(toolchain, text, start, folder), _LIMITS)
 

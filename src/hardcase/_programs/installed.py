@@ -53,7 +53,11 @@ class Installed:
     def fault(
         self, toolchain: Toolchain, *, debug: bool = False, afresh: bool = False
     ) -> str | None:
-        """Build and run the language's A+B program, and say what went wrong."""
+        """Build and run the language's A+B program in each dialect, and say what went wrong."""
+        faults = (self._fault(each, debug, afresh) for each in toolchain.in_each_dialect())
+        return next(filter(None, faults), None)
+
+    def _fault(self, toolchain: Toolchain, debug: bool, afresh: bool) -> str | None:
         language = toolchain.language
         if not language.self_test:
             return None

@@ -9,14 +9,14 @@ from typing import Any
 
 from hardcase._errors import UsageError
 from hardcase._problem.yaml_file import Node, parse_yaml
-from hardcase._programs.languages import Language, LibraryCache, Locate, Precompile
+from hardcase._programs.languages import Dialect, Language, LibraryCache, Locate, Precompile
 from hardcase._text import did_you_mean
 
 FORMAT = 1
 _REQUIRED = ("extensions", "tool", "run")
 _PLACEHOLDERS = (
     *("tool", "home", "program", "scratch", "entry", "entry_folder", "files", "header"),
-    *("memory_mib", "heap_mib", "quarter_mib", "stack_kib"),
+    *("dialect", "memory_mib", "heap_mib", "quarter_mib", "stack_kib"),
 )
 
 
@@ -85,6 +85,14 @@ def _locate(node: Node) -> Locate | None:
     )
 
 
+def _dialect(node: Node) -> Dialect:
+    if not node.is_mapping:
+        return Dialect(_command(node))
+    fields = node.fields(("flags", "unless"))
+    unless = _pattern(fields["unless"]) if "unless" in fields else ""
+    return Dialect(_command(node.required("flags")), unless)
+
+
 def _precompile(node: Node) -> Precompile | None:
     if not (fields := node.fields(("header", "build", "prelude", "unless"))):
         return None
@@ -114,6 +122,7 @@ _READERS: dict[str, Callable[[Node], object]] = {
         name: tuple(map(_command, options.one_or_many())) or ((),)
         for name, options in node.entries().items()
     },
+    "dialects": lambda node: tuple(map(_dialect, node.one_or_many())),
     "build": _command,
     "debug_build": _command,
     "check": _command,

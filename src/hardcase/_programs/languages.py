@@ -33,6 +33,11 @@ class Precompile(Struct, frozen=True):
     unless: str = ""  # matches the sources that may need those parts
 
 
+class Dialect(Struct, frozen=True):
+    flags: tuple[str, ...]
+    unless: str = ""  # matches the sources for which it is a poor first guess
+
+
 class LibraryCache(Struct, frozen=True):
     folder: str
     source: str
@@ -51,6 +56,7 @@ class Language(Struct, frozen=True, kw_only=True):
     version: tuple[str, ...] = ("--version",)
     locate: Locate | None = None
     choices: Mapping[str, tuple[tuple[str, ...], ...]] = {}
+    dialects: tuple[Dialect, ...] = ()
     build: tuple[str, ...] = ()
     debug_build: tuple[str, ...] = ()
     check: tuple[str, ...] = ()

@@ -13,16 +13,18 @@ languages:
         - -static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive
         - -Wl,-stack_size,0x20000000 # macOS ignores a large stack limit
         - ""
+      newest: [-std=gnu23, -std=gnu2x, -std=gnu17]
       # From gcc 14 and clang 16 these are errors; a verdict should not depend on that.
       lenient:
         - >-
           -Wno-error=implicit-function-declaration -Wno-error=implicit-int
           -Wno-error=int-conversion -Wno-error=incompatible-pointer-types
         - ""
+    dialects: [-std=gnu17, "{newest}"]
     build: >-
-      {tool} -std=gnu17 -O2 -pipe -pthread -DONLINE_JUDGE {lenient} -I{entry_folder} {files} -o main {link} -lm
+      {tool} {dialect} -O2 -pipe -pthread -DONLINE_JUDGE {lenient} -I{entry_folder} {files} -o main {link} -lm
     debug_build: >-
-      {tool} -std=gnu17 -g -O1 -pthread -fsanitize=address,undefined -fno-sanitize-recover=all
+      {tool} {dialect} -g -O1 -pthread -fsanitize=address,undefined -fno-sanitize-recover=all
       -fno-omit-frame-pointer -DONLINE_JUDGE {lenient} -I{entry_folder} {files} -o main -lm
     run: "{program}/main"
     # The leak checker needs ptrace, and a leak is no fault here.
@@ -40,16 +42,25 @@ languages:
     tool: [g++, clang++, c++]
     install: g++ (apt install g++, or xcode-select --install)
     choices:
-      standard: [-std=gnu++23, -std=gnu++20, -std=gnu++17]
+      newest: [-std=gnu++23, -std=gnu++2b, -std=gnu++2a, -std=gnu++17]
       link: *static
-    build: "{tool} {standard} -O2 -pipe -pthread -DONLINE_JUDGE {header} -I{entry_folder} {files} -o main {link}"
+    # Neither takes all that the other does: C++20 refuses `cin >> text + 1`, or a global `numbers`.
+    dialects:
+      - flags: -std=gnu++17
+        unless: >-
+          (?x) <=> | \b (ranges | views) \s* :: | \. (contains | starts_with | ends_with) \s* \(
+          | \b (ssize | popcount | countr_zero | bit_width | erase_if | println | format) \s* \(
+          | \b (concept \s+ \w+ \s* = | span \s* < | consteval | co_yield)
+      - "{newest}"
+    build: "{tool} {dialect} -O2 -pipe -pthread -DONLINE_JUDGE {header} -I{entry_folder} {files} -o main {link}"
     debug_build: >-
-      {tool} {standard} -g -O1 -pthread -fsanitize=address,undefined -fno-sanitize-recover=all
+      {tool} {dialect} -g -O1 -pthread -fsanitize=address,undefined -fno-sanitize-recover=all
       -fno-omit-frame-pointer -DONLINE_JUDGE -D_GLIBCXX_ASSERTIONS -I{entry_folder} {files} -o main
     precompile:
       header: bits/stdc++.h
       build: >-
-        {tool} {standard} -O2 -pipe -pthread -DONLINE_JUDGE -x c++-header first.h -o first.h.gch
+        {tool} {dialect} -O2 -pipe -pthread -DONLINE_JUDGE -x c++-header precompiled.h
+        -o precompiled.h.gch
       # Even precompiled, these rarely used parts would be a third of every build's time.
       prelude: |
         #define _GLIBCXX_FILESYSTEM
@@ -179,7 +190,9 @@ languages:
     mains: [main.rs, src/main.rs]
     choices:
       link: [-C target-feature=+crt-static, ""]
-    build: "{tool} --edition 2021 -O -C strip=debuginfo {link} --crate-name main ./{entry} -o main"
+      newest: [--edition=2024, --edition=2021]
+    dialects: [--edition=2021, "{newest}"]
+    build: "{tool} {dialect} -O -C strip=debuginfo {link} --crate-name main ./{entry} -o main"
     run: "{program}/main"
     out_of_memory: 'memory allocation of \d+ bytes failed'
     self_test: |

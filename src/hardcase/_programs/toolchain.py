@@ -6,11 +6,12 @@ import glob
 import os
 import re
 import resource
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from msgspec import Struct, structs
 
-from hardcase._programs.languages import Language
+from hardcase import _cache
+from hardcase._programs.languages import Dialect, Language
 from hardcase._sandbox.facts import NO_BUNDLE, Bundle, Command, View
 from hardcase._sandbox.view import system_libraries
 
@@ -45,6 +46,24 @@ class Toolchain(Struct, frozen=True, kw_only=True):
         shown = (*self.build_view.shown, *map(str, folders))
         return structs.replace(self.build_view, shown=shown)
 
+    def in_each_dialect(self, sources: Collection[bytes] = ()) -> list[Toolchain]:
+        """The likeliest for these sources comes first."""
+
+        def unlikely(dialect: Dialect) -> bool:
+            pattern = dialect.unless.encode()
+            return bool(pattern) and any(re.search(pattern, source) for source in sources)
+
+        return [*map(self._in_dialect, sorted(self.language.dialects, key=unlikely))] or [self]
+
+    def _in_dialect(self, dialect: Dialect) -> Toolchain:
+        flags = _fill(dialect.flags, dict.fromkeys(self.language.choices, ()) | {**self.chosen})
+        return structs.replace(
+            self,
+            language=structs.replace(self.language, dialects=()),
+            chosen={**self.chosen, "dialect": flags},
+            fingerprint=_cache.content_key(self.fingerprint, *flags),
+        )
+
     def command(
         self,
         template: Sequence[str],
@@ -61,7 +80,7 @@ class Toolchain(Struct, frozen=True, kw_only=True):
             "heap_mib": str(heap_mib),
             "quarter_mib": str(max(heap_mib // 4, 2)),
             "stack_kib": str(min(memory_mib, stack_ceiling_mib()) * 1024),
-            **dict.fromkeys(self.language.choices, ()),
+            **dict.fromkeys(("dialect", *self.language.choices), ()),
             **self.chosen,
             **values,
         }
