@@ -144,6 +144,18 @@ def test_submissions_that_are_folders_or_cannot_run(tmp_path, engine):
     assert any("v.sno" in warning for warning in report.warnings)
 
 
+@pytest.mark.parametrize(
+    ("other", "status"), [("rejected", "ok"), ("partially_accepted", "failed")]
+)
+def test_old_juries_filed_partial_solutions_as_accepted(tmp_path, engine, other, status):
+    files = {f"submissions/{each}/x.py": unless([2], "n = 9") for each in ("accepted", other)}
+    files["problem.yaml"] = "type: scoring"
+    files["data/testdata.yaml"] = "on_reject: continue\ngrader_flags: always_accept"
+    reference = checked(engine, tmp_path, files | TESTS)[1]["accepted/x.py"]
+    assert (reference.status, reference.score) == (status, 2)
+    assert "WA on secret/hard/a" in (reference.faults + reference.notes)[0]
+
+
 def test_legacy_partial_scores_and_ranges(tmp_path, engine):
     files = {
         "problem.yaml": "type: scoring",

@@ -67,9 +67,12 @@ def read_references(
         return ()
     expectations = Expectations(tree, case_names, group_names)
     references: list[Reference] = []
-    for folder in tree.members(root):
+    folders = list(tree.members(root))
+    claims = _default_claims(metadata, [folder.name for folder in folders])
+    for folder in folders:
         if folder.is_folder:
-            references += _folder_references(tree, metadata, expectations, folder)
+            default = _folder_claim(folder.name, claims)
+            references += _folder_references(tree, metadata, expectations, folder, default)
         elif folder.name != "submissions.yaml":
             tree.remark(folder.relative, "ignored, as it is in no folder of submissions/")
     expectations.remark_on_unused()
@@ -77,11 +80,19 @@ def read_references(
     return tuple(sorted(references, key=lambda each: not each.name.startswith("accepted/")))
 
 
+def _default_claims(metadata: Metadata, folders: list[str]) -> dict[str, Claim]:
+    if metadata.version != "legacy":
+        return _MODERN_CLAIMS
+    if metadata.scored and "partially_accepted" not in folders:
+        # Before that folder was in use, whatever was AC overall went into accepted/.
+        return _LEGACY_CLAIMS | {"accepted": replace(_LEGACY_CLAIMS["accepted"], overall=ACCEPTED)}
+    return _LEGACY_CLAIMS
+
+
 def _folder_references(
-    tree: Tree, metadata: Metadata, expectations: Expectations, folder: Item
+    tree: Tree, metadata: Metadata, expectations: Expectations, folder: Item, default: Claim | None
 ) -> Iterator[Reference]:
     legacy = metadata.version == "legacy"
-    default = _folder_claim(folder.name, _LEGACY_CLAIMS if legacy else _MODERN_CLAIMS)
     for item in tree.members(folder, optional=True):
         name = f"{folder.name}/{item.name}"
         found = tree.walk(item) if item.is_folder else [(item.name, item)]

@@ -47,9 +47,9 @@ def examine(claim: Claim, outcome: Outcome, scoring: Group | None) -> tuple[list
         faults.append(f"the checker never says {claim.message!r}{_within(claim)}")
     unpermitted = list(_unpermitted(claim, results))
     if outcome.verdict in claim.overall:
-        return faults, [
-            f"{fault}, after the test that settles the verdict" for fault in unpermitted
-        ]
+        accepted = outcome.verdict is Verdict.AC
+        excuse = "but AC overall" if accepted else "after the test that settles the verdict"
+        return faults, [f"{fault}, {excuse}" for fault in unpermitted]
     if not claim.required:
         return [f"expected {_names(claim.overall)}, got {_summary(outcome)}", *faults], []
     if not unpermitted and not any(result.verdict in claim.required for result in results):
