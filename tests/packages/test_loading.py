@@ -184,6 +184,19 @@ def test_an_untidy_package_opens_with_warnings(tmp_path):
     assert "._a" not in said
 
 
+@pytest.mark.parametrize("place", ["", "data/", "data/secret/"])
+@pytest.mark.parametrize("ending", ["ans", "out"])
+def test_the_layouts_of_old_domjudge_problems(tmp_path, place, ending):
+    (tmp_path / place).mkdir(parents=True, exist_ok=True)
+    (tmp_path / "domjudge-problem.ini").write_text("timelimit = 3")
+    for name, text in (("a.1.in", "4\n"), (f"a.1.{ending}", "8\n"), ("gen.py", "")):
+        (tmp_path / place / name).write_text(text)
+    problem = load_problem(tmp_path)
+    assert (names(problem), problem.limits.time_s) == (["secret/a.1"], 3)
+    assert problem.cases[0].answer.read() == b"8\n"
+    assert len(problem.warnings) == (place != "data/secret/")
+
+
 def test_links_inside_are_followed(tmp_path):
     folder = write_package(tmp_path, cases(secret__easy__a=4))
     (folder / "data/secret/hard").mkdir()

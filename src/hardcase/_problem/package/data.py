@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
@@ -75,6 +76,8 @@ class DataReader:
 
     def tests(self) -> Folder:
         """Return data/ with the tests that submissions are judged on."""
+        if not self._top.keys() & {"sample", "secret"} and (loose := self._loose_tests()):
+            return Folder("", self._top_settings, (loose,), {})
         members: list[Case | Folder] = []
         for name, item in self._top.items():
             if item.is_folder and name in ("sample", "secret"):
@@ -101,6 +104,19 @@ class DataReader:
                     found.append(ValidatorTest("valid_output", case, output))
         return tuple(found)
 
+    def _loose_tests(self) -> Folder | None:
+        """Old DOMjudge problems keep their tests beside the ini file, or straight in data/."""
+        folder = self._data or self._tree.root
+        listed = [item for item in self._tree.listing(folder) if not item.is_folder]
+        files = self._usable_files(folder, listed)
+        inputs = [item for name, item in files.items() if name.endswith(".in")]
+        found = (self._case(item, files, self._blank, "") for item in inputs)
+        cases = [replace(case, name=f"secret/{case.name}") for case in found if case]
+        if not cases:
+            return None
+        self._tree.warn(folder.relative, "the tests here are taken as data/secret")
+        return Folder("secret", None, tuple(sorted(cases, key=lambda case: case.name)), {})
+
     def _holds_stray_tests(self, folder: Item) -> bool:
         if folder.name.removesuffix("s") in (*_VALIDATOR_TEST_FOLDERS, "invalid_answer"):
             return False
@@ -123,7 +139,7 @@ class DataReader:
         return settings
 
     def _folder(self, folder: Item, inherited: Case, kind: str = "") -> Folder:
-        files = self._usable_files(folder)
+        files = self._usable_files(folder, self._tree.listing(folder))
         settings = self._group_settings(files)
         template = self._configured(inherited, settings) if settings else inherited
         members: list[tuple[str, Case | Folder]] = []
@@ -142,10 +158,10 @@ class DataReader:
         name = folder.relative.removeprefix("data/")
         return Folder(name, settings, tuple(member for _, member in members), files)
 
-    def _usable_files(self, folder: Item) -> dict[str, Item]:
+    def _usable_files(self, folder: Item, listed: list[Item]) -> dict[str, Item]:
         files = {}
         broken = []
-        for item in self._tree.listing(folder):
+        for item in listed:
             if not item.is_folder and not item.name.endswith((*_CASE_ENDINGS, ".statement")):
                 if item.name.endswith(".interaction"):
                     files[item.name] = item
@@ -161,6 +177,9 @@ class DataReader:
                 broken.append(item.name)
         if broken:
             self._tree.warn(folder.relative, f"ignoring broken links: {_some(broken)}")
+        if self._metadata.version == "legacy" and not any(name.endswith(".ans") for name in files):
+            # DOMjudge once called answers .out, which has no other meaning in this version.
+            return {re.sub(r"\.out$", ".ans", name): item for name, item in files.items()}
         return files
 
     def _case(self, item: Item, files: Mapping[str, Item], case: Case, kind: str) -> Case | None:
@@ -187,7 +206,7 @@ class DataReader:
             return None
         return replace(
             case,
-            name=item.relative[len("data/") : -3],
+            name=item.relative.removeprefix("data/")[:-3],
             input=FileBlob(item.target, tidy=kind != "invalid_input"),
             answer=answer,
         )
