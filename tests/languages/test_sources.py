@@ -118,10 +118,12 @@ def cpp(*parts):
         cpp(NEW_CPP),
         cpp("bool empty_has_one = set<int>().contains(1);"),
         "#include <bits/stdc++.h>\n" + cpp(OLD_CPP),
+        cpp("int size[2], first = size[0];"),
+        cpp("#include <cstdio>", "void older(char *line) { gets(line); }"),
     ],
-    ids=["old", "old that looks new", "new that looks old", "new", "old, precompiled"],
+    ids=["old", "old that looks new", "new that looks old", "new", "old, precompiled", "14", "11"],
 )
-def test_cpp_of_either_standard_builds(engine, code):
+def test_cpp_of_any_standard_builds(engine, code):
     assert graded(engine, "cpp", code).verdict == "AC"
 
 
@@ -139,6 +141,15 @@ def test_c_and_rust_of_either_standard_build(engine, language, code):
     if result.verdict == "CE" and not compiles_directly(language, code):
         pytest.skip("this compiler is too old for the newer standard")
     assert result.verdict == "AC"
+
+
+@pytest.mark.parametrize("language", ["c", "cpp"])
+def test_a_global_array_of_gigabytes_is_judged_by_its_use(engine, language):
+    code = """#include <stdio.h>
+        volatile char a[3L << 30];
+        int main() { for (long i = 0; i < %d << 20; i += 512) a[i] = 1; puts("3"); }"""
+    results = [graded(engine, language, code % mib, memory_limit_mib=64) for mib in (1, 100)]
+    assert [result.verdict for result in results] == ["AC", "MLE"]
 
 
 def compiles_directly(language, code):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -16,7 +17,7 @@ from hardcase._problem.model import Limits, Source
 from hardcase._programs import java
 from hardcase._programs.arrange import Arranged, arrange
 from hardcase._programs.compiler import DOES_NOT_COMPILE, compile_in_sandbox
-from hardcase._programs.head_start import HeadStart, head_start, quick_start
+from hardcase._programs.head_start import NO_HEAD_START, HeadStart, head_start, quick_start
 from hardcase._programs.program import BuildError, Program
 from hardcase._programs.toolchain import Toolchain, Values
 from hardcase._sandbox.facts import Bundle, Link
@@ -108,7 +109,7 @@ def _compile_in_any_dialect(
 ) -> None:
     dialects = toolchain.in_each_dialect(source.files.values())
 
-    def refusal(dialect: Toolchain, start: HeadStart) -> BuildError | None:
+    def refusal(dialect: Toolchain, start: HeadStart = NO_HEAD_START) -> BuildError | None:
         try:
             _compile(sandbox, dialect, source, start, limits, debug, folder)
         except BuildError as error:
@@ -120,14 +121,18 @@ def _compile_in_any_dialect(
     quick = None if debug else quick_start(sandbox, dialects[0], source)
     if quick and not refusal(dialects[0], quick):
         return
-    errors = []
+    refused = []
     for dialect in dialects:
-        start = HeadStart() if debug else head_start(sandbox, dialect, source)
+        start = NO_HEAD_START if debug else head_start(sandbox, dialect, source)
         if not (error := refusal(dialect, start)):
             return
-        errors.append(error)
+        refused.append((dialect, error))
     # The dialect that it was not written in adds errors of its own.
-    raise min(errors, key=lambda error: error.output.count("error"))
+    nearest, error = min(refused, key=lambda each: each[1].output.count("error"))
+    for retry in toolchain.language.retries:
+        if re.search(retry.when, error.output) and not refusal(nearest.choosing(retry.changes)):
+            return
+    raise error
 
 
 def _compile(

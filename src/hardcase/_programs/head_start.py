@@ -34,6 +34,9 @@ class HeadStart(Struct, frozen=True):
     files: Files = {}
 
 
+NO_HEAD_START = HeadStart()
+
+
 def quick_start(sandbox: Sandbox, toolchain: Toolchain, source: Arranged) -> HeadStart | None:
     """The header without its rarely used parts. A build that fails with it proves nothing."""
     recipe = toolchain.language.precompile
@@ -51,11 +54,11 @@ def head_start(sandbox: Sandbox, toolchain: Toolchain, source: Arranged) -> Head
         return _library_cache(sandbox, toolchain, language.library_cache)
     recipe = language.precompile
     if not (recipe and _opens_with(recipe.header, source)):
-        return HeadStart()
+        return NO_HEAD_START
     # Precompiling costs several builds, and behind a quick start one need is often the only one.
     if recipe.prelude and not _cache.lookup("headers-needed", toolchain.fingerprint):
         _cache.obtain("headers-needed", toolchain.fingerprint, lambda folder: None)
-        return HeadStart()
+        return NO_HEAD_START
     return _precompiled_header(sandbox, toolchain, recipe)
 
 
@@ -90,7 +93,7 @@ def _precompiled_header(
 
     entry = _cache.obtain("headers", _cache.content_key(toolchain.fingerprint, prelude), fill)
     header = entry.path / _HEADER
-    return HeadStart(entry, ("-include", str(header))) if header.exists() else HeadStart()
+    return HeadStart(entry, ("-include", str(header))) if header.exists() else NO_HEAD_START
 
 
 def _build_with(sandbox: Sandbox, toolchain: Toolchain, folder: Path, header: str) -> None:
@@ -112,7 +115,7 @@ def _library_cache(sandbox: Sandbox, toolchain: Toolchain, recipe: LibraryCache)
     def fill(folder: Path) -> None:
         compile_in_sandbox(
             sandbox,
-            *_lone_build(toolchain, recipe.source, HeadStart()),
+            *_lone_build(toolchain, recipe.source, NO_HEAD_START),
             _LIMITS,
             # What lies directly in the folder is the cache's own bookkeeping, which builds rewrite.
             wanted=lambda name: name.startswith(f"{recipe.folder}/") and name.count("/") > 1,

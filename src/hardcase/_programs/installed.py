@@ -92,7 +92,7 @@ class Installed:
         )
         stored = _cache.remembered("toolchains", key, lambda: msgspec.json.encode(self._try(bare)))
         findings = msgspec.json.decode(stored, type=_Findings)
-        return structs.replace(_choosing(bare, findings.chosen), version=findings.version)
+        return structs.replace(bare.choosing(findings.chosen), version=findings.version)
 
     def _key(self, language: Language, tool: str) -> str:
         return _cache.content_key(
@@ -107,12 +107,12 @@ class Installed:
     def _try(self, bare: Toolchain) -> _Findings:
         choices = bare.language.choices
         chosen = {name: options[0] for name, options in choices.items()}
-        if fault := self.fault(_choosing(bare, chosen)):
+        if fault := self.fault(bare.choosing(chosen)):
             chosen = {}
             for name, options in choices.items():
                 trials = (chosen | {name: option} for option in options)
-                chosen = next((t for t in trials if not self.fault(_choosing(bare, t))), chosen)
-            if not choices or (fault := self.fault(_choosing(bare, chosen))):
+                chosen = next((t for t in trials if not self.fault(bare.choosing(t))), chosen)
+            if not choices or (fault := self.fault(bare.choosing(chosen))):
                 raise ToolchainError(
                     f"{bare.language.name} does not work with {bare.tool}"
                     f" (isolation: {self._sandbox.isolation}): {fault}"
@@ -125,8 +125,3 @@ class Installed:
         run = self._sandbox.run(command, EMPTY, _TRIAL)
         lines = decode(run.stdout.read(4096) + run.stderr).strip().splitlines()
         return lines[0] if run.ok and lines else ""
-
-
-def _choosing(bare: Toolchain, chosen: dict[str, tuple[str, ...]]) -> Toolchain:
-    fingerprint = _cache.content_key(bare.fingerprint, repr(sorted(chosen.items())))
-    return structs.replace(bare, chosen=chosen, fingerprint=fingerprint)

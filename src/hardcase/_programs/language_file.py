@@ -9,7 +9,7 @@ from typing import Any
 
 from hardcase._errors import UsageError
 from hardcase._problem.yaml_file import Node, parse_yaml
-from hardcase._programs.languages import Dialect, Language, LibraryCache, Locate, Precompile
+from hardcase._programs.languages import Dialect, Language, LibraryCache, Locate, Precompile, Retry
 from hardcase._text import did_you_mean
 
 FORMAT = 1
@@ -93,6 +93,12 @@ def _dialect(node: Node) -> Dialect:
     return Dialect(_command(node.required("flags")), unless)
 
 
+def _retry(node: Node) -> Retry:
+    node.fields(("when", "with"))
+    changes = {name: _command(flags) for name, flags in node.required("with").entries().items()}
+    return Retry(_pattern(node.required("when")), changes)
+
+
 def _precompile(node: Node) -> Precompile | None:
     if not (fields := node.fields(("header", "build", "prelude", "unless"))):
         return None
@@ -123,6 +129,7 @@ _READERS: dict[str, Callable[[Node], object]] = {
         for name, options in node.entries().items()
     },
     "dialects": lambda node: tuple(map(_dialect, node.one_or_many())),
+    "retries": lambda node: tuple(map(_retry, node.one_or_many())),
     "build": _command,
     "debug_build": _command,
     "check": _command,

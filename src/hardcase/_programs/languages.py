@@ -38,6 +38,11 @@ class Dialect(Struct, frozen=True):
     unless: str = ""  # matches the sources for which it is a poor first guess
 
 
+class Retry(Struct, frozen=True):
+    when: str  # matches the compiler's message
+    changes: Mapping[str, tuple[str, ...]]  # by placeholder
+
+
 class LibraryCache(Struct, frozen=True):
     folder: str
     source: str
@@ -57,6 +62,7 @@ class Language(Struct, frozen=True, kw_only=True):
     locate: Locate | None = None
     choices: Mapping[str, tuple[tuple[str, ...], ...]] = {}
     dialects: tuple[Dialect, ...] = ()
+    retries: tuple[Retry, ...] = ()
     build: tuple[str, ...] = ()
     debug_build: tuple[str, ...] = ()
     check: tuple[str, ...] = ()

@@ -21,6 +21,9 @@ languages:
           -Wno-error=int-conversion -Wno-error=incompatible-pointer-types
         - ""
     dialects: [-std=gnu17, "{newest}"]
+    retries:
+      # A static program cannot reach past a global array of 2 GiB.
+      - &dynamic {when: relocation (overflow|truncated), with: {link: ""}}
     build: >-
       {tool} {dialect} -O2 -pipe -pthread -DONLINE_JUDGE {lenient} -I{entry_folder} {files} -o main {link} -lm
     debug_build: >-
@@ -52,6 +55,11 @@ languages:
           | \b (ssize | popcount | countr_zero | bit_width | erase_if | println | format) \s* \(
           | \b (concept \s+ \w+ \s* = | span \s* < | consteval | co_yield)
       - "{newest}"
+    retries:
+      - *dynamic
+      # Older programs have a global `size` or `data`, or call gets.
+      - {when: "reference to .* is ambiguous", with: {dialect: -std=gnu++14}}
+      - {when: '\bgets\b.* not declared|undeclared identifier .gets\b', with: {dialect: -std=gnu++11}}
     build: "{tool} {dialect} -O2 -pipe -pthread -DONLINE_JUDGE {header} -I{entry_folder} {files} -o main {link}"
     debug_build: >-
       {tool} {dialect} -g -O1 -pthread -fsanitize=address,undefined -fno-sanitize-recover=all

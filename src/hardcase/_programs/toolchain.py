@@ -57,12 +57,12 @@ class Toolchain(Struct, frozen=True, kw_only=True):
 
     def _in_dialect(self, dialect: Dialect) -> Toolchain:
         flags = _fill(dialect.flags, dict.fromkeys(self.language.choices, ()) | {**self.chosen})
-        return structs.replace(
-            self,
-            language=structs.replace(self.language, dialects=()),
-            chosen={**self.chosen, "dialect": flags},
-            fingerprint=_cache.content_key(self.fingerprint, *flags),
-        )
+        settled = structs.replace(self, language=structs.replace(self.language, dialects=()))
+        return settled.choosing({"dialect": flags})
+
+    def choosing(self, chosen: Mapping[str, tuple[str, ...]]) -> Toolchain:
+        fingerprint = _cache.content_key(self.fingerprint, repr(sorted(chosen.items())))
+        return structs.replace(self, chosen={**self.chosen, **chosen}, fingerprint=fingerprint)
 
     def command(
         self,
