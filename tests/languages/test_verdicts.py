@@ -32,6 +32,19 @@ def test_customary_ways_work_behind_each_wall(walled_engine, language):
     assert result.verdict == "AC", result
 
 
+@pytest.mark.parametrize(
+    "restart",
+    [
+        'fork(__filename, ["again"], { execArgv: ["--stack-size=99900"] })',
+        'execFileSync(process.execPath, [__filename, "again"], { stdio: "inherit" })',
+    ],
+)
+def test_node_can_start_itself_again(walled_engine, restart):
+    code = f'if (process.argv[2]) console.log(3); else require("child_process").{restart};'
+    result = graded(walled_engine, "javascript", code)
+    assert result.verdict == "AC", result
+
+
 @pytest.mark.parametrize("language", PROGRAMS)
 def test_a_small_program_fits_in_exactly_64_mib(engine, language):
     result = graded(engine, language, languages()[language].self_test, memory_limit_mib=64)

@@ -172,3 +172,25 @@ def test_the_input_can_be_mapped(any_engine):
 
 def test_a_source_cannot_claim_that_the_disk_is_full(any_engine):
     assert graded(any_engine, "c", "#error Disk quota exceeded").verdict == "CE"
+
+
+IGNORES_ITS_CHILDREN = c(
+    """signal(SIGCHLD, SIG_IGN);
+    int made = 0;
+    for (int child; made < 20 && (child = fork()) >= 0; made++) {
+        if (!child) { while (clock() < CLOCKS_PER_SEC / 10); _exit(0); }
+        if (wait(NULL) >= 0) return 1; /* it was not ignored after all */
+    }
+    printf("%d", made);""",
+    "#include <signal.h>\n#include <sys/wait.h>",
+)
+
+
+def test_with_child_signals_ignored_children_are_few_and_still_counted(walled_engine):
+    program = walled_engine.build(source_from_text(IGNORES_ITS_CHILDREN, language="c"))
+    view = structs.replace(program.view, child_signals=True)
+    program = structs.replace(program, view=view, commands={})
+    run = walled_engine.run(program, EMPTY, RunLimits(5, 64, 100))
+    assert (run.exit_code, run.stdout.read()) == (0, b"7")
+    assert 0.4 < run.cpu_s < 0.9
+    assert walled_engine.run(program, EMPTY, RunLimits(0.25, 64, 100)).stopped == "cpu"

@@ -143,6 +143,7 @@ _READERS: dict[str, Callable[[Node], object]] = {
     "mains": _texts,
     "utf8": Node.flag,
     "jvm": Node.flag,
+    "child_signals": Node.flag,
     "time_factor": lambda node: node.number(0.1, 100),
     "extra_memory": lambda node: node.integer(0, 1 << 16, "MiB"),
     "runtime_memory": lambda node: node.integer(0, 1 << 16, "MiB"),

@@ -75,6 +75,7 @@ class Language(Struct, frozen=True, kw_only=True):
     mains: tuple[str, ...] = ()
     utf8: bool = False
     jvm: bool = False
+    child_signals: bool = False
     time_factor: float = 1.0
     extra_memory: int = 0
     runtime_memory: int = 0

@@ -266,6 +266,8 @@ languages:
     support:
       blocking.cjs: if (process.stdout._handle) process.stdout._handle.setBlocking(true);
     environment: {OPENSSL_CONF: /dev/null, UV_USE_IO_URING: "0"}
+    # Programs start Node again to get a larger stack, and would wait for it for ever.
+    child_signals: true
     paths: [/usr/share/nodejs]
     time_factor: 2
     extra_memory: 96

@@ -120,7 +120,8 @@ def views(language: Language, tool: str) -> tuple[View, View]:
     )
     hidden = tuple(sorted(set(packages) - set(own)))
     shown = tuple(path for path in runtime if os.path.isabs(path))
-    return View(shown, hidden), View((*shown, tool, *own, *tools), hidden, building=True)
+    run_view = View(shown, hidden, child_signals=language.child_signals)
+    return run_view, View((*shown, tool, *own, *tools), hidden, building=True)
 
 
 def _matches(patterns: Iterator[str]) -> Iterator[str]:

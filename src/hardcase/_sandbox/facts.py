@@ -18,6 +18,11 @@ class View(Struct, frozen=True, cache_hash=True):
     shown: tuple[str, ...]
     hidden: tuple[str, ...] = ()
     building: bool = False
+    child_signals: bool = False  # it may handle SIGCHLD, at the price of having few children
+
+    @property
+    def role(self) -> str:
+        return "build" if self.building else "parent" if self.child_signals else "run"
 
 
 class Link(Struct, frozen=True):

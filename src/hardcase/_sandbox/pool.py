@@ -29,7 +29,7 @@ class Pool:
         self._busy: set[Worker] = set()
         self._closed = False
         self._secrets: set[str] = set()
-        self._kinds: dict[View, tuple[bool, tuple[str, ...]]] = {}
+        self._kinds: dict[View, tuple[str, tuple[str, ...]]] = {}
 
     def hide(self, paths: Iterable[str | os.PathLike[str]]) -> None:
         with self._lock:
@@ -44,7 +44,7 @@ class Pool:
                 raise JudgeError("the sandbox has been closed")
             if (kind := self._kinds.get(command.view)) is None:
                 rules = view.rules(command.view, self._secrets, self.backend.isolation)
-                kind = self._kinds[command.view] = command.view.building, rules
+                kind = self._kinds[command.view] = command.view.role, rules
             if worker := self._best_idle(kind, command.bundle.key):
                 self._idle.remove(worker)
         worker = worker or Worker(self.backend.launcher, self.backend.isolation, *kind)
@@ -79,7 +79,7 @@ class Pool:
         for worker in idle:
             worker.close()
 
-    def _best_idle(self, kind: tuple[bool, tuple[str, ...]], bundle_key: str) -> Worker | None:
+    def _best_idle(self, kind: tuple[str, tuple[str, ...]], bundle_key: str) -> Worker | None:
         for worker in reversed(self._idle):
             if worker.bundle_key == bundle_key and worker.kind == kind:
                 return worker

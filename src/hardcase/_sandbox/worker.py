@@ -55,9 +55,9 @@ def input_file(content: Blob) -> int:
 
 class Worker:
     def __init__(
-        self, launcher: Sequence[str], isolation: str, building: bool, rules: tuple[str, ...]
+        self, launcher: Sequence[str], isolation: str, role: str, rules: tuple[str, ...]
     ) -> None:
-        self.kind = (building, rules)
+        self.kind = (role, rules)
         self.bundle_key = NO_BUNDLE.key
         self.bundle_bytes = 0
         self.interrupted = False
@@ -68,7 +68,7 @@ class Worker:
         cache_root().mkdir(mode=0o700, parents=True, exist_ok=True)
         folder = cache_root() / "work" / os.urandom(16).hex()
         folder.parent.mkdir(exist_ok=True)
-        argv = [*launcher, isolation, "build" if building else "run", str(folder), *rules]
+        argv = [*launcher, isolation, role, str(folder), *rules]
         self._socket, theirs = socket.socketpair()
         with theirs:
             self._socket.settimeout(None)

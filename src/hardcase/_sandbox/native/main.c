@@ -1,6 +1,6 @@
 /* Start-up, and the conversation with the judge.
  *
- *     supervisor namespaces|landlock|none build|run FOLDER [KIND PATH TARGET]...
+ *     supervisor namespaces|landlock|none build|run|parent FOLDER [KIND PATH TARGET]...
  *
  * Standard input is a socket to the judge. When it closes, for whatever reason, the supervisor
  * ends the current run, removes FOLDER and exits. */
@@ -127,6 +127,7 @@ int main(int count, char **arguments) {
     setup.walls = !strcmp(arguments[1], "namespaces") ? NAMESPACES
                 : !strcmp(arguments[1], "landlock")   ? LANDLOCK : NONE;
     setup.building = !strcmp(arguments[2], "build");
+    setup.child_signals = !strcmp(arguments[2], "parent");
     setup.view = arguments + 4;
     drop_inheritance();
 

@@ -13,6 +13,8 @@ static int admit_task(struct tally *tally, bool is_thread) {
     /* The tally never sees a task end, so it is corrected whenever it reaches the cap. */
     if (tally->tasks >= MAX_TASKS) tally->tasks = measure(tally->leader, true, UINT64_MAX).tasks;
     if (tally->tasks >= MAX_TASKS) return EAGAIN;
+    if (setup.child_signals && !is_thread && ++tally->children >= MAX_WATCHED_PROCESSES)
+        return EAGAIN;
     tally->tasks++;
     tally->forked |= !is_thread;
     return 0;

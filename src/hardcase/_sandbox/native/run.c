@@ -191,7 +191,8 @@ static enum stop sample(struct watch *watch, uint64_t now) {
     note_files(watch, usage.file_kib);
     if (watch->peer_out >= 0 && limits->flags & MAY_HANG_UP) pass_on_closed_stdout(watch);
 
-    uint64_t cpu_us = watch->reply.cpu_us + usage.cpu_us, earlier_us = watch->sampled_cpu_us;
+    uint64_t cpu_us = MAX(watch->reply.cpu_us + usage.cpu_us, seen_cpu_us());
+    uint64_t earlier_us = watch->sampled_cpu_us;
     if (!usage.awake && cpu_us == earlier_us) watch->reply.asleep_us += now - watch->sampled_us;
     watch->sampled_cpu_us = cpu_us;
     watch->sampled_us = now;
@@ -260,6 +261,7 @@ void run(const struct request *request, char **arguments, char **environment, in
     };
     cap_scratch(watch.seeded_kib + request->memory_kib + SLACK_KIB,
                 request->flags & READ_ONLY_SCRATCH);
+    forget_processes();
     start(&watch, &launch, in, out);
     struct reply *reply = &watch.reply;
     reply->stopped = follow(&watch);
@@ -275,6 +277,7 @@ void run(const struct request *request, char **arguments, char **environment, in
         note_files(&watch, 0);
         if (!(request->flags & KEEP_SCRATCH)) clear_scratch();
     }
+    reply->cpu_us = MAX(reply->cpu_us, seen_cpu_us());
     reply->memory_kib = memory_kib(&watch);
     /* A limit that was passed between two samples was passed all the same. */
     if (reply->memory_kib > request->memory_kib) reply->stopped = MEMORY;

@@ -23,7 +23,7 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 
-enum { JUDGE_SOCKET = 0, MAX_SCRATCH_FILES = 4096 };
+enum { JUDGE_SOCKET = 0, MAX_SCRATCH_FILES = 4096, MAX_WATCHED_PROCESSES = 8 };
 
 enum operation { RUN, OPEN_SCRATCH, CLEAR_SCRATCH };
 enum request_flag { KEEP_SCRATCH = 1, COUNT_STDERR = 2, READ_ONLY_SCRATCH = 4, MAY_HANG_UP = 8 };
@@ -47,6 +47,7 @@ enum walls { NONE, LANDLOCK, NAMESPACES };
 extern struct setup {
     enum walls walls;
     bool building; /* compilers get a few things that submissions do not */
+    bool child_signals; /* runs may handle SIGCHLD, and so ignore it: see seen_cpu_us */
     char **view;   /* triples of kind, path and link target; see view.py */
     int proc, program, scratch; /* folders */
 } setup;
@@ -74,6 +75,8 @@ struct usage {
     bool awake;
 };
 struct usage measure(pid_t leader, bool forked, uint64_t exact_above_kib);
+uint64_t seen_cpu_us(void);
+void forget_processes(void);
 void kill_adopted_children(void);
 
 /* filter.c */
@@ -87,7 +90,7 @@ long privileged(long number, const long arguments[5]);
 struct tally {
     pid_t leader;
     bool forked;
-    unsigned tasks, pipes, socket_pairs;
+    unsigned tasks, children, pipes, socket_pairs;
     uint64_t shared_kib;
 };
 void answer_system_call(int listener, struct tally *tally);

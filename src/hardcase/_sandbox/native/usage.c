@@ -81,11 +81,32 @@ static uint64_t deleted_files_kib(pid_t process, pid_t live) {
     return MAX(open_kib, (written - MIN(written, cancelled)) / 1024);
 }
 
+static struct { pid_t process; uint64_t cpu_us; } seen[MAX_WATCHED_PROCESSES];
+
+static void note_cpu(pid_t process, uint64_t cpu_us) {
+    for (size_t i = 0; i < COUNT(seen); i++) {
+        if (seen[i].process && seen[i].process != process) continue;
+        seen[i].process = process;
+        seen[i].cpu_us = MAX(seen[i].cpu_us, cpu_us);
+        return;
+    }
+}
+
+/* The kernel forgets the time of a child whose parent ignores SIGCHLD, but the samples do not. */
+uint64_t seen_cpu_us(void) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < COUNT(seen); i++) sum += seen[i].cpu_us;
+    return sum;
+}
+
+void forget_processes(void) { memset(seen, 0, sizeof seen); }
+
 static void add_process(pid_t process, bool exact, struct usage *usage) {
     struct task task;
     if (!read_task(process, &task)) return;
-    uint64_t ticks = task.ticks[0] + task.ticks[1] + task.ticks[2] + task.ticks[3];
-    usage->cpu_us += ticks * 1000000 / sysconf(_SC_CLK_TCK);
+    uint64_t tick_us = 1000000 / sysconf(_SC_CLK_TCK), own_ticks = task.ticks[0] + task.ticks[1];
+    usage->cpu_us += (own_ticks + task.ticks[2] + task.ticks[3]) * tick_us;
+    note_cpu(process, own_ticks * tick_us);
     usage->tasks += task.threads;
     usage->awake |= is_awake(&task);
     pid_t live = task.threads > 1 && !is_awake(&task) ? look_at_threads(process, usage) : process;
