@@ -140,7 +140,7 @@ SHAPES = {
 def requests(rng: Random, args: Namespace) -> list[tuple[int, int]]:
     """Every pair once before any is repeated, so that Q = N * N leaves no entry unchecked."""
     goals = range(args.n) if args.goal is None else [args.goal]
-    pairs = [(u, v) for u in range(args.n) for v in goals]
+    pairs = [(u, v) for u in range(args.n) for v in goals if u != v or not args.apart]
     count = args.q or len(pairs)
     if not args.in_order:
         pairs = rng.shuffled(pairs)
@@ -151,8 +151,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shape", choices=SHAPES)
     parser.add_argument("--n", type=int, default=100, help="cities")
-    parser.add_argument("--q", type=int, help="requests (default: N * N)")
+    parser.add_argument("--q", type=int, help="requests (default: every pair once)")
     parser.add_argument("--goal", type=int, help="ask only for the way to this city")
+    parser.add_argument("--apart", action="store_true", help="never ask from a city to itself")
     parser.add_argument("--in-order", action="store_true", help="ask row by row")
     parser.add_argument("--low", type=int, default=0, help="least time")
     parser.add_argument("--high", type=int, default=SLOWEST, help="greatest time")

@@ -70,7 +70,7 @@ def uniform(rng: Random, args: Namespace) -> Town:
 
 def chain(rng: Random, args: Namespace) -> Town:
     """One route only. With --step 6 and every meeting it takes 181 * 6 days, the most possible."""
-    links = relay(line_of_meetings(rng, args.step)[: args.p - 1])
+    links = relay(line_of_meetings(rng, args.step)[: min(args.meetings, args.p - 1)])
     # Copies of a link add readers but no short cut.
     copies = [rng.below(len(links)) for _ in range(args.p - len(links))]
     places = sorted([*range(len(links)), *copies])
@@ -142,6 +142,24 @@ def gatekeepers(rng: Random, args: Namespace) -> Town:
     return Town([attending(week) for week in weeks], questions)
 
 
+def go_between(rng: Random, args: Namespace) -> Town:
+    """A reader who is busy all week, and for each day two friends who come on that day alone.
+
+    Each of the seven days is the only one to start on, and the only one to wait six days for.
+    Everyone else joins the go-between from Monday to Saturday, so that a list of who meets whom
+    and when has thousands of entries for one reader before it comes to Sunday's friends.
+    """
+    week = [(day, rng.choice(args.letters)) for day in range(DAYS)]
+    crowd_size = args.p - 1 - 2 * DAYS
+    readers = [attending(week), *[attending(week[:-1])] * crowd_size]
+    friends = range(len(readers), args.p, 2)
+    readers += [attending([meeting]) for meeting in week for _ in range(2)]
+    questions = [(friends[day], friends[day - 1] + 1) for day in range(DAYS)]
+    questions += [(0, friend) for friend in friends]
+    questions += [(friend, friend + 1) for friend in reversed(friends)]
+    return Town(readers, questions)
+
+
 def partners(rng: Random, args: Namespace) -> Town:
     """A chain of readers in which neighbours meet on two or three days, and any may be the best."""
     unused = [rng.shuffled(ascii_uppercase) for _ in range(DAYS)]
@@ -202,7 +220,7 @@ def detours(rng: Random, args: Namespace) -> Town:
 
 
 SHAPES = {
-    shape.__name__: shape
+    shape.__name__.replace("_", "-"): shape
     for shape in (
         uniform,
         chain,
@@ -211,6 +229,7 @@ SHAPES = {
         islands,
         crowd,
         gatekeepers,
+        go_between,
         partners,
         forks,
         detours,

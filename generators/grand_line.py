@@ -6,6 +6,7 @@ the first and the last are then renumbered at random.
 
 import argparse
 from argparse import Namespace
+from itertools import pairwise
 from math import isqrt
 
 from portable_random import Random
@@ -93,6 +94,23 @@ def slowest_crossing(rng: Random, args: Namespace) -> Matrix:
     return travel_times(args.n, time)
 
 
+def photo_finish(rng: Random, args: Namespace) -> Matrix:
+    """The route along 0, 1, ..., n - 1 loses by 1, and only on its last crossing.
+
+    A search finds it first, whether it goes by number (with --in-order) or by nearness. The best
+    route takes the islands between in reverse, at --low a crossing after the first, so that even
+    the plainest lower bound is exact: one that is 1 too high cuts that route off.
+    """
+    last = args.n - 1
+    times = uniform(rng, Namespace(n=args.n, low=args.high // 2, high=args.high))
+    for route in (range(args.n), [0, *range(last - 1, 0, -1), last]):
+        for i, j in pairwise(route):
+            times[i][j] = args.low
+    times[0][last - 1] += 1
+    times[last - 1][last] += 2
+    return times
+
+
 def needle(rng: Random, args: Namespace) -> Matrix:
     """The only best route wins by a hair, and local search is led away from it.
 
@@ -133,6 +151,7 @@ SHAPES = {
         hub,
         late_toll,
         slowest_crossing,
+        photo_finish,
         needle,
     )
 }

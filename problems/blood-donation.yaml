@@ -99,6 +99,8 @@ tests:
   - {name: random-repeats, draw: {sizes: max}}
   - {name: all-max, draw: {all: max}}
   - {name: all-slowest, generator: "blood_donation.py uniform --low 1000 --seed {seed}"}
+  - name: longest-output
+    generator: "blood_donation.py uniform --low 1000 --apart --q 10000 --seed {seed}"
   - {name: all-free, generator: "blood_donation.py uniform --high 0 --seed {seed}"}
   - {name: slow-roads, generator: "blood_donation.py uniform --low 480 --seed {seed}"}
   - {name: quick-roads, generator: "blood_donation.py uniform --high 20 --seed {seed}"}

@@ -153,9 +153,13 @@ tests:
   - {name: two-islands, generator: "book_delivery.py islands --seed {seed}"}
   - {name: many-islands, generator: "book_delivery.py islands --groups 15 --seed {seed}"}
   - {name: gatekeepers, generator: "book_delivery.py gatekeepers --in-order --seed {seed}"}
+  - {name: go-between-15, generator: "book_delivery.py go-between --p 15 --seed {seed}"}
   - {name: nobody-busy, generator: "book_delivery.py uniform --busy 0 --seed {seed}"}
 
-  # Huge meetings: against searches over pairs of readers.
+  # Huge meetings: against searches over pairs of readers, and lists too short for them.
+  - name: one-meeting-for-all
+    generator: "book_delivery.py chain --meetings 1 --in-order --seed {seed}"
+  - {name: go-between, generator: "book_delivery.py go-between --in-order --seed {seed}"}
   - {name: crowd-then-chain, generator: "book_delivery.py crowd --letters A --seed {seed}"}
   - name: crowd-then-short-chain
     generator: "book_delivery.py crowd --letters Z --meetings 3 --in-order --seed {seed}"

@@ -67,6 +67,7 @@ tests:
   - {name: five-clusters, generator: "grand_line.py clusters --groups 5 --seed {seed}"}
   - {name: hub, generator: "grand_line.py hub --seed {seed}"}
   - {name: late-toll, generator: "grand_line.py late-toll --seed {seed}"}
+  - {name: photo-finish, generator: "grand_line.py photo-finish --in-order --seed {seed}"}
 
   # Against narrow integers, a small "infinity" and mishandled ties.
   - {name: all-max, draw: {all: max}}
@@ -112,4 +113,4 @@ tests:
   - {name: random-14-slow, draw: {n: 14, sail: 5000..9999}}
   - {name: needle-15, generator: "grand_line.py needle --n 15 --one-way --seed {seed}"}
   - {name: plane, generator: "grand_line.py plane --seed {seed}"}
-  - {name: random-max, draw: {n: max}, count: 2}
+  - {name: random-max, draw: {n: max}}
