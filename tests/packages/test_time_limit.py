@@ -71,6 +71,14 @@ def test_both_pythons_are_reported_if_neither_keeps_the_margin(
     assert note in found.notes[0]
 
 
+def test_a_crash_under_cpython_alone_breaks_no_claim(tmp_path, engine):
+    needs("pypy")
+    problem = package(tmp_path, {"submissions/accepted/a.py": f"import __pypy__\n{DOUBLE}"})
+    (found,) = check(engine, problem, CheckOptions(runs=1)).references
+    assert (found.status, found.language) == ("ok", "pypy")
+    assert "under CPython: RTE" in found.notes[0]
+
+
 def test_the_limit_is_remembered_until_the_package_changes(tmp_path, engine, monkeypatch):
     calls = []
     infer = inference.infer

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -86,27 +85,20 @@ def check_reference(
     """`trial` holds the runs that inferring the time limit already made."""
     checked = _check_once(engine, problem, reference, rules, trial)
     report = checked.report
-    if problem.package and report.language == "python" and _fails_by_slowness(report):
-        # A package's limit was most likely set with PyPy in mind.
+    if problem.package and report.language == "python" and report.status == "failed":
+        # The jury most likely ran PyPy, which is faster and counts recursion more loosely.
         again = _check_once(engine, problem, with_pypy(reference), rules, None)
-        # An AC that only misses the margin is still the jury's verdict.
-        regained = report.verdict is Verdict.TLE and again.report.verdict is Verdict.AC
+        # A run that only misses a margin still gives the jury's verdict.
+        regained = report.verdict != again.report.verdict == report.expected
         if again.report.status == "ok" or regained:
             return _noting(again, "run under PyPy; under CPython: " + report.faults[0])
-        if again.report.status == "failed":
+        if again.report.status == "failed" and again.report.faults != report.faults:
             return _noting(checked, "under PyPy: " + again.report.faults[0])
     return checked
 
 
 def _noting(checked: Checked, note: str) -> Checked:
     return replace(checked, report=replace(checked.report, notes=(note, *checked.report.notes)))
-
-
-def _fails_by_slowness(report: ReferenceReport) -> bool:
-    timing = report.slowest
-    if report.status != "failed" or timing is None or timing.at_least_s is not None:
-        return False
-    return timing.cut_off or timing.cpu_s > (timing.at_most_s or math.inf)
 
 
 def _check_once(
