@@ -197,6 +197,11 @@ def test_the_layouts_of_old_domjudge_problems(tmp_path, place, ending):
     assert len(problem.warnings) == (place != "data/secret/")
 
 
+def test_a_missing_problem_yaml_is_warned_of(tmp_path):
+    (warning,) = package(tmp_path, {"problem.yaml": None}).warnings
+    assert "problem.yaml: it is missing" in warning
+
+
 def test_links_inside_are_followed(tmp_path):
     folder = write_package(tmp_path, cases(secret__easy__a=4))
     (folder / "data/secret/hard").mkdir()

@@ -83,6 +83,8 @@ def read_metadata(tree: Tree) -> Metadata:
     if {"scoring", "pass-fail"} <= kinds:
         raise settings.error("type", "cannot be both pass-fail and scoring")
     ini = _read_ini(tree)
+    if not item and not ini:
+        tree.warn("problem.yaml", "it is missing, so any tolerance, checker or scoring is unknown")
     time_s, origin = _time_limit(tree, limits, ini)
     custom = _custom_checker(version, kinds)
     _refuse_installed_scripts(tree, ini, custom)
