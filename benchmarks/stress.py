@@ -37,9 +37,10 @@ LEAST = {
     },
     "grand-line": {
         **dict.fromkeys(["assumes_symmetry", "ends_anywhere", "revisits_islands"], 3),
-        **dict.fromkeys(["forgets_last_island", "nearest_island_first"], 4),  # two routes
+        # These need two routes.
+        **dict.fromkeys(["forgets_last_island", "nearest_island_first", "bound_one_too_high"], 4),
         "sixteen_bit_table": 8,  # 7 * 9999 > 65535
-        "simulated_annealing": 8,  # the least that is known: there is no argument for it
+        "simulated_annealing": 7,  # the least that is known: there is no argument for it
         "small_infinity": 12,  # 11 * 9999 > 100000
     },
     "book-delivery": {
@@ -52,6 +53,7 @@ LEAST = {
         # Each reader between the two ends adds at most 6 days.
         "gives_up_after_a_year": 63,
         "small_infinity": 169,
+        "meeting_list_one_short": 1000,
     },
 }
 

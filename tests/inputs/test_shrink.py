@@ -2,10 +2,14 @@
 
 import pytest
 
+from hardcase._inputs.chance import Chance
 from hardcase._inputs.format import InputFormat
 from hardcase._inputs.read import read
 from hardcase._inputs.resize import dimensions, without
 from hardcase._inputs.shrink import OutOfTimeError, shrink
+from hardcase._inputs.shrink.items import drop_items
+from hardcase._inputs.shrink.leaps import wander
+from hardcase._inputs.shrink.progress import Progress, parsed
 from hardcase._inputs.write import write
 
 ARRAY = "n: int 1..1000\na: array n of int -10^9..10^9"
@@ -136,6 +140,17 @@ def test_a_leap_finds_a_smaller_failure_that_dropping_cannot_reach():
         return len(rows[1]) == 7 or (len(rows[1]) == 6 and max(ints(rows[1])) < 10)
 
     assert shrunk(ARRAY, {"n": 7, "a": "high"}, fails, leaps=100) == "6\n0 0 0 0 0 0\n"
+
+
+def test_a_drift_reaches_a_failure_with_an_item_to_spare():
+    declared = InputFormat("n: int 1..60\na: array n of int 0..9")
+    oracle = Failing(declared, lambda rows: sum(ints(rows[1])) >= 200)
+    progress = Progress(declared.spec, oracle, parsed(declared.spec, b"50\n" + b"4 " * 49 + b"4\n"))
+    drop_items(progress)
+    assert progress.best.data.startswith(b"50\n")
+    assert wander(progress, Chance(0), 300)
+    assert int(progress.best.data.split()[0]) < 50
+    assert oracle.fails(progress.best.data)
 
 
 def test_another_failing_test_may_go_further():

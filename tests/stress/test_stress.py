@@ -124,6 +124,15 @@ def test_with_a_validator_the_generators_are_asked_for_less(greatest):
     assert greatest.stress("best++", "--json").json["input"].startswith("2\n")
 
 
+def test_a_generator_is_asked_for_less_where_nothing_can_be_dropped(greatest):
+    counting = "import sys; n = int(sys.argv[1]); print(n); print(*range(n - 1), 2 * n)"
+    body = FORMAT.replace("200", "300") + 'tests: [{name: long, generator: "counting.py 300"}]\n'
+    greatest.make(body, {"generators/counting.py": counting})
+    fault = "if (n > 20 && a[n - 1] == 2 * n && a[n - 2] == n - 2) best++"
+    found = greatest.stress(fault, "--from", "tests", "--from", "generators", "--json").json
+    assert 20 < found["sizes"]["n"] < 30
+
+
 def test_a_folder_of_tests_gives_its_smallest_failing_one(greatest):
     tests = {"1.in": "3\n-1 -2 -3\n", "1.ans": "-1\n", "2.in": "1\n-4\n", "2.ans": "-4\n"}
     write_tree(greatest.folder / "data", tests)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice, permutations
 from typing import TYPE_CHECKING
@@ -25,6 +25,8 @@ from hardcase._inputs.write import write
 if TYPE_CHECKING:
     from hardcase._inputs.syntax import Record
 
+    _Maker = Callable[[Progress, Dimension, Chance], Record]
+
 # A slow program gets fewer long shots, and fewer still on an input that is tiny already.
 _SHARE, _TINY_SHARE, _TINY_VALUES = 0.15, 0.03, 40
 _RIVALS = 3
@@ -39,13 +41,34 @@ def leap(progress: Progress, chance: Chance, leaps: int) -> bool:
     leaps = progress.worth(leaps)
     share = _TINY_SHARE if len(progress.best.cells.codes) <= _TINY_VALUES else _SHARE
     for turn in range(1, _RIVALS + 1):
-        shots = chain(_contractions(progress, chance.fork()), _long_shots(progress, chance.fork()))
-        inputs = islice(shots, leaps // turn)
+        contractions = _contractions(progress, chance.fork())
+        long_shots = _shots(progress, chance.fork(), (_changed_cut, _resampled, _fresh))
+        inputs = islice(chain(contractions, long_shots), leaps // turn)
         found = progress.oracle.first_failing(inputs, share=share)
         if found is None:
             return False
-        if _rival_wins(progress, found[1], chance.fork(), 0):
+        if rival_wins(progress, found[1], chance.fork(), 0):
             return True
+    return False
+
+
+def wander(progress: Progress, chance: Chance, steps: int) -> bool:
+    """Drift through failures of one size, dropping items from each. Return whether that gained.
+
+    Failures that rest on few of their values are the most numerous, so the drift leads to them.
+    """
+    if len(progress.best.cells.codes) <= _TINY_VALUES:
+        return False
+    walker, steps = Progress(progress.spec, progress.oracle, progress.best), progress.worth(steps)
+    while steps > 0:
+        nearby = islice(_shots(walker, chance.fork(), (_plain_cut, _changed)), steps)
+        found = progress.oracle.first_failing(nearby, share=_SHARE)
+        if found is None:
+            return False
+        steps -= found[0] + 1
+        walker.best = parsed(progress.spec, found[1])
+        if walker.best.size < progress.best.size:
+            return rival_wins(progress, found[1], chance.fork(), 0)
     return False
 
 
@@ -58,10 +81,10 @@ def restart(progress: Progress, others: Sequence[bytes], chance: Chance, leaps: 
         if found is None:
             return
         others = others[found[0] + 1 :]
-        _rival_wins(progress, found[1], chance.fork(), leaps)
+        rival_wins(progress, found[1], chance.fork(), leaps)
 
 
-def _rival_wins(progress: Progress, data: bytes, chance: Chance, leaps: int) -> bool:
+def rival_wins(progress: Progress, data: bytes, chance: Chance, leaps: int) -> bool:
     """Shrink another failure, and take it if it ends smaller."""
     rival = Progress(progress.spec, progress.oracle, parsed(progress.spec, data))
     try:
@@ -86,11 +109,11 @@ def _contractions(progress: Progress, chance: Chance) -> Iterator[bytes]:
                     yield write(spec, progress.mended(cut))
 
 
-def _long_shots(progress: Progress, chance: Chance) -> Iterator[bytes]:
+def _shots(progress: Progress, chance: Chance, makers: Sequence[_Maker]) -> Iterator[bytes]:
     roomy = [each for each in progress.best.dimensions if each.size > each.least]
     dead_ends = 0
     while roomy and dead_ends < _MOST_DEAD_ENDS:
-        make = chance.choice((_changed_cut, _resampled, _fresh))
+        make = chance.choice(makers)
         try:
             yield write(progress.spec, make(progress, chance.choice(roomy), chance))
         except DeadEndError:
@@ -109,6 +132,18 @@ def _cut(progress: Progress, dimension: Dimension, chance: Chance, *, contract: 
         if counted == "lines" and slot in cut and slot != dimension.slot:
             cut[slot] += _MORE_QUERIES
     return draw(spec, {}, chance, cut, attempts=2, most_values=_most_values(progress))
+
+
+def _plain_cut(progress: Progress, dimension: Dimension, chance: Chance) -> Record:
+    gone, heir = chance.below(dimension.size), chance.below(dimension.size)
+    record, contract = progress.best.record, chance.percent(50)
+    cut = without(progress.spec, record, dimension, [gone], heir=heir, contract=contract)
+    return progress.mended(cut)
+
+
+def _changed(progress: Progress, _: Dimension, chance: Chance) -> Record:
+    record, most_values = progress.best.record, _most_values(progress)
+    return mutated(progress.spec, record, chance, resize=0, most_values=most_values)
 
 
 def _changed_cut(progress: Progress, dimension: Dimension, chance: Chance) -> Record:

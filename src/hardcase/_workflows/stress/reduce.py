@@ -24,11 +24,13 @@ from hardcase._workflows.stress.results import Finding, OnInput
 from hardcase._workflows.stress.suspect import Outcome, Suspect
 
 T = TypeVar("T")
+_Make = Callable[[Offer, Chance], Offer | None]
 
 _SHRINKABLE = (Verdict.WA, Verdict.RTE, Verdict.AC)  # AC: with only part of the points
 _MOST_TESTS, _SMALL_TEST_BYTES = 100, 4096  # of those that shrinking may start again from
 _GENERATIONS_A_ROUND = 8
 _FRUITLESS_ROUNDS = 10
+_REMAKING_SHARE = 0.15  # of the budget
 _NUMBER_ARGUMENT = re.compile(r"(|[^=]*=)([1-9][0-9]{0,17})")
 
 
@@ -70,11 +72,12 @@ class Reduction:
             self._notes.append(
                 "the smallest failure that was found: shrinking it needs a declared input format"
             )
-            found, outcome = self._smallest_generated(found, outcome)
+            found, outcome = self._smallest_generated(self._any_generated)
         elif self._offers.parsed(found.data) is None:
             self._notes.append("not shrunk: this test does not follow the declared input format")
         else:
-            data, shrunk = shrink(spec, found.data, self, seed, others=self._other_tests()), True
+            others, shrunk = self._other_tests(), True
+            data = shrink(spec, found.data, self, seed, others=others, remake=self._remade)
             if data != found.data:
                 outcome = self._known[fingerprint(data)] or outcome
         if not self._fails_again(outcome):
@@ -137,40 +140,57 @@ class Reduction:
             raise OutOfTimeError
         return first
 
-    def _smallest_generated(self, found: Offer, outcome: Outcome) -> tuple[Offer, Outcome]:
+    def _remade(self) -> bytes | None:
+        """A generator can make a shorter chain, say, where dropping any link would break it."""
+        recipe = self._found.recipe
+        if not (recipe and any(map(_NUMBER_ARGUMENT.fullmatch, recipe.args))):
+            return None
+        found, outcome = self._smallest_generated(self._lowered, _REMAKING_SHARE)
+        self._known[fingerprint(found.data)] = outcome
+        return None if found is self._found else found.data
+
+    def _smallest_generated(self, make: _Make, share: float = 1.0) -> tuple[Offer, Outcome]:
         """Ask the generators for more, until they have long given no smaller failure."""
+        found, outcome = self._found, self._outcome
+        deadline = min(self._deadline, time.monotonic() + self._budget_s * share)
         number = fruitless = 0
-        while fruitless < _FRUITLESS_ROUNDS and time.monotonic() < self._deadline:
+        while fruitless < _FRUITLESS_ROUNDS and time.monotonic() < deadline:
             numbers = range(number, number + _GENERATIONS_A_ROUND)
             number = numbers.stop
-            wanted = until(numbers, lambda: time.monotonic() > self._deadline)
+            wanted = until(numbers, lambda: time.monotonic() > deadline)
             fruitless += 1
-            for made in self._engine.in_order(partial(self._generated_under, found), wanted):
+            for made in self._engine.in_order(partial(self._failure_under, make, found), wanted):
                 if made and len(made[0].data) < len(found.data):
                     (found, outcome), fruitless = made, 0
                 self._on_input(f"looking for a failure under {len(found.data):,} bytes")
         return found, outcome
 
-    def _generated_under(self, found: Offer, number: int) -> tuple[Offer, Outcome] | None:
-        offers, chance = self._offers, self._offers.chance(~number)
-        recipes = [r for r in offers.recipes if offers.usual_bytes(r) <= 2 * len(found.data)]
-        recipes += [found.recipe] if found.recipe else []
-        if not recipes:
-            return None
-        # Arguments that the author never gave may make nonsense, which only a validator can tell.
-        if found.recipe and self._referee.has_validators and chance.percent(75):
-            try:
-                offer = offers.generated(_with_a_lower_number(found.recipe, chance), chance)
-            except JudgeError:
-                return None
-        else:
-            offer = offers.generated(chance.choice(recipes), chance)
-        if len(offer.data) >= len(found.data):
+    def _failure_under(
+        self, make: _Make, found: Offer, number: int
+    ) -> tuple[Offer, Outcome] | None:
+        offer = make(found, self._offers.chance(~number))
+        if offer is None or len(offer.data) >= len(found.data):
             return None
         self.runs += 1
         offer = replace(offer, like=found.like)
         outcome = self._failure(offer)
         return (offer, outcome) if outcome else None
+
+    def _any_generated(self, found: Offer, chance: Chance) -> Offer | None:
+        offers = self._offers
+        # Arguments that the author never gave may make nonsense, which only a validator can tell.
+        if found.recipe and self._referee.has_validators and chance.percent(75):
+            return self._lowered(found, chance)
+        recipes = [r for r in offers.recipes if offers.usual_bytes(r) <= 2 * len(found.data)]
+        recipes += [found.recipe] if found.recipe else []
+        return offers.generated(chance.choice(recipes), chance) if recipes else None
+
+    def _lowered(self, found: Offer, chance: Chance) -> Offer | None:
+        assert found.recipe
+        try:
+            return self._offers.generated(_with_a_lower_number(found.recipe, chance), chance)
+        except JudgeError:
+            return None
 
 
 def _with_a_lower_number(recipe: Recipe, chance: Chance) -> Recipe:
