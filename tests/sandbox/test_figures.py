@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+import psutil
 import pytest
 from msgspec import structs
 from support import engine_on, graded
@@ -194,3 +195,13 @@ def test_with_child_signals_ignored_children_are_few_and_still_counted(walled_en
     assert (run.exit_code, run.stdout.read()) == (0, b"7")
     assert 0.4 < run.cpu_s < 0.9
     assert walled_engine.run(program, EMPTY, RunLimits(0.25, 64, 100)).stopped == "cpu"
+
+
+def test_threads_start_under_a_memory_limit_that_exceeds_the_machine(any_engine):
+    code = c(
+        "pthread_t thread; return pthread_create(&thread, 0, rest, 0);",
+        "#include <pthread.h>\nvoid *rest(void *unused) { return unused; }",
+    )
+    program = any_engine.build(source_from_text(code, language="c"))
+    machine_mib = (psutil.virtual_memory().total + psutil.swap_memory().total) >> 20
+    assert any_engine.run(program, EMPTY, RunLimits(5, 2 * machine_mib, 100)).ok

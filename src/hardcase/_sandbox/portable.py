@@ -141,8 +141,10 @@ class _Run:
     def _confine(self) -> None:
         os.setpgid(0, 0)
         _lower_limit(resource.RLIMIT_CORE, 0)
-        for kind in (resource.RLIMIT_STACK, resource.RLIMIT_FSIZE):
-            _lower_limit(kind, (self._memory_limit_kib + _SLACK_KIB) * 1024)
+        allowed = (self._memory_limit_kib + _SLACK_KIB) * 1024
+        _lower_limit(resource.RLIMIT_FSIZE, allowed)
+        # A new thread reserves as much as the stack limit, which fails past the machine's memory.
+        _lower_limit(resource.RLIMIT_STACK, min(allowed, psutil.virtual_memory().total // 2))
 
     def _follow(self, leader: psutil.Process, started_us: int, streams: list[int]) -> Stop | None:
         sampled_us = started_us

@@ -5,6 +5,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/sysinfo.h>
 #include <sys/wait.h>
 #include <time.h>
 
@@ -19,6 +20,7 @@ enum {
 };
 
 static int listener = -1, child_ended;
+static rlim_t greatest_stack;
 
 struct launch {
     const struct request *request;
@@ -63,6 +65,10 @@ void prepare_runs(void) {
     sigprocmask(SIG_SETMASK, &signals, NULL);
     lower_limit(RLIMIT_CORE, 1, true); /* 1, unlike 0, also stops a dump into a pipe */
     lower_limit(RLIMIT_SIGPENDING, 4096, true);
+    /* A new thread reserves as much as the stack limit, which fails past the machine's memory. */
+    struct sysinfo machine;
+    must(sysinfo(&machine), "ask the machine's size");
+    greatest_stack = (rlim_t)machine.totalram * machine.mem_unit / 2;
     /* Huge pages would make the memory of a sparse array depend on the machine's settings. */
     if (!setup.building) prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     if (setup.walls != NONE) listener = install_filter();
@@ -80,7 +86,8 @@ static const char *confine(struct launch *launch) {
         return "enter the scratch folder";
     /* Programs often raise their own stack limit; the memory limit still holds. */
     rlim_t bytes = (launch->request->memory_kib + SLACK_KIB) * 1024;
-    if (lower_limit(RLIMIT_STACK, bytes, false) || lower_limit(RLIMIT_FSIZE, bytes, true) ||
+    if (lower_limit(RLIMIT_STACK, MIN(bytes, greatest_stack), false) ||
+        lower_limit(RLIMIT_FSIZE, bytes, true) ||
         lower_limit(RLIMIT_NOFILE, setup.building ? BUILD_OPEN_FILES : OPEN_FILES, true))
         return "set a program's limits";
     sigset_t none;
