@@ -141,7 +141,7 @@ def test_submissions_that_are_folders_or_cannot_run(tmp_path, engine):
     assert "snobol" in references["accepted/old.sno"].notes[0]
     assert references["accepted/README"].notes == ("its language cannot be told from its name",)
     assert not report.validated
-    assert any("v.sno" in warning for warning in report.warnings)
+    assert any("v.sno: skipped, as the language snobol" in warning for warning in report.warnings)
 
 
 @pytest.mark.parametrize(

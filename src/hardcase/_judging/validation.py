@@ -8,6 +8,7 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.evidence import both_ends
 from hardcase._judging.verdict import describe_failure
 from hardcase._problem.model import Case, Helper, Problem
+from hardcase._programs.languages import language_named
 from hardcase._programs.program import Program
 
 
@@ -21,6 +22,10 @@ class Validation:
         self._validators: list[tuple[Helper, Program]] = []
         self.warnings: tuple[str, ...] = ()
         for helper in problem.validators:
+            name, language = helper.source.name, helper.source.language
+            if problem.package and language and language_named(language) is None:
+                self.warnings += (f"{name}: skipped, as the language {language} is not installed",)
+                continue
             try:
                 program = build_helper(engine, helper, problem.limits, "input validator")
                 self._validators.append((helper, program))
