@@ -238,6 +238,7 @@ languages:
       GO111MODULE: "off"
       GOTOOLCHAIN: local
       GOENV: "off"
+      GO_TELEMETRY_CHILD: "2" # from Go 1.23, else it tries to start an uploader and complains
       CGO_ENABLED: "0"
       GOMAXPROCS: "2"
       GOMEMLIMIT: "{heap_mib}MiB"
