@@ -122,6 +122,7 @@ def _make(path: Path, fill: Callable[[Path], None]) -> Entry | None:
         draft.rename(path)
     except BaseException:
         shutil.rmtree(draft, ignore_errors=True)
+        fcntl.flock(entry._lock, fcntl.LOCK_UN)  # the traceback keeps `entry` alive
         raise
     _trim_if_due(_size(path))
     return _share(entry)

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -69,3 +70,22 @@ def test_the_oldest_go_first_but_never_one_in_use(tmp_path, monkeypatch):
 
 def test_parts_of_a_key_cannot_run_together():
     assert _cache.content_key("ab", "c") != _cache.content_key("a", "bc")
+
+
+def test_a_failed_fill_lets_a_waiter_go_on_while_its_error_is_still_held(monkeypatch):
+    waiting, made = threading.Event(), []
+    monkeypatch.setattr(_cache.time, "sleep", lambda _: waiting.set())
+    waiter = threading.Thread(
+        target=lambda: made.append(_cache.obtain("things", "0" * 32, lambda folder: None)),
+        daemon=True,
+    )
+
+    def fail(folder):
+        waiter.start()
+        assert waiting.wait(30)
+        raise ValueError("no good")
+
+    with pytest.raises(ValueError, match="no good") as held:
+        _cache.obtain("things", "0" * 32, fail)
+    waiter.join(30)
+    assert made, held
