@@ -218,8 +218,13 @@ static int resources(void) {
         return 1;
     }
     ATTEMPT("memory in pipes") {
-        for (int i = 0, ends[2]; i < 120; i++)
-            if (pipe(ends) || write(ends[1], block, 4096) < 0) return 0;
+        for (int i = 1, ends[2]; i <= 800; i++) {
+            if (pipe2(ends, O_NONBLOCK) || write(ends[1], block, MIB / 16) != MIB / 16) return 0;
+            close(ends[1]);
+            if (i % 200) continue;
+            if (!fork()) _exit(usleep(HOLD_US)); /* it keeps these, so that we may open more */
+            for (int file = 3; file <= ends[0]; file++) close(file);
+        }
         return 1;
     }
     ATTEMPT("memory in page tables") {

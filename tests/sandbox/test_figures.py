@@ -205,3 +205,13 @@ def test_threads_start_under_a_memory_limit_that_exceeds_the_machine(any_engine)
     program = any_engine.build(source_from_text(code, language="c"))
     machine_mib = (psutil.virtual_memory().total + psutil.swap_memory().total) >> 20
     assert any_engine.run(program, EMPTY, RunLimits(5, 2 * machine_mib, 100)).ok
+
+
+def test_many_pipes_cost_memory_and_are_not_refused(walled_engine):
+    code = c(
+        "for (int i = 0, ends[2]; i < 400; i++) if (pipe(ends) || close(ends[0]) || close(ends[1]))"
+        ' return 1; puts("3");'
+    )
+    case = only_case(walled_engine, code, memory_limit_mib=64)
+    assert case.verdict == "AC"
+    assert case.memory_kib >= (400 - 96) * 64

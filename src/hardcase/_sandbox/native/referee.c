@@ -7,7 +7,7 @@
 
 enum { MAX_TASKS = 256 };
 /* Each of these has buffers that no figure shows. */
-enum { MAX_PIPES = 96, MAX_SOCKET_PAIRS = 16, MAX_BUILD_SOCKET_PAIRS = 1024 };
+enum { FREE_PIPES = 96, PIPE_KIB = 64, MAX_SOCKET_PAIRS = 16, MAX_BUILD_SOCKET_PAIRS = 1024 };
 
 static int admit_task(struct tally *tally, bool is_thread) {
     /* The tally never sees a task end, so it is corrected whenever it reaches the cap. */
@@ -40,8 +40,9 @@ static int refusal(const struct seccomp_data *call, struct tally *tally) {
 #ifdef SYS_pipe
     case SYS_pipe:
 #endif
-    case SYS_pipe2:
-        return ++tally->pipes > MAX_PIPES ? ENFILE : 0;
+    case SYS_pipe2: /* The tally never sees one closed, so each further pipe counts as full. */
+        if (++tally->pipes > FREE_PIPES) tally->shared_kib += PIPE_KIB;
+        return 0;
     case SYS_socketpair:
         return ++tally->socket_pairs > (setup.building ? MAX_BUILD_SOCKET_PAIRS : MAX_SOCKET_PAIRS)
                    ? ENFILE : 0;
