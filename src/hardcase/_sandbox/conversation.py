@@ -40,8 +40,15 @@ class _Side(threading.Thread):
         super().__init__(daemon=True)
         self._worker, self._stdin, self._ended = worker, stdin, ended
         self.error: OSError | SupervisorError | None = None
+        self.done = threading.Event()  # after Ctrl-C in a join, a later join would not wait
 
     def run(self) -> None:
+        try:
+            self._see_out()
+        finally:
+            self.done.set()
+
+    def _see_out(self) -> None:
         try:
             self.run_facts = self._worker.finish()
         except (OSError, SupervisorError) as error:
@@ -120,12 +127,12 @@ def _run_pair(
             side.start()
         try:
             for side in sides:
-                side.join()
+                side.done.wait()
         except BaseException:
             guest_worker.interrupt()
             host_worker.interrupt()
             for side in sides:
-                side.join()
+                side.done.wait()
             raise
     for side in sides:
         if side.error:
