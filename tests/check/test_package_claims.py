@@ -2,6 +2,7 @@
 
 import pytest
 from packages.building import CRASH, DOUBLE, MODERN, WRONG, burning, cases, checker, package, unless
+from support import graded, write_tree
 
 from hardcase._workflows.check.run import CheckOptions, check
 
@@ -188,3 +189,27 @@ def test_data_and_validators(tmp_path, engine, files, fault):
     report, _ = checked(engine, tmp_path, given | cases(secret__a=1) | files)
     assert (report.validated, len(report.faults)) == (True, bool(fault))
     assert not fault or fault in report.faults[0]
+
+
+LACKS_A_HEADER = """#include <cstdio>
+int main() { std::array<int, 1> n; scanf("%d", &n[0]); printf("%d", 2 * n[0]); }"""
+
+
+def test_only_a_jury_is_forgiven_a_missing_header(tmp_path, engine):
+    folders = ("accepted", "compiler_error")
+    files = {f"submissions/{folder}/x.cpp": LACKS_A_HEADER for folder in folders}
+    references = checked(engine, tmp_path, {".timelimit": "2", **files})[1]
+    accepted, refused = (references[f"{folder}/x.cpp"] for folder in folders)
+    assert (accepted.status, refused.status, refused.verdict) == ("ok", "ok", "CE")
+    assert "`grade` calls that CE" in accepted.notes[0]
+    assert graded(engine, "cpp", LACKS_A_HEADER).verdict == "CE"
+
+
+def test_a_submission_may_link_to_a_file_elsewhere_in_the_package(tmp_path, engine):
+    files = {
+        "attachments/shared.py": "def twice(n): return 2 * n",
+        "submissions/accepted/x/main.py": "from shared import twice\nprint(twice(int(input())))",
+    }
+    write_tree(tmp_path, files)
+    (tmp_path / "submissions/accepted/x/shared.py").symlink_to("../../../attachments/shared.py")
+    assert checked(engine, tmp_path, {".timelimit": "2"})[1]["accepted/x"].status == "ok"

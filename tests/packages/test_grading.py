@@ -94,11 +94,24 @@ def test_arguments_files_and_included_code(tmp_path, engine):
     assert graded(engine, package(tmp_path, files), text).verdict == "AC"
 
 
-def test_an_included_driver_is_the_entry_point(tmp_path, judge):
-    driver = "from solution import twice\nprint(twice(int(input())))"
-    files = {"include/python3/main.py": driver, "solution.py": "def twice(n): return 2 * n"}
+@pytest.mark.parametrize("name", ["main.py", "private/main.py", "grader.py"])
+def test_an_included_driver_is_the_entry_point(tmp_path, judge, name):
+    driver = "import sys\nsys.path.append(sys.path[0] + '/..')\n"
+    driver += "from solution import twice\nprint(twice(int(input())))"
+    files = {f"include/python3/{name}": driver, "solution.py": "def twice(n): return 2 * n"}
     write_package(tmp_path, files)
     assert judge("grade", tmp_path, tmp_path / "solution.py").returncode == 0
+
+
+def test_a_driver_may_search_for_the_submission(tmp_path, engine):
+    driver = (
+        "import pathlib, runpy\nme = pathlib.Path(__file__)\n"
+        "(found,) = set(me.parent.parent.rglob('*.py')) - {me}\n"
+        "print(runpy.run_path(str(found))['times'](int(open('factor.txt').read())))"
+    )
+    files = {"include/python3/private/main.py": driver, "include/python3/factor.txt": "2"}
+    text = "def times(factor): return factor * int(input())"
+    assert graded(engine, package(tmp_path, files), text).verdict == "AC"
 
 
 def test_only_the_listed_languages_are_taken(tmp_path, engine):

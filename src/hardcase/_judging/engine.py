@@ -14,9 +14,9 @@ from hardcase._judging import parallel
 from hardcase._judging.cores import default_jobs
 from hardcase._judging.parallel import Item, Outcome
 from hardcase._problem.model import Limits, Source
-from hardcase._programs import build, languages
+from hardcase._programs import build
 from hardcase._programs.installed import Installed
-from hardcase._programs.languages import Language
+from hardcase._programs.languages import Language, language_of
 from hardcase._programs.program import Program
 from hardcase._programs.toolchain import Toolchain, stack_ceiling_mib
 from hardcase._sandbox.facts import Files, Run, RunLimits
@@ -60,21 +60,22 @@ class Engine:
         """Keep these from every later run, even where they lie inside a toolchain's folder."""
         self.sandbox.pool.hide(paths)
 
-    def language_of(self, source: Source) -> Language:
-        return languages.language_of(source)
-
     def toolchain(self, language: Language) -> Toolchain:
         return self.installed.toolchain(language)
 
     def fingerprint(self, language_id: str) -> str:
-        return self.toolchain(self.language_of(Source(language_id, {}, language_id))).fingerprint
+        return self.toolchain(language_of(Source(language_id, {}, language_id))).fingerprint
 
     def build(
         self, source: Source, limits: Limits = _DEFAULT_LIMITS, *, debug: bool = False
     ) -> Program:
         """An interpreted program is not looked at until `check_syntax`."""
-        toolchain = self.toolchain(self.language_of(source))
+        toolchain = self.toolchain(language_of(source))
         return build.build(self.sandbox, toolchain, source, limits, debug=debug)
+
+    def build_for_a_jury(self, source: Source, limits: Limits = _DEFAULT_LIMITS) -> Program:
+        toolchain = self.toolchain(language_of(source))
+        return build.build_for_a_jury(self.sandbox, toolchain, source, limits)
 
     def check_syntax(self, program: Program, limits: Limits = _DEFAULT_LIMITS) -> None:
         build.check_syntax(self.sandbox, program, limits)
@@ -88,7 +89,7 @@ class Engine:
         if scripted.has_scripts(source):
             program = scripted.build_scripted(self.sandbox, self.installed, source, limits)
         else:
-            program = self.build(source, limits)
+            program = self.build_for_a_jury(source, limits)
         with self._helpers_lock:
             if len(self._helpers) >= 64:
                 del self._helpers[next(iter(self._helpers))]

@@ -162,6 +162,7 @@ class Reference(Struct, frozen=True, kw_only=True):
     entry: str | None = None
     constants: Mapping[str, str] = {}  # replace {{name}} in its files
     borrows_within: Path | None = None  # it may use headers and modules found in this folder
+    links_within: Path | None = None  # if it is a folder, its links may lead anywhere in this one
 
 
 class ValidatorTest(Struct, frozen=True):

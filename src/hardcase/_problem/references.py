@@ -51,7 +51,12 @@ def reference_source(reference: Reference) -> Source:
             reference.path, language=reference.language, within=reference.borrows_within
         )
     try:
-        source = read_source(reference.path, language=reference.language, entry=reference.entry)
+        source = read_source(
+            reference.path,
+            language=reference.language,
+            entry=reference.entry,
+            links_within=reference.links_within,
+        )
     except UsageError as cause:
         raise ProblemError(str(cause)) from cause
     files = dict(source.files)

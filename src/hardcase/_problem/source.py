@@ -30,12 +30,16 @@ def read_source(
     language: str | None = None,
     entry: str | None = None,
     limit_kib: int = 1024,
+    links_within: str | os.PathLike[str] | None = None,
 ) -> Source:
-    """Read a file, or a folder without its hidden and binary files. The bytes stay as they are."""
+    """Read a file, or a folder without its hidden and binary files. The bytes stay as they are.
+
+    A link in the folder may lead anywhere in `links_within`, which is the folder by default.
+    """
     name = os.fspath(path)
     try:
         if os.path.isdir(name):
-            files = _read_folder(name, limit_kib)
+            files = _read_folder(name, limit_kib, os.fspath(links_within or name))
         else:
             content = _read_file(name, limit_kib)
             _check_text(content, name)
@@ -70,10 +74,10 @@ def _read_file(path: str, limit_kib: int) -> bytes:
     return content
 
 
-def _read_folder(folder: str, limit_kib: int) -> dict[str, bytes]:
+def _read_folder(folder: str, limit_kib: int, within: str) -> dict[str, bytes]:
     files = {}
     size = 0
-    for count, path in enumerate(_files_under(folder), 1):
+    for count, path in enumerate(_files_under(folder, within), 1):
         if count > MAX_FILES:
             raise UsageError(f"{folder} has more than the {MAX_FILES:,} files that a source may")
         content = _read_file(path, limit_kib)
@@ -86,11 +90,11 @@ def _read_folder(folder: str, limit_kib: int) -> dict[str, bytes]:
     return files
 
 
-def _files_under(folder: str) -> Iterator[str]:
+def _files_under(folder: str, within: str) -> Iterator[str]:
     def fail(error: OSError) -> None:
         raise error
 
-    inside = os.path.join(os.path.realpath(folder), "")
+    inside = os.path.join(os.path.realpath(within), "")
     for parent, folders, names in os.walk(folder, onerror=fail):
         folders[:] = sorted(name for name in folders if not is_litter(name))
         for name in sorted(names):
@@ -99,7 +103,7 @@ def _files_under(folder: str) -> Iterator[str]:
                 continue
             # A link could pull an answer file, or someone else's work, into the sandbox.
             if not os.path.realpath(path).startswith(inside):
-                raise UsageError(f"{path} is a link to a file outside {folder}")
+                raise UsageError(f"{path} is a link to a file outside {within}")
             if stat.S_ISREG(os.stat(path).st_mode):
                 yield path
 

@@ -48,7 +48,45 @@ def arrange(source: Source, language: Language) -> Arranged:
     return Arranged(files, tuple(units), _entry(source, language, files, units), data)
 
 
-def lone_name(name: str, content: bytes, language: Language) -> str:
+def with_included(source: Source, language: Language, included: Mapping[str, bytes]) -> Source:
+    """Add the files that a package gives every submission. A driver among them is the start."""
+    own = dict(source.files)
+    if len(own) == 1 and not language.owns(name := next(iter(own))):
+        own = {_lone_name(name, own[name], language): own[name]}
+    files, driver = own | dict(included), _driver(language, own, included)
+    entry = driver or source.entry
+    if driver and language.support:
+        # A driver may search its folders for the submission, and must not find our own files.
+        data = {name: content for name, content in files.items() if not language.owns(name)}
+        files = data | {f"code/{name}": content for name, content in files.items()}
+        entry = f"code/{driver}"
+    elif not entry and len(own) == 1 and not language.jvm:
+        entry = next(iter(own))
+    return Source(source.name, files, language.id, entry)
+
+
+def _driver(
+    language: Language, own: Mapping[str, bytes], included: Mapping[str, bytes]
+) -> str | None:
+    code = [name for name in included if language.owns(name)]
+    code.sort(key=lambda name: (name.count("/"), name))
+    for main in ("main.java",) if language.jvm else language.mains:
+        for name in code:
+            if f"/{name.lower()}".endswith(f"/{main}"):
+                return name
+    if not language.mains:
+        return None  # the compiler finds the start
+    # Older packages call it grader.py. It is what nothing uses, and what uses the submission.
+    files = {**own, **included}
+    inert = all(only_defines(name, content) for name, content in own.items())
+    for name in code:
+        uses = any(_is_imported(each, {name: included[name]}) for each in own)
+        if (uses or inert) and not (_is_imported(name, files) or only_defines(name, files[name])):
+            return name
+    return None
+
+
+def _lone_name(name: str, content: bytes, language: Language) -> str:
     """A fixed name, as `random.py` would import itself and Go would skip `sum_test.go`."""
     if language.jvm and ".java" in language.extensions:
         return f"{java.public_class(_readable(content, language)) or 'Main'}.java"
@@ -63,7 +101,7 @@ def only_defines(name: str, content: bytes) -> bool:
 
 
 def _lone_file(name: str, content: bytes, source: Source, language: Language) -> Arranged:
-    ours = lone_name(name, content, language)
+    ours = _lone_name(name, content, language)
     entry = source.entry if language.jvm and source.entry and source.entry != name else ours
     given_name = name if "." in name else ""
     return Arranged({ours: _readable(content, language)}, (ours,), entry, (), given_name)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -24,7 +25,7 @@ from hardcase._sandbox.facts import Bundle, Link
 from hardcase._sandbox.folders import left_behind
 from hardcase._sandbox.sandbox import Sandbox
 
-__all__ = ["BuildError", "build", "check_syntax"]
+__all__ = ["BuildError", "build", "build_for_a_jury", "check_syntax"]
 
 
 def build(
@@ -71,6 +72,20 @@ def build(
         compiler_output=program.as_given((entry.path / "messages").read_bytes().decode()),
         lease=entry,
     )
+
+
+def build_for_a_jury(
+    sandbox: Sandbox, toolchain: Toolchain, source: Source, limits: Limits
+) -> Program:
+    """For a program that is known to have compiled somewhere, perhaps with another library."""
+    try:
+        return build(sandbox, toolchain, source, limits)
+    except BuildError as error:
+        if toolchain.language.jury_flags and str(error) == DOES_NOT_COMPILE:
+            with suppress(BuildError):
+                program = build(sandbox, toolchain.for_a_jury(), source, limits)
+                return structs.replace(program, needed_jury_flags=True)
+        raise
 
 
 def check_syntax(sandbox: Sandbox, program: Program, limits: Limits) -> None:

@@ -130,6 +130,7 @@ _READERS: dict[str, Callable[[Node], object]] = {
     },
     "dialects": lambda node: tuple(map(_dialect, node.one_or_many())),
     "retries": lambda node: tuple(map(_retry, node.one_or_many())),
+    "jury_flags": _command,
     "build": _command,
     "debug_build": _command,
     "check": _command,

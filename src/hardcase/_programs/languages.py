@@ -63,6 +63,7 @@ class Language(Struct, frozen=True, kw_only=True):
     choices: Mapping[str, tuple[tuple[str, ...], ...]] = {}
     dialects: tuple[Dialect, ...] = ()
     retries: tuple[Retry, ...] = ()
+    jury_flags: tuple[str, ...] = ()
     build: tuple[str, ...] = ()
     debug_build: tuple[str, ...] = ()
     check: tuple[str, ...] = ()

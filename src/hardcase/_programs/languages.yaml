@@ -60,6 +60,11 @@ languages:
       # Older programs have a global `size` or `data`, or call gets.
       - {when: "reference to .* is ambiguous", with: {dialect: -std=gnu++14}}
       - {when: '\bgets\b.* not declared|undeclared identifier .gets\b', with: {dialect: -std=gnu++11}}
+    # Which standard headers bring in others differs between libraries, and between their versions.
+    jury_flags: >-
+      -std=gnu++17 -include algorithm -include array -include climits -include cstdint
+      -include cstring -include functional -include limits -include numeric -include tuple
+      -include unordered_map -include unordered_set
     build: "{tool} {dialect} -O2 -pipe -pthread -DONLINE_JUDGE {header} -I{entry_folder} {files} -o main {link}"
     debug_build: >-
       {tool} {dialect} -g -O1 -pthread -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -174,7 +179,13 @@ languages:
       -Xss{stack_kib}k -XX:-UsePerfData -XX:ActiveProcessorCount=2 -Xlog:disable
       -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Djava.io.tmpdir={scratch}
       -DONLINE_JUDGE=true -cp {program} {entry}
-    paths: ["{home}/conf", "{home}/release", /etc/java*, /etc/crypto-policies, /usr/share/javazi*]
+    paths:
+      - "{home}/conf"
+      - "{home}/release"
+      - /etc/java*
+      - /etc/crypto-policies
+      - /usr/share/javazi*
+      - /usr/bin/java # by which packages' drivers start a second JVM
     time_factor: 2
     extra_memory: 96
     runtime_memory: 56

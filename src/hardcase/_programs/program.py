@@ -33,6 +33,7 @@ class Program(Struct, frozen=True, kw_only=True):
     renamed: tuple[str, str] | None = None  # our name for a lone file, and its own
     beside: Files = {}  # data files, which it expects in its working folder
     compiler_output: str = ""
+    needed_jury_flags: bool = False
     unchecked: Arranged | None = None  # an interpreted source, whose syntax is yet to be checked
     lease: object = None  # keeps its files in the cache
     commands: dict[int, Command] = {}

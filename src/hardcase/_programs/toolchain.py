@@ -55,6 +55,9 @@ class Toolchain(Struct, frozen=True, kw_only=True):
 
         return [*map(self._in_dialect, sorted(self.language.dialects, key=unlikely))] or [self]
 
+    def for_a_jury(self) -> Toolchain:
+        return self._in_dialect(Dialect(self.language.jury_flags))
+
     def _in_dialect(self, dialect: Dialect) -> Toolchain:
         flags = _fill(dialect.flags, dict.fromkeys(self.language.choices, ()) | {**self.chosen})
         settled = structs.replace(self, language=structs.replace(self.language, dialects=()))

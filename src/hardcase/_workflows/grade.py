@@ -17,7 +17,7 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
 from hardcase._judging.verdict import describe_failure
 from hardcase._problem.model import Case, Helper, Problem, Source
-from hardcase._programs.arrange import lone_name
+from hardcase._programs.arrange import with_included
 from hardcase._programs.languages import Language, language_of
 from hardcase._programs.program import BuildError, Program
 from hardcase._text import decode, did_you_mean
@@ -98,7 +98,7 @@ def grade(
 
 
 def build_submission(
-    engine: Engine, problem: Problem, source: Source, *, debug: bool = False
+    engine: Engine, problem: Problem, source: Source, *, debug: bool = False, jury: bool = False
 ) -> Program:
     language = language_of(source)
     names = (language.id, *language.aliases)
@@ -107,8 +107,10 @@ def build_submission(
         raise UsageError(f"{problem.id} does not take {language.name}, only {allowed}")
     included = next((problem.includes[n] for n in (*names, "*") if n in problem.includes), None)
     if included:
-        source = _with_included(source, language, included)
+        source = with_included(source, language, included)
     engine.hide(problem.secret_paths)
+    if jury:
+        return engine.build_for_a_jury(source, problem.limits)
     if debug and language.debug_build:
         toolchain = engine.toolchain(language)
         if fault := engine.installed.fault(toolchain, debug=True):
@@ -140,19 +142,6 @@ def encoding_warnings(problem: Problem, result: Result) -> tuple[str, ...]:
             except UnicodeDecodeError:
                 return (f"the {part} of test {failed} is not UTF-8; if it is text, save it so",)
     return ()
-
-
-def _with_included(source: Source, language: Language, included: Mapping[str, bytes]) -> Source:
-    files, entry = dict(source.files), source.entry
-    if len(files) == 1 and not language.owns(name := next(iter(files))):
-        files = {lone_name(name, files[name], language): files[name]}
-    if driver := next((name for name in language.mains if name in included), None):
-        entry = driver
-    elif language.jvm and "Main.java" in included:
-        entry = "Main"
-    elif len(files) == 1 and not language.jvm:
-        entry = entry or next(iter(files))
-    return Source(source.name, files | dict(included), language.id, entry)
 
 
 def _chosen_cases(problem: Problem, names: tuple[str, ...]) -> Sequence[Case]:

@@ -15,6 +15,7 @@ from hardcase import _cache
 from hardcase._blob import Blob, FileBlob
 from hardcase._errors import HardcaseError, ProblemError
 from hardcase._problem.model import Allowance, Problem, Reference
+from hardcase._programs.languages import language_of
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
@@ -108,7 +109,7 @@ def _reference_shape(engine: Engine, reference: Reference) -> Iterator[object]:
         source = reference_source(reference)
         yield source.files, source.language, source.entry
         if any(claim.time_bound == "lower" for claim in reference.claims):
-            language = engine.language_of(source).id
+            language = language_of(source).id
             yield engine.fingerprint(language)
             if language == "python":
                 yield engine.fingerprint("pypy")

@@ -109,6 +109,7 @@ def _folder_references(
             else language_of_files(heads, legacy=legacy),
             entry=entry,
             constants=metadata.constants,
+            links_within=Path(tree.root.target),
         )
 
 

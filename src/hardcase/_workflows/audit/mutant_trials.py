@@ -14,6 +14,7 @@ from hardcase._errors import UsageError
 from hardcase._judging.results import CaseResult, Verdict
 from hardcase._problem.model import Case, Source
 from hardcase._programs.build import BuildError
+from hardcase._programs.languages import language_of
 from hardcase._workflows.audit.bench import Bench, does_worse
 from hardcase._workflows.audit.mutation.mutants import MUTABLE_LANGUAGES, Mutant, mutants_of
 from hardcase._workflows.audit.results import Catch, MutantResult
@@ -47,7 +48,7 @@ def run_mutants(
 ) -> Trials | None:
     """Return None, and log why, if the reference cannot serve."""
     try:
-        language = bench.engine.language_of(source)
+        language = language_of(source)
         if language.id not in MUTABLE_LANGUAGES:
             bench.notes.append(f"{name} is not mutated: it is in {language.name}")
             return None

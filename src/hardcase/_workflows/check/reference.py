@@ -13,7 +13,7 @@ from hardcase._problem.claims import TIMED_OUT
 from hardcase._problem.model import Problem, Reference
 from hardcase._problem.references import reference_source
 from hardcase._programs.build import BuildError
-from hardcase._programs.languages import language_named
+from hardcase._programs.languages import language_named, language_of
 from hardcase._workflows.check import claims
 from hardcase._workflows.check.examination import Checked, Examination, Rules
 from hardcase._workflows.check.results import ReferenceReport
@@ -43,7 +43,7 @@ def build_reference(
         return replace(report, notes=(f"the language {reference.language} is not installed",))
     try:
         source = reference_source(reference)
-        engine.language_of(source)
+        language_of(source)
     except (ProblemError, UsageError) as error:
         if problem.package:
             return replace(report, notes=(_why_stray(reference, error),))
@@ -52,8 +52,10 @@ def build_reference(
     if problem.package and size_kib > problem.limits.source_kib:
         fault = f"its {size_kib:.0f} KiB are over the code limit of {problem.limits.source_kib} KiB"
         return replace(report, status="failed", faults=(fault,))
+    may_not_compile = all(Verdict.CE in claim.overall for claim in reference.claims)
     try:
-        program = build_submission(engine, problem, source)
+        jury = bool(problem.package) and not may_not_compile
+        program = build_submission(engine, problem, source, jury=jury)
         if program.unchecked is not None:
             engine.check_syntax(program, problem.limits)
         return program
@@ -62,7 +64,7 @@ def build_reference(
     except UsageError as error:
         return replace(report, status="failed", faults=(str(error),))
     except BuildError as error:
-        if all(Verdict.CE in claim.overall for claim in reference.claims):
+        if may_not_compile:
             return replace(report, status="ok", verdict=Verdict.CE)
         output = "\n".join(error.output.strip().splitlines()[:_COMPILER_LINES])
         fault = f"it does not compile:\n{output}"
@@ -116,4 +118,7 @@ def _check_once(
         too_slow = bool(problem.package) and any(c.required == TIMED_OUT for c in reference.claims)
         capped = replace(limits, time_s=cap_s)
         trial = Trial(engine, problem, program, capped, flood_times_out=too_slow)
-    return Examination(engine, problem, reference, rules, trial, limits).run(program.language.id)
+    checked = Examination(engine, problem, reference, rules, trial, limits).run(program.language.id)
+    if program.needed_jury_flags:
+        return _noting(checked, "it lacks a header or flag that was added; `grade` calls that CE")
+    return checked

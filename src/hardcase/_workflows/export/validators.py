@@ -14,11 +14,12 @@ from msgspec.structs import asdict
 from hardcase._errors import ProblemError
 from hardcase._problem.model import Helper, Problem, Source
 from hardcase._problem.package.default_validator import arguments_for
+from hardcase._programs.languages import language_of
 from hardcase._workflows.export.draft import Draft, allowed_name
 from hardcase._workflows.export.standalone.pinned_answers import digest
 
 if TYPE_CHECKING:
-    from hardcase._judging.engine import Engine
+    pass
 
 _RUN_SCRIPT = '#!/bin/sh\nexec python3 "$(dirname "$0")/adapter.py" "$@"\n'
 # The only languages that the format lets a build script count on.
@@ -26,16 +27,16 @@ _COMPILERS = {"c": "cc -O2", "cpp": "c++ -O2 -std=gnu++17"}
 _PYTHONS = ("python", "pypy")
 
 
-def add_input_validators(draft: Draft, engine: Engine, problem: Problem) -> None:
+def add_input_validators(draft: Draft, problem: Problem) -> None:
     if problem.input_format:
         draft.add("input_validators/input_format.py", problem.input_format.validator_program())
     for validator in problem.validators:
         name = validator.source.name.rpartition("/")[2]
         folder = draft.unused("input_validators", name.partition(".")[0])
-        if _stands_alone(engine, validator):
+        if _stands_alone(validator):
             _add_files(draft, folder, validator.source)
         else:
-            _add_adapted(draft, engine, folder, {"validator": validator})
+            _add_adapted(draft, folder, {"validator": validator})
     if not problem.input_format and not problem.validators:
         draft.warnings.append(
             "the problem has no `input` format or validator, and other tools will ask for one"
@@ -64,7 +65,7 @@ def gives_scores(problem: Problem) -> bool:
     )
 
 
-def add_output_validator(draft: Draft, engine: Engine, problem: Problem) -> tuple[str, ...] | None:
+def add_output_validator(draft: Draft, problem: Problem) -> tuple[str, ...] | None:
     """Return the default validator's arguments, or None if the package has its own."""
     folder = "output_validators/validator" if draft.legacy else "output_validator"
     judges = _judges(problem)
@@ -76,8 +77,8 @@ def add_output_validator(draft: Draft, engine: Engine, problem: Problem) -> tupl
         draft.add(f"{folder}/compare.py", program)
         return None
     first, *others = judges.values()
-    if others or gives_scores(problem) or not _stands_alone(engine, first):
-        _add_adapted(draft, engine, folder, judges)
+    if others or gives_scores(problem) or not _stands_alone(first):
+        _add_adapted(draft, folder, judges)
     else:
         _add_files(draft, folder, first.source)
     return None
@@ -88,14 +89,14 @@ def _judges(problem: Problem) -> dict[str, Helper]:
     return {role: helper for role, helper in judges.items() if helper}
 
 
-def _stands_alone(engine: Engine, helper: Helper) -> bool:
+def _stands_alone(helper: Helper) -> bool:
     files = helper.source.files
     if helper.protocol != "icpc":
         return False
     if len(files) == 1 or "run" in files or "build" in files:
         return True
     flat = not any("/" in name for name in files)
-    return flat and engine.language_of(helper.source).id not in _PYTHONS
+    return flat and language_of(helper.source).id not in _PYTHONS
 
 
 def _add_files(draft: Draft, folder: str, source: Source) -> None:
@@ -105,12 +106,12 @@ def _add_files(draft: Draft, folder: str, source: Source) -> None:
         draft.add(f"{folder}/{renamed}", content)
 
 
-def _add_adapted(draft: Draft, engine: Engine, folder: str, helpers: Mapping[str, Helper]) -> None:
+def _add_adapted(draft: Draft, folder: str, helpers: Mapping[str, Helper]) -> None:
     programs = {}
     build = ["#!/bin/sh", "set -e"]
     flat = _can_share_a_folder([helper.source for helper in helpers.values()])
     for role, helper in helpers.items():
-        source, language = helper.source, engine.language_of(helper.source)
+        source, language = helper.source, language_of(helper.source)
         home = "." if flat else role
         for name, content in source.files.items():
             draft.add(posixpath.normpath(f"{folder}/{home}/{name}"), content)

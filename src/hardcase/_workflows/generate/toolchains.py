@@ -13,6 +13,7 @@ from hardcase._judging.engine import Engine
 from hardcase._problem.manifest import Manifest
 from hardcase._problem.model import Plan, Problem
 from hardcase._problem.references import reference_source
+from hardcase._programs.languages import language_of
 from hardcase._workflows.generate.making import generator_source
 
 _KIND = "generated"
@@ -27,7 +28,7 @@ def fingerprints(engine: Engine, problem: Problem, plan: Plan) -> dict[str, str]
     found = {}
     for source in sources:
         with suppress(HardcaseError):
-            language = engine.language_of(source).id
+            language = language_of(source).id
             found[language] = engine.fingerprint(language)
     return found
 

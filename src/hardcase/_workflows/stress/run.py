@@ -12,6 +12,7 @@ from hardcase._judging.case import applied_limits
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
 from hardcase._problem.model import Case, Problem, Source
+from hardcase._programs.languages import language_of
 from hardcase._programs.program import BuildError
 from hardcase._workflows.grade import build_submission
 from hardcase._workflows.stress.hunt import Hunter
@@ -50,7 +51,7 @@ def stress(
     on_input: OnInput = lambda _: None,
 ) -> StressResult:
     """Raises JudgeError if the problem's own programs fail."""
-    language = engine.language_of(source)
+    language = language_of(source)
     known_warnings = len(problem.warnings)
     if options.time_limit_s is None:
         problem = with_time_limit(engine, problem)
