@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -115,21 +114,24 @@ class Reduction:
         self, inputs: Iterable[bytes], *, share: float = 1.0
     ) -> tuple[int, bytes] | None:
         deadline = min(self._deadline, time.monotonic() + self._budget_s * share)
-        enough = threading.Event()
+        failing: list[int] = []
 
-        def attempt(data: bytes) -> tuple[bytes, bool]:
+        def attempt(numbered: tuple[int, bytes]) -> tuple[bytes, bool]:
+            number, data = numbered
+            if failing and failing[0] < number:  # it was queued ahead, and no longer matters
+                return data, False
             key = fingerprint(data)
             if key not in self._known:
                 offer = Offer(data, "made while shrinking", self._found.like)
                 self._known[key] = self._failure(offer)
                 self.runs += 1
             if self._known[key]:
-                enough.set()
+                failing.append(number)
             return data, self._known[key] is not None
 
         first = None
         # Runs that have started are left to end, since stopping one costs more than it would.
-        wanted = until(inputs, lambda: enough.is_set() or time.monotonic() > deadline)
+        wanted = until(enumerate(inputs), lambda: bool(failing) or time.monotonic() > deadline)
         for number, (data, failed) in enumerate(self._engine.in_order(attempt, wanted)):
             if failed and first is None:
                 first = number, data
