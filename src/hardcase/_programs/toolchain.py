@@ -53,7 +53,9 @@ class Toolchain(Struct, frozen=True, kw_only=True):
             pattern = dialect.unless.encode()
             return bool(pattern) and any(re.search(pattern, source) for source in sources)
 
-        return [*map(self._in_dialect, sorted(self.language.dialects, key=unlikely))] or [self]
+        ordered = map(self._in_dialect, sorted(self.language.dialects, key=unlikely))
+        # On an old compiler the newest dialect is the usual one, which need not be tried twice.
+        return [*{each.fingerprint: each for each in ordered}.values()] or [self]
 
     def for_a_jury(self) -> Toolchain:
         return self._in_dialect(Dialect(self.language.jury_flags))

@@ -28,6 +28,8 @@ _SAMPLE_S = 0.01
 _STARVED_WALL_FACTOR = 5
 _SLACK_KIB = 1024
 _HOLD_STDOUT_US = 500_000
+# A new thread reserves as much as the stack limit, which fails past the machine's memory.
+_GREATEST_STACK_BYTES = psutil.virtual_memory().total // 2
 _MAXRSS_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
 
 
@@ -143,8 +145,7 @@ class _Run:
         _lower_limit(resource.RLIMIT_CORE, 0)
         allowed = (self._memory_limit_kib + _SLACK_KIB) * 1024
         _lower_limit(resource.RLIMIT_FSIZE, allowed)
-        # A new thread reserves as much as the stack limit, which fails past the machine's memory.
-        _lower_limit(resource.RLIMIT_STACK, min(allowed, psutil.virtual_memory().total // 2))
+        _lower_limit(resource.RLIMIT_STACK, min(allowed, _GREATEST_STACK_BYTES))
 
     def _follow(self, leader: psutil.Process, started_us: int, streams: list[int]) -> Stop | None:
         sampled_us = started_us
