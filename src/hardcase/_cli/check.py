@@ -84,15 +84,15 @@ def command(
                 output.warn(f"{problem.id}: {warning}")
             if not as_json:
                 output.emit(check_text(report, output.style()) + ("\n" if several else ""))
+    status = output.exit_status(report.status for report in reports)
     if as_json:
-        passed = not unread and all(report.status == "ok" for report in reports)
-        output.emit_json({"ok": passed, "problems": reports, "errors": unread})
+        output.emit_json({"ok": status == 0 and not unread, "problems": reports, "errors": unread})
     elif several:
         output.emit(summary_text(reports, len(unread), output.style()))
     _save(reports, html, junit)
     if unread:
         raise ProblemError("\n".join(unread))
-    raise SystemExit(output.exit_status(report.status for report in reports))
+    raise SystemExit(status)
 
 
 def _open_all(specs: tuple[str, ...], root: Path | None) -> tuple[list[Problem], list[str]]:

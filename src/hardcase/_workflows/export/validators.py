@@ -7,7 +7,6 @@ import posixpath
 import shlex
 from collections.abc import Mapping
 from importlib import resources
-from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
@@ -17,9 +16,6 @@ from hardcase._problem.package.default_validator import arguments_for
 from hardcase._programs.languages import language_of
 from hardcase._workflows.export.draft import Draft, allowed_name
 from hardcase._workflows.export.standalone.pinned_answers import digest
-
-if TYPE_CHECKING:
-    pass
 
 _RUN_SCRIPT = '#!/bin/sh\nexec python3 "$(dirname "$0")/adapter.py" "$@"\n'
 # The only languages that the format lets a build script count on.
