@@ -16,7 +16,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from hardcase._problem.load import problem_ids
+from hardcase._formats.load import problem_ids
 
 REPO = Path(__file__).resolve().parent.parent
 CHECK_S, AUDIT_S = 60, 180

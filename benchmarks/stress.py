@@ -20,7 +20,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from hardcase._problem.load import load_problem
+from hardcase._formats.load import load_problem
 
 REPO = Path(__file__).resolve().parent.parent
 MEDIAN_S, INPUTS_A_SECOND, SLOWEST_S = 5, 200, 60

@@ -8,11 +8,11 @@ import pytest
 
 from hardcase._errors import ToolchainError
 from hardcase._judging.engine import Engine
+from hardcase._judging.grade import GradeOptions, grade
 from hardcase._problem.in_memory import problem_from_tests
 from hardcase._problem.source import source_from_text
 from hardcase._programs import locate
 from hardcase._programs.languages import languages
-from hardcase._workflows.grade import GradeOptions, grade
 
 REPO = Path(__file__).resolve().parent.parent
 

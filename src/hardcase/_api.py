@@ -10,12 +10,12 @@ from typing import Literal, Self
 from msgspec import Struct, structs
 
 from hardcase._errors import HardcaseError, ToolchainError, UsageError
+from hardcase._formats import load
+from hardcase._judging import grade as grading
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
-from hardcase._problem import load
 from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Problem, Source
 from hardcase._problem.source import read_source, source_from_text
-from hardcase._workflows import grade as grading
 
 SandboxMode = Literal["auto", "required", "off"]
 ProblemLike = Problem | str | os.PathLike[str]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 
 def decode(content: bytes) -> str:
     """Decode for display; bytes that are not UTF-8 appear as \\xNN."""
@@ -28,3 +30,11 @@ def did_you_mean(word: str, choices: list[str]) -> str:
 
     nearest = difflib.get_close_matches(word, choices, n=1, cutoff=0.55)
     return f" (did you mean {nearest[0]}?)" if nearest else ""
+
+
+def shown_path(path: Path) -> str:
+    """The path as a user would type it here."""
+    try:
+        return str(path.relative_to(Path.cwd()))
+    except (ValueError, OSError):
+        return str(path)

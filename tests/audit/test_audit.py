@@ -5,7 +5,7 @@ import shutil
 import pytest
 from support import REPO, write_tree
 
-from hardcase._problem.load import load_problem
+from hardcase._formats.load import load_problem
 from hardcase._workflows.audit.bench import Bench
 from hardcase._workflows.audit.extremes import larger_answer
 from hardcase._workflows.stress.hunt import Hunter

@@ -4,10 +4,10 @@ import pytest
 from support import write_tree
 
 from hardcase._errors import JudgeError
-from hardcase._problem.load import load_problem
+from hardcase._formats.load import load_problem
+from hardcase._judging.grade import GradeOptions
 from hardcase._workflows.batch.assignments import Assignment
 from hardcase._workflows.batch.cluster import parcel
-from hardcase._workflows.grade import GradeOptions
 
 TESTS = {"1.in": "1 2\r\n", "1.ans": "", "2.in": "9 " * 300_000 + "\n", "2.ans": "1 2\n"}
 

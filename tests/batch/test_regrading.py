@@ -7,10 +7,10 @@ from batch.classroom import RIGHT, RIGHT_IN_C, SUM_YAML, WRONG, make_problem
 from support import write_tree
 
 from hardcase._judging.case import CaseJudge
+from hardcase._judging.grade import GradeOptions
 from hardcase._workflows.batch.local import LocalGrader
 from hardcase._workflows.batch.run import Batch, Request
 from hardcase._workflows.batch.store import open_store
-from hardcase._workflows.grade import GradeOptions
 
 CHECKER = "import sys\nsys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)\n"
 

@@ -4,7 +4,7 @@ import pytest
 from packages.building import CRASH, DOUBLE, WRONG, burning, unless
 from support import write_tree
 
-from hardcase._problem.load import load_problem
+from hardcase._formats.load import load_problem
 from hardcase._workflows.check.run import CheckOptions, check
 
 # Python gets five times the limit: 0.4 s.

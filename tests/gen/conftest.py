@@ -1,7 +1,7 @@
 import pytest
 from support import write_tree
 
-from hardcase._problem.load import load_problem
+from hardcase._formats.load import load_problem
 from hardcase._workflows.generate import generate
 
 FILES = {

@@ -3,7 +3,7 @@
 import pytest
 from support import write_tree
 
-from hardcase._problem.load import load_problem
+from hardcase._formats.load import load_problem
 
 
 def test_gen_and_check(fresh, judge):

@@ -86,7 +86,7 @@ def test_full_disk(made, monkeypatch, writes_that_fit):
 KILLED = """
 import os, pathlib, sys
 from hardcase._judging.engine import Engine
-from hardcase._problem.load import load_problem
+from hardcase._formats.load import load_problem
 from hardcase._workflows.generate import generate, swapping
 
 def die(*_):

@@ -3,8 +3,8 @@
 import pytest
 
 from hardcase._errors import JudgeError, ProblemError
+from hardcase._judging.grade import grade
 from hardcase._problem.source import source_from_text
-from hardcase._workflows.grade import grade
 
 YAML = "problems/double.yaml"
 SOLUTION = "reference/double/accepted/double.py"

@@ -8,8 +8,8 @@ import pytest
 from support import write_tree
 
 from hardcase._errors import JudgeError, ProblemError, UsageError
-from hardcase._problem import pinned_data, problem_file
-from hardcase._problem.load import load_problem
+from hardcase._formats.load import load_problem
+from hardcase._formats.native import pinned_data, problem_file
 from hardcase._workflows.generate import Change, save_case
 
 YAML = "problems/double.yaml"

@@ -6,7 +6,7 @@ from support import engine_on, graded
 
 from hardcase import problem_from_tests
 from hardcase._judging.case import CaseJudge, applied_limits
-from hardcase._problem.model import Helper, Source
+from hardcase._problem.model import Helper, Source, task_with
 
 
 def problem_with(role, code, protocol="icpc", files=None, **changes):
@@ -15,8 +15,9 @@ def problem_with(role, code, protocol="icpc", files=None, **changes):
         Source(f"{role}.py", files or {"a.py": f"import os, sys\n{code}".encode()}), protocol
     )
     limits = structs.replace(problem.limits, helper_time_s=changes.pop("helper_time_s", 5))
-    helpers = {"checkers": (helper,)} if role == "checker" else {"interactor": helper}
-    return structs.replace(problem, limits=limits, **helpers, **changes)
+    task = task_with(helper if role == "interactor" else None, changes.pop("max_passes", 1))
+    checkers = (helper,) if role == "checker" else ()
+    return structs.replace(problem, limits=limits, task=task, checkers=checkers, **changes)
 
 
 @pytest.mark.parametrize(

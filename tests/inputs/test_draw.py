@@ -4,10 +4,10 @@ from collections import Counter
 import pytest
 
 from hardcase._errors import ProblemError
-from hardcase._inputs.arrangements import ARRANGEMENTS, STRUCTURES
-from hardcase._inputs.draw_graph import TREE_SHAPES
+from hardcase._inputs.draw.arrangements import ARRANGEMENTS, STRUCTURES
+from hardcase._inputs.draw.distribution import SPREADS
+from hardcase._inputs.draw.draw_graph import TREE_SHAPES
 from hardcase._inputs.format import DRAW_VERSION, InputFormat
-from hardcase._inputs.wishes import SPREADS
 
 ARRAY = "n: int 1..50\na: array n of int 1..1000"
 TREE = "n: int 2..50\nt: tree on 1..n, w: int 1..1000"

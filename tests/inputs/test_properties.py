@@ -6,13 +6,13 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hardcase._inputs.chance import Chance
-from hardcase._inputs.draw import draw
-from hardcase._inputs.draw_field import DeadEndError
-from hardcase._inputs.mutate import mutated
-from hardcase._inputs.read import read
+from hardcase._inputs.draw.draw import draw
+from hardcase._inputs.draw.draw_field import DeadEndError
+from hardcase._inputs.draw.mutate import mutated
+from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._inputs.draw.styles import random_style
 from hardcase._inputs.shrink import shrink
-from hardcase._inputs.styles import random_style
+from hardcase._inputs.validate.read import read
 from hardcase._inputs.write import write
 
 seeds = st.integers(0, 2**64)
@@ -23,8 +23,8 @@ def examples(count):
 
 
 def drawn(spec, seed, scale):
-    chance = Chance(seed)
-    return draw(spec, random_style(spec, chance, scale), chance, attempts=40)
+    rng = RandomSource(seed)
+    return draw(spec, random_style(spec, rng, scale), rng, attempts=40)
 
 
 @examples(40)
@@ -40,19 +40,19 @@ def test_what_is_drawn_is_valid_and_reads_back_the_same(any_format, seed, scale)
 @given(seed=seeds, scale=st.integers(0, 12))
 def test_mending_leaves_a_valid_input_alone(any_format, seed, scale):
     record = drawn(any_format.spec, seed, scale)
-    assert draw(any_format.spec, {}, Chance(seed), record) == record
+    assert draw(any_format.spec, {}, RandomSource(seed), record) == record
 
 
 @examples(8)
 @given(seed=seeds, scale=st.integers(1, 12))
 def test_mutations_are_valid_and_leave_their_parent_alone(any_format, seed, scale):
-    spec, chance = any_format.spec, Chance(seed)
+    spec, rng = any_format.spec, RandomSource(seed)
     record = drawn(spec, seed, scale)
     seen = {write(spec, record)}
     for _ in range(15):
         parent, before = record, write(spec, record)
         with suppress(DeadEndError):
-            record = mutated(spec, parent, chance, most_values=2000)
+            record = mutated(spec, parent, rng, most_values=2000)
         assert write(spec, parent) == before
         assert any_format.fault(write(spec, record)) is None
         seen.add(write(spec, record))
@@ -110,6 +110,6 @@ def test_an_edit_that_is_accepted_loses_nothing_in_the_reading(any_format, seed,
     edited = data[:at] + junk.encode() + data[at + 1 :]
     if any_format.fault(edited) is None:
         record = read(spec, edited)
-        assert draw(spec, {}, Chance(0), record) == record  # the drawer, too, finds it valid
+        assert draw(spec, {}, RandomSource(0), record) == record  # the drawer, too, finds it valid
         if not any(field.digits for field in spec.fields.values()):  # 0.50 is written 0.5
             assert write(spec, record) == edited

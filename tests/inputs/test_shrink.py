@@ -2,14 +2,14 @@
 
 import pytest
 
-from hardcase._inputs.chance import Chance
+from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._inputs.draw.resize import dimensions, without
 from hardcase._inputs.format import InputFormat
-from hardcase._inputs.read import read
-from hardcase._inputs.resize import dimensions, without
 from hardcase._inputs.shrink import OutOfTimeError, shrink
 from hardcase._inputs.shrink.items import drop_items
 from hardcase._inputs.shrink.leaps import wander
 from hardcase._inputs.shrink.progress import Progress, parsed
+from hardcase._inputs.validate.read import read
 from hardcase._inputs.write import write
 
 ARRAY = "n: int 1..1000\na: array n of int -10^9..10^9"
@@ -148,7 +148,7 @@ def test_a_drift_reaches_a_failure_with_an_item_to_spare():
     progress = Progress(declared.spec, oracle, parsed(declared.spec, b"50\n" + b"4 " * 49 + b"4\n"))
     drop_items(progress)
     assert progress.best.data.startswith(b"50\n")
-    assert wander(progress, Chance(0), 300)
+    assert wander(progress, RandomSource(0), 300)
     assert int(progress.best.data.split()[0]) < 50
     assert oracle.fails(progress.best.data)
 

@@ -1,8 +1,8 @@
 """Small packages for tests. Their problem is to double a number."""
 
-from hardcase._problem.package.load import load_package
+from hardcase._formats.icpc.load import load_package
+from hardcase._judging.grade import GradeOptions, grade
 from hardcase._problem.source import source_from_text
-from hardcase._workflows.grade import GradeOptions, grade
 
 MODERN = "problem_format_version: 2025-09\nname: Double\nuuid: x\n"
 DOUBLE = "print(2 * int(input()))\n"

@@ -11,15 +11,15 @@ from support import write_tree
 
 from hardcase._blob import MemoryBlob
 from hardcase._errors import ProblemError, UsageError
+from hardcase._formats.icpc.export.latex import to_latex
+from hardcase._formats.icpc.export.run import export
+from hardcase._formats.icpc.export.standalone import comparer
+from hardcase._formats.load import load_problem
 from hardcase._judging.compare import compare
-from hardcase._problem.load import load_problem
+from hardcase._judging.grade import grade
 from hardcase._problem.model import Comparison
-from hardcase._problem.references import reference_source
+from hardcase._programs.references import reference_source
 from hardcase._workflows.check.run import CheckOptions, check
-from hardcase._workflows.export.latex import to_latex
-from hardcase._workflows.export.run import export
-from hardcase._workflows.export.standalone import comparer
-from hardcase._workflows.grade import grade
 
 VERSIONS = pytest.mark.parametrize("version", ["legacy", "2025-09"])
 NAMES = ("easy-1", "easy-2", "hard-3", "hard-4", "last-5")

@@ -1,12 +1,13 @@
 import os
 
 import pytest
+from msgspec.structs import replace
 from packages.building import DOUBLE, MODERN, cases, package, write_package
 
 from hardcase._errors import ProblemError
-from hardcase._problem.load import load_problem
+from hardcase._formats.icpc.load import is_package, load_package
+from hardcase._formats.load import load_problem
 from hardcase._problem.model import Comparison, Margins
-from hardcase._problem.package.load import is_package, load_package
 
 
 def names(problem):
@@ -37,7 +38,7 @@ def test_tests_come_in_the_order_of_their_base_names(tmp_path):
 )
 def test_where_the_time_limit_comes_from(tmp_path, files, seconds, origin):
     problem = load_problem(write_package(tmp_path, files))
-    assert (problem.limits.time_s, problem.package.time_limit_origin) == (seconds, origin)
+    assert (problem.limits.time_s, problem.limits.time_origin) == (seconds, origin)
 
 
 @pytest.mark.parametrize(("text", "memory_mib"), [("", 300), ("limits: {memory: 70}", 70)])
@@ -61,7 +62,9 @@ def test_memlimit_counts_unless_problem_yaml_has_a_limit(tmp_path, text, memory_
 )
 def test_each_version_has_its_own_margins(tmp_path, text, version, margins):
     problem = package(tmp_path, {"problem.yaml": text})
-    assert (problem.package.version, problem.margins) == (version, margins)
+    assert problem.margins == replace(
+        margins, finest_resolution_s=None, advisory=version == "legacy"
+    )
 
 
 def test_legacy_flags_are_the_problems_and_then_the_nearest_groups(tmp_path):
@@ -177,7 +180,7 @@ def test_an_untidy_package_opens_with_warnings(tmp_path):
     (folder / "data/secret/gone.in").symlink_to("nowhere.in")
     problem = load_package(folder)
     assert (names(problem), problem.title, problem.checkers) == (["secret/a"], "B", ())
-    said = "\n".join(problem.warnings + problem.package.remarks)
+    said = "\n".join(problem.warnings + problem.remarks)
     for word in ("author", "lonely.in", "orphan.ans", "(copy)", "gone.in", "README", "notes.txt"):
         assert word in said
     assert "output_validators: not used" in said

@@ -2,8 +2,8 @@ import pytest
 from packages.building import DOUBLE, MODERN, burning, package, unless, write_package
 from support import needs
 
+from hardcase._formats.icpc.load import load_package
 from hardcase._judging.case import applied_limits
-from hardcase._problem.package.load import load_package
 from hardcase._programs.languages import languages
 from hardcase._workflows.check import inference
 from hardcase._workflows.check.run import CheckOptions, check
@@ -39,7 +39,7 @@ def test_opting_out_is_for_one_pattern(tmp_path, engine, pattern, seconds):
         "submissions/wrong_answer/b.py": SLOWISH,
     }
     problem = with_time_limit(engine, package(tmp_path, files))
-    assert (problem.limits.time_s, bool(problem.package.remarks)) == (seconds, seconds > 0.4)
+    assert (problem.limits.time_s, bool(problem.remarks)) == (seconds, seconds > 0.4)
 
 
 def test_python_is_timed_under_pypy_as_juries_do(tmp_path, engine):

@@ -7,8 +7,8 @@ from packages.building import DOUBLE, cases, graded
 from support import write_tree
 
 from hardcase._errors import ProblemError
-from hardcase._problem.load import load_problem
-from hardcase._problem.package import archive
+from hardcase._formats.icpc import archive
+from hardcase._formats.load import load_problem
 
 FILES = {"problem.yaml": "name: Double\n", ".timelimit": "5\n", **cases(secret__a=3)}
 

@@ -5,7 +5,7 @@ import pytest
 
 from hardcase._blob import FileBlob, tidied
 from hardcase._errors import ProblemError
-from hardcase._problem.load import load_problem
+from hardcase._formats.load import load_problem
 
 
 def make(folder, files):
@@ -121,7 +121,7 @@ def test_samples_are_public(tmp_path):
 def test_no_yaml_is_imported(tmp_path):
     make(tmp_path, {"1.in": "", "1.ans": ""})
     code = (
-        "import sys; from hardcase._problem.load import load_problem;"
+        "import sys; from hardcase._formats.load import load_problem;"
         " load_problem(sys.argv[1]); print('yaml' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code, tmp_path]) == b"False\n"

@@ -4,8 +4,8 @@ import pytest
 from support import write_tree
 
 from hardcase._errors import ProblemError, UsageError
+from hardcase._formats.load import load_problem, problem_ids
 from hardcase._problem.in_memory import problem_from_tests
-from hardcase._problem.load import load_problem, problem_ids
 from hardcase._problem.model import Allowance, Comparison
 
 SAMPLE = "samples: [{input: 1, output: 2}]\n"

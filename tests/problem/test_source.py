@@ -2,8 +2,8 @@ import pytest
 from support import write_tree
 
 from hardcase._errors import UsageError
-from hardcase._problem.siblings import read_program
 from hardcase._problem.source import read_source, source_from_text
+from hardcase._programs.imports import read_program
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import functools
 import pytest
 from support import REPO
 
-from hardcase._problem.load import load_problem, problem_ids
+from hardcase._formats.load import load_problem, problem_ids
 from hardcase._workflows.audit.data import duplicates
 
 PROBLEMS = ["blood-donation", "book-delivery", "grand-line"]

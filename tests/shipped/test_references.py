@@ -4,9 +4,9 @@ import pytest
 from support import REPO
 
 from hardcase._blob import MemoryBlob
+from hardcase._formats.load import load_problem
 from hardcase._judging.case import CaseJudge, applied_limits
-from hardcase._problem.load import load_problem
-from hardcase._problem.references import reference_source
+from hardcase._programs.references import reference_source
 
 # Few letters and many free days give journeys of several hand-overs, even in a small club.
 SMALL_INPUTS = {

@@ -102,12 +102,12 @@ def command(
     language, source and perhaps problem. With `auto` as PROBLEM, each submission's name or record
     says which problem it is for.
     """
+    from hardcase._judging.grade import GradeOptions
     from hardcase._judging.results import Verdict
     from hardcase._report.batch_files import write_reports
     from hardcase._report.batch_text import summary_document, summary_text, verdict_totals
     from hardcase._workflows.batch.run import Batch, Request
     from hardcase._workflows.batch.store import open_store
-    from hardcase._workflows.grade import GradeOptions
 
     request = Request(
         problem=problem,

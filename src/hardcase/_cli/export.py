@@ -9,8 +9,8 @@ import click
 from msgspec.structs import asdict
 
 from hardcase._cli import options, output
+from hardcase._formats.icpc.export.run import Version, export
 from hardcase._text import counted, visible
-from hardcase._workflows.export.run import Version, export
 
 
 @click.command("export")

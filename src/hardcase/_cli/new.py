@@ -9,11 +9,10 @@ import click
 
 from hardcase._cli import options, output
 from hardcase._errors import HardcaseError
-from hardcase._problem.load import load_problem
-from hardcase._problem.siblings import shown_path
+from hardcase._formats.load import load_problem
 from hardcase._programs.languages import language_named
 from hardcase._report.generate_text import generated_text
-from hardcase._text import visible
+from hardcase._text import shown_path, visible
 from hardcase._workflows.generate import generate
 from hardcase._workflows.scaffold import SOLUTIONS, scaffold
 

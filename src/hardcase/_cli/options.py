@@ -11,7 +11,7 @@ import click
 
 from hardcase._cli.output import warn
 from hardcase._errors import HardcaseError, UsageError
-from hardcase._problem.load import load_problem, problem_ids
+from hardcase._formats.load import load_problem, problem_ids
 from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Problem
 
 if TYPE_CHECKING:

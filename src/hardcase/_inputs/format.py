@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from hardcase._inputs.bounds import Bound
-    from hardcase._inputs.reach import Reach
-    from hardcase._inputs.syntax import Spec
+    from hardcase._inputs.analysis.bounds import Bound
+    from hardcase._inputs.analysis.reach import Reach
+    from hardcase._inputs.syntax.nodes import Spec
 
 # Raise this whenever a request and seed come to draw other bytes: pinned tests depend on it.
 DRAW_VERSION = 1
@@ -43,7 +43,7 @@ class InputFormat:
     @property
     def spec(self) -> Spec:
         if self._spec is None:
-            from hardcase._inputs.parse import parse
+            from hardcase._inputs.syntax.parse import parse
 
             self._spec = parse(self.text, self.origin, self.first_line)
         return self._spec
@@ -54,42 +54,42 @@ class InputFormat:
 
     def fault(self, data: bytes) -> str | None:
         """Say where and why `data` departs from the format, or return None."""
-        from hardcase._inputs.read import fault
+        from hardcase._inputs.validate.read import fault
 
         return fault(self.spec, data)
 
     def constraints(self) -> tuple[str, ...]:
         """The bounds and conditions as a statement would list them."""
-        from hardcase._inputs.describe import constraints
+        from hardcase._inputs.analysis.describe import constraints
 
         return constraints(self.spec)
 
     def bounds(self) -> tuple[Bound, ...]:
         """The least and greatest value of each number and of each length."""
-        from hardcase._inputs.bounds import bounds
+        from hardcase._inputs.analysis.bounds import bounds
 
         return bounds(self.spec)
 
     def fill(self, statement: str) -> str:
         """Replace placeholders such as {n.max} by their values."""
-        from hardcase._inputs.describe import fill
+        from hardcase._inputs.analysis.describe import fill
 
         return fill(self.spec, statement)
 
     def draw(self, request: Mapping[str, object], seed: int) -> bytes:
         """Make a valid input: the same one on every machine for the same request and seed."""
-        from hardcase._inputs.draw import draw_requested
+        from hardcase._inputs.draw.draw import draw_requested
 
         return draw_requested(self.spec, request, seed)
 
     def reach(self, inputs: Iterable[bytes]) -> tuple[Reach, ...]:
         """Tell, for each end of each bound, whether any of these inputs is at it."""
-        from hardcase._inputs.reach import reach
+        from hardcase._inputs.analysis.reach import reach
 
         return reach(self.spec, inputs)
 
     def validator_program(self) -> str:
         """A Python program with no dependencies that exits 42 on valid input and 43 otherwise."""
-        from hardcase._inputs.standalone import validator_program
+        from hardcase._inputs.validate.standalone import validator_program
 
         return validator_program(self.spec)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from hardcase._inputs.syntax import Either, Field, Line, Repeat, Spec
+from hardcase._inputs.syntax.nodes import Either, Field, Line, Repeat, Spec
 
 if TYPE_CHECKING:
-    from hardcase._inputs.syntax import Block, Record
+    from hardcase._inputs.syntax.nodes import Block, Record
 
 
 def write(spec: Spec, record: Record) -> bytes:

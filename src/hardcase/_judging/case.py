@@ -56,7 +56,7 @@ def _allowance(problem: Problem, language: Language) -> Allowance:
     found = allowances.get("*", Allowance())
     for name in allowances.keys() - {"*"}:
         named = language_named(name)
-        if named is None and problem.package is None:
+        if named is None:
             where = problem.location or problem.id
             raise ProblemError(f"{where}: under `languages`: {unknown_language(name)}")
         if named and named.id == language.id:
@@ -92,8 +92,8 @@ class CaseJudge:
             (helper, build_helper(engine, helper, problem.limits, "checker"))
             for helper in problem.checkers
         ]
-        self._interactor = problem.interactor and build_helper(
-            engine, problem.interactor, problem.limits, "interactor"
+        self._interactor = problem.task.interactor and build_helper(
+            engine, problem.task.interactor, problem.limits, "interactor"
         )
 
     def judge(self, case: Case) -> CaseResult:
@@ -101,7 +101,7 @@ class CaseJudge:
         run, ruling, difference = self._one_pass(case, case.input, {}, transcript)
         passes = 1
         while (given := ruling.next_input) is not None:
-            if passes == self._problem.max_passes:
+            if passes == self._problem.task.passes:
                 ruling = Ruling(
                     Verdict.JE, f"the checker asked for pass {passes + 1}, but {passes} is the most"
                 )
@@ -116,7 +116,7 @@ class CaseJudge:
                 wall_s=max(run.wall_s, earlier.wall_s),
                 memory_kib=max(run.memory_kib, earlier.memory_kib),
             )
-        if self._problem.max_passes > 1 and ruling.verdict is not Verdict.AC:
+        if self._problem.task.passes > 1 and ruling.verdict is not Verdict.AC:
             ruling = structs.replace(ruling, message=f"pass {passes}: {ruling.message}")
         return self._result(case, run, ruling, difference, transcript)
 
@@ -129,7 +129,7 @@ class CaseJudge:
         if self._interactor:
             return EMPTY
         output, ruling = self._trusted_output(given), _ACCEPTED
-        for _ in range(self._problem.max_passes - 1):
+        for _ in range(self._problem.task.passes - 1):
             case = Case("answer", given, output)
             ruling = self._rule_on(case, given, output, ruling.kept)[0]
             if ruling.next_input is None:
@@ -166,7 +166,7 @@ class CaseJudge:
     ) -> tuple[Run, Ruling, Difference | None]:
         from hardcase._judging.interaction import interact
 
-        helper = self._problem.interactor
+        helper = self._problem.task.interactor
         assert self._program and helper and self._interactor
         run, ruling = interact(
             self._engine,

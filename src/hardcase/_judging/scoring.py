@@ -11,7 +11,7 @@ from msgspec import Struct
 from hardcase._errors import JudgeError
 from hardcase._judging.legacy_grader import CustomGrader, Grade, grade_members
 from hardcase._judging.results import CaseResult, GroupResult, Verdict
-from hardcase._problem.model import Case, Group, LegacyGrading
+from hardcase._problem.model import Case, Group, LegacyGrading, same_score
 
 RunCases = Callable[[Sequence[Case]], Generator[CaseResult, None, None]]
 
@@ -55,10 +55,6 @@ def score(root: Group, run: RunCases, *, run_all: bool, custom_grader: CustomGra
         cases=cases,
         message=message,
     )
-
-
-def same_score(first: float, second: float) -> bool:
-    return math.isclose(first, second, rel_tol=1e-9, abs_tol=1e-6)
 
 
 class _Scorer:

@@ -23,14 +23,14 @@ class Validation:
         self.warnings: tuple[str, ...] = ()
         for helper in problem.validators:
             name, language = helper.source.name, helper.source.language
-            if problem.package and language and language_named(language) is None:
+            if problem.foreign_toolchains and language and language_named(language) is None:
                 self.warnings += (f"{name}: skipped, as the language {language} is not installed",)
                 continue
             try:
                 program = build_helper(engine, helper, problem.limits, "input validator")
                 self._validators.append((helper, program))
             except (ToolchainError, ProblemError) as error:
-                if problem.package is None:
+                if not problem.foreign_toolchains:
                     raise
                 self.warnings += (f"{error}; skipped",)
 

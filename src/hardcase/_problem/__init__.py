@@ -1,1 +1,1 @@
-"""The Problem model, and one loader for each way to store a problem."""
+"""The Problem model, which names no format."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -35,12 +36,14 @@ class Allowance(Struct, frozen=True):
 
 
 class Limits(Struct, frozen=True, kw_only=True):
-    time_s: float | None = 1.0  # None: a package whose limit is still to be inferred
+    time_s: float | None = 1.0  # None: it is to be inferred from the references' times
+    time_origin: str = ""  # the file that gave the time limit, or how it was inferred
     memory_mib: int = 256
     output_mib: int = 64
     output_counts_stderr: bool = False
     file_writing: bool = True  # whether a submission may write in its working folder
     source_kib: int = 1024
+    source_limit_binds_references: bool = False
     build_time_s: float = 60.0
     build_memory_mib: int = 2048
     # For the problem's own programs: checkers, interactors, validators and generators.
@@ -57,6 +60,8 @@ class Margins(Struct, frozen=True, kw_only=True):
     accepted: float = 2.0  # slowest accepted run * this <= the limit
     too_slow: float = 1.5  # the limit * this <= a too-slow reference's slowest run
     resolution_s: float = 1.0  # an inferred limit is a multiple of this
+    finest_resolution_s: float | None = 0.1  # for a suggested limit, where no such multiple fits
+    advisory: bool = False  # they only derive the limit, so `check` holds to the usual ones at most
 
 
 class Comparison(Struct, frozen=True, kw_only=True):
@@ -74,6 +79,58 @@ class Helper(Struct, frozen=True):
 
     source: Source
     protocol: Literal["icpc", "testlib"] = "icpc"
+
+
+class Task(Struct, frozen=True):
+    """How a submission gets a test and answers it. `_judging/tasks` has a file for each kind."""
+
+    @property
+    def interactor(self) -> Helper | None:
+        return None
+
+    @property
+    def passes(self) -> int:
+        """The most times that a submission runs for one test."""
+        return 1
+
+    @property
+    def has_one_output(self) -> bool:
+        """Whether a test has one output, which can be judged with no program running."""
+        return self.interactor is None and self.passes == 1
+
+
+class StandardStreams(Task, frozen=True):
+    """The input is standard input, and the output is standard output."""
+
+
+class Interactive(Task, frozen=True):
+    """The submission converses with a program of the problem's."""
+
+    program: Helper
+
+    @property
+    def interactor(self) -> Helper:
+        return self.program
+
+
+class MultiPass(Task, frozen=True):
+    """The checker or interactor may ask for another run, on an input of its own making."""
+
+    each_pass: Task
+    max_passes: int
+
+    @property
+    def interactor(self) -> Helper | None:
+        return self.each_pass.interactor
+
+    @property
+    def passes(self) -> int:
+        return self.max_passes
+
+
+def task_with(interactor: Helper | None, max_passes: int) -> Task:
+    each_pass = Interactive(interactor) if interactor else StandardStreams()
+    return MultiPass(each_pass, max_passes) if max_passes > 1 else each_pass
 
 
 class Case(Struct, frozen=True):
@@ -138,6 +195,10 @@ class Group(Struct, frozen=True, kw_only=True):
                 yield from member.groups()
 
 
+def same_score(first: float, second: float) -> bool:
+    return math.isclose(first, second, rel_tol=1e-9, abs_tol=1e-6)
+
+
 class Claim(Struct, frozen=True, kw_only=True):
     """What a reference says of its own results."""
 
@@ -166,7 +227,7 @@ class Reference(Struct, frozen=True, kw_only=True):
 
 
 class ValidatorTest(Struct, frozen=True):
-    """A package's test of its own validators, never shown to a submission."""
+    """A test of the problem's own validators and checkers, never shown to a submission."""
 
     kind: Literal["invalid_input", "invalid_output", "valid_output"]
     case: Case
@@ -206,17 +267,6 @@ class Plan(Struct, frozen=True, kw_only=True):
     read_only: bool = False  # bundled with an installed copy
 
 
-class Package(Struct, frozen=True, kw_only=True):
-    """What only an ICPC package has."""
-
-    version: Literal["legacy", "2023-07-draft", "2025-09"]
-    folder: Path  # for a zip, where it was unpacked
-    time_limit_origin: str = ""  # the file that gave the limit, or how it was inferred
-    validator_tests: tuple[ValidatorTest, ...] = ()
-    remarks: tuple[str, ...] = ()  # untidiness that matters to `check` but not to a grade
-    lease: object = None  # keeps an unpacked zip in the cache
-
-
 class Problem(Struct, frozen=True, kw_only=True):
     """A problem, ready to grade against."""
 
@@ -230,9 +280,9 @@ class Problem(Struct, frozen=True, kw_only=True):
     cases: tuple[Case, ...] = ()  # in the order of judging
     scoring: Group | None = None  # None: pass or fail
     checkers: tuple[Helper, ...] = ()  # all must accept; none means the built-in comparison
-    interactor: Helper | None = None
-    max_passes: int = 1
+    task: Task = StandardStreams()
     validators: tuple[Helper, ...] = ()
+    validator_tests: tuple[ValidatorTest, ...] = ()
     input_format: InputFormat | None = None
     references: tuple[Reference, ...] = ()
     main_reference: Reference | None = None
@@ -243,4 +293,8 @@ class Problem(Struct, frozen=True, kw_only=True):
     location: Path | None = None  # the YAML file, folder or zip
     secret_paths: tuple[Path, ...] = ()  # kept from submissions even inside a toolchain's folder
     warnings: tuple[str, ...] = ()
-    package: Package | None = None
+    remarks: tuple[str, ...] = ()  # untidiness that matters to `check` but not to a grade
+    # Its programs were written for another judge's toolchains. A missing standard header is then
+    # forgiven, Python may mean PyPy, and a reference or validator that cannot run here is skipped.
+    foreign_toolchains: bool = False
+    lease: object = None  # keeps its files in the cache, if they were unpacked or made there

@@ -18,7 +18,7 @@ from hardcase._problem.model import Limits, Source
 from hardcase._programs import java
 from hardcase._programs.arrange import Arranged, arrange
 from hardcase._programs.compiler import DOES_NOT_COMPILE, compile_in_sandbox
-from hardcase._programs.head_start import NO_HEAD_START, HeadStart, head_start, quick_start
+from hardcase._programs.precompiled import NO_HEAD_START, HeadStart, head_start, quick_start
 from hardcase._programs.program import BuildError, Program
 from hardcase._programs.toolchain import Toolchain, Values
 from hardcase._sandbox.facts import Bundle, Link

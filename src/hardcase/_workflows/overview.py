@@ -9,10 +9,10 @@ from msgspec.structs import asdict
 
 from hardcase._blob import Blob
 from hardcase._errors import HardcaseError
+from hardcase._formats.load import load_problem
+from hardcase._formats.native.problem_set import find_root, problem_files
 from hardcase._judging.case import applied_limits
-from hardcase._problem.load import load_problem
 from hardcase._problem.model import Comparison, Problem, Sample
-from hardcase._problem.problem_set import find_root, problem_files
 from hardcase._programs.languages import languages
 from hardcase._text import decode
 
@@ -75,8 +75,8 @@ def list_problems(root: str | os.PathLike[str] | None) -> Listing:
 def summarize(problem: Problem) -> Summary:
     kinds = {
         "checker": bool(problem.checkers),
-        "interactive": problem.interactor is not None,
-        "multi-pass": problem.max_passes > 1,
+        "interactive": problem.task.interactor is not None,
+        "multi-pass": problem.task.passes > 1,
         "scored": problem.scoring is not None and problem.scoring.max_score != 0,
     }
     return Summary(
@@ -101,8 +101,8 @@ def overview(problem: Problem) -> Overview:
         samples=problem.samples or _public_tests(problem),
         output_limit_mib=problem.limits.output_mib,
         languages=_language_limits(problem),
-        comparison=None if problem.checkers or problem.interactor else problem.comparison,
-        max_passes=problem.max_passes,
+        comparison=None if problem.checkers or problem.task.interactor else problem.comparison,
+        max_passes=problem.task.passes,
         groups=tuple(
             GroupSummary(group.name, group.max_score, len(list(group.cases())), group.requires)
             for group in (groups if "scored" in summary.kinds else [])
@@ -115,7 +115,7 @@ def _public_tests(problem: Problem) -> tuple[Sample, ...]:
         head = blob.read(_SAMPLE_BYTES + 1)
         return decode(head[:_SAMPLE_BYTES]) + ("…\n" if len(head) > _SAMPLE_BYTES else "")
 
-    public = [case for case in problem.cases if case.public and not problem.interactor]
+    public = [case for case in problem.cases if case.public and not problem.task.interactor]
     return tuple(Sample(start(case.input), start(case.answer)) for case in public[:_SAMPLES_SHOWN])
 
 

@@ -58,8 +58,12 @@ def limited(problem: Problem, inferred: Inferred) -> Problem:
         allowances["python"] = Allowance(inferred.python_factor, extra_memory_mib=0)
     return replace(
         problem,
-        limits=replace(problem.limits, time_s=inferred.limit_s, allowances=allowances),
-        package=problem.package and replace(problem.package, time_limit_origin=inferred.origin),
+        limits=replace(
+            problem.limits,
+            time_s=inferred.limit_s,
+            time_origin=inferred.origin,
+            allowances=allowances,
+        ),
     )
 
 
@@ -91,8 +95,8 @@ def _key(engine: Engine, problem: Problem) -> str:
         return digests[origin]
 
     shape = (
-        *(problem.cases, problem.limits, problem.margins, problem.max_passes),
-        *(problem.checkers, problem.interactor, problem.includes, problem.languages),
+        *(problem.cases, problem.limits, problem.margins, problem.task.passes),
+        *(problem.checkers, problem.task.interactor, problem.includes, problem.languages),
         [list(_reference_shape(engine, reference)) for reference in problem.references],
     )
     # A home folder, and so the cache, may be shared by machines of different speeds.
@@ -102,7 +106,7 @@ def _key(engine: Engine, problem: Problem) -> str:
 
 
 def _reference_shape(engine: Engine, reference: Reference) -> Iterator[object]:
-    from hardcase._problem.references import reference_source
+    from hardcase._programs.references import reference_source
 
     yield reference.name, reference.claims
     with contextlib.suppress(HardcaseError):  # one that cannot run counts by its name alone

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from hardcase._inputs.chance import Chance
+from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.shrink.items import drop_items
 from hardcase._inputs.shrink.leaps import leap, restart, rival_wins, wander
 from hardcase._inputs.shrink.progress import (
@@ -16,7 +16,7 @@ from hardcase._inputs.shrink.progress import (
     parsed,
 )
 from hardcase._inputs.shrink.values import simplify_values
-from hardcase._inputs.syntax import Spec
+from hardcase._inputs.syntax.nodes import Spec
 
 __all__ = ["Oracle", "OutOfTimeError", "shrink"]
 
@@ -40,22 +40,22 @@ def shrink(
 
     `others` are valid inputs that may fail too. `remake` may give a smaller failure by other means.
     """
-    progress, chance = Progress(spec, oracle, parsed(spec, data)), Chance(seed)
+    progress, rng = Progress(spec, oracle, parsed(spec, data)), RandomSource(seed)
     with suppress(OutOfTimeError):
         drop_items(progress)
         if len(progress.best.cells.codes) > READABLE_VALUES and (remade := remake()):
-            rival_wins(progress, remade, chance.fork(), 0)
+            rival_wins(progress, remade, rng.fork(), 0)
         dropped = progress.best
         # Before values too: those tuned to the brink of passing leave no room to drop anything.
-        while leap(progress, chance.fork(), leaps // 3):
+        while leap(progress, rng.fork(), leaps // 3):
             pass
-        restart(progress, others, chance.fork(), leaps // 6)
+        restart(progress, others, rng.fork(), leaps // 6)
         # Where dropping alone got as far, the size is most likely a hard bound of the bug.
-        while progress.best is not dropped and wander(progress, chance.fork(), 2 * leaps):
+        while progress.best is not dropped and wander(progress, rng.fork(), 2 * leaps):
             pass
         _simplify(progress)
         # Now only what matters is left, so that changing it is more likely to keep the failure.
-        while leap(progress, chance.fork(), leaps):
+        while leap(progress, rng.fork(), leaps):
             _simplify(progress)
     return progress.best.data
 

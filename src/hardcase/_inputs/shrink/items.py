@@ -7,12 +7,12 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from hardcase._inputs.chance import Chance
-from hardcase._inputs.resize import Dimension, has_graph, pointed_at, without
+from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._inputs.draw.resize import Dimension, has_graph, pointed_at, without
 from hardcase._inputs.shrink.progress import Progress
 
 if TYPE_CHECKING:
-    from hardcase._inputs.syntax import Record
+    from hardcase._inputs.syntax.nodes import Record
 
 _LARGE = 2000  # values
 _GLANCE = 6
@@ -95,7 +95,7 @@ def _drop_pointed_at(progress: Progress, number: int) -> None:
     if 0 < len(pointed) <= _FEW_POINTERS:
         progress.adopt(
             (heir, without(spec, best.record, dimension, [gone], heir=heir))
-            for heir in Chance(0).shuffled(range(dimension.size))
+            for heir in RandomSource(0).shuffled(range(dimension.size))
             for gone in pointed
             if heir != gone
         )

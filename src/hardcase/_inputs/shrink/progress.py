@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
-from hardcase._inputs.chance import Chance
-from hardcase._inputs.draw import draw
-from hardcase._inputs.draw_field import DeadEndError
-from hardcase._inputs.read import read
+from hardcase._inputs.draw.distribution import Distribution
+from hardcase._inputs.draw.draw import draw
+from hardcase._inputs.draw.draw_field import DeadEndError
+from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._inputs.draw.resize import Dimension, dimensions
 from hardcase._inputs.records import Cells, cells_of
-from hardcase._inputs.resize import Dimension, dimensions
 from hardcase._inputs.shrink.simpler import variety
-from hardcase._inputs.syntax import Spec
-from hardcase._inputs.wishes import Wish
+from hardcase._inputs.syntax.nodes import Spec
+from hardcase._inputs.validate.read import read
 from hardcase._inputs.write import write
 
 if TYPE_CHECKING:
-    from hardcase._inputs.syntax import Record
+    from hardcase._inputs.syntax.nodes import Record
 
 T = TypeVar("T")
 
@@ -64,7 +64,7 @@ class Progress:
         self.oracle = oracle
         self.best = start
         self.offered = 0  # inputs that came before each success, whatever the oracle read ahead
-        self._padding = {slot: Wish(width=0, anchor="zero") for slot in spec.fields}
+        self._padding = {slot: Distribution(width=0, anchor="zero") for slot in spec.fields}
 
     def worth(self, attempts: int) -> int:
         """Fewer attempts for a large input: they are slow, and polish will not make it readable."""
@@ -72,7 +72,7 @@ class Progress:
 
     def mended(self, template: Record) -> Record:
         """Raises DeadEndError."""
-        return draw(self.spec, self._padding, Chance(0), template, attempts=2)
+        return draw(self.spec, self._padding, RandomSource(0), template, attempts=2)
 
     def adopt(self, templates: Iterable[tuple[T, Record]]) -> T | None:
         """Move to the first of these that is simpler and still fails, and return its tag."""

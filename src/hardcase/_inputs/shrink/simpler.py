@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 
-from hardcase._inputs.guards import guards_of
+from hardcase._inputs.analysis.roles import roles_of
+from hardcase._inputs.draw.guards import guards_of
 from hardcase._inputs.records import Cells
-from hardcase._inputs.roles import roles_of
-from hardcase._inputs.syntax import Field, Spec
+from hardcase._inputs.syntax.nodes import Field, Spec
 
 
 def simplest(spec: Spec, field: Field) -> int:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import suppress
 
+from hardcase._inputs.analysis.roles import roles_of
 from hardcase._inputs.records import with_codes
-from hardcase._inputs.roles import roles_of
 from hardcase._inputs.shrink import simpler
 from hardcase._inputs.shrink.progress import Progress
 

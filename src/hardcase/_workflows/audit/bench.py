@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from hardcase._judging.case import CaseJudge, applied_limits
+from hardcase._judging.grade import build_submission
 from hardcase._judging.results import CaseResult, Verdict
 from hardcase._problem.model import Problem, Source
-from hardcase._workflows.grade import build_submission
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine

@@ -15,7 +15,7 @@ from hardcase._workflows.audit.bench import Bench
 from hardcase._workflows.audit.results import Hole, UnreachedBound
 
 if TYPE_CHECKING:
-    from hardcase._inputs.reach import Reach
+    from hardcase._inputs.analysis.reach import Reach
 
 _DRAWS_PER_BOUND = 5
 

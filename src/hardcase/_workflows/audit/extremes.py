@@ -22,7 +22,7 @@ from hardcase._workflows.stress.offers import Offer
 from hardcase._workflows.stress.referee import TrustedFailedError, about
 
 if TYPE_CHECKING:
-    from hardcase._inputs.syntax import Record
+    from hardcase._inputs.syntax.nodes import Record
 
 _CORNERS = (
     *({"sizes": "max", "values": values} for values in ("max", "min", "high", "extremes")),
@@ -83,8 +83,8 @@ def larger_answer(bench: Bench, hunter: Hunter, starts: list[Probe]) -> Probe | 
         assert best
         parent = best
         parent.record = parent.record or offers.parsed(parent.probe.offer.data)
-        chance = offers.chance(number)
-        offer = parent.record and offers.changed(parent.probe.offer, parent.record, chance)
+        rng = offers.rng(number)
+        offer = parent.record and offers.changed(parent.probe.offer, parent.record, rng)
         probe = _answered(hunter, offer) if offer else None
         return _Height(_magnitude(probe.case), probe) if probe else None
 

@@ -8,8 +8,8 @@ from hardcase._errors import UsageError
 from hardcase._judging.case import CaseJudge
 from hardcase._judging.results import CaseResult, Verdict
 from hardcase._problem.model import Case, Reference
-from hardcase._problem.references import reference_source
 from hardcase._programs.build import BuildError
+from hardcase._programs.references import reference_source
 from hardcase._workflows.audit.bench import Bench
 from hardcase._workflows.audit.results import Catch, WrongReference
 

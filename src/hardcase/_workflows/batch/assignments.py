@@ -10,16 +10,16 @@ from msgspec.structs import replace
 
 from hardcase._cache import content_key
 from hardcase._errors import HardcaseError, JudgeError, ProblemError, UsageError
+from hardcase._formats.load import load_problem, problem_ids
+from hardcase._formats.native.problem_set import problem_files
 from hardcase._judging.case import applied_limits
-from hardcase._problem.load import load_problem, problem_ids
+from hardcase._judging.grade import GradeOptions
 from hardcase._problem.model import Comparison, Margins, Problem, Source
-from hardcase._problem.problem_set import problem_files
 from hardcase._problem.source import is_litter
 from hardcase._programs.languages import language_of, languages
 from hardcase._version import __version__
 from hardcase._workflows.batch.keys import Digester
 from hardcase._workflows.batch.rows import storable
-from hardcase._workflows.grade import GradeOptions
 
 
 class Assignment:
@@ -65,7 +65,9 @@ class Assignment:
             id=self.name,
             cases=(),
             scoring=None,
-            limits=replace(problem.limits, time_s=None, memory_mib=0, allowances={}),
+            limits=replace(
+                problem.limits, time_s=None, time_origin="", memory_mib=0, allowances={}
+            ),
             includes={name: files for name, files in problem.includes.items() if name in names},
         )
         return self.digester.key((__version__, language, limits, rules))
@@ -73,14 +75,6 @@ class Assignment:
 
 def judging_part(problem: Problem) -> Problem:
     """Strip what has no say in a verdict. A field that is added to the model later stays in."""
-    package = problem.package and replace(
-        problem.package,
-        folder=Path(),
-        time_limit_origin="",
-        validator_tests=(),
-        remarks=(),
-        lease=None,
-    )
     return replace(
         problem,
         title="",
@@ -96,14 +90,17 @@ def judging_part(problem: Problem) -> Problem:
         location=None,
         secret_paths=(),
         warnings=(),
-        package=package,
+        validator_tests=(),
+        remarks=(),
+        lease=None,
+        limits=replace(problem.limits, time_origin=""),
     )
 
 
 def _helper_languages(problem: Problem) -> set[str]:
     groups = problem.scoring.groups() if problem.scoring else ()
     graders = [group.legacy.grader for group in groups if group.legacy]
-    helpers = [*problem.checkers, problem.interactor, *graders]
+    helpers = [*problem.checkers, problem.task.interactor, *graders]
     found = set()
     for helper in filter(None, helpers):
         with contextlib.suppress(UsageError):  # it has its own build script, or grading will say

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from hardcase._cache import content_key
 from hardcase._errors import HardcaseError, ToolchainError, UsageError
 from hardcase._judging.engine import Engine
+from hardcase._judging.grade import GradeOptions, grade
 from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
 from hardcase._problem.model import Problem, Source
 from hardcase._workflows.batch.rows import Grade
-from hardcase._workflows.grade import GradeOptions, grade
 
 if TYPE_CHECKING:
     from hardcase._workflows.batch.assignments import Assignment

@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import UsageError
+from hardcase._judging.grade import GradeOptions
 from hardcase._judging.results import Verdict
 from hardcase._programs.languages import Language
 from hardcase._text import counted
@@ -25,7 +26,6 @@ from hardcase._workflows.batch.intake.submissions import read_submissions
 from hardcase._workflows.batch.jobs import Grader, Job
 from hardcase._workflows.batch.rows import Grade, ProblemSheet, Summary, Test, storable
 from hardcase._workflows.batch.store import Store
-from hardcase._workflows.grade import GradeOptions
 
 AUTO = "auto"
 _FAULTS_KEPT = 5

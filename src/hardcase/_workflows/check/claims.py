@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec import Struct
 
 from hardcase._judging.results import CaseResult, GroupResult, Verdict
-from hardcase._judging.scoring import same_score
 from hardcase._problem.claims import ACCEPTED, ANY, REJECTED, verdicts
-from hardcase._problem.model import Claim, Group
+from hardcase._problem.model import Claim, Group, same_score
 
 
 class Outcome(Struct, frozen=True, kw_only=True):

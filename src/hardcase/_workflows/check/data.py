@@ -36,7 +36,7 @@ def check_data(engine: Engine, problem: Problem) -> DataFindings:
         for case, fault in zip(problem.cases, found, strict=True):
             if fault:
                 faults.append(f"test {case.name} is invalid: {fault}")
-        tests = [*_answers_as_outputs(problem), *_validator_tests(problem, validated)]
+        tests = list(_validator_tests(problem, validated))
         if tests:
             limits = AppliedLimits(time_s=1.0, memory_mib=1, output_mib=1)  # no submission runs
             judge = CaseJudge(engine, problem, None, limits, evidence="none")
@@ -50,21 +50,9 @@ def check_data(engine: Engine, problem: Problem) -> DataFindings:
 
 
 def _validator_tests(problem: Problem, validated: bool) -> Iterator[ValidatorTest]:
-    for test in problem.package.validator_tests if problem.package else ():
-        if validated if test.kind == "invalid_input" else _has_outputs(problem):
+    for test in problem.validator_tests:
+        if validated if test.kind == "invalid_input" else problem.task.has_one_output:
             yield test
-
-
-def _answers_as_outputs(problem: Problem) -> Iterator[ValidatorTest]:
-    """A sample's output must be accepted. Other answers may be notes for the checker."""
-    if problem.checkers and _has_outputs(problem) and problem.package is None:
-        for case in problem.cases:
-            if case.name.startswith("sample-"):
-                yield ValidatorTest("valid_output", case, case.answer)
-
-
-def _has_outputs(problem: Problem) -> bool:
-    return problem.interactor is None and problem.max_passes == 1
 
 
 def _fault(test: ValidatorTest, validation: Validation, judge: CaseJudge) -> str | None:

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hardcase._judging.grade import custom_grader
 from hardcase._judging.results import AppliedLimits, CaseResult, Verdict
-from hardcase._judging.scoring import same_score, score
+from hardcase._judging.scoring import score
 from hardcase._problem.claims import ACCEPTED
-from hardcase._problem.model import Case, Margins, Problem, Reference
+from hardcase._problem.model import Case, Margins, Problem, Reference, same_score
 from hardcase._workflows.check import claims
 from hardcase._workflows.check.claims import Outcome
 from hardcase._workflows.check.margins import Bound, breach
 from hardcase._workflows.check.results import CaseTime, ReferenceReport, Timing
 from hardcase._workflows.check.trial import Trial
-from hardcase._workflows.grade import custom_grader
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine

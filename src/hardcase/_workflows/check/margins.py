@@ -10,8 +10,6 @@ from msgspec import Struct
 from hardcase._problem.model import Margins, Problem
 from hardcase._workflows.check.results import Timing
 
-_FINEST_STEP_S = 0.1
-
 
 class Bound(Struct, frozen=True):
     """A measured time that the limit must stay above (lower) or below (upper)."""
@@ -27,8 +25,8 @@ class Bound(Struct, frozen=True):
 
 
 def binding_margins(problem: Problem) -> Margins:
-    """Legacy multipliers are for working a limit out; its tools never fail a package on them."""
-    if problem.package is None or problem.package.version != "legacy":
+    """The margins that a reference fails for missing."""
+    if not problem.margins.advisory:
         return problem.margins
     usual = Margins()
     return Margins(
@@ -70,6 +68,6 @@ def suitable_range(bounds: Sequence[Bound], margins: Margins) -> tuple[float | N
 def suggest(problem: Problem, least_s: float | None, most_s: float | None) -> float | None:
     if least_s is None:
         return None
-    steps = [problem.margins.resolution_s] + ([] if problem.package else [_FINEST_STEP_S])
+    steps = filter(None, (problem.margins.resolution_s, problem.margins.finest_resolution_s))
     candidates = (round_up(least_s, step_s) for step_s in steps)
     return next((limit for limit in candidates if most_s is None or limit <= most_s), None)

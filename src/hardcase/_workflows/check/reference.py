@@ -8,17 +8,17 @@ from msgspec.structs import replace
 
 from hardcase._errors import ProblemError, ToolchainError, UsageError
 from hardcase._judging.case import applied_limits
+from hardcase._judging.grade import build_submission
 from hardcase._judging.results import Verdict
 from hardcase._problem.claims import TIMED_OUT
 from hardcase._problem.model import Problem, Reference
-from hardcase._problem.references import reference_source
 from hardcase._programs.build import BuildError
 from hardcase._programs.languages import language_named, language_of
+from hardcase._programs.references import reference_source
 from hardcase._workflows.check import claims
 from hardcase._workflows.check.examination import Checked, Examination, Rules
 from hardcase._workflows.check.results import ReferenceReport
 from hardcase._workflows.check.trial import Trial
-from hardcase._workflows.grade import build_submission
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
@@ -45,16 +45,16 @@ def build_reference(
         source = reference_source(reference)
         language_of(source)
     except (ProblemError, UsageError) as error:
-        if problem.package:
+        if problem.foreign_toolchains:
             return replace(report, notes=(_why_stray(reference, error),))
         return replace(report, status="failed", faults=(str(error),))
     size_kib = sum(map(len, source.files.values())) / 1024
-    if problem.package and size_kib > problem.limits.source_kib:
+    if problem.limits.source_limit_binds_references and size_kib > problem.limits.source_kib:
         fault = f"its {size_kib:.0f} KiB are over the code limit of {problem.limits.source_kib} KiB"
         return replace(report, status="failed", faults=(fault,))
     may_not_compile = all(Verdict.CE in claim.overall for claim in reference.claims)
     try:
-        jury = bool(problem.package) and not may_not_compile
+        jury = problem.foreign_toolchains and not may_not_compile
         program = build_submission(engine, problem, source, jury=jury)
         if program.unchecked is not None:
             engine.check_syntax(program, problem.limits)
@@ -87,7 +87,7 @@ def check_reference(
     """`trial` holds the runs that inferring the time limit already made."""
     checked = _check_once(engine, problem, reference, rules, trial)
     report = checked.report
-    if problem.package and report.language == "python" and report.status == "failed":
+    if problem.foreign_toolchains and report.language == "python" and report.status == "failed":
         # The jury most likely ran PyPy, which is faster and counts recursion more loosely.
         again = _check_once(engine, problem, with_pypy(reference), rules, None)
         # A run that only misses a margin still gives the jury's verdict.
@@ -115,7 +115,9 @@ def _check_once(
         timed = any(claim.time_bound for claim in reference.claims)
         cap_s = limits.time_s * (max(rules.binding.too_slow, 1.0) if timed else 1.0)
         # Juries' tools measure output after the run, so to them an endless printer is too slow.
-        too_slow = bool(problem.package) and any(c.required == TIMED_OUT for c in reference.claims)
+        too_slow = problem.foreign_toolchains and any(
+            c.required == TIMED_OUT for c in reference.claims
+        )
         capped = replace(limits, time_s=cap_s)
         trial = Trial(engine, problem, program, capped, flood_times_out=too_slow)
     checked = Examination(engine, problem, reference, rules, trial, limits).run(program.language.id)

@@ -127,7 +127,7 @@ def _overridden(margins: Margins, options: CheckOptions) -> Margins:
 def _origin(problem: Problem, options: CheckOptions) -> str:
     if options.time_limit_s is not None:
         return "--time-limit"
-    return problem.package.time_limit_origin if problem.package else ""
+    return problem.limits.time_origin
 
 
 def _missing(problem: Problem) -> Iterator[str]:
@@ -139,5 +139,4 @@ def _warnings(problem: Problem, references: tuple[ReferenceReport, ...]) -> Iter
     accepted = [report for report in references if report.name.startswith("accepted/")]
     if accepted and all(report.status == "skipped" for report in accepted):
         yield "no accepted reference could be run, so nothing confirms the answers"
-    if problem.package:
-        yield from problem.package.remarks
+    yield from problem.remarks

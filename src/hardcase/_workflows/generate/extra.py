@@ -10,12 +10,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError, UsageError
+from hardcase._formats.native import manifest as manifests
+from hardcase._formats.native.plan_section import derive_seed, is_seeded
+from hardcase._formats.native.problem_set import is_installed
 from hardcase._judging.engine import Engine
-from hardcase._problem import manifest as manifests
 from hardcase._problem.model import Problem, Recipe
-from hardcase._problem.plan_section import derive_seed, is_seeded
-from hardcase._problem.problem_set import is_installed
-from hardcase._problem.siblings import shown_path
+from hardcase._text import shown_path
 from hardcase._workflows.generate import swapping
 from hardcase._workflows.generate.making import Maker
 from hardcase._workflows.generate.results import Change, Generated

@@ -10,21 +10,21 @@ from msgspec.structs import replace
 from hardcase import _cache
 from hardcase._blob import EMPTY, MemoryBlob
 from hardcase._errors import HardcaseError, JudgeError, ProblemError
+from hardcase._formats.native.manifest import generator_args
+from hardcase._formats.native.pinned_data import case_of
 from hardcase._judging.case import CaseJudge, applied_limits
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
 from hardcase._judging.validation import Validation
 from hardcase._judging.verdict import describe_failure
 from hardcase._problem.in_memory import clean_bytes
-from hardcase._problem.manifest import generator_args
 from hardcase._problem.model import Problem, Recipe, Source
-from hardcase._problem.pinned_data import case_of
-from hardcase._problem.references import reference_source
-from hardcase._problem.siblings import read_program, shown_path
 from hardcase._programs.build import BuildError
+from hardcase._programs.imports import read_program
 from hardcase._programs.program import Program
+from hardcase._programs.references import reference_source
 from hardcase._sandbox.facts import RunLimits
-from hardcase._text import decode, visible
+from hardcase._text import decode, shown_path, visible
 
 # A slow solution is for `check` to complain of. Here it is stopped only when it seems stuck.
 _PATIENCE = 10
@@ -77,8 +77,8 @@ class Maker:
     def answer(self, recipe: Recipe, content: bytes) -> bytes:
         problem = self._problem
         # Over several passes a solution has no one output that could overrule the written one.
-        as_written = problem.max_passes > 1 or not problem.main_reference
-        if problem.interactor or (recipe.output is not None and as_written):
+        as_written = problem.task.passes > 1 or not problem.main_reference
+        if problem.task.interactor or (recipe.output is not None and as_written):
             return recipe.output or b""
         judge = self._solution(recipe)
         try:
@@ -93,7 +93,7 @@ class Maker:
         if not problem.main_reference:
             return
         case = case_of(problem, recipe, MemoryBlob(content), MemoryBlob(answer))
-        converses = problem.interactor is not None or problem.max_passes > 1
+        converses = problem.task.interactor is not None or problem.task.passes > 1
         if converses or problem.checkers:
             judge = self._solution(recipe)
             result = judge.judge(case) if converses else judge.check(case, case.answer)

@@ -12,13 +12,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError, UsageError
+from hardcase._formats.native import manifest as manifests
+from hardcase._formats.native.manifest import DamagedManifestError, Entry, Manifest
+from hardcase._formats.native.pinned_data import stray_warning, strays
 from hardcase._inputs.format import DRAW_VERSION
 from hardcase._judging.engine import Engine
-from hardcase._problem import manifest as manifests
-from hardcase._problem.manifest import DamagedManifestError, Entry, Manifest
 from hardcase._problem.model import Plan, Problem, Recipe
-from hardcase._problem.pinned_data import stray_warning, strays
-from hardcase._problem.siblings import shown_path
+from hardcase._text import shown_path
 from hardcase._workflows.generate import soundness, swapping, toolchains
 from hardcase._workflows.generate.making import Maker
 from hardcase._workflows.generate.results import Change, Generated
@@ -225,13 +225,13 @@ def _manifest_without_tests(problem: Problem, plan: Plan, old: Manifest) -> Mani
     solution = plan.solution or old.solution
     names = {manifests.source_name(recipe, plan) for recipe in plan.recipes} | {solution}
     withheld = {name: sha256 for name, sha256 in old.sources.items() if name in names}
-    helpers = (*problem.validators, None, *problem.checkers, None, problem.interactor)
+    helpers = (*problem.validators, None, *problem.checkers, None, problem.task.interactor)
     rules = (
         problem.input_format.text if problem.input_format else None,
         [helper and (helper.protocol, manifests.source_hash(helper.source)) for helper in helpers],
         [(recipe.name, recipe.validator_args) for recipe in plan.recipes if recipe.validator_args],
         problem.comparison,
-        problem.max_passes,
+        problem.task.passes,
     )
     return Manifest(
         format=manifests.FORMAT,

@@ -8,12 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from hardcase._errors import UsageError
+from hardcase._formats.native import manifest as manifests
+from hardcase._formats.native.plan_section import is_name
+from hardcase._formats.native.problem_file import load_problem_file
 from hardcase._judging.engine import Engine
-from hardcase._problem import manifest as manifests
 from hardcase._problem.in_memory import clean_bytes
 from hardcase._problem.model import Plan, Problem
-from hardcase._problem.plan_section import is_name
-from hardcase._problem.problem_file import load_problem_file
 from hardcase._workflows.generate import swapping
 from hardcase._workflows.generate.pinned import Generation, refuse_if_installed
 

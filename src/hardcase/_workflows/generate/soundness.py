@@ -11,11 +11,11 @@ from contextlib import closing
 from msgspec.structs import replace
 
 from hardcase._errors import JudgeError
+from hardcase._formats.native.manifest import Entry
+from hardcase._formats.native.plan_section import derive_seed, is_seeded
 from hardcase._judging.engine import Engine
-from hardcase._problem.manifest import Entry
 from hardcase._problem.model import Problem, Recipe
-from hardcase._problem.plan_section import derive_seed, is_seeded
-from hardcase._problem.siblings import shown_path
+from hardcase._text import shown_path
 from hardcase._workflows.generate.making import Maker, generator_source
 
 _OTHER_SEEDS = 3  # a generator of tiny inputs may repeat itself once or twice by chance

@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hardcase._errors import JudgeError
-from hardcase._problem.manifest import set_aside
-from hardcase._problem.siblings import shown_path
+from hardcase._formats.native.manifest import set_aside
+from hardcase._text import shown_path
 
 _AT_FDCWD = -100
 _SWAP_FLAG = 2  # RENAME_EXCHANGE on Linux, RENAME_SWAP on macOS

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from hardcase._errors import JudgeError, UsageError
-from hardcase._problem.problem_set import is_installed, nearest_root, problem_files
-from hardcase._problem.siblings import shown_path
+from hardcase._formats.native.problem_set import is_installed, nearest_root, problem_files
+from hardcase._text import shown_path
 
 SOLUTIONS = {"python": "solution.py", "cpp": "solution.cpp"}
 _TEMPLATES = Path(__file__).parent / "templates"

@@ -11,24 +11,24 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError
-from hardcase._inputs.chance import Chance
-from hardcase._inputs.draw import draw
-from hardcase._inputs.draw_field import DeadEndError
-from hardcase._inputs.mutate import mutated
-from hardcase._inputs.read import read
-from hardcase._inputs.read_field import InvalidInputError
-from hardcase._inputs.styles import random_style, scaled_down
-from hardcase._inputs.wishes import Wish
+from hardcase._formats.native.manifest import generator_args
+from hardcase._formats.native.plan_section import MAX_SEED, is_seeded
+from hardcase._inputs.draw.distribution import Distribution
+from hardcase._inputs.draw.draw import draw
+from hardcase._inputs.draw.draw_field import DeadEndError
+from hardcase._inputs.draw.mutate import mutated
+from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._inputs.draw.styles import random_style, scaled_down
+from hardcase._inputs.validate.read import read
+from hardcase._inputs.validate.read_field import InvalidInputError
 from hardcase._inputs.write import write
 from hardcase._judging.engine import Engine
-from hardcase._problem.manifest import generator_args
 from hardcase._problem.model import Case, Problem, Recipe
-from hardcase._problem.plan_section import MAX_SEED, is_seeded
 from hardcase._workflows.generate.making import Maker
 from hardcase._workflows.stress.results import ORIGINS, Origin
 
 if TYPE_CHECKING:
-    from hardcase._inputs.syntax import Record
+    from hardcase._inputs.syntax.nodes import Record
 
 # An input past this takes so long to draw that it would overrun a search's budget.
 MOST_VALUES = 3_000_000
@@ -76,66 +76,66 @@ class Offers:
     def usual_bytes(self, recipe: Recipe) -> int:
         return self._bytes.get(recipe.name, 0)
 
-    def chance(self, number: int) -> Chance:
-        return Chance(self._seed << 48 | number)
+    def rng(self, number: int) -> RandomSource:
+        return RandomSource(self._seed << 48 | number)
 
     def numbered(self, number: int) -> Offer | None:
         """Small inputs come first and stay the most common. None where one could not be made."""
-        chance = self.chance(number)
+        rng = self.rng(number)
         if not self.drawing:
-            return self._without_drawing(number, chance)
+            return self._without_drawing(number, rng)
         if number < _SMALL_FIRST:
-            return self.drawn(chance, (number + 12) * _SMALL // _SMALL_FIRST)
+            return self.drawn(rng, (number + 12) * _SMALL // _SMALL_FIRST)
         turn, place = divmod(number - _SMALL_FIRST, 4)
         if place == 0 and turn < len(self.tests):
             return self.test(turn)
         if place == 0 and self.tests:
-            return self._changed_test(chance)
+            return self._changed_test(rng)
         if place == 1 and self.recipes and turn % 40 == 39:  # a program is far dearer than a draw
-            return self.generated(self.recipes[turn // 40 % len(self.recipes)], chance)
+            return self.generated(self.recipes[turn // 40 % len(self.recipes)], rng)
         if place == 2 and turn % 200 == 99:
             assert self.spec
-            return self.largest(random_style(self.spec, chance, None), chance)
-        if chance.percent(75):
-            return self.drawn(chance, chance.between(1, _SMALL))
+            return self.largest(random_style(self.spec, rng, None), rng)
+        if rng.percent(75):
+            return self.drawn(rng, rng.between(1, _SMALL))
         # Ten times the size is a tenth as likely, and so gets about the same share of the time.
-        return self.drawn(chance, int(_SMALL / 2 / (chance.fraction() + 1e-9)))
+        return self.drawn(rng, int(_SMALL / 2 / (rng.fraction() + 1e-9)))
 
-    def _without_drawing(self, number: int, chance: Chance) -> Offer | None:
+    def _without_drawing(self, number: int, rng: RandomSource) -> Offer | None:
         if number < len(self.tests):
             return self.test(number)
         turn = number - len(self.tests)
         if self.spec and self.tests:
             turn, place = divmod(turn, 4)
             if place or not self.recipes:
-                return self._changed_test(chance)
+                return self._changed_test(rng)
         if not self.recipes:
             return None
         # Every other turn goes round all the generators; the rest favour those of small inputs.
-        which = chance.scaled(len(self.recipes) - 1) if turn % 2 else turn // 2
-        return self.generated(self.recipes[which % len(self.recipes)], chance)
+        which = rng.scaled(len(self.recipes) - 1) if turn % 2 else turn // 2
+        return self.generated(self.recipes[which % len(self.recipes)], rng)
 
-    def drawn(self, chance: Chance, scale: int) -> Offer | None:
+    def drawn(self, rng: RandomSource, scale: int) -> Offer | None:
         assert self.spec
-        return self.styled(random_style(self.spec, chance, scale), chance)
+        return self.styled(random_style(self.spec, rng, scale), rng)
 
-    def largest(self, style: dict[int, Wish], chance: Chance) -> Offer | None:
+    def largest(self, style: dict[int, Distribution], rng: RandomSource) -> Offer | None:
         """An input of a style for the largest sizes, or as near to those as can be drawn."""
         assert self.spec
         smaller = (scaled_down(self.spec, style, width) for width in (None, 10**6, 10**5, 1500))
-        return next(filter(None, (self.styled(each, chance) for each in smaller)), None)
+        return next(filter(None, (self.styled(each, rng) for each in smaller)), None)
 
-    def styled(self, style: Mapping[int, Wish], chance: Chance) -> Offer | None:
+    def styled(self, style: Mapping[int, Distribution], rng: RandomSource) -> Offer | None:
         assert self.spec
         try:
-            record = draw(self.spec, style, chance, most_values=MOST_VALUES)
+            record = draw(self.spec, style, rng, most_values=MOST_VALUES)
         except DeadEndError:
             return None
         return Offer(write(self.spec, record), "drawn from the format")
 
-    def generated(self, recipe: Recipe, chance: Chance) -> Offer:
+    def generated(self, recipe: Recipe, rng: RandomSource) -> Offer:
         assert recipe.generator
-        seeded = replace(recipe, seed=chance.between(0, MAX_SEED))
+        seeded = replace(recipe, seed=rng.between(0, MAX_SEED))
         command = " ".join([recipe.generator.name, *generator_args(seeded)])
         return Offer(self._maker.input(seeded), f"made by `{command}`", recipe=recipe)
 
@@ -147,24 +147,24 @@ class Offers:
         return Offer(case.input.read(), f"test {case.name}", case, pinned=True, recipe=recipe)
 
     def changed(
-        self, parent: Offer, record: Record, chance: Chance, resize: int = 20
+        self, parent: Offer, record: Record, rng: RandomSource, resize: int = 20
     ) -> Offer | None:
         """`record` holds the parent's values."""
         assert self.spec
         try:
-            for _ in range(1 + chance.scaled(2 if len(parent.data) < _LARGE_BYTES else 0)):
-                record = mutated(self.spec, record, chance, resize=resize, most_values=MOST_VALUES)
+            for _ in range(1 + rng.scaled(2 if len(parent.data) < _LARGE_BYTES else 0)):
+                record = mutated(self.spec, record, rng, resize=resize, most_values=MOST_VALUES)
         except DeadEndError:
             return None
         return Offer(
             write(self.spec, record), parent.origin.removesuffix(", changed") + ", changed"
         )
 
-    def _changed_test(self, chance: Chance) -> Offer | None:
-        point = chance.fraction() * self._weights[-1]
+    def _changed_test(self, rng: RandomSource) -> Offer | None:
+        point = rng.fraction() * self._weights[-1]
         number = next(at for at, weight in enumerate(self._weights) if weight >= point)
         record = self._record_of(number)
-        return None if record is None else self.changed(self.test(number), record, chance)
+        return None if record is None else self.changed(self.test(number), record, rng)
 
     def _read_test(self, number: int) -> Record | None:
         return self.parsed(self.tests[number].input.read())

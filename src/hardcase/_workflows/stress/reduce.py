@@ -12,7 +12,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from hardcase._errors import JudgeError
-from hardcase._inputs.chance import Chance
+from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.shrink import OutOfTimeError, shrink
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
@@ -23,7 +23,7 @@ from hardcase._workflows.stress.results import Finding, OnInput
 from hardcase._workflows.stress.suspect import Outcome, Suspect
 
 T = TypeVar("T")
-_Make = Callable[[Offer, Chance], Offer | None]
+_Make = Callable[[Offer, RandomSource], Offer | None]
 
 _SHRINKABLE = (Verdict.WA, Verdict.RTE, Verdict.AC)  # AC: with only part of the points
 _MOST_TESTS, _SMALL_TEST_BYTES = 100, 4096  # of those that shrinking may start again from
@@ -170,7 +170,7 @@ class Reduction:
     def _failure_under(
         self, make: _Make, found: Offer, number: int
     ) -> tuple[Offer, Outcome] | None:
-        offer = make(found, self._offers.chance(~number))
+        offer = make(found, self._offers.rng(~number))
         if offer is None or len(offer.data) >= len(found.data):
             return None
         self.runs += 1
@@ -178,34 +178,30 @@ class Reduction:
         outcome = self._failure(offer)
         return (offer, outcome) if outcome else None
 
-    def _any_generated(self, found: Offer, chance: Chance) -> Offer | None:
+    def _any_generated(self, found: Offer, rng: RandomSource) -> Offer | None:
         offers = self._offers
         # Arguments that the author never gave may make nonsense, which only a validator can tell.
-        if found.recipe and self._referee.has_validators and chance.percent(75):
-            return self._lowered(found, chance)
+        if found.recipe and self._referee.has_validators and rng.percent(75):
+            return self._lowered(found, rng)
         recipes = [r for r in offers.recipes if offers.usual_bytes(r) <= 2 * len(found.data)]
         recipes += [found.recipe] if found.recipe else []
-        return offers.generated(chance.choice(recipes), chance) if recipes else None
+        return offers.generated(rng.choice(recipes), rng) if recipes else None
 
-    def _lowered(self, found: Offer, chance: Chance) -> Offer | None:
+    def _lowered(self, found: Offer, rng: RandomSource) -> Offer | None:
         assert found.recipe
         try:
-            return self._offers.generated(_with_a_lower_number(found.recipe, chance), chance)
+            return self._offers.generated(_with_a_lower_number(found.recipe, rng), rng)
         except JudgeError:
             return None
 
 
-def _with_a_lower_number(recipe: Recipe, chance: Chance) -> Recipe:
+def _with_a_lower_number(recipe: Recipe, rng: RandomSource) -> Recipe:
     args = list(recipe.args)
     numbers = [(at, m) for at, arg in enumerate(args) if (m := _NUMBER_ARGUMENT.fullmatch(arg))]
     if numbers:
-        at, match = chance.choice(numbers)
+        at, match = rng.choice(numbers)
         value = int(match[2])
-        lower = (
-            chance.scaled(value - 1)
-            if chance.percent(50)
-            else chance.between(value // 2, value - 1)
-        )
+        lower = rng.scaled(value - 1) if rng.percent(50) else rng.between(value // 2, value - 1)
         args[at] = f"{match[1]}{lower}"
     return replace(recipe, args=tuple(args))
 

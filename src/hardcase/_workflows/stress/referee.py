@@ -11,13 +11,13 @@ from hardcase._blob import EMPTY, MemoryBlob
 from hardcase._errors import HardcaseError, JudgeError
 from hardcase._judging.case import CaseJudge, applied_limits
 from hardcase._judging.engine import Engine
+from hardcase._judging.grade import build_submission
 from hardcase._judging.results import Verdict
 from hardcase._judging.validation import Validation
 from hardcase._problem.model import Case, Limits, Problem, Source
-from hardcase._problem.references import reference_source
 from hardcase._programs.program import BuildError, Program
+from hardcase._programs.references import reference_source
 from hardcase._text import counted, visible
-from hardcase._workflows.grade import build_submission
 from hardcase._workflows.stress.offers import Offer
 from hardcase._workflows.stress.suspect import Outcome
 
@@ -89,7 +89,7 @@ class Referee:
 
     @property
     def can_answer(self) -> bool:
-        return self._judge is not None or self._problem.interactor is not None
+        return self._judge is not None or self._problem.task.interactor is not None
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -125,7 +125,7 @@ class Referee:
     def blames(self, outcome: Outcome) -> bool:
         """Whether the trusted solution does better. Raises if the problem does not accept it."""
         problem, case = self._problem, outcome.case
-        converses = problem.interactor is not None or problem.max_passes > 1
+        converses = problem.task.interactor is not None or problem.task.passes > 1
         if not outcome.falls_short or self._judge is None or not (converses or problem.checkers):
             return outcome.falls_short
         result = self._judge.judge(case) if converses else self._judge.check(case, case.answer)

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from hardcase._errors import JudgeError
 from hardcase._judging.case import applied_limits
 from hardcase._judging.engine import Engine
+from hardcase._judging.grade import build_submission
 from hardcase._judging.results import Verdict
 from hardcase._problem.model import Case, Problem, Source
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import BuildError
-from hardcase._workflows.grade import build_submission
 from hardcase._workflows.stress.hunt import Hunter
 from hardcase._workflows.stress.referee import build_trusted, kept
 from hardcase._workflows.stress.results import (

@@ -16,7 +16,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import JudgeError, ProblemError
-from hardcase._inputs.chance import Chance
+from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
 from hardcase._workflows.stress.offers import Offer, Offers
@@ -27,7 +27,7 @@ from hardcase._workflows.stress.style_trials import StyleTrials
 from hardcase._workflows.stress.suspect import Outcome, Suspect
 
 if TYPE_CHECKING:
-    from hardcase._inputs.syntax import Record
+    from hardcase._inputs.syntax.nodes import Record
 
 _LEADERS = 6
 _FINALISTS = 3
@@ -65,7 +65,7 @@ class SlowestSearch:
             exploring = early and number < len(offers.tests) + _EXPLORING_INPUTS
             if number < len(offers.tests):
                 return self._measured(offers.test(len(offers.tests) - 1 - number))
-            return self._new_entry(offers.chance(number), exploring)
+            return self._new_entry(offers.rng(number), exploring)
 
         numbers = itertools.count() if offers.endless else range(len(offers.tests))
         wanted = until(
@@ -91,48 +91,48 @@ class SlowestSearch:
         exhausted = idle == _NOTHING_NEW or (not offers.endless and tried == len(offers.tests))
         return Hunt(tried=tried, finding=finding, search_s=search_s, exhausted=exhausted)
 
-    def _new_entry(self, chance: Chance, exploring: bool) -> _Entry | None:
+    def _new_entry(self, rng: RandomSource, exploring: bool) -> _Entry | None:
         styles = self._styles
         if styles is None or styles.full_size:
-            if self._offers.spec and self._leaders and chance.percent(15 if exploring else 75):
-                return self._measured(self._changed_leader(chance))
-            if styles and not (self._offers.recipes and chance.percent(10)):
-                return self._trial(styles, chance)
-            return self._measured(self._generated(chance))
+            if self._offers.spec and self._leaders and rng.percent(15 if exploring else 75):
+                return self._measured(self._changed_leader(rng))
+            if styles and not (self._offers.recipes and rng.percent(10)):
+                return self._trial(styles, rng)
+            return self._measured(self._generated(rng))
         # Trials are many times quicker than inputs of full size, so the two share by time.
         started = time.monotonic()
         if trying := self._trial_lead_s < 0 or (styles.opening and exploring):
-            entry = self._trial(styles, chance)
+            entry = self._trial(styles, rng)
         elif style := styles.promoted():
-            entry = self._measured(self._offers.largest(style, chance))
+            entry = self._measured(self._offers.largest(style, rng))
         else:
-            offer = self._generated(chance) if chance.percent(40) else None
-            entry = self._measured(offer or self._changed_leader(chance))
+            offer = self._generated(rng) if rng.percent(40) else None
+            entry = self._measured(offer or self._changed_leader(rng))
         self._trial_lead_s += (time.monotonic() - started) * (1 if trying else -1)
         return entry
 
-    def _trial(self, styles: StyleTrials, chance: Chance) -> _Entry | None:
-        style, at_trial_size = styles.next(chance)
-        entry = self._measured(self._offers.styled(at_trial_size, chance))
+    def _trial(self, styles: StyleTrials, rng: RandomSource) -> _Entry | None:
+        style, at_trial_size = styles.next(rng)
+        entry = self._measured(self._offers.styled(at_trial_size, rng))
         if entry:
             styles.note(style, entry.cost)
         return entry
 
-    def _generated(self, chance: Chance) -> Offer | None:
+    def _generated(self, rng: RandomSource) -> Offer | None:
         recipes = self._offers.recipes  # those of the largest inputs, at the end, most often
         if not recipes:
             return None
-        return self._offers.generated(recipes[~chance.scaled(len(recipes) - 1)], chance)
+        return self._offers.generated(recipes[~rng.scaled(len(recipes) - 1)], rng)
 
-    def _changed_leader(self, chance: Chance) -> Offer | None:
+    def _changed_leader(self, rng: RandomSource) -> Offer | None:
         leaders = self._leaders
         if not leaders:
             return None
-        parent = leaders[chance.scaled(len(leaders) - 1)]
+        parent = leaders[rng.scaled(len(leaders) - 1)]
         parent.record = parent.record or self._offers.parsed(parent.offer.data)
         if parent.record is None:
             return None
-        return self._offers.changed(parent.offer, parent.record, chance, _RESIZE_PERCENT)
+        return self._offers.changed(parent.offer, parent.record, rng, _RESIZE_PERCENT)
 
     def _measured(self, offer: Offer | None) -> _Entry | None:
         if offer is None:

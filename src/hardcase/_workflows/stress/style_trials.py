@@ -10,14 +10,14 @@ import threading
 
 from msgspec import Struct
 
-from hardcase._inputs.chance import Chance
-from hardcase._inputs.draw import draw
-from hardcase._inputs.draw_field import DeadEndError, TooLargeError
-from hardcase._inputs.styles import random_style, restyled, scaled_down
-from hardcase._inputs.syntax import Spec
-from hardcase._inputs.wishes import Wish
+from hardcase._inputs.draw.distribution import Distribution
+from hardcase._inputs.draw.draw import draw
+from hardcase._inputs.draw.draw_field import DeadEndError, TooLargeError
+from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._inputs.draw.styles import random_style, restyled, scaled_down
+from hardcase._inputs.syntax.nodes import Spec
 
-Style = dict[int, Wish]
+Style = dict[int, Distribution]
 
 _TRIAL_VALUES = 20_000
 _LEADERS = 4
@@ -48,13 +48,13 @@ class StyleTrials:
     def opening(self) -> bool:
         return self._trials < _OPENING_TRIALS
 
-    def next(self, chance: Chance) -> tuple[Style, Style]:
+    def next(self, rng: RandomSource) -> tuple[Style, Style]:
         """A style to try, and its form at the size of a trial."""
         leaders = self._leaders
-        if self.opening or chance.percent(60):
-            style = random_style(self._spec, chance, None)
+        if self.opening or rng.percent(60):
+            style = random_style(self._spec, rng, None)
         else:
-            style = restyled(self._spec, leaders[chance.scaled(len(leaders) - 1)].style, chance)
+            style = restyled(self._spec, leaders[rng.scaled(len(leaders) - 1)].style, rng)
         return style, scaled_down(self._spec, style, self._width)
 
     def note(self, style: Style, cost: float) -> None:
@@ -75,12 +75,12 @@ class StyleTrials:
 
 def _trial_width(spec: Spec) -> int | None:
     """How far sizes may go above their minimum in a trial; None if all the way."""
-    largest = dict.fromkeys(spec.fields, Wish(spread="max"))
+    largest = dict.fromkeys(spec.fields, Distribution(spread="max"))
 
     def fits(width: int | None) -> bool:
         style = scaled_down(spec, largest, width)
         try:
-            draw(spec, style, Chance(0), attempts=1, most_values=_TRIAL_VALUES)
+            draw(spec, style, RandomSource(0), attempts=1, most_values=_TRIAL_VALUES)
         except DeadEndError as error:
             return not isinstance(error, TooLargeError)
         return True

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._blob import EMPTY, Blob
-from hardcase._inputs.resize import dimensions
+from hardcase._inputs.draw.resize import dimensions
 from hardcase._judging.case import CaseJudge
 from hardcase._judging.engine import Engine
 from hardcase._judging.evidence import both_ends
@@ -45,7 +45,7 @@ class Suspect:
         self, engine: Engine, problem: Problem, program: Program, limits: AppliedLimits
     ) -> None:
         self._engine, self._problem, self._program = engine, problem, program
-        self.converses = problem.interactor is not None or problem.max_passes > 1
+        self.converses = problem.task.interactor is not None or problem.task.passes > 1
         self._judge = CaseJudge(
             engine,
             problem,

@@ -1,0 +1,1 @@
+"""A plain folder of input and answer files."""

@@ -1,0 +1,88 @@
+"""From a package's folder to a Problem."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from hardcase._formats.icpc.data import DataReader
+from hardcase._formats.icpc.groups import read_groups
+from hardcase._formats.icpc.metadata import read_metadata
+from hardcase._formats.icpc.programs import read_checkers, read_includes, read_validators
+from hardcase._formats.icpc.statement import read_samples, read_statement
+from hardcase._formats.icpc.submissions import read_references
+from hardcase._formats.icpc.tree import Tree
+from hardcase._problem.model import Problem, Reference, task_with
+from hardcase._programs.languages import language_named
+
+_FASTEST_FIRST = ("cpp", "c", "rust", "go", "java", "python", "javascript")
+
+
+def assemble(
+    folder: Path, location: Path, *, shown: str, name: str, lease: object = None
+) -> Problem:
+    tree = Tree(folder, shown)
+    metadata = read_metadata(tree)
+    if static := tree.folder("static_validator"):
+        raise tree.error(static.relative, "static validators are not supported")
+    checkers = read_checkers(tree, metadata)
+    validators = read_validators(tree, metadata)
+    reader = DataReader(tree, metadata, checkers, validators)
+    data = reader.tests()
+    cases = tuple(data.cases())
+    if not cases:
+        raise tree.error("data", "there is no test (an .in and an .ans file) in sample/ or secret/")
+    if not any(case.name.startswith("secret/") for case in cases):
+        tree.warn("data/secret", "there is no test here, so only the samples are judged")
+    scoring = read_groups(tree, metadata, data)
+    references = read_references(
+        tree, metadata, [case.name for case in cases], [each.name for each in data.folders()]
+    )
+    title, statement = read_statement(tree, metadata)
+    validator_tests = reader.validator_tests(data)
+    limits = replace(
+        metadata.limits,
+        time_origin=metadata.time_limit_origin,
+        source_limit_binds_references=True,
+        allowances={
+            name: allowance
+            for name, allowance in metadata.limits.allowances.items()
+            if name == "*" or language_named(name)
+        },
+    )
+    return Problem(
+        id=name,
+        title=title,
+        statement=statement,
+        samples=tuple(read_samples(tree, metadata, data)),
+        limits=limits,
+        margins=replace(
+            metadata.margins, finest_resolution_s=None, advisory=metadata.version == "legacy"
+        ),
+        comparison=cases[-1].comparison,
+        cases=cases,
+        scoring=scoring,
+        checkers=() if metadata.interactive else checkers,
+        task=task_with(checkers[0] if metadata.interactive else None, metadata.max_passes),
+        validators=validators,
+        references=references,
+        main_reference=_main_reference(references),
+        languages=metadata.languages,
+        includes=read_includes(tree, metadata),
+        location=location,
+        secret_paths=(Path(tree.root.target), location.resolve()),
+        validator_tests=validator_tests,
+        warnings=tuple(dict.fromkeys(tree.warnings)),
+        remarks=tuple(dict.fromkeys(tree.remarks)),
+        foreign_toolchains=True,
+        lease=lease,
+    )
+
+
+def _main_reference(references: tuple[Reference, ...]) -> Reference | None:
+    accepted = [each for each in references if each.name.startswith("accepted/")]
+    return next(
+        (each for language in _FASTEST_FIRST for each in accepted if each.language == language),
+        None,
+    )

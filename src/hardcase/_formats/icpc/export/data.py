@@ -1,0 +1,167 @@
+"""A problem's tests and groups, as the folders of a package."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from hardcase._errors import ProblemError
+from hardcase._formats.icpc.export.draft import Draft, allowed_name, plain_number
+from hardcase._formats.icpc.export.validators import gives_scores
+from hardcase._problem.model import Case, Group, Problem
+
+_Settings = dict[str, object]
+
+
+class DataWriter:
+    def __init__(self, draft: Draft, problem: Problem, checker_args: tuple[str, ...]) -> None:
+        self._draft = draft
+        self._problem = problem
+        # The legacy form has these in problem.yaml.
+        self._checker_args = () if draft.legacy else checker_args
+        self._checker_scores = gives_scores(problem)
+        self._samples = [case for case in problem.cases if _is_sample(case)]
+
+    def write(self) -> None:
+        problem = self._problem
+        secret = [case for case in problem.cases if not _is_sample(case)]
+        if not secret:
+            self._draft.warnings.append("there are only samples, so they are the secret tests too")
+        scored = problem.scoring is not None and self._draft.legacy
+        sample_rules = self._legacy_rules(0, "min", partial=False) if scored else {}
+        self._folder("sample", self._samples, sample_rules)
+        if problem.scoring is None:
+            self._folder("secret", secret or self._samples, {})
+            return
+        groups = {each.name: each for each in problem.scoring.members if isinstance(each, Group)}
+        if self._draft.legacy:
+            self._legacy_groups(groups, problem.scoring.max_score or 0.0)
+        else:
+            self._modern_groups(groups, problem.scoring.max_score or 0.0)
+
+    def _scored(self, groups: Mapping[str, Group]) -> dict[str, Group]:
+        """Return the groups under secret/, by the names of their folders."""
+        chosen = [group for group in groups.values() if not self._is_samples(group)]
+        return dict(zip(_numbered([group.name for group in chosen]), chosen, strict=True))
+
+    def _is_samples(self, group: Group) -> bool:
+        return not group.max_score and list(group.cases()) == self._samples
+
+    def _modern_groups(self, groups: Mapping[str, Group], total: float) -> None:
+        self._folder("secret", (), {"max_score": plain_number(total), "score_aggregation": "sum"})
+        gates = {group.name: "sample" for group in groups.values() if self._is_samples(group)}
+        needed = {name for group in groups.values() for name in group.requires}
+        for folder, group in self._scored(groups).items():
+            if not float(group.max_score or 0).is_integer():
+                raise ProblemError(
+                    f"{self._problem.id}: group {group.name} has {group.max_score:g} points, but"
+                    " 2025-09 allows only whole ones; scale the points, or export as legacy"
+                )
+            requires = [gates[name] for name in group.requires]
+            gates[group.name] = f"secret/{folder}"
+            self._modern_group(gates[group.name], group, requires)
+            if group.name in needed and group.aggregation != "pass-fail":
+                # Only a pass-fail group can be required, so a copy worth nothing stands in.
+                gates[group.name] += "-passed"
+                gate = replace(group, max_score=0.0, aggregation="pass-fail")
+                self._modern_group(gates[group.name], gate, requires)
+
+    def _modern_group(self, folder: str, group: Group, requires: list[str]) -> None:
+        settings: _Settings = {
+            "max_score": int(group.max_score or 0),
+            "score_aggregation": group.aggregation,
+        }
+        if requires:
+            settings["require_pass"] = requires
+        if self._checker_scores and group.aggregation != "pass-fail":
+            settings["output_validator_args"] = ["partial"]
+        self._folder(folder, list(group.cases()), settings)
+
+    def _legacy_groups(self, groups: Mapping[str, Group], total: float) -> None:
+        whole: _Settings = {"on_reject": "continue", "range": f"0 {plain_number(total)}"}
+        self._folder("", (), whole | {"grader_flags": "ignore_sample"})
+        self._folder("secret", (), whole | {"grader_flags": "first_error accept_if_any_accepted"})
+        for name, group in self._scored(groups).items():
+            folder, points = f"secret/{name}", group.max_score or 0.0
+            if required := _required_cases(group, groups):
+                # This form has no dependencies: the tests that are required come first instead.
+                gate = self._legacy_rules(points, "min", partial=False)
+                self._folder(folder, (), gate)
+                self._folder(f"{folder}/1-required", required, gate)
+                folder += "/2-own"
+            cases = list(group.cases())
+            if group.aggregation == "sum":
+                rules = self._legacy_rules(points / len(cases), "sum", partial=True)
+                # A little room, as other tools add up the rounded shares.
+                rules["range"] = f"0 {points + 1e-4!r}"
+            else:
+                rules = self._legacy_rules(points, "min", partial=group.aggregation == "min")
+            self._folder(folder, cases, rules)
+
+    def _legacy_rules(self, points: float, mode: str, *, partial: bool) -> _Settings:
+        rules: _Settings = {
+            "on_reject": "continue" if mode == "sum" else "break",
+            "accept_score": plain_number(points),
+            "range": f"0 {plain_number(points)}",
+            "grader_flags": "first_error accept_if_any_accepted sum" if mode == "sum" else "min",
+        }
+        if self._checker_scores:
+            rule = "up_to" if partial else "always"
+            rules["output_validator_flags"] = f"{rule}={plain_number(points)}"
+        return rules
+
+    def _folder(self, name: str, cases: Sequence[Case], settings: _Settings) -> None:
+        draft, folder = self._draft, f"data/{name}".rstrip("/")
+        settings = dict(settings)
+        if cases and self._checker_args:
+            settings["output_validator_args"] = list(self._checker_args)
+        # A test shared with an easier group has that group's arguments; the last has this one's.
+        if arguments := self._validator_args(cases):
+            if draft.legacy:
+                settings["input_validator_flags"] = " ".join(arguments)
+            else:
+                settings["input_validator_args"] = list(arguments)
+        if settings and (cases or name != "sample"):
+            file = "testdata.yaml" if draft.legacy else "test_group.yaml"
+            draft.add_yaml(f"{folder}/{file}", settings)
+        for stem, case in zip(_numbered([case.name for case in cases]), cases, strict=True):
+            draft.add(f"{folder}/{stem}.in", case.input)
+            draft.add(f"{folder}/{stem}.ans", case.answer)
+            own: _Settings = {"hint": case.hint} if case.hint else {}
+            if case.public and name != "sample":
+                own["full_feedback"] = True
+            if draft.legacy and case.hint:
+                draft.add(f"{folder}/{stem}.hint", case.hint.rstrip() + "\n")
+            elif own and not draft.legacy:
+                draft.add_yaml(f"{folder}/{stem}.yaml", own)
+
+    def _validator_args(self, cases: Sequence[Case]) -> tuple[str, ...]:
+        """Return the arguments that hold for a folder: those of its test in the latest group."""
+        scoring = self._problem.scoring
+        if not cases or scoring is None:
+            return ()
+        order = {name: place for place, name in enumerate(dict.fromkeys(_names(scoring)))}
+        return max(cases, key=lambda case: order[case.name]).validator_args.get("*", ())
+
+
+def _names(group: Group) -> list[str]:
+    return [case.name for case in group.cases()]
+
+
+def _is_sample(case: Case) -> bool:
+    return case.public and case.name.startswith("sample")
+
+
+def _numbered(names: Sequence[str]) -> list[str]:
+    """The format judges in the order of names, so a number keeps ours."""
+    width = len(str(len(names)))
+    return [f"{place:0{width}}-{allowed_name(name)}" for place, name in enumerate(names, 1)]
+
+
+def _required_cases(group: Group, groups: Mapping[str, Group]) -> list[Case]:
+    cases: dict[str, Case] = {}
+    for name in group.requires:
+        for case in (*_required_cases(groups[name], groups), *groups[name].cases()):
+            cases[case.name] = case
+    return list(cases.values())

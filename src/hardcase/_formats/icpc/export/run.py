@@ -1,0 +1,175 @@
+"""The `export` workflow."""
+
+from __future__ import annotations
+
+import re
+import uuid
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from hardcase._errors import UsageError
+from hardcase._formats.icpc.export.data import DataWriter
+from hardcase._formats.icpc.export.draft import ZIP_ENDINGS, Draft, plain_number
+from hardcase._formats.icpc.export.latex import to_latex
+from hardcase._formats.icpc.export.submissions import add_submissions
+from hardcase._formats.icpc.export.validators import (
+    add_answer_validator,
+    add_input_validators,
+    add_output_validator,
+    gives_scores,
+)
+from hardcase._formats.icpc.load import is_package
+from hardcase._formats.icpc.metadata import ALLOWANCES_FILE
+from hardcase._problem.model import Limits, Problem
+
+if TYPE_CHECKING:
+    from hardcase._judging.engine import Engine
+
+Version = Literal["legacy", "2025-09"]
+
+_LEAST_PYPY_MIB = 128
+
+
+class Exported(Struct, frozen=True, kw_only=True):
+    problem: str
+    path: str
+    version: Version
+    tests: int
+    submissions: int
+    warnings: tuple[str, ...] = ()
+
+
+def export(
+    engine: Engine, problem: Problem, out: Path, version: Version, *, overwrite: bool = False
+) -> Exported:
+    if problem.location and is_package(problem.location):
+        raise UsageError(f"{problem.location} is a package already")
+    _check_destination(problem, out, overwrite)
+    draft = Draft(legacy=version == "legacy")
+    default_arguments = add_output_validator(draft, problem)
+    add_input_validators(draft, problem)
+    add_answer_validator(draft, problem)
+    DataWriter(draft, problem, default_arguments or ()).write()
+    submissions = add_submissions(draft, engine, problem)
+    _add_statement(draft, problem)
+    added_mib = _memory_to_add(draft, problem.limits)
+    _add_metadata(draft, problem, default_arguments, added_mib)
+    _add_allowances(draft, problem.limits, added_mib)
+    if not any(path.startswith("submissions/accepted/") for path in draft.files):
+        draft.warnings.append("there is no accepted reference, and other tools will ask for one")
+    name = out.stem if out.suffix.lower() in ZIP_ENDINGS else out.name
+    if not re.fullmatch("[a-z0-9]+", name):
+        better = re.sub("[^a-z0-9]", "", name.lower()) or "problem"
+        draft.warnings.append(
+            f"other tools want a package named with a-z and 0-9 alone: {better}, not {name}"
+        )
+    draft.save(out)
+    return Exported(
+        problem=problem.id,
+        path=str(out),
+        version=version,
+        tests=len(problem.cases),
+        submissions=submissions,
+        warnings=tuple(draft.warnings),
+    )
+
+
+def _check_destination(problem: Problem, out: Path, overwrite: bool) -> None:
+    if not out.exists() or (out.is_dir() and not any(out.iterdir())):
+        return
+    holds_problem = problem.location and problem.location.resolve().is_relative_to(out.resolve())
+    if holds_problem or not is_package(out) or out.name == "problem.yaml":
+        raise UsageError(f"{out} exists and is not a package; choose another --out")
+    if not overwrite:
+        raise UsageError(f"{out} exists; --force replaces it")
+
+
+def _add_statement(draft: Draft, problem: Problem) -> None:
+    text = problem.statement
+    if not text.strip():
+        draft.warnings.append("the problem has no statement, so the package has only its title")
+    if problem.input_format:
+        text = problem.input_format.fill(text)
+    for number, sample in enumerate(problem.samples, 1):
+        if sample.note:
+            text += f"\n\n## Explanation of sample {number}\n\n{sample.note}"
+    folder = "problem_statement" if draft.legacy else "statement"
+    draft.add(f"{folder}/problem.en.tex", to_latex(_title(problem), text))
+
+
+def _title(problem: Problem) -> str:
+    return " ".join((problem.title or problem.id).split())
+
+
+def _memory_to_add(draft: Draft, limits: Limits) -> int:
+    """Other tools run Python under PyPy and limit its address space, in which it must start."""
+    has_python = any(re.fullmatch(r"submissions/.*\.py3?", path) for path in draft.files)
+    if not has_python or limits.memory_mib >= _LEAST_PYPY_MIB:
+        return 0
+    draft.warnings.append(
+        f"problem.yaml says {_LEAST_PYPY_MIB} MiB, so that other tools can start the Python"
+        f" references; opened here, the limit is still {limits.memory_mib} MiB"
+    )
+    return _LEAST_PYPY_MIB - limits.memory_mib
+
+
+def _add_metadata(
+    draft: Draft, problem: Problem, default_arguments: tuple[str, ...] | None, added_mib: int
+) -> None:
+    time_s = plain_number(problem.limits.time_s or 1.0)
+    accepted = plain_number(problem.margins.accepted)
+    too_slow = plain_number(problem.margins.too_slow)
+    kinds = ["interactive"] * bool(problem.task.interactor) + ["multi-pass"] * (
+        problem.task.passes > 1
+    )
+    limits: dict[str, object] = {
+        "memory": problem.limits.memory_mib + added_mib,
+        "output": problem.limits.output_mib,
+    }
+    if problem.task.passes > 1:
+        limits["validation_passes"] = problem.task.passes
+    values: dict[str, object] = {
+        "problem_format_version": "legacy" if draft.legacy else "2025-09",
+        "type": "scoring" if problem.scoring else "pass-fail",
+        "name": _title(problem),
+        "uuid": str(uuid.uuid5(uuid.NAMESPACE_URL, f"hardcase:{problem.id}:{_title(problem)}")),
+        "limits": limits,
+    }
+    if draft.legacy:
+        limits |= {"time_multiplier": accepted, "time_safety_margin": too_slow}
+        kinds += ["score"] * (problem.scoring is not None and gives_scores(problem))
+        if default_arguments is None:
+            values["validation"] = " ".join(["custom", *kinds])
+        elif default_arguments:
+            values["validator_flags"] = " ".join(default_arguments)
+        if problem.scoring:
+            values["grading"] = {"show_test_data_groups": True}
+        if problem.task.passes > 1:
+            draft.warnings.append("legacy has no multi-pass problems; this is DOMjudge's extension")
+        draft.add(".timelimit", f"{time_s}\n")
+    else:
+        limits["time_limit"] = time_s
+        limits["time_multipliers"] = {"ac_to_time_limit": accepted, "time_limit_to_tle": too_slow}
+        if not isinstance(time_s, int):
+            limits["time_resolution"] = time_s
+        values["type"] = [values["type"], *kinds] if kinds else values["type"]
+        values["allow_file_writing"] = True
+    draft.add_yaml("problem.yaml", values)
+
+
+def _add_allowances(draft: Draft, limits: Limits, added_mib: int) -> None:
+    languages = {
+        language: {
+            key: value
+            for key, value in (
+                ("time_factor", allowance.time_factor),
+                ("extra_memory", allowance.extra_memory_mib),
+            )
+            if value is not None
+        }
+        for language, allowance in limits.allowances.items()
+    }
+    values = {"format": 1, "memory_added": added_mib, "languages": languages}
+    draft.add_yaml(ALLOWANCES_FILE, values)

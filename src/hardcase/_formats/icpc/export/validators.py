@@ -1,0 +1,150 @@
+"""A problem's checker, interactor and input validators, as programs of a package."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import shlex
+from collections.abc import Mapping
+from importlib import resources
+
+from msgspec.structs import asdict
+
+from hardcase._errors import ProblemError
+from hardcase._formats.icpc.default_validator import arguments_for
+from hardcase._formats.icpc.export.draft import Draft, allowed_name
+from hardcase._formats.icpc.export.standalone.pinned_answers import digest
+from hardcase._problem.model import Helper, Problem, Source
+from hardcase._programs.languages import language_of
+
+_RUN_SCRIPT = '#!/bin/sh\nexec python3 "$(dirname "$0")/adapter.py" "$@"\n'
+# The only languages that the format lets a build script count on.
+_COMPILERS = {"c": "cc -O2", "cpp": "c++ -O2 -std=gnu++17"}
+_PYTHONS = ("python", "pypy")
+
+
+def add_input_validators(draft: Draft, problem: Problem) -> None:
+    if problem.input_format:
+        draft.add("input_validators/input_format.py", problem.input_format.validator_program())
+    for validator in problem.validators:
+        name = validator.source.name.rpartition("/")[2]
+        folder = draft.unused("input_validators", name.partition(".")[0])
+        if _stands_alone(validator):
+            _add_files(draft, folder, validator.source)
+        else:
+            _add_adapted(draft, folder, {"validator": validator})
+    if not problem.input_format and not problem.validators:
+        draft.warnings.append(
+            "the problem has no `input` format or validator, and other tools will ask for one"
+        )
+
+
+def add_answer_validator(draft: Draft, problem: Problem) -> None:
+    """The format has no such part, but BAPCtools wants it where there is no checker."""
+    if draft.legacy or _judges(problem):
+        return
+    answers: dict[str, list[str]] = {}
+    for case in problem.cases:
+        answers.setdefault(digest(case.input.read()), []).append(digest(case.answer.read()))
+    table = "ANSWERS: dict[str, list[str]] = "
+    program = _standalone("pinned_answers.py")
+    program = program.replace(table + "{}", table + json.dumps(answers, indent=4))
+    draft.add("answer_validators/pinned_answers.py", program)
+
+
+def gives_scores(problem: Problem) -> bool:
+    """Could the checker or the interactor score a test? Saying yes in error does no harm."""
+    return any(
+        helper.protocol == "testlib"
+        or any(b"score" in content.lower() for content in helper.source.files.values())
+        for helper in _judges(problem).values()
+    )
+
+
+def add_output_validator(draft: Draft, problem: Problem) -> tuple[str, ...] | None:
+    """Return the default validator's arguments, or None if the package has its own."""
+    folder = "output_validators/validator" if draft.legacy else "output_validator"
+    judges = _judges(problem)
+    if not judges:
+        if (arguments := arguments_for(problem.comparison)) is not None:
+            return arguments
+        rule = f"RULE: dict[str, Any] = {asdict(problem.comparison)!r}"
+        program = _standalone("comparer.py").replace("RULE: dict[str, Any] = {}", rule)
+        draft.add(f"{folder}/compare.py", program)
+        return None
+    first, *others = judges.values()
+    if others or gives_scores(problem) or not _stands_alone(first):
+        _add_adapted(draft, folder, judges)
+    else:
+        _add_files(draft, folder, first.source)
+    return None
+
+
+def _judges(problem: Problem) -> dict[str, Helper]:
+    judges = {"interactor": problem.task.interactor, "checker": next(iter(problem.checkers), None)}
+    return {role: helper for role, helper in judges.items() if helper}
+
+
+def _stands_alone(helper: Helper) -> bool:
+    files = helper.source.files
+    if helper.protocol != "icpc":
+        return False
+    if len(files) == 1 or "run" in files or "build" in files:
+        return True
+    flat = not any("/" in name for name in files)
+    return flat and language_of(helper.source).id not in _PYTHONS
+
+
+def _add_files(draft: Draft, folder: str, source: Source) -> None:
+    for name, content in source.files.items():
+        stem, dot, ending = name.rpartition(".")
+        renamed = allowed_name(stem) + dot + ending if len(source.files) == 1 and dot else name
+        draft.add(f"{folder}/{renamed}", content)
+
+
+def _add_adapted(draft: Draft, folder: str, helpers: Mapping[str, Helper]) -> None:
+    programs = {}
+    build = ["#!/bin/sh", "set -e"]
+    flat = _can_share_a_folder([helper.source for helper in helpers.values()])
+    for role, helper in helpers.items():
+        source, language = helper.source, language_of(helper.source)
+        home = "." if flat else role
+        for name, content in source.files.items():
+            draft.add(posixpath.normpath(f"{folder}/{home}/{name}"), content)
+        own = sorted(name for name in source.files if name.endswith(tuple(language.extensions)))
+        mains = [name for name in own if name in ("__main__.py", "main.py")]
+        entry = source.entry or (mains or own)[0]
+        if language.id in _COMPILERS:
+            path = f"{role}.bin"
+            units = shlex.join(
+                f"{home}/{name}" for name in ([source.entry] if source.entry else own)
+            )
+            headers = shlex.quote(f"-I{home}/{entry.rpartition('/')[0]}")
+            build.append(f"{_COMPILERS[language.id]} {headers} -o {path} {units} -lm")
+        elif language.id in _PYTHONS:
+            path = f"{home}/{entry}"
+        else:
+            raise ProblemError(
+                f"{source.name} cannot be exported: it needs an adapter, and the package format"
+                f" lets an adapter use C, C++ and Python, but not {language.name}"
+            )
+        python = language.id in _PYTHONS
+        programs[role] = {"path": path, "python": python, "protocol": helper.protocol}
+    draft.add(f"{folder}/adapter.py", _standalone("adapter.py"))
+    draft.add(f"{folder}/adapter.json", json.dumps(programs, indent=2) + "\n")
+    draft.add(f"{folder}/build", "\n".join(build) + "\n")
+    draft.add(f"{folder}/run", _RUN_SCRIPT)
+
+
+def _can_share_a_folder(sources: list[Source]) -> bool:
+    """BAPCtools takes no folders inside a program, so they are a last resort."""
+    files = dict.fromkeys(("adapter.py", "adapter.json", "build", "run"), b"")
+    return all(
+        files.setdefault(name, content) == content
+        for source in sources
+        for name, content in source.files.items()
+    )
+
+
+def _standalone(name: str) -> str:
+    return (resources.files(__package__) / "standalone" / name).read_text(encoding="utf-8")

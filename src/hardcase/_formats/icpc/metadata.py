@@ -1,0 +1,258 @@
+"""What problem.yaml, domjudge-problem.ini, .timelimit and .memlimit say."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hardcase._formats.icpc.languages import our_languages
+from hardcase._formats.icpc.settings import LARGEST_LIMIT, Settings, parse_number, read_settings
+from hardcase._formats.icpc.tree import Tree
+from hardcase._formats.native.rules_section import read_limits
+from hardcase._problem.model import Allowance, Limits, Margins
+from hardcase._text import did_you_mean
+
+Version = Literal["legacy", "2023-07-draft", "2025-09"]
+
+# What `export` adds for us alone: the format cannot give a slower language more time or memory.
+ALLOWANCES_FILE = "hardcase.yaml"
+
+_VERSIONS: dict[str, Version] = {
+    "legacy": "legacy",
+    "legacy-icpc": "legacy",
+    "2023-07-draft": "2023-07-draft",
+    "2023-07": "2023-07-draft",
+    "2025-09-draft": "2025-09",
+    "2025-09": "2025-09",
+}
+# Packages mix the versions' keys. Each key means one thing, so it is honoured in any version.
+_KEYS = (
+    *("problem_format_version", "type", "name", "uuid", "version", "keywords", "embargo_until"),
+    *("author", "credits", "source", "source_url", "license", "rights_owner"),
+    *("limits", "validation", "validator_flags", "grading", "scoring"),
+    *("languages", "allow_file_writing", "constants"),
+)
+_LIMIT_KEYS = (
+    *("time_limit", "time_resolution", "time_multipliers", "time_multiplier", "time_safety_margin"),
+    *("memory", "output", "code", "compilation_time", "compilation_memory"),
+    *("validation_time", "validation_memory", "validation_output", "validation_passes"),
+)
+_GRADING_KEYS = (
+    *("objective", "show_test_data_groups"),
+    *("accept_score", "reject_score", "range", "on_reject"),  # from before testdata.yaml
+)
+_TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
+_VALIDATIONS = ("default", "custom", "interactive", "multi-pass", "score")
+_DEFAULT_MEMORY_MIB = 2048
+
+
+class Metadata(Struct, frozen=True, kw_only=True):
+    version: Version
+    title: str
+    scored: bool
+    interactive: bool
+    max_passes: int
+    custom_checker: bool | None  # None: the package has one if its folder is there
+    checker_scores: bool
+    checker_args: tuple[str, ...]
+    grading: Settings
+    limits: Limits
+    time_limit_origin: str
+    margins: Margins
+    languages: frozenset[str] | None
+    constants: Mapping[str, str]
+
+
+def read_metadata(tree: Tree) -> Metadata:
+    item = tree.find("problem.yaml")
+    settings = read_settings(tree, item) if item else Settings(tree, "problem.yaml", {})
+    version = _version(settings)
+    settings.warn_of_unknown(_KEYS)
+    limits = settings.section("limits")
+    limits.warn_of_unknown(_LIMIT_KEYS)
+    grading = settings.section("grading" if "grading" in settings else "scoring")
+    grading.warn_of_unknown(_GRADING_KEYS)
+    validation = _known_words(settings, "validation", _VALIDATIONS)
+    kinds = _known_words(settings, "type", _TYPES) | validation
+    if "submit-answer" in kinds:
+        raise settings.error("type", "is submit-answer, which is not supported")
+    if {"scoring", "pass-fail"} <= kinds:
+        raise settings.error("type", "cannot be both pass-fail and scoring")
+    ini = _read_ini(tree)
+    if not item and not ini:
+        tree.warn("problem.yaml", "it is missing, so any tolerance, checker or scoring is unknown")
+    time_s, origin = _time_limit(tree, limits, ini)
+    custom = _custom_checker(version, kinds)
+    _refuse_installed_scripts(tree, ini, custom)
+    return Metadata(
+        version=version,
+        title=_title(settings) or ini.get("name", ""),
+        scored="scoring" in kinds or ("score" in kinds and "pass-fail" not in kinds),
+        interactive="interactive" in kinds,
+        max_passes=limits.whole("validation_passes", 2) if "multi-pass" in kinds else 1,
+        custom_checker=custom,
+        checker_scores="score" in kinds,
+        checker_args=settings.words("validator_flags")
+        or tuple(ini.get("special_compare_args", "").split()),
+        grading=grading,
+        limits=_with_allowances(tree, _limits(settings, limits, version, time_s)),
+        time_limit_origin=origin,
+        margins=_margins(limits, version),
+        languages=_languages(settings),
+        constants=_constants(settings.section("constants")),
+    )
+
+
+def _version(settings: Settings) -> Version:
+    name = settings.text("problem_format_version", "legacy")
+    if name not in _VERSIONS:
+        raise settings.error(
+            "problem_format_version",
+            f"is {name!r}, which is not supported (legacy, 2023-07-draft and 2025-09 are)",
+        )
+    return _VERSIONS[name]
+
+
+def _known_words(settings: Settings, key: str, known: tuple[str, ...]) -> set[str]:
+    words = {word for entry in settings.words(key) for word in entry.replace(",", " ").split()}
+    for word in sorted(words.difference(known)):
+        hint = did_you_mean(word, list(known))
+        raise settings.error(key, f"has {word!r}, which is not supported{hint}")
+    return words
+
+
+def _custom_checker(version: Version, kinds: set[str]) -> bool | None:
+    if kinds & {"custom", "interactive", "multi-pass", "score"}:
+        return True
+    return False if version == "legacy" or "default" in kinds else None
+
+
+def _title(settings: Settings) -> str:
+    if not settings.is_mapping("name"):
+        return settings.text("name")
+    names = settings.section("name")
+    return names.text("en") or names.text(next(iter(names.values), ""))
+
+
+def _limits(settings: Settings, limits: Settings, version: Version, time_s: float | None) -> Limits:
+    ours = Limits()
+    return Limits(
+        time_s=time_s,
+        memory_mib=_memory_limit(limits),
+        output_mib=limits.whole("output", ours.output_mib),
+        output_counts_stderr=version != "legacy",
+        file_writing=settings.flag("allow_file_writing", default=version == "legacy"),
+        source_kib=limits.whole("code", ours.source_kib),
+        build_time_s=limits.positive("compilation_time", ours.build_time_s),
+        build_memory_mib=limits.whole("compilation_memory", ours.build_memory_mib),
+        helper_time_s=limits.positive("validation_time", ours.helper_time_s),
+        helper_memory_mib=limits.whole("validation_memory", ours.helper_memory_mib),
+        helper_output_mib=limits.whole("validation_output", ours.helper_output_mib),
+        # The format holds every language to the same limits.
+        allowances={"*": Allowance(time_factor=1.0, extra_memory_mib=0)},
+    )
+
+
+def _with_allowances(tree: Tree, limits: Limits) -> Limits:
+    item = tree.find(ALLOWANCES_FILE)
+    if item is None:
+        return limits
+    settings = read_settings(tree, item)
+    if settings.whole("format", 1) > 1:
+        raise settings.error("format", "is newer than this hardcase knows; upgrade hardcase")
+    settings.warn_of_unknown(("format", "languages", "memory_added"))
+    added_mib = int(settings.number("memory_added", 0))
+    if not 0 <= added_mib < limits.memory_mib:
+        raise settings.error("memory_added", "must be less than the memory limit in problem.yaml")
+    allowances = read_limits(None, settings.values.get("languages")).allowances
+    return replace(limits, memory_mib=limits.memory_mib - added_mib, allowances=allowances)
+
+
+def _margins(limits: Settings, version: Version) -> Margins:
+    multipliers = limits.section("time_multipliers")
+    multipliers.warn_of_unknown(("ac_to_time_limit", "time_limit_to_tle"))
+    accepted, too_slow = (5.0, 2.0) if version == "legacy" else (2.0, 1.5)
+    accepted = limits.positive("time_multiplier", accepted)
+    too_slow = limits.positive("time_safety_margin", too_slow)
+    return Margins(
+        accepted=multipliers.positive("ac_to_time_limit", accepted),
+        too_slow=multipliers.positive("time_limit_to_tle", too_slow),
+        resolution_s=limits.positive("time_resolution", 1.0),
+    )
+
+
+def _read_ini(tree: Tree) -> dict[str, str]:
+    item = tree.find("domjudge-problem.ini")
+    values = {}
+    for line in tree.text(item).splitlines() if item else ():
+        key, equals, value = (part.strip() for part in line.partition("="))
+        if equals and not key.startswith((";", "#")):
+            quote = value[:1]
+            quoted = quote in ("'", '"')
+            values[key.lower()] = value[1:].partition(quote)[0] if quoted else _uncommented(value)
+    return values
+
+
+def _uncommented(value: str) -> str:
+    return value.partition(";")[0].partition("#")[0].strip()
+
+
+def _time_limit(tree: Tree, limits: Settings, ini: dict[str, str]) -> tuple[float | None, str]:
+    if "time_limit" in limits:
+        return limits.positive("time_limit", 1.0), "problem.yaml"
+    if ini.get("timelimit"):
+        origin, text = "domjudge-problem.ini", ini["timelimit"]
+    elif item := tree.find(".timelimit"):
+        origin, text = ".timelimit", tree.text(item).strip()
+    else:
+        return None, ""
+    return _amount(tree, origin, text, "time", "seconds"), origin
+
+
+def _memory_limit(limits: Settings) -> int:
+    tree = limits.tree
+    if "memory" in limits or not (item := tree.find(".memlimit")):
+        return limits.whole("memory", _DEFAULT_MEMORY_MIB)
+    return math.ceil(_amount(tree, item.relative, tree.text(item).strip(), "memory", "MiB"))
+
+
+def _amount(tree: Tree, file: str, text: str, kind: str, unit: str) -> float:
+    amount = parse_number(text)
+    if amount is None or not 0 < amount <= LARGEST_LIMIT:
+        raise tree.error(file, f"the {kind} limit {text[:40]!r} is not a usable number of {unit}")
+    return amount
+
+
+def _refuse_installed_scripts(tree: Tree, ini: dict[str, str], custom: bool | None) -> None:
+    """DOMjudge can name a script of its own installation, which a package does not hold."""
+    for key, default in (("special_compare", "compare"), ("special_run", "run")):
+        if ini.get(key, "") not in ("", default) and not custom:
+            raise tree.error(
+                "domjudge-problem.ini",
+                f"{key} names the script {ini[key]!r} of a DOMjudge server, which is not supported",
+            )
+
+
+def _languages(settings: Settings) -> frozenset[str] | None:
+    codes = settings.words("languages")
+    if not codes or codes == ("all",):
+        return None
+    return frozenset(language for code in codes for language in our_languages(code))
+
+
+def _constants(constants: Settings) -> dict[str, str]:
+    table: dict[str, str] = {}
+    for name in constants.values:
+        if constants.is_mapping(name):
+            variants = constants.section(name)
+            if "value" not in variants:
+                raise constants.error(name, "has no key named value")
+            table |= {f"{name}.{variant}": variants.text(variant) for variant in variants.values}
+        else:
+            table[f"{name}.value"] = constants.text(name)
+        table[name] = table[f"{name}.value"]
+    return table

@@ -1,0 +1,99 @@
+"""A package's statement and samples, for showing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+
+from hardcase._blob import FileBlob
+from hardcase._formats.icpc.data import Folder
+from hardcase._formats.icpc.metadata import Metadata
+from hardcase._formats.icpc.settings import substitute
+from hardcase._formats.icpc.tree import Item, Tree
+from hardcase._problem.model import Sample
+from hardcase._text import decode
+
+_SAMPLE_BYTES = 1 << 16
+_ARGUMENT = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
+# Enough of LaTeX to read a statement in a terminal; mathematics stays as it is.
+_TEX_TO_MARKDOWN = (
+    (r"(?m)^[ \t]*%.*\n|(?<!\\)%.*", ""),
+    (rf"\\problemname(?:{_ARGUMENT})?|\\(?:nextsample|remainingsamples|noindent)\b", ""),
+    (rf"\\(?:sub)*section\*?{_ARGUMENT}", r"\n## \1\n"),
+    (r"\\begin\{(Input|Output|Interaction)\}", r"\n## \1\n"),
+    (r"\\end\{(?:Input|Output|Interaction)\}|\\(?:begin|end)\{(?:itemize|center)\}", ""),
+    (r"[ \t]*\\item\b[ \t]*", "- "),
+    (r"``|''", '"'),
+    (rf"\\textbf{_ARGUMENT}", r"**\1**"),
+    (rf"\\(?:emph|textit){_ARGUMENT}", r"*\1*"),
+    (rf"\\texttt{_ARGUMENT}", r"`\1`"),
+    (r"\n\s*\n\s*\n", "\n\n"),
+)
+
+
+def read_statement(tree: Tree, metadata: Metadata) -> tuple[str, str]:
+    """Return the title and the text, in English if the package has it."""
+    folder = tree.folder("statement", "problem_statement")
+    items = [
+        item
+        for item in (tree.listing(folder) if folder else ())
+        if item.name.startswith("problem.") and not item.is_folder
+    ]
+    texts = [item for item in items if item.name.endswith((".md", ".tex"))]
+    if not texts:
+        nearby = items + tree.listing(tree.root)
+        pdf = next((item for item in nearby if re.fullmatch(r"problem\..*pdf", item.name)), None)
+        return metadata.title, f"The statement is in {pdf.relative}." if pdf else ""
+    item = min(texts, key=lambda each: each.name.split(".")[1] not in ("en", "md", "tex"))
+    text = tree.text(item)
+    if item.name.endswith(".md"):
+        markers = {"nextsample": "", "remainingsamples": ""}
+        return metadata.title, substitute(text, {**metadata.constants, **markers}).strip()
+    return metadata.title or _tex_title(text), _from_tex(text, metadata.constants)
+
+
+def _tex_title(text: str) -> str:
+    found = re.search(r"%%\s*plainproblemname:(.*)", text) or re.search(
+        rf"\\problemname\s*{_ARGUMENT}", text
+    )
+    return found[1].strip() if found else ""
+
+
+def _from_tex(text: str, constants: Mapping[str, str]) -> str:
+    if constants:
+        text = re.sub(r"\\constant\{([\w.]+)\}", lambda use: constants.get(use[1], use[0]), text)
+    for pattern, replacement in _TEX_TO_MARKDOWN:
+        text = re.sub(pattern, replacement, text)
+    return text.strip()
+
+
+def read_samples(tree: Tree, metadata: Metadata, data: Folder) -> Iterator[Sample]:
+    for folder in data.folders():
+        if folder.name.partition("/")[0] != "sample":
+            continue
+        for stem in sorted({_stem(name) for name in folder.files} - {""}):
+            shown = [
+                next((folder.files[stem + end] for end in ends if stem + end in folder.files), None)
+                for ends in ((".in.statement", ".in"), (".ans.statement", ".out", ".ans"))
+            ]
+            if talk := folder.files.get(f"{stem}.interaction"):
+                note = "Lines with < come from the judge, and lines with > from the solution."
+                yield Sample(_head(tree, talk), "", note)
+            elif shown[0] and shown[1] and (not metadata.interactive or ".in." in shown[0].name):
+                # An interactor's input is the secret that the solution has to find.
+                yield Sample(_head(tree, shown[0]), _head(tree, shown[1]))
+
+
+def _stem(name: str) -> str:
+    ending = next(
+        (end for end in (".in", ".in.statement", ".interaction") if name.endswith(end)), ""
+    )
+    return name.removesuffix(ending) if ending else ""
+
+
+def _head(tree: Tree, item: Item) -> str:
+    try:
+        content = FileBlob(tree.inside(item).target, tidy=True).read(_SAMPLE_BYTES + 1)
+    except OSError as error:
+        raise tree.error(item.relative, error.strerror or str(error)) from error
+    return decode(content[:_SAMPLE_BYTES]) + ("…\n" if len(content) > _SAMPLE_BYTES else "")

@@ -1,0 +1,100 @@
+"""The `groups` of a problem file: which tests each has, and what they are worth."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Sequence
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hardcase._formats.native.plan_section import NAME_RULE, is_name
+from hardcase._problem.model import Case, Group
+from hardcase._problem.yaml_node import Node
+from hardcase._text import did_you_mean
+
+_SAMPLES = "samples"
+_ROOT = "all tests"  # has a space, so it is no group's name
+_KEYS = ("name", "points", "tests", "scoring", "requires", "validator_args")
+
+
+class GroupSpec(Struct, frozen=True):
+    group: Group  # without its members
+    tests: tuple[str, ...]
+    validator_args: tuple[str, ...] = ()
+
+
+def read_groups(
+    node: Node, samples: Sequence[str], tests: Sequence[str], saved: Collection[str]
+) -> list[GroupSpec]:
+    """Share the tests out among the groups. A saved test that none asks for goes to the last."""
+    if not node.items():
+        return []
+    specs = []
+    if samples:
+        specs.append(GroupSpec(Group(name=_SAMPLES, members=(), max_score=0.0), tuple(samples)))
+    for item in node.items():
+        specs.append(_read_group(item, tests, [spec.group.name for spec in specs]))
+    grouped = {name for spec in specs for name in spec.tests}
+    left = [name for name in tests if name not in grouped]
+    if forgotten := [name for name in left if name not in saved]:
+        raise node.error(f"test {forgotten[0]} is in no group; add it to a group's `tests`")
+    specs[-1] = replace(specs[-1], tests=(*specs[-1].tests, *left))
+    return specs
+
+
+def validator_args(specs: Sequence[GroupSpec]) -> dict[str, tuple[str, ...]]:
+    """By test, the arguments of the first group that has the test."""
+    return {name: spec.validator_args for spec in reversed(specs) for name in spec.tests}
+
+
+def scoring_of(specs: Sequence[GroupSpec], cases: Sequence[Case]) -> Group:
+    by_name = {case.name: case for case in cases}
+    groups = tuple(
+        replace(spec.group, members=tuple(by_name[name] for name in spec.tests)) for spec in specs
+    )
+    total = round(math.fsum(group.max_score or 0.0 for group in groups), 9)
+    return Group(name=_ROOT, members=groups, max_score=total, aggregation="sum")
+
+
+def _read_group(item: Node, tests: Sequence[str], earlier: list[str]) -> GroupSpec:
+    fields = item.fields(_KEYS)
+    name = item.required("name").text()
+    if not is_name(name):
+        raise fields["name"].must_be(NAME_RULE)
+    if name in earlier:
+        raise fields["name"].error(f"there is already a group named {name}")
+    requires = fields["requires"].one_or_many() if "requires" in fields else []
+    for needed in requires:
+        if needed.text() not in earlier:
+            hint = did_you_mean(needed.text(), earlier)
+            raise needed.error(f"group {name} requires {needed.text()}, no earlier group{hint}")
+    scoring = fields.get("scoring")
+    group = Group(
+        name=name,
+        members=(),
+        max_score=item.required("points").number(0, 10**9),
+        aggregation=scoring.choice("pass-fail", "sum", "min") if scoring else "pass-fail",
+        requires=tuple(needed.text() for needed in requires),
+    )
+    chosen: set[str] = set()
+    for pattern in fields["tests"].one_or_many() if "tests" in fields else []:
+        if not (matched := _matching(pattern.text(), tests)):
+            hint = did_you_mean(pattern.text(), list(tests))
+            raise pattern.error(f"no test matches {pattern.text()}{hint}")
+        chosen |= matched
+    if not (chosen := chosen or _matching(name, tests)):
+        raise item.error(f"group {name} has no tests: name some {name}-…, or list them in `tests`")
+    args = fields.get("validator_args")
+    if args and args.is_list:
+        words = [word.text() for word in args.items()]
+    else:
+        words = args.text().split() if args else []
+    return GroupSpec(group, tuple(test for test in tests if test in chosen), tuple(words))
+
+
+def _matching(pattern: str, tests: Sequence[str]) -> set[str]:
+    """A plain name also stands for the tests that go on from it with a dash or a slash."""
+    below = (f"{pattern}-", f"{pattern}/")
+    return {test for test in tests if fnmatchcase(test, pattern) or test.startswith(below)}

@@ -1,0 +1,236 @@
+"""Our own way to store a problem: one YAML file, with its programs and data in a problem set."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from hardcase._blob import EMPTY, MemoryBlob
+from hardcase._formats.folder.load import folder_cases
+from hardcase._formats.native import groups_section, plan_section, rules_section
+from hardcase._formats.native.manifest import FILE_NAME, DamagedManifestError, read_manifest
+from hardcase._formats.native.pinned_data import case_of, pinned_cases
+from hardcase._formats.native.problem_set import is_installed, root_of
+from hardcase._formats.native.references import find_references
+from hardcase._inputs.format import InputFormat
+from hardcase._problem.model import (
+    Case,
+    Helper,
+    Plan,
+    Problem,
+    Recipe,
+    Reference,
+    ValidatorTest,
+    task_with,
+)
+from hardcase._problem.yaml_file import Node, read_yaml
+from hardcase._text import did_you_mean, shown_path
+
+FORMAT = 1
+_SET_FOLDERS = ("problems", "reference", "generators", "testdata")
+_KEYS = (
+    *("format", "title", "statement", "limits", "languages", "margins", "input", "validators"),
+    *("compare", "checker", "interactor", "passes", "samples", "solution", "tests", "groups"),
+)
+
+
+def load_problem_file(path: Path, *, with_data: bool) -> Problem:
+    document = read_yaml(path, name=shown_path(path))
+    _check_format(document)
+    fields = {key: node for key, node in document.fields(_KEYS).items() if not _is_blank(node)}
+    problem = _read_rules(path, fields)
+    problem = _add_tests(problem, path, document, fields, with_data)
+    return replace(problem, warnings=(*document.document.warnings, *problem.warnings))
+
+
+def _is_blank(node: Node) -> bool:
+    return node.value == ""
+
+
+def _check_format(document: Node) -> None:
+    if not document.is_mapping:
+        raise document.must_be("a mapping that starts with `format: 1`")
+    if "format" not in document.entries():
+        near = did_you_mean("format", list(document.entries()))
+        if near and document.entries().keys() - _KEYS:
+            document.fields(_KEYS)
+        raise document.error(f"`format: {FORMAT}` is missing; add it as the first line")
+    node = document.required("format")
+    if (version := node.integer(1)) > FORMAT:
+        raise node.error(
+            f"this is format {version}, but this hardcase knows only {FORMAT}; upgrade hardcase"
+        )
+
+
+def _read_rules(path: Path, fields: Mapping[str, Node]) -> Problem:
+    """Everything but the tests."""
+    root = root_of(path)
+    problem_id = path.parent.name if path.name == "problem.yaml" else path.stem
+
+    def helpers(key: str) -> tuple[Helper, ...]:
+        nodes = fields[key].one_or_many() if key in fields else []
+        if len(nodes) > 1 and key != "validators":
+            raise fields[key].must_be("one program")
+        return tuple(rules_section.read_helper(node, path.parent, root) for node in nodes)
+
+    checkers, interactors = helpers("checker"), helpers("interactor")
+    comparison = rules_section.read_comparison(fields.get("compare"))
+    if checkers and comparison != rules_section.read_comparison(None):
+        raise fields["compare"].error("`compare` has no effect beside a `checker`; remove one")
+    passes = fields["passes"].integer(1, 100) if "passes" in fields else 1
+    if passes > 1 and not any(helper.protocol == "icpc" for helper in checkers + interactors):
+        raise fields["passes"].error("several passes need a checker or interactor (protocol icpc)")
+    references, warnings = find_references(root / "reference" / problem_id, root)
+    return Problem(
+        id=problem_id,
+        title=fields["title"].text().strip() if "title" in fields else problem_id,
+        statement=fields["statement"].text() if "statement" in fields else "",
+        limits=rules_section.read_limits(fields.get("limits"), fields.get("languages")),
+        margins=rules_section.read_margins(fields.get("margins")),
+        comparison=comparison,
+        checkers=checkers,
+        task=task_with(interactors[0] if interactors else None, passes),
+        validators=helpers("validators"),
+        input_format=_input_format(fields["input"]) if "input" in fields else None,
+        references=references,
+        main_reference=_main_reference(fields.get("solution"), references, root, problem_id),
+        location=path,
+        secret_paths=(path, *(root / name for name in _SET_FOLDERS)),
+        warnings=tuple(warnings),
+    )
+
+
+def _input_format(node: Node) -> InputFormat:
+    if node.is_mapping or node.is_list:
+        raise node.document.error(node.key_line, "the input format is text: write `input: |`")
+    first_line = node.line + (node.style in ("|", ">"))
+    return InputFormat(node.lines(), origin=node.document.name, first_line=first_line)
+
+
+def _solution_name(node: Node, problem_id: str) -> str:
+    name = node.text().replace("\\", "/").removeprefix(f"reference/{problem_id}/").rstrip("/")
+    return name if "/" in name else f"accepted/{name}"
+
+
+def _solution_so_far(data_folder: Path) -> str:
+    try:
+        manifest = read_manifest(data_folder)
+    except DamagedManifestError:
+        return ""
+    return (manifest and manifest.solution) or ""
+
+
+def _main_reference(
+    node: Node | None, references: tuple[Reference, ...], root: Path, problem_id: str
+) -> Reference | None:
+    accepted = {each.name: each for each in references if each.name.startswith("accepted/")}
+    if node is None or not references:  # a set may be handed out without its references
+        # A newly added reference must not take over the answers by coming first in the alphabet.
+        earlier = _solution_so_far(root / "testdata" / problem_id) if len(accepted) > 1 else ""
+        return accepted.get(earlier) or next(iter(accepted.values()), None)
+    name = _solution_name(node, problem_id)
+    if name not in accepted:
+        raise node.error(
+            f"the solution must be a program in reference/{problem_id}/accepted/,"
+            f" and {node.text()} is not{did_you_mean(name, list(accepted))}"
+        )
+    return accepted[name]
+
+
+def _add_tests(
+    problem: Problem, path: Path, document: Node, fields: Mapping[str, Node], with_data: bool
+) -> Problem:
+    root = root_of(path)
+    nothing = Node(document.document, "", document.line)
+    samples, recipes = plan_section.read_samples(
+        fields.get("samples", nothing), interactive=problem.task.interactor is not None
+    )
+    tests = fields.get("tests", nothing)
+    saved_folder = path.with_name(f"{problem.id}.saved")
+    saved: list[Recipe] = []
+    given: tuple[Case, ...] = ()
+    warnings: list[str] = []
+    if isinstance(tests.value, str) and not tests.is_null:
+        folder = rules_section.find_path(tests, path.parent, root)
+        if not folder.is_dir():
+            raise tests.must_be("a list of tests or a folder")
+        given, warnings = folder_cases(
+            shown_path(folder), problem.comparison, needs_answers=not problem.task.interactor
+        )
+        problem = replace(problem, secret_paths=(*problem.secret_paths, folder))
+        if clash := {case.name for case in given} & {recipe.name for recipe in recipes}:
+            raise tests.error(
+                f"the folder's test {min(clash)} has the name of one of the `samples`"
+            )
+    else:
+        saved = plan_section.read_saved(saved_folder)
+        has_format = problem.input_format is not None
+        recipes += plan_section.read_tests(tests, root, has_format=has_format) + saved
+        plan_section.check_names_differ(recipes)
+        if not recipes:
+            raise document.error("the problem has no tests; add `samples` or `tests`")
+
+    names = [each.name for each in recipes] + [case.name for case in given]
+    groups = groups_section.read_groups(
+        fields.get("groups", nothing),
+        samples=names[: len(samples)],
+        tests=names[len(samples) :],
+        saved={recipe.name for recipe in saved},
+    )
+    if groups:
+        args = groups_section.validator_args(groups)
+        recipes = [replace(recipe, validator_args=args[recipe.name]) for recipe in recipes]
+        given = tuple(replace(case, validator_args={"*": args[case.name]}) for case in given)
+
+    solution = problem.main_reference.name if problem.main_reference else None
+    plan = Plan(
+        root=root,
+        data_folder=root / "testdata" / problem.id,
+        saved_folder=saved_folder,
+        recipes=tuple(recipes),
+        solution=_solution_name(fields["solution"], problem.id)
+        if "solution" in fields
+        else solution,
+        read_only=is_installed(root),
+    )
+    if given or _is_written_out(problem, plan):
+        cases = (*(_written_case(problem, recipe) for recipe in recipes), *given)
+        problem = replace(problem, cases=cases)
+    elif with_data:
+        cases, warnings = pinned_cases(problem, plan)
+        problem = replace(problem, cases=cases, plan=plan)
+    else:
+        cases = tuple(case_of(problem, recipe, EMPTY, EMPTY) for recipe in recipes)
+        problem = replace(problem, plan=plan)
+    return replace(
+        problem,
+        samples=tuple(samples),
+        validator_tests=_samples_as_outputs(problem),
+        scoring=groups_section.scoring_of(groups, cases) if groups else None,
+        warnings=(*problem.warnings, *warnings),
+    )
+
+
+def _samples_as_outputs(problem: Problem) -> tuple[ValidatorTest, ...]:
+    """The checker must accept a sample's output. Other answers may be notes for the checker."""
+    samples = [case for case in problem.cases if case.name.startswith("sample-")]
+    tests = (ValidatorTest("valid_output", case, case.answer) for case in samples)
+    return tuple(tests) if problem.checkers else ()
+
+
+def _is_written_out(problem: Problem, plan: Plan) -> bool:
+    """Whether the file itself holds every test, so that there is nothing to generate."""
+    if plan.solution and (problem.main_reference or (plan.data_folder / FILE_NAME).exists()):
+        return False
+    return all(
+        recipe.text is not None and (recipe.output is not None or problem.task.interactor)
+        for recipe in plan.recipes
+    )
+
+
+def _written_case(problem: Problem, recipe: Recipe) -> Case:
+    return case_of(
+        problem, recipe, MemoryBlob(recipe.text or b""), MemoryBlob(recipe.output or b"")
+    )

@@ -1,0 +1,106 @@
+"""The parts of a problem file that say how a run is judged: limits, comparison and checkers."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal
+
+from msgspec.structs import replace
+
+from hardcase._problem.model import Allowance, Comparison, Helper, Limits, Margins
+from hardcase._problem.yaml_node import Node
+from hardcase._programs.imports import read_program
+from hardcase._text import did_you_mean, shown_path
+
+_MAX_MIB = 1 << 20
+_TOLERANCES = ("tolerance", "absolute_tolerance", "relative_tolerance")
+
+
+def read_limits(limits_node: Node | None, languages: Node | None) -> Limits:
+    limits = Limits()
+    fields = limits_node.fields(("time", "memory", "output")) if limits_node else {}
+    if node := fields.get("time"):
+        limits = replace(limits, time_s=node.number(0.001, 600, "seconds"))
+    if node := fields.get("memory"):
+        limits = replace(limits, memory_mib=node.integer(1, _MAX_MIB, "MiB"))
+    if node := fields.get("output"):
+        size = node.integer(1, _MAX_MIB, "MiB")
+        limits = replace(
+            limits, output_mib=size, helper_output_mib=max(size, limits.helper_output_mib)
+        )
+    entries = languages.entries() if languages else {}
+    return replace(limits, allowances={name: _allowance(node) for name, node in entries.items()})
+
+
+def _allowance(node: Node) -> Allowance:
+    fields = node.fields(("time_factor", "extra_memory"))
+    factor, memory = fields.get("time_factor"), fields.get("extra_memory")
+    return Allowance(
+        factor.number(0.01, 1000) if factor else None,
+        memory.integer(0, _MAX_MIB, "MiB") if memory else None,
+    )
+
+
+def read_margins(node: Node | None) -> Margins:
+    fields = node.fields(("accepted", "too_slow")) if node else {}
+    return replace(Margins(), **{key: value.number(1, 1000) for key, value in fields.items()})
+
+
+def read_comparison(node: Node | None) -> Comparison:
+    if node is None:
+        return Comparison()
+    if not node.is_mapping:
+        if any(word in str(node.value) for word in ("float", "tol", "case")):
+            raise node.error("write this as `compare: {tolerance: 1e-6}` or `{ignore_case: true}`")
+        return Comparison(rule=_rule(node))
+    fields = node.fields(("rule", "ignore_case", *_TOLERANCES, "exact_integers"))
+    given = {key: fields[key].number(0) for key in _TOLERANCES if key in fields}
+    if "tolerance" in given and len(given) > 1:
+        raise fields["tolerance"].error("`tolerance` sets both kinds; give it, or the other two")
+    return Comparison(
+        rule=_rule(fields["rule"]) if "rule" in fields else "tokens",
+        ignore_case="ignore_case" in fields and fields["ignore_case"].flag(),
+        absolute_tolerance=given.get("absolute_tolerance", given.get("tolerance")),
+        relative_tolerance=given.get("relative_tolerance", given.get("tolerance")),
+        exact_integers="exact_integers" in fields and fields["exact_integers"].flag(),
+    )
+
+
+def _rule(node: Node) -> Literal["tokens", "lines", "exact"]:
+    return node.choice("tokens", "lines", "exact")
+
+
+def read_helper(node: Node, folder: Path, root: Path) -> Helper:
+    """A checker, interactor or validator: its path, or a mapping with the path as `source`."""
+    fields: Mapping[str, Node] = {}
+    if node.is_mapping:
+        fields = node.fields(("source", "protocol", "language"))
+        node = node.required("source")
+    language = fields["language"].text() if "language" in fields else None
+    source = read_program(find_path(node, folder, root), language=language, within=root)
+    pattern = rb'(?m)^[ \t]*#[ \t]*include[ \t]*["<](?:\S*/)?testlib\.h'
+    uses_testlib = any(re.search(pattern, content) for content in source.files.values())
+    if uses_testlib and not any(os.path.basename(name) == "testlib.h" for name in source.files):
+        raise node.error(f"{source.name} includes testlib.h; put your copy of it beside that file")
+    if "protocol" in fields:
+        return Helper(source, fields["protocol"].choice("icpc", "testlib"))
+    return Helper(source, "testlib" if uses_testlib else "icpc")
+
+
+def find_path(node: Node, folder: Path, root: Path) -> Path:
+    """A path is relative to the problem file's folder, or else to the problem set."""
+    text = node.text().replace("\\", "/")
+    if not text or "\0" in text:
+        raise node.must_be("a path")
+    places = [Path(os.path.normpath(base / text)) for base in (folder, root)]
+    if not (places := [path for path in places if path.is_relative_to(root)]):
+        raise node.error(f"{text} lies outside {root}, the folder of this problem set")
+    for path in places:
+        if path.exists():
+            return path
+    nearby = [name for path in places if path.parent.is_dir() for name in os.listdir(path.parent)]
+    hint = did_you_mean(places[0].name, nearby)
+    raise node.error(f"{node.key}: {shown_path(places[-1])} does not exist{hint}")

@@ -1,0 +1,1 @@
+"""What follows from a format: its bounds, and which fields are sizes and indices."""

@@ -1,0 +1,132 @@
+"""A format's bounds in words, for statements."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from hardcase._errors import ProblemError
+from hardcase._inputs.analysis.bounds import named_spans
+from hardcase._inputs.analysis.intervals import Outlook
+from hardcase._inputs.syntax.nodes import (
+    Distinct,
+    Expr,
+    Field,
+    Graph,
+    Line,
+    Repeat,
+    Spec,
+    Total,
+    Where,
+    all_nodes,
+)
+from hardcase._inputs.validate.read_field import spelt_alphabet
+from hardcase._text import did_you_mean
+
+_PLACEHOLDER = re.compile(r"\{([^\W\d]\w*(?:\.length)?\.(?:min|max|total|digits))\}")
+_SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "==": "="}
+
+
+def fill(spec: Spec, statement: str) -> str:
+    if not _PLACEHOLDER.search(statement):
+        return statement
+    texts = _placeholders(spec)
+
+    def replacement(match: re.Match[str]) -> str:
+        if match[1] not in texts:
+            raise ProblemError(
+                f"{spec.origin}: the statement uses {match[0]}, which the input format does not "
+                f"give{did_you_mean(match[1], list(texts))}"
+            )
+        return texts[match[1]]
+
+    return _PLACEHOLDER.sub(replacement, statement)
+
+
+def _placeholders(spec: Spec) -> dict[str, str]:
+    texts = {}
+    for name, (field, span) in named_spans(spec).items():
+        texts[f"{name}.min"], texts[f"{name}.max"] = map(field.token if field else str, span)
+        if field and field.kind == "real":
+            texts[f"{name}.digits"] = str(field.digits)
+    outlook = Outlook(spec.fields, [None] * spec.slots, {})
+    for node in all_nodes(spec.body):
+        if isinstance(node, Total):
+            cap = outlook.span(node.cap)[1]
+            for slot in node.amount.slots():
+                text = str(cap if isinstance(cap, int) else float(cap))
+                texts.setdefault(f"{spec.fields[slot].name}.total", text)
+    return texts
+
+
+def constraints(spec: Spec) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_constraints(spec)))
+
+
+def _constraints(spec: Spec) -> Iterator[str]:
+    for node in all_nodes(spec.body):
+        if isinstance(node, Line):
+            for field in node.fields:
+                if field.free_length is not None:
+                    yield _between(spec.fields[field.free_length], f"the length of {field.name}")
+                if not field.implied:
+                    yield _of_field(field)
+        elif isinstance(node, Repeat):
+            if node.free_length is not None:
+                what = f"edges of {node.graph.name}" if node.graph else "rounds"
+                yield _between(spec.fields[node.free_length], f"the number of {what}")
+            if node.graph:
+                yield _of_graph(node.graph)
+        elif isinstance(node, Where):
+            yield _typeset(node.condition)
+        elif isinstance(node, Total):
+            yield f"the total of {_typeset(node.amount)} ≤ {_typeset(node.cap)}"
+        elif isinstance(node, Distinct):
+            names = ", ".join(spec.fields[slot].name for slot in node.fields)
+            yield f"no {f'({names})' if len(node.fields) > 1 else names} comes twice"
+
+
+def _typeset(expr: Expr) -> str:
+    return re.sub(r"\"[^\"]*\"|'[^']*'|[<>!=]=", lambda m: _SIGNS.get(m[0], m[0]), expr.text)
+
+
+def _between(field: Field, name: str) -> str:
+    if field.low == field.high:
+        return f"{name} = {field.low.text}"
+    return f"{field.low.text} ≤ {name} ≤ {field.high.text}"
+
+
+def _of_field(field: Field) -> str:
+    if field.shape == "permutation":
+        return f"{field.name} is a permutation of {field.low.text}..{field.high.text}"
+    allowed = field.symbols[: field.high.value + 1] if field.symbols else ()
+    verb = "holds only" if field.lengths else "is one of"
+    if field.kind == "char":
+        parts = [f"{field.name} {verb} [{spelt_alphabet(allowed)}]"]
+    elif field.kind == "word":
+        parts = [f"{field.name} {verb} {', '.join(allowed)}"]
+    else:
+        parts = [_between(field, field.name)]
+    if field.kind == "real":
+        parts.append(f"with at most {field.digits} digits after the point")
+    if field.order:
+        parts.append("in ascending order" if field.order == "sorted" else "in descending order")
+    if field.distinct:
+        parts.append("all different")
+    if field.once:
+        parts.append("and one each of " + " and ".join(map(field.token, field.once)))
+    if field.symmetric:
+        parts.append("symmetric")
+    if field.diagonal is not None:
+        parts.append(f"with {field.token(field.diagonal)} on the diagonal")
+    return ", ".join(parts)
+
+
+def _of_graph(graph: Graph) -> str:
+    vertices = f"on {graph.source.low.text}..{graph.source.high.text}"
+    if graph.tree:
+        return f"{graph.name} is a tree {vertices}"
+    traits = [trait for trait in ("simple", "connected", "acyclic") if getattr(graph, trait)]
+    kind = " ".join([*traits, "directed" if graph.directed else "undirected"])
+    text = f"{graph.name} is {'an' if kind[0] in 'au' else 'a'} {kind} graph {vertices}"
+    return text if graph.simple or graph.acyclic else f"{text}; loops and repeated edges can occur"

@@ -1,0 +1,160 @@
+"""Which ends of a format's bounds a set of inputs reaches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import Struct
+
+from hardcase._errors import ProblemError
+from hardcase._inputs.draw.draw import draw_requested
+from hardcase._inputs.draw.guards import guards_of
+from hardcase._inputs.syntax.nodes import Either, Field, Line, Repeat, Spec, Total, all_nodes
+from hardcase._inputs.validate.read import read
+from hardcase._inputs.validate.read_field import InvalidInputError
+
+if TYPE_CHECKING:
+    from hardcase._inputs.syntax.nodes import Block, Record, Values
+
+Side = Literal["min", "max"]
+_SIDES: tuple[Side, Side] = ("min", "max")
+
+
+class Reach(Struct, frozen=True, kw_only=True):
+    name: str  # a field, `NAME.length` or `total of AMOUNT`
+    side: Side
+    bound: str  # "1000", "n-1" or "'Z'"
+    reached: bool
+    nearest: str  # the value that came closest; empty if the field never occurs
+    request: dict[str, str] | None = None  # for a bound not reached, a draw request that does
+
+
+def reach(spec: Spec, inputs: Iterable[bytes]) -> tuple[Reach, ...]:
+    survey = _Survey(spec)
+    for data in inputs:
+        with suppress(InvalidInputError):  # an invalid input reaches nothing
+            survey.add(data)
+    found = []
+    for slot, field in sorted(spec.fields.items()):
+        if field.implied == "counter" or slot not in survey.limits or _is_second_end(spec, field):
+            continue
+        for side in _SIDES[: 2 if field.low != field.high else 1]:
+            expr, limit = (field.low, field.high)[side == "max"], survey.limits[slot][side == "max"]
+            bound = expr.text if expr.slots() else _shown(field, limit)
+            found.append(_reach(survey, field.name, slot, side, bound))
+    for node in all_nodes(spec.body):
+        if isinstance(node, Total):
+            found.append(
+                _reach(survey, f"total of {node.amount.text}", node.slot, "max", node.cap.text)
+            )
+    return tuple(found)
+
+
+def _is_second_end(spec: Spec, field: Field) -> bool:
+    graphs = (node.graph for node in all_nodes(spec.body) if isinstance(node, Repeat))
+    return any(graph and graph.target is field for graph in graphs)
+
+
+def _shown(field: Field | None, code: Any) -> str:
+    if field is None:
+        return str(code if isinstance(code, int) else float(code))
+    return f"'{field.token(code)}'" if field.symbols else field.token(code)
+
+
+def _reach(survey: _Survey, name: str, slot: int, side: Side, bound: str) -> Reach:
+    gap, code = survey.closest.get((slot, side), (None, None))
+    return Reach(
+        name=name,
+        side=side,
+        bound=bound,
+        reached=gap == 0,
+        nearest="" if code is None else _shown(survey.spec.fields.get(slot), code),
+        request=None if gap == 0 else _request(survey.spec, slot, side),
+    )
+
+
+def _request(spec: Spec, slot: int, side: Side) -> dict[str, str] | None:
+    field = spec.fields.get(slot)
+    own = {field.name: side} if field and field.implied != "vertex" else {}
+    for others in ({"sizes": "low"}, {}, {"sizes": "max"}, {"all": "max"}, {"all": "min"}):
+        request = {**others, **own}
+        for seed in range(3):  # it has to work whatever the seed
+            survey = _Survey(spec)
+            with suppress(ProblemError):
+                survey.add(draw_requested(spec, request, seed))
+            if survey.closest.get((slot, side), (None,))[0] != 0:
+                break
+        else:
+            return request
+    return None
+
+
+class _Survey:
+    def __init__(self, spec: Spec) -> None:
+        self.spec = spec
+        self.limits = guards_of(spec).limits
+        self._function = guards_of(spec).function
+        # For each slot and side, the least distance from the bound so far, and the value there.
+        self.closest: dict[tuple[int, Side], tuple[Any, Any]] = {}
+
+    def add(self, data: bytes) -> None:
+        self._block(self.spec.body, read(self.spec, data), [None] * self.spec.slots)
+
+    def _note(self, slot: int, side: Side, gap: Any, code: Any) -> None:
+        if (slot, side) not in self.closest or gap < self.closest[slot, side][0]:
+            self.closest[slot, side] = gap, code
+
+    def _block(self, block: Block, record: Record, values: Values) -> None:
+        for node in block:
+            for part in node.fields if isinstance(node, Line) else (node,):
+                if isinstance(part, (Field, Repeat)) and part.free_length is not None:
+                    self._field(self.spec.fields[part.free_length], record, values)
+                if isinstance(part, Field):
+                    self._field(part, record, values)
+            if isinstance(node, Repeat):
+                self._repeat(node, record[node.slot], values)
+            elif isinstance(node, Either):
+                option, inner = record[node.slot]
+                self._block(node.options[option], inner, values)
+            elif isinstance(node, Total):
+                values[node.slot] += self._function(node.amount)(values)
+                gap = self._function(node.cap)(values) - values[node.slot]
+                self._note(node.slot, "max", gap, values[node.slot])
+
+    def _repeat(self, node: Repeat, rounds: list[Record], values: Values) -> None:
+        for part in node.body:
+            if isinstance(part, Total):
+                values[part.slot] = 0
+        for number, inner in enumerate(rounds, 1):
+            if node.counter is not None:
+                values[node.counter] = number
+            self._block(node.body, inner, values)
+        if node.graph and rounds:  # a vertex counts at either end of an edge
+            for side in _SIDES:
+                self._note(
+                    node.graph.source.slot, side, *self.closest[node.graph.target.slot, side]
+                )
+
+    def _field(self, field: Field, record: Record, values: Values) -> None:
+        value = values[field.slot] = record[field.slot]
+        if not field.lengths:
+            self._codes(field, value, value, values)
+        elif field.counter is not None:
+            for values[field.counter], code in enumerate(value[0], 1):
+                self._codes(field, code, code, values)
+        else:
+            for number, row in enumerate(value):
+                if field.diagonal is not None:
+                    row = row[:number] + row[number + 1 :]
+                if codes := [code for code in row if code not in field.once] if field.once else row:
+                    self._codes(field, min(codes), max(codes), values)
+
+    def _codes(self, field: Field, least: int, most: int, values: Values) -> None:
+        # Conditions can keep a field from its written bound: then the nearest they allow counts.
+        floor, ceiling = self.limits[field.slot]
+        low = max(self._function(field.low)(values), floor)
+        high = min(self._function(field.high)(values), ceiling)
+        self._note(field.slot, "min", least - low, least)
+        self._note(field.slot, "max", high - most, most)

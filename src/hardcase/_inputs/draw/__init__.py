@@ -1,0 +1,1 @@
+"""Making and changing random inputs that follow a format."""

@@ -1,0 +1,112 @@
+"""How one field is to be drawn, and drawing single values that way."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from hardcase._inputs.draw.random_source import RandomSource
+
+SPREADS = (
+    "random",
+    "min",
+    "max",
+    "low",
+    "high",
+    "extremes",
+    "edgy",
+    "scales",
+    "equal",
+    "few",
+    "rare-low",
+    "rare-high",
+)
+_POSITIONS = 1 << 64
+
+
+class Distribution(Struct, frozen=True, kw_only=True):
+    # Demands: drawing fails if they cannot be met.
+    only: tuple[int, int] | None = None
+    symbols: tuple[int, ...] = ()
+    # Preferences: they give way to the format.
+    spread: str = "random"
+    arrangement: str = ""
+    structure: str = ""  # of a matrix, or of a graph's spanning tree
+    width: int | None = None  # keep within this many steps of the anchor
+    anchor: str = "low"  # or "zero", "high"
+    step: int = 1  # prefer multiples of this
+
+
+class Sampler:
+    """Values for one field of one input. What `equal` and `few` choose lasts for all of it."""
+
+    def __init__(self, wish: Distribution, rng: RandomSource) -> None:
+        self.wish = wish
+        self._chance = rng
+        self._uniform = (wish.spread, wish.width, wish.step) == ("random", None, 1)
+        self._pool: list[int] = []
+        if wish.spread in ("equal", "few"):
+            count = 1 if wish.spread == "equal" else rng.between(2, 4)
+            self._pool = rng.many_between(0, _POSITIONS - 1, count)
+        if wish.spread.startswith("rare"):
+            self._rarity = rng.choice((3, 10, 25))
+            self._exact = rng.percent(50)
+
+    def window(self, low: int, high: int) -> tuple[int, int]:
+        """The part of a range that the wish prefers."""
+        wish = self.wish
+        if wish.width is None:
+            return low, high
+        centre = {"low": low, "high": high, "zero": min(max(0, low), high)}[wish.anchor]
+        return max(low, centre - wish.width * wish.step), min(high, centre + wish.width * wish.step)
+
+    def many(self, low: int, high: int, count: int) -> list[int]:
+        if self.wish.spread == "random" and self.wish.step == 1:
+            return self._chance.many_between(*self.window(low, high), count)
+        if self.wish.spread in ("min", "max", "equal"):
+            return [self.one(low, high)] * count
+        return [self.one(low, high) for _ in range(count)]
+
+    def one(self, low: int, high: int) -> int:
+        if self._uniform:
+            return low + self._chance.below(high - low + 1)
+        low, high = self.window(low, high)
+        step = self.wish.step
+        if step > 1 and -(-low // step) <= high // step:
+            return step * self._spread(-(-low // step), high // step)
+        return self._spread(low, high)
+
+    def _spread(self, low: int, high: int) -> int:
+        spread, rng = self.wish.spread, self._chance
+        if spread == "random":
+            return low + rng.below(high - low + 1)
+        if spread in ("min", "max"):
+            return low if spread == "min" else high
+        if self._pool:
+            return low + rng.choice(self._pool) * (high - low + 1) // _POSITIONS
+        if spread == "extremes":
+            return low if rng.percent(50) else high
+        if spread == "edgy":
+            return self._edgy(low, high)
+        if spread == "scales":
+            centre = min(max(0, low), high)
+            upwards = centre == low or (centre != high and rng.percent(50))
+            return (
+                centre + rng.scaled(high - centre) if upwards else centre - rng.scaled(centre - low)
+            )
+        near = rng.below(min(max((high - low) // 20, 1), high - low) + 1)
+        if spread in ("low", "high"):
+            return low + near if spread == "low" else high - near
+        if not rng.percent(self._rarity):
+            return high if spread == "rare-low" else low
+        near = 0 if self._exact else near
+        return low + near if spread == "rare-low" else high - near
+
+    def _edgy(self, low: int, high: int) -> int:
+        rng = self._chance
+        kind = rng.below(4)
+        if kind == 3:
+            point = 1 << rng.below(max(-low, high).bit_length() + 1)
+            point = -point if low < 0 and rng.percent(50) else point
+        else:
+            point = (low, high, 0)[kind]
+        return min(max(point + rng.choice((0, 0, -1, 1)), low), high)

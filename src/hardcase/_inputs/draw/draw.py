@@ -1,0 +1,281 @@
+"""Making valid inputs: from nothing, or as close as can be to a template.
+
+A template is a record that need not be valid or whole. Shrinking and mutation edit records freely
+and leave it to this module to mend them, so only drawing knows how to satisfy a format.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from hardcase._errors import ProblemError
+from hardcase._inputs.draw.arrangements import arranged
+from hardcase._inputs.draw.distribution import Distribution
+from hardcase._inputs.draw.draw_field import DeadEndError, FieldDrawer, TooLargeError
+from hardcase._inputs.draw.draw_graph import Edge, fresh_edges, mended_edges
+from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._inputs.draw.request import parse_request
+from hardcase._inputs.syntax.nodes import (
+    Distinct,
+    Either,
+    Graph,
+    Line,
+    Repeat,
+    Spec,
+    Total,
+    Where,
+    all_nodes,
+    own_slots,
+)
+from hardcase._inputs.validate.read_steps import distinct_key
+from hardcase._inputs.write import lines_of, write
+
+if TYPE_CHECKING:
+    from hardcase._inputs.syntax.nodes import Block, Record
+
+MOST_VALUES = 20_000_000
+
+
+def draw_requested(spec: Spec, request: Mapping[str, object], seed: int) -> bytes:
+    wishes = parse_request(spec, request)
+    asked = ", ".join(f"{key}: {value}" for key, value in request.items())
+    try:
+        return write(spec, draw(spec, wishes, RandomSource(seed), attempts=40))
+    except TooLargeError:
+        reason = f"it would hold more than {MOST_VALUES:,} values"
+    except DeadEndError as error:
+        reason = f"found no way to meet {error}; loosen the request, or use a generator"
+    raise ProblemError(f"{spec.origin}: cannot draw {{{asked}}}: {reason}")
+
+
+def draw(
+    spec: Spec,
+    wishes: Mapping[int, Distribution],
+    rng: RandomSource,
+    template: Record | None = None,
+    *,
+    attempts: int = 6,
+    most_values: int = MOST_VALUES,
+) -> Record:
+    """Raises DeadEndError (TooLargeError past `most_values`) if it finds no valid input."""
+    for attempt in range(attempts):
+        drawer = _Drawer(spec, wishes, rng, most_values)
+        drawer.frugal = attempt > 0
+        drawer.looseness = (1 << max(attempt - 3, 0)) - 1
+        try:
+            return drawer.block(spec.body, template or {})
+        except TooLargeError:
+            raise
+        except DeadEndError:
+            if attempt == attempts - 1:
+                raise
+    raise ValueError("attempts must be positive")
+
+
+class _Drawer(FieldDrawer):
+    frugal = False  # share a total out evenly, whatever the wishes
+
+    def block(self, block: Block, template: Record) -> Record:
+        values = self.values
+        record: Record = {}
+        try:
+            for node in block:
+                if isinstance(node, Line):
+                    for field in node.fields:
+                        if field.free_length is not None:
+                            self._length(field.free_length, template, record)
+                        record[field.slot] = self.field(field, template.get(field.slot))
+                elif isinstance(node, Repeat):
+                    if node.free_length is not None:
+                        self._length(node.free_length, template, record)
+                    record[node.slot] = self._repeat(node, template.get(node.slot))
+                elif isinstance(node, Either):
+                    record[node.slot] = self._either(node, template.get(node.slot))
+                elif isinstance(node, Where) and not self.function(node.condition)(values):
+                    raise DeadEndError(f"the condition {node.condition.text}")
+        except ArithmeticError:
+            raise DeadEndError("an expression that has no value") from None
+        return record
+
+    def _length(self, slot: int, template: Record, record: Record) -> None:
+        record[slot] = self.field(self.spec.fields[slot], template.get(slot))
+
+    def _either(self, node: Either, template: tuple[int, Record] | None) -> tuple[int, Record]:
+        last = len(node.options) - 1
+        if self.looseness:
+            template = self.rng.between(0, last), {}
+        option, inner = template or (self.sampler(node.slot).one(0, last), {})
+        return option, self.block(node.options[option], inner)
+
+    def _repeat(self, node: Repeat, given: list[Record] | None) -> list[Record]:
+        count = self.function(node.count)(self.values)
+        if count < 0:
+            raise DeadEndError(f"the count {node.count.text}")
+        self.spend(count)
+        inner = _inner_slots(self.spec, node.slot)
+        self._forget(inner)
+        templates = self._arranged(node, count) if given is None else given[:count]
+        templates += [{} for _ in range(count - len(templates))]
+        if node.graph and count:
+            templates = self._edges(node, node.graph, given, templates)
+        elif node.graph and node.graph.connected and self._vertices(node.graph)[1] > 1:
+            raise DeadEndError(f"the options of {node.graph.name}")
+        rounds = _Rounds(self, node, count)
+        outer = self.looseness, self.looking_ahead
+        # Looking ahead is slow, and most blocks of many rounds never need it.
+        self.looking_ahead = count < 30
+        try:
+            return [rounds.next(template, inner) for template in templates]
+        finally:
+            self.looseness, self.looking_ahead = outer
+            self._forget(inner)
+
+    def _forget(self, slots: slice) -> None:
+        self.values[slots] = [None] * (slots.stop - slots.start)
+
+    def _arranged(self, node: Repeat, count: int) -> list[Record]:
+        """Templates that put a block's single values in the wished-for order across its rounds."""
+        templates: list[Record] = [{} for _ in range(count)]
+        for slot in own_slots(node.body) if count else ():
+            wish = self.wishes.get(slot)
+            if wish and wish.arrangement and slot in self.spec.fields:
+                field = self.spec.fields[slot]
+                if not field.lengths and not field.implied:
+                    codes = self.sampler(slot).many(*self.outlook().codes(slot), count)
+                    for template, code in zip(
+                        templates, arranged(codes, wish.arrangement, self.rng), strict=True
+                    ):
+                        template[slot] = code
+        return templates
+
+    def _vertices(self, graph: Graph) -> tuple[int, int]:
+        low, high = self.range_of(graph.source)
+        return low, high - low + 1
+
+    def _edges(
+        self, node: Repeat, graph: Graph, given: list[Record] | None, templates: list[Record]
+    ) -> list[Record]:
+        (first, size), count = self._vertices(graph), len(templates)
+        if not _exists(graph, size, count):
+            raise DeadEndError(f"the options of {graph.name}")
+        source, target = graph.source.slot, graph.target.slot
+        if given is None:
+            shape = self.sampler(node.slot).wish.structure
+            edges = fresh_edges(graph, size, count, shape, self.rng)
+        else:
+            old = [Edge(r[source] - first, r[target] - first, at) for at, r in enumerate(given)]
+            edges = mended_edges(graph, size, count, old, self.rng)
+            templates = [{} if edge.origin is None else given[edge.origin] for edge in edges]
+        return [
+            {**template, source: first + edge.source, target: first + edge.target}
+            for template, edge in zip(templates, edges, strict=True)
+        ]
+
+
+def _exists(graph: Graph, size: int, count: int) -> bool:
+    """Whether a graph can have this many vertices and this many (at least one) edges."""
+    if size < (2 if graph.acyclic else 1) or (graph.connected and count < size - 1):
+        return False
+    if graph.acyclic and not graph.directed:
+        return count < size
+    ways = 1 if graph.directed and not graph.acyclic else 2
+    return not graph.simple or count * ways <= size * (size - 1)
+
+
+@lru_cache(maxsize=256)
+def _inner_slots(spec: Spec, slot: int) -> slice:
+    """The slots that lie inside a repeat."""
+    repeat = next(n for n in all_nodes(spec.body) if isinstance(n, Repeat) and n.slot == slot)
+    last = slot if repeat.counter is None else repeat.counter
+    for node in all_nodes(repeat.body):
+        if isinstance(node, Line):
+            last = max([last, *(field.slot for field in node.fields)])
+        elif not isinstance(node, Where):
+            last = max(last, node.slot)
+    return slice(slot + 1, last + 1)
+
+
+class _Rounds:
+    """Draws the rounds of one repeat, within its totals and without repeating itself."""
+
+    def __init__(self, drawer: _Drawer, node: Repeat, count: int) -> None:
+        self._drawer = drawer
+        self._node = node
+        self._count = count
+        self._done = 0
+        self._outer_looseness = drawer.looseness
+        self._looseness = 0  # what it last took to get out of a dead end
+        self._seen: list[tuple[Distinct, set[Any]]] = [
+            (part, set()) for part in node.body if isinstance(part, Distinct)
+        ]
+        self._totals = [part for part in node.body if isinstance(part, Total)] if count else []
+        self._left = [drawer.function(total.cap)(drawer.values) for total in self._totals]
+        self._least = [max(drawer.outlook().span(total.amount)[0], 0) for total in self._totals]
+        self._greedy = [not drawer.frugal and self._is_greedy(total) for total in self._totals]
+        self._attempts = 12 + (30 * count if self._seen else 0)
+
+    def _is_greedy(self, total: Total) -> bool:
+        """Whether the first rounds may use up the total, since they were asked to be large."""
+        spec = self._drawer.spec
+        slots = {*total.amount.slots()}
+        slots |= {s for slot in slots for e in spec.fields[slot].lengths for s in e.slots()}
+        wishes = [self._drawer.wishes.get(slot) for slot in slots]
+        return any(wish and (wish.only or wish.spread in ("max", "high")) for wish in wishes)
+
+    def next(self, template: Record, inner: slice) -> Record:
+        drawer = self._drawer
+        drawer.looseness = self._outer_looseness
+        blank = [None] * (inner.stop - inner.start)
+        for attempt in range(self._attempts):
+            drawer.values[inner] = blank
+            try:
+                return self._attempt(template, fair=attempt < 2 and not template)
+            except TooLargeError:
+                raise
+            except DeadEndError:
+                drawer.spend(1)
+                if attempt == self._attempts - 1:
+                    raise
+            if not drawer.looking_ahead and not self._seen:
+                drawer.looking_ahead = True
+            elif attempt > 0 or self._seen:
+                drawer.looking_ahead = drawer.looking_ahead or attempt > 8
+                if attempt > 0 and self._looseness.bit_length() < 64:
+                    self._looseness = self._looseness * 2 + 1
+                drawer.looseness = max(self._looseness, self._outer_looseness)
+        raise AssertionError("unreachable")
+
+    def _attempt(self, template: Record, *, fair: bool) -> Record:
+        drawer, node, values = self._drawer, self._node, self._drawer.values
+        if node.counter is not None:
+            values[node.counter] = self._done + 1
+        if not (self._totals or self._seen or node.free_length is not None):
+            record = drawer.block(node.body, template)
+            self._done += 1
+            return record
+        rounds_left = self._count - self._done
+        for total, left, least, greedy in zip(
+            self._totals, self._left, self._least, self._greedy, strict=True
+        ):
+            allowance = left - least * (rounds_left - 1)
+            if fair and not greedy:
+                allowance = min(allowance, max(least, 2 * left // rounds_left))
+            values[total.slot] = allowance
+        record = drawer.block(node.body, template)
+        amounts = [drawer.function(total.amount)(values) for total in self._totals]
+        for total, amount in zip(self._totals, amounts, strict=True):
+            if amount > values[total.slot]:
+                raise DeadEndError(f"the total of {total.amount.text}")
+        keys = [distinct_key(part, values) for part, _ in self._seen]
+        if any(key in seen for key, (_, seen) in zip(keys, self._seen, strict=True)):
+            raise DeadEndError("a 'distinct' line")
+        if node.free_length is not None and lines_of(node.body, record)[:1] in ([], [node.until]):
+            raise DeadEndError("a round that does not look like the end of its block")
+        for key, (_, seen) in zip(keys, self._seen, strict=True):
+            seen.add(key)
+        if amounts:
+            self._left = [left - amount for left, amount in zip(self._left, amounts, strict=True)]
+        self._done += 1
+        return record

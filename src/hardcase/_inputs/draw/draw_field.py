@@ -1,0 +1,274 @@
+"""Drawing one field so that the conditions on it hold, and later ones still can."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from hardcase._inputs.analysis.intervals import Outlook, Span, first_possible, nearest_possible
+from hardcase._inputs.draw.arrangements import arranged
+from hardcase._inputs.draw.distribution import Distribution, Sampler
+from hardcase._inputs.draw.draw_table import Rows, finished, fresh_cells, kept_cells, steered
+from hardcase._inputs.draw.guards import Guard, guards_of
+from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._inputs.syntax.nodes import Expr, Field, Spec
+from hardcase._inputs.validate.evaluate import AGGREGATES, code_for
+
+if TYPE_CHECKING:
+    from hardcase._inputs.syntax.nodes import Values
+
+_UNIFORM = Distribution()
+_MOST_STEERING = 24
+
+
+class DeadEndError(Exception):
+    """No value will do here. The message names what could not be met."""
+
+
+class TooLargeError(DeadEndError):
+    pass
+
+
+class FieldDrawer:
+    def __init__(
+        self, spec: Spec, wishes: Mapping[int, Distribution], rng: RandomSource, most_values: int
+    ) -> None:
+        self.spec = spec
+        self.wishes = wishes
+        self.rng = rng
+        self.values: Values = [None] * spec.slots
+        self.looking_ahead = True
+        self.looseness = 0  # how far single values may stray from their wishes and templates
+        self._room = most_values
+        self._guards = guards_of(spec)
+        self.function = self._guards.function
+        self._limits = dict(self._guards.limits)
+        for slot, wish in wishes.items():
+            if wish.only:
+                low, high = self._limits.get(slot, wish.only)
+                self._limits[slot] = max(low, wish.only[0]), min(high, wish.only[1])
+        self._unguarded = {
+            slot
+            for slot, guards in self._guards.of.items()
+            if not guards and not wishes.get(slot, _UNIFORM).symbols
+        }
+        self._samplers: dict[int, Sampler] = {}
+        self._narrowed: dict[tuple[Any, ...], Span] = {}
+
+    def spend(self, values: int) -> None:
+        self._room -= values
+        if self._room < 0:
+            raise TooLargeError("the limit on size")
+
+    def outlook(self) -> Outlook:
+        return Outlook(self._guards.fields, self.values, self._limits)
+
+    def sampler(self, slot: int) -> Sampler:
+        if slot not in self._samplers:
+            self._samplers[slot] = Sampler(self.wishes.get(slot, _UNIFORM), self.rng)
+        return self._samplers[slot]
+
+    def range_of(self, field: Field) -> tuple[int, int]:
+        return self.function(field.low)(self.values), self.function(field.high)(self.values)
+
+    def field(self, field: Field, template: Any) -> Any:
+        if field.lengths:
+            value: Any = self._table(field, template)
+        elif field.implied == "vertex":
+            return template
+        elif field.slot in self._unguarded and not self.looseness:  # the usual case, kept short
+            low, high = self._span(field)
+            if template is None:
+                value = self.sampler(field.slot).one(low, high)
+            else:
+                value = low if template < low else high if template > high else template
+        else:
+            value = self._single(field, template)
+        self.values[field.slot] = value
+        return value
+
+    def _span(self, field: Field) -> tuple[int, int]:
+        lowest, highest = self._guards.ranges[field.slot]
+        low, high = lowest(self.values), highest(self.values)
+        if limits := self._limits.get(field.slot):
+            low = limits[0] if low < limits[0] else low
+            high = limits[1] if high > limits[1] else high
+        if low > high:
+            raise DeadEndError(f"the range of {field.name}")
+        return low, high
+
+    def _single(self, field: Field, template: int | None) -> int:
+        low, high = self._span(field)
+        sampler = self.sampler(field.slot)
+        code = self._wanted(sampler, low, high, template)
+        if self._allows(field, code):
+            return code
+        if template is None and sampler.wish.spread not in ("min", "max", "equal"):
+            for _ in range(4):
+                if self._allows(field, code := self._wanted(sampler, low, high, None)):
+                    return code
+
+        def possible(low: int, high: int) -> bool:
+            if low == high:
+                return self._allows(field, low)
+            self.values[field.slot] = None
+            return self._guards.allow(field.slot, (low, high), self.values, self._limits)
+
+        span = self._narrow(field, low, high, possible)
+        code = self._wanted(sampler, *span, template)
+        found = code if possible(code, code) else nearest_possible(code, span, possible)
+        return span[0] if found is None else found
+
+    def _wanted(self, sampler: Sampler, low: int, high: int, template: int | None) -> int:
+        if template is not None:
+            code = template
+        elif symbols := sampler.wish.symbols:
+            code = symbols[sampler.one(0, len(symbols) - 1)]
+        else:
+            code = sampler.one(low, high)
+        code = low if code < low else high if code > high else code
+        if self.looseness:
+            return self.rng.between(
+                max(low, code - self.looseness), min(high, code + self.looseness)
+            )
+        return code
+
+    def _allows(self, field: Field, code: int) -> bool:
+        values = self.values
+        values[field.slot] = code
+        if field.symbols and code not in (self.sampler(field.slot).wish.symbols or (code,)):
+            return False
+        try:
+            for condition, holds, _ in self._guards.of[field.slot]:
+                if holds:
+                    if not holds(values):
+                        return False
+                elif self.looking_ahead and not self.outlook().can_hold(condition):
+                    return False
+        except ArithmeticError:
+            return False
+        return True
+
+    def _narrow(
+        self, field: Field, low: int, high: int, possible: Callable[[int, int], bool]
+    ) -> Span:
+        """The least and greatest code that the conditions leave."""
+        guards = self._guards.of[field.slot]
+        known = [self.values[slot] for guard in guards for slot in guard.known]
+        key = (field.slot, low, high, self.looking_ahead, *known)
+        remember = not any(isinstance(value, list) for value in known)
+        if remember and key in self._narrowed:
+            return self._narrowed[key]
+        least = first_possible(low, high, possible)
+        if least is None:
+            texts = [guard.condition.text for guard in guards if guard.condition.text]
+            raise DeadEndError(
+                f"what the format asks of {field.name}" + "".join(f" ({t})" for t in texts[:1])
+            )
+        most = first_possible(high, least, possible)
+        span = least, least if most is None else most
+        if remember:
+            self._narrowed[key] = span
+        return span
+
+    def _table(self, field: Field, template: Rows | None) -> Rows:
+        *rows, width = (self.function(length)(self.values) for length in field.lengths)
+        size = height, width = rows[0] if rows else 1, width
+        count = height * width
+        if min(size) < 0 or count < len(field.once):
+            raise DeadEndError(f"the length of {field.name}")
+        self.spend(count + height)
+        sampler = self.sampler(field.slot)
+        if self.looseness > 1 and template is None:
+            sampler = Sampler(Distribution(symbols=sampler.wish.symbols), self.rng)
+        span = 0, 0
+        if field.counter is not None:
+            cells = self._counted_cells(field, field.counter, count, template, sampler)
+        elif count <= (1 if field.diagonal is not None else 0):
+            cells = [0] * count
+        else:
+            span = self._span(field)
+            choices = len(sampler.wish.symbols) or span[1] - span[0] + 1
+            if field.distinct and count > choices:
+                raise DeadEndError(f"the demand that {field.name} be distinct")
+            if template is None:
+                cells = fresh_cells(field, size, span, sampler, self.rng)
+            else:
+                cells = kept_cells(field, size, span, template, sampler)
+        return self._steer(field, size, span, finished(field, size, cells, self.rng))
+
+    def _counted_cells(
+        self, field: Field, counter: int, count: int, template: Rows | None, sampler: Sampler
+    ) -> list[int]:
+        """The cells of an array whose range changes along it."""
+        given = template[0] if template else []
+        if template is None and sampler.wish.arrangement and count:
+            given = sampler.many(*self.outlook().codes(field.slot), count)
+            given = arranged(given, sampler.wish.arrangement, self.rng)
+        cells = []
+        for at in range(count):
+            self.values[counter] = at + 1
+            low, high = self._span(field)
+            cells.append(
+                min(max(given[at], low), high) if at < len(given) else sampler.one(low, high)
+            )
+        self.values[counter] = None
+        return cells
+
+    def _steer(self, field: Field, size: tuple[int, int], span: Span, rows: Rows) -> Rows:
+        """Adjust a table until the conditions on its sum, counts and extremes hold."""
+        guards = self._guards.of[field.slot]
+        for turn in range(_MOST_STEERING if guards else 0):
+            self.values[field.slot] = rows
+            broken = next((guard for guard in guards if not self._holds(guard)), None)
+            if broken is None:
+                break
+            parts = [
+                part
+                for part in broken.condition.walk()
+                if part.op in AGGREGATES and part.op != "len" and part.args[0].value == field.slot
+            ]
+            if not parts or field.counter is not None or not all(size):
+                break
+            cells = self._steered(field, parts[turn // 2 % len(parts)], broken, span, turn % 2 == 1)
+            cells = kept_cells(field, (1, len(cells)), span, [cells], self.sampler(field.slot))
+            rows = finished(field, size, cells, self.rng)
+        return rows
+
+    def _holds(self, guard: Guard) -> bool:
+        return (
+            bool(guard.holds(self.values))
+            if guard.holds
+            else self.outlook().can_hold(guard.condition)
+        )
+
+    def _steered(
+        self, field: Field, part: Expr, guard: Guard, span: Span, halfway: bool
+    ) -> list[int]:
+        """Move one aggregate to its nearest allowed value.
+
+        Going halfway every other time settles aggregates that pull on each other, as the counts of
+        opening and closing brackets do.
+        """
+        cells = [cell for row in self.values[field.slot] for cell in row]
+        if any(self.values[slot] is None for slot in part.slots()):
+            return cells
+        counting = part.op == "count"
+        unit = 1 if counting else field.value(1)
+
+        def possible(low: int, high: int) -> bool:
+            assumed: dict[int | Expr, Span] = {part: (low * unit, high * unit)}
+            outlook = Outlook(self._guards.fields, self.values, self._limits, assumed)
+            return outlook.can_hold(guard.condition)
+
+        now = math.floor(self.function(part)(self.values) // unit)
+        times = len(cells) if part.op == "sum" else 1
+        within = (0, len(cells)) if counting else (span[0] * times, span[1] * times)
+        target = nearest_possible(now, (min(within[0], now), max(within[1], now)), possible)
+        sought = code_for(field, self.function(part.args[1])(self.values)) if counting else 0
+        if target is None or sought is None or sought != int(sought):
+            return cells
+        if halfway and abs(target - now) > 1:
+            target = (target + now) // 2
+        return steered(part.op, cells, span, int(sought), target, self.rng)

@@ -1,0 +1,226 @@
+"""Everything that a field's value must allow for, written or implied.
+
+A simple graph implies that there are few enough edges, a distinct array that its range is wide
+enough, and so on. Drawing consults these so as to stay out of dead ends.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache, reduce
+from typing import TYPE_CHECKING, NamedTuple
+
+from hardcase._inputs.analysis.intervals import Outlook, Span, first_possible
+from hardcase._inputs.syntax.nodes import (
+    Distinct,
+    Either,
+    Expr,
+    Field,
+    Line,
+    Repeat,
+    Spec,
+    Total,
+    Where,
+    all_nodes,
+    constant,
+    name_of,
+)
+from hardcase._inputs.syntax.parse_expression import combined
+from hardcase._inputs.syntax.parse_field import size_of_range
+from hardcase._inputs.validate.evaluate import compiled
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from hardcase._inputs.syntax.nodes import Block, Values
+    from hardcase._inputs.validate.evaluate import Function
+
+_ZERO, _ONE = constant(0), constant(1)
+
+
+class Guard(NamedTuple):
+    condition: Expr
+    holds: Function | None  # None while it depends on fields that come later
+    known: frozenset[int]  # the earlier slots that it depends on
+
+
+class Guards:
+    def __init__(self, spec: Spec) -> None:
+        self._spec = spec  # kept, so that the ids of its expressions stay theirs
+        self.fields = dict(spec.fields)
+        self._allowances: dict[int, int] = {}  # the slot of each total, and of its repeat
+        for node in all_nodes(spec.body):
+            for part in node.body if isinstance(node, Repeat) else ():
+                if isinstance(part, Total) and isinstance(node, Repeat):
+                    self.fields[part.slot] = Field(part.slot, "", constant(-(1 << 64)), part.cap)
+                    self._allowances[part.slot] = node.slot
+        self.of: dict[int, list[Guard]] = {slot: [] for slot in spec.fields}
+        self._nothing: Values = [None] * spec.slots
+        self._functions: dict[int, Function] = {}
+        self.ranges = {
+            s: (self.function(f.low), self.function(f.high)) for s, f in spec.fields.items()
+        }
+        self._collect(spec.body, ())
+        # What each field can be in any input; absent if it can be nothing at all.
+        self.limits: dict[int, Span] = {}
+        for slot in sorted(spec.fields):
+            if (limits := self._limits_of(slot)) is not None:
+                self.limits[slot] = limits
+
+    def function(self, expr: Expr) -> Function:
+        """One of the format's own expressions, compiled once. (Hashing a whole one is slow.)"""
+        if id(expr) not in self._functions:
+            self._functions[id(expr)] = compiled(expr, self.fields)
+        return self._functions[id(expr)]
+
+    def allow(self, slot: int, span: Span, values: Values, limits: Mapping[int, Span]) -> bool:
+        """Whether the field can lie in this span, as far as can be seen from here."""
+        outlook = Outlook(self.fields, values, limits, {slot: span})
+        return all(outlook.can_hold(guard.condition) for guard in self.of[slot])
+
+    def _limits_of(self, slot: int) -> Span | None:
+        def possible(low: int, high: int) -> bool:
+            return self.allow(slot, (low, high), self._nothing, self.limits)
+
+        try:
+            low, high = Outlook(self.fields, self._nothing, self.limits).codes(slot)
+        except ArithmeticError:
+            return None
+        if self.fields[slot].lengths or self.fields[slot].implied == "counter":
+            return low, high
+        if not possible(low, high):
+            return None
+        least, most = first_possible(low, high, possible), first_possible(high, low, possible)
+        return low if least is None else least, high if most is None else most
+
+    def _collect(self, block: Block, around: tuple[Repeat | Either, ...]) -> None:
+        for node in block:
+            for condition in self._conditions(node):
+                before = node.slot if isinstance(node, Repeat) else len(self._nothing)
+                self._add(condition, around, before)
+            if isinstance(node, Repeat):
+                self._collect(node.body, (*around, node))
+            elif isinstance(node, Either):
+                for option in node.options:
+                    self._collect(option, (*around, node))
+
+    def _add(self, condition: Expr, around: tuple[Repeat | Either, ...], before: int) -> None:
+        """Give a condition to each field that it bears on, directly or through later ranges."""
+        for slot in sorted((slot for slot in self.fields if slot < before), reverse=True):
+            # Seen from before a block, the condition matters only if the block has any rounds.
+            while around and slot < around[-1].slot:
+                *outer, block = around
+                if isinstance(block, Either):
+                    return
+                condition = _unless_empty(block.count, condition)
+                around = tuple(outer)
+            slots = self._reached(condition, slot)
+            # That its own range is not empty is no news to a field.
+            own_range = condition.op == "<=" and condition.args[0] is condition.args[1]
+            if slot in slots and slot in self.of and not (own_range and slot in condition.slots()):
+                known = {
+                    other
+                    for other in slots
+                    if other < slot or self._allowances.get(other, slot) < slot
+                }
+                holds = compiled(condition, self.fields) if slots == {slot, *known} else None
+                self.of[slot].append(Guard(condition, holds, frozenset(known)))
+
+    def _reached(self, condition: Expr, now: int) -> set[int]:
+        """The slots in a condition, and in the ranges of those of them that come after `now`."""
+        slots, waiting = set(), list(condition.slots())
+        while waiting:
+            slot = waiting.pop()
+            if slot not in slots:
+                slots.add(slot)
+                field = self.fields[slot]
+                if slot > now:
+                    waiting += [
+                        s for e in (field.low, field.high, *field.lengths) for s in e.slots()
+                    ]
+        return slots
+
+    def _conditions(self, node: object) -> Iterator[Expr]:
+        if isinstance(node, Where):
+            yield from _conjuncts(node.condition)
+        elif isinstance(node, Total):
+            yield combined("<=", node.amount, name_of(self.fields[node.slot]))
+        elif isinstance(node, Line):
+            for field in node.fields:
+                if not field.implied:
+                    yield from self._of_field(field)
+        elif isinstance(node, Repeat):
+            yield from self._of_repeat(node)
+
+    def _of_field(self, field: Field) -> Iterator[Expr]:
+        if field.free_length is not None:
+            yield from self._of_field(self.fields[field.free_length])
+        for length in field.lengths:
+            yield combined(">=", length, _ZERO)
+        cells = _product(field.lengths)
+        if field.diagonal is not None:
+            cells = combined("-", field.lengths[0], _ONE)
+        if field.lengths:
+            yield _unless_empty(cells, combined("<=", field.low, field.high))
+        else:
+            # Comparing a name with itself fails just when its range is empty, requests included.
+            name = name_of(field)
+            yield combined("<=", name, name)
+        if field.distinct and field.shape != "permutation":
+            yield _unless_empty(cells, combined("<=", cells, size_of_range(field.low, field.high)))
+        if field.once:
+            yield combined(">=", cells, constant(len(field.once)))
+
+    def _of_repeat(self, node: Repeat) -> Iterator[Expr]:
+        if node.free_length is not None:
+            yield from self._of_field(self.fields[node.free_length])
+        yield combined(">=", node.count, _ZERO)
+        for part in node.body:
+            if isinstance(part, Total):
+                most = combined("<=", combined("*", node.count, part.amount), part.cap)
+                yield _unless_empty(node.count, most)
+            elif isinstance(part, Distinct):
+                fields = [self.fields[slot] for slot in part.fields]
+                if not any(field.lengths for field in fields):
+                    choices = _product(tuple(size_of_range(f.low, f.high) for f in fields))
+                    if max(choices.slots(), default=-1) < node.slot:
+                        yield _unless_empty(node.count, combined("<=", node.count, choices))
+        if node.graph and not node.graph.tree:
+            yield from _of_graph(node)
+
+
+def _of_graph(node: Repeat) -> Iterator[Expr]:
+    graph, edges = node.graph, node.count
+    assert graph is not None
+    vertices = size_of_range(graph.source.low, graph.source.high)
+    tree = combined("-", vertices, _ONE)
+    yield _unless_empty(edges, combined(">", tree if graph.acyclic else vertices, _ZERO))
+    if graph.connected:
+        yield combined(">=", edges, tree)
+    if graph.acyclic and not graph.directed:
+        yield _unless_empty(edges, combined("<=", edges, tree))
+    elif graph.simple:
+        ways = constant(1 if graph.directed and not graph.acyclic else 2)
+        yield combined("<=", combined("*", edges, ways), combined("*", vertices, tree))
+
+
+def _conjuncts(condition: Expr) -> Iterator[Expr]:
+    if condition.op != "and":
+        yield condition
+        return
+    for side in condition.args:
+        yield from _conjuncts(side)
+
+
+def _product(factors: tuple[Expr, ...]) -> Expr:
+    return reduce(lambda product, factor: combined("*", product, factor), factors, _ONE)
+
+
+def _unless_empty(count: Expr, condition: Expr) -> Expr:
+    return replace(combined("or", combined("<=", count, _ZERO), condition), text=condition.text)
+
+
+@lru_cache(maxsize=32)
+def guards_of(spec: Spec) -> Guards:
+    return Guards(spec)

@@ -1,0 +1,138 @@
+"""Small random changes to an input that leave it valid."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hardcase._inputs.analysis.roles import roles_of
+from hardcase._inputs.draw.distribution import Sampler
+from hardcase._inputs.draw.draw import MOST_VALUES, draw
+from hardcase._inputs.draw.guards import guards_of
+from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._inputs.draw.resize import dimensions, with_doubled, without
+from hardcase._inputs.draw.styles import random_style, value_wish
+from hardcase._inputs.records import blocks, cells_of, copied, with_codes
+from hardcase._inputs.syntax.nodes import Field, Line, Spec, own_slots
+
+if TYPE_CHECKING:
+    from hardcase._inputs.syntax.nodes import Record
+
+_ATTEMPTS = 5
+
+
+def mutated(
+    spec: Spec,
+    record: Record,
+    rng: RandomSource,
+    *,
+    resize: int = 20,
+    most_values: int = MOST_VALUES,
+) -> Record:
+    """`resize` is the percentage of changes that alter a size. Raises DeadEndError, rarely."""
+    for _ in range(_ATTEMPTS):  # mending can undo a change
+        changes = (_new_values, _new_values, _new_values, _new_line, _new_field)
+        change = _resized if rng.percent(resize) else rng.choice(changes)
+        template, wishes = change(spec, record, rng), random_style(spec, rng, 8)
+        result = draw(spec, wishes, rng, template, attempts=2, most_values=most_values)
+        if result != record:
+            break
+    return result
+
+
+def _resized(spec: Spec, record: Record, rng: RandomSource) -> Record:
+    choices = dimensions(spec, record)
+    if not choices:
+        return _new_values(spec, record, rng)
+    dimension = rng.choice(choices)
+    count = 1 + rng.scaled(min(max(dimension.size - 1, 0), 1 << 30))
+    start = rng.between(0, max(dimension.size - count, 0))
+    full = dimension.size == guards_of(spec).limits[dimension.slot][1]
+    if (full or rng.percent(50)) and dimension.size - count >= dimension.least:
+        gone = range(start, start + count)
+        return without(spec, record, dimension, gone, contract=rng.percent(50))
+    return with_doubled(spec, record, dimension, range(start, start + count))
+
+
+def _span(spec: Spec, field: Field, codes: list[int]) -> tuple[int, int]:
+    """Roughly where a field's values may lie in an input where it has these."""
+    low, high = guards_of(spec).limits[field.slot]
+    if field.low.slots() or field.high.slots():
+        high = max(low, min(high, max(codes) + 1))
+    return low, high
+
+
+def _new_values(spec: Spec, record: Record, rng: RandomSource) -> Record:
+    """Change a few values of one field, scattered or side by side."""
+    fields, codes = cells_of(spec, record)
+    sizes = roles_of(spec).sizes
+    places: dict[int, list[int]] = {}
+    for at, field in enumerate(fields):
+        if field.slot not in sizes:
+            places.setdefault(field.slot, []).append(at)
+    if not places:
+        return record
+    # A large table gets most of the changes, but a lone number gets its share too.
+    slot = rng.choice([s for s, own in places.items() for _ in range(len(own).bit_length())])
+    field, own = spec.fields[slot], places[slot]
+    count = 1 + rng.scaled(rng.choice((min(3, len(own) - 1), (len(own) - 1) // 2)))
+    start = rng.between(0, len(own) - count)
+    chosen = own[start : start + count]
+    if rng.percent(65):
+        chosen = [rng.choice(own) for _ in range(count)]
+    low, high = _span(spec, field, [codes[at] for at in own])
+    sampler, way = Sampler(value_wish(spec, field, rng), rng), rng.below(6)
+    for at in chosen:
+        other = rng.choice(own)
+        if way == 0:
+            codes[at], codes[other] = codes[other], codes[at]
+        elif way == 1:
+            codes[at] = codes[other]
+        elif way == 2:
+            codes[at] += rng.choice((-1, 1)) * (1 + rng.scaled((high - low) // 16))
+        elif way == 3:
+            codes[at] = rng.choice((low, high, rng.between(low, high)))
+        else:
+            codes[at] = sampler.one(low, high)
+    return with_codes(spec, record, codes)
+
+
+def _new_line(spec: Spec, record: Record, rng: RandomSource) -> Record:
+    """Refill or shift one row or column of a matrix."""
+    result = copied(record)
+    tables = [
+        (field, inner[field.slot])
+        for block, inner in blocks(spec.body, result)
+        for node in block
+        if isinstance(node, Line)
+        for field in node.fields
+        if len(field.lengths) == 2 and inner[field.slot] and inner[field.slot][0]
+    ]
+    if not tables:
+        return _new_values(spec, record, rng)
+    field, rows = rng.choice(tables)
+    if field.slot not in guards_of(spec).limits:  # it has nothing but a diagonal
+        return record
+    row, column = rng.below(len(rows)), rng.below(len(rows[0]))
+    if rng.percent(50):
+        places = [(row, at) for at in range(len(rows[0]))]
+    else:
+        places = [(at, column) for at in range(len(rows))]
+    low, high = _span(spec, field, [max(row) for row in rows])
+    sampler = Sampler(value_wish(spec, field, rng), rng)
+    shift = rng.choice((0, 0, -1, 1)) * rng.scaled(high - low)
+    for row, column in places:
+        rows[row][column] = rows[row][column] + shift if shift else sampler.one(low, high)
+    return result
+
+
+def _new_field(spec: Spec, record: Record, rng: RandomSource) -> Record:
+    """Forget one field or block, everywhere, so that it is drawn afresh in another style."""
+    result = copied(record)
+    found = list(blocks(spec.body, result))
+    slots = {slot for block, _ in found for slot in own_slots(block)} - roles_of(spec).sizes
+    slots -= {slot for slot, field in spec.fields.items() if field.implied}
+    if slots:
+        slot = rng.choice(sorted(slots))
+        for _, inner in found:
+            inner.pop(slot, None)
+    return result

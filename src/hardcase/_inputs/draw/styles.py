@@ -1,0 +1,126 @@
+"""Random ways to draw an input, so that a search meets many densities, ranges and shapes."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from hardcase._inputs.analysis.roles import roles_of
+from hardcase._inputs.draw.arrangements import ARRANGEMENTS, STRUCTURES
+from hardcase._inputs.draw.distribution import SPREADS, Distribution
+from hardcase._inputs.draw.draw_graph import TREE_SHAPES
+from hardcase._inputs.draw.guards import guards_of
+from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._inputs.syntax.nodes import Either, Field, Repeat, Spec, all_nodes
+
+# Values that are all alike seldom expose anything, so the mixed spreads come up more often.
+_SPREADS = (*SPREADS, *["random"] * 9, "extremes", "edgy", "few", "rare-low", "rare-high")
+_WIDTHS = (1, 1, 2, 2, 3, 5, 9, 20, 100)
+
+
+def random_style(spec: Spec, rng: RandomSource, scale: int | None) -> dict[int, Distribution]:
+    """Wishes for every field. Sizes exceed their minimum by about `scale`; None for the largest."""
+    roles = roles_of(spec)
+    # Fields that are compared with one another meet more often when drawn alike.
+    shared = rng.below(1 << 32) if rng.percent(40) else None
+    wishes = {}
+    for field in spec.fields.values():
+        role = roles.of(field)
+        if field.implied in ("counter", "vertex"):
+            continue
+        if role == "sizes":
+            wishes[field.slot] = _size(rng, scale, counts(spec).get(field.slot, ""))
+        elif role == "indices":
+            wishes[field.slot] = _index(rng)
+        else:
+            source = rng if shared is None else RandomSource(shared)
+            wishes[field.slot] = value_wish(spec, field, source)
+    for node in all_nodes(spec.body):
+        if isinstance(node, Either):
+            spread = rng.choice(("random", "random", "random", "few", "rare-low", "rare-high"))
+            wishes[node.slot] = Distribution(spread=spread)
+        elif isinstance(node, Repeat) and node.graph and rng.percent(50):
+            wishes[node.slot] = Distribution(structure=rng.choice(TREE_SHAPES))
+    return wishes
+
+
+def restyled(
+    spec: Spec, style: dict[int, Distribution], rng: RandomSource
+) -> dict[int, Distribution]:
+    """A style for the largest sizes, with one or two of its wishes chosen anew."""
+    other, result = random_style(spec, rng, None), dict(style)
+    slots = [slot for slot in sorted({*style, *other}) if style.get(slot) != other.get(slot)]
+    for slot in rng.shuffled(slots)[: rng.between(1, 2)]:
+        result[slot] = other.get(slot, Distribution())
+    return result
+
+
+def scaled_down(
+    spec: Spec, style: dict[int, Distribution], width: int | None
+) -> dict[int, Distribution]:
+    """The same style, with no size more than `width` above its minimum."""
+    sizes = roles_of(spec).sizes
+    return {slot: replace(w, width=width) if slot in sizes else w for slot, w in style.items()}
+
+
+@lru_cache(maxsize=32)
+def counts(spec: Spec) -> dict[int, str]:
+    """The sizes that count nothing but "cases" with sizes of their own, "edges" or "lines"."""
+    roles = roles_of(spec)
+    indexed = {index.size for index in roles.indices.values()}
+    kinds = {}
+    for node in all_nodes(spec.body):
+        if isinstance(node, Repeat) and node.count.op == "name" and node.count.value not in indexed:
+            inner = [f for part in all_nodes(node.body) for f in getattr(part, "fields", ())]
+            nested = any(isinstance(f, Field) and f.slot in roles.sizes for f in inner)
+            kinds[node.count.value] = "edges" if node.graph else "cases" if nested else "lines"
+    return kinds
+
+
+def _size(rng: RandomSource, scale: int | None, counted: str) -> Distribution:
+    if scale is None:
+        return Distribution(
+            spread=rng.choice(("min", "scales", "max")) if counted == "cases" else "max"
+        )
+    if counted == "cases":
+        return Distribution(width=min(scale, rng.choice((0, 2, 4))))
+    if counted == "edges":
+        return Distribution(width=rng.choice((scale // 2, 2 * scale, min(scale + 1, 30) * scale)))
+    if counted == "lines":  # more queries cost little, and try more of the same input
+        return Distribution(width=rng.choice((scale, 2 * scale + 4, 4 * scale + 16)))
+    return Distribution(width=scale, spread=rng.choice(("max", "max", "random")))
+
+
+def _index(rng: RandomSource) -> Distribution:
+    if rng.percent(70):
+        return Distribution()
+    if rng.percent(20):
+        return Distribution(arrangement=rng.choice(ARRANGEMENTS))
+    return Distribution(
+        spread=rng.choice(("extremes", "extremes", "few", "min", "max", "edgy", "high"))
+    )
+
+
+def value_wish(spec: Spec, field: Field, rng: RandomSource) -> Distribution:
+    low, high = guards_of(spec).limits.get(field.slot, (0, 0))
+    spread = rng.choice(_SPREADS)
+    arrangement = rng.choice(ARRANGEMENTS) if rng.percent(20) else ""
+    structure = rng.choice(STRUCTURES) if rng.percent(35) else ""
+    width = rng.choice(_WIDTHS) if rng.percent(45) else None
+    anchor = rng.choice(("zero", "zero", "zero", "zero", "low", "high"))
+    step = 1
+    if field.digits and rng.percent(60):
+        step = 10 ** rng.choice((field.digits, field.digits, rng.between(0, field.digits)))
+    elif high - low > 100 and rng.percent(8):
+        step = rng.choice((2, 10, (high - low) // 4))
+    if len(field.lengths) == 2 and structure:
+        arrangement = ""
+    return Distribution(
+        spread=spread,
+        arrangement=arrangement,
+        structure=structure,
+        width=width,
+        anchor=anchor,
+        step=step,
+    )

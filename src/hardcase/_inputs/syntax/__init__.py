@@ -1,0 +1,1 @@
+"""Parsing the text of an input format."""

@@ -1,0 +1,245 @@
+"""Parsing a format's lines and blocks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import permutations
+from typing import TYPE_CHECKING
+
+from hardcase._errors import ProblemError
+from hardcase._inputs.syntax.names import Names
+from hardcase._inputs.syntax.nodes import (
+    Distinct,
+    Either,
+    Field,
+    Graph,
+    Line,
+    Repeat,
+    Spec,
+    Total,
+    Where,
+    constant,
+)
+from hardcase._inputs.syntax.parse_expression import ExpressionParser, combined
+from hardcase._inputs.syntax.parse_field import FieldParser, size_of_range
+from hardcase._inputs.syntax.tokens import Tokens
+from hardcase._text import did_you_mean
+
+if TYPE_CHECKING:
+    from hardcase._inputs.syntax.nodes import Block, Node
+
+_KEYWORDS = ["repeat", "either", "where", "total", "distinct"]
+_GRAPH_OPTIONS = ["directed", "simple", "connected", "acyclic"]
+_MOST_LINES = 200
+_DEEPEST = 10
+
+
+def parse(text: str, origin: str = "input", first_line: int = 1) -> Spec:
+    """Raises ProblemError, naming the line, if the text is not a format."""
+    lines: list[tuple[int, Tokens]] = []
+    for number, line in enumerate(text.removeprefix("\ufeff").split("\n"), first_line):
+        tokens = Tokens(line, f"{origin}:{number}")
+        if tokens.done:
+            continue
+        indentation = line[: tokens.peek().start]
+        if "\t" in indentation:
+            tokens.fail("indent with spaces, not tabs")
+        if len(lines) == _MOST_LINES:
+            tokens.fail(f"a format may have at most {_MOST_LINES} lines")
+        lines.append((len(indentation), tokens))
+    if not lines:
+        raise ProblemError(f"{origin}:{first_line}: the input format is empty")
+    parser = _Parser(lines)
+    return Spec(parser.whole(), parser.names.fields, parser.names.slots, origin)
+
+
+class _Parser:
+    def __init__(self, lines: list[tuple[int, Tokens]]) -> None:
+        self.names = Names()
+        self._waiting = lines[::-1]
+        self._repeats: list[int] = []  # for each open repeat, the first slot inside it
+
+    def whole(self) -> Block:
+        return self._closed(self._nodes(-1), top=True)
+
+    def _next_under(self, outer: int) -> Tokens | None:
+        """The next line, if it is indented further than `outer`."""
+        return self._waiting[-1][1] if self._waiting and self._waiting[-1][0] > outer else None
+
+    def _nodes(self, outer: int) -> list[tuple[Node, Tokens]]:
+        """Parse the lines that are indented further than `outer`."""
+        nodes: list[tuple[Node, Tokens]] = []
+        level = self._waiting[-1][0] if self._waiting else 0
+        while self._next_under(outer):
+            indent, tokens = self._waiting.pop()
+            if indent != level:
+                tokens.fail("this line's indentation matches no block")
+            nodes.append((self._node(indent, tokens), tokens))
+            tokens.finish()
+        return nodes
+
+    def _closed(self, nodes: list[tuple[Node, Tokens]], *, top: bool = False) -> Block:
+        """Tell each repeat with a free number of rounds what ends it."""
+        block = []
+        for at, (node, tokens) in enumerate(nodes):
+            if isinstance(node, Repeat) and node.free_length is not None:
+                later = [n for n, _ in nodes[at + 1 :] if isinstance(n, (Line, Repeat, Either))]
+                if later and isinstance(later[0], Line) and not later[0].fields:
+                    node = replace(node, until=" ".join(map(str, later[0].items)))
+                elif later or not top:
+                    tokens.fail(
+                        "a repeat whose count is a range must end the file, "
+                        'or be followed by a line of fixed text such as "0 0"'
+                    )
+            block.append(node)
+        return tuple(block)
+
+    def _node(self, indent: int, tokens: Tokens) -> Node:
+        # A field may be called `total`; only `either:` has a colon straight after its keyword.
+        if tokens.peek(1).text == ":" and tokens.peek(2).kind != "end":
+            return self._line(tokens)
+        keyword = tokens.accept(*_KEYWORDS)
+        if keyword == "repeat":
+            return self._repeat(indent, tokens)
+        if keyword == "either":
+            return self._either(indent, tokens)
+        if keyword == "where":
+            return Where(ExpressionParser(tokens, self.names).condition())
+        if keyword is None:
+            return self._line(tokens)
+        if not self._repeats:
+            tokens.fail(f"'{keyword}' belongs inside a repeat block")
+        return self._total(tokens) if keyword == "total" else self._distinct(tokens)
+
+    def _repeat(self, indent: int, tokens: Tokens) -> Repeat:
+        parser = FieldParser(tokens, self.names)
+        count, free_length = parser.length("rounds")
+        if len(self._repeats) == _DEEPEST:
+            tokens.fail(f"blocks may be nested at most {_DEEPEST} deep")
+        slot = self.names.new_slot()
+        with self.names.block():
+            counter = parser.counter(count)
+            tokens.expect(":")
+            tokens.finish()
+            self._repeats.append(slot)
+            body = self._closed(self._nodes(indent))
+            self._repeats.pop()
+        if not any(isinstance(node, (Line, Repeat, Either)) for node in body):
+            tokens.fail("nothing to repeat: indent the lines that belong to this block")
+        return Repeat(slot, count, body, counter, free_length)
+
+    def _either(self, indent: int, tokens: Tokens) -> Either:
+        tokens.expect(":")
+        slot = self.names.new_slot()
+        options: list[Block] = []
+        openings = []
+        while first := self._next_under(indent):
+            self._waiting.pop()
+            if first.peek().kind != "text" or len(first.peek().text) == 2:
+                first.fail('each line of an either starts with fixed text, such as "add"')
+            with self.names.block():
+                line = Line(self._items(first, []))
+                first.finish()
+                options.append((line, *self._conditions(indent)))
+            fixed = line.items.index(line.fields[0]) if line.fields else len(line.items)
+            openings.append(tuple(map(str, line.items[:fixed])))
+            if any(one == other[: len(one)] for one, other in permutations(openings, 2)):
+                first.fail("this line starts like an earlier one, so they cannot be told apart")
+        if not options:
+            tokens.fail("nothing to choose from: indent the lines that belong to this block")
+        return Either(slot, tuple(options), tuple(openings))
+
+    def _conditions(self, outer: int) -> Iterator[Where]:
+        while (tokens := self._next_under(outer)) and tokens.accept("where"):
+            self._waiting.pop()
+            yield Where(ExpressionParser(tokens, self.names).condition())
+            tokens.finish()
+
+    def _total(self, tokens: Tokens) -> Total:
+        parser = ExpressionParser(tokens, self.names)
+        amount = parser.number()
+        tokens.expect("<=")
+        cap = parser.number()
+        if any(slot > self._repeats[-1] for slot in cap.slots()):
+            tokens.fail(f"the cap {cap.text} must not change from round to round")
+        return Total(self.names.new_slot(), amount, cap)
+
+    def _distinct(self, tokens: Tokens) -> Distinct:
+        slots: list[int] = []
+        while not slots or tokens.accept(","):
+            field = self.names.find(tokens.take("name", "a name"), tokens)
+            if field.slot < self._repeats[-1]:
+                tokens.fail(f"{field.name} is the same in every round of this block")
+            slots.append(field.slot)
+        return Distinct(self.names.new_slot(), tuple(slots))
+
+    def _line(self, tokens: Tokens) -> Node:
+        if tokens.peek(1).text == ":" and tokens.peek(2).text in ("tree", "graph"):
+            return self._graph(tokens)
+        return Line(self._items(tokens, []))
+
+    def _items(self, tokens: Tokens, items: list[Field | str]) -> tuple[Field | str, ...]:
+        """Parse the rest of a line, after these items."""
+        while not items or tokens.accept(","):
+            if items and isinstance(items[-1], Field) and self._ends_its_line(items[-1]):
+                tokens.fail(f"the file does not say how long {items[-1].name} is, so it comes last")
+            if tokens.peek().kind != "text":
+                items.append(self._field(tokens))
+                continue
+            text = tokens.take("text", "")[1:-1]
+            if not text and not items and tokens.done:
+                return ()
+            if not re.fullmatch("[!-~]+( [!-~]+)*", text):
+                tokens.fail("fixed text is printable ASCII, with single spaces between its words")
+            items += text.split(" ")
+        for item in items:
+            if isinstance(item, Field) and len(items) > 1:
+                if len(item.lengths) == 2:
+                    tokens.fail(f"a {item.shape} takes several lines, so it must stand alone")
+                if " " in item.symbols:
+                    tokens.fail(f"{item.name} may hold spaces, so it must stand alone")
+        return tuple(items)
+
+    def _ends_its_line(self, field: Field) -> bool:
+        if field.free_length is None:
+            return False
+        shortest = self.names.fields[field.free_length].low
+        return field.shape == "array" or shortest.op != "constant" or shortest.value == 0
+
+    def _field(self, tokens: Tokens) -> Field:
+        name = tokens.take("name", "a field such as n: int 1..100")
+        if not tokens.accept(":"):
+            tokens.fail_expecting(f"':' after {name}", did_you_mean(name, _KEYWORDS))
+        if tokens.peek().text in ("tree", "graph"):
+            tokens.fail(f"a {tokens.peek().text} takes several lines, so it must start one")
+        return FieldParser(tokens, self.names).field(name)
+
+    def _graph(self, tokens: Tokens) -> Repeat:
+        name = tokens.take("name", "a name")
+        tokens.expect(":")
+        tree = tokens.accept("tree", "graph") == "tree"
+        tokens.expect("on")
+        parser = FieldParser(tokens, self.names)
+        low, high = parser.integer_range()
+        if tree:
+            count = combined("-", size_of_range(low, high), constant(1))
+            count, free_length = replace(count, text=f"the number of edges of {name}"), None
+            options = {"simple", "connected", "acyclic"}
+        else:
+            tokens.expect("edges")
+            count, free_length = parser.length(f"{name}.length")
+            options = set()
+        while tokens.peek().kind == "name":
+            option = tokens.take("name", "")
+            if tree or option not in _GRAPH_OPTIONS:
+                hint = "" if tree else did_you_mean(option, _GRAPH_OPTIONS)
+                tokens.fail(f"'{option}' is not an option of a {'tree' if tree else 'graph'}{hint}")
+            options.add(option)
+        slot = self.names.new_slot()
+        ends = [self.names.imply(name, low, high, "vertex") for _ in range(2)]
+        with self.names.block():
+            line = Line(self._items(tokens, [*ends]))
+        graph = Graph(name, ends[0], ends[1], tree, **dict.fromkeys(options, True))
+        return Repeat(slot, count, (line,), free_length=free_length, graph=graph)

@@ -1,0 +1,1 @@
+"""Reading an input strictly by its format."""

@@ -1,0 +1,274 @@
+"""Reading a whole input, strictly. Copied into exported validators.
+
+A format is turned once into a tree of closures, so reading does not interpret it again for each
+line.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from hardcase._inputs.syntax.nodes import (
+    Distinct,
+    Either,
+    Field,
+    Line,
+    Repeat,
+    Spec,
+    Total,
+    Where,
+    own_slots,
+)
+from hardcase._inputs.validate.evaluate import compiled
+from hardcase._inputs.validate.read_field import (
+    FieldReader,
+    InvalidInputError,
+    decode_all,
+    quoted,
+)
+from hardcase._inputs.validate.read_graph import check_graph
+from hardcase._inputs.validate.read_steps import (
+    Lines,
+    distinct_step,
+    line_step,
+    table_step,
+    total_step,
+    where_step,
+)
+
+if TYPE_CHECKING:
+    from hardcase._inputs.syntax.nodes import Block, Node, Record, Values
+    from hardcase._inputs.validate.read_steps import Step
+
+_ROWS_AT_ONCE = 1 << 14
+
+
+def fault(spec: Spec, data: bytes) -> str | None:
+    try:
+        read(spec, data, keep=False)
+    except InvalidInputError as error:
+        return ", ".join(filter(None, (f"line {error.line}", error.place))) + f": {error.reason}"
+    return None
+
+
+def read(spec: Spec, data: bytes, *, keep: bool = True) -> Record:
+    """Return the input's values, or raise InvalidInputError."""
+    text = data.decode("latin-1")
+    if text.startswith(("\xef\xbb\xbf", "\xff\xfe", "\xfe\xff")):
+        raise InvalidInputError("the file starts with a byte-order mark", line=1)
+    if "\r" in text:
+        line = text.count("\n", 0, text.index("\r")) + 1
+        raise InvalidInputError("a carriage return; lines end with LF alone", line=line)
+    source = Lines(text.split("\n"), keep)
+    if source.lines.pop():
+        raise InvalidInputError("the last line has no newline", line=len(source.lines) + 1)
+    values: Values = [None] * spec.slots
+    try:
+        for step in _whole(spec):
+            step(source, values)
+    except InvalidInputError as error:
+        error.line = error.line or max(source.taken, 1)
+        raise
+    except ArithmeticError as error:
+        cause = "division by zero" if isinstance(error, ZeroDivisionError) else error
+        reason = f"an expression of the format has no value here: {cause}"
+        raise InvalidInputError(reason, line=max(source.taken, 1)) from None
+    if source.taken < len(source.lines):
+        extra = source.lines[source.taken]
+        found = quoted(extra) if extra else "an empty line"
+        reason = f"expected the end of the file, found {found}"
+        raise InvalidInputError(reason, line=source.taken + 1)
+    return {slot: values[slot] for slot in own_slots(spec.body)}
+
+
+@lru_cache(maxsize=32)
+def _whole(spec: Spec) -> list[Step]:
+    return _steps(spec, spec.body)
+
+
+def _steps(spec: Spec, block: Block) -> list[Step]:
+    return [_step(spec, node) for node in block]
+
+
+def _step(spec: Spec, node: Node) -> Step:
+    if isinstance(node, Line):
+        if node.fields and len(node.fields[0].lengths) == 2:
+            return table_step(spec, node.fields[0])
+        return line_step(spec, node)
+    if isinstance(node, Repeat):
+        return _Rounds(spec, node).read
+    if isinstance(node, Either):
+        return _either(spec, node)
+    if isinstance(node, Where):
+        return where_step(spec, node.condition)
+    return total_step(spec, node) if isinstance(node, Total) else distinct_step(spec, node)
+
+
+def _either(spec: Spec, node: Either) -> Step:
+    options = [
+        (number, " ".join(opening) + " ", _steps(spec, block), own_slots(block))
+        for number, (opening, block) in enumerate(zip(node.openings, node.options))
+    ]
+    wanted = "a line that starts with " + " or ".join(quoted(each[1][:-1]) for each in options)
+
+    def read_either(source: Lines, values: Values) -> None:
+        try:
+            text = source.lines[source.taken] + " "
+        except IndexError:
+            raise source.ended(wanted) from None
+        for number, opening, steps, slots in options:
+            if text.startswith(opening):
+                for step in steps:
+                    step(source, values)
+                if source.keep:
+                    values[node.slot] = (number, {slot: values[slot] for slot in slots})
+                return
+        reason = f"expected {wanted}, found {quoted(text[:-1])}"
+        raise InvalidInputError(reason, line=source.taken + 1)
+
+    return read_either
+
+
+class _Rounds:
+    def __init__(self, spec: Spec, node: Repeat) -> None:
+        self._node = node
+        self._count = compiled(node.count, spec.fields)
+        self._steps = _steps(spec, node.body)
+        self._slots = own_slots(node.body)
+        self._totals = [part.slot for part in node.body if isinstance(part, Total)]
+        self._distincts = [part.slot for part in node.body if isinstance(part, Distinct)]
+        self._free = self._vertex = None
+        if node.free_length is not None:
+            self._free = FieldReader(spec.fields[node.free_length], spec.fields)
+        if node.graph:
+            self._vertex = FieldReader(node.graph.source, spec.fields)
+        # A block that is one line of single values is read a column at a time.
+        line, *checks = node.body
+        self._columns: list[FieldReader] = []
+        if (
+            isinstance(line, Line)
+            and all(isinstance(item, Field) and not item.lengths for item in line.items)
+            and all(isinstance(check, (Where, Total, Distinct)) for check in checks)
+        ):
+            self._columns = [FieldReader(field, spec.fields) for field in line.fields]
+        self._varying = [
+            reader
+            for reader in self._columns
+            if max(reader.field.low.slots() | reader.field.high.slots(), default=0) > node.slot
+        ]
+
+    def read(self, source: Lines, values: Values) -> None:
+        node = self._node
+        for slot in self._totals:
+            values[slot] = 0
+        for slot in self._distincts:
+            values[slot] = {}
+        first_line = source.taken + 1
+        wanted = self._slots if source.keep else self._slots[:2] if node.graph else []
+        columns: dict[int, list[Any]] = {slot: [] for slot in wanted}
+        if self._free:
+            count = self._read_free(self._free, source, values, columns)
+        else:
+            count = self._count(values)
+            if count < 0:
+                raise InvalidInputError(f"{node.count.text} is {count}, so it cannot be a count")
+            self._read_counted(source, values, count, columns)
+        if source.keep:
+            rows = zip(*columns.values()) if wanted else [()] * count
+            values[node.slot] = [dict(zip(wanted, row)) for row in rows]
+        if node.graph and self._vertex:
+            vertices = range(self._vertex.low(values), self._vertex.high(values) + 1)
+            ends = columns[node.graph.source.slot], columns[node.graph.target.slot]
+            check_graph(node.graph, vertices, *ends, first_line)
+
+    def _read_free(
+        self, length: FieldReader, source: Lines, values: Values, columns: dict[int, list[Any]]
+    ) -> int:
+        count, most, lines, until = 0, length.high(values), source.lines, self._node.until
+        if self._columns:
+            end = source.taken
+            while end < len(lines) and lines[end] != until:
+                end += 1
+            count = min(end - source.taken, max(most, 0))
+            self._read_counted(source, values, count, columns)
+        while source.taken < len(lines) and lines[source.taken] != until:
+            if count >= most:
+                ending = "the end of the file" if until is None else quoted(until)
+                reason = f"expected {ending} after {count} rounds, the most that there may be"
+                raise InvalidInputError(reason, line=source.taken + 1)
+            before = source.taken
+            self._read_rounds(source, values, range(count + 1, count + 2), columns)
+            if source.taken == before:
+                break
+            count += 1
+        length.set_length(values, count)
+        return count
+
+    def _read_counted(
+        self, source: Lines, values: Values, count: int, columns: dict[int, list[Any]]
+    ) -> None:
+        if count < 8 or not self._columns:
+            self._read_rounds(source, values, range(1, count + 1), columns)
+            return
+        for first in range(1, count + 1, _ROWS_AT_ONCE):
+            rounds = range(first, min(first + _ROWS_AT_ONCE, count + 1))
+            if not self._read_columns(source, values, rounds, columns):
+                self._read_rounds(source, values, rounds, columns)  # which says what is wrong
+
+    def _read_rounds(
+        self, source: Lines, values: Values, rounds: range, columns: dict[int, list[Any]]
+    ) -> None:
+        steps, counter, kept = self._steps, self._node.counter, list(columns.items())
+        for number in rounds:
+            if counter is not None:
+                values[counter] = number
+            for step in steps:
+                step(source, values)
+            for slot, column in kept:
+                column.append(values[slot])
+
+    def _read_columns(
+        self, source: Lines, values: Values, rounds: range, columns: dict[int, list[Any]]
+    ) -> bool:
+        """Read these rounds; or return False, having taken nothing, if one has a bad token."""
+        lines, width = source.lines[source.taken : source.taken + len(rounds)], len(self._columns)
+        # With a marker after each line, a token too few or too many puts a marker in a column.
+        tokens = " \n ".join(lines).split(" ")
+        if len(tokens) != len(rounds) * (width + 1) - 1:
+            return False
+        found = []
+        for position, reader in enumerate(self._columns):
+            try:
+                codes = decode_all(reader.field, reader.decode, tokens[position :: width + 1])
+            except (KeyError, ValueError):
+                return False
+            if reader not in self._varying and (
+                min(codes) < reader.low(values) or max(codes) > reader.high(values)
+            ):
+                return False
+            found.append(codes)
+        if self._varying or len(self._steps) > 1:
+            self._check_rows(source, values, rounds, found)
+        else:
+            source.taken += len(rounds)
+        for column, codes in zip(columns.values(), found):
+            column += codes
+        return True
+
+    def _check_rows(
+        self, source: Lines, values: Values, rounds: range, found: list[list[int]]
+    ) -> None:
+        read_line, *checks = self._steps
+        bounds = [(reader.field.slot, reader.low, reader.high) for reader in self._varying]
+        counter, slots = self._node.counter, slice(self._slots[0], self._slots[-1] + 1)
+        for number, values[slots] in zip(rounds, zip(*found)):
+            if counter is not None:
+                values[counter] = number
+            source.taken += 1
+            for slot, low, high in bounds:
+                if not low(values) <= values[slot] <= high(values):
+                    source.taken -= 1
+                    read_line(source, values)  # raises, with the reason
+            for check in checks:
+                check(source, values)

@@ -1,0 +1,302 @@
+"""Reading one field from the tokens of a line, strictly. Copied into exported validators."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from hardcase._inputs.syntax.nodes import Expr, Field
+from hardcase._inputs.validate.evaluate import compiled
+
+if TYPE_CHECKING:
+    from hardcase._inputs.syntax.nodes import Values
+
+    # Takes a line's tokens and a position among them; returns the position after the field.
+    ItemReader = Callable[[Values, list[str], int], int]
+
+_DECIMAL = re.compile(r"(0|-?[1-9][0-9]*|-0(?=\.0*[1-9]))(?:\.([0-9]+))?")
+
+
+class InvalidInputError(Exception):
+    """Where on the current line an input departs from its format, and how."""
+
+    def __init__(self, reason: str, place: str = "", line: int | None = None) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.place = place
+        self.line = line  # if not the current one
+
+
+def quoted(token: str) -> str:
+    return ascii(token[:30]) + ("..." if len(token) > 30 else "")
+
+
+def worked_out(expr: Expr, value: str) -> str:
+    """`100`, or `n-1 = 100`."""
+    return f"{expr.text} = {value}" if expr.slots() else value
+
+
+def token_fault(tokens: Sequence[str], at: int, wanted: str, reason: str) -> InvalidInputError:
+    """Blame the spacing if it is at fault, else give the reason."""
+    if at >= len(tokens):
+        reason = f"expected {wanted}, found the end of the line"
+    elif not tokens[at]:
+        where = "at the start" if at == 0 else "in the middle" if any(tokens[at:]) else "at the end"
+        reason = f"extra space {where} of the line"
+    elif "\t" in tokens[at]:
+        reason = f"{quoted(tokens[at])} holds a tab; tokens are separated by one space"
+    return InvalidInputError(reason, f"token {at + 1}")
+
+
+def decoder(field: Field) -> Callable[[str], int]:
+    """A function from a token to its code, which raises ValueError or KeyError on a bad one."""
+    if field.symbols:
+        return {symbol: code for code, symbol in enumerate(field.symbols)}.__getitem__
+    digits = field.digits
+
+    def decimal(token: str) -> int:
+        match = _DECIMAL.fullmatch(token)
+        if match is None:
+            raise ValueError(token)
+        whole, part = match.groups("")
+        if len(part) > digits:
+            raise ValueError(token)
+        return int(whole + part.ljust(digits, "0"))
+
+    return decimal
+
+
+def decode_all(field: Field, decode: Callable[[str], int], tokens: Sequence[str]) -> list[int]:
+    if field.kind != "int":
+        return list(map(decode, tokens))
+    # int() is lenient, but only one spelling survives the way back.
+    codes = list(map(int, tokens))
+    if not all(map(operator.eq, map(str, codes), tokens)):
+        raise ValueError
+    return codes
+
+
+class FieldReader:
+    def __init__(self, field: Field, fields: Mapping[int, Field]) -> None:
+        self.field = field
+        self.low = compiled(field.low, fields)
+        self.high = compiled(field.high, fields)
+        self.decode = decoder(field)
+        self._lengths = [compiled(length, fields) for length in field.lengths]
+        self._free = None
+        if field.free_length is not None:
+            self._free = FieldReader(fields[field.free_length], fields)
+
+    def item_reader(self) -> ItemReader:
+        if self.field.lengths:
+            return self._read_sequence
+        slot, low, high, decode = self.field.slot, self.low, self.high, self.decode
+
+        # These two run once a number, so they do their work inline.
+        def read_integer(values: Values, tokens: list[str], at: int) -> int:
+            try:
+                token = tokens[at]
+                values[slot] = code = int(token)
+                if low(values) <= code <= high(values) and str(code) == token:
+                    return at + 1
+            except (IndexError, ValueError):
+                pass
+            raise self._fault(values, tokens, at)
+
+        def read_other(values: Values, tokens: list[str], at: int) -> int:
+            try:
+                values[slot] = code = decode(tokens[at])
+                if low(values) <= code <= high(values):
+                    return at + 1
+            except (LookupError, ValueError):
+                pass
+            raise self._fault(values, tokens, at)
+
+        return read_integer if self.field.kind == "int" else read_other
+
+    def length(self, values: Values, axis: int = 0) -> int:
+        length: int = self._lengths[axis](values)
+        if length < 0:
+            text = worked_out(self.field.lengths[axis], str(length))
+            raise InvalidInputError(f"the length of {self.field.name} is {text}, below 0")
+        return length
+
+    def set_length(self, values: Values, length: int) -> None:
+        """Take this for the value of a length that the file does not state."""
+        values[self.field.slot] = length
+        name = self.field.name
+        name = f"the length of {name[:-7]}" if "." in name else "the number of rounds"
+        reason = self._out_of_range(values, length, name)
+        if reason:
+            raise InvalidInputError(reason)
+
+    def _read_sequence(self, values: Values, tokens: list[str], at: int) -> int:
+        field = self.field
+        if field.joined:
+            empty = at == len(tokens) if self._free else self.length(values) == 0
+            if not empty and (at == len(tokens) or not tokens[at]):
+                raise token_fault(tokens, at, field.name, "")
+            text, end = ("", at) if empty else (tokens[at], at + 1)
+            if self._free:
+                self._free.set_length(values, len(text))
+            row = self.read_row(values, text, 0, self.length(values))
+        else:
+            if self._free:
+                if "" in tokens:
+                    raise token_fault(tokens, tokens.index(""), "", "")
+                self._free.set_length(values, len(tokens) - at)
+            row = self.read_row(values, tokens, at, self.length(values))
+            end = at + len(row)
+        values[field.slot] = [row]
+        if field.order:
+            self._check_order(row, at)
+        if field.distinct or field.once:
+            self.check_repeats([row], None, at)
+        return end
+
+    def read_row(
+        self, values: Values, tokens: Sequence[str], at: int, length: int, diagonal: int = -1
+    ) -> list[int]:
+        """Read `length` values. The one at position `diagonal` is held to the diagonal's value."""
+        field = self.field
+        if field.joined and len(tokens) != length:
+            wanted = worked_out(field.lengths[-1], str(length))
+            raise InvalidInputError(f"{field.name} has {len(tokens)} symbols, not {wanted}")
+        try:
+            row = decode_all(field, self.decode, tokens[at : at + length])
+            if len(row) == length and self._in_range(values, row, diagonal):
+                return row
+        except (KeyError, ValueError):
+            pass
+        for position in range(length):
+            if field.counter is not None:
+                values[field.counter] = position + 1
+            self._check_token(values, tokens, at + position, position == diagonal)
+        raise AssertionError("the row was refused for no reason")
+
+    def _in_range(self, values: Values, row: list[int], diagonal: int) -> bool:
+        field, low, high = self.field, self.low, self.high
+        if field.counter is not None:
+            for values[field.counter], code in enumerate(row, 1):
+                if not low(values) <= code <= high(values):
+                    return False
+            return True
+        if diagonal >= 0:
+            if row[diagonal] != field.diagonal:
+                return False
+            row = row[:diagonal] + row[diagonal + 1 :]
+        return not row or bool(field.once) or (low(values) <= min(row) and max(row) <= high(values))
+
+    def _check_token(self, values: Values, tokens: Sequence[str], at: int, diagonal: bool) -> None:
+        field = self.field
+        try:
+            code = self.decode(tokens[at])
+        except (LookupError, ValueError):
+            raise self._fault(values, tokens, at) from None
+        if diagonal and field.diagonal is not None:
+            if code != field.diagonal:
+                reason = f"{field.name} is {self._shown(code)} on the diagonal"
+                reason += f", which must hold {self._shown(field.diagonal)}"
+                raise InvalidInputError(reason, self._place(at))
+        elif code not in field.once and not self.low(values) <= code <= self.high(values):
+            raise self._fault(values, tokens, at)
+
+    def _fault(self, values: Values, tokens: Sequence[str], at: int) -> InvalidInputError:
+        field = self.field
+        name = f"a vertex of {field.name}" if field.implied == "vertex" else field.name
+        token = tokens[at] if at < len(tokens) else ""
+        if field.symbols:
+            allowed = field.symbols[: field.high.value + 1]
+            choices = f"[{spelt_alphabet(allowed)}]" if field.kind == "char" else ", ".join(allowed)
+            reason = f"{name} is {quoted(token)}, not one of {choices}"
+        else:
+            try:
+                reason = self._out_of_range(values, self.decode(token), name)
+            except ValueError:
+                reason = f"{name} is {quoted(token)}, {self._misspelling(token)}"
+        if field.joined:
+            return InvalidInputError(reason, self._place(at))
+        return token_fault(tokens, at, name, reason)
+
+    def _misspelling(self, token: str) -> str:
+        match = _DECIMAL.fullmatch(token)
+        if match and self.field.kind == "real" and len(match[2] or "") > self.field.digits:
+            return f"with more than {self.field.digits} digits after the point"
+        if match and not match[2]:
+            return "far outside its range"  # past the length that int() will convert
+        if re.fullmatch(r"[-+]?[0-9]+(\.[0-9]+)?", token) and not match:
+            return "with a needless sign or zero"
+        return "not an integer" if self.field.kind == "int" else "not a plain decimal"
+
+    def _out_of_range(self, values: Values, code: int, name: str) -> str:
+        field = self.field
+        for side, expr, bound, sign in (
+            ("below its minimum", field.low, self.low(values), -1),
+            ("above its maximum", field.high, self.high(values), 1),
+        ):
+            if (code - bound) * sign > 0:
+                shown = self._shown(code)
+                return f"{name} is {shown}, {side} {worked_out(expr, field.token(bound))}"
+        return ""
+
+    def _check_order(self, row: list[int], at: int) -> None:
+        field = self.field
+        in_order: Any = operator.le if field.order == "sorted" else operator.ge
+        if all(map(in_order, row, row[1:])):
+            return
+        wrong = next(i for i in range(1, len(row)) if not in_order(row[i - 1], row[i]))
+        reason = f"{self._shown(row[wrong])} comes after {self._shown(row[wrong - 1])}"
+        place = self._place(wrong if field.joined else at + wrong)
+        raise InvalidInputError(f"{field.name} is not {field.order}: {reason}", place)
+
+    def check_repeats(self, rows: list[list[int]], first_line: int | None, at: int = 0) -> None:
+        """Check `distinct` and `once`."""
+        field = self.field
+        for code in field.once:
+            times = sum(row.count(code) for row in rows)
+            if times != 1:
+                reason = f"{field.name} holds {self._shown(code)} {times} times, not once"
+                raise InvalidInputError(reason, line=first_line)
+        if not field.distinct or len(set().union(*rows)) == sum(map(len, rows)):
+            return
+        seen = set()
+        for number, row in enumerate(rows):
+            for position, code in enumerate(row):
+                if code in seen:
+                    raise InvalidInputError(
+                        f"{field.name} holds {self._shown(code)} twice",
+                        self._place(position if field.joined else at + position),
+                        None if first_line is None else first_line + number,
+                    )
+                seen.add(code)
+
+    def check_symmetry(self, rows: list[list[int]], first_line: int) -> None:
+        for number, row in enumerate(rows):
+            mirrored = [rows[position][number] for position in range(number)]
+            if row[:number] != mirrored:
+                position = next(i for i in range(number) if row[i] != mirrored[i])
+                reason = (
+                    f"{self.field.name} is not symmetric: {self._shown(row[position])} here, "
+                    f"but {self._shown(mirrored[position])} on line {first_line + position}"
+                )
+                raise InvalidInputError(reason, self._place(position), first_line + number)
+
+    def _shown(self, code: int) -> str:
+        token = self.field.token(code)
+        return quoted(token) if self.field.symbols or len(token) > 30 else token
+
+    def _place(self, at: int) -> str:
+        return f"{'symbol' if self.field.joined else 'token'} {at + 1}"
+
+
+def spelt_alphabet(symbols: Sequence[str]) -> str:
+    """The inside of the brackets of an alphabet that holds these symbols."""
+    runs: list[list[str]] = []
+    for symbol in symbols:
+        if runs and symbol.isalnum() and ord(symbol) == ord(runs[-1][-1]) + 1:
+            runs[-1].append(symbol)
+        else:
+            runs.append([symbol])
+    return "".join(f"{run[0]}-{run[-1]}" if len(run) > 3 else "".join(run) for run in runs)

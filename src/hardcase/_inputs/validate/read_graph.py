@@ -1,0 +1,91 @@
+"""Holding a graph's edges to its options. Copied into exported validators."""
+
+from __future__ import annotations
+
+import operator
+
+from hardcase._inputs.syntax.nodes import Graph
+from hardcase._inputs.validate.connectivity import (
+    Components,
+    is_dag,
+    spanning_edges,
+    topological_order,
+)
+from hardcase._inputs.validate.read_field import InvalidInputError
+
+
+def check_graph(
+    graph: Graph, vertices: range, sources: list[int], targets: list[int], first_line: int
+) -> None:
+    size, ends = vertices.stop - vertices.start, (sources, targets)
+    numbered = _from_zero(vertices, sources, targets)
+    undirected_acyclic = graph.acyclic and not graph.directed
+    spanning = spanning_edges(*numbered) if graph.connected or undirected_acyclic else 0
+    # The quick tests say whether something is wrong; only then do the slow ones find out where.
+    if spanning < len(sources):  # a forest is simple and acyclic
+        if graph.simple:
+            _check_simple(graph, vertices, *ends, first_line)
+        if undirected_acyclic:
+            _blame_cycle(graph, *ends, first_line)
+        elif graph.acyclic and not is_dag(*numbered):
+            _blame_directed_cycle(graph, *ends, first_line)
+    if graph.connected and spanning < size - 1:
+        components = Components()
+        for source, target in zip(*ends):
+            components.join(source, target)
+        home = components.root(vertices[0])
+        apart = next(vertex for vertex in vertices if components.root(vertex) != home)
+        reason = f"{graph.name} is not connected: no path joins {vertices[0]} and {apart}"
+        raise InvalidInputError(reason, line=first_line)
+
+
+def _from_zero(
+    vertices: range, sources: list[int], targets: list[int]
+) -> tuple[int, list[int], list[int]]:
+    """The graph on vertices from 0 to a size that is in proportion to its edges."""
+    if vertices.start >= 0 and vertices.stop <= 4 * len(sources):
+        return vertices.stop, sources, targets
+    numbers = {vertex: at for at, vertex in enumerate({*sources, *targets})}
+    return len(numbers), [numbers[v] for v in sources], [numbers[v] for v in targets]
+
+
+def _blame_cycle(graph: Graph, sources: list[int], targets: list[int], first_line: int) -> None:
+    components = Components()
+    for line, (source, target) in enumerate(zip(sources, targets), first_line):
+        if not components.join(source, target):
+            reason = f"the edge {source} {target} closes a cycle in {graph.name}"
+            raise InvalidInputError(reason, line=line)
+
+
+def _check_simple(
+    graph: Graph, vertices: range, sources: list[int], targets: list[int], first_line: int
+) -> None:
+    width = vertices.stop - vertices.start
+    keys = [
+        source * width + target if graph.directed or source < target else target * width + source
+        for source, target in zip(sources, targets)
+    ]
+    if len(set(keys)) == len(keys) and not any(map(operator.eq, sources, targets)):
+        return
+    seen: dict[int, int] = {}
+    for line, (source, target, key) in enumerate(zip(sources, targets, keys), first_line):
+        if source == target:
+            raise InvalidInputError(f"{graph.name} has a loop at {source}", line=line)
+        if seen.setdefault(key, line) != line:
+            reason = f"{graph.name} has the edge {source} {target} on line {seen[key]} too"
+            raise InvalidInputError(reason, line=line)
+
+
+def _blame_directed_cycle(
+    graph: Graph, sources: list[int], targets: list[int], first_line: int
+) -> None:
+    ordered = set(topological_order(sources, targets))
+    # Every vertex left over has an edge from another, so going backwards comes round to a cycle.
+    arriving = {targets[edge]: edge for edge, source in enumerate(sources) if source not in ordered}
+    vertex, visited = next(iter(arriving)), set()
+    while vertex not in visited:
+        visited.add(vertex)
+        vertex = sources[arriving[vertex]]
+    edge = arriving[vertex]
+    reason = f"the edge {sources[edge]} {vertex} lies on a cycle of {graph.name}"
+    raise InvalidInputError(reason, line=first_line + edge)

@@ -1,0 +1,59 @@
+"""A validator program that needs nothing but Python.
+
+It is the very code that validates here, joined into one file, so the two cannot disagree.
+"""
+
+from __future__ import annotations
+
+import ast
+import pprint
+from dataclasses import replace
+from importlib import resources
+
+from hardcase._inputs.analysis.describe import constraints
+from hardcase._inputs.syntax.nodes import Spec
+
+_READERS = ("evaluate", "connectivity", "read_field", "read_graph", "read_steps", "read")
+_MODULES = ("syntax/nodes", *(f"validate/{name}" for name in _READERS))
+_MAIN = """
+if __name__ == "__main__":
+    import sys
+
+    reason = fault(FORMAT, sys.stdin.buffer.read())
+    if reason is not None:
+        print(reason, file=sys.stderr)
+    sys.exit(42 if reason is None else 43)
+"""
+
+
+def validator_program(spec: Spec) -> str:
+    bounds = [
+        line.replace("≤", "<=").replace("≥", ">=").replace("≠", "!=") for line in constraints(spec)
+    ]
+    parts = [
+        "#!/usr/bin/env python3",
+        "# An input validator, written by hardcase from the problem's declared format.",
+        "# It reads a test on standard input, and exits with 42 if it is valid and 43 if not.",
+        *(f"#   {ascii(line)[1:-1]}" for line in bounds),
+        "from __future__ import annotations",
+        *map(_code_of, _MODULES),
+        f"FORMAT = {pprint.pformat(replace(spec, origin=''), width=100, sort_dicts=False)}",
+        _MAIN,
+    ]
+    return "\n".join(parts).encode("ascii", "backslashreplace").decode()
+
+
+def _code_of(module: str) -> str:
+    """A module's text without its docstring and without its imports of the others."""
+    text = resources.files("hardcase._inputs").joinpath(f"{module}.py").read_text("utf-8")
+    tree = ast.parse(text)
+    dropped = [tree.body[0]] + [
+        node
+        for node in tree.body
+        if (isinstance(node, ast.ImportFrom) and (node.module or "").startswith(("hardcase", "__")))
+        or (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING")
+    ]
+    lines = text.splitlines()
+    for node in reversed(dropped):
+        del lines[node.lineno - 1 : node.end_lineno]
+    return "\n".join(lines) + "\n"
