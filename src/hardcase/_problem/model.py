@@ -278,6 +278,7 @@ class Problem(Struct, frozen=True, kw_only=True):
     margins: Margins = Margins()
     comparison: Comparison = Comparison()  # for new inputs; each case carries its own
     cases: tuple[Case, ...] = ()  # in the order of judging
+    unanswered: tuple[Case, ...] = ()  # inputs with no answer, which can be run but not judged
     scoring: Group | None = None  # None: pass or fail
     checkers: tuple[Helper, ...] = ()  # all must accept; none means the built-in comparison
     task: Task = StandardStreams()
