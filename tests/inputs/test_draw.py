@@ -6,7 +6,7 @@ import pytest
 from hardcase._errors import ProblemError
 from hardcase._inputs.draw.arrangements import ARRANGEMENTS, STRUCTURES
 from hardcase._inputs.draw.distribution import SPREADS
-from hardcase._inputs.draw.draw_graph import TREE_SHAPES
+from hardcase._inputs.draw.graph import TREE_SHAPES
 from hardcase._inputs.format import DRAW_VERSION, InputFormat
 
 ARRAY = "n: int 1..50\na: array n of int 1..1000"

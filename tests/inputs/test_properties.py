@@ -79,7 +79,7 @@ class Capricious:
 def test_shrinking_offers_only_valid_inputs_and_ends_on_a_failing_one(any_format, seed, scale):
     data = write(any_format.spec, drawn(any_format.spec, seed, scale))
     oracle = Capricious(any_format, data)
-    assert shrink(any_format.spec, data, oracle, seed, leaps=10) in oracle.failing
+    assert shrink(any_format.spec, data, oracle, seed, tries=10) in oracle.failing
 
 
 def corruptions(data, at):

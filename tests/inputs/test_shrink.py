@@ -7,8 +7,8 @@ from hardcase._inputs.draw.resize import dimensions, without
 from hardcase._inputs.format import InputFormat
 from hardcase._inputs.shrink import OutOfTimeError, shrink
 from hardcase._inputs.shrink.items import drop_items
-from hardcase._inputs.shrink.leaps import wander
-from hardcase._inputs.shrink.progress import Progress, parsed
+from hardcase._inputs.shrink.search import random_walk
+from hardcase._inputs.shrink.state import ShrinkState, parsed
 from hardcase._inputs.validate.read import read
 from hardcase._inputs.write import write
 
@@ -33,11 +33,11 @@ class Failing:
         return None
 
 
-def shrunk(text, request, predicate, leaps=0, **more):
+def shrunk(text, request, predicate, tries=0, **more):
     declared = InputFormat(text)
     oracle = Failing(declared, predicate, **more)
     start = next(filter(oracle.fails, (declared.draw(request, seed) for seed in range(100))))
-    result = shrink(declared.spec, start, oracle, leaps=leaps)
+    result = shrink(declared.spec, start, oracle, tries=tries)
     assert oracle.fails(result)
     return result.decode()
 
@@ -135,30 +135,30 @@ def test_a_query_follows_the_end_of_a_chain_as_it_shortens():
     assert shrunk(text, {"n": 60}, far_apart).startswith("10\n")
 
 
-def test_a_leap_finds_a_smaller_failure_that_dropping_cannot_reach():
+def test_the_search_finds_a_smaller_failure_that_dropping_cannot_reach():
     def fails(rows):
         return len(rows[1]) == 7 or (len(rows[1]) == 6 and max(ints(rows[1])) < 10)
 
-    assert shrunk(ARRAY, {"n": 7, "a": "high"}, fails, leaps=100) == "6\n0 0 0 0 0 0\n"
+    assert shrunk(ARRAY, {"n": 7, "a": "high"}, fails, tries=100) == "6\n0 0 0 0 0 0\n"
 
 
 def test_a_drift_reaches_a_failure_with_an_item_to_spare():
     declared = InputFormat("n: int 1..60\na: array n of int 0..9")
     oracle = Failing(declared, lambda rows: sum(ints(rows[1])) >= 200)
-    progress = Progress(declared.spec, oracle, parsed(declared.spec, b"50\n" + b"4 " * 49 + b"4\n"))
-    drop_items(progress)
-    assert progress.best.data.startswith(b"50\n")
-    assert wander(progress, RandomSource(0), 300)
-    assert int(progress.best.data.split()[0]) < 50
-    assert oracle.fails(progress.best.data)
+    state = ShrinkState(declared.spec, oracle, parsed(declared.spec, b"50\n" + b"4 " * 49 + b"4\n"))
+    drop_items(state)
+    assert state.best.data.startswith(b"50\n")
+    assert random_walk(state, RandomSource(0), 300)
+    assert int(state.best.data.split()[0]) < 50
+    assert oracle.fails(state.best.data)
 
 
 def test_another_failing_test_may_go_further():
     declared = InputFormat(ARRAY)
     oracle = Failing(declared, lambda rows: len(rows[1]) >= 50 or "123456" in rows[1])
     start, others = declared.draw({"n": 60}, 0), [b"1\n5\n", b"3\n7 123456 9\n"]
-    assert shrink(declared.spec, start, oracle, leaps=0).startswith(b"50\n")
-    assert shrink(declared.spec, start, oracle, leaps=0, others=others) == b"1\n123456\n"
+    assert shrink(declared.spec, start, oracle, tries=0).startswith(b"50\n")
+    assert shrink(declared.spec, start, oracle, tries=0, others=others) == b"1\n123456\n"
 
 
 def test_out_of_time_leaves_the_best_so_far():

@@ -1,4 +1,4 @@
-"""A problem's declared input format: the one door to this package.
+"""A problem's declared input format, and what can be done with it.
 
 Every grade loads this module and few use it, so each method imports what it needs.
 """
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from hardcase._inputs.analysis.bounds import Bound
+    from hardcase._inputs.analysis.bounds import FieldBound
     from hardcase._inputs.analysis.reach import Reach
     from hardcase._inputs.syntax.nodes import Spec
 
@@ -64,7 +64,7 @@ class InputFormat:
 
         return constraints(self.spec)
 
-    def bounds(self) -> tuple[Bound, ...]:
+    def bounds(self) -> tuple[FieldBound, ...]:
         """The least and greatest value of each number and of each length."""
         from hardcase._inputs.analysis.bounds import bounds
 
@@ -92,4 +92,4 @@ class InputFormat:
         """A Python program with no dependencies that exits 42 on valid input and 43 otherwise."""
         from hardcase._inputs.validate.standalone import validator_program
 
-        return validator_program(self.spec)
+        return validator_program(self.spec, self.constraints())

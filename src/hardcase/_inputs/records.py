@@ -1,4 +1,4 @@
-"""Going through an input's values."""
+"""Walking and copying records: the values of an input, as `read` returns them."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def copied(record: Record) -> Record:
 
 
 class Cells(NamedTuple):
-    """An input's stated values in one flat list."""
+    """Every value that an input's file holds, in one flat list, with the field of each."""
 
     fields: list[Field]
     codes: list[int]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from hardcase._inputs.analysis.intervals import Outlook, Span
-from hardcase._inputs.draw.guards import guards_of
+from hardcase._inputs.analysis.guards import guards_of
+from hardcase._inputs.analysis.intervals import IntervalEvaluator, Span
 from hardcase._inputs.syntax.nodes import Field, Spec
 
 
-class Bound(Struct, frozen=True):
+class FieldBound(Struct, frozen=True):
     name: str  # a field, or `NAME.length`
     min: int | float
     max: int | float
@@ -21,7 +21,7 @@ def named_spans(spec: Spec) -> dict[str, tuple[Field | None, Span]]:
     Fields of one name, as in the lines of an either, share a span that covers them all.
     """
     limits = guards_of(spec).limits
-    outlook = Outlook(spec.fields, [None] * spec.slots, limits)
+    intervals = IntervalEvaluator(spec.fields, [None] * spec.slots, limits)
     found: dict[str, tuple[Field | None, Span]] = {}
 
     def note(name: str, field: Field | None, span: Span) -> None:
@@ -36,13 +36,15 @@ def named_spans(spec: Spec) -> dict[str, tuple[Field | None, Span]]:
         if not field.symbols:
             note(field.name, field, limits[slot])
         if len(field.lengths) == 1:
-            shortest, longest = outlook.span(field.lengths[0])
+            shortest, longest = intervals.span(field.lengths[0])
             note(f"{field.name}.length", None, (max(shortest, 0), longest))
     return found
 
 
-def bounds(spec: Spec) -> tuple[Bound, ...]:
+def bounds(spec: Spec) -> tuple[FieldBound, ...]:
     return tuple(
-        Bound(name, *(float(field.value(end)) if field and field.digits else end for end in span))
+        FieldBound(
+            name, *(float(field.value(end)) if field and field.digits else end for end in span)
+        )
         for name, (field, span) in named_spans(spec).items()
     )

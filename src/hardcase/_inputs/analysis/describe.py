@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from hardcase._errors import ProblemError
 from hardcase._inputs.analysis.bounds import named_spans
-from hardcase._inputs.analysis.intervals import Outlook
+from hardcase._inputs.analysis.intervals import IntervalEvaluator
 from hardcase._inputs.syntax.nodes import (
     Distinct,
     Expr,
@@ -49,10 +49,10 @@ def _placeholders(spec: Spec) -> dict[str, str]:
         texts[f"{name}.min"], texts[f"{name}.max"] = map(field.token if field else str, span)
         if field and field.kind == "real":
             texts[f"{name}.digits"] = str(field.digits)
-    outlook = Outlook(spec.fields, [None] * spec.slots, {})
+    intervals = IntervalEvaluator(spec.fields, [None] * spec.slots, {})
     for node in all_nodes(spec.body):
         if isinstance(node, Total):
-            cap = outlook.span(node.cap)[1]
+            cap = intervals.span(node.cap)[1]
             for slot in node.amount.slots():
                 text = str(cap if isinstance(cap, int) else float(cap))
                 texts.setdefault(f"{spec.fields[slot].name}.total", text)

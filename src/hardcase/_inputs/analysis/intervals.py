@@ -1,4 +1,4 @@
-"""What an expression can come to while some of its names are still unknown.
+"""Interval arithmetic: the possible values of an expression whose names are partly unknown.
 
 A span is the least and greatest possible value; for a condition, whether it must hold and whether
 it can. Spans may be too wide, never too narrow.
@@ -9,8 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from hardcase._inputs.syntax.nodes import Expr, Field
-from hardcase._inputs.validate.evaluate import (
+from hardcase._inputs.syntax.evaluate import (
     AGGREGATES,
     COMPARISONS,
     LARGEST_BITS,
@@ -18,6 +17,7 @@ from hardcase._inputs.validate.evaluate import (
     compiled,
     power,
 )
+from hardcase._inputs.syntax.nodes import Expr, Field
 
 if TYPE_CHECKING:
     from hardcase._inputs.syntax.nodes import Values
@@ -33,8 +33,11 @@ class NoValueError(ArithmeticError):
     """A name's range is empty."""
 
 
-class Outlook:
-    """One look ahead from the values known so far. `assumed` overrides a slot or an aggregate."""
+class IntervalEvaluator:
+    """Evaluates expressions to spans, given the values known so far.
+
+    `assumed` fixes the span of a slot or of an aggregate.
+    """
 
     def __init__(
         self,

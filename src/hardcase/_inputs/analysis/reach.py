@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from msgspec import Struct
 
 from hardcase._errors import ProblemError
+from hardcase._inputs.analysis.guards import guards_of
 from hardcase._inputs.draw.draw import draw_requested
-from hardcase._inputs.draw.guards import guards_of
 from hardcase._inputs.syntax.nodes import Either, Field, Line, Repeat, Spec, Total, all_nodes
 from hardcase._inputs.validate.read import read
 from hardcase._inputs.validate.read_field import InvalidInputError
@@ -28,26 +28,29 @@ class Reach(Struct, frozen=True, kw_only=True):
     bound: str  # "1000", "n-1" or "'Z'"
     reached: bool
     nearest: str  # the value that came closest; empty if the field never occurs
-    request: dict[str, str] | None = None  # for a bound not reached, a draw request that does
+    request: dict[str, str] | None = None  # for a bound not reached, a draw request that reaches it
 
 
 def reach(spec: Spec, inputs: Iterable[bytes]) -> tuple[Reach, ...]:
-    survey = _Survey(spec)
+    tracker = _BoundTracker(spec)
     for data in inputs:
         with suppress(InvalidInputError):  # an invalid input reaches nothing
-            survey.add(data)
+            tracker.add(data)
     found = []
     for slot, field in sorted(spec.fields.items()):
-        if field.implied == "counter" or slot not in survey.limits or _is_second_end(spec, field):
+        if field.implied == "counter" or slot not in tracker.limits or _is_second_end(spec, field):
             continue
         for side in _SIDES[: 2 if field.low != field.high else 1]:
-            expr, limit = (field.low, field.high)[side == "max"], survey.limits[slot][side == "max"]
+            expr, limit = (
+                (field.low, field.high)[side == "max"],
+                tracker.limits[slot][side == "max"],
+            )
             bound = expr.text if expr.slots() else _shown(field, limit)
-            found.append(_reach(survey, field.name, slot, side, bound))
+            found.append(_reach(tracker, field.name, slot, side, bound))
     for node in all_nodes(spec.body):
         if isinstance(node, Total):
             found.append(
-                _reach(survey, f"total of {node.amount.text}", node.slot, "max", node.cap.text)
+                _reach(tracker, f"total of {node.amount.text}", node.slot, "max", node.cap.text)
             )
     return tuple(found)
 
@@ -63,15 +66,15 @@ def _shown(field: Field | None, code: Any) -> str:
     return f"'{field.token(code)}'" if field.symbols else field.token(code)
 
 
-def _reach(survey: _Survey, name: str, slot: int, side: Side, bound: str) -> Reach:
-    gap, code = survey.closest.get((slot, side), (None, None))
+def _reach(tracker: _BoundTracker, name: str, slot: int, side: Side, bound: str) -> Reach:
+    gap, code = tracker.closest.get((slot, side), (None, None))
     return Reach(
         name=name,
         side=side,
         bound=bound,
         reached=gap == 0,
-        nearest="" if code is None else _shown(survey.spec.fields.get(slot), code),
-        request=None if gap == 0 else _request(survey.spec, slot, side),
+        nearest="" if code is None else _shown(tracker.spec.fields.get(slot), code),
+        request=None if gap == 0 else _request(tracker.spec, slot, side),
     )
 
 
@@ -81,17 +84,17 @@ def _request(spec: Spec, slot: int, side: Side) -> dict[str, str] | None:
     for others in ({"sizes": "low"}, {}, {"sizes": "max"}, {"all": "max"}, {"all": "min"}):
         request = {**others, **own}
         for seed in range(3):  # it has to work whatever the seed
-            survey = _Survey(spec)
+            tracker = _BoundTracker(spec)
             with suppress(ProblemError):
-                survey.add(draw_requested(spec, request, seed))
-            if survey.closest.get((slot, side), (None,))[0] != 0:
+                tracker.add(draw_requested(spec, request, seed))
+            if tracker.closest.get((slot, side), (None,))[0] != 0:
                 break
         else:
             return request
     return None
 
 
-class _Survey:
+class _BoundTracker:
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
         self.limits = guards_of(spec).limits

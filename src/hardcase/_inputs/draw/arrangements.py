@@ -51,9 +51,9 @@ def made_distinct(codes: list[int], low: int, high: int, rng: RandomSource | Non
 def structured(
     height: int, width: int, low: int, high: int, sampler: Sampler, rng: RandomSource
 ) -> list[int]:
-    """The cells, row after row, of a matrix with the structure that the sampler's wish names."""
+    """The cells, row after row, of a matrix with the structure of the sampler's distribution."""
     low, high = sampler.window(low, high)
-    structure = sampler.wish.structure
+    structure = sampler.distribution.structure
     if structure == "chain" and height != width:
         return _linked_rows(height, width, low, high, rng)
     # Noise breaks ties without hiding the structure.

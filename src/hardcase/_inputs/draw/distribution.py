@@ -1,4 +1,4 @@
-"""How one field is to be drawn, and drawing single values that way."""
+"""The distribution of one field's values, and sampling from it."""
 
 from __future__ import annotations
 
@@ -24,10 +24,10 @@ _POSITIONS = 1 << 64
 
 
 class Distribution(Struct, frozen=True, kw_only=True):
-    # Demands: drawing fails if they cannot be met.
+    # Requirements: drawing fails if they cannot be met.
     only: tuple[int, int] | None = None
     symbols: tuple[int, ...] = ()
-    # Preferences: they give way to the format.
+    # Preferences: they are ignored where the format rules them out.
     spread: str = "random"
     arrangement: str = ""
     structure: str = ""  # of a matrix, or of a graph's spanning tree
@@ -37,46 +37,52 @@ class Distribution(Struct, frozen=True, kw_only=True):
 
 
 class Sampler:
-    """Values for one field of one input. What `equal` and `few` choose lasts for all of it."""
+    """Samples one field for one input. `equal` and `few` choose their values once per input."""
 
-    def __init__(self, wish: Distribution, rng: RandomSource) -> None:
-        self.wish = wish
-        self._chance = rng
-        self._uniform = (wish.spread, wish.width, wish.step) == ("random", None, 1)
+    def __init__(self, distribution: Distribution, rng: RandomSource) -> None:
+        self.distribution = distribution
+        self._rng = rng
+        self._uniform = (distribution.spread, distribution.width, distribution.step) == (
+            "random",
+            None,
+            1,
+        )
         self._pool: list[int] = []
-        if wish.spread in ("equal", "few"):
-            count = 1 if wish.spread == "equal" else rng.between(2, 4)
+        if distribution.spread in ("equal", "few"):
+            count = 1 if distribution.spread == "equal" else rng.between(2, 4)
             self._pool = rng.many_between(0, _POSITIONS - 1, count)
-        if wish.spread.startswith("rare"):
+        if distribution.spread.startswith("rare"):
             self._rarity = rng.choice((3, 10, 25))
             self._exact = rng.percent(50)
 
     def window(self, low: int, high: int) -> tuple[int, int]:
-        """The part of a range that the wish prefers."""
-        wish = self.wish
-        if wish.width is None:
+        """The part of a range that the distribution prefers."""
+        distribution = self.distribution
+        if distribution.width is None:
             return low, high
-        centre = {"low": low, "high": high, "zero": min(max(0, low), high)}[wish.anchor]
-        return max(low, centre - wish.width * wish.step), min(high, centre + wish.width * wish.step)
+        centre = {"low": low, "high": high, "zero": min(max(0, low), high)}[distribution.anchor]
+        return max(low, centre - distribution.width * distribution.step), min(
+            high, centre + distribution.width * distribution.step
+        )
 
     def many(self, low: int, high: int, count: int) -> list[int]:
-        if self.wish.spread == "random" and self.wish.step == 1:
-            return self._chance.many_between(*self.window(low, high), count)
-        if self.wish.spread in ("min", "max", "equal"):
+        if self.distribution.spread == "random" and self.distribution.step == 1:
+            return self._rng.many_between(*self.window(low, high), count)
+        if self.distribution.spread in ("min", "max", "equal"):
             return [self.one(low, high)] * count
         return [self.one(low, high) for _ in range(count)]
 
     def one(self, low: int, high: int) -> int:
         if self._uniform:
-            return low + self._chance.below(high - low + 1)
+            return low + self._rng.below(high - low + 1)
         low, high = self.window(low, high)
-        step = self.wish.step
+        step = self.distribution.step
         if step > 1 and -(-low // step) <= high // step:
             return step * self._spread(-(-low // step), high // step)
         return self._spread(low, high)
 
     def _spread(self, low: int, high: int) -> int:
-        spread, rng = self.wish.spread, self._chance
+        spread, rng = self.distribution.spread, self._rng
         if spread == "random":
             return low + rng.below(high - low + 1)
         if spread in ("min", "max"):
@@ -102,7 +108,7 @@ class Sampler:
         return low + near if spread == "rare-low" else high - near
 
     def _edgy(self, low: int, high: int) -> int:
-        rng = self._chance
+        rng = self._rng
         kind = rng.below(4)
         if kind == 3:
             point = 1 << rng.below(max(-low, high).bit_length() + 1)

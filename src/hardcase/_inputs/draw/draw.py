@@ -1,7 +1,7 @@
 """Making valid inputs: from nothing, or as close as can be to a template.
 
 A template is a record that need not be valid or whole. Shrinking and mutation edit records freely
-and leave it to this module to mend them, so only drawing knows how to satisfy a format.
+and leave it to this module to repair them, so only drawing knows how to satisfy a format.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from hardcase._errors import ProblemError
 from hardcase._inputs.draw.arrangements import arranged
 from hardcase._inputs.draw.distribution import Distribution
 from hardcase._inputs.draw.draw_field import DeadEndError, FieldDrawer, TooLargeError
-from hardcase._inputs.draw.draw_graph import Edge, fresh_edges, mended_edges
+from hardcase._inputs.draw.graph import Edge, fresh_edges, repaired_edges
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.request import parse_request
 from hardcase._inputs.syntax.nodes import (
@@ -39,10 +39,10 @@ MOST_VALUES = 20_000_000
 
 
 def draw_requested(spec: Spec, request: Mapping[str, object], seed: int) -> bytes:
-    wishes = parse_request(spec, request)
+    style = parse_request(spec, request)
     asked = ", ".join(f"{key}: {value}" for key, value in request.items())
     try:
-        return write(spec, draw(spec, wishes, RandomSource(seed), attempts=40))
+        return write(spec, draw(spec, style, RandomSource(seed), attempts=40))
     except TooLargeError:
         reason = f"it would hold more than {MOST_VALUES:,} values"
     except DeadEndError as error:
@@ -52,7 +52,7 @@ def draw_requested(spec: Spec, request: Mapping[str, object], seed: int) -> byte
 
 def draw(
     spec: Spec,
-    wishes: Mapping[int, Distribution],
+    style: Mapping[int, Distribution],
     rng: RandomSource,
     template: Record | None = None,
     *,
@@ -61,8 +61,8 @@ def draw(
 ) -> Record:
     """Raises DeadEndError (TooLargeError past `most_values`) if it finds no valid input."""
     for attempt in range(attempts):
-        drawer = _Drawer(spec, wishes, rng, most_values)
-        drawer.frugal = attempt > 0
+        drawer = _Drawer(spec, style, rng, most_values)
+        drawer.share_totals = attempt > 0
         drawer.looseness = (1 << max(attempt - 3, 0)) - 1
         try:
             return drawer.block(spec.body, template or {})
@@ -75,7 +75,7 @@ def draw(
 
 
 class _Drawer(FieldDrawer):
-    frugal = False  # share a total out evenly, whatever the wishes
+    share_totals = False  # share a total out evenly, even if the style asks for large values
 
     def block(self, block: Block, template: Record) -> Record:
         values = self.values
@@ -122,9 +122,9 @@ class _Drawer(FieldDrawer):
             templates = self._edges(node, node.graph, given, templates)
         elif node.graph and node.graph.connected and self._vertices(node.graph)[1] > 1:
             raise DeadEndError(f"the options of {node.graph.name}")
-        rounds = _Rounds(self, node, count)
+        rounds = _RepeatDrawer(self, node, count)
         outer = self.looseness, self.looking_ahead
-        # Looking ahead is slow, and most blocks of many rounds never need it.
+        # Checking conditions on later fields is slow, so long blocks do it only after a failure.
         self.looking_ahead = count < 30
         try:
             return [rounds.next(template, inner) for template in templates]
@@ -136,16 +136,16 @@ class _Drawer(FieldDrawer):
         self.values[slots] = [None] * (slots.stop - slots.start)
 
     def _arranged(self, node: Repeat, count: int) -> list[Record]:
-        """Templates that put a block's single values in the wished-for order across its rounds."""
+        """Templates that put a block's single values in the requested order across its rounds."""
         templates: list[Record] = [{} for _ in range(count)]
         for slot in own_slots(node.body) if count else ():
-            wish = self.wishes.get(slot)
-            if wish and wish.arrangement and slot in self.spec.fields:
+            distribution = self.style.get(slot)
+            if distribution and distribution.arrangement and slot in self.spec.fields:
                 field = self.spec.fields[slot]
                 if not field.lengths and not field.implied:
-                    codes = self.sampler(slot).many(*self.outlook().codes(slot), count)
+                    codes = self.sampler(slot).many(*self.intervals().codes(slot), count)
                     for template, code in zip(
-                        templates, arranged(codes, wish.arrangement, self.rng), strict=True
+                        templates, arranged(codes, distribution.arrangement, self.rng), strict=True
                     ):
                         template[slot] = code
         return templates
@@ -162,11 +162,11 @@ class _Drawer(FieldDrawer):
             raise DeadEndError(f"the options of {graph.name}")
         source, target = graph.source.slot, graph.target.slot
         if given is None:
-            shape = self.sampler(node.slot).wish.structure
+            shape = self.sampler(node.slot).distribution.structure
             edges = fresh_edges(graph, size, count, shape, self.rng)
         else:
             old = [Edge(r[source] - first, r[target] - first, at) for at, r in enumerate(given)]
-            edges = mended_edges(graph, size, count, old, self.rng)
+            edges = repaired_edges(graph, size, count, old, self.rng)
             templates = [{} if edge.origin is None else given[edge.origin] for edge in edges]
         return [
             {**template, source: first + edge.source, target: first + edge.target}
@@ -197,8 +197,8 @@ def _inner_slots(spec: Spec, slot: int) -> slice:
     return slice(slot + 1, last + 1)
 
 
-class _Rounds:
-    """Draws the rounds of one repeat, within its totals and without repeating itself."""
+class _RepeatDrawer:
+    """Draws the rounds of one repeat, within its totals and its `distinct` lines."""
 
     def __init__(self, drawer: _Drawer, node: Repeat, count: int) -> None:
         self._drawer = drawer
@@ -206,14 +206,16 @@ class _Rounds:
         self._count = count
         self._done = 0
         self._outer_looseness = drawer.looseness
-        self._looseness = 0  # what it last took to get out of a dead end
+        self._looseness = 0  # the looseness that last got a round drawn after a failure
         self._seen: list[tuple[Distinct, set[Any]]] = [
             (part, set()) for part in node.body if isinstance(part, Distinct)
         ]
         self._totals = [part for part in node.body if isinstance(part, Total)] if count else []
         self._left = [drawer.function(total.cap)(drawer.values) for total in self._totals]
-        self._least = [max(drawer.outlook().span(total.amount)[0], 0) for total in self._totals]
-        self._greedy = [not drawer.frugal and self._is_greedy(total) for total in self._totals]
+        self._least = [max(drawer.intervals().span(total.amount)[0], 0) for total in self._totals]
+        self._greedy = [
+            not drawer.share_totals and self._is_greedy(total) for total in self._totals
+        ]
         self._attempts = 12 + (30 * count if self._seen else 0)
 
     def _is_greedy(self, total: Total) -> bool:
@@ -221,8 +223,11 @@ class _Rounds:
         spec = self._drawer.spec
         slots = {*total.amount.slots()}
         slots |= {s for slot in slots for e in spec.fields[slot].lengths for s in e.slots()}
-        wishes = [self._drawer.wishes.get(slot) for slot in slots]
-        return any(wish and (wish.only or wish.spread in ("max", "high")) for wish in wishes)
+        style = [self._drawer.style.get(slot) for slot in slots]
+        return any(
+            distribution and (distribution.only or distribution.spread in ("max", "high"))
+            for distribution in style
+        )
 
     def next(self, template: Record, inner: slice) -> Record:
         drawer = self._drawer

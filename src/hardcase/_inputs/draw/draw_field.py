@@ -6,52 +6,57 @@ import math
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from hardcase._inputs.analysis.intervals import Outlook, Span, first_possible, nearest_possible
+from hardcase._inputs.analysis.guards import Guard, guards_of
+from hardcase._inputs.analysis.intervals import (
+    IntervalEvaluator,
+    Span,
+    first_possible,
+    nearest_possible,
+)
 from hardcase._inputs.draw.arrangements import arranged
 from hardcase._inputs.draw.distribution import Distribution, Sampler
-from hardcase._inputs.draw.draw_table import Rows, finished, fresh_cells, kept_cells, steered
-from hardcase._inputs.draw.guards import Guard, guards_of
 from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._inputs.draw.table import Rows, adjusted, finished, fresh_cells, kept_cells
+from hardcase._inputs.syntax.evaluate import AGGREGATES, code_for
 from hardcase._inputs.syntax.nodes import Expr, Field, Spec
-from hardcase._inputs.validate.evaluate import AGGREGATES, code_for
 
 if TYPE_CHECKING:
     from hardcase._inputs.syntax.nodes import Values
 
 _UNIFORM = Distribution()
-_MOST_STEERING = 24
+_MOST_ADJUSTMENTS = 24
 
 
 class DeadEndError(Exception):
-    """No value will do here. The message names what could not be met."""
+    """No value meets the format at this point. The message names what could not be met."""
 
 
 class TooLargeError(DeadEndError):
-    pass
+    """The input would hold more values than the caller allows."""
 
 
 class FieldDrawer:
     def __init__(
-        self, spec: Spec, wishes: Mapping[int, Distribution], rng: RandomSource, most_values: int
+        self, spec: Spec, style: Mapping[int, Distribution], rng: RandomSource, most_values: int
     ) -> None:
         self.spec = spec
-        self.wishes = wishes
+        self.style = style
         self.rng = rng
         self.values: Values = [None] * spec.slots
         self.looking_ahead = True
-        self.looseness = 0  # how far single values may stray from their wishes and templates
+        self.looseness = 0  # how far single values may differ from the sample or template
         self._room = most_values
         self._guards = guards_of(spec)
         self.function = self._guards.function
         self._limits = dict(self._guards.limits)
-        for slot, wish in wishes.items():
-            if wish.only:
-                low, high = self._limits.get(slot, wish.only)
-                self._limits[slot] = max(low, wish.only[0]), min(high, wish.only[1])
+        for slot, distribution in style.items():
+            if distribution.only:
+                low, high = self._limits.get(slot, distribution.only)
+                self._limits[slot] = max(low, distribution.only[0]), min(high, distribution.only[1])
         self._unguarded = {
             slot
             for slot, guards in self._guards.of.items()
-            if not guards and not wishes.get(slot, _UNIFORM).symbols
+            if not guards and not style.get(slot, _UNIFORM).symbols
         }
         self._samplers: dict[int, Sampler] = {}
         self._narrowed: dict[tuple[Any, ...], Span] = {}
@@ -61,12 +66,12 @@ class FieldDrawer:
         if self._room < 0:
             raise TooLargeError("the limit on size")
 
-    def outlook(self) -> Outlook:
-        return Outlook(self._guards.fields, self.values, self._limits)
+    def intervals(self) -> IntervalEvaluator:
+        return IntervalEvaluator(self._guards.fields, self.values, self._limits)
 
     def sampler(self, slot: int) -> Sampler:
         if slot not in self._samplers:
-            self._samplers[slot] = Sampler(self.wishes.get(slot, _UNIFORM), self.rng)
+            self._samplers[slot] = Sampler(self.style.get(slot, _UNIFORM), self.rng)
         return self._samplers[slot]
 
     def range_of(self, field: Field) -> tuple[int, int]:
@@ -104,7 +109,7 @@ class FieldDrawer:
         code = self._wanted(sampler, low, high, template)
         if self._allows(field, code):
             return code
-        if template is None and sampler.wish.spread not in ("min", "max", "equal"):
+        if template is None and sampler.distribution.spread not in ("min", "max", "equal"):
             for _ in range(4):
                 if self._allows(field, code := self._wanted(sampler, low, high, None)):
                     return code
@@ -123,7 +128,7 @@ class FieldDrawer:
     def _wanted(self, sampler: Sampler, low: int, high: int, template: int | None) -> int:
         if template is not None:
             code = template
-        elif symbols := sampler.wish.symbols:
+        elif symbols := sampler.distribution.symbols:
             code = symbols[sampler.one(0, len(symbols) - 1)]
         else:
             code = sampler.one(low, high)
@@ -137,14 +142,14 @@ class FieldDrawer:
     def _allows(self, field: Field, code: int) -> bool:
         values = self.values
         values[field.slot] = code
-        if field.symbols and code not in (self.sampler(field.slot).wish.symbols or (code,)):
+        if field.symbols and code not in (self.sampler(field.slot).distribution.symbols or (code,)):
             return False
         try:
             for condition, holds, _ in self._guards.of[field.slot]:
                 if holds:
                     if not holds(values):
                         return False
-                elif self.looking_ahead and not self.outlook().can_hold(condition):
+                elif self.looking_ahead and not self.intervals().can_hold(condition):
                     return False
         except ArithmeticError:
             return False
@@ -181,7 +186,7 @@ class FieldDrawer:
         self.spend(count + height)
         sampler = self.sampler(field.slot)
         if self.looseness > 1 and template is None:
-            sampler = Sampler(Distribution(symbols=sampler.wish.symbols), self.rng)
+            sampler = Sampler(Distribution(symbols=sampler.distribution.symbols), self.rng)
         span = 0, 0
         if field.counter is not None:
             cells = self._counted_cells(field, field.counter, count, template, sampler)
@@ -189,23 +194,23 @@ class FieldDrawer:
             cells = [0] * count
         else:
             span = self._span(field)
-            choices = len(sampler.wish.symbols) or span[1] - span[0] + 1
+            choices = len(sampler.distribution.symbols) or span[1] - span[0] + 1
             if field.distinct and count > choices:
                 raise DeadEndError(f"the demand that {field.name} be distinct")
             if template is None:
                 cells = fresh_cells(field, size, span, sampler, self.rng)
             else:
                 cells = kept_cells(field, size, span, template, sampler)
-        return self._steer(field, size, span, finished(field, size, cells, self.rng))
+        return self._adjust(field, size, span, finished(field, size, cells, self.rng))
 
     def _counted_cells(
         self, field: Field, counter: int, count: int, template: Rows | None, sampler: Sampler
     ) -> list[int]:
         """The cells of an array whose range changes along it."""
         given = template[0] if template else []
-        if template is None and sampler.wish.arrangement and count:
-            given = sampler.many(*self.outlook().codes(field.slot), count)
-            given = arranged(given, sampler.wish.arrangement, self.rng)
+        if template is None and sampler.distribution.arrangement and count:
+            given = sampler.many(*self.intervals().codes(field.slot), count)
+            given = arranged(given, sampler.distribution.arrangement, self.rng)
         cells = []
         for at in range(count):
             self.values[counter] = at + 1
@@ -216,10 +221,10 @@ class FieldDrawer:
         self.values[counter] = None
         return cells
 
-    def _steer(self, field: Field, size: tuple[int, int], span: Span, rows: Rows) -> Rows:
+    def _adjust(self, field: Field, size: tuple[int, int], span: Span, rows: Rows) -> Rows:
         """Adjust a table until the conditions on its sum, counts and extremes hold."""
         guards = self._guards.of[field.slot]
-        for turn in range(_MOST_STEERING if guards else 0):
+        for turn in range(_MOST_ADJUSTMENTS if guards else 0):
             self.values[field.slot] = rows
             broken = next((guard for guard in guards if not self._holds(guard)), None)
             if broken is None:
@@ -231,7 +236,9 @@ class FieldDrawer:
             ]
             if not parts or field.counter is not None or not all(size):
                 break
-            cells = self._steered(field, parts[turn // 2 % len(parts)], broken, span, turn % 2 == 1)
+            cells = self._adjusted(
+                field, parts[turn // 2 % len(parts)], broken, span, turn % 2 == 1
+            )
             cells = kept_cells(field, (1, len(cells)), span, [cells], self.sampler(field.slot))
             rows = finished(field, size, cells, self.rng)
         return rows
@@ -240,10 +247,10 @@ class FieldDrawer:
         return (
             bool(guard.holds(self.values))
             if guard.holds
-            else self.outlook().can_hold(guard.condition)
+            else self.intervals().can_hold(guard.condition)
         )
 
-    def _steered(
+    def _adjusted(
         self, field: Field, part: Expr, guard: Guard, span: Span, halfway: bool
     ) -> list[int]:
         """Move one aggregate to its nearest allowed value.
@@ -259,8 +266,8 @@ class FieldDrawer:
 
         def possible(low: int, high: int) -> bool:
             assumed: dict[int | Expr, Span] = {part: (low * unit, high * unit)}
-            outlook = Outlook(self._guards.fields, self.values, self._limits, assumed)
-            return outlook.can_hold(guard.condition)
+            intervals = IntervalEvaluator(self._guards.fields, self.values, self._limits, assumed)
+            return intervals.can_hold(guard.condition)
 
         now = math.floor(self.function(part)(self.values) // unit)
         times = len(cells) if part.op == "sum" else 1
@@ -271,4 +278,4 @@ class FieldDrawer:
             return cells
         if halfway and abs(target - now) > 1:
             target = (target + now) // 2
-        return steered(part.op, cells, span, int(sought), target, self.rng)
+        return adjusted(part.op, cells, span, int(sought), target, self.rng)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from hardcase._inputs.analysis.guards import guards_of
 from hardcase._inputs.analysis.roles import roles_of
 from hardcase._inputs.draw.distribution import Sampler
 from hardcase._inputs.draw.draw import MOST_VALUES, draw
-from hardcase._inputs.draw.guards import guards_of
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.resize import dimensions, with_doubled, without
-from hardcase._inputs.draw.styles import random_style, value_wish
+from hardcase._inputs.draw.styles import random_style, value_distribution
 from hardcase._inputs.records import blocks, cells_of, copied, with_codes
 from hardcase._inputs.syntax.nodes import Field, Line, Spec, own_slots
 
@@ -29,11 +29,11 @@ def mutated(
     most_values: int = MOST_VALUES,
 ) -> Record:
     """`resize` is the percentage of changes that alter a size. Raises DeadEndError, rarely."""
-    for _ in range(_ATTEMPTS):  # mending can undo a change
+    for _ in range(_ATTEMPTS):  # repairing can undo a change
         changes = (_new_values, _new_values, _new_values, _new_line, _new_field)
         change = _resized if rng.percent(resize) else rng.choice(changes)
-        template, wishes = change(spec, record, rng), random_style(spec, rng, 8)
-        result = draw(spec, wishes, rng, template, attempts=2, most_values=most_values)
+        template, style = change(spec, record, rng), random_style(spec, rng, 8)
+        result = draw(spec, style, rng, template, attempts=2, most_values=most_values)
         if result != record:
             break
     return result
@@ -71,7 +71,7 @@ def _new_values(spec: Spec, record: Record, rng: RandomSource) -> Record:
             places.setdefault(field.slot, []).append(at)
     if not places:
         return record
-    # A large table gets most of the changes, but a lone number gets its share too.
+    # A large table gets most of the changes, but single numbers get some too.
     slot = rng.choice([s for s, own in places.items() for _ in range(len(own).bit_length())])
     field, own = spec.fields[slot], places[slot]
     count = 1 + rng.scaled(rng.choice((min(3, len(own) - 1), (len(own) - 1) // 2)))
@@ -80,7 +80,7 @@ def _new_values(spec: Spec, record: Record, rng: RandomSource) -> Record:
     if rng.percent(65):
         chosen = [rng.choice(own) for _ in range(count)]
     low, high = _span(spec, field, [codes[at] for at in own])
-    sampler, way = Sampler(value_wish(spec, field, rng), rng), rng.below(6)
+    sampler, way = Sampler(value_distribution(spec, field, rng), rng), rng.below(6)
     for at in chosen:
         other = rng.choice(own)
         if way == 0:
@@ -118,7 +118,7 @@ def _new_line(spec: Spec, record: Record, rng: RandomSource) -> Record:
     else:
         places = [(at, column) for at in range(len(rows))]
     low, high = _span(spec, field, [max(row) for row in rows])
-    sampler = Sampler(value_wish(spec, field, rng), rng)
+    sampler = Sampler(value_distribution(spec, field, rng), rng)
     shift = rng.choice((0, 0, -1, 1)) * rng.scaled(high - low)
     for row, column in places:
         rows[row][column] = rows[row][column] + shift if shift else sampler.one(low, high)

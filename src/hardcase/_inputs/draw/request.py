@@ -1,4 +1,4 @@
-"""Turning a test plan's `draw:` request into a wish for each field."""
+"""Turning a test plan's `draw:` request into a distribution for each field."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from typing import Any, NoReturn
 
 from hardcase._errors import ProblemError
+from hardcase._inputs.analysis.guards import guards_of
 from hardcase._inputs.analysis.roles import roles_of
 from hardcase._inputs.draw.arrangements import ARRANGEMENTS, STRUCTURES
 from hardcase._inputs.draw.distribution import SPREADS, Distribution
-from hardcase._inputs.draw.draw_graph import TREE_SHAPES
-from hardcase._inputs.draw.guards import guards_of
+from hardcase._inputs.draw.graph import TREE_SHAPES
 from hardcase._inputs.syntax.names import Names
 from hardcase._inputs.syntax.nodes import Field, Repeat, Spec, all_nodes
 from hardcase._inputs.syntax.parse_expression import ExpressionParser
@@ -29,30 +29,30 @@ _PART = re.compile(r"\[(?:\\.|[^\]\\])*\]|\S+")
 
 
 def parse_request(spec: Spec, request: Mapping[str, object]) -> dict[int, Distribution]:
-    """Wishes by the slot of their field or graph."""
+    """Distributions by the slot of their field or graph."""
     fields = [field for field in spec.fields.values() if field.implied in ("", "length")]
     graphs = {n.slot: n.graph for n in all_nodes(spec.body) if isinstance(n, Repeat) and n.graph}
     names = [field.name for field in fields] + [graph.name for graph in graphs.values()]
     asked = {}
     for key, value in request.items():
-        asked[key] = _Asked(spec, str(key), value, by_name=key in names)
+        asked[key] = _RequestEntry(spec, str(key), value, by_name=key in names)
         if key not in names and key not in _CLASSES:
             hint = did_you_mean(str(key), [*names, *_CLASSES])
             asked[key].fail(f"the input format has no field of that name{hint}")
-    wishes = {}
+    style = {}
     for field in fields:
         for key in (field.name, roles_of(spec).of(field), "all"):
             if key in asked and (key == field.name or key not in names):
-                wishes[field.slot] = asked[key].for_field(field)
+                style[field.slot] = asked[key].for_field(field)
                 break
     for slot, graph in graphs.items():
         if wanted := asked.get(graph.name) or asked.get("all"):
-            wishes[slot] = wanted.for_graph()
-    return wishes
+            style[slot] = wanted.for_graph()
+    return style
 
 
-class _Asked:
-    """One key's value. A class of fields passes over the words that do not suit a member."""
+class _RequestEntry:
+    """One key of a request. A key for a class of fields skips words that do not suit a member."""
 
     def __init__(self, spec: Spec, key: str, value: object, *, by_name: bool) -> None:
         self._spec = spec

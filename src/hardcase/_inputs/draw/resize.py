@@ -2,7 +2,7 @@
 
 Dropping city 3 of n drops row and column 3 of each n by n matrix and element 3 of each array of n,
 takes vertex 3 out of each graph, and renumbers every index. The result is a template: what is still
-amiss, such as a broken condition, is mended by drawing from it.
+wrong, such as a broken condition, is repaired by drawing from it.
 """
 
 from __future__ import annotations
@@ -13,8 +13,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from hardcase._inputs.analysis.guards import guards_of
 from hardcase._inputs.analysis.roles import linear, roles_of
-from hardcase._inputs.draw.guards import guards_of
 from hardcase._inputs.records import blocks, copied
 from hardcase._inputs.syntax.nodes import (
     Either,
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 
 class Dimension(NamedTuple):
-    """One size in one input."""
+    """One size in one input, such as this case's n, with its value and its minimum."""
 
     block: int  # its place in `_sized_blocks`
     slot: int
@@ -90,17 +90,17 @@ def without(
     dimension: Dimension,
     gone: Sequence[int],
     *,
-    heir: int | None = None,
+    successor: int | None = None,
     contract: bool = False,
 ) -> Record:
     """Drop the items at these ascending positions.
 
-    An index to a dropped item moves to position `heir`, or else to a neighbour. A dropped vertex
-    takes its edges with it, or with `contract` (and always in a tree) hands them to a neighbour.
-    With both, a square matrix is taken for a graph too: the heir gets the dropped item's row.
+    An index to a dropped item moves to position `successor`, or else to a neighbour. A dropped
+    vertex loses its edges; with `contract`, and always in a tree, they go to a neighbour. With
+    both, a square matrix is treated as a graph too: the successor gets the dropped item's row.
     """
     result = copied(record)
-    _Cut(spec, dimension.slot, gone, heir, contract).apply(*_block_of(spec, result, dimension))
+    _Cut(spec, dimension.slot, gone, successor, contract).apply(*_block_of(spec, result, dimension))
     return result
 
 
@@ -129,13 +129,13 @@ def _affected(spec: Spec, size: int) -> set[int]:
 
 class _Cut:
     def __init__(
-        self, spec: Spec, slot: int, gone: Sequence[int], heir: int | None, contract: bool
+        self, spec: Spec, slot: int, gone: Sequence[int], successor: int | None, contract: bool
     ) -> None:
         self._spec = spec
         self._slot = slot
         self._gone = gone
         self._is_gone = (gone if isinstance(gone, range) else set(gone)).__contains__
-        self._heir = None if heir is None or self._is_gone(heir) else heir
+        self._successor = None if successor is None or self._is_gone(successor) else successor
         self._contract = contract
         self._merged: dict[int, int] = {}
         self._bases = {s: i.base for s, i in roles_of(spec).indices.items() if i.size == slot}
@@ -178,9 +178,13 @@ class _Cut:
         return self._renumbered(value - base) + base
 
     def _contracted(self, field: Field, rows: list[list[int]]) -> list[list[int]]:
-        if self._heir is None or not (self._contract and is_square(self._spec, field, self._slot)):
+        if self._successor is None or not (
+            self._contract and is_square(self._spec, field, self._slot)
+        ):
             return rows
-        return [rows[self._gone[0]] if at == self._heir else row for at, row in enumerate(rows)]
+        return [
+            rows[self._gone[0]] if at == self._successor else row for at, row in enumerate(rows)
+        ]
 
     def _kept(self, items: list[Any], length: Expr) -> list[Any]:
         form = linear(length, self._spec)
@@ -193,7 +197,9 @@ class _Cut:
 
     def _renumbered(self, position: int) -> int:
         if self._is_gone(position):
-            position = self._merged.get(position, position) if self._heir is None else self._heir
+            position = (
+                self._merged.get(position, position) if self._successor is None else self._successor
+            )
         return position - bisect_left(self._gone, position)
 
     def _cut_graph(self, node: Repeat, block: Block, record: Record) -> None:

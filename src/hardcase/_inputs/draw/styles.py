@@ -1,4 +1,7 @@
-"""Random ways to draw an input, so that a search meets many densities, ranges and shapes."""
+"""Random styles, so that a search meets many densities, ranges and shapes.
+
+A style is a distribution for each field, by slot.
+"""
 
 from __future__ import annotations
 
@@ -6,11 +9,11 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from hardcase._inputs.analysis.guards import guards_of
 from hardcase._inputs.analysis.roles import roles_of
 from hardcase._inputs.draw.arrangements import ARRANGEMENTS, STRUCTURES
 from hardcase._inputs.draw.distribution import SPREADS, Distribution
-from hardcase._inputs.draw.draw_graph import TREE_SHAPES
-from hardcase._inputs.draw.guards import guards_of
+from hardcase._inputs.draw.graph import TREE_SHAPES
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.syntax.nodes import Either, Field, Repeat, Spec, all_nodes
 
@@ -20,35 +23,35 @@ _WIDTHS = (1, 1, 2, 2, 3, 5, 9, 20, 100)
 
 
 def random_style(spec: Spec, rng: RandomSource, scale: int | None) -> dict[int, Distribution]:
-    """Wishes for every field. Sizes exceed their minimum by about `scale`; None for the largest."""
+    """A style whose sizes exceed their minimum by about `scale`; for None, the largest sizes."""
     roles = roles_of(spec)
-    # Fields that are compared with one another meet more often when drawn alike.
+    # Fields that a solution compares are more often equal when they share a distribution.
     shared = rng.below(1 << 32) if rng.percent(40) else None
-    wishes = {}
+    style = {}
     for field in spec.fields.values():
         role = roles.of(field)
         if field.implied in ("counter", "vertex"):
             continue
         if role == "sizes":
-            wishes[field.slot] = _size(rng, scale, counts(spec).get(field.slot, ""))
+            style[field.slot] = _size(rng, scale, counts(spec).get(field.slot, ""))
         elif role == "indices":
-            wishes[field.slot] = _index(rng)
+            style[field.slot] = _index(rng)
         else:
             source = rng if shared is None else RandomSource(shared)
-            wishes[field.slot] = value_wish(spec, field, source)
+            style[field.slot] = value_distribution(spec, field, source)
     for node in all_nodes(spec.body):
         if isinstance(node, Either):
             spread = rng.choice(("random", "random", "random", "few", "rare-low", "rare-high"))
-            wishes[node.slot] = Distribution(spread=spread)
+            style[node.slot] = Distribution(spread=spread)
         elif isinstance(node, Repeat) and node.graph and rng.percent(50):
-            wishes[node.slot] = Distribution(structure=rng.choice(TREE_SHAPES))
-    return wishes
+            style[node.slot] = Distribution(structure=rng.choice(TREE_SHAPES))
+    return style
 
 
 def restyled(
     spec: Spec, style: dict[int, Distribution], rng: RandomSource
 ) -> dict[int, Distribution]:
-    """A style for the largest sizes, with one or two of its wishes chosen anew."""
+    """A style for the largest sizes, with one or two of its distributions chosen anew."""
     other, result = random_style(spec, rng, None), dict(style)
     slots = [slot for slot in sorted({*style, *other}) if style.get(slot) != other.get(slot)]
     for slot in rng.shuffled(slots)[: rng.between(1, 2)]:
@@ -66,7 +69,7 @@ def scaled_down(
 
 @lru_cache(maxsize=32)
 def counts(spec: Spec) -> dict[int, str]:
-    """The sizes that count nothing but "cases" with sizes of their own, "edges" or "lines"."""
+    """For each size that only counts rounds, what those are: "cases", "edges" or "lines"."""
     roles = roles_of(spec)
     indexed = {index.size for index in roles.indices.values()}
     kinds = {}
@@ -102,7 +105,7 @@ def _index(rng: RandomSource) -> Distribution:
     )
 
 
-def value_wish(spec: Spec, field: Field, rng: RandomSource) -> Distribution:
+def value_distribution(spec: Spec, field: Field, rng: RandomSource) -> Distribution:
     low, high = guards_of(spec).limits.get(field.slot, (0, 0))
     spread = rng.choice(_SPREADS)
     arrangement = rng.choice(ARRANGEMENTS) if rng.percent(20) else ""

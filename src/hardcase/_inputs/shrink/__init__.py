@@ -1,4 +1,4 @@
-"""Making a failing input as small and plain as it will go, through valid inputs only."""
+"""Making a failing input as small and simple as possible, through valid inputs only."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from contextlib import suppress
 
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.shrink.items import drop_items
-from hardcase._inputs.shrink.leaps import leap, restart, rival_wins, wander
-from hardcase._inputs.shrink.progress import (
+from hardcase._inputs.shrink.search import random_walk, restart, search_smaller, shrink_other
+from hardcase._inputs.shrink.state import (
     READABLE_VALUES,
     Oracle,
     OutOfTimeError,
-    Progress,
+    ShrinkState,
     parsed,
 )
 from hardcase._inputs.shrink.values import simplify_values
@@ -20,11 +20,11 @@ from hardcase._inputs.syntax.nodes import Spec
 
 __all__ = ["Oracle", "OutOfTimeError", "shrink"]
 
-# How many inputs are tried in the hope of a smaller failure once no single step leads to one.
-_LEAPS = 900
+# How many random inputs are tried for a smaller failure once no single step leads to one.
+_SEARCH_TRIES = 900
 # Values are simplified for about this many inputs: plenty for anything short enough to read.
 _VALUE_ATTEMPTS = 1200
-_BOLD_ATTEMPTS = 40  # the first change whole fields, which is worth trying at any size
+_WHOLE_FIELD_ATTEMPTS = 40  # these come first, and are worth trying at any size
 
 
 def shrink(
@@ -32,7 +32,7 @@ def shrink(
     data: bytes,
     oracle: Oracle,
     seed: int = 0,
-    leaps: int = _LEAPS,
+    tries: int = _SEARCH_TRIES,
     others: Sequence[bytes] = (),
     remake: Callable[[], bytes | None] = lambda: None,
 ) -> bytes:
@@ -40,32 +40,32 @@ def shrink(
 
     `others` are valid inputs that may fail too. `remake` may give a smaller failure by other means.
     """
-    progress, rng = Progress(spec, oracle, parsed(spec, data)), RandomSource(seed)
+    state, rng = ShrinkState(spec, oracle, parsed(spec, data)), RandomSource(seed)
     with suppress(OutOfTimeError):
-        drop_items(progress)
-        if len(progress.best.cells.codes) > READABLE_VALUES and (remade := remake()):
-            rival_wins(progress, remade, rng.fork(), 0)
-        dropped = progress.best
-        # Before values too: those tuned to the brink of passing leave no room to drop anything.
-        while leap(progress, rng.fork(), leaps // 3):
+        drop_items(state)
+        if len(state.best.cells.codes) > READABLE_VALUES and (remade := remake()):
+            shrink_other(state, remade, rng.fork(), 0)
+        dropped = state.best
+        # Search before simplifying values: an input that only just fails is hard to cut further.
+        while search_smaller(state, rng.fork(), tries // 3):
             pass
-        restart(progress, others, rng.fork(), leaps // 6)
-        # Where dropping alone got as far, the size is most likely a hard bound of the bug.
-        while progress.best is not dropped and wander(progress, rng.fork(), 2 * leaps):
+        restart(state, others, rng.fork(), tries // 6)
+        # If the search gained nothing over dropping, the bug most likely needs this size.
+        while state.best is not dropped and random_walk(state, rng.fork(), 2 * tries):
             pass
-        _simplify(progress)
+        _simplify(state)
         # Now only what matters is left, so that changing it is more likely to keep the failure.
-        while leap(progress, rng.fork(), leaps):
-            _simplify(progress)
-    return progress.best.data
+        while search_smaller(state, rng.fork(), tries):
+            _simplify(state)
+    return state.best.data
 
 
-def _simplify(progress: Progress) -> None:
-    attempts = _BOLD_ATTEMPTS + progress.worth(_VALUE_ATTEMPTS)
+def _simplify(state: ShrinkState) -> None:
+    attempts = _WHOLE_FIELD_ATTEMPTS + state.scaled_attempts(_VALUE_ATTEMPTS)
     while attempts > 0:
-        before, offered = progress.best, progress.offered
-        simplify_values(progress, attempts)
-        attempts -= progress.offered - offered
-        if progress.best is before:
+        before, spent = state.best, state.attempts
+        simplify_values(state, attempts)
+        attempts -= state.attempts - spent
+        if state.best is before:
             break
-        drop_items(progress)
+        drop_items(state)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 
+from hardcase._inputs.analysis.guards import guards_of
 from hardcase._inputs.analysis.roles import roles_of
-from hardcase._inputs.draw.guards import guards_of
 from hardcase._inputs.records import Cells
 from hardcase._inputs.syntax.nodes import Field, Spec
 
@@ -17,18 +17,18 @@ def simplest(spec: Spec, field: Field) -> int:
     return int(min(max(0, low), high))
 
 
-def unsettled(spec: Spec, cells: Cells) -> list[int]:
+def simplifiable(spec: Spec, cells: Cells) -> list[int]:
     """The places whose values could be simpler. Sizes are not among them."""
-    settled = _settled(spec)
+    simplest_codes = _simplest_codes(spec)
     return [
         at
         for at, (field, code) in enumerate(zip(cells.fields, cells.codes, strict=True))
-        if field.slot in settled and code not in settled[field.slot]
+        if field.slot in simplest_codes and code not in simplest_codes[field.slot]
     ]
 
 
 @lru_cache(maxsize=32)
-def _settled(spec: Spec) -> dict[int, set[int | None]]:
+def _simplest_codes(spec: Spec) -> dict[int, set[int | None]]:
     return {
         slot: {simplest(spec, field), field.diagonal, *field.once}
         for slot, field in spec.fields.items()
@@ -40,7 +40,7 @@ def variety(spec: Spec, cells: Cells) -> tuple[int, int]:
     """How many different values a reader must keep in mind, and in how many places."""
     indices = roles_of(spec).indices
     codes = [
-        cells.codes[at] for at in unsettled(spec, cells) if cells.fields[at].slot not in indices
+        cells.codes[at] for at in simplifiable(spec, cells) if cells.fields[at].slot not in indices
     ]
     return len(set(codes)), len(codes)
 
@@ -54,7 +54,7 @@ def replaced(codes: list[int], places: list[int], values: list[int]) -> list[int
 
 def reset(spec: Spec, cells: Cells, run: int, after: int) -> Iterator[tuple[int, list[int]]]:
     """Give runs of places past `after` their simplest values. Each comes with its last place."""
-    places = [at for at in unsettled(spec, cells) if at > after]
+    places = [at for at in simplifiable(spec, cells) if at > after]
     for start in range(0, len(places), run):
         own = places[start : start + run]
         yield own[-1], replaced(cells.codes, own, [simplest(spec, cells.fields[at]) for at in own])
@@ -64,7 +64,7 @@ def rescaled(spec: Spec, cells: Cells) -> Iterator[list[int]]:
     """Change a whole field at once, or all fields, keeping how the values compare."""
     indices = roles_of(spec).indices
     groups: dict[int, list[int]] = {}
-    for at in unsettled(spec, cells):
+    for at in simplifiable(spec, cells):
         if cells.fields[at].slot not in indices:
             groups.setdefault(cells.fields[at].slot, []).append(at)
     numbers = [at for group in groups.values() for at in group if not cells.fields[at].symbols]
@@ -106,7 +106,7 @@ def equal_groups(spec: Spec, cells: Cells) -> list[list[int]]:
     """The places of each value. Changing them together keeps the variety down."""
     indices = roles_of(spec).indices
     groups: dict[tuple[object, ...], list[int]] = {}
-    for at in unsettled(spec, cells):
+    for at in simplifiable(spec, cells):
         field = cells.fields[at]
         key = field.symbols, field.digits, field.slot in indices, cells.codes[at]
         groups.setdefault(key, []).append(at)
@@ -117,7 +117,7 @@ def merged(spec: Spec, cells: Cells, run: int) -> Iterator[list[int]]:
     """Make `run` neighbouring values of a field one: the least of them, or the greatest."""
     indices = roles_of(spec).indices
     places: dict[int, dict[int, list[int]]] = {}
-    for at in unsettled(spec, cells):
+    for at in simplifiable(spec, cells):
         if cells.fields[at].slot not in indices and not cells.fields[at].distinct:
             places.setdefault(cells.fields[at].slot, {}).setdefault(cells.codes[at], []).append(at)
     for by_code in places.values():

@@ -8,42 +8,42 @@ from contextlib import suppress
 from hardcase._inputs.analysis.roles import roles_of
 from hardcase._inputs.records import with_codes
 from hardcase._inputs.shrink import simpler
-from hardcase._inputs.shrink.progress import Progress
+from hardcase._inputs.shrink.state import ShrinkState
 
 
 class _StopError(Exception):
-    """The attempts are spent; or a size gave way, so that the places of the values have moved."""
+    """The attempts are spent; or a size changed, so that the positions of the values are stale."""
 
 
-def simplify_values(progress: Progress, attempts: int) -> None:
+def simplify_values(state: ShrinkState, attempts: int) -> None:
     with suppress(_StopError):
-        _Pass(progress, attempts).run()
+        _ValuePass(state, attempts).run()
 
 
-class _Pass:
-    def __init__(self, progress: Progress, attempts: int) -> None:
-        self._progress, self._spec = progress, progress.spec
-        self._last_attempt = progress.offered + attempts
+class _ValuePass:
+    def __init__(self, state: ShrinkState, attempts: int) -> None:
+        self._progress, self._spec = state, state.spec
+        self._last_attempt = state.attempts + attempts
 
     def run(self) -> None:
-        spec, progress = self._spec, self._progress
-        while self._adopt(enumerate(simpler.rescaled(spec, progress.best.cells))) is not None:
+        spec, state = self._spec, self._progress
+        while self._adopt(enumerate(simpler.rescaled(spec, state.best.cells))) is not None:
             pass
         self._merge()
         self._reset_runs()
-        for places in simpler.equal_groups(spec, progress.best.cells):
+        for places in simpler.equal_groups(spec, state.best.cells):
             self._lower(places)
-        for places in simpler.equal_groups(spec, progress.best.cells):
+        for places in simpler.equal_groups(spec, state.best.cells):
             for at in places if len(places) > 1 else ():
                 self._lower_alone(at)
 
     def _adopt(self, choices: Iterable[tuple[int, list[int]]]) -> int | None:
-        progress, best = self._progress, self._progress.best
-        if progress.offered >= self._last_attempt:
+        state, best = self._progress, self._progress.best
+        if state.attempts >= self._last_attempt:
             raise _StopError
         templates = ((tag, with_codes(self._spec, best.record, codes)) for tag, codes in choices)
-        tag = progress.adopt(templates)
-        if progress.best.size != best.size:
+        tag = state.adopt(templates)
+        if state.best.size != best.size:
             raise _StopError
         return tag
 
@@ -56,7 +56,7 @@ class _Pass:
 
     def _reset_runs(self) -> None:
         """Set runs of values to the simplest there is: halves, then quarters and so on."""
-        run = len(simpler.unsettled(self._spec, self._progress.best.cells))
+        run = len(simpler.simplifiable(self._spec, self._progress.best.cells))
         while run := run // 2:
             done: int | None = -1
             while done is not None:

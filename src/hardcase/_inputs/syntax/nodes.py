@@ -107,7 +107,7 @@ class Graph:
 
 @dataclass(frozen=True)
 class Repeat:
-    """Rounds of a block. A tree or graph is one too, with a round for each edge."""
+    """A block that is repeated; each repetition is a *round*. A graph has a round for each edge."""
 
     slot: int
     count: Expr
@@ -150,7 +150,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Spec:
-    """A whole format. Slots are numbered in the order of the text."""
+    """A whole format. Each field and block has a *slot*: a number, in the order of the text."""
 
     body: tuple[Node, ...]
     fields: dict[int, Field]

@@ -8,10 +8,10 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
+from hardcase._inputs.syntax.evaluate import COMPARISONS, LARGEST_BITS, OPERATIONS
 from hardcase._inputs.syntax.names import Names
 from hardcase._inputs.syntax.nodes import Expr, Field, constant, name_of
 from hardcase._inputs.syntax.tokens import Tokens
-from hardcase._inputs.validate.evaluate import COMPARISONS, LARGEST_BITS, OPERATIONS
 from hardcase._text import did_you_mean
 
 _FUNCTIONS = ["abs", "min", "max", "sum", "len", "count"]

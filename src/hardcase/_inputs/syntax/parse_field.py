@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from hardcase._inputs.syntax.evaluate import code_for
 from hardcase._inputs.syntax.names import Names
 from hardcase._inputs.syntax.nodes import Expr, Field, constant, name_of
 from hardcase._inputs.syntax.parse_expression import ExpressionParser, combined
 from hardcase._inputs.syntax.tokens import Tokens
-from hardcase._inputs.validate.evaluate import code_for
 from hardcase._text import did_you_mean
 
 _KINDS = ["int", "real", "char", "word"]

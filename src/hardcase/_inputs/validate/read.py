@@ -9,6 +9,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from hardcase._inputs.syntax.evaluate import compiled
 from hardcase._inputs.syntax.nodes import (
     Distinct,
     Either,
@@ -20,7 +21,6 @@ from hardcase._inputs.syntax.nodes import (
     Where,
     own_slots,
 )
-from hardcase._inputs.validate.evaluate import compiled
 from hardcase._inputs.validate.read_field import (
     FieldReader,
     InvalidInputError,
@@ -97,7 +97,7 @@ def _step(spec: Spec, node: Node) -> Step:
             return table_step(spec, node.fields[0])
         return line_step(spec, node)
     if isinstance(node, Repeat):
-        return _Rounds(spec, node).read
+        return _RepeatReader(spec, node).read
     if isinstance(node, Either):
         return _either(spec, node)
     if isinstance(node, Where):
@@ -130,7 +130,7 @@ def _either(spec: Spec, node: Either) -> Step:
     return read_either
 
 
-class _Rounds:
+class _RepeatReader:
     def __init__(self, spec: Spec, node: Repeat) -> None:
         self._node = node
         self._count = compiled(node.count, spec.fields)

@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from hardcase._inputs.syntax.evaluate import compiled
 from hardcase._inputs.syntax.nodes import Expr, Field
-from hardcase._inputs.validate.evaluate import compiled
 
 if TYPE_CHECKING:
     from hardcase._inputs.syntax.nodes import Values
@@ -39,7 +39,7 @@ def worked_out(expr: Expr, value: str) -> str:
 
 
 def token_fault(tokens: Sequence[str], at: int, wanted: str, reason: str) -> InvalidInputError:
-    """Blame the spacing if it is at fault, else give the reason."""
+    """The error for a bad token: about spacing if that is wrong, else with this reason."""
     if at >= len(tokens):
         reason = f"expected {wanted}, found the end of the line"
     elif not tokens[at]:
@@ -71,7 +71,7 @@ def decoder(field: Field) -> Callable[[str], int]:
 def decode_all(field: Field, decode: Callable[[str], int], tokens: Sequence[str]) -> list[int]:
     if field.kind != "int":
         return list(map(decode, tokens))
-    # int() is lenient, but only one spelling survives the way back.
+    # int() also takes "+1", "01" and "1_0", so compare with the canonical spelling.
     codes = list(map(int, tokens))
     if not all(map(operator.eq, map(str, codes), tokens)):
         raise ValueError
@@ -124,7 +124,7 @@ class FieldReader:
         return length
 
     def set_length(self, values: Values, length: int) -> None:
-        """Take this for the value of a length that the file does not state."""
+        """Store and check a length that the file does not state, once it has been counted."""
         values[self.field.slot] = length
         name = self.field.name
         name = f"the length of {name[:-7]}" if "." in name else "the number of rounds"

@@ -1,4 +1,4 @@
-"""Holding a graph's edges to its options. Copied into exported validators."""
+"""Checking a graph's edges against its options. Copied into exported validators."""
 
 from __future__ import annotations
 
@@ -26,9 +26,9 @@ def check_graph(
         if graph.simple:
             _check_simple(graph, vertices, *ends, first_line)
         if undirected_acyclic:
-            _blame_cycle(graph, *ends, first_line)
+            _report_cycle(graph, *ends, first_line)
         elif graph.acyclic and not is_dag(*numbered):
-            _blame_directed_cycle(graph, *ends, first_line)
+            _report_directed_cycle(graph, *ends, first_line)
     if graph.connected and spanning < size - 1:
         components = Components()
         for source, target in zip(*ends):
@@ -49,7 +49,7 @@ def _from_zero(
     return len(numbers), [numbers[v] for v in sources], [numbers[v] for v in targets]
 
 
-def _blame_cycle(graph: Graph, sources: list[int], targets: list[int], first_line: int) -> None:
+def _report_cycle(graph: Graph, sources: list[int], targets: list[int], first_line: int) -> None:
     components = Components()
     for line, (source, target) in enumerate(zip(sources, targets), first_line):
         if not components.join(source, target):
@@ -76,7 +76,7 @@ def _check_simple(
             raise InvalidInputError(reason, line=line)
 
 
-def _blame_directed_cycle(
+def _report_directed_cycle(
     graph: Graph, sources: list[int], targets: list[int], first_line: int
 ) -> None:
     ordered = set(topological_order(sources, targets))

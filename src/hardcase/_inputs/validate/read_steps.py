@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from hardcase._inputs.syntax.evaluate import compiled
 from hardcase._inputs.syntax.nodes import (
     Distinct,
     Expr,
@@ -13,7 +14,6 @@ from hardcase._inputs.syntax.nodes import (
     Spec,
     Total,
 )
-from hardcase._inputs.validate.evaluate import compiled
 from hardcase._inputs.validate.read_field import (
     FieldReader,
     InvalidInputError,
@@ -114,7 +114,7 @@ def _number(value: Any) -> str:
 
 def where_step(spec: Spec, condition: Expr) -> Step:
     holds = compiled(condition, spec.fields)
-    # Names and aggregates: whatever the reader of a message cannot see for themselves.
+    # The error message gives the value of each name and aggregate in the condition.
     terms = {
         part.text: compiled(part, spec.fields)
         for part in condition.walk()

@@ -1,20 +1,20 @@
 """A validator program that needs nothing but Python.
 
-It is the very code that validates here, joined into one file, so the two cannot disagree.
+It is this package's own validating modules joined into one file, so the two cannot disagree.
 """
 
 from __future__ import annotations
 
 import ast
 import pprint
+from collections.abc import Iterable
 from dataclasses import replace
 from importlib import resources
 
-from hardcase._inputs.analysis.describe import constraints
 from hardcase._inputs.syntax.nodes import Spec
 
-_READERS = ("evaluate", "connectivity", "read_field", "read_graph", "read_steps", "read")
-_MODULES = ("syntax/nodes", *(f"validate/{name}" for name in _READERS))
+_READERS = ("connectivity", "read_field", "read_graph", "read_steps", "read")
+_MODULES = ("syntax/nodes", "syntax/evaluate", *(f"validate/{name}" for name in _READERS))
 _MAIN = """
 if __name__ == "__main__":
     import sys
@@ -26,10 +26,9 @@ if __name__ == "__main__":
 """
 
 
-def validator_program(spec: Spec) -> str:
-    bounds = [
-        line.replace("≤", "<=").replace("≥", ">=").replace("≠", "!=") for line in constraints(spec)
-    ]
+def validator_program(spec: Spec, constraints: Iterable[str]) -> str:
+    """The program's text, with the constraints as a comment at its head."""
+    bounds = [line.replace("≤", "<=").replace("≥", ">=").replace("≠", "!=") for line in constraints]
     parts = [
         "#!/usr/bin/env python3",
         "# An input validator, written by hardcase from the problem's declared format.",

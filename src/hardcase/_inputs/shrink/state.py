@@ -1,4 +1,4 @@
-"""The simplest failing input so far, and the one way to replace it."""
+"""The state that the shrinking passes share."""
 
 from __future__ import annotations
 
@@ -39,7 +39,9 @@ class Oracle(Protocol):
         """
 
 
-class Candidate(NamedTuple):
+class ParsedInput(NamedTuple):
+    """An input as bytes and as values."""
+
     data: bytes
     record: Record
     cells: Cells
@@ -50,53 +52,57 @@ class Candidate(NamedTuple):
         return len(self.cells.codes), sum(dimension.size for dimension in self.dimensions)
 
 
-def candidate(spec: Spec, record: Record) -> Candidate:
-    return Candidate(write(spec, record), record, cells_of(spec, record), dimensions(spec, record))
+def from_record(spec: Spec, record: Record) -> ParsedInput:
+    return ParsedInput(
+        write(spec, record), record, cells_of(spec, record), dimensions(spec, record)
+    )
 
 
-def parsed(spec: Spec, data: bytes) -> Candidate:
-    return candidate(spec, read(spec, data))._replace(data=data)
+def parsed(spec: Spec, data: bytes) -> ParsedInput:
+    return from_record(spec, read(spec, data))._replace(data=data)
 
 
-class Progress:
-    def __init__(self, spec: Spec, oracle: Oracle, start: Candidate) -> None:
+class ShrinkState:
+    """The simplest failing input so far, and the oracle that judges simpler ones."""
+
+    def __init__(self, spec: Spec, oracle: Oracle, start: ParsedInput) -> None:
         self.spec = spec
         self.oracle = oracle
         self.best = start
-        self.offered = 0  # inputs that came before each success, whatever the oracle read ahead
+        self.attempts = 0  # inputs tried so far, not counting those that the oracle read ahead
         self._padding = {slot: Distribution(width=0, anchor="zero") for slot in spec.fields}
 
-    def worth(self, attempts: int) -> int:
-        """Fewer attempts for a large input: they are slow, and polish will not make it readable."""
+    def scaled_attempts(self, attempts: int) -> int:
+        """Fewer attempts for a large input: they are slow, and it will not become readable."""
         return attempts * READABLE_VALUES // max(len(self.best.cells.codes), READABLE_VALUES)
 
-    def mended(self, template: Record) -> Record:
-        """Raises DeadEndError."""
+    def repaired(self, template: Record) -> Record:
+        """The valid input nearest to the template. Raises DeadEndError."""
         return draw(self.spec, self._padding, RandomSource(0), template, attempts=2)
 
     def adopt(self, templates: Iterable[tuple[T, Record]]) -> T | None:
         """Move to the first of these that is simpler and still fails, and return its tag."""
         tags: list[T] = []
-        size, clutter = self.best.size, self._clutter(self.best)
+        size, complexity = self.best.size, self._complexity(self.best)
 
         def inputs() -> Iterator[bytes]:
             for tag, template in templates:
                 try:
-                    new = candidate(self.spec, self.mended(template))
+                    new = from_record(self.spec, self.repaired(template))
                 except DeadEndError:
                     continue
-                if new.size < size or (new.size == size and self._clutter(new) < clutter):
+                if new.size < size or (new.size == size and self._complexity(new) < complexity):
                     tags.append(tag)
                     yield new.data
 
         found = self.oracle.first_failing(inputs())
         if found is None:
-            self.offered += len(tags)
+            self.attempts += len(tags)
             return None
-        self.offered += found[0] + 1
+        self.attempts += found[0] + 1
         self.best = parsed(self.spec, found[1])
         return tags[found[0]]
 
-    def _clutter(self, of: Candidate) -> tuple[int, ...]:
+    def _complexity(self, of: ParsedInput) -> tuple[int, ...]:
         """Among inputs of one size, the lower this is, the easier one is to understand."""
         return *variety(self.spec, of.cells), len(of.data), sum(map(abs, of.cells.codes))

@@ -13,18 +13,18 @@ Rows = list[list[int]]
 def fresh_cells(
     field: Field, size: tuple[int, int], span: tuple[int, int], sampler: Sampler, rng: RandomSource
 ) -> list[int]:
-    wish, (height, width) = sampler.wish, size
-    low, high = (0, len(wish.symbols) - 1) if wish.symbols else span
-    if wish.structure and len(field.lengths) == 2:
+    distribution, (height, width) = sampler.distribution, size
+    low, high = (0, len(distribution.symbols) - 1) if distribution.symbols else span
+    if distribution.structure and len(field.lengths) == 2:
         cells = structured(height, width, low, high, sampler, rng)
     else:
         cells = sampler.many(low, high, height * width)
     if field.distinct:  # before and after arranging, so that sorted orders survive
         cells = made_distinct(cells, low, high, rng)
-    cells = arranged(cells, wish.arrangement, rng)
+    cells = arranged(cells, distribution.arrangement, rng)
     if field.distinct:
         cells = made_distinct(cells, low, high, rng)
-    return [wish.symbols[cell] for cell in cells] if wish.symbols else cells
+    return [distribution.symbols[cell] for cell in cells] if distribution.symbols else cells
 
 
 def kept_cells(
@@ -66,7 +66,7 @@ def finished(field: Field, size: tuple[int, int], cells: list[int], rng: RandomS
     return rows
 
 
-def steered(
+def adjusted(
     op: str, cells: list[int], span: tuple[int, int], sought: int, target: int, rng: RandomSource
 ) -> list[int]:
     """Change few cells, or all a little, to bring their sum, count or extreme to `target`."""

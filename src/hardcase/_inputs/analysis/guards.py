@@ -1,7 +1,7 @@
-"""Everything that a field's value must allow for, written or implied.
+"""Guards: the conditions, written or implied, that restrict each field's value.
 
 A simple graph implies that there are few enough edges, a distinct array that its range is wide
-enough, and so on. Drawing consults these so as to stay out of dead ends.
+enough, and so on. Drawing checks them early, so that it seldom has to start again.
 """
 
 from __future__ import annotations
@@ -11,7 +11,8 @@ from dataclasses import replace
 from functools import lru_cache, reduce
 from typing import TYPE_CHECKING, NamedTuple
 
-from hardcase._inputs.analysis.intervals import Outlook, Span, first_possible
+from hardcase._inputs.analysis.intervals import IntervalEvaluator, Span, first_possible
+from hardcase._inputs.syntax.evaluate import compiled
 from hardcase._inputs.syntax.nodes import (
     Distinct,
     Either,
@@ -28,13 +29,12 @@ from hardcase._inputs.syntax.nodes import (
 )
 from hardcase._inputs.syntax.parse_expression import combined
 from hardcase._inputs.syntax.parse_field import size_of_range
-from hardcase._inputs.validate.evaluate import compiled
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+    from hardcase._inputs.syntax.evaluate import Function
     from hardcase._inputs.syntax.nodes import Block, Values
-    from hardcase._inputs.validate.evaluate import Function
 
 _ZERO, _ONE = constant(0), constant(1)
 
@@ -75,16 +75,16 @@ class Guards:
         return self._functions[id(expr)]
 
     def allow(self, slot: int, span: Span, values: Values, limits: Mapping[int, Span]) -> bool:
-        """Whether the field can lie in this span, as far as can be seen from here."""
-        outlook = Outlook(self.fields, values, limits, {slot: span})
-        return all(outlook.can_hold(guard.condition) for guard in self.of[slot])
+        """Whether the guards may hold with the field in this span, given the values so far."""
+        intervals = IntervalEvaluator(self.fields, values, limits, {slot: span})
+        return all(intervals.can_hold(guard.condition) for guard in self.of[slot])
 
     def _limits_of(self, slot: int) -> Span | None:
         def possible(low: int, high: int) -> bool:
             return self.allow(slot, (low, high), self._nothing, self.limits)
 
         try:
-            low, high = Outlook(self.fields, self._nothing, self.limits).codes(slot)
+            low, high = IntervalEvaluator(self.fields, self._nothing, self.limits).codes(slot)
         except ArithmeticError:
             return None
         if self.fields[slot].lengths or self.fields[slot].implied == "counter":
@@ -106,9 +106,9 @@ class Guards:
                     self._collect(option, (*around, node))
 
     def _add(self, condition: Expr, around: tuple[Repeat | Either, ...], before: int) -> None:
-        """Give a condition to each field that it bears on, directly or through later ranges."""
+        """Make a condition a guard of each field that it depends on, directly or through ranges."""
         for slot in sorted((slot for slot in self.fields if slot < before), reverse=True):
-            # Seen from before a block, the condition matters only if the block has any rounds.
+            # A field before a block is bound by its conditions only if the block has a round.
             while around and slot < around[-1].slot:
                 *outer, block = around
                 if isinstance(block, Either):
@@ -116,7 +116,8 @@ class Guards:
                 condition = _unless_empty(block.count, condition)
                 around = tuple(outer)
             slots = self._reached(condition, slot)
-            # That its own range is not empty is no news to a field.
+            # `x <= x` says that x has a non-empty range. It guards the earlier fields that set
+            # that range; x itself needs no such guard.
             own_range = condition.op == "<=" and condition.args[0] is condition.args[1]
             if slot in slots and slot in self.of and not (own_range and slot in condition.slots()):
                 known = {

@@ -17,11 +17,11 @@ TREE_SHAPES = ("path", "star", "binary", "caterpillar", "broom", "deep")
 class Edge(NamedTuple):
     source: int
     target: int
-    origin: int | None = None  # its number in the graph that is being mended
+    origin: int | None = None  # its number in the graph that is being repaired
 
 
 def fresh_edges(graph: Graph, size: int, count: int, shape: str, rng: RandomSource) -> list[Edge]:
-    """`count` edges on `size` vertices; the caller has seen to it that there is such a graph."""
+    """`count` edges on `size` vertices; the caller has checked that such a graph exists."""
     used = size if graph.connected else min(size, 2 * count + 2)
     edges = []
     if shape or graph.connected or (graph.acyclic and not graph.directed):
@@ -32,7 +32,7 @@ def fresh_edges(graph: Graph, size: int, count: int, shape: str, rng: RandomSour
     edges += _more_edges(graph, list(range(used)), edges, count - len(edges), rng)
     names = made_distinct(rng.many_between(0, size - 1, used), 0, size - 1, rng)
     if shape and used > 1:
-        # Solutions start from the first vertex, so a shape tells most when that is its root.
+        # Solutions start from the first vertex, so make that the root of the shape.
         first = names.index(min(names))
         names[0], names[first] = names[first], names[0]
     turn = not graph.directed or not (graph.acyclic or shape)
@@ -55,7 +55,7 @@ def _parent(shape: str, child: int, size: int, rng: RandomSource) -> int:
     return {"star": 0, "binary": (child - 1) // 2, "broom": handle - 1}[shape]
 
 
-def mended_edges(
+def repaired_edges(
     graph: Graph, size: int, count: int, given: list[Edge], rng: RandomSource
 ) -> list[Edge]:
     """A valid graph that keeps as many of the given edges as it easily can."""
