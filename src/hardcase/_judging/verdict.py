@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from hardcase._judging.results import Verdict
+from hardcase._programs.languages import Language
 from hardcase._sandbox.facts import Run, RunLimits
 from hardcase._text import decode, visible
 
@@ -39,7 +40,8 @@ def failure(run: Run, limits: RunLimits, out_of_memory: str = "") -> tuple[Verdi
     if run.stopped == "memory":
         return Verdict.MLE, f"used more than {limits.memory_mib} MiB of memory"
     if run.stopped == "output":
-        return Verdict.OLE, f"printed more than {limits.output_bytes / (1 << 20):g} MiB"
+        did = "printed or wrote to files" if limits.count_files else "printed"
+        return Verdict.OLE, f"{did} more than {limits.output_bytes / (1 << 20):g} MiB"
     if run.stopped == "cpu":
         return Verdict.TLE, f"used more than {limits.cpu_s:g} s of CPU time"
     if run.stopped == "idle":
@@ -54,9 +56,26 @@ def failure(run: Run, limits: RunLimits, out_of_memory: str = "") -> tuple[Verdi
         )
     stderr = decode(run.stderr)
     if out_of_memory and re.search(out_of_memory, stderr):
-        return Verdict.MLE, f"ran out of memory under a limit of {limits.memory_mib} MiB"
+        return _out_of_memory(limits)
     words = _last_words(stderr)
     return Verdict.RTE, f"{words} ({_ending(run, brief=True)})" if words else _ending(run)
+
+
+def thread_failure(run: Run, limits: RunLimits, language: Language) -> tuple[Verdict, str] | None:
+    """The verdict, in place of WA, for a run that exited with 0 and whose output was rejected.
+
+    Some runtimes exit with 0 after an exception has ended the thread that did all the work.
+    """
+    stderr = decode(run.stderr)
+    if not (language.thread_crash and re.search(language.thread_crash, stderr)):
+        return None
+    if language.out_of_memory and re.search(language.out_of_memory, stderr):
+        return _out_of_memory(limits)
+    return Verdict.RTE, f"{_last_words(stderr) or 'an uncaught error'} (in a thread)"
+
+
+def _out_of_memory(limits: RunLimits) -> tuple[Verdict, str]:
+    return Verdict.MLE, f"ran out of memory under a limit of {limits.memory_mib} MiB"
 
 
 def describe_failure(run: Run, limits: RunLimits) -> str:

@@ -149,5 +149,6 @@ _READERS: dict[str, Callable[[Node], object]] = {
     "extra_memory": lambda node: node.integer(0, 1 << 16, "MiB"),
     "runtime_memory": lambda node: node.integer(0, 1 << 16, "MiB"),
     "out_of_memory": _pattern,
+    "thread_crash": _pattern,
     "self_test": Node.lines,
 }

@@ -81,6 +81,7 @@ class Language(Struct, frozen=True, kw_only=True):
     extra_memory: int = 0
     runtime_memory: int = 0
     out_of_memory: str = ""
+    thread_crash: str = ""
     self_test: str = ""
 
     def owns(self, filename: str) -> bool:

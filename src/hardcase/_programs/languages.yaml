@@ -120,6 +120,7 @@ languages:
     run: "{tool} {program}/{entry}"
     environment: &python_environment
       PYTHONHASHSEED: "0"
+      PYTHONINTMAXSTRDIGITS: "0"
       PYTHONUTF8: "1"
       PYTHONDONTWRITEBYTECODE: "1"
       PYTHONNOUSERSITE: "1"
@@ -133,6 +134,7 @@ languages:
     time_factor: 5
     extra_memory: 32
     out_of_memory: '(?m)^MemoryError\b'
+    thread_crash: &python_thread '(?m)^(Exception (ignored )?in thread .*|Process \S+:)\nTraceback'
     self_test: &python_test |
       print(sum(map(int, input().split())))
 
@@ -156,6 +158,7 @@ languages:
     time_factor: 3
     extra_memory: 96
     out_of_memory: '(?m)^MemoryError\b'
+    thread_crash: *python_thread
     self_test: *python_test
 
   java:
@@ -190,6 +193,7 @@ languages:
     extra_memory: 96
     runtime_memory: 56
     out_of_memory: 'java\.lang\.OutOfMemoryError(?!: unable to create)'
+    thread_crash: 'Exception in thread "|thrown from the UncaughtExceptionHandler'
     self_test: |
       public class Main {
           public static void main(String[] arguments) {
@@ -214,6 +218,7 @@ languages:
     build: "{tool} {dialect} -O -C strip=debuginfo {link} --crate-name main ./{entry} -o main"
     run: "{program}/main"
     out_of_memory: 'memory allocation of \d+ bytes failed'
+    thread_crash: '(?m)^thread .* panicked at '
     self_test: |
       fn main() {
           let mut line = String::new();

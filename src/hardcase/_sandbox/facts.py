@@ -63,6 +63,7 @@ class RunLimits(Struct, frozen=True):
     extra_wall_s: float = 0.0  # for waiting on an interactor
     # In a conversation, whether the other side sees stdout close before this program has ended.
     may_hang_up: bool = False
+    count_files: bool = False  # files that the run makes or changes count as output
 
     @property
     def wall_s(self) -> float:

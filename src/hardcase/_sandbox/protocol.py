@@ -12,7 +12,7 @@ REQUEST = struct.Struct("=4I4Q")
 REPLY = struct.Struct("=4I6Q")
 
 RUN, OPEN_SCRATCH, CLEAR_SCRATCH = range(3)
-KEEP_SCRATCH, COUNT_STDERR, READ_ONLY_SCRATCH, MAY_HANG_UP = 1, 2, 4, 8
+KEEP_SCRATCH, COUNT_STDERR, READ_ONLY_SCRATCH, MAY_HANG_UP, COUNT_FILES = 1, 2, 4, 8, 16
 STOPS: tuple[Stop | None, ...] = (None, "cpu", "wall", "idle", "memory", "output", "cancelled")
 
 HELD_STDOUT_BYTES = 1 << 16

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import errno
+import functools
 import os
 import socket
 import struct
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 from hardcase._blob import Blob, MemoryBlob, SpooledBlob
 from hardcase._cache import cache_root
@@ -20,6 +22,7 @@ STORAGE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 _REPLY_BYTES = protocol.HELD_STDOUT_BYTES + protocol.HELD_STDERR_BYTES + 1024
 _ENVELOPE_BYTES = socket.CMSG_SPACE(8)
 _CLOSE_ON_EXEC = int(getattr(socket, "MSG_CMSG_CLOEXEC", 0))
+_MFD_CLOEXEC, _MFD_ALLOW_SEALING = 1, 2
 _NO_SIGNAL = int(getattr(socket, "MSG_NOSIGNAL", 0))
 
 
@@ -35,10 +38,30 @@ class SupervisorError(JudgeError):
         return self.errno in STORAGE_ERRORS and str(cache_root()) in str(self)
 
 
+def _memfd_create_from_libc(name: bytes, flags: int) -> int:
+    import ctypes
+
+    descriptor: int = _libc().memfd_create(name, flags)
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return descriptor
+
+
+@functools.cache
+def _libc() -> Any:
+    import ctypes
+
+    return ctypes.CDLL(None, use_errno=True)
+
+
+# conda's and uv's Pythons are built against a C library that is older than this call.
+_memfd_create = getattr(os, "memfd_create", _memfd_create_from_libc)
+
+
 def input_file(content: Blob) -> int:
     """A private copy, so that nothing a run does to its input reaches the original."""
     if sys.platform == "linux":
-        descriptor = os.memfd_create("input", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+        descriptor = _memfd_create(b"input", _MFD_CLOEXEC | _MFD_ALLOW_SEALING)
     else:
         import tempfile
 
@@ -166,6 +189,7 @@ class Worker:
             protocol.RUN,
             protocol.KEEP_SCRATCH * self._scratch_kept
             + protocol.COUNT_STDERR * limits.count_stderr
+            + protocol.COUNT_FILES * limits.count_files
             + protocol.READ_ONLY_SCRATCH * limits.read_only
             + protocol.MAY_HANG_UP * limits.may_hang_up,
             len(command.argv),
