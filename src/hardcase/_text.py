@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
+
+_split_at_numbers = re.compile(r"([0-9]{1,100})").split
 
 
 def decode(content: bytes) -> str:
@@ -22,6 +25,14 @@ def visible(text: str, keep: str = "\n\t") -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def natural_key(name: str) -> list[str | int]:
+    """Sorts 9 before 10. Importing natsort for this would add 19 ms to every grade."""
+    parts: list[str | int] = _split_at_numbers(name)
+    parts[1::2] = map(int, parts[1::2])
+    parts += (-1, name)  # settles 01 against 1
+    return parts
 
 
 def did_you_mean(word: str, choices: list[str]) -> str:

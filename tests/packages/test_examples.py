@@ -4,9 +4,9 @@ import pytest
 from packages.building import graded
 from support import REPO
 
-from hardcase._formats.icpc.export.run import export
 from hardcase._formats.load import load_problem
 from hardcase._workflows.check.run import CheckOptions, check
+from hardcase._workflows.export import export
 
 EXPECTED = {
     "icpc-checker": {"largest_first": "AC", "trial_division": "AC", "misses_squares": "WA"},

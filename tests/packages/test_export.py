@@ -12,7 +12,6 @@ from support import write_tree
 from hardcase._blob import MemoryBlob
 from hardcase._errors import ProblemError, UsageError
 from hardcase._formats.icpc.export.latex import to_latex
-from hardcase._formats.icpc.export.run import export
 from hardcase._formats.icpc.export.standalone import comparer
 from hardcase._formats.load import load_problem
 from hardcase._judging.compare import compare
@@ -20,6 +19,7 @@ from hardcase._judging.grade import grade
 from hardcase._problem.model import Comparison
 from hardcase._programs.references import reference_source
 from hardcase._workflows.check.run import CheckOptions, check
+from hardcase._workflows.export import export
 
 VERSIONS = pytest.mark.parametrize("version", ["legacy", "2025-09"])
 NAMES = ("easy-1", "easy-2", "hard-3", "hard-4", "last-5")
@@ -51,7 +51,8 @@ def test_a_shipped_problem_keeps_its_tests_limits_and_verdicts(tmp_path, engine,
         lambda problem: [(case.input.read(), case.answer.read()) for case in problem.cases],
         lambda problem: [(case.comparison, case.public) for case in problem.cases],
         lambda problem: sorted(reference.name for reference in problem.references),
-        lambda problem: (problem.title, problem.margins, problem.limits.allowances),
+        lambda problem: (problem.title, problem.limits.allowances),
+        lambda problem: (problem.margins.accepted, problem.margins.too_slow),
     ):
         assert read(copy) == read(original)
     wrong = next(each for each in copy.references if each.name.startswith("wrong_answer/"))
@@ -149,7 +150,7 @@ def test_nothing_is_overwritten_unasked(tmp_path, engine):
     export(engine, problem, out, "legacy")
     with pytest.raises(UsageError, match="--force"):
         export(engine, problem, out, "2025-09")
-    for precious in (tmp_path, tmp_path / "tests", tmp_path / "p.yaml"):
+    for precious in (tmp_path, tmp_path / "tests", tmp_path / "p.yaml", out / "data/secret"):
         with pytest.raises(UsageError, match="not a package"):
             export(engine, problem, precious, "2025-09", overwrite=True)
     export(engine, problem, out, "2025-09", overwrite=True)

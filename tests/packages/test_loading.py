@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from packages.building import DOUBLE, MODERN, cases, package, write_package
 
 from hardcase._errors import ProblemError
-from hardcase._formats.icpc.load import is_package, load_package
+from hardcase._formats.icpc.load import load_package
 from hardcase._formats.load import load_problem
 from hardcase._problem.model import Comparison, Margins
 
@@ -324,5 +324,22 @@ def test_an_interactors_input_is_not_shown_as_a_sample(tmp_path):
 
 
 def test_our_own_problem_file_is_no_package(tmp_path):
-    assert is_package(write_package(tmp_path / "theirs", {}) / "problem.yaml")
-    assert not is_package(write_package(tmp_path / "ours", {"problem.yaml": "format: 1\n"}))
+    theirs = load_problem(write_package(tmp_path / "theirs", {}) / "problem.yaml")
+    text = "format: 1\nsamples: [{input: 1, output: 2}]"
+    ours = load_problem(write_package(tmp_path / "ours", {"problem.yaml": text}))
+    assert (names(theirs), names(ours)) == (["secret/a"], ["sample-1"])
+
+
+def test_a_folder_of_its_tests_is_judged_by_its_rules(tmp_path):
+    files = {
+        "problem.yaml": "validator_flags: float_tolerance 0.5",
+        **cases(sample__a=1, secret__b=2),
+    }
+    write_package(tmp_path, files | {"mine/1.in": "", "mine/1.ans": ""})
+    part = load_problem(tmp_path / "data/sample")
+    assert [(case.name, case.comparison.absolute_tolerance) for case in part.cases] == [
+        ("sample/a", 0.5)
+    ]
+    assert part.limits.time_s == 5
+    assert names(load_problem(tmp_path / "data")) == ["sample/a", "secret/b"]
+    assert names(load_problem(tmp_path / "mine")) == ["1"]

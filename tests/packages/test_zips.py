@@ -7,7 +7,7 @@ from packages.building import DOUBLE, cases, graded
 from support import write_tree
 
 from hardcase._errors import ProblemError
-from hardcase._formats.icpc import archive
+from hardcase._formats import archive
 from hardcase._formats.load import load_problem
 
 FILES = {"problem.yaml": "name: Double\n", ".timelimit": "5\n", **cases(secret__a=3)}
@@ -77,7 +77,7 @@ def test_zips_that_are_no_package(tmp_path):
     (tmp_path / "cut.zip").write_bytes(zipped(tmp_path / "whole.zip", FILES).read_bytes()[:-30])
     zipped(tmp_path / "other.zip", {"notes.txt": ""})
     zipped(tmp_path / "two.zip", {"a/problem.yaml": "", "b/problem.yaml": ""})
-    causes = {"cut": "not a zip", "other": "no problem.yaml", "two": r"several packages \(a, b\)"}
+    causes = {"cut": "not a zip", "other": "no tests", "two": "a is an ICPC package; b is"}
     for name, cause in causes.items():
         with pytest.raises(ProblemError, match=f"{name}.zip: .*{cause}"):
             load_problem(tmp_path / f"{name}.zip")

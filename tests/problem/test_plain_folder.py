@@ -1,11 +1,12 @@
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
 from hardcase._blob import FileBlob, tidied
 from hardcase._errors import ProblemError
-from hardcase._formats.load import load_problem
+from hardcase._formats.load import load_problem, new_test_paths
 
 
 def make(folder, files):
@@ -44,6 +45,15 @@ def make(folder, files):
         ("#/in", "#/ans", "#"),
         ("set 1/main-#.in", "set 1/main-#.ans", "set 1/main-#"),
         ("fill-in-#.in", "fill-in-#.ans", "fill-in-#"),
+        ("I.#", "O.#", "#"),
+        ("i#.txt", "o#.txt", "#"),
+        ("#.i", "#.o", "#"),
+        ("i/#", "o/#", "#"),
+        ("task.i#", "task.o#", "task-#"),
+        ("task.in#", "task.ou#", "task-#"),
+        ("task.IN#", "task.OUT#", "task-#"),
+        ("#.inp", "#.cor", "#"),
+        ("Test#/task.INP", "Test#/task.OUT", "Test#/task"),
         ("тест#.in", "тест#.ans", "тест#"),
     ],
 )
@@ -80,9 +90,6 @@ def test_binary_data_is_left_alone(tmp_path):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        (["1.in", "1.ans", "2.in"], r"no answer file for 2\.in"),
-        (["input1.txt", "output1.txt", "input2.txt"], r"no answer file for input2\.txt"),
-        (["01", "01.a", "02"], "no answer file for 02"),
         (["1.in", "input1.txt", "1.ans"], r"1\.in and input1\.txt could both be the input"),
         (["notes.txt"], "has no tests"),
     ],
@@ -90,6 +97,68 @@ def test_binary_data_is_left_alone(tmp_path):
 def test_refusals(tmp_path, files, message):
     with pytest.raises(ProblemError, match=message):
         load_problem(make(tmp_path, dict.fromkeys(files, "1\n")))
+
+
+@pytest.mark.parametrize(
+    ("files", "judged", "file"),
+    [
+        (["1.in", "1.ans", "2.in"], ["1"], "2.in"),
+        (["input1.txt", "output1.txt", "input2.txt"], ["1"], "input2.txt"),
+        (["1", "1.a", "2"], ["1"], "2"),
+        (["I.1", "O.1", "I.2"], ["1"], "I.2"),
+        (["2.in"], [], "2.in"),
+    ],
+)
+def test_an_input_without_an_answer_blocks_nothing(tmp_path, files, judged, file):
+    problem = load_problem(make(tmp_path, {name: f"{name}\n" for name in files}))
+    assert [case.name for case in problem.cases] == judged
+    assert [case.input.read().decode() for case in problem.unanswered] == [f"{file}\n"]
+    assert [warning.split(" no answer file for ")[1] for warning in problem.warnings] == [file]
+
+
+@pytest.mark.parametrize("file", ["2.q", "q2.txt", "2.in.gz", "more.zip", "1.out", "checker.cpp"])
+def test_what_looks_like_a_test_or_a_checker_and_is_not_used_is_named(tmp_path, file):
+    make(
+        tmp_path,
+        dict.fromkeys(["1.in", "1.ans", "sol2.cpp", "1.png", "main.i", "main.o", file], ""),
+    )
+    problem = load_problem(tmp_path)
+    assert [case.name for case in problem.cases] == ["1"]
+    assert [warning.split()[-1] for warning in problem.warnings] == [file]
+
+
+def test_two_namings_side_by_side(tmp_path):
+    make(tmp_path, {name: name for name in ("1.in", "1.ans", "I.1", "O.1")})
+    answers = [case.answer.read() for case in load_problem(tmp_path).cases]
+    assert answers == [b"1.ans\n", b"O.1\n"]
+
+
+@pytest.mark.parametrize("top", ["", "week 1/tests/"])
+def test_a_zip_of_tests(tmp_path, top):
+    with zipfile.ZipFile(tmp_path / "sums.zip", "w") as archive:
+        archive.writestr(f"{top}1.in", "1 2\r\n")
+        archive.writestr(f"{top}1.out", "3")
+    problem = load_problem(tmp_path / "sums.zip")
+    assert [(case.name, case.answer.read()) for case in problem.cases] == [("1", b"3\n")]
+    assert (problem.id, problem.location) == ("sums", tmp_path / "sums.zip")
+    assert new_test_paths(problem) is None
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (["9.in", "9.out", "10.in", "sample-1.in", "sample-1.out"], ["11.in", "11.out"]),
+        (
+            ["input/input07.txt", "output/output07.txt"],
+            ["input/input08.txt", "output/output08.txt"],
+        ),
+        (["I.1", "O.1"], ["I.2", "O.2"]),
+        (["easy.in", "easy.ans", "input1.txt"], ["2.in", "2.ans"]),
+    ],
+)
+def test_a_new_test_is_named_like_the_others(tmp_path, files, expected):
+    problem = load_problem(make(tmp_path, dict.fromkeys(files, "")))
+    assert new_test_paths(problem) == tuple(tmp_path / name for name in expected)
 
 
 def test_a_broken_link_is_not_a_silently_missing_test(tmp_path):

@@ -9,8 +9,9 @@ import click
 from msgspec.structs import asdict
 
 from hardcase._cli import options, output
-from hardcase._formats.icpc.export.run import Version, export
+from hardcase._formats.load import WRITERS
 from hardcase._text import counted, visible
+from hardcase._workflows.export import export
 
 
 @click.command("export")
@@ -24,7 +25,7 @@ from hardcase._text import counted, visible
 @click.option(
     "--format",
     "version",
-    type=click.Choice(["2025-09", "legacy"]),
+    type=click.Choice(list(WRITERS)),
     default="2025-09",
     show_default=True,
     help="The version of the package format.",
@@ -36,7 +37,7 @@ from hardcase._text import counted, visible
 def command(
     problem: str,
     out: str,
-    version: Version,
+    version: str,
     force: bool,
     root: Path | None,
     jobs: int | None,

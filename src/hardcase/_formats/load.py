@@ -1,21 +1,40 @@
-"""From what the user typed to a problem: an id, a YAML file, a plain folder or a package."""
+"""From what the user typed to a problem. This is the only file that knows every format."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
-from hardcase._errors import ProblemError, UsageError
-from hardcase._formats.native.problem_set import (
-    YAML_SUFFIXES,
-    bundled_root,
-    find_root,
-    problem_files,
+from msgspec.structs import replace
+
+from hardcase._errors import HardcaseError, ProblemError, UsageError
+from hardcase._formats import folder, icpc, native, other_judges
+from hardcase._formats.interface import (
+    ZIP_ENDINGS,
+    Exported,
+    Format,
+    GradeReference,
+    Location,
+    WritableFormat,
 )
+from hardcase._formats.native.problem_set import bundled_root, find_root, problem_files
 from hardcase._problem.model import Problem
+from hardcase._problem.source import is_litter
 from hardcase._text import did_you_mean, visible
 
-_PACKAGE_MARKS = ("problem.yaml", "domjudge-problem.ini", "data/secret")
+# The first that recognises a path reads it. A folder that none recognises is a plain folder.
+FORMATS: tuple[Format, ...] = (native, icpc, other_judges)
+WRITERS = {
+    version: each
+    for each in FORMATS
+    if isinstance(each, WritableFormat)
+    for version in each.VERSIONS
+}
+_LEVELS_ABOVE, _LEVELS_BELOW = 4, 6
+_PROBLEMS_NAMED = 3
 
 
 def load_problem(
@@ -30,88 +49,168 @@ def load_problem(
     """
     given = os.fspath(spec)
     exists = os.path.exists(given)
+    file, _, task = given.partition("#")
     try:
+        if task and not exists and os.path.isfile(file):
+            location = Location(path=Path(os.path.abspath(file)), shown=file, part=task)
+            if found := _recognising(location):
+                return found.read(location, with_data=with_data)
         if os.sep not in given and (isinstance(spec, str) or not exists):
             set_root = find_root(root)
-            if file := problem_files(set_root).get(given):
-                return _load_file(file, with_data)
+            if path := problem_files(set_root).get(given):
+                return native.read(Location(path=path, shown=given), with_data=with_data)
             if not exists:
                 raise _unknown(given, set_root)
         if not exists:
             raise UsageError(f"{given}: no such problem file or folder")
-        return _load_path(given, with_data)
+        path = Path(os.path.abspath(given))
+        found, location, lease = _open(path, given)
+        problem = found.read(location, with_data=with_data)
     except OSError as cause:
         raise ProblemError(f"cannot read {cause.filename or given}: {cause.strerror}") from cause
+    if not location.zipped:
+        return problem
+    return replace(
+        problem,
+        id=path.stem,
+        title="" if problem.title == problem.id else problem.title,
+        location=path,
+        secret_paths=(*problem.secret_paths, path.resolve()),
+        lease=lease,
+    )
 
 
 def problem_ids(root: str | os.PathLike[str] | None = None) -> list[str]:
-    return list(problem_files(find_root(root)))
+    return list(problem_set(root)[1])
 
 
-def _load_path(given: str, with_data: bool) -> Problem:
-    path = Path(os.path.abspath(given))
-    if not path.is_dir():
-        if path.name == "problem.yaml" and not _is_ours(path):
-            return _load_package(path.parent)
-        if path.suffix.lower() in YAML_SUFFIXES:
-            return _load_file(path, with_data)
-        if _is_package(path):
-            return _load_package(path)
-        raise UsageError(
-            f"{given} is not a problem: give an id, a .yaml file, a folder of tests or a package"
-            " (the problem comes before the submission)"
-        )
-    if _is_ours(path / "problem.yaml"):
-        return _load_file(path / "problem.yaml", with_data)
-    # The package code is imported only where it may be needed: start-up is part of every grade.
-    if any((path / mark).exists() for mark in _PACKAGE_MARKS) and _is_package(path):
-        return _load_package(path)
-    if (path / "manifest.json").exists() and (owner := _owner_of_data(path)):
-        return _load_file(owner, with_data)
-    if files := problem_files(path):
-        if len(files) == 1:
-            return _load_file(next(iter(files.values())), with_data)
-        raise UsageError(
-            f"{given} is a set of problems; name one, as in `--root {given} {next(iter(files))}`"
-        )
-    from hardcase._formats.folder.load import load_plain_folder
-
-    return load_plain_folder(given)
+def problem_set(root: str | os.PathLike[str] | None = None) -> tuple[Path, dict[str, Path]]:
+    """Return the problem set's folder, and by id the path of each of its problems."""
+    found = find_root(root)
+    return found, problem_files(found)
 
 
-def _owner_of_data(folder: Path) -> Path | None:
-    """The problem that generated this folder, whose limits and checker must not be bypassed."""
-    if folder.parent.name != "testdata":
+def problems_under(root: Path) -> dict[str, Path]:
+    """By id, the problems of a set, or else of a folder with a folder or zip for each."""
+    if (files := problem_files(root)) or not root.is_dir():
+        return files
+    parent = root / "problems" if (root / "problems").is_dir() else root
+    return {
+        path.name if path.is_dir() else path.stem: path
+        for path in sorted(parent.iterdir())
+        if not is_litter(path.name) and (path.is_dir() or path.suffix.lower() in ZIP_ENDINGS)
+    }
+
+
+def new_test_paths(problem: Problem) -> tuple[Path, Path] | None:
+    """Where another test's input and answer would go, if the problem is a plain folder on disk."""
+    path = problem.location
+    if path is None or not path.is_dir() or _open(path, str(path))[0] is not folder:
         return None
-    return problem_files(folder.parent.parent).get(folder.name)
+    from hardcase._formats.folder.load import next_test_paths
+
+    return next_test_paths(path)
 
 
-def _is_ours(file: Path) -> bool:
-    """Tell our own problem.yaml, which states `format:`, from a package's."""
-    from hardcase._problem.encoding import decode_text
-
-    if not file.is_file():
-        return False
-    with file.open("rb") as stream:
-        return "\nformat:" in "\n" + decode_text(stream.read(1 << 20))[0]
-
-
-def _load_file(path: Path, with_data: bool) -> Problem:
-    from hardcase._formats.native.problem_file import load_problem_file
-
-    return load_problem_file(path, with_data=with_data)
-
-
-def _is_package(path: Path) -> bool:
-    from hardcase._formats.icpc.load import is_package
-
-    return is_package(path)
+def write_problem(
+    problem: Problem, out: Path, version: str, grade: GradeReference, *, overwrite: bool
+) -> Exported:
+    writer = WRITERS[version]
+    if problem.location and _is_stored_as(writer, problem.location):
+        raise UsageError(f"{problem.location} is a package already")
+    if out.exists() and not (out.is_dir() and not any(out.iterdir())):
+        holds_problem = problem.location and problem.location.resolve().is_relative_to(
+            out.resolve()
+        )
+        if holds_problem or not _is_stored_as(writer, out):
+            raise UsageError(f"{out} exists and is not a package; choose another --out")
+        if not overwrite:
+            raise UsageError(f"{out} exists; --force replaces it")
+    return writer.write(problem, out, version, grade)
 
 
-def _load_package(path: Path) -> Problem:
-    from hardcase._formats.icpc.load import load_package
+def _is_stored_as(wanted: Format, path: Path) -> bool:
+    """Whether the path is one whole problem in that format, as a folder or zip."""
+    with suppress(HardcaseError, OSError):
+        found, location, _ = _open(path, str(path))
+        return found is wanted and not location.part and location.path.is_dir()
+    return False
 
-    return load_package(path)
+
+def _open(path: Path, shown: str) -> tuple[Format, Location, object]:
+    """Return the format, what it is to read, and the lease on a zip's unpacked files."""
+    if path.is_file() and path.suffix.lower() in ZIP_ENDINGS:
+        from hardcase._formats.archive import unpack
+
+        entry = unpack(path)
+        return *_choose(Location(path=entry.path, shown=shown, zipped=True)), entry
+    return *_choose(Location(path=path, shown=shown)), None
+
+
+def _choose(location: Location) -> tuple[Format, Location]:
+    if not location.path.is_dir():
+        # Our own reader is best at saying what a file lacks.
+        return _recognising(location) or native, location
+    location, subfolders = _listed(location)
+    for candidate in (location, *_enclosing(location)):
+        if found := _recognising(candidate):
+            return found, candidate
+    inner = list(islice(_problems_below(location, subfolders, _LEVELS_BELOW), _PROBLEMS_NAMED + 1))
+    if len(inner) == 1 and location.zipped:
+        return inner[0]
+    if inner:
+        raise _holds_problems(location, inner)
+    if location.zipped and len(subfolders) == 1 == sum(
+        not is_litter(n) for n in location.names or ()
+    ):
+        return _choose(_below(location, subfolders[0]))
+    return folder, location
+
+
+def _recognising(location: Location) -> Format | None:
+    return next((each for each in FORMATS if each.recognise(location)), None)
+
+
+def _listed(location: Location) -> tuple[Location, list[str]]:
+    """Return the location with its names, and those of its sub-folders."""
+    with os.scandir(location.path) as listing:
+        is_folder = {entry.name: entry.is_dir() for entry in listing}
+    subfolders = sorted(name for name in is_folder if is_folder[name] and not is_litter(name))
+    return replace(location, names=frozenset(is_folder)), subfolders
+
+
+def _enclosing(location: Location) -> Iterator[Location]:
+    """The folders above, since tests taken without their problem's rules give wrong verdicts."""
+    path = location.path.resolve()
+    for parent in () if location.zipped else path.parents[:_LEVELS_ABOVE]:
+        yield Location(path=parent, shown=str(parent), part=path.relative_to(parent).as_posix())
+
+
+def _below(location: Location, name: str) -> Location:
+    shown = os.path.join(location.shown, name)
+    return replace(location, path=location.path / name, shown=shown, names=None)
+
+
+def _problems_below(
+    location: Location, subfolders: list[str], levels: int
+) -> Iterator[tuple[Format, Location]]:
+    for name in subfolders if levels else ():
+        inner, deeper = _listed(_below(location, name))
+        if found := _recognising(inner):
+            yield found, inner
+        # A link may lead in a circle.
+        elif not inner.path.is_symlink() and not folder.is_made_by_a_tool(inner):
+            yield from _problems_below(inner, deeper, levels - 1)
+
+
+def _holds_problems(outer: Location, inner: list[tuple[Format, Location]]) -> ProblemError:
+    named = [
+        f"{location.path.relative_to(outer.path)} is {found.recognise(location)}"
+        for found, location in inner[:_PROBLEMS_NAMED]
+    ]
+    listed = visible("; ".join(named + ["…"] * (len(inner) > len(named))), keep="")
+    cure = "unpack it and name one" if outer.zipped else "name one problem's folder"
+    return ProblemError(f"{outer.shown}: it is not one problem ({listed}); {cure}")
 
 
 def _unknown(name: str, root: Path) -> UsageError:

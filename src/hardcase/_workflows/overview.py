@@ -9,8 +9,7 @@ from msgspec.structs import asdict
 
 from hardcase._blob import Blob
 from hardcase._errors import HardcaseError
-from hardcase._formats.load import load_problem
-from hardcase._formats.native.problem_set import find_root, problem_files
+from hardcase._formats.load import load_problem, problem_set
 from hardcase._judging.case import applied_limits
 from hardcase._problem.model import Comparison, Problem, Sample
 from hardcase._programs.languages import languages
@@ -62,9 +61,9 @@ class Overview(Summary, frozen=True, kw_only=True):
 
 def list_problems(root: str | os.PathLike[str] | None) -> Listing:
     """One broken problem does not hide the others."""
-    folder = find_root(root)
+    folder, files = problem_set(root)
     summaries = []
-    for problem_id, file in problem_files(folder).items():
+    for problem_id, file in files.items():
         try:
             summaries.append(summarize(load_problem(file, with_data=False)))
         except HardcaseError as cause:

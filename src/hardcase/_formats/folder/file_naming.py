@@ -13,7 +13,13 @@ _RANKS = {
     **dict.fromkeys(("sol", "ok"), 2),
     **dict.fromkeys(("out", "output", "outputs", "stdout", "res", "result"), 3),
 }
-_SUFFIX_RANKS = {**_RANKS, "a": 1}
+# As a word within a name these would mean something else too often.
+_SUFFIX_RANKS = {
+    **_RANKS,
+    "inf": _INPUT,
+    **dict.fromkeys(("a", "cor", "std"), 1),
+    **dict.fromkeys(("ou", "ouf", "oup"), 3),
+}
 _NEUTRAL_SUFFIXES = ("", "txt", "dat", "data", "tst", "test", "text")
 
 
@@ -40,10 +46,41 @@ def pair_up(files: list[str]) -> tuple[dict[str, str], dict[str, str]]:
             )
     inputs = by_rank[_INPUT]
     answers = {name: file for ranked in by_rank[:0:-1] for name, file in ranked.items()}
+    if unmarked:
+        unmarked = _pair_lettered(inputs, answers, unmarked)
     if inputs.keys() != answers.keys():
         _pair_twice_marked(inputs, answers)
         _pair_unmarked(inputs, answers, sorted(unmarked))
     return inputs, answers
+
+
+def _pair_lettered(inputs: dict[str, str], answers: dict[str, str], files: list[str]) -> list[str]:
+    """I.1 and O.1, task.i1 and task.o1. Return the files that are left.
+
+    One letter is too weak a mark alone, so some pair has to show that it is one.
+    """
+    left = set(files)
+    found = []
+    for file in sorted(files):
+        letter = re.search(r"(?<![^\W\d_])[iI](?![^\W\d_])", file)
+        if letter and re.search("[0-9]", file):
+            before, after = file[: letter.start()], file[letter.end() :]
+            found.append((file, before + {"i": "o", "I": "O"}[letter[0]] + after, before, after))
+    if not any(answer in left for _, answer, _, _ in found):
+        return files
+    for file, answer, before, after in found:
+        name = (
+            _joined(before, after.removesuffix(".txt"))
+            .replace("/-", "/")
+            .replace("-/", "/")
+            .strip("/")
+        )
+        name = file if name in inputs or name in answers else name
+        inputs[name] = file
+        if answer in left:
+            answers[name] = answer
+        left -= {file, answer}
+    return list(left)
 
 
 def _pair_twice_marked(inputs: dict[str, str], answers: dict[str, str]) -> None:
@@ -91,6 +128,9 @@ def role_of(file: str) -> tuple[str, int] | None:
         # expected/1.out outranks out/1.out.
         return "/".join([*kept, stem]), min([rank, *(mark for mark in marks if mark != _INPUT)])
     if suffix not in _NEUTRAL_SUFFIXES:
+        numbered = re.fullmatch(r"([a-z]+)[-_]?([0-9]+[a-z]?)", suffix)  # task.in1
+        if numbered and numbered[1] in _SUFFIX_RANKS and numbered[1] != "a":
+            return "/".join([*kept, _joined(stem, numbered[2])]), _SUFFIX_RANKS[numbered[1]]
         if not suffix[0].isdigit():
             return None
         stem = base  # task.in.1a
@@ -114,5 +154,8 @@ def _without_mark(stem: str) -> tuple[str, int | None]:
     start, end, rank = *marks[-1].span(), _RANKS[marks[-1][0].lower()]
     if len(marks) > 1 and marks[-2][0].lower() == "expected" and start - marks[-2].end() <= 1:
         start, rank = marks[-2].start(), _RANKS["expected"]
-    before, after = stem[:start].rstrip("-_. "), stem[end:].lstrip("-_. ")
-    return (f"{before}-{after}" if before and after else before or after), rank
+    return _joined(stem[:start], stem[end:]), rank
+
+
+def _joined(before: str, after: str) -> str:
+    return "-".join(filter(None, (before.rstrip("-_. "), after.lstrip("-_. "))))

@@ -6,78 +6,100 @@ import os
 import re
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from hardcase._blob import EMPTY, FileBlob
 from hardcase._errors import ProblemError
+from hardcase._formats.folder import is_made_by_a_tool
 from hardcase._formats.folder.file_naming import AmbiguousNamesError, pair_up, role_of
-from hardcase._problem.model import Case, Comparison, Problem
+from hardcase._formats.interface import Location
+from hardcase._problem.model import Case, Problem
 from hardcase._problem.source import is_litter
-from hardcase._text import counted, visible
+from hardcase._text import counted, natural_key, visible
 
 _MAX_DEPTH = 6
 _MAX_FILES = 1_000_000
+_NUMBERED_OR_PACKED = r"(?i)[0-9][^/]*$|\.(zip|gz|tgz|xz|bz2|zst|7z|rar|tar)$"
+# Programs, what is built from them, documents, pictures, and notes on a test.
+_NEVER_A_TEST = (
+    r"(?i)\.(c|cc|cpp|cxx|c\+\+|h|hpp|py|pyc|java|class|jar|kt|js|ts|go|rs|cs|rb|hs|pas|sh|bat|exe"
+    r"|o|obj|md|tex|pdf|html?|docx?|png|jpe?g|gif|svg|desc|hint|log|err|bak)$|~$"
+)
+_CHECKER = (
+    r"(?i)(^|/)(check|checker|chk|spj|interactor|grader|corrector|scorer)\.(c|cc|cpp|pas|py|java)$"
+)
 
 
-def load_plain_folder(folder: str) -> Problem:
-    cases, warnings = folder_cases(folder, Comparison())
-    location = Path(os.path.abspath(folder))
-    return Problem(
-        id=location.name,
-        title=location.name,
-        cases=cases,
-        location=location,
-        secret_paths=(location,),
-        warnings=tuple(warnings),
-    )
+def load_plain_folder(folder: Path, shown: str) -> Problem:
+    problem = Problem(id=folder.name, title=folder.name, location=folder)
+    return with_folder_tests(problem, folder, shown)
 
 
-def folder_cases(
-    folder: str, comparison: Comparison, *, needs_answers: bool = True
-) -> tuple[tuple[Case, ...], list[str]]:
-    """Return the folder's tests in natural order, and warnings."""
+def with_folder_tests(problem: Problem, folder: Path, shown: str) -> Problem:
+    """Return the problem with the folder's tests, in natural order, and warnings about the rest."""
+    files = _files_under(str(folder))
     try:
-        inputs, answers = pair_up(_files_under(folder))
+        inputs, answers = pair_up(files)
     except AmbiguousNamesError as cause:
-        raise ProblemError(f"{folder}: {visible(str(cause), keep='')}; keep one") from cause
-    if needs_answers and (lonely := [f for name, f in inputs.items() if name not in answers]):
-        stem = os.path.splitext(os.path.basename(min(lonely, key=natural_key)))[0]
-        example = f" (such as {visible(stem)}.ans)" if lonely[0].endswith(".in") else ""
-        raise ProblemError(
-            f"{folder}: no answer file for {_some(lonely)};"
-            f" add the answer{example} or move the input away"
-        )
+        raise ProblemError(f"{shown}: {visible(str(cause), keep='')}; keep one") from cause
+    others = set(files).difference(inputs.values(), answers.values())
+    unused = [
+        f for f in others if re.search(_NUMBERED_OR_PACKED, f) and not re.search(_NEVER_A_TEST, f)
+    ]
     if not inputs:
         raise ProblemError(
-            f"{folder} has no tests: expected pairs of files such as 1.in and 1.ans,"
-            " or input1.txt and output1.txt"
+            f"{shown}: it has no tests: expected pairs of files such as 1.in and 1.ans,"
+            " or input1.txt and output1.txt" + (f", not {_some(unused)}" if unused else "")
         )
-    warnings = []
-    if unused := [file for name, file in answers.items() if name not in inputs]:
-        warnings.append(f"{folder}: no input file for {_some(unused)}")
-    prefix = os.path.join(os.path.abspath(folder), "")
-    cases = tuple(
-        [
-            Case(
-                name,
-                FileBlob(prefix + inputs[name], tidy=True),
-                FileBlob(prefix + answers[name], tidy=True) if name in answers else EMPTY,
-                name.startswith(("sample", "example")),
-                comparison,
-            )
-            for name in sorted(inputs, key=natural_key)
-        ]
+    prefix = os.path.join(folder, "")
+    cases: list[Case] = []
+    unanswered: list[Case] = []
+    for name in sorted(inputs, key=natural_key):
+        given = FileBlob(prefix + inputs[name], tidy=True)
+        answer = FileBlob(prefix + answers[name], tidy=True) if name in answers else EMPTY
+        case = Case(name, given, answer, name.startswith(("sample", "example")), problem.comparison)
+        (cases if name in answers or problem.task.interactor else unanswered).append(case)
+    has_judge = problem.checkers or problem.task.interactor
+    findings = {
+        "not judged, as there is no answer file for": [inputs[case.name] for case in unanswered],
+        "no input file for": [file for name, file in answers.items() if name not in inputs],
+        "not used as tests, though they look like some (name them as 1.in and 1.ans):": unused,
+        "output is compared with the answers, as only a problem file can name a checker such as": [
+            file for file in others if not has_judge and re.search(_CHECKER, file)
+        ],
+    }
+    warnings = [f"{shown}: {text} {_some(found)}" for text, found in findings.items() if found]
+    return replace(
+        problem,
+        cases=tuple(cases),
+        unanswered=tuple(unanswered),
+        secret_paths=(*problem.secret_paths, folder),
+        warnings=(*problem.warnings, *warnings),
     )
-    return cases, warnings
 
 
-_split_numbers = re.compile(r"([0-9]+)").split
-
-
-def natural_key(name: str) -> list[str | int]:
-    """Sorts 9 before 10."""
-    parts: list[str | int] = _split_numbers(name)
-    parts[1::2] = map(int, parts[1::2])
-    parts += (-1, name)  # settles 01 against 1
-    return parts
+def next_test_paths(folder: Path) -> tuple[Path, Path]:
+    """Name another input and answer as the folder's last pair is named, with a higher number."""
+    files = _files_under(str(folder))
+    inputs, answers = pair_up(files)
+    # A new test is no sample, so the samples' names are followed only where there are no others.
+    names = sorted(
+        inputs.keys() & answers.keys(),
+        key=lambda name: (not name.startswith(("sample", "example")), natural_key(name)),
+    )
+    patterns = [(inputs[name], answers[name]) for name in names[-1:]] + [("0.in", "0.ans")]
+    numbers = ([*re.finditer("[0-9]+", file)] for pair in patterns for file in pair)
+    given, answer = next(pair for pair in zip(numbers, numbers, strict=True) if all(pair))
+    last = int(given[-1][0])
+    while True:
+        last += 1
+        first, second = (
+            f"{old.string[: old.start()]}{last:0{len(old[0])}}{old.string[old.end() :]}"
+            for old in (given[-1], answer[-1])
+        )
+        name, _ = role_of(first) or role_of(second) or ("", 0)
+        if first not in files and second not in files and name not in inputs | answers:
+            return folder / first, folder / second
 
 
 def _files_under(folder: str) -> list[str]:
@@ -96,7 +118,9 @@ def _files_under(folder: str) -> list[str]:
                         continue
                     elif entry.is_dir():
                         real = os.path.realpath(entry.path)
-                        if real not in above and not _is_a_tools(real):
+                        if real not in above and not is_made_by_a_tool(
+                            Location(path=Path(real), shown=name)
+                        ):
                             waiting.append((f"{prefix}{name}/", (*above, real)))
                     elif role_of(prefix + name):
                         raise ProblemError(f"{entry.path} is a broken link, or not a regular file")
@@ -108,12 +132,6 @@ def _files_under(folder: str) -> list[str]:
                 " name the folder that holds just the tests"
             )
     return files
-
-
-def _is_a_tools(folder: str) -> bool:
-    """Whether a build tool or package manager made the folder, as it may beside a solution."""
-    marks = ("pyvenv.cfg", "CACHEDIR.TAG", "CMakeCache.txt")
-    return folder.endswith("/node_modules") or any(os.path.exists(f"{folder}/{m}") for m in marks)
 
 
 def _some(files: list[str]) -> str:

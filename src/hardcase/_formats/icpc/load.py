@@ -1,65 +1,102 @@
-"""Telling a package from other things, and opening it."""
+"""From a package's folder to a Problem."""
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from hardcase._errors import ProblemError
+from hardcase._formats.icpc.data import DataReader
+from hardcase._formats.icpc.groups import read_groups
+from hardcase._formats.icpc.metadata import read_metadata
+from hardcase._formats.icpc.programs import read_checkers, read_includes, read_validators
+from hardcase._formats.icpc.statement import read_samples, read_statement
+from hardcase._formats.icpc.submissions import read_references
+from hardcase._formats.icpc.tree import Tree
+from hardcase._problem.model import Problem, Reference, task_with
+from hardcase._programs.languages import language_named
 
-if TYPE_CHECKING:
-    from hardcase._problem.model import Problem
-
-_ZIP_ENDINGS = (".zip", ".kpp")
-_SIGNS = ("data/secret", "data/sample", "domjudge-problem.ini")
-
-
-def is_package(path: Path) -> bool:
-    """Is this a zip, a package's folder, or the problem.yaml in such a folder?"""
-    if path.suffix.lower() in _ZIP_ENDINGS and path.is_file():
-        return True
-    if path.name == "problem.yaml" and path.is_file():
-        path = path.parent
-    if not os.path.isfile(path / "problem.yaml"):
-        return any(os.path.exists(path / sign) for sign in _SIGNS)
-    with open(path / "problem.yaml", "rb") as file:
-        lines = file.read(1 << 16).replace(b"\0", b"").splitlines()
-    # Our own problem files may have that name too; they state their format.
-    return not any(line.lstrip(b"\xef\xbb\xbf\xff\xfe").startswith(b"format:") for line in lines)
+_FASTEST_FIRST = ("cpp", "c", "rust", "go", "java", "python", "javascript")
 
 
-def load_package(path: Path) -> Problem:
-    from hardcase._formats.icpc.assemble import assemble
+def load_package(folder: Path, shown: str | None = None) -> Problem:
+    tree = Tree(folder, shown or str(folder))
+    metadata = read_metadata(tree)
+    if static := tree.folder("static_validator"):
+        raise tree.error(static.relative, "static validators are not supported")
+    checkers = read_checkers(tree, metadata)
+    validators = read_validators(tree, metadata)
+    reader = DataReader(tree, metadata, checkers, validators)
+    data = reader.tests()
+    cases = tuple(data.cases())
+    if not cases:
+        raise tree.error("data", "there is no test (an .in and an .ans file) in sample/ or secret/")
+    if not any(case.name.startswith("secret/") for case in cases):
+        tree.warn("data/secret", "there is no test here, so only the samples are judged")
+    scoring = read_groups(tree, metadata, data)
+    references = read_references(
+        tree, metadata, [case.name for case in cases], [each.name for each in data.folders()]
+    )
+    title, statement = read_statement(tree, metadata)
+    validator_tests = reader.validator_tests(data)
+    limits = replace(
+        metadata.limits,
+        time_origin=metadata.time_limit_origin,
+        source_limit_binds_references=True,
+        allowances={
+            name: allowance
+            for name, allowance in metadata.limits.allowances.items()
+            if name == "*" or language_named(name)
+        },
+    )
+    return Problem(
+        id=folder.name,
+        title=title,
+        statement=statement,
+        samples=tuple(read_samples(tree, metadata, data)),
+        limits=limits,
+        margins=replace(
+            metadata.margins, finest_resolution_s=None, advisory=metadata.version == "legacy"
+        ),
+        comparison=cases[-1].comparison,
+        cases=cases,
+        scoring=scoring,
+        checkers=() if metadata.interactive else checkers,
+        task=task_with(checkers[0] if metadata.interactive else None, metadata.max_passes),
+        validators=validators,
+        references=references,
+        main_reference=_main_reference(references),
+        languages=metadata.languages,
+        includes=read_includes(tree, metadata),
+        location=folder,
+        secret_paths=(Path(tree.root.target),),
+        validator_tests=validator_tests,
+        warnings=tuple(dict.fromkeys(tree.warnings)),
+        remarks=tuple(dict.fromkeys(tree.remarks)),
+        foreign_toolchains=True,
+    )
 
-    if path.name == "problem.yaml" and path.is_file():
-        path = path.parent
-    if path.is_dir():
-        return assemble(path, path, shown=str(path), name=os.path.basename(os.path.abspath(path)))
 
-    from hardcase._formats.icpc.archive import unpack
+def narrowed(problem: Problem, folder: str) -> Problem:
+    """The package with only the tests in one folder below data/, to be passed or failed."""
+    prefix = folder.removeprefix("data/") + "/"
+    if not (cases := tuple(case for case in problem.cases if case.name.startswith(prefix))):
+        raise ProblemError(f"{problem.location}/{folder} has none of the tests of its ICPC package")
+    warning = f"{folder} is part of the package {problem.id}, whose limits and checker apply"
+    return replace(
+        problem,
+        cases=cases,
+        scoring=None,
+        # The others' claims are about all the tests.
+        references=tuple(each for each in problem.references if each.name.startswith("accepted/")),
+        warnings=(*problem.warnings, warning),
+    )
 
-    entry = unpack(path)
-    folder = _package_inside(path, entry.path)
-    inner = folder.relative_to(entry.path)
-    return assemble(folder, path, shown=str(path / inner), name=path.stem, lease=entry)
 
-
-def _package_inside(path: Path, folder: Path) -> Path:
-    while not is_package(folder):
-        inner = [
-            child
-            for child in sorted(folder.iterdir())
-            if child.is_dir() and not child.is_symlink() and not child.name.startswith((".", "__"))
-        ]
-        packages = [child for child in inner if is_package(child)]
-        if len(packages) > 1:
-            names = ", ".join(child.name for child in packages[:5])
-            raise ProblemError(f"{path}: it holds several packages ({names}); unpack it first")
-        if not packages and len(inner) != 1:
-            raise ProblemError(
-                f"{path}: it holds no problem.yaml, so it is not an ICPC package;"
-                " if it holds plain tests, unzip it and give the folder"
-            )
-        folder = (packages or inner)[0]
-    return folder
+def _main_reference(references: tuple[Reference, ...]) -> Reference | None:
+    accepted = [each for each in references if each.name.startswith("accepted/")]
+    return next(
+        (each for language in _FASTEST_FIRST for each in accepted if each.language == language),
+        None,
+    )

@@ -24,7 +24,9 @@ FORMAT = 1
 INPUT_FORMAT = "the input format"
 
 
-class Entry(Struct, frozen=True):
+class ManifestEntry(Struct, frozen=True):
+    """One test of the manifest."""
+
     recipe: str
     input_sha256: str
     answer_sha256: str
@@ -36,7 +38,7 @@ class Manifest(Struct, frozen=True, kw_only=True, omit_defaults=True):
     sources: dict[str, str] = {}  # hashes of the solution and of whatever makes inputs
     draw_version: int = 0
     checks_sha256: str = ""  # of the validators and checkers that passed this data
-    tests: dict[str, Entry] = {}
+    tests: dict[str, ManifestEntry] = {}
 
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=2) + b"\n"

@@ -11,11 +11,10 @@ from msgspec.structs import replace
 
 from hardcase._blob import FileBlob
 from hardcase._errors import ProblemError
-from hardcase._formats.folder.load import natural_key
 from hardcase._problem.in_memory import clean_bytes
 from hardcase._problem.model import Recipe, Sample
 from hardcase._problem.yaml_node import Node
-from hardcase._text import did_you_mean, shown_path
+from hardcase._text import did_you_mean, natural_key, shown_path
 
 MAX_TESTS = 10_000
 MAX_SEED = 2**31 - 1  # so that atoi() can read it

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hardcase._blob import EMPTY, MemoryBlob
-from hardcase._formats.folder.load import folder_cases
+from hardcase._formats.folder.load import with_folder_tests
 from hardcase._formats.native import groups_section, plan_section, rules_section
 from hardcase._formats.native.manifest import FILE_NAME, DamagedManifestError, read_manifest
 from hardcase._formats.native.pinned_data import case_of, pinned_cases
@@ -39,14 +39,10 @@ _KEYS = (
 def load_problem_file(path: Path, *, with_data: bool) -> Problem:
     document = read_yaml(path, name=shown_path(path))
     _check_format(document)
-    fields = {key: node for key, node in document.fields(_KEYS).items() if not _is_blank(node)}
+    fields = {key: node for key, node in document.fields(_KEYS).items() if node.value != ""}
     problem = _read_rules(path, fields)
     problem = _add_tests(problem, path, document, fields, with_data)
     return replace(problem, warnings=(*document.document.warnings, *problem.warnings))
-
-
-def _is_blank(node: Node) -> bool:
-    return node.value == ""
 
 
 def _check_format(document: Node) -> None:
@@ -156,10 +152,8 @@ def _add_tests(
         folder = rules_section.find_path(tests, path.parent, root)
         if not folder.is_dir():
             raise tests.must_be("a list of tests or a folder")
-        given, warnings = folder_cases(
-            shown_path(folder), problem.comparison, needs_answers=not problem.task.interactor
-        )
-        problem = replace(problem, secret_paths=(*problem.secret_paths, folder))
+        problem = with_folder_tests(problem, folder, shown_path(folder))
+        given = problem.cases
         if clash := {case.name for case in given} & {recipe.name for recipe in recipes}:
             raise tests.error(
                 f"the folder's test {min(clash)} has the name of one of the `samples`"
@@ -169,8 +163,8 @@ def _add_tests(
         has_format = problem.input_format is not None
         recipes += plan_section.read_tests(tests, root, has_format=has_format) + saved
         plan_section.check_names_differ(recipes)
-        if not recipes:
-            raise document.error("the problem has no tests; add `samples` or `tests`")
+        if not recipes and not has_format:
+            raise document.error("the problem has no tests; add `samples`, `tests` or `input`")
 
     names = [each.name for each in recipes] + [case.name for case in given]
     groups = groups_section.read_groups(
@@ -179,6 +173,12 @@ def _add_tests(
         tests=names[len(samples) :],
         saved={recipe.name for recipe in saved},
     )
+    if not problem.validators and (idle := [each for each in groups if each.validator_args]):
+        document.document.warn(
+            fields["groups"].key_line,
+            f"group {idle[0].group.name} has validator_args, but there are no `validators` to take"
+            " them; the `input` format does not, so the group's bounds are not checked",
+        )
     if groups:
         args = groups_section.validator_args(groups)
         recipes = [replace(recipe, validator_args=args[recipe.name]) for recipe in recipes]
@@ -195,7 +195,7 @@ def _add_tests(
         else solution,
         read_only=is_installed(root),
     )
-    if given or _is_written_out(problem, plan):
+    if given or problem.unanswered or not recipes or _is_written_out(problem, plan):
         cases = (*(_written_case(problem, recipe) for recipe in recipes), *given)
         problem = replace(problem, cases=cases)
     elif with_data:

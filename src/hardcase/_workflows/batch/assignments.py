@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,13 +11,12 @@ from msgspec.structs import replace
 
 from hardcase._cache import content_key
 from hardcase._errors import HardcaseError, JudgeError, ProblemError, UsageError
-from hardcase._formats.load import load_problem, problem_ids
-from hardcase._formats.native.problem_set import problem_files
+from hardcase._formats.load import load_problem, problem_ids, problems_under
 from hardcase._judging.case import applied_limits
 from hardcase._judging.grade import GradeOptions
 from hardcase._problem.model import Comparison, Margins, Problem, Source
-from hardcase._problem.source import is_litter
 from hardcase._programs.languages import language_of, languages
+from hardcase._text import did_you_mean
 from hardcase._version import __version__
 from hardcase._workflows.batch.keys import Digester
 from hardcase._workflows.batch.rows import storable
@@ -108,18 +108,6 @@ def _helper_languages(problem: Problem) -> set[str]:
     return found
 
 
-def _problem_folders(root: Path) -> dict[str, Path]:
-    """A --root that is no problem set may hold a package or a plain folder for each problem."""
-    if problem_files(root) or not root.is_dir():
-        return {}
-    shelf = root / "problems" if (root / "problems").is_dir() else root
-    return {
-        storable(path.name if path.is_dir() else path.stem): path
-        for path in sorted(shelf.iterdir())
-        if not is_litter(path.name) and (path.is_dir() or path.suffix in (".zip", ".kpp"))
-    }
-
-
 class Assignments:
     """Loads each problem when a submission first names it."""
 
@@ -131,7 +119,8 @@ class Assignments:
         warn: Callable[[str], None],
     ) -> None:
         self._root = root
-        self._folders = _problem_folders(root) if root else {}
+        found = problems_under(root) if root else {}
+        self._paths = {storable(name): path for name, path in found.items()}
         self._options = options
         self._infer_time_limit = infer_time_limit
         self._warn = warn
@@ -139,14 +128,21 @@ class Assignments:
         self.by_name: dict[str, Assignment] = {}
 
     def names(self) -> list[str]:
-        return list(self._folders) or problem_ids(self._root)
+        return list(self._paths) or problem_ids(self._root)
 
     def add(self, spec: str) -> Assignment:
         """Load a problem, or raise the reason why it cannot be graded against."""
-        if spec in self._folders:
-            problem = load_problem(self._folders[spec])
+        if spec in self._paths:
+            problem = load_problem(self._paths[spec])
+        elif self._paths and not os.path.exists(spec.partition("#")[0]):
+            hint = did_you_mean(spec, list(self._paths))
+            raise UsageError(
+                f"no problem {spec!r} in {self._root}, and no such file or folder{hint}"
+            )
         else:
-            problem = load_problem(spec, root=None if self._folders else self._root)
+            problem = load_problem(
+                Path(spec) if self._paths else spec, root=None if self._paths else self._root
+            )
         name = storable(problem.id)
         same_id = self.by_name.get(name)
         if same_id and same_id.problem.location == problem.location:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from hardcase._errors import ProblemError, UsageError
 from hardcase._formats.native import manifest as manifests
-from hardcase._formats.native.manifest import DamagedManifestError, Entry, Manifest
+from hardcase._formats.native.manifest import DamagedManifestError, Manifest, ManifestEntry
 from hardcase._formats.native.pinned_data import stray_warning, strays
 from hardcase._inputs.format import DRAW_VERSION
 from hardcase._judging.engine import Engine
@@ -28,7 +28,7 @@ _NO_MANIFEST = Manifest(format=manifests.FORMAT)
 
 class _Test(Struct, frozen=True):
     recipe: Recipe
-    entry: Entry
+    entry: ManifestEntry
     size_bytes: int
     input_made: bool = False
     answer_made: bool = False
@@ -184,7 +184,9 @@ class Generation:
             answer = (self._folder / answer_name).read_bytes()
         if make_answer or rules_changed:
             maker.confirm(recipe, content, answer)
-        entry = Entry(manifests.describe(recipe, self._plan), _sha256(content), _sha256(answer))
+        entry = ManifestEntry(
+            manifests.describe(recipe, self._plan), _sha256(content), _sha256(answer)
+        )
         changes = (*self._store(input_name, content), *self._store(answer_name, answer))
         return _Test(recipe, entry, len(content) + len(answer), make_input, make_answer, changes)
 

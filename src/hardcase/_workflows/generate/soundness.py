@@ -11,7 +11,7 @@ from contextlib import closing
 from msgspec.structs import replace
 
 from hardcase._errors import JudgeError
-from hardcase._formats.native.manifest import Entry
+from hardcase._formats.native.manifest import ManifestEntry
 from hardcase._formats.native.plan_section import derive_seed, is_seeded
 from hardcase._judging.engine import Engine
 from hardcase._problem.model import Problem, Recipe
@@ -27,7 +27,7 @@ def probe_generators(
     problem: Problem,
     maker: Maker,
     recipes: Sequence[Recipe],
-    entries: Mapping[str, Entry],
+    entries: Mapping[str, ManifestEntry],
 ) -> list[str]:
     """Run each command again. Raise if its input changes; warn if its seed changes nothing."""
     commands: dict[object, list[Recipe]] = {}
@@ -66,7 +66,7 @@ def probe_generators(
         return [warning for warning in warnings if warning]
 
 
-def equal_tests(entries: Mapping[str, Entry]) -> list[str]:
+def equal_tests(entries: Mapping[str, ManifestEntry]) -> list[str]:
     by_input: dict[str, list[str]] = {}
     for name, entry in entries.items():
         by_input.setdefault(entry.input_sha256, []).append(name)

@@ -15,14 +15,16 @@ import yaml
 
 from hardcase._blob import Blob, MemoryBlob
 from hardcase._errors import UsageError
+from hardcase._formats.interface import ZIP_ENDINGS
 
-ZIP_ENDINGS = (".zip", ".kpp")
 _OTHER_ARCHIVES = (".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".rar")
 _SCRIPTS = ("build", "run")
 _ZIP_DATE = (2020, 1, 1, 0, 0, 0)  # so that the same problem gives the same bytes
 
 
 class Draft:
+    """The files of a package, by path, before they are written."""
+
     def __init__(self, *, legacy: bool) -> None:
         self.legacy = legacy
         self.files: dict[str, Blob] = {}

@@ -3,24 +3,18 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
-from hardcase._errors import ToolchainError
 from hardcase._formats.icpc.export.draft import Draft
-from hardcase._judging.grade import grade
-from hardcase._judging.results import Verdict
+from hardcase._formats.interface import GradeReference
 from hardcase._problem.model import Problem, Source, same_score
 from hardcase._programs.references import reference_source
 
-if TYPE_CHECKING:
-    from hardcase._judging.engine import Engine
-
 _BY_VERDICT = {
-    Verdict.AC: "accepted",
-    Verdict.WA: "wrong_answer",
-    Verdict.TLE: "time_limit_exceeded",
-    Verdict.RTE: "run_time_error",
-    Verdict.MLE: "run_time_error",
+    "AC": "accepted",
+    "WA": "wrong_answer",
+    "TLE": "time_limit_exceeded",
+    "RTE": "run_time_error",
+    "MLE": "run_time_error",
 }
 _MODERN_FOLDERS = {"memory_limit_exceeded": "run_time_error", "output_limit_exceeded": "rejected"}
 # Where our folder claims less than the format's of the same name, or the format has none.
@@ -30,7 +24,7 @@ _MODERN_CLAIMS: dict[str, dict[str, object]] = {
 }
 
 
-def add_submissions(draft: Draft, engine: Engine, problem: Problem) -> int:
+def add_submissions(draft: Draft, problem: Problem, grade: GradeReference) -> int:
     """Return how many were added."""
     entries: dict[str, dict[str, object]] = {}
     count = 0
@@ -38,7 +32,7 @@ def add_submissions(draft: Draft, engine: Engine, problem: Problem) -> int:
         ours, _, name = reference.name.partition("/")
         source = reference_source(reference)
         if draft.legacy:
-            folder = _legacy_folder(engine, problem, ours, source)
+            folder = _legacy_folder(problem, ours, source, grade)
         else:
             folder = _MODERN_FOLDERS.get(ours, ours)
         if folder is None:
@@ -64,7 +58,27 @@ def add_submissions(draft: Draft, engine: Engine, problem: Problem) -> int:
             entries[path.removeprefix("submissions/")] = {"entrypoint": "main.py"}
     if entries and not draft.legacy:
         draft.add_yaml("submissions/submissions.yaml", entries)
+    _warn_unless_one_fits(draft, problem, grade)
     return count
+
+
+def _warn_unless_one_fits(draft: Draft, problem: Problem, grade: GradeReference) -> None:
+    """Other tools need an accepted solution, and give no language more time."""
+    accepted = [each for each in problem.references if each.name.startswith("accepted/")]
+    if not accepted:
+        draft.warnings.append("there is no accepted reference, and other tools will ask for one")
+        return
+    limit_s = problem.limits.time_s or 1.0
+    verdicts = []
+    for reference in sorted(accepted, key=lambda each: each != problem.main_reference):
+        outcome = grade(reference_source(reference), limit_s)
+        if outcome and outcome.verdict == "AC":
+            return
+        verdicts.append(f"{reference.name}: {outcome.verdict if outcome else 'cannot run here'}")
+    draft.warnings.append(
+        f"no accepted reference passes within the package's {limit_s:g} s, which other tools give"
+        f" to every language ({', '.join(verdicts)}); raise the limit or add a faster solution"
+    )
 
 
 def _with_main(source: Source) -> dict[str, bytes]:
@@ -77,18 +91,16 @@ def _with_main(source: Source) -> dict[str, bytes]:
     return files
 
 
-def _legacy_folder(engine: Engine, problem: Problem, ours: str, source: Source) -> str | None:
+def _legacy_folder(
+    problem: Problem, ours: str, source: Source, grade: GradeReference
+) -> str | None:
     """The legacy folders go by the one overall verdict, and any score makes that AC."""
     if ours == "accepted" or (ours in _BY_VERDICT.values() and problem.scoring is None):
         return ours
-    try:
-        result = grade(engine, problem, source)
-    except ToolchainError:
+    if (result := grade(source, None)) is None:
         return None
     if result.score and not same_score(result.score, result.max_score or 0.0):
         return "partially_accepted"
     if result.score:
         return "accepted"
-    # Samples do not count there, so the verdict is that of the first group with points.
-    failed = (each.verdict for each in result.groups if each.max_score and each.verdict != "AC")
-    return _BY_VERDICT.get(next(filter(None, failed), result.verdict))
+    return _BY_VERDICT.get(result.verdict)

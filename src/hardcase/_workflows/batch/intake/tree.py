@@ -16,6 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from hardcase._text import natural_key
 from hardcase._workflows.batch.intake.hand_in import UnreadableError
 from hardcase._workflows.batch.intake.names import NameDecoder
 
@@ -254,6 +255,5 @@ def _check_count(entries: int, most: int | None) -> None:
         raise UnreadableError(f"the archive holds more than {most:,} files")
 
 
-def _natural_order(node: Node) -> str:
-    padded = re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), node.name.casefold())
-    return f"{padded}\0{node.name}"
+def _natural_order(node: Node) -> list[str | int]:
+    return [*natural_key(node.name.casefold()), node.name]

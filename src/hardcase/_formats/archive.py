@@ -1,4 +1,4 @@
-"""Unpacking a zipped package into the cache."""
+"""Unpacking a zipped problem into the cache."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ def unpack(path: Path) -> _cache.Entry:
 def _extract(path: Path, folder: Path) -> None:
     try:
         with zipfile.ZipFile(path) as archive:
-            members = _vetted(path, archive.infolist())
+            members = _safe_members(path, archive.infolist())
             links = {name: member for name, member in members.items() if _is_link(member)}
             for name, member in members.items():
                 if name not in links:
@@ -53,7 +53,7 @@ def _extract(path: Path, folder: Path) -> None:
             raise ProblemError(f"{path}: the link {name} points outside the package")
 
 
-def _vetted(path: Path, members: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
+def _safe_members(path: Path, members: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
     """Return the files by name, having refused whatever is unsafe to unpack."""
     if len(members) > MAX_MEMBERS:
         raise ProblemError(f"{path}: it holds more than {MAX_MEMBERS:,} files")

@@ -1,17 +1,13 @@
-"""The `export` workflow."""
+"""Writing a whole package: its statement and settings, and calling on the other parts."""
 
 from __future__ import annotations
 
 import re
 import uuid
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
 
-from msgspec import Struct
-
-from hardcase._errors import UsageError
 from hardcase._formats.icpc.export.data import DataWriter
-from hardcase._formats.icpc.export.draft import ZIP_ENDINGS, Draft, plain_number
+from hardcase._formats.icpc.export.draft import Draft, plain_number
 from hardcase._formats.icpc.export.latex import to_latex
 from hardcase._formats.icpc.export.submissions import add_submissions
 from hardcase._formats.icpc.export.validators import (
@@ -20,45 +16,24 @@ from hardcase._formats.icpc.export.validators import (
     add_output_validator,
     gives_scores,
 )
-from hardcase._formats.icpc.load import is_package
 from hardcase._formats.icpc.metadata import ALLOWANCES_FILE
+from hardcase._formats.interface import ZIP_ENDINGS, Exported, GradeReference
 from hardcase._problem.model import Limits, Problem
-
-if TYPE_CHECKING:
-    from hardcase._judging.engine import Engine
-
-Version = Literal["legacy", "2025-09"]
 
 _LEAST_PYPY_MIB = 128
 
 
-class Exported(Struct, frozen=True, kw_only=True):
-    problem: str
-    path: str
-    version: Version
-    tests: int
-    submissions: int
-    warnings: tuple[str, ...] = ()
-
-
-def export(
-    engine: Engine, problem: Problem, out: Path, version: Version, *, overwrite: bool = False
-) -> Exported:
-    if problem.location and is_package(problem.location):
-        raise UsageError(f"{problem.location} is a package already")
-    _check_destination(problem, out, overwrite)
+def write_package(problem: Problem, out: Path, version: str, grade: GradeReference) -> Exported:
     draft = Draft(legacy=version == "legacy")
     default_arguments = add_output_validator(draft, problem)
     add_input_validators(draft, problem)
     add_answer_validator(draft, problem)
     DataWriter(draft, problem, default_arguments or ()).write()
-    submissions = add_submissions(draft, engine, problem)
+    submissions = add_submissions(draft, problem, grade)
     _add_statement(draft, problem)
     added_mib = _memory_to_add(draft, problem.limits)
     _add_metadata(draft, problem, default_arguments, added_mib)
     _add_allowances(draft, problem.limits, added_mib)
-    if not any(path.startswith("submissions/accepted/") for path in draft.files):
-        draft.warnings.append("there is no accepted reference, and other tools will ask for one")
     name = out.stem if out.suffix.lower() in ZIP_ENDINGS else out.name
     if not re.fullmatch("[a-z0-9]+", name):
         better = re.sub("[^a-z0-9]", "", name.lower()) or "problem"
@@ -74,16 +49,6 @@ def export(
         submissions=submissions,
         warnings=tuple(draft.warnings),
     )
-
-
-def _check_destination(problem: Problem, out: Path, overwrite: bool) -> None:
-    if not out.exists() or (out.is_dir() and not any(out.iterdir())):
-        return
-    holds_problem = problem.location and problem.location.resolve().is_relative_to(out.resolve())
-    if holds_problem or not is_package(out) or out.name == "problem.yaml":
-        raise UsageError(f"{out} exists and is not a package; choose another --out")
-    if not overwrite:
-        raise UsageError(f"{out} exists; --force replaces it")
 
 
 def _add_statement(draft: Draft, problem: Problem) -> None:

@@ -1,0 +1,84 @@
+"""What a format provides. Each format is a package whose `__init__.py` has these functions."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
+
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    from hardcase._problem.model import Problem, Source
+
+ZIP_ENDINGS = (".zip", ".kpp")
+
+
+class Location(Struct, frozen=True, kw_only=True):
+    """A file or folder that may be a problem. A zip has been unpacked by now."""
+
+    path: Path
+    shown: str  # what messages call it
+    part: str = ""  # what was named within it: a sub-folder, or the TASK of FILE#TASK
+    names: frozenset[str] | None = None  # of the folder's entries, if it has been listed
+    zipped: bool = False
+
+    def has(self, relative: str) -> bool:
+        if self.names is not None and relative.partition("/")[0] not in self.names:
+            return False
+        return os.path.exists(os.path.join(self.path, relative))
+
+
+class Format(Protocol):
+    """One way to store a problem."""
+
+    def recognise(self, location: Location) -> str | None:
+        """Return what it is, such as "an ICPC package", or None. Every grade calls this."""
+
+    def read(self, location: Location, *, with_data: bool) -> Problem:
+        """Without `with_data`, tests that have to be generated may be left out."""
+
+
+class Outcome(Struct, frozen=True):
+    """How a reference solution did on the problem's tests."""
+
+    verdict: str  # of the first failure that cost points, if the problem has points
+    score: float | None
+    max_score: float | None
+
+
+# Grades a solution, under an exact time limit if one is given. None: its toolchain is missing.
+GradeReference = Callable[["Source", float | None], Outcome | None]
+
+
+class Exported(Struct, frozen=True, kw_only=True):
+    """What `export` wrote. The field names are the keys of its JSON."""
+
+    problem: str
+    path: str
+    version: str
+    tests: int
+    submissions: int
+    warnings: tuple[str, ...] = ()
+
+
+@runtime_checkable
+class WritableFormat(Format, Protocol):
+    """A format that `export` can write."""
+
+    VERSIONS: tuple[str, ...]  # the values of --format that choose it
+
+    def write(self, problem: Problem, out: Path, version: str, grade: GradeReference) -> Exported:
+        """Put the problem at `out` whole, or leave what was there."""
+
+
+def head_of(file: Path, size: int = 1 << 16) -> bytes:
+    """The start of a file, to search for ASCII marks in any Unicode encoding; empty if none."""
+    try:
+        if not file.is_file():
+            return b""
+        with file.open("rb") as opened:
+            return opened.read(size).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    except OSError:
+        return b""
