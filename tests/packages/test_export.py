@@ -1,4 +1,6 @@
+import json
 import os
+import re
 import subprocess
 import sys
 
@@ -6,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import asdict
-from packages.building import CRASH, DOUBLE, WRONG, graded, unless
+from packages.building import CRASH, DOUBLE, WRONG, burning, graded, unless
 from support import write_tree
 
 from hardcase._blob import MemoryBlob
@@ -137,12 +139,87 @@ def test_the_answer_validator_knows_the_exported_answers(tmp_path, engine):
 
 def test_markdown_becomes_latex():
     markdown = "## In\n\n**5%** of `a_i` ≤ $a_i*b*c$, at $5 or $6 \\input{x}\n\n- one\n\n    x_1\n"
-    assert to_latex("A & B", markdown) == (
+    assert to_latex("A & B", markdown, str) == (
         "%% plainproblemname: A & B\n\\problemname{A \\& B}\n\n\\section*{In}\n\n"
-        "\\textbf{5\\%} of \\texttt{a\\_i} $\\le$ $a_i*b*c$,"
-        " at \\$5 or \\$6 \\textbackslash{}input\\{x\\}\n\n"
+        "\\textbf{5\\%} of \\texttt{a\\_i} \\ensuremath{\\leq} $a_i*b*c$,"
+        " at \\$5 or \\$6 {\\textbackslash}input\\{x\\}\n\n"
         "\\begin{itemize}\n\\item one\n\nx\\_1\n\n\\end{itemize}\n"
     )
+
+
+def test_images_and_list_numbers_are_kept(tmp_path, engine):
+    statement = (
+        "![a](<pics/my map.PNG>) ![b](gone.png) ![c](../x.png)\n\n3. c\n4. d\n\nAnd\n\n1. a\n1. b"
+    )
+    write_tree(tmp_path, {"x.png": "private"})
+    problem = ours(
+        tmp_path / "p", f"statement: {json.dumps(statement)}", {"pics/my map.PNG": "image"}
+    )
+    warnings = export(engine, problem, tmp_path / "out", "2025-09").warnings
+    assert sorted(os.listdir(tmp_path / "out/statement")) == ["my_map.png", "problem.en.tex"]
+    assert [warning.split()[3] for warning in warnings] == ["gone.png", "../x.png"]
+    text = load_problem(tmp_path / "out").statement
+    assert "{my_map.png}" in text
+    assert re.findall(r"(?m)^\d\. \w", text) == ["3. c", "4. d", "1. a", "2. b"]
+
+
+@pytest.mark.parametrize(
+    ("shown", "expected"), [("", "<3\n>6\n"), (', output: "<a\\n>b"', "<a\n>b\n")]
+)
+def test_an_interactive_sample_is_a_conversation(tmp_path, engine, shown, expected):
+    interactor = "import sys\nprint(open(sys.argv[1]).read()[0], flush=True)\ninput()\nsys.exit(42)"
+    text = f"interactor: i.py\nsamples: [{{input: 3 secret{shown}}}]"
+    copy = reopened(engine, ours(tmp_path, text, {"i.py": interactor}), tmp_path / "out", "2025-09")
+    assert [sample.input for sample in copy.samples] == [expected]
+
+
+def test_a_warning_when_only_an_allowance_lets_the_solution_pass(tmp_path, engine):
+    slow = {"reference/p/accepted/a.py": unless([1], burning(0.3))}
+    problem = ours(tmp_path, "limits: {time: 0.2}\nlanguages: {python: {time_factor: 9}}", slow)
+    warnings = export(engine, problem, tmp_path / "out", "2025-09").warnings
+    assert any("within the package's 0.2 s" in each and "a.py: TLE" in each for each in warnings)
+
+
+# Says and exits as testlib does. The output is the exit status and what to write on stderr.
+ECHOING = """import sys
+status, _, said = open(sys.argv[2]).read().strip().partition(" ")
+if not said:
+    status, said = 7, "points 10"  # for the answer
+print("jury 1, team 2\\n" + said, file=sys.stderr)
+sys.exit(int(status))
+"""
+TESTLIB_SCORES = {
+    "0 partially correct (0) no": ("WA", 0),
+    "50 partially correct (50) half": ("WA", 50),
+    "1 partially correct (1) little": ("WA", 1),
+    "100 partially correct (100) all": ("AC", 100),
+    "1 wrong answer got partially correct (1)": ("WA", 0),
+    "7 points 0": ("WA", 0),
+    "7 points 4 of 10": ("WA", 4),
+    "7 points 10": ("AC", 10),
+    "7 points points_info=x info": ("WA", 0),
+}
+
+
+@pytest.mark.parametrize("version", ["legacy", "2025-09", "pass-fail"])
+def test_testlib_scores_mean_the_same_once_exported(tmp_path, engine, version):
+    text = "format: 1\nchecker: {source: c.py, protocol: testlib}\n"
+    text += "tests: [{name: a, input: 1, output: 2}]\n"
+    if version != "pass-fail":
+        text += "groups: [{name: a, points: 100, scoring: sum}]"
+    problem = load_problem(write_tree(tmp_path, {"p.yaml": text, "c.py": ECHOING}) / "p.yaml")
+    copy = reopened(engine, problem, tmp_path / "out", version.replace("pass-fail", "2025-09"))
+    for said, (verdict, score) in TESTLIB_SCORES.items():
+        for each in (copy,):
+            result = graded(engine, each, f"print({said!r})")
+            assert result.score == score if problem.scoring else result.verdict == verdict, said
+
+
+def test_a_cpp20_checker_builds_once_exported(tmp_path, engine):
+    files = {"c.cpp": "template <class T> concept Any = true;\nint main() { return 1; }"}
+    problem = ours(tmp_path, "checker: {source: c.cpp, protocol: testlib}", files)
+    copy = reopened(engine, problem, tmp_path / "out", "2025-09")
+    assert graded(engine, copy, DOUBLE).verdict == "WA"
 
 
 def test_nothing_is_overwritten_unasked(tmp_path, engine):

@@ -121,7 +121,7 @@ def test_a_tests_own_settings_override_its_groups(tmp_path):
         ({"problem.yaml": "validator_flags: float_tolerence 1"}, "did you mean float_tolerance"),
         ({"problem.yaml": "validator_flags: float_tolerance"}, "followed by a number"),
         ({"problem.yaml": "name: X\nlimits: {memory: 2GB}"}, r"problem.yaml:2: memory"),
-        ({"problem.yaml": "limits: {memory: 0}"}, "above 0"),
+        ({"problem.yaml": "limits: {memory: 0}"}, "problem.yaml:1: memory cannot be 0"),
         ({"problem.yaml": "- a list"}, "must be a mapping"),
         ({".memlimit": "1 GB"}, r"\.memlimit.*'1 GB'"),
         ({".timelimit": "soon"}, r"\.timelimit.*'soon'"),

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+import yaml
 from support import write_tree
 
 from hardcase._errors import ProblemError, UsageError
@@ -212,3 +213,31 @@ def test_in_memory():
 def test_in_memory_refusals(arguments):
     with pytest.raises(UsageError):
         problem_from_tests(**{"tests": [("", "")], **arguments})
+
+
+@pytest.mark.parametrize("options", [{}, {"default_flow_style": True}, {"allow_unicode": True}])
+def test_a_file_written_by_pyyaml(tmp_path, options):
+    row = " ".join(map(str, range(70)))
+    inputs = ["2\n1 2\n", "a\n\nb", row, f"70\n{row}\n", f"é\t{row}", "it's \n", "007"]
+    tests = [{"name": f"t{n}", "input": text, "output": 1} for n, text in enumerate(inputs)]
+    problem = {"format": 1, "solution": None, "compare": {"tolerance": 1e-6}, "tests": tests}
+    (tmp_path / "problem.yaml").write_text(yaml.safe_dump(problem, **options), encoding="utf-8")
+    cases = load_problem(tmp_path).cases
+    assert [case.input.read().decode() for case in cases] == [
+        text.removesuffix("\n") + "\n" for text in inputs
+    ]
+
+
+def test_validator_args_that_nothing_takes(tmp_path):
+    (tmp_path / "p.yaml").write_text(
+        "format: 1\ntests: [{name: a, input: 1, output: 1}]\n"
+        "groups: [{name: a, points: 1, validator_args: n<=10}]"
+    )
+    (warning,) = load_problem(tmp_path / "p.yaml").warnings
+    assert "p.yaml:3: group a has validator_args, but there are no `validators`" in warning
+
+
+def test_an_input_format_is_enough(tmp_path):
+    (tmp_path / "p.yaml").write_text("format: 1\ninput: 'n: int 1..9'")
+    problem = load_problem(tmp_path / "p.yaml")
+    assert (problem.cases, problem.input_format.fault(b"3\n")) == ((), None)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from msgspec import Struct
 
 if TYPE_CHECKING:
-    from hardcase._problem.model import Problem, Source
+    from hardcase._problem.model import Problem, Reference
 
 ZIP_ENDINGS = (".zip", ".kpp")
 
@@ -40,16 +39,24 @@ class Format(Protocol):
         """Without `with_data`, tests that have to be generated may be left out."""
 
 
-class Outcome(Struct, frozen=True):
+class ReferenceResult(Struct, frozen=True):
     """How a reference solution did on the problem's tests."""
 
     verdict: str  # of the first failure that cost points, if the problem has points
     score: float | None
     max_score: float | None
+    transcript: str
 
 
-# Grades a solution, under an exact time limit if one is given. None: its toolchain is missing.
-GradeReference = Callable[["Source", float | None], Outcome | None]
+class GradeReference(Protocol):
+    """How a writer has a reference run. None means that its toolchain is missing.
+
+    `time_limit_s` is exact for every language. `transcribe` names the one test to run and record.
+    """
+
+    def __call__(
+        self, reference: Reference, *, time_limit_s: float | None = None, transcribe: str = ""
+    ) -> ReferenceResult | None: ...
 
 
 class Exported(Struct, frozen=True, kw_only=True):

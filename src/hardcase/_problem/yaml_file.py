@@ -54,11 +54,12 @@ def parse_yaml(
 
     document = Document(name, error)
     text = _text_of(content.encode() if isinstance(content, str) else content, document)
+    document.lines = text.split("\n")
     events = yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     try:
         return _Composer(events, document, lenient).compose()
     except yaml.MarkedYAMLError as cause:
-        raise document.error(*_explain(cause, text.split("\n"))) from None
+        raise document.error(*_explain(cause, document.lines)) from None
     except (yaml.YAMLError, ValueError) as cause:
         raise error(f"{name} is not valid YAML: {cause}") from None
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import TypeVar
 
 from hardcase._errors import HardcaseError
@@ -16,6 +17,7 @@ from hardcase._text import did_you_mean, visible
 
 _Choice = TypeVar("_Choice", bound=str)
 
+_DUMP_WIDTH = 80
 _NULLS = ("", "~", "null", "Null", "NULL")
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _INTEGER = r"[-+]?[0-9](_?[0-9]){0,99}"
@@ -25,11 +27,12 @@ _NUMBER = r"[-+]?([0-9](_?[0-9])*(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?"
 class Document:
     """What the nodes of one file share."""
 
-    __slots__ = ("error_type", "name", "warnings")
+    __slots__ = ("error_type", "lines", "name", "warnings")
 
     def __init__(self, name: str, error_type: type[HardcaseError]) -> None:
         self.name = name
         self.error_type = error_type
+        self.lines: list[str] = []
         self.warnings: list[str] = []
 
     def error(self, line: int, message: str) -> HardcaseError:
@@ -89,8 +92,11 @@ class Node:
     def lines(self) -> str:
         """Text in which line breaks matter, so YAML must not have folded them into spaces."""
         text = self.text()
-        written = self.last_line - self.line
-        folded = text.count("\n") < written - 1 if self.style == ">" else written > 0
+        if self.style == ">":
+            folded = text.count("\n") < self.last_line - self.line - 1
+        else:
+            written = self.document.lines[self.line - 1 : self.last_line]
+            folded = any(self._joins(line, after) for line, after in pairwise(written))
         if folded and self.style != "|" and not (self.style == '"' and "\n" in text):
             raise self.document.error(
                 self.key_line,
@@ -98,6 +104,13 @@ class Node:
                 f" write `{self.key}: |` and indent the lines under it",
             )
         return text
+
+    def _joins(self, line: str, after: str) -> bool:
+        """Whether YAML makes a space of a line break that the author probably meant as one."""
+        is_escaped = self.style == '"' and line.endswith("\\")
+        # PyYAML's writer breaks a long line at the first space past its width.
+        is_wrapped = line.rfind(" ") <= _DUMP_WIDTH < len(line)
+        return bool(line.strip() and after.strip()) and not is_escaped and not is_wrapped
 
     def flag(self) -> bool:
         if not isinstance(self.value, str) or self.value.lower() not in _FLAGS:

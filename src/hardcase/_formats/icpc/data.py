@@ -56,6 +56,8 @@ class Folder(Struct, frozen=True):
 
 
 class DataReader:
+    """Reads data/: the tests for submissions, and those for the validators."""
+
     def __init__(
         self,
         tree: Tree,

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
+from hardcase._errors import ProblemError
 from hardcase._formats.icpc.settings import Settings, parse_number, read_settings
 from hardcase._formats.icpc.tree import Tree
 from hardcase._problem.claims import ANY, TIMED_OUT, verdicts
@@ -20,6 +21,8 @@ _ANYTHING = Claim(permitted=ANY, required=ANY)
 
 
 class Expectations:
+    """What submissions.yaml, and DOMjudge's submissions.json, say of each submission."""
+
     def __init__(self, tree: Tree, case_names: list[str], group_names: list[str]) -> None:
         self._tree = tree
         self._case_names = case_names
@@ -79,20 +82,19 @@ class Expectations:
 
     def _matching(self, submission: str) -> Iterator[tuple[str, Settings]]:
         for pattern, entry in self._entries.items():
-            if _glob(pattern).match(submission):
+            if _matches(pattern, submission):
                 self._unused.discard(pattern)
                 yield pattern, entry
 
     def _scoped_claims(self, entry: Settings, scope: str) -> Iterator[Claim]:
-        pattern = _glob(scope)
         claim = _claim(entry.section(scope), _ANYTHING)
-        cases = frozenset(name for name in self._case_names if pattern.match(name))
+        cases = frozenset(name for name in self._case_names if _matches(scope, name))
         if not cases:
             self._tree.remark(_FILE, f"{scope} matches no test")
             return
         yield replace(claim, scope=scope, cases=cases, score=None)
         if claim.score:
-            groups = [name for name in self._group_names if pattern.fullmatch(name)]
+            groups = [name for name in self._group_names if _matches(scope, name, below=False)]
             for group in groups or [scope]:
                 yield replace(_ANYTHING, scope=group, cases=cases, score=claim.score)
 
@@ -105,23 +107,16 @@ def _scopes(entry: Settings) -> list[str]:
     ]
 
 
-def _glob(pattern: str) -> re.Pattern[str]:
-    """`match` finds a path or any of its parents; `fullmatch` the path alone."""
-    depth = 0
-    parts = []
-    balanced = pattern.count("{") == pattern.count("}")
-    for char in re.sub(r"\*+", "*", pattern.strip("/")):
-        if char == "{" and balanced:
-            depth += 1
-            parts.append("(?:")
-        elif char == "}" and depth:
-            depth -= 1
-            parts.append(")")
-        elif char == "," and depth:
-            parts.append("|")
-        else:
-            parts.append("[^/]*" if char == "*" else re.escape(char))
-    return re.compile("".join(parts) + ")" * depth + "(?=/|$)")
+def _matches(pattern: str, path: str, *, below: bool = True) -> bool:
+    """Whether the pattern matches the path or, if `below`, one of the folders that it is in."""
+    from wcmatch import glob
+
+    # The format has `*` and braces, but no `**`.
+    paths = [path, *map(str, PurePosixPath(path).parents[:-1] if below else ())]
+    try:
+        return bool(glob.globfilter(paths, pattern.strip("/"), flags=glob.BRACE | glob.DOTGLOB))
+    except Exception as error:  # wcmatch exports no class for braces that expand too far
+        raise ProblemError(f"{_FILE}: cannot use the pattern {pattern[:80]}: {error}") from error
 
 
 def _claim(entry: Settings, default: Claim) -> Claim:

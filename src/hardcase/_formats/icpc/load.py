@@ -56,9 +56,7 @@ def load_package(folder: Path, shown: str | None = None) -> Problem:
         statement=statement,
         samples=tuple(read_samples(tree, metadata, data)),
         limits=limits,
-        margins=replace(
-            metadata.margins, finest_resolution_s=None, advisory=metadata.version == "legacy"
-        ),
+        margins=metadata.margins,
         comparison=cases[-1].comparison,
         cases=cases,
         scoring=scoring,

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from hardcase._formats.icpc.languages import our_languages
-from hardcase._formats.icpc.settings import LARGEST_LIMIT, Settings, parse_number, read_settings
+from hardcase._formats.icpc.settings import Settings, parse_number, read_settings
 from hardcase._formats.icpc.tree import Tree
 from hardcase._formats.native.rules_section import read_limits
 from hardcase._problem.model import Allowance, Limits, Margins
@@ -36,11 +36,6 @@ _KEYS = (
     *("limits", "validation", "validator_flags", "grading", "scoring"),
     *("languages", "allow_file_writing", "constants"),
 )
-_LIMIT_KEYS = (
-    *("time_limit", "time_resolution", "time_multipliers", "time_multiplier", "time_safety_margin"),
-    *("memory", "output", "code", "compilation_time", "compilation_memory"),
-    *("validation_time", "validation_memory", "validation_output", "validation_passes"),
-)
 _GRADING_KEYS = (
     *("objective", "show_test_data_groups"),
     *("accept_score", "reject_score", "range", "on_reject"),  # from before testdata.yaml
@@ -48,9 +43,38 @@ _GRADING_KEYS = (
 _TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
 _VALIDATIONS = ("default", "custom", "interactive", "multi-pass", "score")
 _DEFAULT_MEMORY_MIB = 2048
+_LARGEST_LIMIT = 10**7
+_Amount = Annotated[float, Meta(gt=0, le=_LARGEST_LIMIT)]
+_OURS = Limits()
+
+
+class _LimitsSection(Struct):
+    """`limits` in problem.yaml. None means that the default depends on the version or a file."""
+
+    time_limit: _Amount | None = None
+    time_resolution: _Amount = 1.0
+    time_multipliers: object = None
+    time_multiplier: _Amount | None = None
+    time_safety_margin: _Amount | None = None
+    memory: _Amount | None = None
+    output: _Amount = _OURS.output_mib
+    code: _Amount = _OURS.source_kib
+    compilation_time: _Amount = _OURS.build_time_s
+    compilation_memory: _Amount = _OURS.build_memory_mib
+    validation_time: _Amount = _OURS.helper_time_s
+    validation_memory: _Amount = _OURS.helper_memory_mib
+    validation_output: _Amount = _OURS.helper_output_mib
+    validation_passes: _Amount = 2
+
+
+class _MultipliersSection(Struct):
+    ac_to_time_limit: _Amount | None = None
+    time_limit_to_tle: _Amount | None = None
 
 
 class Metadata(Struct, frozen=True, kw_only=True):
+    """A package's settings, whichever version and file they came from."""
+
     version: Version
     title: str
     scored: bool
@@ -72,8 +96,8 @@ def read_metadata(tree: Tree) -> Metadata:
     settings = read_settings(tree, item) if item else Settings(tree, "problem.yaml", {})
     version = _version(settings)
     settings.warn_of_unknown(_KEYS)
-    limits = settings.section("limits")
-    limits.warn_of_unknown(_LIMIT_KEYS)
+    limits = settings.section("limits").convert(_LimitsSection)
+    multipliers = settings.section("limits").section("time_multipliers")
     grading = settings.section("grading" if "grading" in settings else "scoring")
     grading.warn_of_unknown(_GRADING_KEYS)
     validation = _known_words(settings, "validation", _VALIDATIONS)
@@ -93,7 +117,7 @@ def read_metadata(tree: Tree) -> Metadata:
         title=_title(settings) or ini.get("name", ""),
         scored="scoring" in kinds or ("score" in kinds and "pass-fail" not in kinds),
         interactive="interactive" in kinds,
-        max_passes=limits.whole("validation_passes", 2) if "multi-pass" in kinds else 1,
+        max_passes=math.ceil(limits.validation_passes) if "multi-pass" in kinds else 1,
         custom_checker=custom,
         checker_scores="score" in kinds,
         checker_args=settings.words("validator_flags")
@@ -101,7 +125,7 @@ def read_metadata(tree: Tree) -> Metadata:
         grading=grading,
         limits=_with_allowances(tree, _limits(settings, limits, version, time_s)),
         time_limit_origin=origin,
-        margins=_margins(limits, version),
+        margins=_margins(limits, multipliers.convert(_MultipliersSection), version),
         languages=_languages(settings),
         constants=_constants(settings.section("constants")),
     )
@@ -138,20 +162,21 @@ def _title(settings: Settings) -> str:
     return names.text("en") or names.text(next(iter(names.values), ""))
 
 
-def _limits(settings: Settings, limits: Settings, version: Version, time_s: float | None) -> Limits:
-    ours = Limits()
+def _limits(
+    settings: Settings, limits: _LimitsSection, version: Version, time_s: float | None
+) -> Limits:
     return Limits(
         time_s=time_s,
-        memory_mib=_memory_limit(limits),
-        output_mib=limits.whole("output", ours.output_mib),
+        memory_mib=math.ceil(limits.memory or _memory_limit(settings.tree)),
+        output_mib=math.ceil(limits.output),
         output_counts_stderr=version != "legacy",
         file_writing=settings.flag("allow_file_writing", default=version == "legacy"),
-        source_kib=limits.whole("code", ours.source_kib),
-        build_time_s=limits.positive("compilation_time", ours.build_time_s),
-        build_memory_mib=limits.whole("compilation_memory", ours.build_memory_mib),
-        helper_time_s=limits.positive("validation_time", ours.helper_time_s),
-        helper_memory_mib=limits.whole("validation_memory", ours.helper_memory_mib),
-        helper_output_mib=limits.whole("validation_output", ours.helper_output_mib),
+        source_kib=math.ceil(limits.code),
+        build_time_s=limits.compilation_time,
+        build_memory_mib=math.ceil(limits.compilation_memory),
+        helper_time_s=limits.validation_time,
+        helper_memory_mib=math.ceil(limits.validation_memory),
+        helper_output_mib=math.ceil(limits.validation_output),
         # The format holds every language to the same limits.
         allowances={"*": Allowance(time_factor=1.0, extra_memory_mib=0)},
     )
@@ -162,7 +187,7 @@ def _with_allowances(tree: Tree, limits: Limits) -> Limits:
     if item is None:
         return limits
     settings = read_settings(tree, item)
-    if settings.whole("format", 1) > 1:
+    if settings.number("format", 1) > 1:
         raise settings.error("format", "is newer than this hardcase knows; upgrade hardcase")
     settings.warn_of_unknown(("format", "languages", "memory_added"))
     added_mib = int(settings.number("memory_added", 0))
@@ -172,16 +197,14 @@ def _with_allowances(tree: Tree, limits: Limits) -> Limits:
     return replace(limits, memory_mib=limits.memory_mib - added_mib, allowances=allowances)
 
 
-def _margins(limits: Settings, version: Version) -> Margins:
-    multipliers = limits.section("time_multipliers")
-    multipliers.warn_of_unknown(("ac_to_time_limit", "time_limit_to_tle"))
+def _margins(limits: _LimitsSection, multipliers: _MultipliersSection, version: Version) -> Margins:
     accepted, too_slow = (5.0, 2.0) if version == "legacy" else (2.0, 1.5)
-    accepted = limits.positive("time_multiplier", accepted)
-    too_slow = limits.positive("time_safety_margin", too_slow)
     return Margins(
-        accepted=multipliers.positive("ac_to_time_limit", accepted),
-        too_slow=multipliers.positive("time_limit_to_tle", too_slow),
-        resolution_s=limits.positive("time_resolution", 1.0),
+        accepted=multipliers.ac_to_time_limit or limits.time_multiplier or accepted,
+        too_slow=multipliers.time_limit_to_tle or limits.time_safety_margin or too_slow,
+        resolution_s=limits.time_resolution,
+        finest_resolution_s=None,
+        advisory=version == "legacy",
     )
 
 
@@ -201,9 +224,11 @@ def _uncommented(value: str) -> str:
     return value.partition(";")[0].partition("#")[0].strip()
 
 
-def _time_limit(tree: Tree, limits: Settings, ini: dict[str, str]) -> tuple[float | None, str]:
-    if "time_limit" in limits:
-        return limits.positive("time_limit", 1.0), "problem.yaml"
+def _time_limit(
+    tree: Tree, limits: _LimitsSection, ini: dict[str, str]
+) -> tuple[float | None, str]:
+    if limits.time_limit:
+        return limits.time_limit, "problem.yaml"
     if ini.get("timelimit"):
         origin, text = "domjudge-problem.ini", ini["timelimit"]
     elif item := tree.find(".timelimit"):
@@ -213,16 +238,15 @@ def _time_limit(tree: Tree, limits: Settings, ini: dict[str, str]) -> tuple[floa
     return _amount(tree, origin, text, "time", "seconds"), origin
 
 
-def _memory_limit(limits: Settings) -> int:
-    tree = limits.tree
-    if "memory" in limits or not (item := tree.find(".memlimit")):
-        return limits.whole("memory", _DEFAULT_MEMORY_MIB)
-    return math.ceil(_amount(tree, item.relative, tree.text(item).strip(), "memory", "MiB"))
+def _memory_limit(tree: Tree) -> float:
+    if not (item := tree.find(".memlimit")):
+        return _DEFAULT_MEMORY_MIB
+    return _amount(tree, item.relative, tree.text(item).strip(), "memory", "MiB")
 
 
 def _amount(tree: Tree, file: str, text: str, kind: str, unit: str) -> float:
     amount = parse_number(text)
-    if amount is None or not 0 < amount <= LARGEST_LIMIT:
+    if amount is None or not 0 < amount <= _LARGEST_LIMIT:
         raise tree.error(file, f"the {kind} limit {text[:40]!r} is not a usable number of {unit}")
     return amount
 

@@ -7,6 +7,8 @@ import re
 from collections.abc import Collection, Mapping
 from typing import TypeVar
 
+import msgspec
+
 from hardcase._errors import HardcaseError
 from hardcase._formats.icpc.tree import Item, Tree
 from hardcase._problem.yaml_file import Node, parse_yaml
@@ -14,7 +16,7 @@ from hardcase._text import did_you_mean
 
 _Choice = TypeVar("_Choice", bound=str)
 
-LARGEST_LIMIT = 10**7
+_Shape = TypeVar("_Shape", bound=msgspec.Struct)
 _CONSTANT = re.compile(r"\{\{([a-zA-Z_]\w*(?:\.\w+)?)\}\}", re.ASCII)
 
 
@@ -76,14 +78,16 @@ class Settings:
     def number(self, key: str, default: float) -> float:
         return self.values[key].number() if key in self else default
 
-    def positive(self, key: str, default: float) -> float:
-        value = self.values[key].number(high=LARGEST_LIMIT) if key in self else default
-        if value <= 0:
-            raise self.values[key].must_be("above 0")
-        return value
-
-    def whole(self, key: str, default: int) -> int:
-        return math.ceil(self.positive(key, default))
+    def convert(self, shape: type[_Shape]) -> _Shape:
+        """Check the values against a struct's fields. An unknown key gets a warning."""
+        self.warn_of_unknown(shape.__struct_fields__)
+        values = {key: node.plain() for key, node in self.values.items()}
+        try:
+            return msgspec.convert(values, shape, strict=False)
+        except msgspec.ValidationError as error:
+            cause, _, place = str(error).partition(" - at `$.")
+            key, cause = place.rstrip("`"), re.sub(r"`float[^`]*`", "a number", cause.lower())
+            raise self.error(key, f"cannot be {values[key]!r:.40}: {cause}") from None
 
 
 def parse_number(text: str) -> float | None:

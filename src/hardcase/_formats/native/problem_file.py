@@ -39,7 +39,11 @@ _KEYS = (
 def load_problem_file(path: Path, *, with_data: bool) -> Problem:
     document = read_yaml(path, name=shown_path(path))
     _check_format(document)
-    fields = {key: node for key, node in document.fields(_KEYS).items() if node.value != ""}
+    fields = {
+        key: node
+        for key, node in document.fields(_KEYS).items()
+        if node.value != "" and not node.is_null
+    }
     problem = _read_rules(path, fields)
     problem = _add_tests(problem, path, document, fields, with_data)
     return replace(problem, warnings=(*document.document.warnings, *problem.warnings))

@@ -9,13 +9,19 @@ from msgspec.structs import replace
 from hardcase._errors import ProblemError
 from hardcase._formats.icpc.export.draft import Draft, allowed_name, plain_number
 from hardcase._formats.icpc.export.validators import gives_scores
+from hardcase._formats.interface import GradeReference
 from hardcase._problem.model import Case, Group, Problem
 
 _Settings = dict[str, object]
 
 
 class DataWriter:
-    def __init__(self, draft: Draft, problem: Problem, checker_args: tuple[str, ...]) -> None:
+    """Adds data/ to a package."""
+
+    def __init__(
+        self, draft: Draft, problem: Problem, checker_args: tuple[str, ...], grade: GradeReference
+    ) -> None:
+        self._grade = grade
         self._draft = draft
         self._problem = problem
         # The legacy form has these in problem.yaml.
@@ -62,7 +68,7 @@ class DataWriter:
             gates[group.name] = f"secret/{folder}"
             self._modern_group(gates[group.name], group, requires)
             if group.name in needed and group.aggregation != "pass-fail":
-                # Only a pass-fail group can be required, so a copy worth nothing stands in.
+                # Only a pass-fail group can be required, so such a copy, worth nothing, is added.
                 gates[group.name] += "-passed"
                 gate = replace(group, max_score=0.0, aggregation="pass-fail")
                 self._modern_group(gates[group.name], gate, requires)
@@ -128,6 +134,8 @@ class DataWriter:
         for stem, case in zip(_numbered([case.name for case in cases]), cases, strict=True):
             draft.add(f"{folder}/{stem}.in", case.input)
             draft.add(f"{folder}/{stem}.ans", case.answer)
+            if name == "sample" and self._problem.task.interactor:
+                self._add_interaction(f"{folder}/{stem}", case)
             own: _Settings = {"hint": case.hint} if case.hint else {}
             if case.public and name != "sample":
                 own["full_feedback"] = True
@@ -135,6 +143,28 @@ class DataWriter:
                 draft.add(f"{folder}/{stem}.hint", case.hint.rstrip() + "\n")
             elif own and not draft.legacy:
                 draft.add_yaml(f"{folder}/{stem}.yaml", own)
+
+    def _add_interaction(self, stem: str, case: Case) -> None:
+        """Other tools show this file in place of the input, which is the interactor's secret."""
+        problem = self._problem
+        shown = {f"sample-{n}": each.output for n, each in enumerate(problem.samples, 1)}
+        lines = shown.get(case.name, "").splitlines()
+        if not lines or not all(line.startswith(("<", ">", "---")) for line in lines):
+            main = problem.main_reference
+            result = self._grade(main, transcribe=case.name) if main else None
+            if result and result.verdict == "AC" and "\n…" not in result.transcript:
+                lines = result.transcript.splitlines()
+            else:
+                lines = [f">{line}" for line in lines]
+                self._draft.warnings.append(
+                    f"{stem}.interaction lacks the judge's lines, as no accepted reference gave a"
+                    " short conversation; in the sample's `output`, start the judge's lines with <"
+                    " and the solution's with >"
+                )
+        self._draft.add(f"{stem}.interaction", "".join(f"{line}\n" for line in lines))
+        for mark, ending in () if self._draft.legacy else (("<", "in"), (">", "ans")):
+            side = "".join(f"{line[1:]}\n" for line in lines if line.startswith(mark))
+            self._draft.add(f"{stem}.{ending}.download", side)
 
     def _validator_args(self, cases: Sequence[Case]) -> tuple[str, ...]:
         """Return the arguments that hold for a folder: those of its test in the latest group."""

@@ -3,36 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
+from pylatexenc.latexencode import unicode_to_latex  # type: ignore[import-untyped]
 
-_SPECIAL = {
-    **{char: "\\" + char for char in "#$%&_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "\xa0": "~",
-    "[": "{[}",
-    "]": "{]}",
-    "`": r"\`{}",
-    "\N{MULTIPLICATION SIGN}": r"$\times$",
-    "\N{MINUS SIGN}": "$-$",
-    "·": r"$\cdot$",
-    "≤": r"$\le$",
-    "≥": r"$\ge$",
-    "≠": r"$\ne$",
-    "≈": r"$\approx$",
-    "±": r"$\pm$",
-    "→": r"$\to$",
-    "←": r"$\gets$",
-    "∈": r"$\in$",
-    "∞": r"$\infty$",
-}
 _WRAPPERS = {
     "strong": (r"\textbf{", "}"),
     "em": (r"\emph{", "}"),
@@ -46,11 +23,12 @@ _WRAPPERS = {
 }
 # Code is matched too, so that a dollar sign in it opens nothing.
 _MATH = re.compile(r"(?s)```.*?```|`[^`]*`|(?<!\\)(\$\$.+?\$\$|\$(?=\S)[^$`\n]*[^\s$`]\$(?!\d))")
-# Private-use characters keep mathematics out of Markdown's hands.
+# Private-use characters hide formulas from the Markdown parser.
 _PLACEHOLDER = re.compile("\ue000(\\d+)\ue001")
 
 
-def to_latex(title: str, markdown: str) -> str:
+def to_latex(title: str, markdown: str, add_image: Callable[[str], str | None]) -> str:
+    """`add_image` gives the name in the package of the image at an address, if it can be had."""
     formulas: list[str] = []
 
     def set_aside(found: re.Match[str]) -> str:
@@ -61,14 +39,23 @@ def to_latex(title: str, markdown: str) -> str:
 
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = parser.parse(_MATH.sub(set_aside, markdown.replace("\ue000", "")))
-    body = _PLACEHOLDER.sub(lambda place: formulas[int(place[1])], _render(SyntaxTreeNode(tokens)))
+    tree = SyntaxTreeNode(tokens)
+    for node in tree.walk():
+        if node.type == "image":
+            node.meta["file"] = add_image(unquote(str(node.attrs["src"])))
+    body = _PLACEHOLDER.sub(lambda place: formulas[int(place[1])], _render(tree))
     title = " ".join(title.split())
     plain = f"%% plainproblemname: {title}\n" if _escape(title) != title else ""
     return f"{plain}\\problemname{{{_escape(title)}}}\n\n{body.strip()}\n"
 
 
 def _escape(text: str) -> str:
-    return "".join(_SPECIAL.get(char, char) for char in text).replace("--", "-{}-")
+    # Letters of any script are left to the package tools' own fonts.
+    latex = re.sub(
+        r"\W|_", lambda char: unicode_to_latex(char[0], unknown_char_warning=False), text
+    )
+    # These would be a ligature, or an argument of the command before them.
+    return re.sub(r"-(?=-)|`|\[|\]", r"{\g<0>}", latex).replace("|", r"\textbar{}")
 
 
 def _joined(nodes: Iterable[SyntaxTreeNode], separator: str = "") -> str:
@@ -89,6 +76,12 @@ def _render(node: SyntaxTreeNode) -> str:
             return f"\\{command}*{{{_joined(node.children)}}}\n\n"
         case "link":
             return f"{_joined(node.children)} (\\texttt{{{_escape(str(node.attrs['href']))}}})"
+        case "image" if node.meta["file"]:
+            return f"\\includegraphics[width=0.6\\textwidth]{{{node.meta['file']}}}"
+        # LaTeX would count from 1, and in letters within another list.
+        case "list_item" if node.info and node.parent and (node.level > 1 or node.parent.attrs):
+            number = int(node.parent.attrs.get("start", 1)) + node.parent.children.index(node)
+            return f"\\item[{number}.] {_joined(node.children)}"
         case "table":
             rows = [row for part in node.children for row in part.children]
             lines = "".join(f"{_joined(row.children, ' & ')} \\\\ \\hline\n" for row in rows)

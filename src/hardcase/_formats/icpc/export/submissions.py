@@ -6,7 +6,7 @@ import os
 
 from hardcase._formats.icpc.export.draft import Draft
 from hardcase._formats.interface import GradeReference
-from hardcase._problem.model import Problem, Source, same_score
+from hardcase._problem.model import Problem, Reference, Source, same_score
 from hardcase._programs.references import reference_source
 
 _BY_VERDICT = {
@@ -32,7 +32,7 @@ def add_submissions(draft: Draft, problem: Problem, grade: GradeReference) -> in
         ours, _, name = reference.name.partition("/")
         source = reference_source(reference)
         if draft.legacy:
-            folder = _legacy_folder(problem, ours, source, grade)
+            folder = _legacy_folder(problem, reference, grade)
         else:
             folder = _MODERN_FOLDERS.get(ours, ours)
         if folder is None:
@@ -71,7 +71,7 @@ def _warn_unless_one_fits(draft: Draft, problem: Problem, grade: GradeReference)
     limit_s = problem.limits.time_s or 1.0
     verdicts = []
     for reference in sorted(accepted, key=lambda each: each != problem.main_reference):
-        outcome = grade(reference_source(reference), limit_s)
+        outcome = grade(reference, time_limit_s=limit_s)
         if outcome and outcome.verdict == "AC":
             return
         verdicts.append(f"{reference.name}: {outcome.verdict if outcome else 'cannot run here'}")
@@ -91,13 +91,12 @@ def _with_main(source: Source) -> dict[str, bytes]:
     return files
 
 
-def _legacy_folder(
-    problem: Problem, ours: str, source: Source, grade: GradeReference
-) -> str | None:
+def _legacy_folder(problem: Problem, reference: Reference, grade: GradeReference) -> str | None:
     """The legacy folders go by the one overall verdict, and any score makes that AC."""
+    ours = reference.name.partition("/")[0]
     if ours == "accepted" or (ours in _BY_VERDICT.values() and problem.scoring is None):
         return ours
-    if (result := grade(source, None)) is None:
+    if (result := grade(reference)) is None:
         return None
     if result.score and not same_score(result.score, result.max_score or 0.0):
         return "partially_accepted"

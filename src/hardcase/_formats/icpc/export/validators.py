@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import posixpath
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import resources
 
 from msgspec.structs import asdict
@@ -14,12 +14,20 @@ from hardcase._errors import ProblemError
 from hardcase._formats.icpc.default_validator import arguments_for
 from hardcase._formats.icpc.export.draft import Draft, allowed_name
 from hardcase._formats.icpc.export.standalone.pinned_answers import digest
-from hardcase._problem.model import Helper, Problem, Source
+from hardcase._problem.model import Case, Helper, Problem, Source
 from hardcase._programs.languages import language_of
 
 _RUN_SCRIPT = '#!/bin/sh\nexec python3 "$(dirname "$0")/adapter.py" "$@"\n'
-# The only languages that the format lets a build script count on.
-_COMPILERS = {"c": "cc -O2", "cpp": "c++ -O2 -std=gnu++17"}
+# The only languages that the format lets a build script count on. No one standard takes every
+# program, and the other machine's compiler is unknown, so the script tries each in turn.
+_COMPILERS = {
+    "c": (
+        "cc -Wno-error=implicit-function-declaration -Wno-error=implicit-int"
+        " -Wno-error=int-conversion -Wno-error=incompatible-pointer-types",
+        ("gnu17", "gnu2x"),
+    ),
+    "cpp": ("c++", ("gnu++17", "gnu++2b", "gnu++2a", "gnu++14", "gnu++11")),
+}
 _PYTHONS = ("python", "pypy")
 
 
@@ -74,7 +82,7 @@ def add_output_validator(draft: Draft, problem: Problem) -> tuple[str, ...] | No
         return None
     first, *others = judges.values()
     if others or gives_scores(problem) or not _stands_alone(first):
-        _add_adapted(draft, folder, judges)
+        _add_adapted(draft, folder, judges, _partly_scored(problem))
     else:
         _add_files(draft, folder, first.source)
     return None
@@ -102,8 +110,18 @@ def _add_files(draft: Draft, folder: str, source: Source) -> None:
         draft.add(f"{folder}/{renamed}", content)
 
 
-def _add_adapted(draft: Draft, folder: str, helpers: Mapping[str, Helper]) -> None:
-    programs = {}
+def _partly_scored(problem: Problem) -> list[str]:
+    """The digests of the inputs on which part of the points is still accepted."""
+    groups = problem.scoring.groups() if problem.scoring else ()
+    lenient = (each for each in groups if each.aggregation != "pass-fail" or each.max_score == 0)
+    cases = (case for group in lenient for case in group.members if isinstance(case, Case))
+    return sorted({digest(case.input.read()) for case in cases})
+
+
+def _add_adapted(
+    draft: Draft, folder: str, helpers: Mapping[str, Helper], partly_scored: Sequence[str] = ()
+) -> None:
+    programs: dict[str, object] = {"partly_scored": partly_scored}
     build = ["#!/bin/sh", "set -e"]
     flat = _can_share_a_folder([helper.source for helper in helpers.values()])
     for role, helper in helpers.items():
@@ -120,7 +138,9 @@ def _add_adapted(draft: Draft, folder: str, helpers: Mapping[str, Helper]) -> No
                 f"{home}/{name}" for name in ([source.entry] if source.entry else own)
             )
             headers = shlex.quote(f"-I{home}/{entry.rpartition('/')[0]}")
-            build.append(f"{_COMPILERS[language.id]} {headers} -o {path} {units} -lm")
+            compiler, standards = _COMPILERS[language.id]
+            rest = f"-O2 -pthread -DONLINE_JUDGE {headers} -o {path} {units} -lm"
+            build.append(" ||\n".join(f"{compiler} -std={each} {rest}" for each in standards))
         elif language.id in _PYTHONS:
             path = f"{home}/{entry}"
         else:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import re
 import uuid
 from pathlib import Path
 
+from hardcase._blob import FileBlob
 from hardcase._formats.icpc.export.data import DataWriter
 from hardcase._formats.icpc.export.draft import Draft, plain_number
 from hardcase._formats.icpc.export.latex import to_latex
@@ -18,6 +20,7 @@ from hardcase._formats.icpc.export.validators import (
 )
 from hardcase._formats.icpc.metadata import ALLOWANCES_FILE
 from hardcase._formats.interface import ZIP_ENDINGS, Exported, GradeReference
+from hardcase._formats.native.problem_set import root_of
 from hardcase._problem.model import Limits, Problem
 
 _LEAST_PYPY_MIB = 128
@@ -28,7 +31,7 @@ def write_package(problem: Problem, out: Path, version: str, grade: GradeReferen
     default_arguments = add_output_validator(draft, problem)
     add_input_validators(draft, problem)
     add_answer_validator(draft, problem)
-    DataWriter(draft, problem, default_arguments or ()).write()
+    DataWriter(draft, problem, default_arguments or (), grade).write()
     submissions = add_submissions(draft, problem, grade)
     _add_statement(draft, problem)
     added_mib = _memory_to_add(draft, problem.limits)
@@ -61,7 +64,33 @@ def _add_statement(draft: Draft, problem: Problem) -> None:
         if sample.note:
             text += f"\n\n## Explanation of sample {number}\n\n{sample.note}"
     folder = "problem_statement" if draft.legacy else "statement"
-    draft.add(f"{folder}/problem.en.tex", to_latex(_title(problem), text))
+    copies: dict[Path, str] = {}
+
+    def add_image(address: str) -> str | None:
+        if not (file := _image_file(problem, address)):
+            draft.warnings.append(
+                f"the statement's image {address[:80]} is left out: a package takes only a PNG,"
+                " JPEG or PDF file that is in the problem's folder or set"
+            )
+            return None
+        if file not in copies:
+            copies[file] = draft.unused(folder, file.stem + file.suffix.lower())
+            draft.add(copies[file], FileBlob(file))
+        return copies[file].removeprefix(f"{folder}/")
+
+    if re.search(r"(?i)<img\b", text):
+        draft.warnings.append("the statement's <img> is exported as text; write it as ![](FILE)")
+    draft.add(f"{folder}/problem.en.tex", to_latex(_title(problem), text, add_image))
+
+
+def _image_file(problem: Problem, address: str) -> Path | None:
+    if problem.location is None or not address.lower().endswith((".png", ".jpg", ".jpeg", ".pdf")):
+        return None
+    root = root_of(problem.location).resolve()
+    places = (Path(os.path.realpath(base / address)) for base in (problem.location.parent, root))
+    return next(
+        (path for path in places if path.is_relative_to(root) and os.path.isfile(path)), None
+    )
 
 
 def _title(problem: Problem) -> str:
