@@ -41,7 +41,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         """Import on first use, since every command's start-up passes through this file."""
         if name in __all__:
-            for module in ("_errors", "_api", "_problem.in_memory"):
+            for module in ("_errors", "_judging.results", "_api", "_problem.in_memory"):
                 found = vars(importlib.import_module(f"{__name__}.{module}"))
                 if name in found:
                     return found[name]

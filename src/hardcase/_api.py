@@ -9,11 +9,11 @@ from typing import Literal, Self
 
 from msgspec import Struct, structs
 
-from hardcase._errors import HardcaseError, ToolchainError, UsageError
+from hardcase._errors import HardcaseError, UsageError
 from hardcase._formats import load
 from hardcase._judging import grade as grading
 from hardcase._judging.engine import Engine
-from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
+from hardcase._judging.results import AppliedLimits, CaseResult, Result
 from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Problem, Source
 from hardcase._problem.source import read_source, source_from_text
 
@@ -114,7 +114,7 @@ class Judge:
         ):
             raise UsageError(f"memory_limit_mib must be a number of whole MiB, not {memory_mib!r}")
         return grading.GradeOptions(
-            time_limit_s=time_s, memory_limit_mib=memory_mib, run_all=run_all
+            time_limit_s=time_s, memory_limit_mib=memory_mib, run_all=run_all, diagnose=True
         )
 
     def _grade(
@@ -128,18 +128,16 @@ class Judge:
         source = _source(submission, language, problem.limits.source_kib)
         result = grading.grade(self._engine, problem, source, options, on_case)
         warnings = (*self._engine.warnings, *problem.warnings, *result.warnings)
-        warnings += grading.encoding_warnings(problem, result)
         return structs.replace(result, warnings=warnings)
 
     def _not_run(
         self, problem: Problem, submission: SubmissionLike, error: HardcaseError
     ) -> Result:
-        unfit = isinstance(error, UsageError) and not isinstance(error, ToolchainError)
         limits = problem.limits
         return Result(
             problem=problem.id,
             submission=submission.name if isinstance(submission, Submission) else str(submission),
-            verdict=Verdict.CE if unfit else Verdict.JE,
+            verdict=grading.verdict_of_error(error),
             isolation=self.isolation,
             language=submission.language if isinstance(submission, Submission) else "",
             limits=AppliedLimits(

@@ -6,9 +6,9 @@ import pytest
 from support import REPO, write_tree
 
 from hardcase._formats.load import load_problem
-from hardcase._workflows.audit.bench import Bench
+from hardcase._workflows.audit.context import AuditContext
 from hardcase._workflows.audit.extremes import larger_answer
-from hardcase._workflows.stress.hunt import Hunter
+from hardcase._workflows.stress import FailureSearch
 
 PROBLEM = """\
 format: 1
@@ -229,10 +229,10 @@ def test_a_mutant_that_loses_points_is_caught(judge, package):
 
 def test_the_climb_finds_a_larger_answer_than_any_test_has(engine, weak_set):
     problem = load_problem("least", root=weak_set)
-    bench = Bench(engine, problem, 40, lambda spent_s: None)
-    summit = larger_answer(bench, Hunter(engine, problem), [])
-    assert problem.input_format.fault(summit.offer.data) is None
-    assert int(summit.case.answer.read()) == min(map(int, summit.offer.data.split()[1:])) > 4
+    context = AuditContext(engine, problem, 40, lambda spent_s: None)
+    largest = larger_answer(context, FailureSearch(engine, problem), [])
+    assert problem.input_format.fault(largest.candidate.data) is None
+    assert int(largest.case.answer.read()) == min(map(int, largest.candidate.data.split()[1:])) > 4
 
 
 def test_mutants_that_do_not_fit_in_the_budget_are_counted(judge, package):

@@ -5,7 +5,8 @@ from msgspec import structs
 from support import engine_on, graded
 
 from hardcase import problem_from_tests
-from hardcase._judging.case import CaseJudge, applied_limits
+from hardcase._judging.case import CaseJudge
+from hardcase._judging.limits import applied_limits
 from hardcase._problem.model import Helper, Source, task_with
 
 
@@ -38,7 +39,8 @@ def problem_with(role, code, protocol="icpc", files=None, **changes):
         ("testlib", "exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())", "AC", ""),
         ("testlib", "exit('wrong answer too big')", "WA", "too big"),
         ("testlib", "os.write(2, b'partially correct (0) x')", "WA", "partially"),
-        ("testlib", "exit('partially correct (1) x')", "AC", "partially"),
+        ("testlib", "exit('partially correct (1) x')", "WA", "only 1% of the points"),
+        ("testlib", "os.write(2, b'partially correct (100) x'); exit(100)", "AC", "partially"),
         ("testlib", "exit('Error: expected 4')", "WA", "expected 4"),
         ("testlib", "exit(2)", "WA", "rejected"),
         ("testlib", "exit(3)", "JE", "status 3"),
@@ -175,4 +177,4 @@ def test_a_trusted_solutions_answer_is_that_of_its_last_pass(engine):
     problem = problem_with("checker", TWO_PASSES, max_passes=2)
     program = engine.build(Source("echo", {"echo.py": b"print(input())"}))
     judge = CaseJudge(engine, problem, program, applied_limits(problem, program.language))
-    assert judge.answer(problem.cases[0].input).read() == b"again\n"
+    assert judge.answer(problem.cases[0]).read() == b"again\n"

@@ -3,11 +3,11 @@ from packages.building import DOUBLE, MODERN, burning, package, unless, write_pa
 from support import needs
 
 from hardcase._formats.icpc.load import load_package
-from hardcase._judging.case import applied_limits
+from hardcase._judging.limits import applied_limits
+from hardcase._judging.time_limit.inference import ReferenceTimer
+from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._programs.languages import languages
-from hardcase._workflows.check import inference
 from hardcase._workflows.check.run import CheckOptions, check
-from hardcase._workflows.time_limit import with_time_limit
 
 SLOWISH = unless([1], burning(0.21))
 
@@ -81,8 +81,10 @@ def test_a_crash_under_cpython_alone_breaks_no_claim(tmp_path, engine):
 
 def test_the_limit_is_remembered_until_the_package_changes(tmp_path, engine, monkeypatch):
     calls = []
-    infer = inference.infer
-    monkeypatch.setattr(inference, "infer", lambda *args: calls.append(1) or infer(*args))
+    infer = ReferenceTimer.infer
+    monkeypatch.setattr(
+        ReferenceTimer, "infer", lambda *args, **more: calls.append(1) or infer(*args, **more)
+    )
     unique = f"{DOUBLE}# {tmp_path}\n"
     folder = write_package(tmp_path, {".timelimit": None, "submissions/accepted/a.py": unique})
     changes = {

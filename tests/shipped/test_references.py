@@ -5,7 +5,9 @@ from support import REPO
 
 from hardcase._blob import MemoryBlob
 from hardcase._formats.load import load_problem
-from hardcase._judging.case import CaseJudge, applied_limits
+from hardcase._judging.case import CaseJudge
+from hardcase._judging.limits import applied_limits
+from hardcase._problem.model import Case
 from hardcase._programs.references import reference_source
 
 # Few letters and many free days give journeys of several hand-overs, even in a small club.
@@ -35,8 +37,9 @@ def test_accepted_references_agree_with_brute_force(engine, problem_id):
 
     def outputs(reference):
         program = engine.build(reference_source(reference))
+        cases = [Case("drawn", given, given) for given in inputs]
         judge = CaseJudge(engine, problem, program, applied_limits(problem, program.language))
-        return [answer.read().split() for answer in engine.in_order(judge.answer, inputs)]
+        return [answer.read().split() for answer in engine.in_order(judge.answer, cases)]
 
     (brute_force,) = (each for each in problem.references if each.path.stem == "brute_force")
     others = [

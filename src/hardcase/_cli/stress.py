@@ -94,7 +94,7 @@ def command(
         check_can_save(loaded)
     limit_kib = loaded.limits.source_kib
     source = read_source(file, language=language, limit_kib=limit_kib)
-    wishes = StressOptions(
+    settings = StressOptions(
         seed=seed,
         budget_s=budget,
         against=None if against is None else read_source(against, limit_kib=limit_kib),
@@ -105,7 +105,7 @@ def command(
     )
     with options.open_engine(jobs, sandbox) as engine:
         with _progress() as on_input:
-            result = stress(engine, loaded, source, wishes, on_input)
+            result = stress(engine, loaded, source, settings, on_input)
         for warning in result.warnings:
             output.warn(warning)
         try:
@@ -132,11 +132,11 @@ def _progress() -> Iterator[OnInput]:
 
 
 def _saved(engine: Engine, problem: Problem, result: StressResult) -> StressResult:
-    if result.hunt.finding is None:
+    if result.search.finding is None:
         return result
     kind = {None: "stress", "cpu": "slowest", "memory": "hungriest"}[result.measure]
     name = f"{kind}-{Path(result.submission).stem}"
-    return replace(result, saved_as=save_case(engine, problem, name, result.hunt.finding.input))
+    return replace(result, saved_as=save_case(engine, problem, name, result.search.finding.input))
 
 
 def _report(result: StressResult, as_json: bool) -> None:

@@ -1,174 +1,127 @@
-"""A problem's checker or interactor: how it is called, and what its answer means."""
+"""Whether an output is right: by the built-in comparison, or by the problem's checkers."""
 
 from __future__ import annotations
 
-import math
-import re
 from collections.abc import Mapping
 
-from msgspec import Struct
+from msgspec.structs import replace
 
-from hardcase._blob import EMPTY, Blob, FileBlob, MemoryBlob
-from hardcase._errors import JudgeError, ProblemError, ToolchainError, UsageError
+from hardcase._blob import Blob
+from hardcase._judging.compare import compare
 from hardcase._judging.engine import Engine
+from hardcase._judging.evaluation import ACCEPTED, Evaluation
+from hardcase._judging.helpers import build_helper, helper_limits
 from hardcase._judging.results import Verdict
-from hardcase._judging.verdict import describe_failure
-from hardcase._problem.model import Case, Helper, Limits
-from hardcase._programs.program import BuildError, Program
-from hardcase._sandbox.facts import Files, Run, RunLimits
-from hardcase._sandbox.folders import left_behind
-from hardcase._text import decode, visible
-
-ICPC_ACCEPT, ICPC_REJECT = 42, 43
-_TESTLIB_REJECT = (1, 2, 4, 8)  # wrong answer, and three kinds of malformed output
-_TESTLIB_POINTS = 7
-# _pc(n) means n per cent. It exits with n, so only its words tell it from the other outcomes.
-_PARTLY = re.compile(r"partially correct \((\d+)\)")
-_MESSAGE_CHARS = 2000
-_NEXT_PASS = "feedback/nextpass.in"
-_TESTLIB_OUTPUT = "feedback/output"
+from hardcase._problem.model import Case, Helper, Problem, same_score
+from hardcase._programs.program import Program
 
 
-class Ruling(Struct, frozen=True):
-    verdict: Verdict
-    message: str = ""
-    feedback: str = ""
-    score: float | None = None
-    score_fraction: float | None = None
-    next_input: Blob | None = None
-    kept: Mapping[str, Blob] = {}  # the feedback folder, for the next pass
-    output: Blob = EMPTY  # what a testlib interactor wrote for the checker
+class OutputChecker:
+    """Raises JudgeError when it is made, if a checker does not compile."""
 
+    def __init__(self, engine: Engine, problem: Problem) -> None:
+        self._engine = engine
+        self._limits = helper_limits(problem.limits)
+        self._checkers = [
+            (helper, build_helper(engine, helper, problem.limits, "checker"))
+            for helper in problem.checkers
+        ]
+        scoring = problem.scoring
+        self._scored = scoring is not None and scoring.gives_points
+        self._grouped = {case.name for case in scoring.cases()} if scoring else set()
+        self._partly_scored = scoring.partly_scored_cases() if scoring else set()
 
-def helper_limits(limits: Limits) -> RunLimits:
-    return RunLimits(limits.helper_time_s, limits.helper_memory_mib, limits.helper_output_mib << 20)
+    def check(self, case: Case, output: Blob, feedback: Mapping[str, Blob] = {}) -> Evaluation:
+        """Every checker must accept. The first that gives a score or a next pass is followed."""
+        if not self._checkers:
+            if difference := compare(case.answer, output, case.comparison):
+                return Evaluation(Verdict.WA, difference.message, difference=difference)
+            return ACCEPTED
+        result = ACCEPTED
+        for helper, program in self._checkers:
+            latest = self._call(helper, program, case, output, feedback)
+            if latest.verdict is Verdict.AC and self._only_passes_or_fails(case):
+                latest = self._all_or_nothing(latest, helper, case, program)
+            if latest.verdict is not Verdict.AC:
+                return latest
+            if (result.score, result.score_fraction, result.next_input) == (None, None, None):
+                result = latest
+        return result
 
+    def check_interaction(self, case: Case, interactor: Helper, accepted: Evaluation) -> Evaluation:
+        """Finish the evaluation of a conversation that the interactor has accepted."""
+        if self._only_passes_or_fails(case):
+            accepted = self._all_or_nothing(accepted, interactor, case)
+        if accepted.verdict is not Verdict.AC or interactor.protocol != "testlib":
+            return accepted
+        checked = self.check(case, accepted.interactor_output) if self._checkers else accepted
+        return _lesser_score(checked, accepted) if checked.verdict is Verdict.AC else checked
 
-def build_helper(engine: Engine, helper: Helper, limits: Limits, role: str) -> Program:
-    try:
-        return engine.build_helper(helper.source, limits)
-    except BuildError as error:
-        raise JudgeError(
-            f"the {role} {helper.source.name} does not compile:\n{error.output}"
-        ) from error
-    except ToolchainError as error:
-        raise ToolchainError(f"the {role} {helper.source.name} cannot run: {error}") from error
-    except UsageError as error:
-        raise ProblemError(f"the {role} cannot run: {error}") from error
+    def _only_passes_or_fails(self, case: Case) -> bool:
+        if case.name in self._grouped:
+            return case.name not in self._partly_scored
+        return not self._scored  # a new input, which may come to be in any group
 
-
-class Call:
-    """One call of a checker or an interactor."""
-
-    def __init__(
+    def _call(
         self,
         helper: Helper,
-        role: str,
-        limits: RunLimits,
+        program: Program,
         case: Case,
-        given: Blob,
-        kept: Mapping[str, Blob],
-    ) -> None:
-        self._helper, self._role, self._limits = helper, role, limits
-        self._left: dict[str, bytes] = {}
-        self._overflowed = False
-        self.files: dict[str, Blob] = {"input": given, "answer": case.answer, "feedback/": EMPTY}
-        self.files |= kept
-        third = "{scratch}/feedback/"
-        if helper.protocol == "icpc":
-            self.args = ("{scratch}/input", "{scratch}/answer", third, *case.checker_args)
+        output: Blob,
+        feedback: Mapping[str, Blob],
+    ) -> Evaluation:
+        from hardcase._judging.checker_call import CheckerCall
+
+        call = CheckerCall(helper, "checker", self._limits, case, feedback)
+        stdin, files = call.given(output)
+        run = self._engine.run(program, stdin, self._limits, call.args, files, call.collect)
+        return call.evaluation(run)
+
+    def _all_or_nothing(
+        self, accepted: Evaluation, helper: Helper, case: Case, checker: Program | None = None
+    ) -> Evaluation:
+        """Where a test can only pass or fail, part of its points is a failure."""
+        if helper.protocol != "testlib":  # the ICPC convention ignores a score in such a test
+            return accepted
+        if accepted.score_fraction is not None and accepted.score_fraction < 1:
+            return _partly_right(accepted, f"{accepted.score_fraction:.0%} of the points")
+        points = accepted.score
+        if points is None:
+            return accepted
+        # testlib's points have no stated maximum, so the checker is asked what the answer earns.
+        best = (
+            self._call(helper, checker, case, case.answer, {}) if checker and points > 0 else None
+        )
+        if best and best.verdict is Verdict.AC:
+            full = best.score is not None and (
+                points > best.score or same_score(points, best.score)
+            )
+        elif points < 1 or points in (1, 100):
+            full = points >= 1
         else:
-            output = _TESTLIB_OUTPUT if role == "interactor" else "output"
-            self.args = ("{scratch}/input", f"{{scratch}}/{output}", "{scratch}/answer")
-
-    def on(self, output: Blob) -> tuple[Blob, Files]:
-        """The standard input and the files with which a checker is given `output`."""
-        if self._helper.protocol == "icpc":
-            return output, self.files
-        return EMPTY, self.files | {"output": output}
-
-    def collect(self, scratch: str) -> None:
-        room = max(self._limits.output_bytes, 64 << 20)
-        self._left.clear()
-        for name, path in left_behind(scratch):
-            if name.startswith("feedback/") and room >= 0:
-                self._left[name] = FileBlob(path).read(room + 1)
-                room -= len(self._left[name])
-        self._overflowed = room < 0
-
-    def accepts(self, run: Run) -> bool:
-        good = (ICPC_ACCEPT,) if self._helper.protocol == "icpc" else (0, _TESTLIB_POINTS)
-        partly = self._helper.protocol == "testlib" and _PARTLY.match(decode(run.stderr[:99]))
-        return run.stopped is None and (run.exit_code in good or bool(partly))
-
-    def ruling(self, run: Run) -> Ruling:
-        try:
-            if run.stopped or run.signal:
-                raise JudgeError(f"failed: {describe_failure(run, self._limits)}")
-            if self._overflowed:
-                raise JudgeError("wrote too much feedback")
-            return self._icpc(run) if self._helper.protocol == "icpc" else self._testlib(run)
-        except JudgeError as error:
-            said = self._text("judgeerror.txt") or self._text("judgemessage.txt")
-            said = said or _shortened(run.stderr[-_MESSAGE_CHARS:])
-            message = f"the {self._role} {self._helper.source.name} {error}"
-            return Ruling(Verdict.JE, f"{message}\n{said}".strip())
-
-    def _icpc(self, run: Run) -> Ruling:
-        if run.exit_code not in (ICPC_ACCEPT, ICPC_REJECT):
-            raise JudgeError(f"exited with status {run.exit_code}, not 42 (accept) or 43 (reject)")
-        accepted = run.exit_code == ICPC_ACCEPT
-        next_input = self._left.pop(_NEXT_PASS, None)
-        if next_input is not None and not accepted:
-            raise JudgeError("rejected the output, yet asked for another pass")
-        said = self._text("judgemessage.txt") or self._text("teammessage.txt")
-        if not accepted:
-            said = said or _shortened(run.stderr or run.stdout.read(_MESSAGE_CHARS))
-        return Ruling(
-            Verdict.AC if accepted else Verdict.WA,
-            said or ("" if accepted else f"the {self._role} rejected the output"),
-            self._text("teammessage.txt"),
-            self._number("score.txt"),
-            self._number("score_multiplier.txt"),
-            None if next_input is None else MemoryBlob(next_input),
-            {name: MemoryBlob(content) for name, content in self._left.items()},
-        )
-
-    def _testlib(self, run: Run) -> Ruling:
-        said = _shortened(run.stderr)
-        output = MemoryBlob(self._left.get(_TESTLIB_OUTPUT, b""))
-        if found := _PARTLY.match(said):
-            if not int(found[1]):
-                return Ruling(Verdict.WA, said)
-            return Ruling(Verdict.AC, said, score_fraction=int(found[1]) / 100, output=output)
-        # Python and Java also exit with 1 when they crash.
-        crashed = re.search(
-            r"(?m)^(Traceback \(most recent|Exception in thread |\w+Error\b.*:)", said
-        )
-        if run.exit_code in _TESTLIB_REJECT and not crashed:
-            return Ruling(Verdict.WA, said or f"the {self._role} rejected the output")
-        if run.exit_code == 0:
-            return Ruling(Verdict.AC, said, output=output)
-        if run.exit_code == _TESTLIB_POINTS and (found := re.search(r"points (\S+)", said)):
-            return Ruling(Verdict.AC, said, score=_finite(found[1], "its points"), output=output)
-        raise JudgeError(f"failed with exit status {run.exit_code}")
-
-    def _text(self, name: str) -> str:
-        return _shortened(self._left.get(f"feedback/{name}", b""))
-
-    def _number(self, name: str) -> float | None:
-        return _finite(self._text(name), name) if f"feedback/{name}" in self._left else None
+            return Evaluation(
+                Verdict.JE,
+                f"{helper.source.name} gave {points:g} points on a test that only passes or fails,"
+                " and nothing says how many are full marks; give the test a group with points",
+            )
+        return accepted if full else _partly_right(accepted, f"{points:g} points")
 
 
-def _finite(text: str, what: str) -> float:
-    try:
-        if math.isfinite(number := float(text)):
-            return number
-    except ValueError:
-        pass
-    raise JudgeError(f"gave {text[:40]!r} as {what}, which is not a number")
+def _partly_right(accepted: Evaluation, earned: str) -> Evaluation:
+    message = f"only {earned}, where a test passes or fails\n{accepted.message}".strip()
+    return Evaluation(Verdict.WA, message, accepted.feedback)
 
 
-def _shortened(content: bytes) -> str:
-    text = decode(content[: 4 * _MESSAGE_CHARS]).replace("\r\n", "\n").strip()
-    return visible(text[:_MESSAGE_CHARS]) + ("…" if len(text) > _MESSAGE_CHARS else "")
+def _lesser_score(checked: Evaluation, conversed: Evaluation) -> Evaluation:
+    """A checker cannot give back what the interactor has taken away."""
+    both = (checked, conversed)
+    points = min((each.score for each in both if each.score is not None), default=None)
+    fractions = (each.score_fraction for each in both if each.score_fraction is not None)
+    fraction = min(fractions, default=None)
+    if points is not None and fraction is not None:
+        points, fraction = points * fraction, None
+    unscored = (checked.score, checked.score_fraction) == (None, None)
+    message = conversed.message if unscored and (points, fraction) != (None, None) else None
+    return replace(
+        checked, score=points, score_fraction=fraction, message=message or checked.message
+    )

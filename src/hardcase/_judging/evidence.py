@@ -62,6 +62,11 @@ class Transcript:
     def __call__(self, from_submission: bool, said: bytes) -> None:
         self._add(">" if from_submission else "<", said)
 
+    def exchange(self, given: Blob, output: Blob) -> None:
+        """Record a run that read all its input and then answered."""
+        self(False, given.read(_TRANSCRIPT_BYTES))
+        self(True, output.read(_TRANSCRIPT_BYTES))
+
     def next_pass(self) -> None:
         self._add("", b"---")
 

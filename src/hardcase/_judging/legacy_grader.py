@@ -7,9 +7,14 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
+from hardcase._blob import MemoryBlob
 from hardcase._errors import JudgeError
+from hardcase._judging.engine import Engine
+from hardcase._judging.helpers import build_helper, helper_limits
 from hardcase._judging.results import Verdict
-from hardcase._problem.model import Helper, LegacyGrading
+from hardcase._judging.verdict import describe_failure
+from hardcase._problem.model import Helper, LegacyGrading, Problem
+from hardcase._text import decode
 
 # Runs a grader with its arguments and standard input; returns its output or raises JudgeError.
 CustomGrader = Callable[[Helper, Sequence[str], str], str]
@@ -34,6 +39,19 @@ _TOLD_AS = {Verdict.MLE: Verdict.RTE, Verdict.OLE: Verdict.WA}
 class Grade(Struct, frozen=True):
     verdict: Verdict
     score: float
+
+
+def custom_grader(engine: Engine, problem: Problem) -> CustomGrader:
+    def call(grader: Helper, args: Sequence[str], lines: str) -> str:
+        program = build_helper(engine, grader, problem.limits, "grader")
+        limits = helper_limits(problem.limits)
+        run = engine.run(program, MemoryBlob(lines.encode()), limits, args)
+        if not run.ok:
+            cause = describe_failure(run, limits)
+            raise JudgeError(f"the grader {grader.source.name} failed: {cause}")
+        return decode(run.stdout.read(4096))
+
+    return call
 
 
 def grade_members(

@@ -92,3 +92,17 @@ class Result(Struct, frozen=True, kw_only=True):
     message: str = ""  # for CE and JE
     compiler_output: str = ""
     warnings: tuple[str, ...] = ()
+    likely_cause: str = ""  # of a failure, where the evidence is plain; it can quote the test
+    # Runs on inputs that have no answer. AC says only that such a run ended well.
+    unjudged: tuple[CaseResult, ...] = ()
+
+
+class Timing(Struct, frozen=True, kw_only=True):
+    """A reference's slowest test."""
+
+    case: str
+    cpu_s: float  # the median of the runs
+    runs_s: tuple[float, ...]
+    cut_off: bool = False
+    at_most_s: float | None = None  # what the margin asks of a reference that must be fast
+    at_least_s: float | None = None  # and of one that must be too slow

@@ -27,7 +27,7 @@ class Scored(Struct, frozen=True, kw_only=True):
 
 def score(root: Group, run: RunCases, *, run_all: bool, custom_grader: CustomGrader) -> Scored:
     """Judge as many tests as the score depends on. `run_all` runs more, to the same score."""
-    scorer = _Scorer(run, custom_grader)
+    scorer = _Scorer(run, custom_grader, root.partly_scored_cases())
     message = ""
     try:
         if run_all:
@@ -58,7 +58,8 @@ def score(root: Group, run: RunCases, *, run_all: bool, custom_grader: CustomGra
 
 
 class _Scorer:
-    def __init__(self, run: RunCases, custom_grader: CustomGrader) -> None:
+    def __init__(self, run: RunCases, custom_grader: CustomGrader, partly_scored: set[str]) -> None:
+        self._partly_scored = partly_scored
         self._run = run
         self._custom_grader = custom_grader
         self.known: dict[str, CaseResult] = {}
@@ -140,7 +141,11 @@ class _Scorer:
         verdict = next((g.verdict for g in grades if g.verdict is not Verdict.AC), Verdict.AC)
         scores = [grade.score for grade in grades]
         if group.aggregation == "pass-fail":
-            return Grade(verdict, (group.max_score or 0.0) if verdict is Verdict.AC else 0.0)
+            # A test that another group scores in part is accepted, yet has not passed here.
+            shared = self._partly_scored & self.known.keys() & {case.name for case in group.cases()}
+            fractions = (self.known[name].score_fraction for name in shared)
+            passed = verdict is Verdict.AC and all(each is None or each >= 1 for each in fractions)
+            return Grade(verdict, (group.max_score or 0.0) if passed else 0.0)
         total = math.fsum(scores) if group.aggregation == "sum" else min(scores, default=0.0)
         if _exceeds(total, group.max_score):
             raise JudgeError(

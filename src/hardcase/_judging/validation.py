@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from hardcase._errors import JudgeError, ProblemError, ToolchainError
-from hardcase._judging.checkers import ICPC_ACCEPT, build_helper, helper_limits
 from hardcase._judging.engine import Engine
 from hardcase._judging.evidence import both_ends
+from hardcase._judging.helpers import ICPC_ACCEPT, build_helper, helper_limits
 from hardcase._judging.verdict import describe_failure
 from hardcase._problem.model import Case, Helper, Problem
 from hardcase._programs.languages import language_named
 from hardcase._programs.program import Program
 
 
-class Validation:
-    """Safe to share between threads. A package's validator that cannot run here is skipped."""
+class InputValidator:
+    """Holds inputs to the problem's format and validators, from any thread."""
 
     def __init__(self, engine: Engine, problem: Problem) -> None:
         engine.hide(problem.secret_paths)
@@ -35,6 +35,7 @@ class Validation:
                 self.warnings += (f"{error}; skipped",)
 
     def fault(self, case: Case) -> str | None:
+        """Say why the input is invalid, or return None."""
         declared = self._problem.input_format
         if declared and (fault := declared.fault(case.input.read())):
             return fault

@@ -98,9 +98,20 @@ class Task(Struct, frozen=True):
         """Whether a test has one output, which can be judged with no program running."""
         return self.interactor is None and self.passes == 1
 
+    @property
+    def needs_answers(self) -> bool:
+        return self.interactor is None
+
 
 class StandardStreams(Task, frozen=True):
     """The input is standard input, and the output is standard output."""
+
+
+class NamedFiles(Task, frozen=True):
+    """The input and the output are files in the working folder. None keeps the standard stream."""
+
+    input_name: str | None
+    output_name: str | None
 
 
 class Interactive(Task, frozen=True):
@@ -128,8 +139,8 @@ class MultiPass(Task, frozen=True):
         return self.max_passes
 
 
-def task_with(interactor: Helper | None, max_passes: int) -> Task:
-    each_pass = Interactive(interactor) if interactor else StandardStreams()
+def task_with(interactor: Helper | None, max_passes: int, files: NamedFiles | None = None) -> Task:
+    each_pass = Interactive(interactor) if interactor else files or StandardStreams()
     return MultiPass(each_pass, max_passes) if max_passes > 1 else each_pass
 
 
@@ -180,6 +191,15 @@ class Group(Struct, frozen=True, kw_only=True):
         """A legacy pass-fail package has groups too, but takes only their verdict."""
         return self.legacy is None or self.legacy.scored
 
+    def partly_scored_cases(self) -> set[str]:
+        """The tests within this group that may earn part of their points and still be accepted."""
+        names = set()
+        for group in self.groups():
+            pass_fail = group.aggregation == "pass-fail" and group.max_score != 0
+            if group.legacy.scored if group.legacy else group.strict or not pass_fail:
+                names |= {member.name for member in group.members if isinstance(member, Case)}
+        return names
+
     def cases(self) -> Iterator[Case]:
         for member in self.members:
             if isinstance(member, Group):
@@ -213,6 +233,9 @@ class Claim(Struct, frozen=True, kw_only=True):
     message: str = ""  # the checker says this on some test
     time_bound: Literal["lower", "upper"] | None = None  # what its times are to the time limit
     exhaustive: bool = False  # worth running every test even after one has timed out
+
+    def covers(self, case_name: str) -> bool:
+        return self.cases is None or case_name in self.cases
 
 
 class Reference(Struct, frozen=True, kw_only=True):
@@ -254,6 +277,14 @@ class Recipe(Struct, frozen=True, kw_only=True):
     public: bool = False
     hint: str = ""
     validator_args: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return f"test {self.name}" + (f" ({self.origin})" if self.origin else "")
+
+    @property
+    def seeded_args(self) -> tuple[str, ...]:
+        return tuple(arg.replace("{seed}", str(self.seed)) for arg in self.args)
 
 
 class Plan(Struct, frozen=True, kw_only=True):
@@ -299,3 +330,8 @@ class Problem(Struct, frozen=True, kw_only=True):
     # forgiven, Python may mean PyPy, and a reference or validator that cannot run here is skipped.
     foreign_toolchains: bool = False
     lease: object = None  # keeps its files in the cache, if they were unpacked or made there
+
+    @property
+    def accepts_its_answers(self) -> bool:
+        """Whether whatever a solution prints is sure to be accepted once it is the answer."""
+        return self.task.has_one_output and not self.checkers

@@ -100,8 +100,10 @@ def _mutants(report: AuditReport, style: Style, limit: int | None) -> Iterator[s
         yield f"{title}: the tests catch {score.caught} of {judged} ({percent}%)"
     for mutation in report.mutations:
         yield f"  {_line(mutation.reference)}: {_tally(mutation)}"
-        alike = [mutant for mutant in mutation.mutants if mutant.outcome == "not-told-apart"]
-        yield from _some([style.dim(f"    {_alike(mutant)}") for mutant in alike], limit, "    ")
+        survivors = [mutant for mutant in mutation.mutants if mutant.outcome == "not-told-apart"]
+        yield from _some(
+            [style.dim(f"    {_survivor(mutant)}") for mutant in survivors], limit, "    "
+        )
 
 
 def _tally(mutation: Mutation) -> str:
@@ -112,7 +114,7 @@ def _tally(mutation: Mutation) -> str:
         (count["not-built"], "did not compile"),
         (count["error"], "broke the problem's own programs"),
         (mutation.not_tried, "not tried for lack of time"),
-        (count["not-told-apart"], "not told apart"),
+        (count["not-told-apart"], "survived"),
     ):
         parts += [f"{number} {words}"] if number else []
     return ", ".join(parts) or "nothing to change"
@@ -134,7 +136,7 @@ def _common_start(first: str, second: str) -> str:
     return "".join(char for char, _ in pairs)
 
 
-def _alike(mutant: MutantResult) -> str:
+def _survivor(mutant: MutantResult) -> str:
     effort = counted(mutant.inputs_tried, "input") if mutant.inputs_tried else "not stress-tested"
     return f"{_change(mutant)}  ({mutant.message or effort})"
 

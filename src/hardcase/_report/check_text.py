@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
+from hardcase._judging.results import Timing
 from hardcase._report.style import Style
 from hardcase._text import counted, visible
-from hardcase._workflows.check.results import CheckReport, ReferenceReport, Timing
+from hardcase._workflows.check.results import CheckReport, ReferenceReport
 
 _BAR_WIDTH = 12
 _FAULTS_SHOWN = 10

@@ -27,15 +27,15 @@ def stress_document(result: StressResult) -> dict[str, object]:
         "problem": result.problem,
         "submission": result.submission,
         "against": result.against,
-        **finding_document(result.hunt.finding),
+        **finding_document(result.search.finding),
         "verdict": result.verdict,
         "compiler_output": result.compiler_output,
         "slowest": result.measure,
         "seed": result.seed,
-        "tried": result.hunt.tried,
-        "exhausted": result.hunt.exhausted,
-        "search_s": round(result.hunt.search_s, 3),
-        "shrink_runs": result.hunt.shrink_runs,
+        "tried": result.search.tried,
+        "exhausted": result.search.exhausted,
+        "search_s": round(result.search.search_s, 3),
+        "shrink_runs": result.search.shrink_runs,
         "elapsed_s": round(result.elapsed_s, 3),
         "saved_as": result.saved_as,
         "limits": result.limits,
@@ -45,25 +45,25 @@ def stress_document(result: StressResult) -> dict[str, object]:
 
 
 def stress_text(result: StressResult, style: Style) -> str:
-    hunt = result.hunt
+    search = result.search
     if result.compiler_output is not None:
         headline = f"{style.verdict(Verdict.CE)}  {style.bold(VERDICT_NAMES[Verdict.CE])}"
         return "\n".join([*_abridged(result.compiler_output), "", headline])
-    effort = f"{counted(hunt.tried, 'input')} in {hunt.search_s:.1f} s"
-    if hunt.finding is None:
+    effort = f"{counted(search.tried, 'input')} in {search.search_s:.1f} s"
+    if search.finding is None:
         lines = [f"{style.bold('Nothing found')}: no failure on {effort}."]
-        if hunt.exhausted:
+        if search.exhausted:
             lines.append("There were no other inputs to try.")
         else:
             lines.append("That is no proof. Another --seed or a longer --budget tries others.")
     elif result.measure:
-        lines = [*_worst_case(result, hunt.finding, style), style.dim(f"tried {effort}")]
+        lines = [*_worst_case(result, search.finding, style), style.dim(f"tried {effort}")]
     else:
         effort = f"tried {effort}"
-        if hunt.shrink_runs:
-            shrink_s = result.elapsed_s - hunt.search_s
-            effort += f", then {hunt.shrink_runs:,} smaller ones in {shrink_s:.1f} s"
-        lines = [finding_text(hunt.finding, style), style.dim(effort)]
+        if search.shrink_runs:
+            shrink_s = result.elapsed_s - search.search_s
+            effort += f", then {search.shrink_runs:,} smaller ones in {shrink_s:.1f} s"
+        lines = [finding_text(search.finding, style), style.dim(effort)]
     if result.saved_as:
         lines.append(f"saved as test {style.bold(visible(result.saved_as))}")
     against = f" · against {result.against}" if result.against and not result.measure else ""

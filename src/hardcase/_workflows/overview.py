@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from hardcase._blob import Blob
 from hardcase._errors import HardcaseError
 from hardcase._formats.load import load_problem, problem_set
-from hardcase._judging.case import applied_limits
+from hardcase._judging.limits import applied_limits
 from hardcase._problem.model import Comparison, Problem, Sample
 from hardcase._programs.languages import languages
 from hardcase._text import decode

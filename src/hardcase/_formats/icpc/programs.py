@@ -18,7 +18,7 @@ from hardcase._problem.model import Helper, Source
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")
 _SCRIPTS = {"build", "run"}
-_TESTLIB_CALL = rb"\bregister(?:TestlibCmd|Interaction|Validation)\s*\("
+_TESTLIB_CALL = rb"\bregister(?:TestlibCmd|Interaction|InputValidator)\s*\("
 _EXIT_42 = rb"(?:return|exit|EXIT_CODE|DOMJUDGE|KATTIS)[\s(=]*(?:42|43)\b|\bEXIT_AC\b"
 # Translates and runs a Checktestdata script in the sandbox, like any other validator.
 _CHECKTESTDATA_DRIVER = """\

@@ -82,7 +82,7 @@ def live_folder(plan: Plan) -> Path:
 def describe(recipe: Recipe, plan: Plan) -> str:
     """The recipe in words. It changes whenever the recipe does."""
     if recipe.generator:
-        words = [source_name(recipe, plan) or "", *generator_args(recipe)]
+        words = [source_name(recipe, plan) or "", *recipe.seeded_args]
         text = " ".join(word if word.split() == [word] else repr(word) for word in words)
     elif recipe.draw is not None:
         request = ", ".join(f"{key}: {value}" for key, value in sorted(recipe.draw.items()))
@@ -90,10 +90,6 @@ def describe(recipe: Recipe, plan: Plan) -> str:
     else:
         text = f"input {_short_hash(recipe.text or b'')}"
     return text if recipe.output is None else f"{text}, output {_short_hash(recipe.output)}"
-
-
-def generator_args(recipe: Recipe) -> tuple[str, ...]:
-    return tuple(arg.replace("{seed}", str(recipe.seed)) for arg in recipe.args)
 
 
 def source_name(recipe: Recipe, plan: Plan) -> str | None:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from hardcase._blob import EMPTY, MemoryBlob
 from hardcase._errors import ProblemError
 from hardcase._inputs.format import InputFormat
-from hardcase._judging.validation import Validation
+from hardcase._judging.validation import InputValidator
 from hardcase._problem.model import Case
 from hardcase._text import decode
-from hardcase._workflows.audit.bench import Bench
+from hardcase._workflows.audit.context import AuditContext
 from hardcase._workflows.audit.results import Hole, UnreachedBound
 
 if TYPE_CHECKING:
@@ -31,16 +31,16 @@ def duplicates(cases: Sequence[Case]) -> tuple[tuple[str, ...], ...]:
 
 
 def unreached_bounds(
-    bench: Bench, input_format: InputFormat, seed: int
+    context: AuditContext, input_format: InputFormat, seed: int
 ) -> tuple[int, list[UnreachedBound], list[Hole]]:
     """Return how many ends of bounds there are, those that no test is at, and inputs that are."""
-    reaches = input_format.reach(_valid_inputs(bench, input_format))
+    reaches = input_format.reach(_valid_inputs(context, input_format))
     holes: list[Hole] = []
     closed_by: dict[int, str] = {}
     for index, reach in enumerate(reaches):
         if reach.reached or index in closed_by or reach.request is None:
             continue
-        for content, drawn in _draws(bench, input_format, reach.request, seed):
+        for content, drawn in _draws(context, input_format, reach.request, seed):
             if drawn[index].reached:
                 holes.append(Hole(id=f"reach-{reach.name}-{reach.side}", input=decode(content)))
                 closed_by = {
@@ -62,20 +62,20 @@ def unreached_bounds(
     return len(reaches), unreached, holes
 
 
-def _valid_inputs(bench: Bench, input_format: InputFormat) -> Iterator[bytes]:
-    for case in bench.problem.cases:
+def _valid_inputs(context: AuditContext, input_format: InputFormat) -> Iterator[bytes]:
+    for case in context.problem.cases:
         content = case.input.read()
         if fault := input_format.fault(content):
-            bench.faults.append(f"test {case.name} is not valid: {fault}")
+            context.faults.append(f"test {case.name} is not valid: {fault}")
         else:
             yield content
 
 
 def _draws(
-    bench: Bench, input_format: InputFormat, request: Mapping[str, object], seed: int
+    context: AuditContext, input_format: InputFormat, request: Mapping[str, object], seed: int
 ) -> Iterator[tuple[bytes, tuple[Reach, ...]]]:
     """Yield inputs that the problem's validator programs accept too, with what each reaches."""
-    validation = Validation(bench.engine, bench.problem)
+    validation = InputValidator(context.engine, context.problem)
     for attempt in range(_DRAWS_PER_BOUND):
         try:
             content = input_format.draw(request, seed + attempt)

@@ -16,10 +16,12 @@ from msgspec import Struct
 
 from hardcase._errors import JudgeError, ProblemError
 from hardcase._problem.model import Case
-from hardcase._workflows.audit.bench import Bench
-from hardcase._workflows.stress.hunt import Hunter
-from hardcase._workflows.stress.offers import Offer
-from hardcase._workflows.stress.referee import TrustedFailedError, about
+from hardcase._workflows.audit.context import AuditContext
+from hardcase._workflows.stress import (
+    CandidateInput,
+    FailureSearch,
+    TrustedFailedError,
+)
 
 if TYPE_CHECKING:
     from hardcase._inputs.syntax.nodes import Record
@@ -32,88 +34,98 @@ _CORNERS = (
 )
 _CORNERS_SHARE = 0.05  # of the budget, as is the next
 _CLIMB_SHARE = 0.08
-_PATIENCE = 1000  # changes in a row that make the answer no larger
+_MOST_FRUITLESS_CHANGES = 1000  # changes in a row that make the answer no larger
 _SMALL_BYTES = 1000
 _ANSWER_BYTES = 1 << 16
 
 
-class Probe(Struct, frozen=True):
-    offer: Offer
+class ExtremeInput(Struct, frozen=True):
+    candidate: CandidateInput
     case: Case
 
 
-class _Height(Struct):
+class _Scored(Struct):
     magnitude: int
-    probe: Probe
+    extreme: ExtremeInput
     record: Record | None = None  # read when it is first changed
 
 
-def corners(bench: Bench, hunter: Hunter, seed: int) -> list[Probe]:
+def corners(context: AuditContext, searcher: FailureSearch, seed: int) -> list[ExtremeInput]:
     """The largest sizes with values at their bounds, less those that are tests already."""
-    input_format = bench.problem.input_format
-    in_time = _timer(bench, _CORNERS_SHARE)
-    known = {case.input.sha256() for case in bench.problem.cases}
-    probes = []
+    input_format = context.problem.input_format
+    in_time = _timer(context, _CORNERS_SHARE)
+    known = {case.input.sha256() for case in context.problem.cases}
+    extremes_found = []
     for request in itertools.takewhile(lambda _: in_time(), _CORNERS):
         try:
             content = input_format.draw(request, seed) if input_format else None
         except ProblemError:  # the format rules this corner out
             continue
-        probe = _answered(hunter, Offer(content, "drawn at its bounds")) if content else None
-        if probe and (digest := probe.case.input.sha256()) not in known:
+        extreme = (
+            _answered(searcher, CandidateInput(content, "drawn at its bounds")) if content else None
+        )
+        if extreme and (digest := extreme.case.input.sha256()) not in known:
             known.add(digest)
-            probes.append(probe)
-    return probes
+            extremes_found.append(extreme)
+    return extremes_found
 
 
-def larger_answer(bench: Bench, hunter: Hunter, starts: list[Probe]) -> Probe | None:
-    """Climb from the input with the largest number in its answer, by small random changes.
+def larger_answer(
+    context: AuditContext, searcher: FailureSearch, starts: list[ExtremeInput]
+) -> ExtremeInput | None:
+    """Hill-climb from the input with the largest number in its answer, by small random changes.
 
-    Return the summit if it is higher than every start and every test.
+    Return the best input if its number is larger than that of every start and every test.
     """
-    offers = hunter.offers
-    probes = itertools.chain((Probe(offers.of_test(case), case) for case in offers.tests), starts)
-    heights = (_Height(_magnitude(probe.case), probe) for probe in probes)
-    best = max(heights, key=lambda height: height.magnitude, default=None)
-    if best is None or best.magnitude == 0 or offers.spec is None:
+    candidates = searcher.candidates
+    extremes_found = itertools.chain(
+        (ExtremeInput(candidates.of_test(case), case) for case in candidates.tests), starts
+    )
+    all_scored = (_Scored(_magnitude(extreme.case), extreme) for extreme in extremes_found)
+    best = max(all_scored, key=lambda scored: scored.magnitude, default=None)
+    if best is None or best.magnitude == 0 or candidates.spec is None:
         return None
     to_beat = best.magnitude
 
-    def step(number: int) -> _Height | None:
+    def step(number: int) -> _Scored | None:
         assert best
         parent = best
-        parent.record = parent.record or offers.parsed(parent.probe.offer.data)
-        rng = offers.rng(number)
-        offer = parent.record and offers.changed(parent.probe.offer, parent.record, rng)
-        probe = _answered(hunter, offer) if offer else None
-        return _Height(_magnitude(probe.case), probe) if probe else None
+        parent.record = parent.record or candidates.parsed(parent.extreme.candidate.data)
+        rng = candidates.rng(number)
+        candidate = parent.record and candidates.changed(
+            parent.extreme.candidate, parent.record, rng
+        )
+        extreme = _answered(searcher, candidate) if candidate else None
+        return _Scored(_magnitude(extreme.case), extreme) if extreme else None
 
-    in_time = _timer(bench, _CLIMB_SHARE)
+    in_time = _timer(context, _CLIMB_SHARE)
     stale = 0
-    numbers = itertools.takewhile(lambda _: in_time() and stale < _PATIENCE, itertools.count())
-    with closing(bench.engine.in_order(step, numbers)) as steps:
-        for height in steps:
-            stale = 0 if height and height.magnitude > best.magnitude else stale + 1
+    numbers = itertools.takewhile(
+        lambda _: in_time() and stale < _MOST_FRUITLESS_CHANGES, itertools.count()
+    )
+    with closing(context.engine.in_order(step, numbers)) as steps:
+        for scored in steps:
+            stale = 0 if scored and scored.magnitude > best.magnitude else stale + 1
             # Moving along a plateau finds the next slope, but growing there only slows each step.
-            if height and (stale == 0 or _is_level_and_no_longer(height, best)):
-                best = height
-            bench.step()
-    return best.probe if best.magnitude > to_beat else None
+            if scored and (stale == 0 or _is_equal_and_no_longer(scored, best)):
+                best = scored
+            context.step()
+    return best.extreme if best.magnitude > to_beat else None
 
 
-def _is_level_and_no_longer(height: _Height, best: _Height) -> bool:
-    room_bytes = max(len(best.probe.offer.data), _SMALL_BYTES)
-    return height.magnitude == best.magnitude and len(height.probe.offer.data) <= room_bytes
+def _is_equal_and_no_longer(scored: _Scored, best: _Scored) -> bool:
+    room_bytes = max(len(best.extreme.candidate.data), _SMALL_BYTES)
+    return scored.magnitude == best.magnitude and len(scored.extreme.candidate.data) <= room_bytes
 
 
-def _answered(hunter: Hunter, offer: Offer) -> Probe | None:
+def _answered(searcher: FailureSearch, candidate: CandidateInput) -> ExtremeInput | None:
     try:
-        case = hunter.referee.case(offer)
+        case = searcher.oracle.case(candidate)
     except TrustedFailedError as error:
-        if hunter.referee.stand_in:
+        if searcher.oracle.may_be_brute_force:
             return None
-        raise JudgeError(f"{error}{about(offer)}") from error
-    return Probe(offer, case) if case else None
+        raise JudgeError(f"{error}{candidate.whereabouts()}") from error
+    return ExtremeInput(candidate, case) if case else None
 
 
 def _magnitude(case: Case) -> int:
@@ -121,7 +133,7 @@ def _magnitude(case: Case) -> int:
     return max(map(int, whole_parts), default=0)
 
 
-def _timer(bench: Bench, share: float) -> Callable[[], bool]:
+def _timer(context: AuditContext, share: float) -> Callable[[], bool]:
     """Tell whether this stage is still within its share of the budget and of the time left."""
-    deadline = time.monotonic() + min(bench.budget_s * share, bench.left_s() / 4)
+    deadline = time.monotonic() + min(context.budget_s * share, context.left_s() / 4)
     return lambda: time.monotonic() < deadline

@@ -11,15 +11,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import JudgeError, ProblemError, UsageError
-from hardcase._judging.case import applied_limits
+from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import Verdict
 from hardcase._problem.model import Case
 from hardcase._text import decode
 from hardcase._workflows.audit import extremes
-from hardcase._workflows.audit.bench import Bench, does_worse
+from hardcase._workflows.audit.context import AuditContext, does_worse
 from hardcase._workflows.audit.results import Hole
-from hardcase._workflows.stress.hunt import Finding, Hunter
-from hardcase._workflows.stress.suspect import Suspect
+from hardcase._workflows.stress import (
+    FailureSearch,
+    Finding,
+    judge_under_test,
+)
 
 if TYPE_CHECKING:
     from hardcase._programs.program import Program
@@ -42,78 +45,82 @@ class Survivor(Struct, frozen=True):
         return _KNOWN_WRONG_WEIGHT if self.original is None else 1
 
 
-class Search(Struct, frozen=True):
+class HoleSearch(Struct, frozen=True):
     hole: str | None = None
     inputs_tried: int = 0
     message: str = ""
 
 
 def search_for_holes(
-    bench: Bench,
+    context: AuditContext,
     survivors: Sequence[Survivor],
     known: Sequence[Hole],
     trusted: Program | None,
     seed: int,
-) -> tuple[list[Search], list[Hole]]:
+) -> tuple[list[HoleSearch], list[Hole]]:
     """Return the outcome for each survivor, and the holes besides those `known`."""
-    searches: list[Search] = []
+    searches: list[HoleSearch] = []
     finder = None
     try:
         if survivors:
-            finder = _Finder(bench, known, trusted, seed)
+            finder = _HoleFinder(context, known, trusted, seed)
             finder.prepare(climb=any(survivor.may_overflow for survivor in survivors))
             for index, survivor in enumerate(survivors):
-                fair_s = bench.left_s() / sum(waiting.weight for waiting in survivors[index:])
-                budget_s = min(bench.budget_s * _SEARCH_SHARE, fair_s) * survivor.weight
+                fair_s = context.left_s() / sum(waiting.weight for waiting in survivors[index:])
+                budget_s = min(context.budget_s * _SEARCH_SHARE, fair_s) * survivor.weight
                 searches.append(finder.search(survivor, budget_s))
-                bench.step()
+                context.step()
             searches = list(map(finder.look_again, survivors, searches))
-            bench.notes += finder.hunter.warnings
+            context.notes += finder.searcher.warnings
     except (UsageError, ProblemError) as error:  # there is no way to make or to answer new inputs
-        bench.notes.append(f"programs that pass every test were not stress-tested: {error}")
+        context.notes.append(f"programs that pass every test were not stress-tested: {error}")
     except JudgeError as error:
-        bench.errors.append(f"while stress-testing: {error}")
-    return searches + [Search()] * (len(survivors) - len(searches)), finder.holes if finder else []
+        context.errors.append(f"while stress-testing: {error}")
+    return searches + [HoleSearch()] * (
+        len(survivors) - len(searches)
+    ), finder.holes if finder else []
 
 
-class _Finder:
+class _HoleFinder:
     def __init__(
-        self, bench: Bench, known: Sequence[Hole], trusted: Program | None, seed: int
+        self, context: AuditContext, known: Sequence[Hole], trusted: Program | None, seed: int
     ) -> None:
-        self._bench, self._seed = bench, seed
-        self.hunter = Hunter(bench.engine, bench.problem, seed=seed, trusted=trusted)
-        if not self.hunter.offers.endless:
+        self._context, self._seed = context, seed
+        self.searcher = FailureSearch(context.engine, context.problem, seed=seed, trusted=trusted)
+        if not self.searcher.candidates.endless:
             raise UsageError("the problem has neither an input format nor a generator with a seed")
-        if not self.hunter.referee.can_answer:
+        if not self.searcher.oracle.can_answer:
             raise UsageError("there is no accepted solution to answer new inputs")
         self._cases = [self._case(hole.id, hole.input.encode()) for hole in known]
-        self._probes: list[extremes.Probe] = []
+        self._extremes: list[extremes.ExtremeInput] = []
         self._disagreeing: set[str] = set()
         self.holes: list[Hole] = []
 
     def prepare(self, *, climb: bool) -> None:
-        self._probes = extremes.corners(self._bench, self.hunter, self._seed)
-        if climb and (summit := extremes.larger_answer(self._bench, self.hunter, self._probes)):
-            self._probes.append(summit)
+        self._extremes = extremes.corners(self._context, self.searcher, self._seed)
+        if climb and (
+            largest := extremes.larger_answer(self._context, self.searcher, self._extremes)
+        ):
+            self._extremes.append(largest)
 
-    def search(self, survivor: Survivor, budget_s: float) -> Search:
+    def search(self, survivor: Survivor, budget_s: float) -> HoleSearch:
         if hole := self._known_hole(survivor):
-            return Search(hole)
+            return HoleSearch(hole)
         if budget_s <= 0:
-            return Search()
+            return HoleSearch()
         # Small inputs first: what they find needs the least shrinking.
-        hunt = self.hunter.hunt(
+        search = self.searcher.search(
             survivor.program, budget_s=budget_s, shrink_s=budget_s, pinned=False
         )
-        finding, tried = hunt.finding, hunt.tried
-        for probe in self._probes:
-            if finding is None and self._bench.left_s() > -budget_s:
-                finding, tried = self._fails_on(probe, survivor, budget_s), tried + 1
+        finding, tried = search.finding, search.tried
+        for extreme in self._extremes:
+            if finding is None and self._context.left_s() > -budget_s:
+                finding, tried = self._fails_on(extreme, survivor, budget_s), tried + 1
         if finding is None:
-            return Search(None, tried)
+            return HoleSearch(None, tried)
         case = self._case("hole-" + hashlib.sha256(finding.input).hexdigest()[:6], finding.input)
         if not self._exposes(case, survivor):
-            return Search(None, tried, "it failed on an input, but not reliably or not alone")
+            return HoleSearch(None, tried, "it failed on an input, but not reliably or not alone")
         self._cases.append(case)
         self.holes.append(
             Hole(
@@ -125,9 +132,9 @@ class _Finder:
                 message=finding.message,
             )
         )
-        return Search(case.name, tried)
+        return HoleSearch(case.name, tried)
 
-    def look_again(self, survivor: Survivor, search: Search) -> Search:
+    def look_again(self, survivor: Survivor, search: HoleSearch) -> HoleSearch:
         """What was found for a later survivor may expose an earlier one."""
         if search.hole or not self.holes:
             return search
@@ -137,28 +144,30 @@ class _Finder:
         return next((case.name for case in self._cases if self._exposes(case, survivor)), None)
 
     def _fails_on(
-        self, probe: extremes.Probe, survivor: Survivor, shrink_s: float
+        self, extreme: extremes.ExtremeInput, survivor: Survivor, shrink_s: float
     ) -> Finding | None:
-        engine, problem, program = self._bench.engine, self._bench.problem, survivor.program
-        suspect = Suspect(engine, problem, program, applied_limits(problem, program.language))
-        outcome = suspect.outcome(probe.case)
-        if outcome.verdict is Verdict.JE:
-            raise JudgeError(outcome.message)
-        if not self.hunter.referee.blames(outcome):
+        engine, problem, program = self._context.engine, self._context.problem, survivor.program
+        judge = judge_under_test(
+            engine, problem, program, applied_limits(problem, program.language)
+        )
+        attempt = judge.attempt(extreme.case)
+        if attempt.verdict is Verdict.JE:
+            raise JudgeError(attempt.result.message)
+        if not self.searcher.oracle.confirms_failure(attempt):
             return None
-        return self.hunter.reduced(suspect, (probe.offer, outcome), shrink_s)[0]
+        return self.searcher.reduced(judge, (extreme.candidate, attempt), shrink_s)[0]
 
     def _case(self, name: str, content: bytes) -> Case:
-        return replace(self.hunter.case(content), name=name)
+        return replace(self.searcher.case(content), name=name)
 
     def _exposes(self, case: Case, survivor: Survivor) -> bool:
         """Whether a test of this input would reject the survivor every time, for its change."""
-        judge = self._bench.judge_of(survivor.program)
+        judge = self._context.judge_of(survivor.program)
         first = judge.judge(case)
         if first.verdict is Verdict.AC and first.score_fraction is None:
             return False
         original = (
-            self._bench.judge_of(survivor.original).judge(case) if survivor.original else None
+            self._context.judge_of(survivor.original).judge(case) if survivor.original else None
         )
         if original and original.verdict is not Verdict.AC:
             self._report_disagreement(survivor.reference, original.verdict)
@@ -169,7 +178,7 @@ class _Finder:
     def _report_disagreement(self, reference: str, verdict: Verdict) -> None:
         if reference not in self._disagreeing:
             self._disagreeing.add(reference)
-            self._bench.faults.append(
+            self._context.faults.append(
                 f"{reference} passes the tests, but gets {verdict} on another valid input;"
                 " `judge stress` on it will show why"
             )

@@ -9,7 +9,7 @@ from msgspec import Struct
 from hardcase._judging.results import Verdict
 
 # caught: a test rejects it. hole: no test does, but a valid input was found that would.
-# not-told-apart: no such input was found, and the change may be harmless.
+# not-told-apart: it survived. No such input was found, and the change may be harmless.
 # not-built: it does not compile. error: the problem's own programs broke on it.
 Outcome = Literal["caught", "hole", "not-told-apart", "not-built", "error"]
 

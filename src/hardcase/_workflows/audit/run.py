@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.model import Allowance, Problem, Source
 from hardcase._workflows.audit import data
-from hardcase._workflows.audit.bench import Bench
-from hardcase._workflows.audit.holes import Search, Survivor, search_for_holes
-from hardcase._workflows.audit.mutant_trials import Trials, run_mutants, smallest_first
+from hardcase._workflows.audit.context import AuditContext
+from hardcase._workflows.audit.holes import HoleSearch, Survivor, search_for_holes
+from hardcase._workflows.audit.mutant_trials import MutantRuns, run_mutants, smallest_first
 from hardcase._workflows.audit.results import (
     AuditReport,
     Hole,
@@ -26,7 +27,6 @@ from hardcase._workflows.audit.results import (
 from hardcase._workflows.audit.subjects import choose_subjects
 from hardcase._workflows.audit.wrong_references import run_wrong_references
 from hardcase._workflows.generate import check_can_save, save_case
-from hardcase._workflows.time_limit import with_time_limit
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
@@ -60,12 +60,14 @@ def audit(
     options = options or AuditOptions()
     check_options(problem, options)
     subjects = choose_subjects(problem, options.references)
-    bench = Bench(engine, _with_limits(engine, problem, options), options.budget_s, on_step)
-    bench.notes += bench.problem.warnings[len(problem.warnings) :]
+    context = AuditContext(
+        engine, _with_limits(engine, problem, options), options.budget_s, on_step
+    )
+    context.notes += context.problem.warnings[len(problem.warnings) :]
 
-    bounds_checked, unreached, holes = _bounds(bench, options.seed)
-    wrong = run_wrong_references(bench)
-    trials = _mutate(bench, subjects, options.seed)
+    bounds_checked, unreached, holes = _bounds(context, options.seed)
+    wrong = run_wrong_references(context)
+    trials = _mutate(context, subjects, options.seed)
 
     survivors = [Survivor(report.name, program) for report, program in wrong if program] + [
         Survivor(trial.reference, tried.survivor, trial.original, tried.result.kind in _NUMERIC)
@@ -75,7 +77,7 @@ def audit(
     ]
     # A folder of tests has no reference, so the solution that passed them answers new inputs.
     trusted = None if problem.main_reference or not trials else trials[0].original
-    searched, found = search_for_holes(bench, survivors, holes, trusted, options.seed)
+    searched, found = search_for_holes(context, survivors, holes, trusted, options.seed)
     searches = iter(searched)
     wrong_references = tuple(
         _after_search(report, searches) if program else report for report, program in wrong
@@ -89,7 +91,7 @@ def audit(
         ]
     return AuditReport(
         problem=problem.id,
-        status=_status(bench, holes, wrong_references),
+        status=_status(context, holes, wrong_references),
         isolation=engine.isolation,
         seed=options.seed,
         cases=tuple(case.name for case in problem.cases),
@@ -101,9 +103,9 @@ def audit(
         score=_score(mutations),
         holes=tuple(holes),
         can_fix=problem.plan is not None,
-        faults=tuple(bench.faults),
-        errors=tuple(sorted(bench.errors)),
-        notes=tuple(bench.notes),
+        faults=tuple(context.faults),
+        errors=tuple(sorted(context.errors)),
+        notes=tuple(context.notes),
     )
 
 
@@ -122,21 +124,25 @@ def _with_limits(engine: Engine, problem: Problem, options: AuditOptions) -> Pro
     return replace(problem, limits=limits)
 
 
-def _bounds(bench: Bench, seed: int) -> tuple[int | None, list[UnreachedBound], list[Hole]]:
-    if bench.problem.input_format is None:
+def _bounds(
+    context: AuditContext, seed: int
+) -> tuple[int | None, list[UnreachedBound], list[Hole]]:
+    if context.problem.input_format is None:
         return None, [], []
-    return data.unreached_bounds(bench, bench.problem.input_format, seed)
+    return data.unreached_bounds(context, context.problem.input_format, seed)
 
 
-def _mutate(bench: Bench, subjects: Mapping[str, Source], seed: int) -> list[Trials]:
+def _mutate(context: AuditContext, subjects: Mapping[str, Source], seed: int) -> list[MutantRuns]:
     if not subjects:
-        bench.notes.append("there is no accepted solution to mutate; name one with --reference")
-    cases = smallest_first(bench.problem.cases)
-    attempts = (run_mutants(bench, name, source, cases, seed) for name, source in subjects.items())
+        context.notes.append("there is no accepted solution to mutate; name one with --reference")
+    cases = smallest_first(context.problem.cases)
+    attempts = (
+        run_mutants(context, name, source, cases, seed) for name, source in subjects.items()
+    )
     return [trials for trials in attempts if trials]
 
 
-def _after_search(result: _Judged, searches: Iterator[Search]) -> _Judged:
+def _after_search(result: _Judged, searches: Iterator[HoleSearch]) -> _Judged:
     search = next(searches)
     return replace(
         result,
@@ -147,7 +153,7 @@ def _after_search(result: _Judged, searches: Iterator[Search]) -> _Judged:
     )
 
 
-def _mutation(trials: Trials, searches: Iterator[Search]) -> Mutation:
+def _mutation(trials: MutantRuns, searches: Iterator[HoleSearch]) -> Mutation:
     mutants = tuple(
         _after_search(tried.result, searches) if tried.survivor else tried.result
         for tried in trials.tried
@@ -169,11 +175,11 @@ def _score(mutations: Sequence[Mutation]) -> Score:
 
 
 def _status(
-    bench: Bench, holes: Sequence[Hole], wrong_references: Sequence[WrongReference]
+    context: AuditContext, holes: Sequence[Hole], wrong_references: Sequence[WrongReference]
 ) -> Literal["ok", "failed", "error"]:
-    if bench.errors:
+    if context.errors:
         return "error"
     still_open = any(hole.saved_as is None for hole in holes)
     # Its author says that it is wrong, so passing counts against the tests even with no proof.
     uncaught = any(reference.outcome == "not-told-apart" for reference in wrong_references)
-    return "failed" if still_open or uncaught or bench.faults else "ok"
+    return "failed" if still_open or uncaught or context.faults else "ok"

@@ -20,15 +20,17 @@ def choose_subjects(problem: Problem, wanted: Sequence[str]) -> dict[str, Source
     if not wanted:
         return {reference.name: reference_source(reference) for reference in accepted}
     chosen = {}
-    for wish in wanted:
-        matches = [reference for reference in accepted if _matches(reference, wish)]
+    for pattern in wanted:
+        matches = [reference for reference in accepted if _matches(reference, pattern)]
         for reference in matches:
             chosen[reference.name] = reference_source(reference)
-        if not matches and os.path.exists(wish):
-            chosen[wish] = read_program(Path(wish))
+        if not matches and os.path.exists(pattern):
+            chosen[pattern] = read_program(Path(pattern))
         elif not matches:
-            hint = did_you_mean(wish, [reference.name for reference in accepted])
-            raise UsageError(f"{wish} is not an accepted reference of {problem.id} or a file{hint}")
+            hint = did_you_mean(pattern, [reference.name for reference in accepted])
+            raise UsageError(
+                f"{pattern} is not an accepted reference of {problem.id} or a file{hint}"
+            )
     return chosen
 
 
@@ -41,9 +43,10 @@ def _accepted(problem: Problem) -> list[Reference]:
     ]
 
 
-def _matches(reference: Reference, wish: str) -> bool:
-    if os.path.exists(wish):
-        return os.path.samefile(wish, reference.path)
+def _matches(reference: Reference, pattern: str) -> bool:
+    if os.path.exists(pattern):
+        return os.path.samefile(pattern, reference.path)
     return any(
-        name == wish or fnmatchcase(name, wish) for name in (reference.name, reference.path.name)
+        name == pattern or fnmatchcase(name, pattern)
+        for name in (reference.name, reference.path.name)
     )

@@ -8,9 +8,9 @@ from hardcase._errors import UsageError
 from hardcase._judging.case import CaseJudge
 from hardcase._judging.results import CaseResult, Verdict
 from hardcase._problem.model import Case, Reference
-from hardcase._programs.build import BuildError
+from hardcase._programs.program import BuildError
 from hardcase._programs.references import reference_source
-from hardcase._workflows.audit.bench import Bench
+from hardcase._workflows.audit.context import AuditContext
 from hardcase._workflows.audit.results import Catch, WrongReference
 
 if TYPE_CHECKING:
@@ -25,20 +25,22 @@ def is_meant_to_fail(reference: Reference) -> bool:
     return any("AC" not in claim.required for claim in reference.claims)
 
 
-def run_wrong_references(bench: Bench) -> list[tuple[WrongReference, Program | None]]:
+def run_wrong_references(context: AuditContext) -> list[tuple[WrongReference, Program | None]]:
     """Return each one's result, with its program if it passed every test."""
-    references = list(filter(is_meant_to_fail, bench.problem.references))
-    trials = list(bench.engine.in_order(lambda each: _Trial(bench, each), references))
+    references = list(filter(is_meant_to_fail, context.problem.references))
+    trials = list(
+        context.engine.in_order(lambda each: _WrongReferenceRuns(context, each), references)
+    )
     # Test by test, so that every reference gets as far as the others if time runs short.
-    pairs = [(trial, case) for case in bench.problem.cases for trial in trials]
-    for _ in bench.engine.in_order(lambda pair: pair[0].run(pair[1]), pairs):
-        bench.step()
+    pairs = [(trial, case) for case in context.problem.cases for trial in trials]
+    for _ in context.engine.in_order(lambda pair: pair[0].run(pair[1]), pairs):
+        context.step()
     return [trial.result() for trial in trials]
 
 
-class _Trial:
-    def __init__(self, bench: Bench, reference: Reference) -> None:
-        self._bench = bench
+class _WrongReferenceRuns:
+    def __init__(self, context: AuditContext, reference: Reference) -> None:
+        self._context = context
         self._name = reference.name
         self._results: dict[str, CaseResult] = {}
         self._failed = False
@@ -46,9 +48,8 @@ class _Trial:
         self._judge: CaseJudge | None = None
         self._unbuilt = ""
         try:
-            self._program = bench.build(reference_source(reference))
-            bench.engine.check_syntax(self._program, bench.problem.limits)
-            self._judge = bench.judge_of(self._program)
+            self._program = context.build(reference_source(reference))
+            self._judge = context.judge_of(self._program)
         except BuildError:
             self._unbuilt = "it does not compile"
         except UsageError as error:  # its language is unknown, or not installed
@@ -56,7 +57,7 @@ class _Trial:
 
     def run(self, case: Case) -> None:
         share = _ALL_TESTS_UNTIL if self._failed else _ANY_TEST_UNTIL
-        if self._judge and self._bench.left_s(share) > 0:
+        if self._judge and self._context.left_s(share) > 0:
             result = self._results[case.name] = self._judge.judge(case)
             if result.verdict is not Verdict.AC:
                 self._failed = True
@@ -64,11 +65,11 @@ class _Trial:
     def result(self) -> tuple[WrongReference, Program | None]:
         if not self._judge:
             return WrongReference(name=self._name, outcome="not-built", message=self._unbuilt), None
-        cases = self._bench.problem.cases
+        cases = self._context.problem.cases
         ran = [self._results[case.name] for case in cases if case.name in self._results]
         broken = next((result for result in ran if result.verdict is Verdict.JE), None)
         if broken:
-            self._bench.errors.append(f"{self._name} on test {broken.name}: {broken.message}")
+            self._context.errors.append(f"{self._name} on test {broken.name}: {broken.message}")
         catches = tuple(
             Catch(result.name, result.verdict)
             for result in ran

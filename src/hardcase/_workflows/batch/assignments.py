@@ -10,15 +10,15 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hardcase._cache import content_key
-from hardcase._errors import HardcaseError, JudgeError, ProblemError, UsageError
+from hardcase._errors import HardcaseError, ProblemError, UsageError
 from hardcase._formats.load import load_problem, problem_ids, problems_under
-from hardcase._judging.case import applied_limits
 from hardcase._judging.grade import GradeOptions
+from hardcase._judging.limits import applied_limits
+from hardcase._problem.digest import Digester
 from hardcase._problem.model import Comparison, Margins, Problem, Source
 from hardcase._programs.languages import language_of, languages
 from hardcase._text import did_you_mean
 from hardcase._version import __version__
-from hardcase._workflows.batch.keys import Digester
 from hardcase._workflows.batch.rows import storable
 
 
@@ -30,13 +30,10 @@ class Assignment:
         self.problem = problem
         self.options = options
         self.digester = Digester()
-        try:
-            # Without its name, so that a test which is only renumbered does not run again.
-            self.case_keys = {
-                case.name: self.digester.key(replace(case, name="")) for case in problem.cases
-            }
-        except OSError as error:
-            raise JudgeError(f"cannot read {error.filename}: {error.strerror}") from error
+        # Without its name, so that a test which is only renumbered does not run again.
+        self.case_keys = {
+            case.name: self.digester.key(replace(case, name="")) for case in problem.cases
+        }
         self.suite_key = self.digester.key(
             (list(self.case_keys.items()), problem.scoring, options.run_all)
         )

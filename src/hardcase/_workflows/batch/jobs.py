@@ -9,9 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._cache import content_key
-from hardcase._errors import HardcaseError, ToolchainError, UsageError
+from hardcase._errors import HardcaseError
 from hardcase._judging.engine import Engine
-from hardcase._judging.grade import GradeOptions, grade
+from hardcase._judging.grade import GradeOptions, grade, verdict_of_error
 from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
 from hardcase._problem.model import Problem, Source
 from hardcase._workflows.batch.rows import Grade
@@ -61,12 +61,9 @@ def run_job(engine: Engine, problem: Problem, job: Job, worker: str) -> Grade:
         environment = environment_key(engine.isolation, map(engine.fingerprint, job.languages))
         known = job.known if job.known_in == environment else {}
         result = _trimmed(grade(engine, problem, job.source, job.options, known=known))
-    except ToolchainError as error:
-        result = unjudged(job, str(error))
-    except UsageError as error:  # such as a language that the problem does not allow
-        result = replace(unjudged(job, str(error)), verdict=Verdict.CE, isolation=engine.isolation)
     except HardcaseError as error:
-        result = unjudged(job, str(error))
+        verdict = verdict_of_error(error)
+        result = replace(unjudged(job, str(error)), verdict=verdict, isolation=engine.isolation)
     except Exception as error:
         result = unjudged(job, f"internal fault: {type(error).__name__}: {error}")
     return Grade(result=result, worker=worker, environment=environment)

@@ -8,11 +8,11 @@ from contextlib import closing
 
 from hardcase._errors import UsageError
 from hardcase._judging.engine import Engine
+from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.model import Problem
 from hardcase._workflows.batch.assignments import Assignment
 from hardcase._workflows.batch.jobs import Job, environment_key, run_job
 from hardcase._workflows.batch.rows import Grade
-from hardcase._workflows.time_limit import with_time_limit
 
 LOCAL_WORKER = "local"
 

@@ -11,16 +11,12 @@ from hardcase._problem.claims import ACCEPTED, ANY, REJECTED, verdicts
 from hardcase._problem.model import Claim, Group, same_score
 
 
-class Outcome(Struct, frozen=True, kw_only=True):
+class ReferenceOutcome(Struct, frozen=True, kw_only=True):
     verdict: Verdict
     score: float | None = None
     groups: tuple[GroupResult, ...] = ()
     cases: tuple[CaseResult, ...] = ()  # those that ran, in test order
     message: str = ""  # for CE and JE
-
-
-def covers(claim: Claim, name: str) -> bool:
-    return claim.cases is None or name in claim.cases
 
 
 def expectation(claims: Sequence[Claim]) -> str:
@@ -38,9 +34,11 @@ def expectation(claims: Sequence[Claim]) -> str:
     return "as in submissions.yaml"
 
 
-def examine(claim: Claim, outcome: Outcome, scoring: Group | None) -> tuple[list[str], list[str]]:
+def examine(
+    claim: Claim, outcome: ReferenceOutcome, scoring: Group | None
+) -> tuple[list[str], list[str]]:
     """Return how a claim is broken, and what is worth noting although it holds."""
-    results = [result for result in outcome.cases if covers(claim, result.name)]
+    results = [result for result in outcome.cases if claim.covers(result.name)]
     faults = list(_score_faults(claim, outcome, scoring))
     if claim.message and not any(claim.message in result.message for result in results):
         faults.append(f"the checker never says {claim.message!r}{_within(claim)}")
@@ -57,7 +55,7 @@ def examine(claim: Claim, outcome: Outcome, scoring: Group | None) -> tuple[list
     return unpermitted + faults, []
 
 
-def range_faults(outcome: Outcome, scoring: Group | None) -> Iterator[str]:
+def range_faults(outcome: ReferenceOutcome, scoring: Group | None) -> Iterator[str]:
     """A legacy group states the range of its scores."""
     if scoring is None or outcome.score is None:
         return
@@ -91,7 +89,7 @@ def _unpermitted(claim: Claim, results: list[CaseResult]) -> Iterator[str]:
         yield f"{first.verdict} on {first.name}{more}{rule}" + (f" ({cause})" if cause else "")
 
 
-def _score_faults(claim: Claim, outcome: Outcome, scoring: Group | None) -> Iterator[str]:
+def _score_faults(claim: Claim, outcome: ReferenceOutcome, scoring: Group | None) -> Iterator[str]:
     if scoring is None or outcome.score is None:
         if claim.score or claim.full_score is False:
             yield "it claims a score, but the problem gives none"
@@ -122,7 +120,7 @@ def _within(claim: Claim) -> str:
     return f" on {claim.scope}" if claim.scope else ""
 
 
-def _summary(outcome: Outcome) -> str:
+def _summary(outcome: ReferenceOutcome) -> str:
     first = next((case for case in outcome.cases if case.verdict is outcome.verdict), None)
     failed = first and outcome.verdict is not Verdict.AC
     return f"{outcome.verdict} on {first.name}" if first and failed else outcome.verdict
@@ -140,7 +138,7 @@ def _names(found: Iterable[str]) -> str:
     return " or ".join(verdict for verdict in Verdict if verdict in present - implied) or "nothing"
 
 
-class Watch:
+class ClaimProgress:
     """Follows results to tell whether more of them could matter to a claim."""
 
     def __init__(self, claim: Claim) -> None:
@@ -150,7 +148,7 @@ class Watch:
         self._message_seen = not claim.message
 
     def see(self, result: CaseResult, *, too_slow: bool) -> None:
-        if covers(self.claim, result.name):
+        if self.claim.covers(result.name):
             self._verdicts.add(result.verdict)
             self._too_slow |= too_slow
             self._message_seen |= self.claim.message in result.message

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from hardcase._errors import JudgeError
-from hardcase._judging.case import CaseJudge
-from hardcase._judging.results import AppliedLimits, Verdict
-from hardcase._judging.validation import Validation
+from hardcase._judging.checkers import OutputChecker
+from hardcase._judging.results import Verdict
+from hardcase._judging.validation import InputValidator
 from hardcase._problem.model import Case, Problem, ValidatorTest
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def check_data(engine: Engine, problem: Problem) -> DataFindings:
     warnings: list[str] = []
     validated = False
     try:
-        validation = Validation(engine, problem)
+        validation = InputValidator(engine, problem)
         warnings += validation.warnings
         validated = problem.input_format is not None or len(warnings) < len(problem.validators)
         found = engine.in_order(validation.fault, problem.cases)
@@ -38,9 +38,8 @@ def check_data(engine: Engine, problem: Problem) -> DataFindings:
                 faults.append(f"test {case.name} is invalid: {fault}")
         tests = list(_validator_tests(problem, validated))
         if tests:
-            limits = AppliedLimits(time_s=1.0, memory_mib=1, output_mib=1)  # no submission runs
-            judge = CaseJudge(engine, problem, None, limits, evidence="none")
-            results = engine.in_order(lambda test: _fault(test, validation, judge), tests)
+            checker = OutputChecker(engine, problem)
+            results = engine.in_order(lambda test: _fault(test, validation, checker), tests)
             faults += filter(None, results)
     except JudgeError as error:
         return DataFindings(validated, (*faults, str(error)), tuple(warnings), broken=True)
@@ -55,7 +54,7 @@ def _validator_tests(problem: Problem, validated: bool) -> Iterator[ValidatorTes
             yield test
 
 
-def _fault(test: ValidatorTest, validation: Validation, judge: CaseJudge) -> str | None:
+def _fault(test: ValidatorTest, validation: InputValidator, checker: OutputChecker) -> str | None:
     case: Case = test.case
     fault = validation.fault(case)
     if test.output is None:
@@ -63,7 +62,7 @@ def _fault(test: ValidatorTest, validation: Validation, judge: CaseJudge) -> str
     if fault:
         is_test = case.name.startswith(("sample", "secret"))  # and so is reported already
         return None if is_test else f"the input of {case.name} is invalid: {fault}"
-    result = judge.check(case, test.output)
+    result = checker.check(case, test.output)
     if result.verdict is Verdict.JE:
         raise JudgeError(f"{case.name}: {result.message}")
     if test.kind == "valid_output" and result.verdict is not Verdict.AC:

@@ -9,22 +9,22 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hardcase._judging.grade import custom_grader
-from hardcase._judging.results import AppliedLimits, CaseResult, Verdict
+from hardcase._judging.legacy_grader import custom_grader
+from hardcase._judging.results import AppliedLimits, CaseResult, Timing, Verdict
 from hardcase._judging.scoring import score
+from hardcase._judging.timing import TimedRuns
 from hardcase._problem.claims import ACCEPTED
 from hardcase._problem.model import Case, Margins, Problem, Reference, same_score
 from hardcase._workflows.check import claims
-from hardcase._workflows.check.claims import Outcome
-from hardcase._workflows.check.margins import Bound, breach
-from hardcase._workflows.check.results import CaseTime, ReferenceReport, Timing
-from hardcase._workflows.check.trial import Trial
+from hardcase._workflows.check.claims import ReferenceOutcome
+from hardcase._workflows.check.margins import TimeBound, breach
+from hardcase._workflows.check.results import CaseTime, ReferenceReport
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
 
 
-class Rules(Struct, frozen=True, kw_only=True):
+class CheckRules(Struct, frozen=True, kw_only=True):
     binding: Margins  # missing one of these is a fault; missing the problem's own is noted
     runs: int = 3
     run_all: bool = False
@@ -32,9 +32,9 @@ class Rules(Struct, frozen=True, kw_only=True):
     memory_limit_mib: int | None = None
 
 
-class Checked(Struct, frozen=True):
+class CheckedReference(Struct, frozen=True):
     report: ReferenceReport
-    bounds: tuple[Bound, ...] = ()
+    bounds: tuple[TimeBound, ...] = ()
 
 
 class Examination:
@@ -43,23 +43,23 @@ class Examination:
         engine: Engine,
         problem: Problem,
         reference: Reference,
-        rules: Rules,
-        trial: Trial,
+        rules: CheckRules,
+        timed: TimedRuns,
         limits: AppliedLimits,
     ) -> None:
         self._engine = engine
         self._problem = problem
         self._reference = reference
         self._rules = rules
-        self._trial = trial
+        self._runs = timed
         self._limits = limits
 
-    def run(self, language: str) -> Checked:
+    def run(self, language: str) -> CheckedReference:
         outcome = self._outcome()
-        bounds: list[Bound] = []
+        bounds: list[TimeBound] = []
         while outcome.verdict is not Verdict.JE:
             ran = self._run_while_open()
-            self._confirm_surprise()
+            self._repeat_unexpected_verdict()
             bounds = self._bounds()
             outcome = self._outcome()
             # Repeated runs can show a test to be faster than it looked, which reopens a claim.
@@ -67,94 +67,98 @@ class Examination:
                 break
         report = self._report(outcome, bounds, language)
         if outcome.verdict is Verdict.JE:
-            return Checked(replace(report, status="error", faults=(outcome.message,)))
+            return CheckedReference(replace(report, status="error", faults=(outcome.message,)))
         faults, notes = self._findings(outcome, bounds)
         status = "failed" if faults else "ok"
-        return Checked(replace(report, status=status, faults=faults, notes=notes), tuple(bounds))
+        return CheckedReference(
+            replace(report, status=status, faults=faults, notes=notes), tuple(bounds)
+        )
 
     def _ran(self) -> list[CaseResult]:
         return [
-            self._trial.result(case, self._limits.time_s)
+            self._runs.result(case, self._limits.time_s)
             for case in self._problem.cases
-            if self._trial.runs(case)
+            if self._runs.runs(case)
         ]
 
-    def _outcome(self) -> Outcome:
+    def _outcome(self) -> ReferenceOutcome:
         """Grade as `grade` does, with the runs that there are and any that are missing."""
         limit_s = self._limits.time_s
         if self._problem.scoring:
             scored = score(
                 self._problem.scoring,
-                lambda cases: self._trial.results(cases, limit_s),
+                lambda cases: self._runs.results(cases, limit_s),
                 run_all=False,
                 custom_grader=custom_grader(self._engine, self._problem),
             )
-            outcome = Outcome(
+            outcome = ReferenceOutcome(
                 verdict=scored.verdict,
                 score=scored.score,
                 groups=scored.groups,
                 message=scored.message,
             )
         else:
-            with closing(self._trial.results(self._problem.cases, limit_s)) as results:
+            with closing(self._runs.results(self._problem.cases, limit_s)) as results:
                 verdicts = (result.verdict for result in results)
-                outcome = Outcome(verdict=next((v for v in verdicts if v != "AC"), Verdict.AC))
+                outcome = ReferenceOutcome(
+                    verdict=next((v for v in verdicts if v != "AC"), Verdict.AC)
+                )
         ran = tuple(self._ran())
         if broken := next((result for result in ran if result.verdict is Verdict.JE), None):
             message = f"test {broken.name}: {broken.message}"
-            return Outcome(verdict=Verdict.JE, cases=ran, message=message)
+            return ReferenceOutcome(verdict=Verdict.JE, cases=ran, message=message)
         return replace(outcome, cases=ran)
 
     def _run_while_open(self) -> bool:
         """Run the tests that could still break or bear out a claim; say whether there were any."""
-        watches = [claims.Watch(claim) for claim in self._reference.claims]
+        progresses = [claims.ClaimProgress(claim) for claim in self._reference.claims]
         slow_s = self._limits.time_s * self._rules.binding.too_slow
         by_name = {case.name: case for case in self._problem.cases}
 
         def see(result: CaseResult) -> None:
-            for watch in watches:
-                watch.see(result, too_slow=self._trial.needs_s(by_name[result.name]) >= slow_s)
+            for progress in progresses:
+                progress.see(result, too_slow=self._runs.needs_s(by_name[result.name]) >= slow_s)
 
         def wanted(case: Case) -> bool:
             return self._rules.run_all or any(
-                watch.is_open() and claims.covers(watch.claim, case.name) for watch in watches
+                progress.is_open() and progress.claim.covers(case.name) for progress in progresses
             )
 
         for result in self._ran():
             see(result)
-        waiting = [case for case in by_name.values() if not self._trial.runs(case) and wanted(case)]
-        with closing(self._trial.results(waiting, self._limits.time_s)) as results:
+        waiting = [case for case in by_name.values() if not self._runs.runs(case) and wanted(case)]
+        with closing(self._runs.results(waiting, self._limits.time_s)) as results:
             for result in results:
                 see(result)
-                settled = not self._rules.run_all and not any(w.is_open() for w in watches)
+                settled = not self._rules.run_all and not any(w.is_open() for w in progresses)
                 if settled or result.verdict is Verdict.JE:
                     break
         return bool(waiting)
 
-    def _confirm_surprise(self) -> None:
+    def _repeat_unexpected_verdict(self) -> None:
         """A checker or a solution may use chance, so a verdict out of place is tried again."""
         for case in self._problem.cases:
-            first = self._trial.runs(case)[:1]
+            first = self._runs.runs(case)[:1]
             if first and any(
                 claim.permitted
-                and claims.covers(claim, case.name)
+                and claim.covers(case.name)
                 and first[0].verdict not in claim.permitted
                 for claim in self._reference.claims
             ):
-                self._trial.repeat(case, self._rules.runs)
+                self._runs.repeat(case, self._rules.runs)
                 return
 
-    def _bounds(self) -> list[Bound]:
+    def _bounds(self) -> list[TimeBound]:
         bounds = []
         for claim in self._reference.claims:
-            cases = [case for case in self._problem.cases if claims.covers(claim, case.name)]
-            if claim.time_bound and (timing := self._trial.slowest(cases, self._rules.runs)):
+            cases = [case for case in self._problem.cases if claim.covers(case.name)]
+            if claim.time_bound and (timing := self._runs.slowest(cases, self._rules.runs)):
                 factor = self._limits.time_factor
-                bounds.append(Bound(claim.time_bound, timing, factor, self._reference.name))
+                bounds.append(TimeBound(claim.time_bound, timing, factor, self._reference.name))
         return bounds
 
     def _findings(
-        self, outcome: Outcome, bounds: list[Bound]
+        self, outcome: ReferenceOutcome, bounds: list[TimeBound]
     ) -> tuple[tuple[str, ...], tuple[str, ...]]:
         scoring = self._problem.scoring
         faults = list(claims.range_faults(outcome, scoring))
@@ -172,10 +176,10 @@ class Examination:
             ):
                 notes.append(remark.replace(" must ", " should "))
         for case in self._problem.cases:
-            verdicts = [run.verdict for run in self._trial.runs(case)]
+            verdicts = [run.verdict for run in self._runs.runs(case)]
             if len(set(verdicts)) > 1:
                 notes.append(f"runs on {case.name} differ: {', '.join(verdicts)}")
-        if flooded := min(self._trial.flooded, default=None):
+        if flooded := min(self._runs.over_output_limit, default=None):
             notes.append(f"the output limit stops it on {flooded}; `grade` calls that OLE")
         best = claims.best_score(scoring) if scoring else None
         if (
@@ -188,17 +192,19 @@ class Examination:
             notes.append(f"accepted, but short of the best score, {best:g}")
         return tuple(dict.fromkeys(faults)), tuple(dict.fromkeys(notes))
 
-    def _slowest(self, bounds: list[Bound]) -> Timing | None:
+    def _slowest(self, bounds: list[TimeBound]) -> Timing | None:
         if not bounds:
             timed_out = any(result.verdict is Verdict.TLE for result in self._ran())
-            return self._trial.slowest(self._problem.cases, 1 if timed_out else self._rules.runs)
+            return self._runs.slowest(self._problem.cases, 1 if timed_out else self._rules.runs)
         bound = max(bounds, key=lambda each: (each.timing.cut_off, each.timing.cpu_s))
         limit_s, margins = self._limits.time_s, self._rules.binding
         if bound.side == "lower":
             return replace(bound.timing, at_most_s=limit_s / margins.accepted)
         return replace(bound.timing, at_least_s=limit_s * margins.too_slow)
 
-    def _report(self, outcome: Outcome, bounds: list[Bound], language: str) -> ReferenceReport:
+    def _report(
+        self, outcome: ReferenceOutcome, bounds: list[TimeBound], language: str
+    ) -> ReferenceReport:
         by_name = {case.name: case for case in self._problem.cases}
         failed = (each.name for each in outcome.cases if each.verdict is outcome.verdict)
         scoring = self._problem.scoring
@@ -222,7 +228,7 @@ class Examination:
                     verdict=result.verdict,
                     cpu_s=result.cpu_s,
                     memory_kib=result.memory_kib,
-                    cut_off=self._trial.needs_s(by_name[result.name]) == math.inf,
+                    cut_off=self._runs.needs_s(by_name[result.name]) == math.inf,
                 )
                 for result in outcome.cases
             ),

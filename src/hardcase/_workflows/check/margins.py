@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 
 from msgspec import Struct
 
+from hardcase._judging.results import Timing
+from hardcase._judging.time_limit.inference import round_up
 from hardcase._problem.model import Margins, Problem
-from hardcase._workflows.check.results import Timing
 
 
-class Bound(Struct, frozen=True):
+class TimeBound(Struct, frozen=True):
     """A measured time that the limit must stay above (lower) or below (upper)."""
 
     side: str
@@ -50,11 +50,9 @@ def breach(side: str, timing: Timing, limit_s: float, margins: Margins) -> str |
     return None
 
 
-def round_up(seconds: float, step_s: float) -> float:
-    return round(max(1, math.ceil(seconds / step_s - 1e-9)) * step_s, 9)
-
-
-def suitable_range(bounds: Sequence[Bound], margins: Margins) -> tuple[float | None, float | None]:
+def suitable_range(
+    bounds: Sequence[TimeBound], margins: Margins
+) -> tuple[float | None, float | None]:
     """Return the least and the greatest limit that keep the margins, where they are known."""
     fast = [bound for bound in bounds if bound.side == "lower"]
     slow = [bound for bound in bounds if bound.side == "upper" and not bound.timing.cut_off]

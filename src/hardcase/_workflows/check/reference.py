@@ -7,18 +7,19 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError, ToolchainError, UsageError
-from hardcase._judging.case import applied_limits
-from hardcase._judging.grade import build_submission
+from hardcase._judging.build import build_solution
+from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import Verdict
+from hardcase._judging.time_limit.inference import CPYTHON, with_pypy
+from hardcase._judging.timing import TimedRuns
 from hardcase._problem.claims import TIMED_OUT
 from hardcase._problem.model import Problem, Reference
-from hardcase._programs.build import BuildError
 from hardcase._programs.languages import language_named, language_of
+from hardcase._programs.program import BuildError
 from hardcase._programs.references import reference_source
 from hardcase._workflows.check import claims
-from hardcase._workflows.check.examination import Checked, Examination, Rules
+from hardcase._workflows.check.examination import CheckedReference, CheckRules, Examination
 from hardcase._workflows.check.results import ReferenceReport
-from hardcase._workflows.check.trial import Trial
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
@@ -46,7 +47,7 @@ def build_reference(
         language_of(source)
     except (ProblemError, UsageError) as error:
         if problem.foreign_toolchains:
-            return replace(report, notes=(_why_stray(reference, error),))
+            return replace(report, notes=(_why_skipped(reference, error),))
         return replace(report, status="failed", faults=(str(error),))
     size_kib = sum(map(len, source.files.values())) / 1024
     if problem.limits.source_limit_binds_references and size_kib > problem.limits.source_kib:
@@ -55,10 +56,7 @@ def build_reference(
     may_not_compile = all(Verdict.CE in claim.overall for claim in reference.claims)
     try:
         jury = problem.foreign_toolchains and not may_not_compile
-        program = build_submission(engine, problem, source, jury=jury)
-        if program.unchecked is not None:
-            engine.check_syntax(program, problem.limits)
-        return program
+        return build_solution(engine, problem, source, jury=jury)
     except ToolchainError as error:
         return replace(report, notes=(str(error),))
     except UsageError as error:
@@ -71,23 +69,23 @@ def build_reference(
         return replace(report, status="failed", verdict=Verdict.CE, faults=(fault,))
 
 
-def _why_stray(reference: Reference, error: ProblemError | UsageError) -> str:
+def _why_skipped(reference: Reference, error: ProblemError | UsageError) -> str:
     if isinstance(error, UsageError):  # its advice is --language, which `check` does not have
         return "its language cannot be told from its name"
     return str(error).replace(f"{reference.path} ", "it ", 1)
 
 
-def with_pypy(reference: Reference) -> Reference:
-    return replace(reference, language="pypy")
-
-
 def check_reference(
-    engine: Engine, problem: Problem, reference: Reference, rules: Rules, trial: Trial | None = None
-) -> Checked:
-    """`trial` holds the runs that inferring the time limit already made."""
-    checked = _check_once(engine, problem, reference, rules, trial)
+    engine: Engine,
+    problem: Problem,
+    reference: Reference,
+    rules: CheckRules,
+    timed: TimedRuns | None = None,
+) -> CheckedReference:
+    """`timed` holds the runs that inferring the time limit already made."""
+    checked = _check_once(engine, problem, reference, rules, timed)
     report = checked.report
-    if problem.foreign_toolchains and report.language == "python" and report.status == "failed":
+    if problem.foreign_toolchains and report.language == CPYTHON and report.status == "failed":
         # The jury most likely ran PyPy, which is faster and counts recursion more loosely.
         again = _check_once(engine, problem, with_pypy(reference), rules, None)
         # A run that only misses a margin still gives the jury's verdict.
@@ -99,28 +97,32 @@ def check_reference(
     return checked
 
 
-def _noting(checked: Checked, note: str) -> Checked:
+def _noting(checked: CheckedReference, note: str) -> CheckedReference:
     return replace(checked, report=replace(checked.report, notes=(note, *checked.report.notes)))
 
 
 def _check_once(
-    engine: Engine, problem: Problem, reference: Reference, rules: Rules, trial: Trial | None
-) -> Checked:
+    engine: Engine,
+    problem: Problem,
+    reference: Reference,
+    rules: CheckRules,
+    timed: TimedRuns | None,
+) -> CheckedReference:
     program = build_reference(engine, problem, reference)
     if isinstance(program, ReferenceReport):
-        return Checked(program)
+        return CheckedReference(program)
     limits = applied_limits(problem, program.language, rules.time_limit_s, rules.memory_limit_mib)
-    if trial is None:
+    if timed is None:
         # Only a run that may go on past the limit shows how far past it a reference is.
-        timed = any(claim.time_bound for claim in reference.claims)
-        cap_s = limits.time_s * (max(rules.binding.too_slow, 1.0) if timed else 1.0)
+        bounded = any(claim.time_bound for claim in reference.claims)
+        cap_s = limits.time_s * (max(rules.binding.too_slow, 1.0) if bounded else 1.0)
         # Juries' tools measure output after the run, so to them an endless printer is too slow.
         too_slow = problem.foreign_toolchains and any(
             c.required == TIMED_OUT for c in reference.claims
         )
         capped = replace(limits, time_s=cap_s)
-        trial = Trial(engine, problem, program, capped, flood_times_out=too_slow)
-    checked = Examination(engine, problem, reference, rules, trial, limits).run(program.language.id)
+        timed = TimedRuns(engine, problem, program, capped, output_limit_as_timeout=too_slow)
+    checked = Examination(engine, problem, reference, rules, timed, limits).run(program.language.id)
     if program.needed_jury_flags:
         return _noting(checked, "it lacks a header or flag that was added; `grade` calls that CE")
     return checked

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from hardcase._judging.results import GroupResult, Verdict
+from hardcase._judging.results import GroupResult, Timing, Verdict
 
 # "failed": the reference is not what it claims. "error": the problem's own programs broke.
 Status = Literal["ok", "failed", "skipped", "error"]
@@ -18,17 +18,6 @@ class CaseTime(Struct, frozen=True, kw_only=True):
     cpu_s: float
     memory_kib: int
     cut_off: bool = False  # it was stopped, so it needs longer than `cpu_s`
-
-
-class Timing(Struct, frozen=True, kw_only=True):
-    """A reference's slowest test."""
-
-    case: str
-    cpu_s: float  # the median of the runs
-    runs_s: tuple[float, ...]
-    cut_off: bool = False
-    at_most_s: float | None = None  # what the margin asks of a reference that must be fast
-    at_least_s: float | None = None  # and of one that must be too slow
 
 
 class ReferenceReport(Struct, frozen=True, kw_only=True):

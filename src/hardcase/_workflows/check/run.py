@@ -9,15 +9,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import JudgeError
+from hardcase._judging.time_limit.inference import FALLBACK_LIMIT_S, ReferenceTimer
+from hardcase._judging.time_limit.stored import StoredLimit
+from hardcase._judging.timing import TimedRuns
 from hardcase._problem.model import Margins, Problem, Reference
 from hardcase._workflows.check.data import check_data
-from hardcase._workflows.check.examination import Checked, Rules
-from hardcase._workflows.check.inference import FALLBACK_LIMIT_S, infer
+from hardcase._workflows.check.examination import CheckedReference, CheckRules
 from hardcase._workflows.check.margins import binding_margins, suggest, suitable_range
 from hardcase._workflows.check.reference import check_reference
 from hardcase._workflows.check.results import CheckReport, ReferenceReport
-from hardcase._workflows.check.trial import Trial
-from hardcase._workflows.time_limit import limited, remember
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
@@ -46,10 +46,10 @@ def check(
     options = options or CheckOptions()
     data = check_data(engine, problem)
     on_step()
-    problem, trials, failure = _with_time_limit(engine, problem, options)
+    problem, timed_runs, failure = _with_time_limit(engine, problem, options)
     binding = _overridden(binding_margins(problem), options)
     problem = replace(problem, margins=_overridden(problem.margins, options))
-    rules = Rules(
+    rules = CheckRules(
         binding=binding,
         runs=options.runs,
         run_all=options.run_all,
@@ -57,8 +57,8 @@ def check(
         memory_limit_mib=options.memory_limit_mib,
     )
 
-    def examine(reference: Reference) -> Checked:
-        return check_reference(engine, problem, reference, rules, trials.get(reference.name))
+    def examine(reference: Reference) -> CheckedReference:
+        return check_reference(engine, problem, reference, rules, timed_runs.get(reference.name))
 
     # The too-slow ones go first, so that no core is left to finish one alone.
     queue = [] if failure else sorted(problem.references, key=lambda each: not _is_slow(each))
@@ -98,18 +98,20 @@ def check(
 
 def _with_time_limit(
     engine: Engine, problem: Problem, options: CheckOptions
-) -> tuple[Problem, Mapping[str, Trial], str | None]:
+) -> tuple[Problem, Mapping[str, TimedRuns], str | None]:
     """Measure afresh, so that the limit and the times held to it come from the same runs."""
     if problem.limits.time_s is not None or options.time_limit_s is not None:
         return problem, {}, None
+    timer = ReferenceTimer(engine, problem)
     try:
-        inferred, trials = infer(engine, problem, options.runs)
+        inferred = timer.infer(options.runs)
     except JudgeError as error:
         return problem, {}, str(error)
-    remember(engine, problem, inferred)
-    # Tests that are left may time out, and are not to be run under the long limit of these trials.
-    reusable = {name: trial for name, trial in trials.items() if trial.is_complete()}
-    return limited(problem, inferred), {} if options.memory_limit_mib else reusable, None
+    StoredLimit(engine, problem).replace(inferred)
+    # Tests that are left may time out, and are not to be run under the long limit of these runs.
+    timed = {each.name: timer.runs(each) for each in timer.references}
+    reusable = {name: runs for name, runs in timed.items() if runs and runs.is_complete()}
+    return inferred.applied_to(problem), {} if options.memory_limit_mib else reusable, None
 
 
 def _is_slow(reference: Reference) -> bool:

@@ -1,7 +1,6 @@
 """Making test data from a problem's plan."""
 
 from hardcase._workflows.generate.extra import generate_extra
-from hardcase._workflows.generate.making import make_input
 from hardcase._workflows.generate.pinned import generate
 from hardcase._workflows.generate.results import Change, Generated
 from hardcase._workflows.generate.saving import check_can_save, save_case
@@ -12,6 +11,5 @@ __all__ = [
     "check_can_save",
     "generate",
     "generate_extra",
-    "make_input",
     "save_case",
 ]

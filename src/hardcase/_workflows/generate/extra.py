@@ -10,14 +10,15 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError, UsageError
+from hardcase._files import write_atomically
 from hardcase._formats.native import manifest as manifests
 from hardcase._formats.native.plan_section import derive_seed, is_seeded
 from hardcase._formats.native.problem_set import is_installed
 from hardcase._judging.engine import Engine
 from hardcase._problem.model import Problem, Recipe
 from hardcase._text import shown_path
-from hardcase._workflows.generate import swapping
-from hardcase._workflows.generate.making import Maker
+from hardcase._workflows.generate import atomic_folder
+from hardcase._workflows.generate.case_maker import CaseMaker
 from hardcase._workflows.generate.results import Change, Generated
 
 
@@ -34,7 +35,7 @@ def generate_extra(
     out = Path(os.path.abspath(out))
     _check_destination(problem, out)
     recipes = _recipes(problem, seed, count)
-    maker = Maker(engine, problem)
+    maker = CaseMaker(engine, problem)
 
     def make(recipe: Recipe) -> list[tuple[str, bytes]]:
         content = maker.input(recipe)
@@ -107,8 +108,7 @@ def _varies(problem: Problem, recipe: Recipe) -> bool:
 
 def _add(path: Path, content: bytes) -> list[Change]:
     """Write a whole file or none, and never over something else."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    with swapping.writing(path):
+    with atomic_folder.writing(path):
         if path.exists():
             if path.read_bytes() != content:
                 raise UsageError(
@@ -117,9 +117,5 @@ def _add(path: Path, content: bytes) -> list[Change]:
                 )
             return []
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(content)
-            draft.rename(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_atomically(path, [content])
     return [Change(path.name, "missing")]

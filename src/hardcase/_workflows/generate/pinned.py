@@ -19,8 +19,8 @@ from hardcase._inputs.format import DRAW_VERSION
 from hardcase._judging.engine import Engine
 from hardcase._problem.model import Plan, Problem, Recipe
 from hardcase._text import shown_path
-from hardcase._workflows.generate import soundness, swapping, toolchains
-from hardcase._workflows.generate.making import Maker
+from hardcase._workflows.generate import atomic_folder, soundness, toolchains
+from hardcase._workflows.generate.case_maker import CaseMaker
 from hardcase._workflows.generate.results import Change, Generated
 
 _NO_MANIFEST = Manifest(format=manifests.FORMAT)
@@ -50,7 +50,7 @@ def generate(
     plan = problem.plan
     if plan is None:
         return Generated(problem=problem.id, folder=None, tests=len(problem.cases))
-    with swapping.locked(plan.saved_folder.parent):
+    with atomic_folder.locked(plan.saved_folder.parent):
         return Generation(engine, problem, plan, check=check, force=force).run(on_test)
 
 
@@ -69,10 +69,10 @@ class Generation:
         self, engine: Engine, problem: Problem, plan: Plan, *, check: bool, force: bool
     ) -> None:
         self._engine, self._problem, self._plan, self._check = engine, problem, plan, check
-        self._maker = Maker(engine, problem)
+        self._maker = CaseMaker(engine, problem)
         self._writes = not (check or plan.read_only)
         if self._writes:
-            swapping.recover(plan.data_folder)
+            atomic_folder.recover(plan.data_folder)
         self._folder = manifests.live_folder(plan)
         try:
             self._old = manifests.read_manifest(self._folder) or _NO_MANIFEST
@@ -82,7 +82,7 @@ class Generation:
         self._toolchains = toolchains.fingerprints(engine, problem, plan) if self._writes else {}
         self._redo_all = check or force or toolchains.have_changed(self._old, self._toolchains)
         self._cleanup = ExitStack()
-        self._draft: swapping.Draft | None = None
+        self._draft: atomic_folder.FolderDraft | None = None
 
     def run(self, on_test: Callable[[], object] | None = None) -> Generated:
         try:
@@ -98,7 +98,7 @@ class Generation:
         tests = []
         if not self._check and (self._redo_all or not self._is_current()):
             refuse_if_installed(self._problem, plan)
-            self._draft = self._cleanup.enter_context(swapping.Draft(plan.data_folder))
+            self._draft = self._cleanup.enter_context(atomic_folder.FolderDraft(plan.data_folder))
         with closing(self._engine.in_order(self._bring_up_to_date, plan.recipes)) as results:
             for test in results:
                 tests.append(test)

@@ -8,13 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from hardcase._errors import UsageError
+from hardcase._files import write_atomically
 from hardcase._formats.native import manifest as manifests
 from hardcase._formats.native.plan_section import is_name
 from hardcase._formats.native.problem_file import load_problem_file
 from hardcase._judging.engine import Engine
 from hardcase._problem.in_memory import clean_bytes
 from hardcase._problem.model import Plan, Problem
-from hardcase._workflows.generate import swapping
+from hardcase._workflows.generate import atomic_folder
 from hardcase._workflows.generate.pinned import Generation, refuse_if_installed
 
 
@@ -36,7 +37,7 @@ def save_case(engine: Engine, problem: Problem, name: str, input: bytes) -> str:
     """
     location = check_can_save(problem)
     content = clean_bytes(input)
-    with swapping.locked(location.parent):
+    with atomic_folder.locked(location.parent):
         problem, plan = _reload(location)  # it may have gained tests since it was loaded
         Generation(engine, problem, plan, check=False, force=False).run()
         for recipe in plan.recipes:
@@ -44,17 +45,13 @@ def save_case(engine: Engine, problem: Problem, name: str, input: bytes) -> str:
                 return recipe.name
         name = _free_name(name, plan)
         path = plan.saved_folder / f"{name}.in"
-        draft = path.with_name(".draft")
         try:
-            with swapping.writing(path):
+            with atomic_folder.writing(path):
                 plan.saved_folder.mkdir(exist_ok=True)
-                draft.unlink(missing_ok=True)
-                swapping.write_durably(draft, content)
-                draft.rename(path)
+                write_atomically(path, [content])
             Generation(engine, *_reload(location), check=False, force=False).run()
         except BaseException:
             with suppress(OSError):
-                draft.unlink(missing_ok=True)
                 path.unlink(missing_ok=True)
                 plan.saved_folder.rmdir()
             raise
@@ -68,8 +65,8 @@ def _reload(location: Path) -> tuple[Problem, Plan]:
     return problem, problem.plan
 
 
-def _free_name(wish: str, plan: Plan) -> str:
-    base = re.sub(r"[^\w.+-]+", "-", wish).strip("-_.+")[:48]
+def _free_name(wanted_name: str, plan: Plan) -> str:
+    base = re.sub(r"[^\w.+-]+", "-", wanted_name).strip("-_.+")[:48]
     base = base if is_name(base) else "saved"
     taken = {recipe.name.casefold() for recipe in plan.recipes}
     names = itertools.chain([base], (f"{base}-{number}" for number in itertools.count(2)))

@@ -14,9 +14,10 @@ from hardcase._errors import JudgeError
 from hardcase._formats.native.manifest import ManifestEntry
 from hardcase._formats.native.plan_section import derive_seed, is_seeded
 from hardcase._judging.engine import Engine
+from hardcase._judging.generators import generator_source
 from hardcase._problem.model import Problem, Recipe
 from hardcase._text import shown_path
-from hardcase._workflows.generate.making import Maker, generator_source
+from hardcase._workflows.generate.case_maker import CaseMaker
 
 _OTHER_SEEDS = 3  # a generator of tiny inputs may repeat itself once or twice by chance
 _READS_CLOCK = rb"\btime\s*\(|\bnow\s*\(|\bNow\(|currentTimeMillis"
@@ -25,7 +26,7 @@ _READS_CLOCK = rb"\btime\s*\(|\bnow\s*\(|\bNow\(|currentTimeMillis"
 def probe_generators(
     engine: Engine,
     problem: Problem,
-    maker: Maker,
+    maker: CaseMaker,
     recipes: Sequence[Recipe],
     entries: Mapping[str, ManifestEntry],
 ) -> list[str]:

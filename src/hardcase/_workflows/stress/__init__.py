@@ -1,1 +1,12 @@
-"""Searching for an input on which a program fails, or is slowest."""
+"""Searching for an input on which a program fails, or is slowest.
+
+Other workflows use only the names below.
+"""
+
+from hardcase._workflows.stress.candidates import CandidateInput
+from hardcase._workflows.stress.finding import judge_under_test
+from hardcase._workflows.stress.oracle import TrustedFailedError
+from hardcase._workflows.stress.results import Finding
+from hardcase._workflows.stress.search import FailureSearch
+
+__all__ = ["CandidateInput", "FailureSearch", "Finding", "TrustedFailedError", "judge_under_test"]

@@ -38,7 +38,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     path: str | None = None  # a file in the cache that holds the input
 
 
-class Hunt(Struct, frozen=True, kw_only=True):
+class SearchResult(Struct, frozen=True, kw_only=True):
     tried: int  # different valid inputs, not counting those of the shrinking
     finding: Finding | None
     search_s: float = 0.0
@@ -53,7 +53,7 @@ class StressResult(Struct, frozen=True, kw_only=True):
     isolation: str
     limits: AppliedLimits
     seed: int
-    hunt: Hunt
+    search: SearchResult
     elapsed_s: float
     measure: Measure | None = None  # what `--slowest` went by
     compiler_output: str | None = None  # set if the submission does not build
@@ -65,4 +65,4 @@ class StressResult(Struct, frozen=True, kw_only=True):
         """None when nothing was found: that is no proof that the program is right."""
         if self.compiler_output is not None:
             return Verdict.CE
-        return self.hunt.finding.verdict if self.hunt.finding else None
+        return self.search.finding.verdict if self.search.finding else None

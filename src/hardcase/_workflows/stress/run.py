@@ -8,27 +8,27 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import JudgeError
-from hardcase._judging.case import applied_limits
+from hardcase._judging.build import build_solution, build_trusted
 from hardcase._judging.engine import Engine
-from hardcase._judging.grade import build_submission
+from hardcase._judging.kept_inputs import keep_input
+from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import Verdict
+from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.model import Case, Problem, Source
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import BuildError
-from hardcase._workflows.stress.hunt import Hunter
-from hardcase._workflows.stress.referee import build_trusted, kept
+from hardcase._workflows.stress.finding import judge_under_test
 from hardcase._workflows.stress.results import (
     ORIGINS,
     Finding,
-    Hunt,
     Measure,
     OnInput,
     Origin,
+    SearchResult,
     StressResult,
 )
+from hardcase._workflows.stress.search import FailureSearch
 from hardcase._workflows.stress.slowest import SlowestSearch
-from hardcase._workflows.stress.suspect import Suspect
-from hardcase._workflows.time_limit import with_time_limit
 
 DEFAULT_BUDGET_S = 30.0
 
@@ -41,6 +41,7 @@ class StressOptions(Struct, frozen=True, kw_only=True):
     slowest: Measure | None = None
     time_limit_s: float | None = None
     memory_limit_mib: int | None = None
+    debug: bool = False
 
 
 def stress(
@@ -55,7 +56,9 @@ def stress(
     known_warnings = len(problem.warnings)
     if options.time_limit_s is None:
         problem = with_time_limit(engine, problem)
-    limits = applied_limits(problem, language, options.time_limit_s, options.memory_limit_mib)
+    limits = applied_limits(
+        problem, language, options.time_limit_s, options.memory_limit_mib, debug=options.debug
+    )
     result = StressResult(
         problem=problem.id,
         submission=source.name,
@@ -63,35 +66,36 @@ def stress(
         isolation=engine.isolation,
         limits=limits,
         seed=options.seed,
-        hunt=Hunt(tried=0, finding=None),
+        search=SearchResult(tried=0, finding=None),
         elapsed_s=0.0,
         measure=options.slowest,
         warnings=problem.warnings[known_warnings:],
     )
     try:
-        program = build_submission(engine, problem, source)
-        engine.check_syntax(program, problem.limits)
+        program = build_solution(engine, problem, source, debug=options.debug)
     except BuildError as error:
         return replace(result, compiler_output=error.output)
     trusted = build_trusted(engine, problem, options.against) if options.against else None
-    hunter = Hunter(
+    searcher = FailureSearch(
         engine, problem, seed=options.seed, trusted=trusted, origins=options.origins, remember=False
     )
     started, budget_s = time.monotonic(), options.budget_s
     if options.slowest:
-        suspect = Suspect(engine, problem, program, limits)
-        search = SlowestSearch(engine, hunter.offers, hunter.referee, suspect, options.slowest)
-        hunt = search.run(budget_s, on_input)
+        judge = judge_under_test(engine, problem, program, limits)
+        slowest = SlowestSearch(
+            engine, searcher.candidates, searcher.oracle, judge, options.slowest
+        )
+        search = slowest.run(budget_s, on_input)
     else:
-        hunt = hunter.hunt(
+        search = searcher.search(
             program, budget_s=budget_s, shrink_s=budget_s, limits=limits, on_input=on_input
         )
     return replace(
         result,
-        against=hunter.referee.name,
-        hunt=replace(hunt, finding=hunt.finding and _with_path(hunt.finding)),
+        against=searcher.oracle.name,
+        search=replace(search, finding=search.finding and _with_path(search.finding)),
         elapsed_s=time.monotonic() - started,
-        warnings=result.warnings + hunter.warnings,
+        warnings=result.warnings + searcher.warnings,
     )
 
 
@@ -110,18 +114,18 @@ def shrink_case(
     """Shrink a test that the source fails. None if it does not fail this time."""
     if time_limit_s is None:
         problem = with_time_limit(engine, problem)
-    program = build_submission(engine, problem, source, debug=debug)
+    program = build_solution(engine, problem, source, debug=debug)
     limits = applied_limits(problem, program.language, time_limit_s, memory_limit_mib)
-    suspect = Suspect(engine, problem, program, limits)
-    outcome = suspect.outcome(case)
-    if outcome.verdict is Verdict.JE:
-        raise JudgeError(f"test {case.name}: {outcome.message}")
-    if outcome.verdict is Verdict.AC:
+    judge = judge_under_test(engine, problem, program, limits)
+    attempt = judge.attempt(case)
+    if attempt.verdict is Verdict.JE:
+        raise JudgeError(f"test {case.name}: {attempt.result.message}")
+    if attempt.verdict is Verdict.AC:
         return None
-    hunter = Hunter(engine, problem, remember=False)
-    found = hunter.offers.of_test(case), outcome
-    return _with_path(hunter.reduced(suspect, found, budget_s, on_input)[0])
+    searcher = FailureSearch(engine, problem, remember=False)
+    found = searcher.candidates.of_test(case), attempt
+    return _with_path(searcher.reduced(judge, found, budget_s, on_input)[0])
 
 
 def _with_path(finding: Finding) -> Finding:
-    return replace(finding, path=kept(finding.input))
+    return replace(finding, path=keep_input(finding.input))

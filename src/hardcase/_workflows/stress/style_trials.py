@@ -31,7 +31,7 @@ class _Tried(Struct):
 
 
 class StyleTrials:
-    """Safe to share between threads."""
+    """Proposes styles to try and ranks them by their cost. Threads may share it."""
 
     def __init__(self, spec: Spec) -> None:
         self._spec = spec

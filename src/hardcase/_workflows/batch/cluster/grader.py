@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
+from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.model import Problem
 from hardcase._workflows.batch.assignments import Assignment
 from hardcase._workflows.batch.cluster import worker
@@ -21,7 +22,6 @@ from hardcase._workflows.batch.cluster.parcel import Parcel
 from hardcase._workflows.batch.cluster.workforce import POLL_S, Workforce
 from hardcase._workflows.batch.jobs import Job, environment_key, unjudged
 from hardcase._workflows.batch.rows import Grade
-from hardcase._workflows.time_limit import with_time_limit
 
 _TASKS_PER_THREAD = 2  # one running and one waiting, so that no thread idles for a round trip
 # Dask spends milliseconds on a task, so quick jobs travel together.

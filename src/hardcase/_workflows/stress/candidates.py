@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from functools import lru_cache
+from hashlib import blake2b
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError
-from hardcase._formats.native.manifest import generator_args
 from hardcase._formats.native.plan_section import MAX_SEED, is_seeded
 from hardcase._inputs.draw.distribution import Distribution
 from hardcase._inputs.draw.draw import draw
@@ -23,8 +23,9 @@ from hardcase._inputs.validate.read import read
 from hardcase._inputs.validate.read_field import InvalidInputError
 from hardcase._inputs.write import write
 from hardcase._judging.engine import Engine
+from hardcase._judging.generators import InputGenerator
+from hardcase._judging.kept_inputs import where_kept
 from hardcase._problem.model import Case, Problem, Recipe
-from hardcase._workflows.generate.making import Maker
 from hardcase._workflows.stress.results import ORIGINS, Origin
 
 if TYPE_CHECKING:
@@ -37,22 +38,32 @@ _SMALL = 8
 _LARGE_BYTES = 10_000
 
 
-class Offer(Struct, frozen=True):
+class CandidateInput(Struct, frozen=True):
+    """An input to try, not yet known to be valid."""
+
     data: bytes
     origin: str
     like: Case | None = None  # the test whose settings it is judged under
     pinned: bool = False  # it is that test, unchanged
     recipe: Recipe | None = None  # if a generator made it
 
+    def whereabouts(self) -> str:
+        """For an error message: where the input came from, and the file that now holds it."""
+        return f"\nThe input ({self.origin}) {where_kept(self.data)}"
 
-class Offers:
-    """Each input depends only on the seed and its number. Safe to share between threads."""
+
+def fingerprint(data: bytes) -> bytes:
+    return blake2b(data, digest_size=12).digest()
+
+
+class CandidateSource:
+    """Makes candidate inputs, from any thread. Each depends only on the seed and its number."""
 
     def __init__(
         self, engine: Engine, problem: Problem, seed: int, origins: Collection[Origin] = ORIGINS
     ) -> None:
-        self._seed = seed
-        self._maker = Maker(engine, problem)
+        self.seed = seed
+        self._generator = InputGenerator(engine, problem)
         self.spec = problem.input_format.spec if problem.input_format else None
         self.drawing = self.spec is not None and "format" in origins
         sized = [(sum(map(len, case.input.chunks())), case) for case in problem.cases]
@@ -77,9 +88,9 @@ class Offers:
         return self._bytes.get(recipe.name, 0)
 
     def rng(self, number: int) -> RandomSource:
-        return RandomSource(self._seed << 48 | number)
+        return RandomSource(self.seed << 48 | number)
 
-    def numbered(self, number: int) -> Offer | None:
+    def numbered(self, number: int) -> CandidateInput | None:
         """Small inputs come first and stay the most common. None where one could not be made."""
         rng = self.rng(number)
         if not self.drawing:
@@ -91,7 +102,9 @@ class Offers:
             return self.test(turn)
         if place == 0 and self.tests:
             return self._changed_test(rng)
-        if place == 1 and self.recipes and turn % 40 == 39:  # a program is far dearer than a draw
+        if (
+            place == 1 and self.recipes and turn % 40 == 39
+        ):  # running a program is far slower than a draw
             return self.generated(self.recipes[turn // 40 % len(self.recipes)], rng)
         if place == 2 and turn % 200 == 99:
             assert self.spec
@@ -101,7 +114,7 @@ class Offers:
         # Ten times the size is a tenth as likely, and so gets about the same share of the time.
         return self.drawn(rng, int(_SMALL / 2 / (rng.fraction() + 1e-9)))
 
-    def _without_drawing(self, number: int, rng: RandomSource) -> Offer | None:
+    def _without_drawing(self, number: int, rng: RandomSource) -> CandidateInput | None:
         if number < len(self.tests):
             return self.test(number)
         turn = number - len(self.tests)
@@ -115,40 +128,42 @@ class Offers:
         which = rng.scaled(len(self.recipes) - 1) if turn % 2 else turn // 2
         return self.generated(self.recipes[which % len(self.recipes)], rng)
 
-    def drawn(self, rng: RandomSource, scale: int) -> Offer | None:
+    def drawn(self, rng: RandomSource, scale: int) -> CandidateInput | None:
         assert self.spec
         return self.styled(random_style(self.spec, rng, scale), rng)
 
-    def largest(self, style: dict[int, Distribution], rng: RandomSource) -> Offer | None:
+    def largest(self, style: dict[int, Distribution], rng: RandomSource) -> CandidateInput | None:
         """An input of a style for the largest sizes, or as near to those as can be drawn."""
         assert self.spec
         smaller = (scaled_down(self.spec, style, width) for width in (None, 10**6, 10**5, 1500))
         return next(filter(None, (self.styled(each, rng) for each in smaller)), None)
 
-    def styled(self, style: Mapping[int, Distribution], rng: RandomSource) -> Offer | None:
+    def styled(self, style: Mapping[int, Distribution], rng: RandomSource) -> CandidateInput | None:
         assert self.spec
         try:
             record = draw(self.spec, style, rng, most_values=MOST_VALUES)
         except DeadEndError:
             return None
-        return Offer(write(self.spec, record), "drawn from the format")
+        return CandidateInput(write(self.spec, record), "drawn from the format")
 
-    def generated(self, recipe: Recipe, rng: RandomSource) -> Offer:
+    def generated(self, recipe: Recipe, rng: RandomSource) -> CandidateInput:
         assert recipe.generator
         seeded = replace(recipe, seed=rng.between(0, MAX_SEED))
-        command = " ".join([recipe.generator.name, *generator_args(seeded)])
-        return Offer(self._maker.input(seeded), f"made by `{command}`", recipe=recipe)
+        command = " ".join([recipe.generator.name, *seeded.seeded_args])
+        return CandidateInput(self._generator.input(seeded), f"made by `{command}`", recipe=recipe)
 
-    def test(self, number: int) -> Offer:
+    def test(self, number: int) -> CandidateInput:
         return self.of_test(self.tests[number])
 
-    def of_test(self, case: Case) -> Offer:
+    def of_test(self, case: Case) -> CandidateInput:
         recipe = self._recipes_by_name.get(case.name)
-        return Offer(case.input.read(), f"test {case.name}", case, pinned=True, recipe=recipe)
+        return CandidateInput(
+            case.input.read(), f"test {case.name}", case, pinned=True, recipe=recipe
+        )
 
     def changed(
-        self, parent: Offer, record: Record, rng: RandomSource, resize: int = 20
-    ) -> Offer | None:
+        self, parent: CandidateInput, record: Record, rng: RandomSource, resize: int = 20
+    ) -> CandidateInput | None:
         """`record` holds the parent's values."""
         assert self.spec
         try:
@@ -156,11 +171,11 @@ class Offers:
                 record = mutated(self.spec, record, rng, resize=resize, most_values=MOST_VALUES)
         except DeadEndError:
             return None
-        return Offer(
+        return CandidateInput(
             write(self.spec, record), parent.origin.removesuffix(", changed") + ", changed"
         )
 
-    def _changed_test(self, rng: RandomSource) -> Offer | None:
+    def _changed_test(self, rng: RandomSource) -> CandidateInput | None:
         point = rng.fraction() * self._weights[-1]
         number = next(at for at, weight in enumerate(self._weights) if weight >= point)
         record = self._record_of(number)

@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hardcase._errors import JudgeError
+from hardcase._files import write_atomically
 from hardcase._formats.native.manifest import set_aside
 from hardcase._text import shown_path
 
@@ -40,13 +41,6 @@ def writing(path: Path) -> Iterator[None]:
         ) from cause
 
 
-def write_durably(path: Path, content: bytes) -> None:
-    with open(path, "xb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-
-
 def recover(folder: Path) -> None:
     """Clear up after a judge that was killed."""
     folder = folder.resolve()
@@ -57,14 +51,14 @@ def recover(folder: Path) -> None:
         shutil.rmtree(leftover, ignore_errors=True)
 
 
-class Draft:
+class FolderDraft:
     """The next content of a folder, made beside it."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder.resolve()
         self._path = _draft_of(self._folder)
 
-    def __enter__(self) -> Draft:
+    def __enter__(self) -> FolderDraft:
         with writing(self._folder):
             self._path.mkdir(parents=True)
         return self
@@ -74,7 +68,7 @@ class Draft:
 
     def write(self, name: str, content: bytes) -> None:
         with writing(self._folder / name):
-            write_durably(self._path / name, content)
+            write_atomically(self._path / name, [content])
 
     def publish(self, dropped: set[str]) -> None:
         """Take the folder's place, with all its files that were neither written nor `dropped`."""

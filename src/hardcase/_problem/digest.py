@@ -1,4 +1,4 @@
-"""Content keys: two things with one key get the same grade."""
+"""Hashing a problem, or any part of one, by its content."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from hardcase._blob import Blob
+from hardcase._blob import Blob, FileBlob
 from hardcase._cache import content_key
+from hardcase._errors import ProblemError
 from hardcase._problem.model import Source
 
 
@@ -16,12 +17,17 @@ class Digester:
     """Hashes parts of a problem, reading each of its files once."""
 
     def __init__(self) -> None:
-        self._hashes: dict[Blob, str] = {}
+        self._hashes: dict[object, str] = {}
 
     def sha256(self, blob: Blob) -> str:
-        if blob not in self._hashes:
-            self._hashes[blob] = blob.sha256()
-        return self._hashes[blob]
+        # Tests that are links to one file have a blob each.
+        origin = (blob.path, blob.tidy) if isinstance(blob, FileBlob) else blob
+        if origin not in self._hashes:
+            try:
+                self._hashes[origin] = blob.sha256()
+            except OSError as error:
+                raise ProblemError(f"cannot read {error.filename}: {error.strerror}") from error
+        return self._hashes[origin]
 
     def key(self, value: object) -> str:
         if isinstance(value, Blob):

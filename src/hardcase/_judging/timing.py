@@ -11,9 +11,8 @@ from msgspec.structs import replace
 
 from hardcase._blob import Blob, FileBlob
 from hardcase._judging.case import CaseJudge
-from hardcase._judging.results import AppliedLimits, CaseResult, Verdict
+from hardcase._judging.results import AppliedLimits, CaseResult, Timing, Verdict
 from hardcase._problem.model import Case, Problem
-from hardcase._workflows.check.results import Timing
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
@@ -22,7 +21,9 @@ if TYPE_CHECKING:
 _MOST_TESTS_REPEATED = 4
 
 
-class Trial:
+class TimedRuns:
+    """The runs of one program so far. A test runs once, unless its time is to be confirmed."""
+
     def __init__(
         self,
         engine: Engine,
@@ -30,23 +31,25 @@ class Trial:
         program: Program,
         limits: AppliedLimits,
         *,
-        flood_times_out: bool = False,
+        output_limit_as_timeout: bool = False,
     ) -> None:
         self._engine = engine
-        self._flood_times_out = flood_times_out
-        self.flooded: set[str] = set()  # tests whose OLE was read as TLE
+        self._output_limit_as_timeout = output_limit_as_timeout
+        self.over_output_limit: set[str] = set()  # tests whose OLE was read as TLE
         self._judge = CaseJudge(engine, problem, program, limits, evidence="none")
         self._cap_s = limits.time_s
         # Groups often share tests through links. Equal tests share their runs.
         first: dict[object, Case] = {}
-        self._twin = {case.name: first.setdefault(_identity(case), case) for case in problem.cases}
+        self._first_equal = {
+            case.name: first.setdefault(_sameness_key(case), case) for case in problem.cases
+        }
         self._runs: dict[str, list[CaseResult]] = {}
 
     def is_complete(self) -> bool:
-        return all(twin.name in self._runs for twin in self._twin.values())
+        return all(each.name in self._runs for each in self._first_equal.values())
 
     def runs(self, case: Case) -> list[CaseResult]:
-        return self._runs.get(self._twin[case.name].name, [])
+        return self._runs.get(self._first_equal[case.name].name, [])
 
     def result(self, case: Case, limit_s: float) -> CaseResult:
         """Return the result of a test that has run, as it would have been under `limit_s`."""
@@ -63,8 +66,8 @@ class Trial:
 
     def results(self, cases: Sequence[Case], limit_s: float) -> Generator[CaseResult, None, None]:
         """Yield the tests' results in order, running those that have not run."""
-        twins = [self._twin[case.name] for case in cases if not self.runs(case)]
-        fresh = list({twin.name: twin for twin in twins}.values())
+        distinct = [self._first_equal[case.name] for case in cases if not self.runs(case)]
+        fresh = list({each.name: each for each in distinct}.values())
         with closing(self._engine.in_order(self._run, fresh)) as running:
             for case in cases:
                 while not self.runs(case):
@@ -102,7 +105,7 @@ class Trial:
         if done[0].verdict is Verdict.TLE:
             if done[0].cpu_s < self._cap_s:
                 return  # it waits, and would wait again
-            # These runs are the dear ones, and a majority of them settles the median.
+            # These runs are the slow ones, and a majority of them settles the median.
             self._extend(case, runs // 2 + 1)
             if all(run.verdict is Verdict.TLE for run in done):
                 return
@@ -114,8 +117,8 @@ class Trial:
 
     def _run(self, case: Case) -> CaseResult:
         result = self._judge.judge(case)
-        if result.verdict is Verdict.OLE and self._flood_times_out:
-            self.flooded.add(case.name)
+        if result.verdict is Verdict.OLE and self._output_limit_as_timeout:
+            self.over_output_limit.add(case.name)
             return replace(result, verdict=Verdict.TLE)
         return result
 
@@ -128,7 +131,7 @@ def _median(runs: list[CaseResult]) -> CaseResult:
     return sorted(runs, key=_needs_s)[len(runs) // 2]
 
 
-def _identity(case: Case) -> object:
+def _sameness_key(case: Case) -> object:
     if case.files:
         return case.name
     return _origin(case.input), _origin(case.answer), case.args, case.checker_args, case.comparison

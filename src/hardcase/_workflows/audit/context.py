@@ -6,8 +6,9 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from hardcase._judging.case import CaseJudge, applied_limits
-from hardcase._judging.grade import build_submission
+from hardcase._judging.build import build_solution
+from hardcase._judging.case import CaseJudge
+from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import CaseResult, Verdict
 from hardcase._problem.model import Problem, Source
 
@@ -25,7 +26,7 @@ def does_worse(run: CaseResult, original: CaseResult | None) -> bool:
     return run.score_fraction < (1 if original.score_fraction is None else original.score_fraction)
 
 
-class Bench:
+class AuditContext:
     def __init__(
         self, engine: Engine, problem: Problem, budget_s: float, on_step: Callable[[float], None]
     ) -> None:
@@ -45,8 +46,11 @@ class Bench:
     def step(self) -> None:
         self._on_step(time.monotonic() - self._started)
 
-    def build(self, source: Source) -> Program:
-        return build_submission(self.engine, self.problem, source)
+    def build(self, source: Source, *, check_syntax: bool = True) -> Program:
+        jury = self.problem.foreign_toolchains
+        return build_solution(
+            self.engine, self.problem, source, jury=jury, check_syntax=check_syntax
+        )
 
     def judge_of(self, program: Program) -> CaseJudge:
         """A judge under the real limits: only what a grade would reject counts as caught."""

@@ -1,0 +1,36 @@
+"""What a comparison, a checker or an interactor decided about one run."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+
+from msgspec import Struct
+
+from hardcase._blob import EMPTY, Blob
+from hardcase._errors import JudgeError
+from hardcase._judging.results import Difference, Verdict
+
+
+class Evaluation(Struct, frozen=True):
+    verdict: Verdict
+    message: str = ""
+    feedback: str = ""  # for the submitter
+    score: float | None = None
+    score_fraction: float | None = None
+    difference: Difference | None = None
+    next_input: Blob | None = None  # asks for another pass
+    feedback_files: Mapping[str, Blob] = {}  # kept for that pass
+    interactor_output: Blob = EMPTY  # what a testlib interactor wrote for the checker
+
+
+ACCEPTED = Evaluation(Verdict.AC)
+
+
+def finite_number(text: str, what: str) -> float:
+    """A score as a checker wrote it."""
+    with suppress(ValueError):
+        if math.isfinite(number := float(text)):
+            return number
+    raise JudgeError(f"gave {text[:40]!r} as {what}, which is not a number")

@@ -1,0 +1,93 @@
+"""The interface that every kind of task implements, and what most kinds do alike."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import cached_property
+
+from msgspec import Struct
+
+from hardcase._blob import Blob
+from hardcase._errors import JudgeError, ToolchainError
+from hardcase._judging.checkers import OutputChecker
+from hardcase._judging.engine import Engine
+from hardcase._judging.evaluation import Evaluation
+from hardcase._judging.evidence import Transcript, both_ends
+from hardcase._judging.verdict import failure
+from hardcase._problem.model import Case, Problem, Source
+from hardcase._programs.arrange import with_included
+from hardcase._programs.languages import language_of
+from hardcase._programs.program import Program
+from hardcase._sandbox.facts import Run, RunLimits
+
+
+class Execution(Struct, frozen=True, gc=False):
+    """What running a solution on one test gave."""
+
+    case: Case
+    run: Run
+    output: Blob
+    settled: Evaluation | None = None  # if the run failed, or was evaluated while it ran
+    feedback_files: Mapping[str, Blob] = {}  # what the checker wrote in earlier passes
+
+
+class TaskRunner(ABC):
+    """Builds solutions for one problem, runs them on its tests and evaluates what they give."""
+
+    def __init__(self, engine: Engine, problem: Problem) -> None:
+        engine.hide(problem.secret_paths)
+        self.engine, self.problem = engine, problem
+
+    @cached_property
+    def checker(self) -> OutputChecker:
+        return OutputChecker(self.engine, self.problem)
+
+    def prepare(self) -> None:
+        """Build the problem's own programs. Raises JudgeError if one does not compile."""
+        _ = self.checker
+
+    def build(self, source: Source, *, debug: bool = False, jury: bool = False) -> Program:
+        """Raises BuildError. With `jury`, a missing standard header is forgiven."""
+        engine, problem, language = self.engine, self.problem, language_of(source)
+        names = (language.id, *language.aliases, "*")
+        if included := next((problem.includes[n] for n in names if n in problem.includes), None):
+            source = with_included(source, language, included)
+        if jury:
+            return engine.build_for_a_jury(source, problem.limits)
+        if debug and language.debug_build:
+            toolchain = engine.toolchain(language)
+            if fault := engine.installed.fault(toolchain, debug=True):
+                raise ToolchainError(f"--debug needs the sanitizers of {toolchain.tool}: {fault}")
+        return engine.build(source, problem.limits, debug=debug)
+
+    @abstractmethod
+    def run(
+        self,
+        program: Program,
+        case: Case,
+        limits: RunLimits,
+        transcript: Transcript | None = None,
+        feedback_files: Mapping[str, Blob] = {},
+    ) -> Execution:
+        """Run a solution on one test."""
+
+    def evaluate(self, execution: Execution) -> Evaluation:
+        """Decide the test's verdict and score."""
+        return execution.settled or self.checker.check(
+            execution.case, execution.output, execution.feedback_files
+        )
+
+    def answer(self, program: Program, case: Case, limits: RunLimits) -> Blob:
+        """The answer that a trusted solution gives a test that has none yet."""
+        execution = self.run(program, case, limits)
+        if execution.settled:
+            said = program.as_given(both_ends(execution.run.stderr))
+            raise JudgeError(f"{program.name} failed: {execution.settled.message}\n{said}".strip())
+        return execution.output
+
+
+def failed_run(program: Program, run: Run, limits: RunLimits) -> Evaluation | None:
+    """None if the run ended well, so that its output decides."""
+    found = failure(run, limits, program.language.out_of_memory)
+    return Evaluation(*found) if found else None

@@ -1,0 +1,98 @@
+"""Making one test: its input, the checks on it, and its answer. Each failure names its cause."""
+
+from __future__ import annotations
+
+import threading
+
+from hardcase._blob import EMPTY, MemoryBlob
+from hardcase._errors import JudgeError, ProblemError
+from hardcase._formats.native.pinned_data import case_of
+from hardcase._judging.build import build_trusted
+from hardcase._judging.engine import Engine
+from hardcase._judging.generators import InputGenerator
+from hardcase._judging.kept_inputs import where_kept
+from hardcase._judging.oracle import ReferenceOracle
+from hardcase._judging.results import Verdict
+from hardcase._judging.validation import InputValidator
+from hardcase._problem.in_memory import clean_bytes
+from hardcase._problem.model import Problem, Recipe
+from hardcase._programs.references import reference_source
+from hardcase._text import shown_path
+
+
+class CaseMaker:
+    """Makes tests from any thread, and builds each program when it is first needed."""
+
+    def __init__(self, engine: Engine, problem: Problem) -> None:
+        self._engine, self._problem = engine, problem
+        self.input = InputGenerator(engine, problem).input
+        self._lock = threading.Lock()
+        self._validator: InputValidator | None = None
+        self._oracle: ReferenceOracle | None = None
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self._validator.warnings if self._validator else ()
+
+    def validate(self, recipe: Recipe, content: bytes) -> None:
+        with self._lock:
+            self._validator = self._validator or InputValidator(self._engine, self._problem)
+        fault = self._validator.fault(case_of(self._problem, recipe, MemoryBlob(content), EMPTY))
+        if fault is None:
+            return
+        if recipe.text is not None:
+            raise ProblemError(f"the input of {recipe.label} is invalid: {fault}")
+        maker = shown_path(recipe.generator) if recipe.generator else "the input format"
+        message = f"{maker} made an invalid input for {recipe.label}: {fault}"
+        raise _with_input_kept(message, recipe, content)
+
+    def answer(self, recipe: Recipe, content: bytes) -> bytes:
+        problem = self._problem
+        # Without one output of the solution's, nothing could overrule the written one.
+        as_written = not (problem.task.has_one_output and problem.main_reference)
+        if not problem.task.needs_answers or (recipe.output is not None and as_written):
+            return recipe.output or b""
+        oracle, case = self._reference(recipe), case_of(problem, recipe, MemoryBlob(content), EMPTY)
+        try:
+            return clean_bytes(oracle.answer(case).read())
+        except JudgeError as cause:
+            message = f"the reference is at fault on {recipe.label}: {cause}"
+            raise _with_input_kept(message, recipe, content) from cause
+
+    def confirm(self, recipe: Recipe, content: bytes, answer: bytes) -> None:
+        """Hold the answer to the problem's checker, and to the output that the author wrote."""
+        problem = self._problem
+        written = recipe.output if problem.task.has_one_output else None
+        if not problem.main_reference or (problem.accepts_its_answers and written is None):
+            return
+        name = f"the reference {shown_path(problem.main_reference.path)}"
+        oracle = self._reference(recipe)
+        case = case_of(problem, recipe, MemoryBlob(content), MemoryBlob(answer))
+        own = oracle.own_evaluation(case)
+        if own.verdict is not Verdict.AC:
+            message = f"{name} gets {own.verdict} on {recipe.label}: {own.message}"
+            raise _with_input_kept(message, recipe, content)
+        given = own if written is None else oracle.checker.check(case, MemoryBlob(written))
+        if given.verdict is not Verdict.AC:
+            raise JudgeError(
+                f"{name} disagrees with the output written for {recipe.label}. Judged against the"
+                f" solution's answer, the written output gets {given.verdict}: {given.message}"
+            )
+
+    def _reference(self, recipe: Recipe) -> ReferenceOracle:
+        engine, problem = self._engine, self._problem
+        if problem.main_reference is None:
+            raise ProblemError(
+                f"{recipe.label} needs an answer: put a solution in"
+                f" reference/{problem.id}/accepted/, or give the test an `output`"
+            )
+        with self._lock:
+            if self._oracle is None:
+                program = build_trusted(engine, problem, reference_source(problem.main_reference))
+                self._oracle = ReferenceOracle(engine, problem, program)
+        return self._oracle
+
+
+def _with_input_kept(message: str, recipe: Recipe, content: bytes) -> JudgeError:
+    """The input goes to the cache, since a failed run leaves the problem's own folders alone."""
+    return JudgeError(f"{message}\nThe input {where_kept(content, f'{recipe.name}.in')}")

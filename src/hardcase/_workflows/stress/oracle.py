@@ -1,0 +1,99 @@
+"""The test oracle of a search: is an input valid, what is its answer, and is a failure real?"""
+
+from __future__ import annotations
+
+import threading
+
+from msgspec.structs import replace
+
+from hardcase._blob import EMPTY, MemoryBlob
+from hardcase._errors import JudgeError
+from hardcase._judging.build import build_trusted
+from hardcase._judging.case import Attempt
+from hardcase._judging.engine import Engine
+from hardcase._judging.oracle import ReferenceOracle
+from hardcase._judging.results import Verdict
+from hardcase._judging.validation import InputValidator
+from hardcase._problem.model import Case, Problem
+from hardcase._programs.program import Program
+from hardcase._programs.references import reference_source
+from hardcase._text import counted
+from hardcase._workflows.stress.candidates import CandidateInput
+
+_OWN_ANSWERS = (
+    "\nIf this problem's answer files are not simply what that solution prints, new inputs cannot"
+    " be judged."
+)
+
+
+class TrustedFailedError(JudgeError):
+    """The trusted solution has no good answer to a valid input."""
+
+
+class StressOracle:
+    """Turns candidate inputs into tests, from any thread. `against` replaces the main reference."""
+
+    def __init__(self, engine: Engine, problem: Problem, against: Program | None = None) -> None:
+        self._problem = problem
+        self._validator = InputValidator(engine, problem)
+        self.has_validators = bool(problem.validators) and not self._validator.warnings
+        self.may_be_brute_force = against is not None
+        # Whether a program can be run first, and its output checked once there is an answer.
+        self.checks_afterwards = problem.task.has_one_output
+        self._trusted = None
+        if against:  # inputs that are too large for it are passed over, so it gets no extra time
+            self._trusted = ReferenceOracle(engine, problem, against, time_factor=1)
+        elif problem.main_reference:
+            reference = build_trusted(engine, problem, reference_source(problem.main_reference))
+            self._trusted = ReferenceOracle(engine, problem, reference)
+        self.name = self._trusted.name if self._trusted else None
+        self._lock = threading.Lock()
+        self._valid = self._refused = 0
+        self._first_refusal = ""
+
+    @property
+    def can_answer(self) -> bool:
+        return self._trusted is not None or not self._problem.task.needs_answers
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        if self._refused <= 3 * self._valid:
+            return self._validator.warnings
+        return (
+            *self._validator.warnings,
+            f"the validators refused {self._refused:,} of"
+            f" {counted(self._valid + self._refused, 'input')}, so a tighter format would search"
+            f" faster; for example, {self._first_refusal}",
+        )
+
+    def case(self, candidate: CandidateInput, *, answered: bool = True) -> Case | None:
+        """None if the input is not valid. Raises TrustedFailedError."""
+        if candidate.pinned and candidate.like and not self.may_be_brute_force:
+            return candidate.like
+        like = candidate.like or Case("", EMPTY, EMPTY, comparison=self._problem.comparison)
+        case = replace(like, input=MemoryBlob(candidate.data), answer=EMPTY, hint="")
+        fault = None if candidate.pinned else self._validator.fault(replace(case, name="stress"))
+        with self._lock:
+            self._valid += fault is None
+            self._refused += fault is not None
+            self._first_refusal = self._first_refusal or fault or ""
+        if fault is not None:
+            return None
+        if not (answered and self._trusted):
+            return case
+        try:
+            return replace(case, answer=self._trusted.answer(case))
+        except JudgeError as cause:
+            raise TrustedFailedError(str(cause)) from cause
+
+    def confirms_failure(self, attempt: Attempt) -> bool:
+        """Whether the trusted solution does better. Raises if the problem does not accept it."""
+        if not attempt.loses_points or self._trusted is None:
+            return attempt.loses_points
+        own = self._trusted.own_evaluation(attempt.case)
+        if own.verdict is not Verdict.AC:
+            hint = "" if self._problem.plan else _OWN_ANSWERS
+            raise TrustedFailedError(f"{self.name} gets {own.verdict}: {own.message}{hint}")
+        if attempt.verdict is not Verdict.AC or own.score_fraction is None:
+            return True
+        return (attempt.result.score_fraction or 0) < own.score_fraction
