@@ -207,3 +207,18 @@ def test_a_log_gets_the_rate_and_the_time_left(capsys, monkeypatch):
     for count in (5, 15, 1):
         log.advance(count)
     assert capsys.readouterr().err == "grading: 20 of 1,000, 2.0 a second, 0:08:10 left\n"
+
+
+def test_swapped_arguments_get_a_hint(tmp_path, judge):
+    write_tree(tmp_path, {"class/ada.py": RIGHT, "tests/1.in": "1 2", "tests/1.ans": "3"})
+    done = judge("batch", tmp_path / "class", tmp_path / "tests", "--out", tmp_path / "out")
+    assert (done.returncode, "the problem comes before" in done.stderr) == (2, True)
+
+
+def test_a_broken_line_is_named_once(tmp_path, judge):
+    records = write_records(tmp_path / "a.jsonl", {"ada": RIGHT})
+    records.write_text("nonsense\n" + records.read_text())
+    done = judge(
+        "batch", make_problem(tmp_path), records, "--out", tmp_path / "out", "--sandbox", "auto"
+    )
+    assert "  line 1: not JSON" in done.stdout

@@ -318,13 +318,73 @@ def test_language_settles_only_what_the_names_leave_open(export):
 )
 def test_names_in_a_code_page(tmp_path, encoding, names):
     raw = [name.encode(encoding) for name in names]
-    stand_ins = [letter * len(name) for letter, name in zip("QZ", raw, strict=True)]
-    content = zipped({f"{stand_in}.py": RIGHT for stand_in in stand_ins})
-    for stand_in, name in zip(stand_ins, raw, strict=True):
-        content = content.replace(stand_in.encode(), name)
+    placeholders = [letter * len(name) for letter, name in zip("QZ", raw, strict=True)]
+    content = zipped({f"{placeholder}.py": RIGHT for placeholder in placeholders})
+    for placeholder, name in zip(placeholders, raw, strict=True):
+        content = content.replace(placeholder.encode(), name)
     (tmp_path / "class.zip").write_bytes(content)
     assert set(take_in(tmp_path / "class.zip")[0]) == set(names)
     assert set(take_in(tmp_path / "class.zip", encoding=encoding)[0]) == set(names)
+
+
+UUID = "3f2b8c1e-9d4a-4b7e-8a51-0c6d2e7f9a10"
+
+
+@pytest.mark.parametrize(
+    ("name", "submission", "file"),
+    [
+        (f"lindada_101_5001_Main-{UUID}.java", "lindada_101", "Main.java"),
+        ("lindada_101_5001_main-7.py.txt", "lindada_101", "main.py"),
+        ("lindada_LATE_1_5_main.py", "lindada_1", "main.py"),
+        ("李明_101_5001_main-1.py", "李明_101", "main.py"),
+        ("_101_5001_main-1.py", "_101", "main.py"),
+        ("anon_aB3xZ_5001_main-1.py", "anon_aB3xZ", "main.py"),
+        ("LATE_anon_aB3xZ_5001_main.py", "anon_aB3xZ", "main.py"),
+        ("lind_ada101_question_7_5001_main-2.py", "lind_ada101_question_7", "main.py"),
+        ("Participant_77_assignsubmission_file/a.py", "Participant_77", "a.py"),
+        ("Team 2_31_assignsubmission_file_Main.java", "Team 2_31", "Main.java"),
+        ("Default group_assignsubmission_file_Main.java", "Default group", "Main.java"),
+    ],
+)
+def test_each_name_that_canvas_and_moodle_write(tmp_path, name, submission, file):
+    (tmp_path / "class.zip").write_bytes(zipped({name: RIGHT}))
+    assert files_of(take_in(tmp_path / "class.zip")[0]) == {submission: [file]}
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("100_9000_sum.py", "LATE_100_9555_sum-1.py"),
+        ("100_9000_sum.py", "LATE_100_9555_fixed.py"),
+        ("100_9000_mine.py", "100_10555_mine-1.py"),
+        ("100_9000_main-1.py", "100_9555_main-2.py"),
+        ("100_9000_mine-7.py", f"100_9555_mine-{UUID}.py"),
+    ],
+)
+def test_the_latest_canvas_attempt_is_graded(tmp_path, earlier, later):
+    (tmp_path / "a.zip").write_bytes(zipped({f"ada_{later}": RIGHT, f"ada_{earlier}": WRONG}))
+    found, skipped = take_in(tmp_path / "a.zip")
+    assert list(found["ada_100"].files.values()) == [RIGHT.encode()]
+    assert found["ada_100"].notes == ("late",) * ("LATE" in later)
+    assert skipped == {f"ada_{earlier}": "an earlier attempt"}
+
+
+def test_a_students_own_numbers_are_not_attempts(tmp_path):
+    files = {
+        "ada_1_9000_try-1.py": RIGHT,
+        "ada_1_9001_try-2.py": WRONG,
+        "bo_2_9002_sum-2.py": RIGHT,
+    }
+    (tmp_path / "a.zip").write_bytes(zipped(files))
+    found, _ = take_in(tmp_path / "a.zip", auto=True)
+    assert "2 programs" in found["ada_1"].fault
+    assert found["bo_2/sum-2"].problem == "sum-2"
+
+
+def test_every_rival_program_is_counted(tmp_path):
+    files = {"ada/sum_a.py": RIGHT, "ada/sum_b.py": WRONG, "ada/c.py": "print(1)", "bo.py": RIGHT}
+    (tmp_path / "a.zip").write_bytes(zipped(files))
+    assert "it holds 3 programs" in take_in(tmp_path / "a.zip")[0]["ada"].fault
 
 
 def test_no_damage_to_a_students_archive_reaches_the_rest_of_the_class(tmp_path):

@@ -51,7 +51,7 @@ def row(name, verdicts="AC AC AC", *, message="it differs", problem="sum", **sub
 
 def save_gradebook(path, rows, skipped=()):
     tests = tuple(batch.Test(name, name == "sample") for name in TESTS)
-    problems = sorted({row.submission.problem for row in rows})
+    problems = sorted({row.submission.problem for row in rows} - {""})
     summary = batch.Summary(
         problems={
             name: batch.ProblemSheet(name=name, title=name, tests=tests, max_score=1.0)

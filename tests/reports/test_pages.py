@@ -9,6 +9,7 @@ from hardcase._judging.results import Evidence
 from hardcase._problem.model import Comparison, Source
 from hardcase._report.check_html import check_page
 from hardcase._report.grade_html import grade_page
+from hardcase._report.pages import points
 from hardcase._workflows.batch.intake.hand_in import Skipped
 
 CLASS = [
@@ -74,6 +75,18 @@ def test_the_gradebook_groups_by_failed_tests_and_by_student(visit, tmp_path):
     page.locator("[data-view=students]").click()
     cells = page.locator("tbody tr", has_text="José").locator("td").all_inner_texts()
     assert cells == ["José", "1", "1 / 1 AC", "0 / 1 TLE"]
+
+
+def test_a_student_with_no_known_problem_is_listed(visit, tmp_path):
+    rows = [*CLASS, row("zed", problem="", origin="zed/hw.py")]
+    page = visit(save_gradebook(tmp_path / "index.html", rows))
+    page.locator("[data-view=students]").click()
+    cells = page.locator("tbody tr", has_text="zed").locator("td").all_inner_texts()
+    assert cells == ["zed", "0", "", "", "zed/hw.py"]
+
+
+def test_points_are_rounded():
+    assert [points(each) for each in (20 / 3, 100.0, 1234567.5)] == ["6.6667", "100", "1234567.5"]
 
 
 def test_ten_thousand_rows_are_searched_and_sorted_whole_but_drawn_in_part(visit, tmp_path):

@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from hardcase._errors import JudgeError
+from hardcase._files import write_atomically
 
 
 def _checked(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
@@ -49,15 +50,11 @@ junit_option = click.option(
 
 def save_report(path: Path, text: str) -> None:
     """Replace the file whole or not at all."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
     try:
         if path.is_symlink() or (path.exists() and not path.is_file()):  # such as /dev/stdout
             path.write_bytes(text.encode())
             return
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(text.encode())
-        draft.replace(path)
+        write_atomically(path, [text.encode()])
     except OSError as error:
-        with contextlib.suppress(OSError):
-            draft.unlink()
         raise JudgeError(f"cannot write {path}: {error.strerror}") from error

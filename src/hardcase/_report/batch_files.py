@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from hardcase._errors import JudgeError
+from hardcase._files import write_atomically
 from hardcase._report.batch_tables import csv_lines, json_lines
 from hardcase._report.feedback_html import feedback_page
 from hardcase._report.gradebook_html import gradebook_page
@@ -47,19 +48,13 @@ def write_reports(
                 advance(1)
     except OSError as error:
         raise JudgeError(
-            f"cannot write {error.filename or folder}: {error.strerror}; the grades are kept,"
+            f"cannot write in {folder}: {error.strerror}; the grades are kept,"
             " and the same command writes the reports"
         ) from error
 
 
 def _replace(path: Path, parts: Iterable[str]) -> None:
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        with open(draft, "w", encoding="utf-8", newline="") as file:
-            file.writelines(parts)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_atomically(path, (part.encode() for part in parts))
 
 
 def _remove_pages(folder: Path) -> None:

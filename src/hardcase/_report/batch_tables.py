@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from hardcase._report.pages import one_line, points
+from hardcase._report.pages import one_line
 from hardcase._workflows.batch.rows import Row
 
 COLUMNS = (
@@ -84,6 +84,6 @@ def _fields(row: Row, with_feedback: bool) -> dict[str, Any]:
 
 def _cell(value: str | float | tuple[str, ...] | None) -> str:
     if value is None or isinstance(value, int | float):
-        return points(value)
+        return "" if value is None else f"{value:.10g}"
     text = value if isinstance(value, str) else "; ".join(value)
     return _FORMULA_START.sub(r"\1'", one_line(text[:_CELL_CHARACTERS]))

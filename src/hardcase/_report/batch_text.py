@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from hardcase._judging.results import Verdict
-from hardcase._report.style import Style
+from hardcase._report.style import Style, table
 from hardcase._text import counted, visible
 from hardcase._workflows.batch.intake.hand_in import Skipped
 from hardcase._workflows.batch.rows import Row, Summary
@@ -33,9 +33,8 @@ def summary_text(
         lines += [f"  {count:,}: {_line(reason)}" for reason, count in summary.faults.items()]
     lines += [""] * bool(lines)
     tallies = {_line(name) or "(no problem)": summary.verdicts[name] for name in summary.verdicts}
-    width = max(map(len, tallies))
-    for name, counts in islice(tallies.items(), _LINES_SHOWN):
-        lines.append(f"{style.bold(name.ljust(width))}  {_tally(counts, style)}")
+    shown = islice(tallies.items(), _LINES_SHOWN)
+    lines += table([(style.bold(name), _tally(counts, style)) for name, counts in shown])
     if len(tallies) > _LINES_SHOWN:
         lines.append(f"all {len(tallies):,} problems  {_tally(verdict_totals(summary), style)}")
     lines.append(

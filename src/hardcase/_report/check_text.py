@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from hardcase._judging.results import Timing
-from hardcase._report.style import Style
+from hardcase._report.style import Style, table
 from hardcase._text import counted, visible
 from hardcase._workflows.check.results import CheckReport, ReferenceReport
 
@@ -47,31 +47,25 @@ def _heading(report: CheckReport, style: Style) -> Iterator[str]:
 def _table(report: CheckReport, style: Style) -> Iterator[str]:
     if not report.references:
         return
-    header = ("reference", "verdict", "slowest", "spread", "memory", "of its limit", "on test")
-    rows = [_cells(reference) for reference in report.references]
-    widths = [max(len(row[column]) for row in (header, *rows)) for column in range(5)]
+    header = ("", "reference", "verdict", "slowest", "spread", "memory", "of its limit", "on test")
+    rows = [_row(reference, style) for reference in report.references]
+    titles, *lines = table([header, *rows], right=(3, 4, 5))
     mark_width = max(len(_MARKS[reference.status]) for reference in report.references)
-
-    def aligned(row: Sequence[str]) -> list[str]:
-        return [
-            row[column].ljust(width) if column < 2 else row[column].rjust(width)
-            for column, width in enumerate(widths)
-        ]
-
     yield ""
-    titles = [" " * mark_width, *aligned(header), header[5].ljust(_BAR_WIDTH + 6), header[6]]
-    yield style.dim("  ".join(titles))
-    for reference, row in zip(report.references, rows, strict=True):
-        paint = {"ok": style.green, "skipped": style.yellow}.get(reference.status, style.red)
-        mark = paint(_MARKS[reference.status].ljust(mark_width))
+    yield style.dim(titles)
+    for reference, line in zip(report.references, lines, strict=True):
         remarks = list(reference.notes)
         if reference.status == "skipped":
-            yield f"{mark}  {aligned(row)[0]}  {style.dim(_indented(remarks.pop(0), mark_width))}"
-        else:
-            yield "  ".join([mark, *aligned(row), *_headroom(reference, style)]).rstrip()
+            line += f"  {style.dim(_indented(remarks.pop(0), mark_width))}"
+        yield line
         indent = mark_width + 4
         yield from (" " * indent + style.red(_indented(each, indent)) for each in reference.faults)
         yield from (" " * indent + style.dim(f"note: {_indented(n, indent)}") for n in remarks)
+
+
+def _row(reference: ReferenceReport, style: Style) -> tuple[str, ...]:
+    paint = {"ok": style.green, "skipped": style.yellow}.get(reference.status, style.red)
+    return paint(_MARKS[reference.status]), *_cells(reference), *_headroom(reference, style)
 
 
 def _cells(reference: ReferenceReport) -> tuple[str, ...]:
@@ -95,7 +89,7 @@ def _spread(timing: Timing) -> str:
 def _headroom(reference: ReferenceReport, style: Style) -> list[str]:
     timing = reference.slowest
     if timing is None or not reference.time_limit_s:
-        return []
+        return ["", ""]
     share = timing.cpu_s / reference.time_limit_s
     percent = f"{'>' if timing.cut_off else ''}{share:.0%}"
     if timing.cut_off and share < 1:

@@ -28,7 +28,8 @@ def several_lines(text: str) -> str:
 
 
 def points(score: float | None) -> str:
-    return "" if score is None else f"{score:.10g}"
+    """To four decimals, as the gradebook's script shows them."""
+    return "" if score is None else f"{round(score, 4):.12g}"
 
 
 @functools.cache

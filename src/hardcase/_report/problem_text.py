@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import textwrap
-import unicodedata
 
 from hardcase._problem.model import Comparison
-from hardcase._report.style import Style
+from hardcase._report.style import Style, table
 from hardcase._text import counted, visible
 from hardcase._workflows.overview import Listing, Overview
 
@@ -92,16 +91,4 @@ def _comparison(rule: Comparison) -> str:
 
 
 def _table(rows: list[list[str]], right: tuple[int, ...]) -> list[str]:
-    rows = [[visible(cell, keep="") for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-
-    def padded(index: int, cell: str) -> str:
-        padding = " " * (widths[index] - _width(cell))
-        return padding + cell if index in right else cell + padding
-
-    return ["  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows]
-
-
-def _width(text: str) -> int:
-    wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
-    return len(text) + wide - sum(unicodedata.combining(char) > 0 for char in text)
+    return table([[visible(cell, keep="") for cell in row] for row in rows], right)

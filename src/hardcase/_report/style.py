@@ -1,6 +1,8 @@
-"""Colour for terminals. Everything reads the same without it."""
+"""Colour and columns for terminals. Everything reads the same without colour."""
 
 from __future__ import annotations
+
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
@@ -48,3 +50,15 @@ class Style(Struct, frozen=True):
 
     def _paint(self, code: str, text: str) -> str:
         return f"\x1b[{code}m{text}\x1b[0m" if self.colour and text else f"{text}"
+
+
+def table(rows: Sequence[Sequence[str]], right: Collection[int] = ()) -> list[str]:
+    """A line for each row, in aligned columns. The cells may be coloured, and must be printable."""
+    from prettytable import PrettyTable
+
+    grid = PrettyTable(header=False, border=False)
+    grid.left_padding_width, grid.right_padding_width = 0, 2
+    grid.add_rows([list(row) for row in rows])
+    for column, name in enumerate(grid.field_names):
+        grid.align[name] = "r" if column in right else "l"
+    return [line.rstrip() for line in grid.get_string().split("\n")] if rows else []

@@ -246,18 +246,18 @@ function testsView(shown) {
 }
 
 function studentsView(shown) {
-  const graded = shown.filter((row) => problems.has(row.problem));
+  const isGraded = (row) => problems.has(row.problem);
   // A hand-in's own id tells namesakes apart.
   const owner = (row) => row.id.endsWith(`/${row.problem}`)
     ? row.id.slice(0, -row.problem.length - 1) : row.student || row.id;
-  const students = Array.from(grouped(graded, owner), ([name, own]) => {
+  const students = Array.from(grouped(shown, owner), ([name, own]) => {
     const best = new Map();
-    for (const row of own) {
+    for (const row of own.filter(isGraded)) {
       const rival = best.get(row.problem);
       if (!rival || (row.score ?? -Infinity) > (rival.score ?? -Infinity)) best.set(row.problem, row);
     }
     const total = [...best.values()].reduce((sum, row) => sum + row.score, 0);
-    return { name, best, total, first: own[0] };
+    return { name, best, total, first: own[0], unplaced: own.filter((row) => !isGraded(row)) };
   });
   const cell = (row) => row && make("span", {}, link(row, scoreText(row)), " ", badge(row.verdict));
   const columns = [
@@ -265,11 +265,15 @@ function studentsView(shown) {
       cell: (student) => named(student.name, student.first) },
     { title: "Total", style: "number", key: (student) => student.total,
       cell: (student) => number(student.total) },
-    ...[...new Set(graded.map((row) => row.problem))].sort(collator.compare).map((problem) => ({
+    ...[...new Set(shown.filter(isGraded).map((row) => row.problem))].sort(collator.compare).map((problem) => ({
       title: problem, style: "number", key: (student) => student.best.get(problem)?.score,
       cell: (student) => cell(student.best.get(problem)),
     })),
   ];
+  if (!shown.every(isGraded)) {
+    columns.push({ title: "No known problem", key: (student) => student.unplaced.length,
+      cell: (student) => listed(student.unplaced.map((row) => row.origin)) });
+  }
   return make("div", { class: "scroll" }, sortableTable(columns, students));
 }
 

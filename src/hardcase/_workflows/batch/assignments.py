@@ -21,6 +21,9 @@ from hardcase._text import did_you_mean
 from hardcase._version import __version__
 from hardcase._workflows.batch.rows import storable
 
+# Raise this with any mend that can change a verdict or a score, so that no stored grade is reused.
+_GRADING_REVISION = 2
+
 
 class Assignment:
     """A problem as this batch grades it."""
@@ -67,7 +70,7 @@ class Assignment:
             ),
             includes={name: files for name, files in problem.includes.items() if name in names},
         )
-        return self.digester.key((__version__, language, limits, rules))
+        return self.digester.key((__version__, _GRADING_REVISION, language, limits, rules))
 
 
 def judging_part(problem: Problem) -> Problem:
@@ -77,6 +80,7 @@ def judging_part(problem: Problem) -> Problem:
         title="",
         statement="",
         samples=(),
+        unanswered=(),
         margins=Margins(),
         comparison=Comparison(),
         validators=(),

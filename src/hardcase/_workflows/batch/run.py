@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hardcase._errors import UsageError
+from hardcase._errors import HardcaseError, ProblemError, UsageError
+from hardcase._formats.load import load_problem
 from hardcase._judging.grade import GradeOptions
 from hardcase._judging.results import Verdict
 from hardcase._programs.languages import Language
@@ -56,7 +57,7 @@ class Batch:
         self._assignments = Assignments(
             request.root, request.options, grader.infer_time_limit, warn
         )
-        self._default = None if request.problem == AUTO else self._assignments.add(request.problem)
+        self._default = None if request.problem == AUTO else self._load(request)
         names = [self._default.name] if self._default else self._assignments.names()
         self._rules = Rules(
             problems=ProblemNames(names),
@@ -69,6 +70,14 @@ class Batch:
         if self._rules.out == request.submissions.resolve():
             raise UsageError(f"--out needs a folder of its own, such as {request.out / 'results'}")
         self._faults: Counter[str] = Counter()
+
+    def _load(self, request: Request) -> Assignment:
+        try:
+            return self._assignments.add(request.problem)
+        except (ProblemError, UsageError) as error:
+            if "comes before" in str(error) or not _is_a_problem(request.submissions):
+                raise
+            raise UsageError(f"{error} (the problem comes before the submissions)") from error
 
     def run(self, store: Store, progress: Progress) -> Summary:
         enrolment = Enrolment(store, self._grader, self._assignments, self._default, self._fault)
@@ -152,6 +161,13 @@ class Batch:
     def _fault(self, reason: str, rows: int) -> None:
         if reason in self._faults or len(self._faults) < _FAULTS_KEPT:
             self._faults[reason] += rows
+
+
+def _is_a_problem(path: Path) -> bool:
+    with suppress(HardcaseError):
+        problem = load_problem(path, with_data=False)
+        return bool(problem.cases or problem.plan)
+    return False
 
 
 def _with_known_cases(job: Job, earlier: Grade, assignment: Assignment) -> Job:

@@ -11,19 +11,27 @@ from msgspec import Struct
 GRADESCOPE_METADATA = "submission_metadata.yml"
 _LONGEST_NAME = 400  # an archive can hold far longer ones, on which the patterns are slow
 
-_MOODLE = re.compile(r"(?P<id>(?P<student>.+?)_\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+# A student's or group's name and number; the default group has no number.
+_MOODLE = re.compile(r"(?P<id>(?P<student>.+?)(?:_\d+)?)_assignsubmission_[a-z]+_?(?P<file>.*)")
 _BLACKBOARD = re.compile(
     r".+_(?P<id>(?P<student>[^_]+)_[^\W\d_]+_\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
 _BRIGHTSPACE = re.compile(
     r"(?P<id>\d+-\d+ - (?P<student>.+?) ?- [^-]*\d{4}[^-]*?\d{3,4}(?: [AP]M)?)(?: - (?P<file>.+))?"
 )
-_CANVAS = re.compile(
-    r"(?P<student>[^\WA-Z][^A-Z]*?)_(?P<late>LATE_|late_)?(?P<user>\d+)_"
-    r"(?:\d{4,}_(?P<file>.+)|(?:text|link)\.html)"
+_CANVAS_FILE = r"(?:(?P<upload>\d{%d,})_(?P<file>.+)|(?:text|link)\.html)"
+_CANVAS = (
+    re.compile(r"(?P<late>LATE_)?(?P<student>anon_[A-Za-z0-9]{5})_" + _CANVAS_FILE % 1),
+    re.compile(r"(?P<student>[-a-z_]*)(?P<quiz>\d+_question_\d+)_" + _CANVAS_FILE % 1),
+    re.compile(r"(?P<student>[^A-Z]*?)_(?P<late>LATE_|late_)(?P<user>\d+)_" + _CANVAS_FILE % 1),
+    # With no word to show that it is Canvas's, ada_1_2_sum.py is taken for a student's own name.
+    re.compile(r"(?P<student>(?:[^\WA-Z][^A-Z]*?)?)_(?P<user>\d+)_" + _CANVAS_FILE % 4),
 )
-# Canvas renames a file that is handed in again: Main.java becomes Main-1.java.
-_CANVAS_REPEAT = re.compile(r"-\d{1,2}(?=\.\w+$)")
+# Canvas renames a file whose name the student has used before: Main.java becomes Main-1.java, and
+# after Main-7.java (in older releases, never) the number is a UUID.
+_CANVAS_REPEAT = re.compile(
+    r"-(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[1-9]\d?)(?=(?:\.[A-Za-z][\w+]*)*$)"
+)
 
 
 class Label(Struct, frozen=True, kw_only=True):
@@ -34,6 +42,7 @@ class Label(Struct, frozen=True, kw_only=True):
     file: str  # the name that the student gave it; empty for a folder or the system's own receipt
     file_before_renaming: str | None = None
     late: bool = False
+    upload: int = 0  # Canvas's number for the file, which is higher for a later one
 
 
 def read_label(name: str) -> Label | None:
@@ -42,15 +51,18 @@ def read_label(name: str) -> Label | None:
     for pattern in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE):
         if found := pattern.fullmatch(name):
             return Label(id=found["id"], student=found["student"], file=found["file"] or "")
-    if found := _CANVAS.fullmatch(name):
-        file = found["file"] or ""
-        return Label(
-            id=f"{found['student']}_{found['user']}",
-            student=found["student"],
-            file=file,
-            file_before_renaming=_CANVAS_REPEAT.sub("", file),
-            late=bool(found["late"]),
-        )
+    for pattern in _CANVAS:
+        if found := pattern.fullmatch(name):
+            parts = found.groupdict("")
+            user = f"_{parts['user']}" if "user" in parts else parts.get("quiz", "")
+            return Label(
+                id=parts["student"] + user,
+                student=parts["student"],
+                file=parts["file"],
+                file_before_renaming=_CANVAS_REPEAT.sub("", parts["file"]),
+                late=bool(parts.get("late")),
+                upload=int(parts["upload"] or 0),
+            )
     return None
 
 

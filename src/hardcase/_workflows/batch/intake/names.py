@@ -3,27 +3,10 @@
 from __future__ import annotations
 
 import codecs
-import re
 import unicodedata
-from collections.abc import Iterable
 
 from hardcase._errors import UsageError
 
-# What the letters of a name look like when the code page is the right one, likeliest page first.
-_LATIN = r"(?:[A-Za-z]|(?<![^\0-\x7f]{2})[À-ÖØ-öø-ž])+"
-_RUSSIAN = r"(?:[A-Za-z]|[А-ЯЁ][а-яё]*|^[а-яё]+)+"  # noqa: RUF001
-_PLAUSIBLE = {
-    "cp850": _LATIN,
-    "cp1252": _LATIN,
-    "cp866": _RUSSIAN,
-    "cp932": r"[A-Za-z々ぁ-ヿ一-鿿]+",
-    "cp1251": _RUSSIAN,
-    "euc_kr": r"[A-Za-z가-힣]+",
-    "gb2312": r"[A-Za-z一-鿿]+",
-    "cp950": r"[A-Za-z一-鿿]+",
-    "gbk": r"[A-Za-z一-鿿]+",
-}
-_WORD = re.compile(r"[A-Za-z\x80-\U0010ffff]+")
 _SAMPLE = 500
 
 
@@ -43,7 +26,10 @@ class NameDecoder:
         legacy = [name for name in names if not _is_utf8(name)]
         encoding = self._chosen or "utf-8"
         if legacy and not self._chosen:
-            encoding = _likeliest(legacy[:_SAMPLE])
+            import chardet
+
+            # Zip's own default, for bytes that look like no text.
+            encoding = chardet.detect(b"\n".join(legacy[:_SAMPLE]))["encoding"] or "cp437"
             self.guessed.add(encoding)
         return [
             # macOS stores an accent apart from its letter.
@@ -60,15 +46,3 @@ def _is_utf8(name: bytes) -> bool:
     except UnicodeDecodeError:
         return False
     return True
-
-
-def _likeliest(names: list[bytes]) -> str:
-    return max(_PLAUSIBLE, key=lambda encoding: _plausible_count(names, encoding))
-
-
-def _plausible_count(names: Iterable[bytes], encoding: str) -> int:
-    count = 0
-    for name in names:
-        words = _WORD.findall(name.decode(encoding, "replace"))
-        count += all(re.fullmatch(_PLAUSIBLE[encoding], word) for word in words)
-    return count

@@ -53,7 +53,9 @@ def read_records(file: io.BufferedReader, name: str, rules: Rules) -> Iterator[H
                     " (jq -c '.[]' converts a list)"
                 ) from None
             first_fault = first_fault or f"{blank.origin}: {error}"
-            yield replace(blank, id=_salvaged_id(line) or blank.id, fault=f"{blank.id}: {error}")
+            own_id = _salvaged_id(line)
+            fault = f"{blank.id}: {error}" if own_id else str(error)
+            yield replace(blank, id=own_id or blank.id, fault=fault)
         else:
             readable += "source" in record
             first_fault = first_fault or f'{blank.origin}: no "source" among {_keys(record)}'

@@ -11,6 +11,7 @@ import yaml
 from hardcase._workflows.batch.intake.contents import clutter, is_foreign_source, source_name
 from hardcase._workflows.batch.intake.course_systems import (
     GRADESCOPE_METADATA,
+    Label,
     gradescope_students,
     read_label,
 )
@@ -147,18 +148,47 @@ class _Roster:
             )
 
     def _labelled_delivery(self, nodes: list[Node]) -> Delivery:
-        labels = [label for node in nodes if (label := read_label(node.name))]
-        names = [label.file_before_renaming or label.file for label in labels]
-        if len(set(names)) < len(names):
-            names = [label.file for label in labels]
-        first = labels[0]
+        labels = {node: label for node in nodes if (label := read_label(node.name))}
+        # Canvas marks a whole attempt as late, so a file without the mark is from an earlier one.
+        late = any(label.late for label in labels.values())
+        by_name: dict[str, list[Node]] = {}
+        for node, label in labels.items():
+            if label.late == late:
+                by_name.setdefault(self._own_name(label), []).append(node)
+        items = []
+        for name, same in by_name.items():
+            if len(same) == 1 or self._are_attempts(name, [labels[node] for node in same]):
+                items.append((max(same, key=lambda node: labels[node].upload), name))
+            else:
+                items += [(node, labels[node].file) for node in same]
+        first, used = labels[nodes[0]], {node for node, _ in items}
         return Delivery(
             id=self._prefix + first.id,
             student=first.student,
-            items=list(zip(nodes, names, strict=True)),
-            late=any(label.late for label in labels),
+            items=items,
+            earlier=[node for node in nodes if node not in used],
+            late=late,
             is_labelled=True,
         )
+
+    def _own_name(self, label: Label) -> str:
+        """Undo Canvas's renaming, unless the number is part of a problem's id, as in sum-2.py."""
+        name, problem_in = label.file_before_renaming or label.file, self._rules.problems.in_path
+        return name if problem_in(name) == problem_in(label.file) else label.file
+
+    def _are_attempts(self, name: str, labels: list[Label]) -> bool:
+        """Whether files such as sum.py and sum-1.py are one file that was handed in again.
+
+        task-1.py and task-2.py could as well be the student's own names for two files.
+        """
+        if not labels[0].upload:
+            return False
+        stem = name.partition(".")[0]
+        is_usual = stem.lower() in ("main", "solution") or bool(
+            self._rules.problems.named_exactly(stem)
+        )
+        # No number at all, or a UUID, is nobody's own numbering.
+        return is_usual or any(len(label.file) - len(name) not in (2, 3) for label in labels)
 
 
 def _stem(node: Node) -> str:

@@ -28,6 +28,7 @@ class Delivery(Struct, frozen=True, kw_only=True):
     id: str
     student: str
     items: list[tuple[Node, str]]
+    earlier: list[Node] = []  # from attempts that a later one replaces
     late: bool = False
     is_labelled: bool = False  # by a course system, so certainly one student's
 
@@ -83,6 +84,7 @@ class Work:
     def hand_ins(self, *, split: bool) -> Iterator[HandIn | Skipped]:
         """Yield one hand-in for each problem; with `split`, one for each rival program."""
         yield from self._contents.skipped
+        yield from (Skipped(node.path, "an earlier attempt") for node in self._delivery.earlier)
         for problem, answer in self._answers.items():
             blank, rivals = self._blank(problem, answer), answer.programs
             if answer.fault:
@@ -96,8 +98,8 @@ class Work:
             else:
                 yield replace(
                     blank,
-                    fault=f"it holds {len(rivals)} programs ({_listed(_entries(rivals))}) and none"
-                    " is named main or after the problem",
+                    fault=f"it holds {len(rivals)} programs ({_listed(_entries(rivals))}), and"
+                    " not just one is named main or after the problem",
                 )
         yield from self._left_out()
 
@@ -140,7 +142,7 @@ class Work:
         for preferred in (named, exact, usual):
             if len(without_copies(preferred)) == 1:
                 return _Answer(preferred[:1], without_copies([preferred[0], *programs])[1:])
-        return _Answer(named)
+        return _Answer(programs)
 
     def _blank(self, problem: str | None, answer: _Answer) -> HandIn:
         delivery = self._delivery
