@@ -12,7 +12,7 @@ from hardcase._programs.languages import language_named
 from hardcase._workflows.batch.intake.hand_in import HandIn
 from hardcase._workflows.batch.intake.names import NameDecoder
 from hardcase._workflows.batch.intake.problem_names import ProblemNames
-from hardcase._workflows.batch.intake.rules import Rules
+from hardcase._workflows.batch.intake.rules import IntakeRules
 from hardcase._workflows.batch.intake.submissions import read_submissions
 
 PROBLEMS = ["grand-line", "book-delivery", "sum", "sum-2"]
@@ -28,7 +28,7 @@ def zipped(files):
 
 
 def take_in(location, *, auto=False, language=None, encoding=None):
-    rules = Rules(
+    rules = IntakeRules(
         problems=ProblemNames(PROBLEMS if auto else ["sum"]),
         auto=auto,
         decoder=NameDecoder(encoding),

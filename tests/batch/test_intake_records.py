@@ -7,7 +7,7 @@ from batch.classroom import RIGHT
 from hardcase._errors import UsageError
 from hardcase._workflows.batch.intake.names import NameDecoder
 from hardcase._workflows.batch.intake.problem_names import ProblemNames
-from hardcase._workflows.batch.intake.rules import Rules
+from hardcase._workflows.batch.intake.rules import IntakeRules
 from hardcase._workflows.batch.intake.submissions import read_submissions
 
 SOURCE = "# é \u2028\n" + RIGHT
@@ -26,7 +26,7 @@ def read(tmp_path):
     def read(content):
         path = tmp_path / "in.jsonl"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        rules = Rules(problems=ProblemNames(["sum"]), auto=True, decoder=NameDecoder())
+        rules = IntakeRules(problems=ProblemNames(["sum"]), auto=True, decoder=NameDecoder())
         return list(read_submissions(path, rules))
 
     return read

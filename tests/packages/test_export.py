@@ -210,7 +210,7 @@ def test_testlib_scores_mean_the_same_once_exported(tmp_path, engine, version):
     problem = load_problem(write_tree(tmp_path, {"p.yaml": text, "c.py": ECHOING}) / "p.yaml")
     copy = reopened(engine, problem, tmp_path / "out", version.replace("pass-fail", "2025-09"))
     for said, (verdict, score) in TESTLIB_SCORES.items():
-        for each in (copy,):
+        for each in (problem, copy):
             result = graded(engine, each, f"print({said!r})")
             assert result.score == score if problem.scoring else result.verdict == verdict, said
 

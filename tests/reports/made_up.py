@@ -41,7 +41,7 @@ def result(verdicts, *, message="it differs", evidence=None, **fields):
 
 def row(name, verdicts="AC AC AC", *, message="it differs", problem="sum", **submission):
     return batch.Row(
-        submission=batch.Submission(id=name, problem=problem, **submission),
+        submission=batch.BatchSubmission(id=name, problem=problem, **submission),
         page="page.html",
         result=result(verdicts, message=message),
         max_score=1.0,
@@ -50,11 +50,11 @@ def row(name, verdicts="AC AC AC", *, message="it differs", problem="sum", **sub
 
 
 def save_gradebook(path, rows, skipped=()):
-    tests = tuple(batch.Test(name, name == "sample") for name in TESTS)
+    tests = tuple(batch.CaseInfo(name, name == "sample") for name in TESTS)
     problems = sorted({row.submission.problem for row in rows} - {""})
-    summary = batch.Summary(
+    summary = batch.BatchSummary(
         problems={
-            name: batch.ProblemSheet(name=name, title=name, tests=tests, max_score=1.0)
+            name: batch.ProblemInfo(name=name, title=name, tests=tests, max_score=1.0)
             for name in problems
         },
         submissions=len(rows),

@@ -14,7 +14,7 @@ from hardcase._report.batch_tables import csv_lines, json_lines
 from hardcase._report.feedback_html import feedback_page
 from hardcase._report.gradebook_html import gradebook_page
 from hardcase._report.pages import GENERATOR
-from hardcase._workflows.batch.rows import Summary
+from hardcase._workflows.batch.rows import BatchSummary
 from hardcase._workflows.batch.store import Store
 
 Feedback = Literal["public", "full", "none"]
@@ -24,25 +24,25 @@ FEEDBACK_FOLDER = "feedback"
 def write_reports(
     folder: Path,
     store: Store,
-    summary: Summary,
+    summary: BatchSummary,
     feedback: Feedback,
     advance: Callable[[int], object],
 ) -> None:
-    sheets, pages, wanted = summary.problems, folder / FEEDBACK_FOLDER, feedback != "none"
+    problems, pages, wanted = summary.problems, folder / FEEDBACK_FOLDER, feedback != "none"
     try:
         # First, or a run that is cut short could leave full pages beside a newer gradebook.
         _remove_pages(pages)
-        _replace(folder / "results.csv", csv_lines(store.rows(sheets), with_feedback=wanted))
-        _replace(folder / "results.jsonl", json_lines(store.rows(sheets), with_feedback=wanted))
+        _replace(folder / "results.csv", csv_lines(store.rows(problems), with_feedback=wanted))
+        _replace(folder / "results.jsonl", json_lines(store.rows(problems), with_feedback=wanted))
         gradebook = gradebook_page(
-            summary, store.rows(sheets), store.skipped(), with_feedback=wanted
+            summary, store.rows(problems), store.skipped(), with_feedback=wanted
         )
         _replace(folder / "index.html", gradebook)
         if wanted:
             pages.mkdir(exist_ok=True)
-            for row in store.rows(sheets):
-                sheet = sheets.get(row.submission.problem)
-                page = feedback_page(row, sheet, reveal=feedback == "full")
+            for row in store.rows(problems):
+                problem = problems.get(row.submission.problem)
+                page = feedback_page(row, problem, reveal=feedback == "full")
                 # The gradebook's links are UTF-8, whatever the locale is.
                 (pages / os.fsdecode(row.page.encode())).write_bytes(page.encode())
                 advance(1)

@@ -11,14 +11,14 @@ from hardcase._judging.results import Verdict
 from hardcase._report.style import Style, table
 from hardcase._text import counted, visible
 from hardcase._workflows.batch.intake.hand_in import Skipped
-from hardcase._workflows.batch.rows import Row, Summary
+from hardcase._workflows.batch.rows import BatchSummary, Row
 from hardcase._workflows.batch.store import REPORT_NAMES
 
 _LINES_SHOWN = 12
 
 
 def summary_text(
-    summary: Summary, rows: Iterable[Row], skipped: Iterable[Skipped], out: Path, style: Style
+    summary: BatchSummary, rows: Iterable[Row], skipped: Iterable[Skipped], out: Path, style: Style
 ) -> str:
     lines = []
     if summary.skipped:
@@ -45,7 +45,9 @@ def summary_text(
     return "\n".join(lines)
 
 
-def summary_document(summary: Summary, skipped: Iterable[Skipped], out: Path) -> dict[str, object]:
+def summary_document(
+    summary: BatchSummary, skipped: Iterable[Skipped], out: Path
+) -> dict[str, object]:
     return {
         "submissions": summary.submissions,
         "graded": summary.graded,
@@ -58,7 +60,7 @@ def summary_document(summary: Summary, skipped: Iterable[Skipped], out: Path) ->
     }
 
 
-def verdict_totals(summary: Summary) -> Counter[Verdict]:
+def verdict_totals(summary: BatchSummary) -> Counter[Verdict]:
     return sum(map(Counter, summary.verdicts.values()), Counter())
 
 

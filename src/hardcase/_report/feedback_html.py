@@ -4,24 +4,24 @@ from __future__ import annotations
 
 from hardcase._judging.results import GroupResult, Result, Verdict
 from hardcase._report.grade_html import result_page
-from hardcase._workflows.batch.rows import ProblemSheet, Row
+from hardcase._workflows.batch.rows import ProblemInfo, Row
 
 _JUDGE_FAILED = "The judge could not grade this submission. That says nothing about the program."
 
 
-def feedback_page(row: Row, sheet: ProblemSheet | None, *, reveal: bool) -> str:
+def feedback_page(row: Row, problem: ProblemInfo | None, *, reveal: bool) -> str:
     submission, result, fault = row.submission, row.result, row.submission.fault
     secret_verdicts = []
     if not reveal and row.verdict is Verdict.JE:
         result, fault = None, _JUDGE_FAILED
     elif not reveal and result:
         verdicts = {case.name: case.verdict for case in result.cases}
-        if sheet and verdicts:
-            secret_verdicts = [verdicts.get(test.name) for test in sheet.tests if not test.public]
+        if problem and verdicts:
+            secret_verdicts = [verdicts.get(test.name) for test in problem.tests if not test.public]
         result = _public_part(result)
     return result_page(
         name=submission.student or submission.id,
-        problem=sheet.title if sheet else submission.problem,
+        problem=problem.title if problem else submission.problem,
         verdict=row.verdict,
         result=result,
         files=submission.files,

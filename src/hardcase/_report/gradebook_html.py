@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from hardcase._report.pages import VERDICT_WORDS, one_line, template
 from hardcase._workflows.batch.intake.hand_in import Skipped
-from hardcase._workflows.batch.rows import ProblemSheet, Row, Summary
+from hardcase._workflows.batch.rows import BatchSummary, ProblemInfo, Row
 
 _MESSAGE_CHARACTERS = 300
 _SKIPPED_SHOWN = 2000
@@ -18,32 +18,32 @@ _NOT_RUN = "-"
 
 
 def gradebook_page(
-    summary: Summary, rows: Iterable[Row], skipped: Iterable[Skipped], *, with_feedback: bool
+    summary: BatchSummary, rows: Iterable[Row], skipped: Iterable[Skipped], *, with_feedback: bool
 ) -> Iterator[str]:
-    sheets = summary.problems
+    problems = summary.problems
     about = {
         "words": VERDICT_WORDS,
         "feedback": with_feedback,
         "problems": [
             {
-                "name": one_line(sheet.name),
-                "maxScore": sheet.max_score,
-                "tests": [one_line(test.name) for test in sheet.tests],
+                "name": one_line(problem.name),
+                "maxScore": problem.max_score,
+                "tests": [one_line(test.name) for test in problem.tests],
             }
-            for sheet in sheets.values()
+            for problem in problems.values()
         ],
     }
-    titles = [sheet.title for sheet in sheets.values()]
+    titles = [problem.title for problem in problems.values()]
     return template("gradebook.html").generate(
         title=", ".join(titles) if 0 < len(titles) <= 3 else f"{len(titles):,} problems",
         summary=summary,
         about=_json(about),
-        rows=(_json(_cells(row, sheets)) for row in rows),
+        rows=(_json(_cells(row, problems)) for row in rows),
         skipped=list(islice(skipped, _SKIPPED_SHOWN)),
     )
 
 
-def _cells(row: Row, sheets: Mapping[str, ProblemSheet]) -> list[object]:
+def _cells(row: Row, problems: Mapping[str, ProblemInfo]) -> list[object]:
     """The order is that of FIELDS in gradebook.js."""
     submission = row.submission
     message = row.message
@@ -57,7 +57,7 @@ def _cells(row: Row, sheets: Mapping[str, ProblemSheet]) -> list[object]:
         submission.language,
         round(max(case.cpu_s for case in row.cases), 3) if row.cases else None,
         max(case.memory_kib for case in row.cases) if row.cases else None,
-        _outcomes(row, sheets.get(submission.problem)),
+        _outcomes(row, problems.get(submission.problem)),
         one_line(message[:_MESSAGE_CHARACTERS]) + "…" * (len(message) > _MESSAGE_CHARACTERS),
         one_line("; ".join(submission.notes)),
         one_line(submission.origin),
@@ -66,12 +66,12 @@ def _cells(row: Row, sheets: Mapping[str, ProblemSheet]) -> list[object]:
     ]
 
 
-def _outcomes(row: Row, sheet: ProblemSheet | None) -> str:
+def _outcomes(row: Row, problem: ProblemInfo | None) -> str:
     """Spell the tests' verdicts as runs of their initials: 12A1W3A."""
-    if sheet is None or not row.cases:
+    if problem is None or not row.cases:
         return ""
     initials = {case.name: case.verdict[0] for case in row.cases}
-    runs = groupby(initials.get(test.name, _NOT_RUN) for test in sheet.tests)
+    runs = groupby(initials.get(test.name, _NOT_RUN) for test in problem.tests)
     return "".join(f"{len(list(run))}{initial}" for initial, run in runs)
 
 

@@ -19,7 +19,7 @@ _SAMPLES_SHOWN = 5
 _SAMPLE_BYTES = 2000
 
 
-class Summary(Struct, frozen=True, kw_only=True):
+class ProblemSummary(Struct, frozen=True, kw_only=True):
     id: str
     title: str = ""
     time_limit_s: float | None = None  # None: a package's limit that is yet to be inferred
@@ -31,7 +31,7 @@ class Summary(Struct, frozen=True, kw_only=True):
 
 class Listing(Struct, frozen=True):
     root: str
-    problems: tuple[Summary, ...]
+    problems: tuple[ProblemSummary, ...]
 
 
 class LanguageLimits(Struct, frozen=True):
@@ -47,7 +47,7 @@ class GroupSummary(Struct, frozen=True):
     requires: tuple[str, ...]
 
 
-class Overview(Summary, frozen=True, kw_only=True):
+class Overview(ProblemSummary, frozen=True, kw_only=True):
     statement: str
     constraints: tuple[str, ...]
     bounds: tuple[object, ...]
@@ -67,18 +67,18 @@ def list_problems(root: str | os.PathLike[str] | None) -> Listing:
         try:
             summaries.append(summarize(load_problem(file, with_data=False)))
         except HardcaseError as cause:
-            summaries.append(Summary(id=problem_id, error=str(cause)))
+            summaries.append(ProblemSummary(id=problem_id, error=str(cause)))
     return Listing(str(folder), tuple(summaries))
 
 
-def summarize(problem: Problem) -> Summary:
+def summarize(problem: Problem) -> ProblemSummary:
     kinds = {
         "checker": bool(problem.checkers),
         "interactive": problem.task.interactor is not None,
         "multi-pass": problem.task.passes > 1,
         "scored": problem.scoring is not None and problem.scoring.max_score != 0,
     }
-    return Summary(
+    return ProblemSummary(
         id=problem.id,
         title=problem.title or problem.id,
         time_limit_s=problem.limits.time_s,

@@ -152,7 +152,7 @@ def _helper(
 
 
 def _follows_testlib(files: Mapping[str, bytes]) -> bool:
-    """Most packages patch testlib.h to exit as the format asks; tell those that do not."""
+    """Whether it uses a testlib.h that was not patched to exit with 42, as most packages' is."""
     if "testlib.h" not in files:
         return False
     calls = any(re.search(_TESTLIB_CALL, files[name]) for name in files if name != "testlib.h")

@@ -76,7 +76,7 @@ def read_references(
         elif folder.name != "submissions.yaml":
             tree.remark(folder.relative, "ignored, as it is in no folder of submissions/")
     expectations.remark_on_unused()
-    # Accepted ones first: the others are read against them.
+    # Accepted ones first: the time limit, which the others need, may come from them.
     return tuple(sorted(references, key=lambda each: not each.name.startswith("accepted/")))
 
 

@@ -29,7 +29,7 @@ class Item(Struct, frozen=True):
 
 
 class Tree:
-    """Every read of a package goes through here, so that no link leads out of it."""
+    """A package's files. Every read goes through here, so that no link leads out of it."""
 
     def __init__(self, folder: Path, shown: str) -> None:
         self.root = Item("", "", os.path.realpath(folder), is_folder=True)

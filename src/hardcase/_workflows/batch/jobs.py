@@ -14,7 +14,7 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.grade import GradeOptions, grade, verdict_of_error
 from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
 from hardcase._problem.model import Problem, Source
-from hardcase._workflows.batch.rows import Grade
+from hardcase._workflows.batch.rows import StoredGrade
 
 if TYPE_CHECKING:
     from hardcase._workflows.batch.assignments import Assignment
@@ -23,6 +23,8 @@ SECRET_FAILURES_IN_FULL = 3
 
 
 class Job(Struct, frozen=True, kw_only=True):
+    """One distinct program to grade on one problem."""
+
     key: str
     problem: str
     source: Source
@@ -45,16 +47,16 @@ class Grader(Protocol):
         self,
         jobs: Iterator[Job],
         assignments: Mapping[str, Assignment],
-        deliver: Callable[[Job, Grade], None],
+        on_grade: Callable[[Job, StoredGrade], None],
     ) -> None:
-        """Deliver one grade for each job. `jobs` and `deliver` get one thread at a time."""
+        """Call `on_grade` once for each job. One thread at a time uses it and `jobs`."""
 
 
 def environment_key(isolation: str, fingerprints: Iterable[str]) -> str:
     return content_key("bare" if isolation == "none" else "sandboxed", *fingerprints)
 
 
-def run_job(engine: Engine, problem: Problem, job: Job, worker: str) -> Grade:
+def run_job(engine: Engine, problem: Problem, job: Job, worker: str) -> StoredGrade:
     """Grade a program. Whatever goes wrong is this job's JE, never the end of the batch."""
     environment = ""
     try:
@@ -66,7 +68,7 @@ def run_job(engine: Engine, problem: Problem, job: Job, worker: str) -> Grade:
         result = replace(unjudged(job, str(error)), verdict=verdict, isolation=engine.isolation)
     except Exception as error:
         result = unjudged(job, f"internal fault: {type(error).__name__}: {error}")
-    return Grade(result=result, worker=worker, environment=environment)
+    return StoredGrade(result=result, worker=worker, environment=environment)
 
 
 def unjudged(job: Job, reason: str) -> Result:

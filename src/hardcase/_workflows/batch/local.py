@@ -12,12 +12,14 @@ from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.model import Problem
 from hardcase._workflows.batch.assignments import Assignment
 from hardcase._workflows.batch.jobs import Job, environment_key, run_job
-from hardcase._workflows.batch.rows import Grade
+from hardcase._workflows.batch.rows import StoredGrade
 
 LOCAL_WORKER = "local"
 
 
 class LocalGrader:
+    """Runs a batch's jobs on this machine's cores."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._environments: dict[tuple[str, ...], tuple[str, ...]] = {}
@@ -40,31 +42,31 @@ class LocalGrader:
         self,
         jobs: Iterator[Job],
         assignments: Mapping[str, Assignment],
-        deliver: Callable[[Job, Grade], None],
+        on_grade: Callable[[Job, StoredGrade], None],
     ) -> None:
-        turn = threading.Lock()
+        lock = threading.Lock()
         stopped = threading.Event()
 
-        # Each lane takes the next job when it is free, so a slow program holds up no other.
-        def lane(_: int) -> None:
+        # Each thread takes the next job when it is free, so a slow program holds up no other.
+        def work(_: int) -> None:
             try:
                 while True:
-                    with turn:
+                    with lock:
                         job = None if stopped.is_set() else next(jobs, None)
                     if job is None:
                         return
                     problem = assignments[job.problem].problem
                     grade = run_job(self._engine, problem, job, LOCAL_WORKER)
-                    with turn:
+                    with lock:
                         if not stopped.is_set():
-                            deliver(job, grade)
+                            on_grade(job, grade)
             except BaseException:
                 stopped.set()
                 raise
 
-        with closing(self._engine.in_order(lane, range(self._engine.jobs))) as lanes:
+        with closing(self._engine.in_order(work, range(self._engine.jobs))) as workers:
             try:
-                list(lanes)
+                list(workers)
             finally:
-                with turn:
+                with lock:
                     stopped.set()

@@ -14,7 +14,7 @@ def storable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-class Submission(Struct, frozen=True, kw_only=True):
+class BatchSubmission(Struct, frozen=True, kw_only=True):
     """A hand-in, given its problem and an id that no other has."""
 
     id: str
@@ -29,7 +29,7 @@ class Submission(Struct, frozen=True, kw_only=True):
     fault_is_ours: bool = False
 
 
-class Grade(Struct, frozen=True, kw_only=True):
+class StoredGrade(Struct, frozen=True, kw_only=True):
     """A result, and what is needed to tell whether it still holds."""
 
     result: Result
@@ -42,7 +42,7 @@ class Grade(Struct, frozen=True, kw_only=True):
 class Row(Struct, frozen=True, kw_only=True):
     """One submission's line in every report."""
 
-    submission: Submission
+    submission: BatchSubmission
     page: str  # the file name of its feedback page
     result: Result | None  # None if the submission has a fault
     worker: str = ""
@@ -61,7 +61,7 @@ class Row(Struct, frozen=True, kw_only=True):
 
     @property
     def score(self) -> float | None:
-        """None where the judge failed: that must not pass for a zero."""
+        """None where the judge failed, so that a spreadsheet shows no zero."""
         if self.verdict is Verdict.JE:
             return None
         if self.result and self.result.score is not None:
@@ -92,24 +92,24 @@ class Row(Struct, frozen=True, kw_only=True):
         return self.result.message or (failure.message if failure else "")
 
 
-class Test(Struct, frozen=True):
+class CaseInfo(Struct, frozen=True):
     name: str
     public: bool
 
 
-class ProblemSheet(Struct, frozen=True, kw_only=True):
+class ProblemInfo(Struct, frozen=True, kw_only=True):
     """What the reports say of a problem."""
 
     name: str
     title: str
-    tests: tuple[Test, ...]
+    tests: tuple[CaseInfo, ...]
     max_score: float | None
 
 
-class Summary(Struct, frozen=True, kw_only=True):
+class BatchSummary(Struct, frozen=True, kw_only=True):
     """What one run of a batch did."""
 
-    problems: Mapping[str, ProblemSheet]
+    problems: Mapping[str, ProblemInfo]
     submissions: int
     graded: int  # in this run
     reused: int  # from an earlier run

@@ -18,14 +18,20 @@ from hardcase._judging.results import Verdict
 from hardcase._programs.languages import Language
 from hardcase._text import counted
 from hardcase._workflows.batch.assignments import Assignment, Assignments
-from hardcase._workflows.batch.enrol import Enrolment, source_of
 from hardcase._workflows.batch.intake.hand_in import Skipped
 from hardcase._workflows.batch.intake.names import NameDecoder
 from hardcase._workflows.batch.intake.problem_names import ProblemNames
-from hardcase._workflows.batch.intake.rules import Folders, Rules
+from hardcase._workflows.batch.intake.rules import Folders, IntakeRules
 from hardcase._workflows.batch.intake.submissions import read_submissions
 from hardcase._workflows.batch.jobs import Grader, Job
-from hardcase._workflows.batch.rows import Grade, ProblemSheet, Summary, Test, storable
+from hardcase._workflows.batch.registration import Registration, source_of
+from hardcase._workflows.batch.rows import (
+    BatchSummary,
+    CaseInfo,
+    ProblemInfo,
+    StoredGrade,
+    storable,
+)
 from hardcase._workflows.batch.store import Store
 
 AUTO = "auto"
@@ -37,6 +43,8 @@ Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], ob
 
 
 class Request(Struct, frozen=True, kw_only=True):
+    """What the command line asked for."""
+
     problem: str  # as on the command line, or AUTO
     submissions: Path
     out: Path
@@ -48,7 +56,7 @@ class Request(Struct, frozen=True, kw_only=True):
 
 
 class Batch:
-    """Making one loads PROBLEM, so that a bad one is refused before the results are touched."""
+    """One run of a batch. It loads PROBLEM at once, to refuse a bad one before any write."""
 
     def __init__(self, request: Request, grader: Grader, warn: Callable[[str], None]) -> None:
         self._request = request
@@ -59,7 +67,7 @@ class Batch:
         )
         self._default = None if request.problem == AUTO else self._load(request)
         names = [self._default.name] if self._default else self._assignments.names()
-        self._rules = Rules(
+        self._rules = IntakeRules(
             problems=ProblemNames(names),
             auto=self._default is None,
             decoder=NameDecoder(request.name_encoding),
@@ -79,21 +87,23 @@ class Batch:
                 raise
             raise UsageError(f"{error} (the problem comes before the submissions)") from error
 
-    def run(self, store: Store, progress: Progress) -> Summary:
-        enrolment = Enrolment(store, self._grader, self._assignments, self._default, self._fault)
+    def run(self, store: Store, progress: Progress) -> BatchSummary:
+        registration = Registration(
+            store, self._grader, self._assignments, self._default, self._fault
+        )
         with progress("reading", None) as advance, store.replacing_submissions():
-            skipped = self._take_in(store, enrolment, advance)
+            skipped = self._take_in(store, registration, advance)
         self._warn_of_surprises(store)
-        if enrolment.queued:
-            with progress("grading", enrolment.queued) as advance:
+        if registration.queued:
+            with progress("grading", registration.queued) as advance:
                 self._grade(store, advance)
         assignments = self._assignments.by_name
-        return Summary(
-            problems={name: _sheet(assignments[name]) for name in sorted(assignments)},
-            submissions=enrolment.submissions,
-            graded=enrolment.queued,
-            reused=enrolment.reused,
-            unreadable=enrolment.unreadable,
+        return BatchSummary(
+            problems={name: _problem_info(assignments[name]) for name in sorted(assignments)},
+            submissions=registration.submissions,
+            graded=registration.queued,
+            reused=registration.reused,
+            unreadable=registration.unreadable,
             verdicts=store.verdict_counts(),
             faults=dict(self._faults),
             skipped=skipped,
@@ -118,16 +128,18 @@ class Batch:
                 " and come back when a run is given them again"
             )
 
-    def _take_in(self, store: Store, enrolment: Enrolment, advance: Callable[[int], object]) -> int:
+    def _take_in(
+        self, store: Store, registration: Registration, advance: Callable[[int], object]
+    ) -> int:
         skipped = 0
         for found in read_submissions(self._request.submissions, self._rules):
             if isinstance(found, Skipped):
                 store.add_skipped(found)
                 skipped += 1
             else:
-                enrolment.add(found)
+                registration.add(found)
                 advance(1)
-        if not enrolment.submissions:
+        if not registration.submissions:
             listed = "".join(f"; {s.path}: {s.reason}" for s in islice(store.skipped(), 3))
             raise UsageError(f"{self._request.submissions} holds no submission{listed}")
         return skipped
@@ -135,7 +147,7 @@ class Batch:
     def _grade(self, store: Store, advance: Callable[[int], object]) -> None:
         assignments = self._assignments.by_name
 
-        def deliver(job: Job, grade: Grade) -> None:
+        def on_grade(job: Job, grade: StoredGrade) -> None:
             assignment = assignments[job.problem]
             keys = tuple(assignment.case_keys[case.name] for case in grade.result.cases)
             store.save(job.key, replace(grade, suite_key=assignment.suite_key, case_keys=keys))
@@ -143,7 +155,7 @@ class Batch:
                 self._fault(grade.result.message, job.copies)
             advance(job.copies)
 
-        self._grader.run(self._jobs(store), assignments, deliver)
+        self._grader.run(self._jobs(store), assignments, on_grade)
 
     def _jobs(self, store: Store) -> Iterator[Job]:
         for key, copies, submission, earlier in store.queued():
@@ -170,7 +182,7 @@ def _is_a_problem(path: Path) -> bool:
     return False
 
 
-def _with_known_cases(job: Job, earlier: Grade, assignment: Assignment) -> Job:
+def _with_known_cases(job: Job, earlier: StoredGrade, assignment: Assignment) -> Job:
     by_key = dict(zip(earlier.case_keys, earlier.result.cases, strict=True))
     known = {
         name: replace(by_key[key], name=name)
@@ -180,12 +192,12 @@ def _with_known_cases(job: Job, earlier: Grade, assignment: Assignment) -> Job:
     return replace(job, known=known, known_in=earlier.environment)
 
 
-def _sheet(assignment: Assignment) -> ProblemSheet:
+def _problem_info(assignment: Assignment) -> ProblemInfo:
     problem, scoring = assignment.problem, assignment.problem.scoring
     has_points = scoring and scoring.gives_points
-    return ProblemSheet(
+    return ProblemInfo(
         name=assignment.name,
         title=problem.title or assignment.name,
-        tests=tuple(Test(storable(case.name), case.public) for case in problem.cases),
+        tests=tuple(CaseInfo(storable(case.name), case.public) for case in problem.cases),
         max_score=scoring.max_score if scoring and has_points else 1.0,
     )

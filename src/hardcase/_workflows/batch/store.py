@@ -17,7 +17,7 @@ from hardcase._cache import content_key
 from hardcase._errors import JudgeError, UsageError
 from hardcase._judging.results import Verdict
 from hardcase._workflows.batch.intake.hand_in import Skipped
-from hardcase._workflows.batch.rows import Grade, ProblemSheet, Row, Submission, storable
+from hardcase._workflows.batch.rows import BatchSubmission, ProblemInfo, Row, StoredGrade, storable
 
 FORMAT_VERSION = 1
 STORE_NAME = "results.sqlite"
@@ -45,8 +45,8 @@ COMMIT;
 """
 _WITH_GRADES = "submissions LEFT JOIN grades USING (key) LEFT JOIN failures USING (key)"
 
-_decode_submission = msgspec.msgpack.Decoder(Submission).decode
-_decode_grade = msgspec.msgpack.Decoder(Grade).decode
+_decode_submission = msgspec.msgpack.Decoder(BatchSubmission).decode
+_decode_grade = msgspec.msgpack.Decoder(StoredGrade).decode
 
 
 @contextlib.contextmanager
@@ -115,7 +115,7 @@ def _prepare(database: sqlite3.Connection, path: Path) -> None:
 
 
 class Store:
-    """For one thread at a time."""
+    """A batch's submissions and grades. Only one thread may use it at a time."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
@@ -145,7 +145,7 @@ class Store:
         query = "SELECT 1 FROM submissions WHERE folded_page = ?"
         return self._run(query, (page.casefold(),)).fetchone() is not None
 
-    def add_submission(self, submission: Submission, key: str | None, *, queued: bool) -> None:
+    def add_submission(self, submission: BatchSubmission, key: str | None, *, queued: bool) -> None:
         page = self._free_page(submission)
         verdict = (Verdict.JE if submission.fault_is_ours else Verdict.CE) if key is None else None
         packed = _packed(submission)
@@ -160,7 +160,7 @@ class Store:
                 (position, key),
             )
 
-    def _free_page(self, submission: Submission) -> str:
+    def _free_page(self, submission: BatchSubmission) -> str:
         """Name a page after its submission, in a way that any file system takes."""
         stem = re.sub(r"[^\w+=,@-]+", "-", submission.id).strip("-")
         stem = stem.encode()[:150].decode(errors="ignore")
@@ -180,7 +180,7 @@ class Store:
         found: tuple[str, str] | None = self._run(query, (key,)).fetchone()
         return found
 
-    def queued(self) -> Iterator[tuple[str, int, Submission, Grade | None]]:
+    def queued(self) -> Iterator[tuple[str, int, BatchSubmission, StoredGrade | None]]:
         """Yield each program to grade: key, number of copies, one copy, and its outdated grade."""
         position = 0
         # No cursor stays open: it would keep SQLite from folding its log into the database.
@@ -196,7 +196,7 @@ class Store:
                 ).fetchall()
                 yield key, copies, _decode_submission(submission), _unpacked(grade)
 
-    def save(self, key: str, grade: Grade) -> None:
+    def save(self, key: str, grade: StoredGrade) -> None:
         """Commit a grade. A JE holds for this run only, and displaces no earlier grade."""
         packed = zlib.compress(_packed(grade), 1)
         if grade.result.verdict is Verdict.JE:
@@ -216,20 +216,20 @@ class Store:
             counts.setdefault(problem, {})[Verdict(verdict)] = count
         return counts
 
-    def rows(self, problems: Mapping[str, ProblemSheet]) -> Iterator[Row]:
+    def rows(self, problems: Mapping[str, ProblemInfo]) -> Iterator[Row]:
         for packed, page, packed_grade in self._run(
             "SELECT submission, page, coalesce(failures.grade, grades.grade)"
             f" FROM {_WITH_GRADES} ORDER BY position"
         ):
             submission, grade = _decode_submission(packed), _unpacked(packed_grade)
-            sheet = problems.get(submission.problem)
+            problem = problems.get(submission.problem)
             yield Row(
                 submission=submission,
                 page=page,
                 result=grade.result if grade else None,
                 worker=grade.worker if grade else "",
-                max_score=sheet.max_score if sheet else None,
-                total_cases=len(sheet.tests) if sheet else 0,
+                max_score=problem.max_score if problem else None,
+                total_cases=len(problem.tests) if problem else 0,
             )
 
     def skipped(self) -> Iterator[Skipped]:
@@ -237,7 +237,7 @@ class Store:
             yield Skipped(path, reason)
 
 
-def _packed(value: Submission | Grade) -> bytes:
+def _packed(value: BatchSubmission | StoredGrade) -> bytes:
     try:
         return msgspec.msgpack.encode(value)
     except UnicodeEncodeError:
@@ -254,5 +254,5 @@ def _all_storable(value: object) -> object:
     return storable(value) if isinstance(value, str) else value
 
 
-def _unpacked(grade: bytes | None) -> Grade | None:
+def _unpacked(grade: bytes | None) -> StoredGrade | None:
     return None if grade is None else _decode_grade(zlib.decompress(grade))

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError
-from hardcase._formats.icpc.export.draft import Draft, allowed_name, plain_number
+from hardcase._formats.icpc.export.package_files import PackageFiles, allowed_name, plain_number
 from hardcase._formats.icpc.export.validators import gives_scores
 from hardcase._formats.interface import GradeReference
 from hardcase._problem.model import Case, Group, Problem
@@ -19,13 +19,17 @@ class DataWriter:
     """Adds data/ to a package."""
 
     def __init__(
-        self, draft: Draft, problem: Problem, checker_args: tuple[str, ...], grade: GradeReference
+        self,
+        package: PackageFiles,
+        problem: Problem,
+        checker_args: tuple[str, ...],
+        grade: GradeReference,
     ) -> None:
         self._grade = grade
-        self._draft = draft
+        self._package = package
         self._problem = problem
         # The legacy form has these in problem.yaml.
-        self._checker_args = () if draft.legacy else checker_args
+        self._checker_args = () if package.legacy else checker_args
         self._checker_scores = gives_scores(problem)
         self._samples = [case for case in problem.cases if _is_sample(case)]
 
@@ -33,15 +37,17 @@ class DataWriter:
         problem = self._problem
         secret = [case for case in problem.cases if not _is_sample(case)]
         if not secret:
-            self._draft.warnings.append("there are only samples, so they are the secret tests too")
-        scored = problem.scoring is not None and self._draft.legacy
+            self._package.warnings.append(
+                "there are only samples, so they are the secret tests too"
+            )
+        scored = problem.scoring is not None and self._package.legacy
         sample_rules = self._legacy_rules(0, "min", partial=False) if scored else {}
         self._folder("sample", self._samples, sample_rules)
         if problem.scoring is None:
             self._folder("secret", secret or self._samples, {})
             return
         groups = {each.name: each for each in problem.scoring.members if isinstance(each, Group)}
-        if self._draft.legacy:
+        if self._package.legacy:
             self._legacy_groups(groups, problem.scoring.max_score or 0.0)
         else:
             self._modern_groups(groups, problem.scoring.max_score or 0.0)
@@ -118,31 +124,31 @@ class DataWriter:
         return rules
 
     def _folder(self, name: str, cases: Sequence[Case], settings: _Settings) -> None:
-        draft, folder = self._draft, f"data/{name}".rstrip("/")
+        package, folder = self._package, f"data/{name}".rstrip("/")
         settings = dict(settings)
         if cases and self._checker_args:
             settings["output_validator_args"] = list(self._checker_args)
         # A test shared with an easier group has that group's arguments; the last has this one's.
         if arguments := self._validator_args(cases):
-            if draft.legacy:
+            if package.legacy:
                 settings["input_validator_flags"] = " ".join(arguments)
             else:
                 settings["input_validator_args"] = list(arguments)
         if settings and (cases or name != "sample"):
-            file = "testdata.yaml" if draft.legacy else "test_group.yaml"
-            draft.add_yaml(f"{folder}/{file}", settings)
+            file = "testdata.yaml" if package.legacy else "test_group.yaml"
+            package.add_yaml(f"{folder}/{file}", settings)
         for stem, case in zip(_numbered([case.name for case in cases]), cases, strict=True):
-            draft.add(f"{folder}/{stem}.in", case.input)
-            draft.add(f"{folder}/{stem}.ans", case.answer)
+            package.add(f"{folder}/{stem}.in", case.input)
+            package.add(f"{folder}/{stem}.ans", case.answer)
             if name == "sample" and self._problem.task.interactor:
                 self._add_interaction(f"{folder}/{stem}", case)
             own: _Settings = {"hint": case.hint} if case.hint else {}
             if case.public and name != "sample":
                 own["full_feedback"] = True
-            if draft.legacy and case.hint:
-                draft.add(f"{folder}/{stem}.hint", case.hint.rstrip() + "\n")
-            elif own and not draft.legacy:
-                draft.add_yaml(f"{folder}/{stem}.yaml", own)
+            if package.legacy and case.hint:
+                package.add(f"{folder}/{stem}.hint", case.hint.rstrip() + "\n")
+            elif own and not package.legacy:
+                package.add_yaml(f"{folder}/{stem}.yaml", own)
 
     def _add_interaction(self, stem: str, case: Case) -> None:
         """Other tools show this file in place of the input, which is the interactor's secret."""
@@ -156,15 +162,15 @@ class DataWriter:
                 lines = result.transcript.splitlines()
             else:
                 lines = [f">{line}" for line in lines]
-                self._draft.warnings.append(
+                self._package.warnings.append(
                     f"{stem}.interaction lacks the judge's lines, as no accepted reference gave a"
                     " short conversation; in the sample's `output`, start the judge's lines with <"
                     " and the solution's with >"
                 )
-        self._draft.add(f"{stem}.interaction", "".join(f"{line}\n" for line in lines))
-        for mark, ending in () if self._draft.legacy else (("<", "in"), (">", "ans")):
+        self._package.add(f"{stem}.interaction", "".join(f"{line}\n" for line in lines))
+        for mark, ending in () if self._package.legacy else (("<", "in"), (">", "ans")):
             side = "".join(f"{line[1:]}\n" for line in lines if line.startswith(mark))
-            self._draft.add(f"{stem}.{ending}.download", side)
+            self._package.add(f"{stem}.{ending}.download", side)
 
     def _validator_args(self, cases: Sequence[Case]) -> tuple[str, ...]:
         """Return the arguments that hold for a folder: those of its test in the latest group."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hardcase._formats.icpc.export.draft import Draft
+from hardcase._formats.icpc.export.package_files import PackageFiles
 from hardcase._formats.interface import GradeReference
 from hardcase._problem.model import Problem, Reference, Source, same_score
 from hardcase._programs.references import reference_source
@@ -24,19 +24,19 @@ _MODERN_CLAIMS: dict[str, dict[str, object]] = {
 }
 
 
-def add_submissions(draft: Draft, problem: Problem, grade: GradeReference) -> int:
+def add_submissions(package: PackageFiles, problem: Problem, grade: GradeReference) -> int:
     """Return how many were added."""
     entries: dict[str, dict[str, object]] = {}
     count = 0
     for reference in problem.references:
         ours, _, name = reference.name.partition("/")
         source = reference_source(reference)
-        if draft.legacy:
+        if package.legacy:
             folder = _legacy_folder(problem, reference, grade)
         else:
             folder = _MODERN_FOLDERS.get(ours, ours)
         if folder is None:
-            draft.warnings.append(
+            package.warnings.append(
                 f"{reference.name} is left out: no legacy folder fits its verdict"
             )
             continue
@@ -45,28 +45,28 @@ def add_submissions(draft: Draft, problem: Problem, grade: GradeReference) -> in
         count += 1
         if len(source.files) == 1:
             ((name, content),) = source.files.items()
-            path = draft.unused(f"submissions/{folder}", name.rpartition("/")[2])
+            path = package.unused(f"submissions/{folder}", name.rpartition("/")[2])
             if name.endswith(".java"):  # its name may be its class's
                 path = f"{path.removesuffix('.java')}/{name.rpartition('/')[2]}"
-            draft.add(path, content)
+            package.add(path, content)
             continue
-        path = draft.unused(f"submissions/{folder}", os.path.splitext(name)[0])
+        path = package.unused(f"submissions/{folder}", os.path.splitext(name)[0])
         files = _with_main(source)
         for file, content in files.items():
-            draft.add(f"{path}/{file}", content)
+            package.add(f"{path}/{file}", content)
         if "main.py" in files:
             entries[path.removeprefix("submissions/")] = {"entrypoint": "main.py"}
-    if entries and not draft.legacy:
-        draft.add_yaml("submissions/submissions.yaml", entries)
-    _warn_unless_one_fits(draft, problem, grade)
+    if entries and not package.legacy:
+        package.add_yaml("submissions/submissions.yaml", entries)
+    _warn_unless_one_fits(package, problem, grade)
     return count
 
 
-def _warn_unless_one_fits(draft: Draft, problem: Problem, grade: GradeReference) -> None:
+def _warn_unless_one_fits(package: PackageFiles, problem: Problem, grade: GradeReference) -> None:
     """Other tools need an accepted solution, and give no language more time."""
     accepted = [each for each in problem.references if each.name.startswith("accepted/")]
     if not accepted:
-        draft.warnings.append("there is no accepted reference, and other tools will ask for one")
+        package.warnings.append("there is no accepted reference, and other tools will ask for one")
         return
     limit_s = problem.limits.time_s or 1.0
     verdicts = []
@@ -75,7 +75,7 @@ def _warn_unless_one_fits(draft: Draft, problem: Problem, grade: GradeReference)
         if outcome and outcome.verdict == "AC":
             return
         verdicts.append(f"{reference.name}: {outcome.verdict if outcome else 'cannot run here'}")
-    draft.warnings.append(
+    package.warnings.append(
         f"no accepted reference passes within the package's {limit_s:g} s, which other tools give"
         f" to every language ({', '.join(verdicts)}); raise the limit or add a faster solution"
     )

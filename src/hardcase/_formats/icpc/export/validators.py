@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 
 from hardcase._errors import ProblemError
 from hardcase._formats.icpc.default_validator import arguments_for
-from hardcase._formats.icpc.export.draft import Draft, allowed_name
+from hardcase._formats.icpc.export.package_files import PackageFiles, allowed_name
 from hardcase._formats.icpc.export.standalone.pinned_answers import digest
 from hardcase._problem.model import Case, Helper, Problem, Source
 from hardcase._programs.languages import language_of
@@ -31,25 +31,25 @@ _COMPILERS = {
 _PYTHONS = ("python", "pypy")
 
 
-def add_input_validators(draft: Draft, problem: Problem) -> None:
+def add_input_validators(package: PackageFiles, problem: Problem) -> None:
     if problem.input_format:
-        draft.add("input_validators/input_format.py", problem.input_format.validator_program())
+        package.add("input_validators/input_format.py", problem.input_format.validator_program())
     for validator in problem.validators:
         name = validator.source.name.rpartition("/")[2]
-        folder = draft.unused("input_validators", name.partition(".")[0])
-        if _stands_alone(validator):
-            _add_files(draft, folder, validator.source)
+        folder = package.unused("input_validators", name.partition(".")[0])
+        if _needs_no_adapter(validator):
+            _add_files(package, folder, validator.source)
         else:
-            _add_adapted(draft, folder, {"validator": validator})
+            _add_adapted(package, folder, {"validator": validator})
     if not problem.input_format and not problem.validators:
-        draft.warnings.append(
+        package.warnings.append(
             "the problem has no `input` format or validator, and other tools will ask for one"
         )
 
 
-def add_answer_validator(draft: Draft, problem: Problem) -> None:
+def add_answer_validator(package: PackageFiles, problem: Problem) -> None:
     """The format has no such part, but BAPCtools wants it where there is no checker."""
-    if draft.legacy or _judges(problem):
+    if package.legacy or _judges(problem):
         return
     answers: dict[str, list[str]] = {}
     for case in problem.cases:
@@ -57,11 +57,11 @@ def add_answer_validator(draft: Draft, problem: Problem) -> None:
     table = "ANSWERS: dict[str, list[str]] = "
     program = _standalone("pinned_answers.py")
     program = program.replace(table + "{}", table + json.dumps(answers, indent=4))
-    draft.add("answer_validators/pinned_answers.py", program)
+    package.add("answer_validators/pinned_answers.py", program)
 
 
 def gives_scores(problem: Problem) -> bool:
-    """Could the checker or the interactor score a test? Saying yes in error does no harm."""
+    """Whether the checker or interactor might give scores. A wrong yes only adds the adapter."""
     return any(
         helper.protocol == "testlib"
         or any(b"score" in content.lower() for content in helper.source.files.values())
@@ -69,22 +69,22 @@ def gives_scores(problem: Problem) -> bool:
     )
 
 
-def add_output_validator(draft: Draft, problem: Problem) -> tuple[str, ...] | None:
+def add_output_validator(package: PackageFiles, problem: Problem) -> tuple[str, ...] | None:
     """Return the default validator's arguments, or None if the package has its own."""
-    folder = "output_validators/validator" if draft.legacy else "output_validator"
+    folder = "output_validators/validator" if package.legacy else "output_validator"
     judges = _judges(problem)
     if not judges:
         if (arguments := arguments_for(problem.comparison)) is not None:
             return arguments
         rule = f"RULE: dict[str, Any] = {asdict(problem.comparison)!r}"
         program = _standalone("comparer.py").replace("RULE: dict[str, Any] = {}", rule)
-        draft.add(f"{folder}/compare.py", program)
+        package.add(f"{folder}/compare.py", program)
         return None
     first, *others = judges.values()
-    if others or gives_scores(problem) or not _stands_alone(first):
-        _add_adapted(draft, folder, judges, _partly_scored(problem))
+    if others or gives_scores(problem) or not _needs_no_adapter(first):
+        _add_adapted(package, folder, judges, _partly_scored(problem))
     else:
-        _add_files(draft, folder, first.source)
+        _add_files(package, folder, first.source)
     return None
 
 
@@ -93,7 +93,7 @@ def _judges(problem: Problem) -> dict[str, Helper]:
     return {role: helper for role, helper in judges.items() if helper}
 
 
-def _stands_alone(helper: Helper) -> bool:
+def _needs_no_adapter(helper: Helper) -> bool:
     files = helper.source.files
     if helper.protocol != "icpc":
         return False
@@ -103,11 +103,11 @@ def _stands_alone(helper: Helper) -> bool:
     return flat and language_of(helper.source).id not in _PYTHONS
 
 
-def _add_files(draft: Draft, folder: str, source: Source) -> None:
+def _add_files(package: PackageFiles, folder: str, source: Source) -> None:
     for name, content in source.files.items():
         stem, dot, ending = name.rpartition(".")
         renamed = allowed_name(stem) + dot + ending if len(source.files) == 1 and dot else name
-        draft.add(f"{folder}/{renamed}", content)
+        package.add(f"{folder}/{renamed}", content)
 
 
 def _partly_scored(problem: Problem) -> list[str]:
@@ -119,7 +119,10 @@ def _partly_scored(problem: Problem) -> list[str]:
 
 
 def _add_adapted(
-    draft: Draft, folder: str, helpers: Mapping[str, Helper], partly_scored: Sequence[str] = ()
+    package: PackageFiles,
+    folder: str,
+    helpers: Mapping[str, Helper],
+    partly_scored: Sequence[str] = (),
 ) -> None:
     programs: dict[str, object] = {"partly_scored": partly_scored}
     build = ["#!/bin/sh", "set -e"]
@@ -128,7 +131,7 @@ def _add_adapted(
         source, language = helper.source, language_of(helper.source)
         home = "." if flat else role
         for name, content in source.files.items():
-            draft.add(posixpath.normpath(f"{folder}/{home}/{name}"), content)
+            package.add(posixpath.normpath(f"{folder}/{home}/{name}"), content)
         own = sorted(name for name in source.files if name.endswith(tuple(language.extensions)))
         mains = [name for name in own if name in ("__main__.py", "main.py")]
         entry = source.entry or (mains or own)[0]
@@ -150,10 +153,10 @@ def _add_adapted(
             )
         python = language.id in _PYTHONS
         programs[role] = {"path": path, "python": python, "protocol": helper.protocol}
-    draft.add(f"{folder}/adapter.py", _standalone("adapter.py"))
-    draft.add(f"{folder}/adapter.json", json.dumps(programs, indent=2) + "\n")
-    draft.add(f"{folder}/build", "\n".join(build) + "\n")
-    draft.add(f"{folder}/run", _RUN_SCRIPT)
+    package.add(f"{folder}/adapter.py", _standalone("adapter.py"))
+    package.add(f"{folder}/adapter.json", json.dumps(programs, indent=2) + "\n")
+    package.add(f"{folder}/build", "\n".join(build) + "\n")
+    package.add(f"{folder}/run", _RUN_SCRIPT)
 
 
 def _can_share_a_folder(sources: list[Source]) -> bool:

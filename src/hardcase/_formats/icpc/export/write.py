@@ -9,8 +9,8 @@ from pathlib import Path
 
 from hardcase._blob import FileBlob
 from hardcase._formats.icpc.export.data import DataWriter
-from hardcase._formats.icpc.export.draft import Draft, plain_number
 from hardcase._formats.icpc.export.latex import to_latex
+from hardcase._formats.icpc.export.package_files import PackageFiles, plain_number
 from hardcase._formats.icpc.export.submissions import add_submissions
 from hardcase._formats.icpc.export.validators import (
     add_answer_validator,
@@ -27,60 +27,60 @@ _LEAST_PYPY_MIB = 128
 
 
 def write_package(problem: Problem, out: Path, version: str, grade: GradeReference) -> Exported:
-    draft = Draft(legacy=version == "legacy")
-    default_arguments = add_output_validator(draft, problem)
-    add_input_validators(draft, problem)
-    add_answer_validator(draft, problem)
-    DataWriter(draft, problem, default_arguments or (), grade).write()
-    submissions = add_submissions(draft, problem, grade)
-    _add_statement(draft, problem)
-    added_mib = _memory_to_add(draft, problem.limits)
-    _add_metadata(draft, problem, default_arguments, added_mib)
-    _add_allowances(draft, problem.limits, added_mib)
+    package = PackageFiles(legacy=version == "legacy")
+    default_arguments = add_output_validator(package, problem)
+    add_input_validators(package, problem)
+    add_answer_validator(package, problem)
+    DataWriter(package, problem, default_arguments or (), grade).write()
+    submissions = add_submissions(package, problem, grade)
+    _add_statement(package, problem)
+    added_mib = _memory_to_add(package, problem.limits)
+    _add_metadata(package, problem, default_arguments, added_mib)
+    _add_allowances(package, problem.limits, added_mib)
     name = out.stem if out.suffix.lower() in ZIP_ENDINGS else out.name
     if not re.fullmatch("[a-z0-9]+", name):
         better = re.sub("[^a-z0-9]", "", name.lower()) or "problem"
-        draft.warnings.append(
+        package.warnings.append(
             f"other tools want a package named with a-z and 0-9 alone: {better}, not {name}"
         )
-    draft.save(out)
+    package.save(out)
     return Exported(
         problem=problem.id,
         path=str(out),
         version=version,
         tests=len(problem.cases),
         submissions=submissions,
-        warnings=tuple(draft.warnings),
+        warnings=tuple(package.warnings),
     )
 
 
-def _add_statement(draft: Draft, problem: Problem) -> None:
+def _add_statement(package: PackageFiles, problem: Problem) -> None:
     text = problem.statement
     if not text.strip():
-        draft.warnings.append("the problem has no statement, so the package has only its title")
+        package.warnings.append("the problem has no statement, so the package has only its title")
     if problem.input_format:
         text = problem.input_format.fill(text)
     for number, sample in enumerate(problem.samples, 1):
         if sample.note:
             text += f"\n\n## Explanation of sample {number}\n\n{sample.note}"
-    folder = "problem_statement" if draft.legacy else "statement"
+    folder = "problem_statement" if package.legacy else "statement"
     copies: dict[Path, str] = {}
 
     def add_image(address: str) -> str | None:
         if not (file := _image_file(problem, address)):
-            draft.warnings.append(
+            package.warnings.append(
                 f"the statement's image {address[:80]} is left out: a package takes only a PNG,"
                 " JPEG or PDF file that is in the problem's folder or set"
             )
             return None
         if file not in copies:
-            copies[file] = draft.unused(folder, file.stem + file.suffix.lower())
-            draft.add(copies[file], FileBlob(file))
+            copies[file] = package.unused(folder, file.stem + file.suffix.lower())
+            package.add(copies[file], FileBlob(file))
         return copies[file].removeprefix(f"{folder}/")
 
     if re.search(r"(?i)<img\b", text):
-        draft.warnings.append("the statement's <img> is exported as text; write it as ![](FILE)")
-    draft.add(f"{folder}/problem.en.tex", to_latex(_title(problem), text, add_image))
+        package.warnings.append("the statement's <img> is exported as text; write it as ![](FILE)")
+    package.add(f"{folder}/problem.en.tex", to_latex(_title(problem), text, add_image))
 
 
 def _image_file(problem: Problem, address: str) -> Path | None:
@@ -97,12 +97,12 @@ def _title(problem: Problem) -> str:
     return " ".join((problem.title or problem.id).split())
 
 
-def _memory_to_add(draft: Draft, limits: Limits) -> int:
+def _memory_to_add(package: PackageFiles, limits: Limits) -> int:
     """Other tools run Python under PyPy and limit its address space, in which it must start."""
-    has_python = any(re.fullmatch(r"submissions/.*\.py3?", path) for path in draft.files)
+    has_python = any(re.fullmatch(r"submissions/.*\.py3?", path) for path in package.files)
     if not has_python or limits.memory_mib >= _LEAST_PYPY_MIB:
         return 0
-    draft.warnings.append(
+    package.warnings.append(
         f"problem.yaml says {_LEAST_PYPY_MIB} MiB, so that other tools can start the Python"
         f" references; opened here, the limit is still {limits.memory_mib} MiB"
     )
@@ -110,7 +110,10 @@ def _memory_to_add(draft: Draft, limits: Limits) -> int:
 
 
 def _add_metadata(
-    draft: Draft, problem: Problem, default_arguments: tuple[str, ...] | None, added_mib: int
+    package: PackageFiles,
+    problem: Problem,
+    default_arguments: tuple[str, ...] | None,
+    added_mib: int,
 ) -> None:
     time_s = plain_number(problem.limits.time_s or 1.0)
     accepted = plain_number(problem.margins.accepted)
@@ -125,13 +128,13 @@ def _add_metadata(
     if problem.task.passes > 1:
         limits["validation_passes"] = problem.task.passes
     values: dict[str, object] = {
-        "problem_format_version": "legacy" if draft.legacy else "2025-09",
+        "problem_format_version": "legacy" if package.legacy else "2025-09",
         "type": "scoring" if problem.scoring else "pass-fail",
         "name": _title(problem),
         "uuid": str(uuid.uuid5(uuid.NAMESPACE_URL, f"hardcase:{problem.id}:{_title(problem)}")),
         "limits": limits,
     }
-    if draft.legacy:
+    if package.legacy:
         limits |= {"time_multiplier": accepted, "time_safety_margin": too_slow}
         kinds += ["score"] * (problem.scoring is not None and gives_scores(problem))
         if default_arguments is None:
@@ -141,8 +144,10 @@ def _add_metadata(
         if problem.scoring:
             values["grading"] = {"show_test_data_groups": True}
         if problem.task.passes > 1:
-            draft.warnings.append("legacy has no multi-pass problems; this is DOMjudge's extension")
-        draft.add(".timelimit", f"{time_s}\n")
+            package.warnings.append(
+                "legacy has no multi-pass problems; this is DOMjudge's extension"
+            )
+        package.add(".timelimit", f"{time_s}\n")
     else:
         limits["time_limit"] = time_s
         limits["time_multipliers"] = {"ac_to_time_limit": accepted, "time_limit_to_tle": too_slow}
@@ -150,10 +155,10 @@ def _add_metadata(
             limits["time_resolution"] = time_s
         values["type"] = [values["type"], *kinds] if kinds else values["type"]
         values["allow_file_writing"] = True
-    draft.add_yaml("problem.yaml", values)
+    package.add_yaml("problem.yaml", values)
 
 
-def _add_allowances(draft: Draft, limits: Limits, added_mib: int) -> None:
+def _add_allowances(package: PackageFiles, limits: Limits, added_mib: int) -> None:
     languages = {
         language: {
             key: value
@@ -166,4 +171,4 @@ def _add_allowances(draft: Draft, limits: Limits, added_mib: int) -> None:
         for language, allowance in limits.allowances.items()
     }
     values = {"format": 1, "memory_added": added_mib, "languages": languages}
-    draft.add_yaml(ALLOWANCES_FILE, values)
+    package.add_yaml(ALLOWANCES_FILE, values)

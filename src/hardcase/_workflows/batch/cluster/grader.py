@@ -18,10 +18,10 @@ from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.model import Problem
 from hardcase._workflows.batch.assignments import Assignment
 from hardcase._workflows.batch.cluster import worker
-from hardcase._workflows.batch.cluster.parcel import Parcel
-from hardcase._workflows.batch.cluster.workforce import POLL_S, Workforce
+from hardcase._workflows.batch.cluster.packed_problem import PackedProblem
+from hardcase._workflows.batch.cluster.worker_pool import POLL_S, WorkerPool
 from hardcase._workflows.batch.jobs import Job, environment_key, unjudged
-from hardcase._workflows.batch.rows import Grade
+from hardcase._workflows.batch.rows import StoredGrade
 
 _TASKS_PER_THREAD = 2  # one running and one waiting, so that no thread idles for a round trip
 # Dask spends milliseconds on a task, so quick jobs travel together.
@@ -30,7 +30,7 @@ _MOST_JOBS_PER_TASK = 16
 _ATTEMPTS = 3
 _FETCH_TIMEOUT_S = 5
 
-_Future: TypeAlias = "Future[tuple[list[Grade], float]]"
+_Future: TypeAlias = "Future[tuple[list[StoredGrade], float]]"
 
 
 class _Task(Struct, kw_only=True):
@@ -41,6 +41,8 @@ class _Task(Struct, kw_only=True):
 
 
 class ClusterGrader:
+    """Runs a batch's jobs on the workers of a Dask cluster."""
+
     def __init__(
         self,
         client: Client,
@@ -53,11 +55,14 @@ class ClusterGrader:
         self._client = client
         self._sandbox = sandbox
         self._most_jobs = most_jobs
-        self._workforce = Workforce(client, sandbox, patience_s, warn)
+        self._pool = WorkerPool(client, sandbox, patience_s, warn)
 
     def environments(self, languages: tuple[str, ...]) -> Collection[str]:
-        offers = self._workforce.fit(languages).values()
-        return {environment_key(offer.isolation, offer.fingerprints) for offer in offers}
+        capabilities = self._pool.capable(languages).values()
+        return {
+            environment_key(capability.isolation, capability.fingerprints)
+            for capability in capabilities
+        }
 
     def infer_time_limit(self, problem: Problem) -> Problem:
         with Engine(sandbox=self._sandbox) as engine:
@@ -67,16 +72,16 @@ class ClusterGrader:
         self,
         jobs: Iterator[Job],
         assignments: Mapping[str, Assignment],
-        deliver: Callable[[Job, Grade], None],
+        on_grade: Callable[[Job, StoredGrade], None],
     ) -> None:
-        dispatch = _Dispatch(self._client, self._workforce, self._sandbox, assignments, deliver)
-        supply = _Supply(jobs)
+        dispatch = _Dispatch(self._client, self._pool, self._sandbox, assignments, on_grade)
+        waiting = _JobQueue(jobs)
         while True:
-            room = _TASKS_PER_THREAD * max(1, sum(self._workforce.threads().values()))
+            room = _TASKS_PER_THREAD * max(1, sum(self._pool.threads().values()))
             while len(dispatch.running) < min(room, self._most_jobs or room):
                 if dispatch.again:
                     dispatch.submit(dispatch.again.popleft())
-                elif bundle := supply.take(dispatch.jobs_per_task):
+                elif bundle := waiting.take(dispatch.jobs_per_task):
                     dispatch.submit(_Task(jobs=bundle))
                 else:
                     break
@@ -85,7 +90,7 @@ class ClusterGrader:
             dispatch.collect()
 
 
-class _Supply:
+class _JobQueue:
     def __init__(self, jobs: Iterator[Job]) -> None:
         self._jobs = jobs
         self._next = next(jobs, None)
@@ -106,21 +111,21 @@ def _kind(job: Job) -> tuple[str, tuple[str, ...]]:
 
 
 class _Dispatch:
-    """The tasks in flight. A job is in one task at a time, so it is delivered once."""
+    """The tasks in flight. A job is in one task at a time, so it gets one grade."""
 
     def __init__(
         self,
         client: Client,
-        workforce: Workforce,
+        pool: WorkerPool,
         sandbox: worker.Sandbox,
         assignments: Mapping[str, Assignment],
-        deliver: Callable[[Job, Grade], None],
+        on_grade: Callable[[Job, StoredGrade], None],
     ) -> None:
         self._client = client
-        self._workforce = workforce
+        self._pool = pool
         self._sandbox = sandbox
-        self._parcels = {name: Parcel(assignment) for name, assignment in assignments.items()}
-        self._deliver = deliver
+        self._packed = {name: PackedProblem(assignment) for name, assignment in assignments.items()}
+        self._on_grade = on_grade
         self._finished: queue.SimpleQueue[_Future] = queue.SimpleQueue()
         self._usual_s: dict[tuple[str, tuple[str, ...]], float] = {}
         self.running: dict[_Future, _Task] = {}
@@ -132,19 +137,21 @@ class _Dispatch:
 
     def submit(self, task: _Task) -> None:
         first = task.jobs[0]
-        parcel = self._parcels[first.problem]
+        packed = self._packed[first.problem]
         task.workers = []
         while not task.workers:
-            fit = self._workforce.fit(first.languages)
-            if not fit:
-                self._give_up(task, self._workforce.why_none(first.languages))
+            capable = self._pool.capable(first.languages)
+            if not capable:
+                self._give_up(task, self._pool.why_none(first.languages))
                 return
-            others = [address for address, offer in fit.items() if offer.name != task.avoid]
-            task.workers = self._workforce.supplied(others or fit, parcel)
+            others = [
+                address for address, capability in capable.items() if capability.name != task.avoid
+            ]
+            task.workers = self._pool.with_problem(others or capable, packed)
         future = self._client.submit(
             worker.grade_jobs,
             self._sandbox,
-            parcel.key,
+            packed.key,
             task.jobs,
             key=f"hardcase-{uuid.uuid4().hex}",
             workers=task.workers,
@@ -161,7 +168,7 @@ class _Dispatch:
             if task := self.running.pop(future, None):
                 self._settle(task, future)
         # Dask moves a dead worker's tasks to the others that they allow, but not to a newcomer.
-        live = self._workforce.threads().keys()
+        live = self._pool.threads().keys()
         for future, task in list(self.running.items()):
             if live.isdisjoint(task.workers):
                 self.again.append(self.running.pop(future))
@@ -170,8 +177,8 @@ class _Dispatch:
     def _settle(self, task: _Task, future: _Future) -> None:
         try:
             grades, took_s = future.result(timeout=_FETCH_TIMEOUT_S)
-        except worker.ParcelMissingError:
-            self._workforce.forget(self._parcels[task.jobs[0].problem])
+        except worker.ProblemMissingError:
+            self._pool.forget(self._packed[task.jobs[0].problem])
             self._retry(task, "the problem does not fit in the workers' caches")
         except (KilledWorker, CancelledError, TimeoutError):
             self._retry(task, "its workers were lost, again and again")
@@ -186,7 +193,7 @@ class _Dispatch:
                 if grade.result.verdict is Verdict.JE and not task.avoid and len(task.workers) > 1:
                     self.again.append(_Task(jobs=[job], avoid=grade.worker))
                 else:
-                    self._deliver(job, grade)
+                    self._on_grade(job, grade)
         finally:
             future.release()
 
@@ -199,4 +206,6 @@ class _Dispatch:
 
     def _give_up(self, task: _Task, reason: str) -> None:
         for job in task.jobs:
-            self._deliver(job, Grade(result=unjudged(job, reason), worker="", environment=""))
+            self._on_grade(
+                job, StoredGrade(result=unjudged(job, reason), worker="", environment="")
+            )

@@ -25,22 +25,22 @@ from hardcase._judging.engine import Engine
 from hardcase._problem.model import Problem
 from hardcase._sandbox.cancel import Scope
 from hardcase._version import __version__
-from hardcase._workflows.batch.cluster import parcel
+from hardcase._workflows.batch.cluster import packed_problem
 from hardcase._workflows.batch.jobs import Job, run_job
-from hardcase._workflows.batch.rows import Grade
+from hardcase._workflows.batch.rows import StoredGrade
 
 Sandbox = Literal["auto", "required", "off"]
 
-_CACHE_KIND = "parcels"
+_CACHE_KIND = "cluster-problems"
 _OPEN_PROBLEMS = 32
 _LONGEST_TASK_S = 2.0
 
-# A worker process outlives a batch, and its tasks have no other place to meet.
+# Module state, since Dask tasks share nothing else, and an engine is slow to start.
 _engines: dict[Sandbox, Engine] = {}
 _engines_lock = threading.Lock()
 
 
-class Offer(Struct, frozen=True, kw_only=True):
+class WorkerCapability(Struct, frozen=True, kw_only=True):
     """What a worker answers when asked whether it can grade in some languages."""
 
     name: str
@@ -49,43 +49,43 @@ class Offer(Struct, frozen=True, kw_only=True):
     fingerprints: tuple[str, ...] = ()
 
 
-class ParcelMissingError(Exception):
+class ProblemMissingError(Exception):
     """The worker's cache has dropped the problem, which must be sent again."""
 
 
-async def offer(
+async def report_capability(
     version: str, sandbox: Sandbox, languages: Sequence[str], dask_worker: Any
-) -> Offer:
+) -> WorkerCapability:
     name = str(dask_worker.name)
     if version != __version__:
-        return Offer(name=name, refusal=f"it has hardcase {__version__}, not {version}")
+        return WorkerCapability(name=name, refusal=f"it has hardcase {__version__}, not {version}")
 
-    def examine() -> Offer:
+    def examine() -> WorkerCapability:
         engine = _engine(sandbox, dask_worker.state.nthreads)
         fingerprints = tuple(map(engine.fingerprint, languages))
-        return Offer(name=name, isolation=engine.isolation, fingerprints=fingerprints)
+        return WorkerCapability(name=name, isolation=engine.isolation, fingerprints=fingerprints)
 
     try:
         return await asyncio.to_thread(examine)
     except HardcaseError as error:
-        return Offer(name=name, refusal=str(error))
+        return WorkerCapability(name=name, refusal=str(error))
 
 
-async def has_parcel(key: str) -> bool:
+async def has_problem(key: str) -> bool:
     return await asyncio.to_thread(_cache.lookup, _CACHE_KIND, key) is not None
 
 
-async def receive(transfer: str, shipment: parcel.Shipment, dask_worker: Any) -> None:
+async def receive(transfer: str, message: packed_problem.Message, dask_worker: Any) -> None:
     folder = Path(dask_worker.local_directory, transfer)
-    await asyncio.to_thread(parcel.store_shipment, folder, shipment)
+    await asyncio.to_thread(packed_problem.store_message, folder, message)
 
 
-async def shelve(transfer: str, key: str, dask_worker: Any) -> None:
-    """Move a parcel that has arrived whole into the cache."""
+async def move_to_cache(transfer: str, key: str, dask_worker: Any) -> None:
+    """Move a problem that has arrived whole into the cache."""
     arrived = Path(dask_worker.local_directory, transfer)
 
     def fill(folder: Path) -> None:
-        parcel.verify(arrived)
+        packed_problem.verify(arrived)
         for path in arrived.iterdir():
             shutil.move(path, folder / path.name)
 
@@ -96,14 +96,16 @@ async def shelve(transfer: str, key: str, dask_worker: Any) -> None:
     dask_worker.log_event("hardcase", {"received": key})
 
 
-def grade_jobs(sandbox: Sandbox, parcel_key: str, jobs: Sequence[Job]) -> tuple[list[Grade], float]:
+def grade_jobs(
+    sandbox: Sandbox, problem_key: str, jobs: Sequence[Job]
+) -> tuple[list[StoredGrade], float]:
     """Return the grades of the first jobs, and the seconds that they took.
 
     Slow jobs end the task early: their grades should be committed, and the rest can run elsewhere.
     """
     worker = get_worker()
     engine = _engine(sandbox, worker.state.nthreads)
-    problem, _lease = _problem(parcel_key)
+    problem, _lease = _problem(problem_key)
     started = time.monotonic()
     # Dask's threads already fill the cores, so each submission's tests run one after another.
     Scope().adopt_thread()
@@ -127,5 +129,5 @@ def _engine(sandbox: Sandbox, threads: int) -> Engine:
 def _problem(key: str) -> tuple[Problem, _cache.Entry]:
     entry = _cache.lookup(_CACHE_KIND, key)
     if entry is None:
-        raise ParcelMissingError(key)
-    return parcel.unpack(entry.path), entry
+        raise ProblemMissingError(key)
+    return packed_problem.unpack(entry.path), entry

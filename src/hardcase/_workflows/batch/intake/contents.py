@@ -8,11 +8,11 @@ from pathlib import PurePosixPath
 from hardcase._programs.languages import language_for_file
 from hardcase._workflows.batch.intake.hand_in import MAX_SOURCE_BYTES, Skipped, UnreadableError
 from hardcase._workflows.batch.intake.programs import HEADER_SUFFIXES, SourceFile
-from hardcase._workflows.batch.intake.rules import Rules
+from hardcase._workflows.batch.intake.rules import IntakeRules
 from hardcase._workflows.batch.intake.tree import (
     MAX_INNER_ARCHIVE_BYTES,
     MAX_PATH_DEPTH,
-    Node,
+    FileNode,
     open_inner_archive,
     without_archive_suffix,
 )
@@ -29,15 +29,15 @@ _FOREIGN_SOURCE = re.compile(
     r"|swift|ts|vb|zig)",
     re.IGNORECASE,
 )
-_PAPERWORK = re.compile(
+_DOCUMENT_NAME = re.compile(
     r"(?:readme|licen[cs]e|notes?|makefile|cmakelists|requirements|in|out|input|output)[\W\d]*"
     r"(?:\.txt)?",
     re.IGNORECASE,
 )
 
 
-def clutter(node: Node) -> str | None:
-    """Return why a file or folder is nobody's work, if its name alone shows that."""
+def reason_to_skip(node: FileNode) -> str | None:
+    """Return why a file or folder is no student's work, if its name alone shows that."""
     if node.name == "__MACOSX":
         return "macOS metadata"
     if node.name.startswith(".") and not node.name.startswith(("../", "..\\", "./")):
@@ -49,14 +49,14 @@ def is_foreign_source(name: str) -> bool:
     return _FOREIGN_SOURCE.fullmatch(name) is not None
 
 
-def source_name(name: str, rules: Rules) -> tuple[str, str] | None:
+def source_name(name: str, rules: IntakeRules) -> tuple[str, str] | None:
     """Return the name to build a file under and its language, or None if it is not source."""
     # Notepad adds .txt to the name, and so do students where a site refuses code.
     bare = re.sub(r"(?i)\.txt$", "", name)
     for spelling in (name, bare):
         if language := language_for_file(spelling):
             return spelling, rules.language_for(language) or language.id
-    if rules.language and "." not in bare and not _PAPERWORK.fullmatch(name):
+    if rules.language and "." not in bare and not _DOCUMENT_NAME.fullmatch(name):
         return bare + rules.language.extensions[0], rules.language.id
     return None
 
@@ -64,17 +64,17 @@ def source_name(name: str, rules: Rules) -> tuple[str, str] | None:
 class Contents:
     """The source files of one hand-in, gathered through its folders and archives."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: IntakeRules) -> None:
         self._rules = rules
         self._bytes = 0
         self._archives = 0
         self._files = 0
-        self._unnamed: list[SourceFile] = []  # source only by the word of --language
+        self._unnamed: list[SourceFile] = []  # no extension; source only if --language is given
         self._named: list[SourceFile] = []
         self.skipped: list[Skipped] = []
         self.other_files: list[str] = []  # by their paths within the hand-in
         self.unopened: list[str] = []  # archives and links, each with the reason
-        self.fault = ""  # why the gathering stopped short
+        self.fault = ""  # why not all files could be read
         self.fault_is_ours = False
         self.overflows = False
 
@@ -84,7 +84,7 @@ class Contents:
             return self._named
         return self._named + self._unnamed
 
-    def add(self, node: Node, path: str) -> None:
+    def add(self, node: FileNode, path: str) -> None:
         """Add a file, folder or archive, which the student knows as `path`."""
         try:
             self._add(node, path, archives=0)
@@ -94,7 +94,7 @@ class Contents:
             self.fault = f"{node.path}: cannot be read: {error.strerror or error}"
             self.fault_is_ours = True
 
-    def _add(self, node: Node, path: str, archives: int) -> None:
+    def _add(self, node: FileNode, path: str, archives: int) -> None:
         if node.is_folder:
             self._add_folder(node, path, archives)
         elif node.is_archive:
@@ -102,24 +102,24 @@ class Contents:
         else:
             self._add_file(node, PurePosixPath(path or node.name))
 
-    def _add_folder(self, folder: Node, path: str, archives: int) -> None:
+    def _add_folder(self, folder: FileNode, path: str, archives: int) -> None:
         if path.count("/") >= MAX_PATH_DEPTH:
             raise UnreadableError(f"{folder.path}: nested too deeply")
         for node in folder.children():
             self._files += 1
             if self._files > MAX_FILES:
                 raise UnreadableError(f"it holds more than {MAX_FILES:,} files")
-            if reason := clutter(node) or self._not_handed_in(node):
+            if reason := reason_to_skip(node) or self._not_handed_in(node):
                 self.skipped.append(Skipped(node.path, reason))
             else:
                 self._add(node, f"{path}/{node.name}" if path else node.name, archives)
 
-    def _not_handed_in(self, node: Node) -> str | None:
+    def _not_handed_in(self, node: FileNode) -> str | None:
         if node.is_at(self._rules.out):
             return "the results of this batch"
         return "made by a tool" if node.is_folder and _TOOL_FOLDER.fullmatch(node.name) else None
 
-    def _add_archive(self, node: Node, path: str, archives: int) -> None:
+    def _add_archive(self, node: FileNode, path: str, archives: int) -> None:
         self._archives += 1
         if archives >= MAX_ARCHIVE_DEPTH or self._archives > MAX_ARCHIVES:
             raise UnreadableError(f"{node.path}: too many archives inside one another")
@@ -131,7 +131,7 @@ class Contents:
         else:
             self._add_folder(folder, without_archive_suffix(path), archives + 1)
 
-    def _add_file(self, node: Node, path: PurePosixPath) -> None:
+    def _add_file(self, node: FileNode, path: PurePosixPath) -> None:
         name, language = source_name(path.name, self._rules) or (path.name, None)
         if language is None and path.suffix.lower() not in HEADER_SUFFIXES:
             self._skip(node, str(path))
@@ -153,7 +153,7 @@ class Contents:
         file = SourceFile(str(path.with_name(name)), node.path, content, language, fault)
         (self._named if is_named else self._unnamed).append(file)
 
-    def _skip(self, node: Node, name: str) -> None:
+    def _skip(self, node: FileNode, name: str) -> None:
         self.other_files.append(name)
         self.skipped.append(Skipped(node.path, node.refusal or "not a source file"))
         if node.refusal:

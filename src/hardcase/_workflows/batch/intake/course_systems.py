@@ -28,14 +28,14 @@ _CANVAS = (
     re.compile(r"(?P<student>(?:[^\WA-Z][^A-Z]*?)?)_(?P<user>\d+)_" + _CANVAS_FILE % 4),
 )
 # Canvas renames a file whose name the student has used before: Main.java becomes Main-1.java, and
-# after Main-7.java (in older releases, never) the number is a UUID.
+# after Main-7.java the number is a UUID. Older releases count on.
 _CANVAS_REPEAT = re.compile(
     r"-(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[1-9]\d?)(?=(?:\.[A-Za-z][\w+]*)*$)"
 )
 
 
-class Label(Struct, frozen=True, kw_only=True):
-    """Whose an exported file or folder is."""
+class ExportedName(Struct, frozen=True, kw_only=True):
+    """What a course system's name for a file or folder says."""
 
     id: str
     student: str
@@ -45,17 +45,17 @@ class Label(Struct, frozen=True, kw_only=True):
     upload: int = 0  # Canvas's number for the file, which is higher for a later one
 
 
-def read_label(name: str) -> Label | None:
+def read_label(name: str) -> ExportedName | None:
     if len(name) > _LONGEST_NAME:
         return None
     for pattern in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE):
         if found := pattern.fullmatch(name):
-            return Label(id=found["id"], student=found["student"], file=found["file"] or "")
+            return ExportedName(id=found["id"], student=found["student"], file=found["file"] or "")
     for pattern in _CANVAS:
         if found := pattern.fullmatch(name):
             parts = found.groupdict("")
             user = f"_{parts['user']}" if "user" in parts else parts.get("quiz", "")
-            return Label(
+            return ExportedName(
                 id=parts["student"] + user,
                 student=parts["student"],
                 file=parts["file"],

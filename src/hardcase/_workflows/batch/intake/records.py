@@ -25,13 +25,15 @@ from hardcase._workflows.batch.intake.hand_in import (
     Skipped,
     UnreadableError,
 )
-from hardcase._workflows.batch.intake.rules import Rules
+from hardcase._workflows.batch.intake.rules import IntakeRules
 
 MAX_LINE_CHARACTERS = 4 * MAX_SOURCE_BYTES
 _MAX_NAME_CHARACTERS = 500
 
 
-def read_records(file: io.BufferedReader, name: str, rules: Rules) -> Iterator[HandIn | Skipped]:
+def read_records(
+    file: io.BufferedReader, name: str, rules: IntakeRules
+) -> Iterator[HandIn | Skipped]:
     encoding = _encoding(file.peek(4)[:4])
     errors = "surrogateescape" if encoding == "utf-8" else "replace"
     first_fault = ""
@@ -102,7 +104,7 @@ def _salvaged_id(line: str | None) -> str | None:
     return _clean(found[1]) if found else None
 
 
-def _hand_in(record: dict[str, object], blank: HandIn, rules: Rules) -> HandIn:
+def _hand_in(record: dict[str, object], blank: HandIn, rules: IntakeRules) -> HandIn:
     try:
         blank = replace(blank, id=_name(record, "id") or blank.id)
         blank = replace(blank, student=_name(record, "student"))
@@ -128,7 +130,7 @@ def _name(record: dict[str, object], key: str) -> str:
     return _clean(value or "").strip()
 
 
-def _language(name: str, submission: str, rules: Rules) -> Language:
+def _language(name: str, submission: str, rules: IntakeRules) -> Language:
     own = _language_called(name) if name else language_for_file(submission)
     if name and own is None:
         raise UnreadableError(unknown_language(name))

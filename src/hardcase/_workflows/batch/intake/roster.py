@@ -8,17 +8,17 @@ from itertools import islice
 
 import yaml
 
-from hardcase._workflows.batch.intake.contents import clutter, is_foreign_source, source_name
+from hardcase._workflows.batch.intake.contents import is_foreign_source, reason_to_skip, source_name
 from hardcase._workflows.batch.intake.course_systems import (
     GRADESCOPE_METADATA,
-    Label,
+    ExportedName,
     gradescope_students,
     read_label,
 )
 from hardcase._workflows.batch.intake.hand_in import HandIn, Skipped, UnreadableError
-from hardcase._workflows.batch.intake.rules import Rules
-from hardcase._workflows.batch.intake.student import Delivery, Work
-from hardcase._workflows.batch.intake.tree import MAX_PATH_DEPTH, Node, without_archive_suffix
+from hardcase._workflows.batch.intake.rules import IntakeRules
+from hardcase._workflows.batch.intake.student import StudentFiles, StudentWork
+from hardcase._workflows.batch.intake.tree import MAX_PATH_DEPTH, FileNode, without_archive_suffix
 from hardcase._workflows.batch.store import STORE_NAME
 
 _LAYOUT_SAMPLE = 40
@@ -26,11 +26,13 @@ _RESULTS_FILES = ("results.", "index.html", "feedback", ".")
 _MAX_METADATA_BYTES = 256 << 20
 
 
-def read_class(folder: Node, rules: Rules, prefix: str = "") -> Iterator[HandIn | Skipped]:
+def read_class(
+    folder: FileNode, rules: IntakeRules, prefix: str = ""
+) -> Iterator[HandIn | Skipped]:
     """Yield the hand-ins of a folder that has a file, folder or archive for each student."""
     nodes = []
     for node in folder.children():
-        reason = "the results of this batch" if node.is_at(rules.out) else clutter(node)
+        reason = "the results of this batch" if node.is_at(rules.out) else reason_to_skip(node)
         if reason := reason or _stray(node, rules):
             yield Skipped(node.path, reason)
         else:
@@ -43,20 +45,22 @@ def read_class(folder: Node, rules: Rules, prefix: str = "") -> Iterator[HandIn 
     if rules.folders != "students" and not are_groups and _holds_groups(roster, rules):
         are_groups = True
         rules.taken_for_groups.add(folder.path)
-    for delivery in roster:
-        node = delivery.items[0][0]
-        may_be_class = node.is_folder and not delivery.is_labelled
+    for files in roster:
+        node = files.items[0][0]
+        may_be_class = node.is_folder and not files.is_labelled
         if may_be_class and rules.auto and rules.problems.named_exactly(node.name):
-            yield from _read_inner_class(node, rules, f"{delivery.id}/")
+            yield from _read_inner_class(node, rules, f"{files.id}/")
             continue
-        work = Work(delivery, rules)
+        work = StudentWork(files, rules)
         if may_be_class and are_groups and not work.is_one_students(node.path):
-            yield from _read_inner_class(node, rules, f"{delivery.id}/")
+            yield from _read_inner_class(node, rules, f"{files.id}/")
         else:
             yield from work.hand_ins(split=are_groups)
 
 
-def _read_inner_class(folder: Node, rules: Rules, prefix: str) -> Iterator[HandIn | Skipped]:
+def _read_inner_class(
+    folder: FileNode, rules: IntakeRules, prefix: str
+) -> Iterator[HandIn | Skipped]:
     name = prefix.rstrip("/") or folder.name
     if folder.path.count("/") >= MAX_PATH_DEPTH:
         yield HandIn(id=name, origin=folder.path, fault=f"{folder.path}: nested too deeply")
@@ -68,7 +72,7 @@ def _read_inner_class(folder: Node, rules: Rules, prefix: str) -> Iterator[HandI
         yield HandIn(id=name, origin=folder.path, fault=fault, fault_is_ours=True)
 
 
-def _stray(node: Node, rules: Rules) -> str | None:
+def _stray(node: FileNode, rules: IntakeRules) -> str | None:
     name = node.name
     if node.is_folder and _is_results(node):
         return "the results of another batch"
@@ -83,8 +87,8 @@ def _stray(node: Node, rules: Rules) -> str | None:
     return "not a source file"
 
 
-def _is_results(folder: Node) -> bool:
-    """A student may have one inside their work, but not with nothing of their own beside it."""
+def _is_results(folder: FileNode) -> bool:
+    """Whether the folder holds a batch's results and nothing else, so is no student's."""
     try:
         names = {child.name for child in folder.children()}
     except OSError:
@@ -92,35 +96,37 @@ def _is_results(folder: Node) -> bool:
     return STORE_NAME in names and all(name.startswith(_RESULTS_FILES) for name in names)
 
 
-def _is_wrapper(node: Node, rules: Rules) -> bool:
+def _is_wrapper(node: FileNode, rules: IntakeRules) -> bool:
     """Whether a lone folder holds the class, as when a folder is zipped, or one student's work."""
     if not node.is_folder or read_label(node.name):
         return False
-    work = Work(Delivery(id=node.name, student="", items=[(node, "")]), rules)
+    work = StudentWork(StudentFiles(id=node.name, student="", items=[(node, "")]), rules)
     return not work.is_one_students(node.path)
 
 
-def _holds_groups(roster: _Roster, rules: Rules) -> bool:
-    """Whether most folders hold rival programs: they are sections or models, not students."""
+def _holds_groups(roster: _Roster, rules: IntakeRules) -> bool:
+    """Whether most folders hold several programs, and so are sections or models."""
     folders = (
-        delivery
-        for delivery in roster
-        if delivery.is_labelled or delivery.items[0][0].is_folder or delivery.items[0][0].is_archive
+        files
+        for files in roster
+        if files.is_labelled or files.items[0][0].is_folder or files.items[0][0].is_archive
     )
-    ambiguous = [Work(delivery, rules).is_ambiguous for delivery in islice(folders, _LAYOUT_SAMPLE)]
+    ambiguous = [
+        StudentWork(files, rules).is_ambiguous for files in islice(folders, _LAYOUT_SAMPLE)
+    ]
     students = min(len(roster), _LAYOUT_SAMPLE)
     return 2 * sum(ambiguous) > students
 
 
 class _Roster:
-    """The deliveries of a class folder, made as they are asked for: there may be very many."""
+    """Each student's files in a class folder, listed lazily: there may be very many."""
 
-    def __init__(self, nodes: list[Node], rules: Rules, prefix: str) -> None:
+    def __init__(self, nodes: list[FileNode], rules: IntakeRules, prefix: str) -> None:
         self._rules = rules
         self._prefix = prefix
         self._students: dict[str, str] = {}
-        self._labelled: dict[str, list[Node]] = {}
-        self._plain: list[Node] = []
+        self._labelled: dict[str, list[FileNode]] = {}
+        self._plain: list[FileNode] = []
         for node in nodes:
             if node.name == GRADESCOPE_METADATA:
                 self._students = _gradescope_students(node)
@@ -134,24 +140,24 @@ class _Roster:
     def __len__(self) -> int:
         return len(self._labelled) + len(self._plain)
 
-    def __iter__(self) -> Iterator[Delivery]:
+    def __iter__(self) -> Iterator[StudentFiles]:
         for nodes in self._labelled.values():
-            yield self._labelled_delivery(nodes)
+            yield self._labelled_files(nodes)
         for node in self._plain:
             stem = _stem(node)
             student = self._students.get(node.name) or stem
-            yield Delivery(
+            yield StudentFiles(
                 id=self._prefix + (node.name if stem in self._shared_stems else stem),
                 student=self._rules.problems.without_problem(student),
                 items=[(node, "" if node.is_folder or node.is_archive else node.name)],
                 is_labelled=node.name in self._students,
             )
 
-    def _labelled_delivery(self, nodes: list[Node]) -> Delivery:
+    def _labelled_files(self, nodes: list[FileNode]) -> StudentFiles:
         labels = {node: label for node in nodes if (label := read_label(node.name))}
         # Canvas marks a whole attempt as late, so a file without the mark is from an earlier one.
         late = any(label.late for label in labels.values())
-        by_name: dict[str, list[Node]] = {}
+        by_name: dict[str, list[FileNode]] = {}
         for node, label in labels.items():
             if label.late == late:
                 by_name.setdefault(self._own_name(label), []).append(node)
@@ -162,7 +168,7 @@ class _Roster:
             else:
                 items += [(node, labels[node].file) for node in same]
         first, used = labels[nodes[0]], {node for node, _ in items}
-        return Delivery(
+        return StudentFiles(
             id=self._prefix + first.id,
             student=first.student,
             items=items,
@@ -171,12 +177,12 @@ class _Roster:
             is_labelled=True,
         )
 
-    def _own_name(self, label: Label) -> str:
+    def _own_name(self, label: ExportedName) -> str:
         """Undo Canvas's renaming, unless the number is part of a problem's id, as in sum-2.py."""
         name, problem_in = label.file_before_renaming or label.file, self._rules.problems.in_path
         return name if problem_in(name) == problem_in(label.file) else label.file
 
-    def _are_attempts(self, name: str, labels: list[Label]) -> bool:
+    def _are_attempts(self, name: str, labels: list[ExportedName]) -> bool:
         """Whether files such as sum.py and sum-1.py are one file that was handed in again.
 
         task-1.py and task-2.py could as well be the student's own names for two files.
@@ -191,7 +197,7 @@ class _Roster:
         return is_usual or any(len(label.file) - len(name) not in (2, 3) for label in labels)
 
 
-def _stem(node: Node) -> str:
+def _stem(node: FileNode) -> str:
     if node.is_folder:
         return node.name
     if node.is_archive:
@@ -200,7 +206,7 @@ def _stem(node: Node) -> str:
     return name.rsplit(".", 1)[0]
 
 
-def _gradescope_students(metadata: Node) -> dict[str, str]:
+def _gradescope_students(metadata: FileNode) -> dict[str, str]:
     try:
         return gradescope_students(metadata.read(_MAX_METADATA_BYTES))
     except (UnreadableError, OSError, yaml.YAMLError):

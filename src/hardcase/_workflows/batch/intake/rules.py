@@ -14,7 +14,9 @@ from hardcase._workflows.batch.intake.problem_names import ProblemNames
 Folders = Literal["auto", "students", "groups"]
 
 
-class Rules(Struct, frozen=True, kw_only=True):
+class IntakeRules(Struct, frozen=True, kw_only=True):
+    """The options that decide how files are sorted into submissions."""
+
     problems: ProblemNames  # with `auto` the whole set, else the one problem
     auto: bool
     decoder: NameDecoder
@@ -24,10 +26,10 @@ class Rules(Struct, frozen=True, kw_only=True):
     taken_for_groups: set[str] = set()  # intake notes here where it guessed so
 
     def language_for(self, own: Language | None) -> str | None:
-        """--language fills in where none is known, and chooses between kin: PyPy for .py."""
+        """--language fills in where none is known, and picks among related ones: PyPy for .py."""
         if own is None or self.language is None:
             chosen = own or self.language
             return chosen.id if chosen else None
         shares_files = not set(own.extensions).isdisjoint(self.language.extensions)
-        are_kin = shares_files or {own.id, self.language.id} == {"c", "cpp"}
-        return self.language.id if are_kin else own.id
+        are_related = shares_files or {own.id, self.language.id} == {"c", "cpp"}
+        return self.language.id if are_related else own.id

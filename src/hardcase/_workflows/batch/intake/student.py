@@ -16,24 +16,24 @@ from hardcase._workflows.batch.intake.programs import (
     find_programs,
     without_copies,
 )
-from hardcase._workflows.batch.intake.rules import Rules
-from hardcase._workflows.batch.intake.tree import Node
+from hardcase._workflows.batch.intake.rules import IntakeRules
+from hardcase._workflows.batch.intake.tree import FileNode
 
 _NAMES_SHOWN = 5
 
 
-class Delivery(Struct, frozen=True, kw_only=True):
+class StudentFiles(Struct, frozen=True, kw_only=True):
     """The files and folders that are one student's, each with the name that they gave it."""
 
     id: str
     student: str
-    items: list[tuple[Node, str]]
-    earlier: list[Node] = []  # from attempts that a later one replaces
+    items: list[tuple[FileNode, str]]
+    earlier: list[FileNode] = []  # from attempts that a later one replaces
     late: bool = False
     is_labelled: bool = False  # by a course system, so certainly one student's
 
 
-class _Answer(Struct, frozen=True):
+class _Selection(Struct, frozen=True):
     """What was handed in for one problem: a program, rival programs, or why there is none."""
 
     programs: Sequence[Candidate] = ()
@@ -41,23 +41,23 @@ class _Answer(Struct, frozen=True):
     fault: str = ""
 
 
-class Work:
-    """A delivery, opened."""
+class StudentWork:
+    """One student's files, opened and sorted into a program for each problem."""
 
-    def __init__(self, delivery: Delivery, rules: Rules) -> None:
-        self._delivery = delivery
-        self._origin = delivery.items[0][0].path
+    def __init__(self, files: StudentFiles, rules: IntakeRules) -> None:
+        self._files = files
+        self._origin = files.items[0][0].path
         self._names = rules.problems
         self._is_auto = rules.auto
         self._contents = contents = Contents(rules)
-        for node, name in delivery.items:
+        for node, name in files.items:
             contents.add(node, name)
-        self._answers: dict[str | None, _Answer] = {}
+        self._answers: dict[str | None, _Selection] = {}
         if not contents.fault:
             self._answers = self._by_problem() if rules.auto else self._for_the_one_problem()
         if not self._answers:
             fault = contents.fault or self._why_no_program()
-            self._answers = {self._names.in_path(self._origin): _Answer(fault=fault)}
+            self._answers = {self._names.in_path(self._origin): _Selection(fault=fault)}
 
     @property
     def is_ambiguous(self) -> bool:
@@ -65,7 +65,7 @@ class Work:
         return self._contents.overflows or any(len(a.programs) > 1 for a in self._answers.values())
 
     def is_one_students(self, folder: str) -> bool:
-        """Whether a folder that could as well hold a class of its own plainly does not."""
+        """Whether the folder is clearly one student's work, and not a whole class's."""
         contents = self._contents
         if contents.unopened or any(map(is_foreign_source, contents.other_files)):
             return False
@@ -84,7 +84,7 @@ class Work:
     def hand_ins(self, *, split: bool) -> Iterator[HandIn | Skipped]:
         """Yield one hand-in for each problem; with `split`, one for each rival program."""
         yield from self._contents.skipped
-        yield from (Skipped(node.path, "an earlier attempt") for node in self._delivery.earlier)
+        yield from (Skipped(node.path, "an earlier attempt") for node in self._files.earlier)
         for problem, answer in self._answers.items():
             blank, rivals = self._blank(problem, answer), answer.programs
             if answer.fault:
@@ -93,7 +93,7 @@ class Work:
                 yield _filled(blank, rivals[0])
             elif split:
                 for rival in rivals:
-                    name = f"{self._delivery.id}/{rival.entry.path}"
+                    name = f"{self._files.id}/{rival.entry.path}"
                     yield _filled(replace(blank, id=name), rival)
             else:
                 yield replace(
@@ -103,18 +103,18 @@ class Work:
                 )
         yield from self._left_out()
 
-    def _for_the_one_problem(self) -> dict[str | None, _Answer]:
+    def _for_the_one_problem(self) -> dict[str | None, _Selection]:
         sources = self._contents.sources
         answer = self._answer(_programs(sources), sources)
         return {None: answer} if answer.programs or answer.fault else {}
 
-    def _by_problem(self) -> dict[str | None, _Answer]:
+    def _by_problem(self) -> dict[str | None, _Selection]:
         """Sort the files first, so that a broken answer to one problem spoils no other."""
         files: dict[str | None, list[SourceFile]] = {}
         for file in self._contents.sources:
             files.setdefault(self._problem_of(file), []).append(file)
         shared = files.pop(None, [])
-        answers: dict[str | None, _Answer] = {}
+        answers: dict[str | None, _Selection] = {}
         for problem, own in files.items():
             programs = [p for p in _programs(own + shared) if not set(own).isdisjoint(p.members)]
             answer = self._answer(programs or _programs(own), own + shared)
@@ -122,7 +122,7 @@ class Work:
                 answers[problem] = answer
         for path in filter(is_foreign_source, self._contents.other_files):
             if problem := self._names.in_path(path):
-                answers.setdefault(problem, _Answer(fault=_not_our_language(path)))
+                answers.setdefault(problem, _Selection(fault=_not_our_language(path)))
         used = _files_of(answers.values())
         rest = self._answer([p for p in _programs(shared) if p.entry not in used], shared)
         if rest.programs or (rest.fault and not answers):
@@ -132,29 +132,27 @@ class Work:
     def _problem_of(self, file: SourceFile) -> str | None:
         return self._names.in_path(file.path) or self._names.in_path(file.origin)
 
-    def _answer(self, programs: list[Candidate], files: list[SourceFile]) -> _Answer:
+    def _answer(self, programs: list[Candidate], files: list[SourceFile]) -> _Selection:
         # Without a file that it may need, a program could get a wrong verdict.
         if fault := next((file.fault for file in files if file.fault), ""):
-            return _Answer(fault=fault)
+            return _Selection(fault=fault)
         named = [program for program in programs if self._problem_of(program.entry)] or programs
         exact = [program for program in named if self._names.named_exactly(program.stem)]
         usual = [program for program in named if program.has_usual_name]
         for preferred in (named, exact, usual):
             if len(without_copies(preferred)) == 1:
-                return _Answer(preferred[:1], without_copies([preferred[0], *programs])[1:])
-        return _Answer(programs)
+                return _Selection(preferred[:1], without_copies([preferred[0], *programs])[1:])
+        return _Selection(programs)
 
-    def _blank(self, problem: str | None, answer: _Answer) -> HandIn:
-        delivery = self._delivery
-        notes = ["late"] * delivery.late + [n for n in self._contents.unopened if n != answer.fault]
+    def _blank(self, problem: str | None, answer: _Selection) -> HandIn:
+        files = self._files
+        notes = ["late"] * files.late + [n for n in self._contents.unopened if n != answer.fault]
         if answer.passed_over:
             notes.append(f"not graded: {_listed(_entries(answer.passed_over))}")
-        needs_suffix = (
-            problem and self._is_auto and self._names.in_path(f"{delivery.id}/") != problem
-        )
+        needs_suffix = problem and self._is_auto and self._names.in_path(f"{files.id}/") != problem
         return HandIn(
-            id=f"{delivery.id}/{problem}" if needs_suffix else delivery.id,
-            student=delivery.student,
+            id=f"{files.id}/{problem}" if needs_suffix else files.id,
+            student=files.student,
             origin=self._origin,
             problem=problem,
             notes=tuple(notes),
@@ -184,7 +182,7 @@ def _programs(files: list[SourceFile]) -> list[Candidate]:
     return [program for program in programs if program.entry.content.strip()] or programs
 
 
-def _files_of(answers: Iterable[_Answer]) -> set[SourceFile]:
+def _files_of(answers: Iterable[_Selection]) -> set[SourceFile]:
     return {file for answer in answers for program in answer.programs for file in program.members}
 
 

@@ -14,12 +14,12 @@ from hardcase._programs.languages import language_for_file
 from hardcase._workflows.batch.intake.hand_in import HandIn, Skipped, UnreadableError
 from hardcase._workflows.batch.intake.records import read_records
 from hardcase._workflows.batch.intake.roster import read_class
-from hardcase._workflows.batch.intake.rules import Rules
-from hardcase._workflows.batch.intake.student import Delivery, Work
+from hardcase._workflows.batch.intake.rules import IntakeRules
+from hardcase._workflows.batch.intake.student import StudentFiles, StudentWork
 from hardcase._workflows.batch.intake.tree import DiskNode, open_archive
 
 
-def read_submissions(location: Path, rules: Rules) -> Iterator[HandIn | Skipped]:
+def read_submissions(location: Path, rules: IntakeRules) -> Iterator[HandIn | Skipped]:
     """Yield every submission, and every file that belongs to none."""
     top = DiskNode.top(location, rules.decoder)
     try:
@@ -35,7 +35,9 @@ def read_submissions(location: Path, rules: Rules) -> Iterator[HandIn | Skipped]
         raise UsageError(f"cannot read {location}: {cause}") from error
 
 
-def _read_file(file: io.BufferedReader, top: DiskNode, rules: Rules) -> Iterator[HandIn | Skipped]:
+def _read_file(
+    file: io.BufferedReader, top: DiskNode, rules: IntakeRules
+) -> Iterator[HandIn | Skipped]:
     head = file.peek(4)
     if top.is_archive or head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         yield from read_class(open_archive(file, top.name, "", rules.decoder), rules)
@@ -44,7 +46,7 @@ def _read_file(file: io.BufferedReader, top: DiskNode, rules: Rules) -> Iterator
         yield from read_records(unpacked, top.name, rules)
     elif language_for_file(top.name):
         stem = top.name.rsplit(".", 1)[0]
-        delivery = Delivery(id=stem, student=stem, items=[(top, top.name)])
-        yield from Work(delivery, rules).hand_ins(split=False)
+        files = StudentFiles(id=stem, student=stem, items=[(top, top.name)])
+        yield from StudentWork(files, rules).hand_ins(split=False)
     else:
         yield from read_records(file, top.name, rules)

@@ -34,7 +34,7 @@ _LINK = "it is a link, and links are not followed"
 _Reader = Callable[[Any, int], bytes]  # from an archive's entry and a size to its first bytes
 
 
-class Node:
+class FileNode:
     """A file or folder. `refusal` says why it must not be opened, if so."""
 
     __slots__ = ("is_folder", "name", "path", "refusal")
@@ -52,7 +52,7 @@ class Node:
     def is_at(self, location: Path | None) -> bool:
         return False
 
-    def children(self) -> list[Node]:
+    def children(self) -> list[FileNode]:
         raise NotImplementedError
 
     def read(self, limit: int) -> bytes:
@@ -71,7 +71,7 @@ class Node:
         return f"{self.path}/{name}" if self.path else name
 
 
-class DiskNode(Node):
+class DiskNode(FileNode):
     __slots__ = ("_decoder", "location")
 
     def __init__(
@@ -88,7 +88,7 @@ class DiskNode(Node):
         path = "" if is_folder else name
         return cls(name, path, os.fsencode(location.resolve()), decoder, is_folder=is_folder)
 
-    def children(self) -> list[Node]:
+    def children(self) -> list[FileNode]:
         nodes = []
         with os.scandir(self.location) as listing:
             for entry in listing:
@@ -113,7 +113,7 @@ class DiskNode(Node):
             return file.read(size)
 
 
-class _PackedFile(Node):
+class _PackedFile(FileNode):
     __slots__ = ("entry", "reader")
 
     def __init__(self, name: str, path: str, reader: _Reader, entry: object, refusal: str) -> None:
@@ -128,15 +128,15 @@ class _PackedFile(Node):
             raise UnreadableError(f"{self.path}: damaged in its archive ({error})") from error
 
 
-class _PackedFolder(Node):
+class _PackedFolder(FileNode):
     __slots__ = ("_files", "_folders")
 
     def __init__(self, name: str, path: str) -> None:
         super().__init__(name, path, is_folder=True)
         self._folders: dict[str, _PackedFolder] = {}
-        self._files: list[Node] = []  # one name can occur twice, and both may be someone's work
+        self._files: list[FileNode] = []  # one name can occur twice, and both may be someone's work
 
-    def children(self) -> list[Node]:
+    def children(self) -> list[FileNode]:
         return sorted((*self._folders.values(), *self._files), key=_natural_order)
 
     def add(self, name: str, reader: _Reader, entry: object, refusal: str) -> None:
@@ -161,13 +161,13 @@ def without_archive_suffix(name: str) -> str:
     return _ARCHIVE_SUFFIX.sub("", name)
 
 
-def open_inner_archive(node: Node, content: bytes, decoder: NameDecoder) -> Node:
+def open_inner_archive(node: FileNode, content: bytes, decoder: NameDecoder) -> FileNode:
     return open_archive(io.BytesIO(content), node.name, node.path, decoder, inner=True)
 
 
 def open_archive(
     file: IO[bytes], name: str, path: str, decoder: NameDecoder, *, inner: bool = False
-) -> Node:
+) -> FileNode:
     """Return the archive as a folder that is shown as `path`."""
     top = _PackedFolder(name, path)
     head = file.read(512)
@@ -255,5 +255,5 @@ def _check_count(entries: int, most: int | None) -> None:
         raise UnreadableError(f"the archive holds more than {most:,} files")
 
 
-def _natural_order(node: Node) -> list[str | int]:
+def _natural_order(node: FileNode) -> list[str | int]:
     return [*natural_key(node.name.casefold()), node.name]

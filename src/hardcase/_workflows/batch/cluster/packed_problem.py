@@ -15,28 +15,30 @@ from hardcase._problem.model import Problem
 from hardcase._version import __version__
 from hardcase._workflows.batch.assignments import Assignment, judging_part
 
-SHIPMENT_BYTES = 8 << 20
+MESSAGE_BYTES = 8 << 20
 _MODEL = "problem.pickle"  # every other file is named by its SHA-256
 
-Shipment = list[tuple[str, bytes]]  # pieces, each to be appended to the file that it names
+Message = list[tuple[str, bytes]]  # file names, each with bytes to append to that file
 
 
-class Parcel:
+class PackedProblem:
+    """The pickled model and the files that it refers to, ready to send to a worker."""
+
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
         self._problem = judging_part(assignment.problem)
         self.key = assignment.digester.key((__version__, self._problem))
 
-    def shipments(self) -> Iterator[Shipment]:
-        shipment: Shipment = []
+    def messages(self) -> Iterator[Message]:
+        message: Message = []
         size = 0
         for name, piece in self._pieces():
-            shipment.append((name, piece))
+            message.append((name, piece))
             size += len(piece) + len(name)
-            if size >= SHIPMENT_BYTES:
-                yield shipment
-                shipment, size = [], 0
-        yield shipment
+            if size >= MESSAGE_BYTES:
+                yield message
+                message, size = [], 0
+        yield message
 
     def _pieces(self) -> Iterator[tuple[str, bytes]]:
         digester = self._assignment.digester
@@ -57,9 +59,9 @@ class Parcel:
             yield from ((name, chunk) for chunk in blob.chunks())
 
 
-def store_shipment(folder: Path, shipment: Shipment) -> None:
+def store_message(folder: Path, message: Message) -> None:
     folder.mkdir(mode=0o700, exist_ok=True)
-    for name, piece in shipment:
+    for name, piece in message:
         with open(folder / name, "ab") as file:
             file.write(piece)
 

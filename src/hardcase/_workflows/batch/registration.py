@@ -12,11 +12,13 @@ from hardcase._problem.source import source_from_text
 from hardcase._workflows.batch.assignments import Assignment, Assignments
 from hardcase._workflows.batch.intake.hand_in import HandIn
 from hardcase._workflows.batch.jobs import Grader
-from hardcase._workflows.batch.rows import Submission
+from hardcase._workflows.batch.rows import BatchSubmission
 from hardcase._workflows.batch.store import Store
 
 
-class Enrolment:
+class Registration:
+    """Adds each hand-in to the store, and counts what became of them."""
+
     def __init__(
         self,
         store: Store,
@@ -61,7 +63,9 @@ class Enrolment:
             "cannot tell the problem: its name holds no problem's id, or more than one"
         )
 
-    def _submission(self, hand_in: HandIn, assignment: Assignment | HardcaseError) -> Submission:
+    def _submission(
+        self, hand_in: HandIn, assignment: Assignment | HardcaseError
+    ) -> BatchSubmission:
         problem, fault, is_ours = hand_in.problem or "", hand_in.fault, hand_in.fault_is_ours
         if isinstance(assignment, Assignment):
             problem = assignment.name
@@ -70,7 +74,7 @@ class Enrolment:
             fault, is_ours = str(assignment), not _is_about_the_name(assignment)
         name = self._free_id(hand_in.id, problem)
         repeat = () if name == hand_in.id else (f"an earlier submission is also {hand_in.id}",)
-        return Submission(
+        return BatchSubmission(
             id=name,
             problem=problem,
             student=hand_in.student,
@@ -91,7 +95,7 @@ class Enrolment:
         return name
 
 
-def source_of(submission: Submission) -> Source:
+def source_of(submission: BatchSubmission) -> Source:
     # Copies share one grade, so no message may name the student whose copy was graded.
     name = submission.entry or next(iter(submission.files))
     return Source(name, submission.files, submission.language, submission.entry)

@@ -1,4 +1,4 @@
-"""A package while it is being put together, and writing it out."""
+"""The files of a package in memory, and writing them to a folder or zip."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _SCRIPTS = ("build", "run")
 _ZIP_DATE = (2020, 1, 1, 0, 0, 0)  # so that the same problem gives the same bytes
 
 
-class Draft:
+class PackageFiles:
     """The files of a package, by path, before they are written."""
 
     def __init__(self, *, legacy: bool) -> None:
