@@ -39,12 +39,12 @@ class Finished(subprocess.CompletedProcess):
 def judge():
     """Run the real command."""
 
-    def run(*args, cwd=None, env=None, timeout=300):
+    def run(*args, cwd=None, env=None, timeout=200, input=""):
         done = subprocess.run(
             [Path(sys.executable).with_name("judge"), *map(str, args)],
             cwd=cwd,
             env=os.environ | {name: str(value) for name, value in (env or {}).items()},
-            stdin=subprocess.DEVNULL,
+            input=input,
             capture_output=True,
             encoding="utf-8",
             timeout=timeout,

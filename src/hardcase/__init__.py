@@ -11,9 +11,9 @@ from hardcase._version import __version__
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hardcase._api import Judge, Submission, grade, grade_many, load_problem
+    from hardcase._api import Judge, Submission, grade, grade_many, load_problem, run
     from hardcase._errors import HardcaseError, JudgeError, ProblemError, ToolchainError, UsageError
-    from hardcase._judging.results import CaseResult, Result, Verdict
+    from hardcase._judging.results import CaseResult, Result, RunResult, Verdict
     from hardcase._problem.in_memory import problem_from_tests
     from hardcase._problem.model import Problem
 
@@ -25,6 +25,7 @@ __all__ = [
     "Problem",
     "ProblemError",
     "Result",
+    "RunResult",
     "Submission",
     "ToolchainError",
     "UsageError",
@@ -34,6 +35,7 @@ __all__ = [
     "grade_many",
     "load_problem",
     "problem_from_tests",
+    "run",
 ]
 
 if not TYPE_CHECKING:

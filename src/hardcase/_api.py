@@ -13,8 +13,10 @@ from hardcase._errors import HardcaseError, UsageError
 from hardcase._formats import load
 from hardcase._judging import grade as grading
 from hardcase._judging.engine import Engine
-from hardcase._judging.results import AppliedLimits, CaseResult, Result
-from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Problem, Source
+from hardcase._judging.results import AppliedLimits, CaseResult, Result, RunResult
+from hardcase._judging.run import RunOptions, run_once
+from hardcase._problem.in_memory import input_blob
+from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Limits, Problem, Source
 from hardcase._problem.source import read_source, source_from_text
 
 SandboxMode = Literal["auto", "required", "off"]
@@ -33,7 +35,7 @@ SubmissionLike = Submission | str | os.PathLike[str]
 
 
 class Judge:
-    """A set of sandbox workers. It is safe to share between threads, and prints nothing."""
+    """Grades and runs programs on its own sandbox workers. Threads may share it."""
 
     def __init__(self, *, jobs: int | None = None, sandbox: SandboxMode = "auto") -> None:
         self._engine = Engine(jobs, sandbox)
@@ -101,6 +103,26 @@ class Judge:
                 return self._not_run(loaded, submission, error)
 
         return self._engine.in_order(one, submissions)
+
+    def run(
+        self,
+        submission: SubmissionLike,
+        input: str | bytes = b"",
+        *,
+        args: Iterable[str] = (),
+        language: str | None = None,
+        time_limit_s: float | None = None,
+        memory_limit_mib: int | None = None,
+    ) -> RunResult:
+        """Run a program once on `input`, for 10 s and 1024 MiB at most unless told otherwise."""
+        self._options(time_limit_s, memory_limit_mib, False)
+        options = RunOptions(
+            args=(args,) if isinstance(args, str) else tuple(args),
+            time_limit_s=time_limit_s,
+            memory_limit_mib=memory_limit_mib,
+        )
+        source = _source(submission, language, Limits().source_kib)
+        return run_once(self._engine, source, lambda: input_blob(input), options)
 
     def _options(
         self, time_s: float | None, memory_mib: int | None, run_all: bool
@@ -196,6 +218,27 @@ def grade_many(
         time_limit_s=time_limit_s,
         memory_limit_mib=memory_limit_mib,
         run_all=run_all,
+    )
+
+
+def run(
+    submission: SubmissionLike,
+    input: str | bytes = b"",
+    *,
+    args: Iterable[str] = (),
+    language: str | None = None,
+    time_limit_s: float | None = None,
+    memory_limit_mib: int | None = None,
+    sandbox: SandboxMode = "auto",
+) -> RunResult:
+    """`Judge.run`, on a Judge that the whole process shares."""
+    return _shared_judge(sandbox).run(
+        submission,
+        input,
+        args=args,
+        language=language,
+        time_limit_s=time_limit_s,
+        memory_limit_mib=memory_limit_mib,
     )
 
 

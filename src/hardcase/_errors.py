@@ -19,3 +19,7 @@ class JudgeError(HardcaseError):
 
 class ToolchainError(UsageError):
     """A language's compiler or runtime is not installed (exit 2)."""
+
+
+class NoTestsError(ProblemError):
+    """A folder holds no tests, which only a command that makes its own can accept (exit 2)."""

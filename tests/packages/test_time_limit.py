@@ -1,6 +1,6 @@
 import pytest
 from packages.building import DOUBLE, MODERN, burning, package, unless, write_package
-from support import needs
+from support import graded, needs
 
 from hardcase._formats.icpc.load import load_package
 from hardcase._judging.limits import applied_limits
@@ -101,6 +101,40 @@ def test_the_limit_is_remembered_until_the_package_changes(tmp_path, engine, mon
         for _ in range(2):
             assert with_time_limit(engine, load_package(folder)).limits.time_s == 1
         assert len(calls) == measurements, name
+
+
+def test_a_grade_times_references_only_when_its_verdict_needs_them(tmp_path, engine, monkeypatch):
+    timed = []
+    time_s = ReferenceTimer.time_s
+
+    def counting(timer, reference, cases, repeats):
+        timed.append(len(cases))
+        return time_s(timer, reference, cases, repeats)
+
+    monkeypatch.setattr(ReferenceTimer, "time_s", counting)
+    files = {
+        "problem.yaml": MODERN + "limits: {time_resolution: 0.2}",
+        ".timelimit": None,
+        "submissions/accepted/a.py": f"{SLOWISH}\n# {tmp_path}",
+    }
+    problem = package(tmp_path, files)
+    quick = graded(engine, "python", DOUBLE, problem=problem)
+    assert (quick.verdict, quick.limits.time_s, timed) == ("AC", 0.2, [])
+    assert "at least 0.2 s" in quick.warnings[0]
+    slow = graded(engine, "python", SLOWISH, problem=problem)
+    assert (slow.verdict, slow.limits.time_s, timed) == ("AC", 0.6, [1])
+    assert len(slow.cases) == len(problem.cases)
+    endless = graded(engine, "python", "while True: pass", problem=problem)
+    assert (endless.verdict, endless.limits.time_s) == ("TLE", 0.6)
+    assert "the time limit is 0.6 s (inferred" in endless.warnings[0]
+
+
+def test_a_compiled_submission_does_not_wait_for_cpython(tmp_path, engine):
+    needs("pypy")
+    text = f"import sys\nwhile not hasattr(sys, 'pypy_version_info'): pass\n{DOUBLE}# {tmp_path}"
+    files = {"problem.yaml": MODERN, ".timelimit": None, "submissions/accepted/a.py": text}
+    limits = with_time_limit(engine, package(tmp_path, files), "c").limits
+    assert (limits.time_s, "under PyPy" in limits.time_origin) == (1, True)
 
 
 def test_grade_says_what_limit_it_took(tmp_path, judge):

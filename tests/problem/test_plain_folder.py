@@ -6,7 +6,8 @@ import pytest
 
 from hardcase._blob import FileBlob, tidied
 from hardcase._errors import ProblemError
-from hardcase._formats.load import load_problem, new_test_paths
+from hardcase._formats.folder.load import next_test_paths
+from hardcase._formats.load import load_problem
 
 
 def make(folder, files):
@@ -141,7 +142,7 @@ def test_a_zip_of_tests(tmp_path, top):
     problem = load_problem(tmp_path / "sums.zip")
     assert [(case.name, case.answer.read()) for case in problem.cases] == [("1", b"3\n")]
     assert (problem.id, problem.location) == ("sums", tmp_path / "sums.zip")
-    assert new_test_paths(problem) is None
+    assert problem.tests_folder is None
 
 
 @pytest.mark.parametrize(
@@ -158,7 +159,7 @@ def test_a_zip_of_tests(tmp_path, top):
 )
 def test_a_new_test_is_named_like_the_others(tmp_path, files, expected):
     problem = load_problem(make(tmp_path, dict.fromkeys(files, "")))
-    assert new_test_paths(problem) == tuple(tmp_path / name for name in expected)
+    assert next_test_paths(problem.tests_folder) == tuple(tmp_path / name for name in expected)
 
 
 def test_a_broken_link_is_not_a_silently_missing_test(tmp_path):

@@ -7,8 +7,10 @@ from pathlib import Path
 import click
 
 from hardcase._cli import options, output
+from hardcase._cli.rule_options import rule_options
 from hardcase._judging.engine import Engine
 from hardcase._problem.model import Problem
+from hardcase._problem.rules import RuleOverrides
 from hardcase._report.audit_text import audit_text
 from hardcase._workflows.audit.results import AuditReport
 from hardcase._workflows.audit.run import AuditOptions, audit, check_options
@@ -36,6 +38,7 @@ from hardcase._workflows.audit.run import AuditOptions, audit, check_options
 )
 @click.option("--seed", type=int, default=0, help="For the order of mutants and for new inputs.")
 @click.option("--all", "in_full", is_flag=True, help="Do not cut lists short.")
+@rule_options
 @options.limit_options
 @options.engine_options
 @options.json_option
@@ -47,6 +50,7 @@ def command(
     budget: float,
     seed: int,
     in_full: bool,
+    rules: RuleOverrides,
     time_limit: float | None,
     memory_limit: int | None,
     jobs: int | None,
@@ -67,7 +71,10 @@ def command(
         time_limit_s=time_limit,
         memory_limit_mib=memory_limit,
     )
-    opened = [options.open_problem(spec, root) for spec in options.named_or_all(problems, root)]
+    opened = [
+        options.open_problem(spec, root, rules=rules)
+        for spec in options.named_or_all(problems, root)
+    ]
     for problem in opened:  # now, not minutes later
         check_options(problem, settings)
     reports: list[AuditReport] = []

@@ -8,8 +8,10 @@ import click
 
 from hardcase._cli import options, output
 from hardcase._cli.report_files import html_option, junit_option, save_report
+from hardcase._cli.rule_options import rule_options
 from hardcase._errors import ProblemError
 from hardcase._problem.model import Problem
+from hardcase._problem.rules import RuleOverrides
 from hardcase._report.check_text import check_text, summary_text
 from hardcase._workflows.check.results import CheckReport
 from hardcase._workflows.check.run import CheckOptions, check, steps
@@ -40,6 +42,7 @@ from hardcase._workflows.check.run import CheckOptions, check, steps
     metavar="FACTOR",
     help="A too-slow reference must exceed the limit times this (usually 1.5).",
 )
+@rule_options
 @options.limit_options
 @options.engine_options
 @html_option
@@ -52,6 +55,7 @@ def command(
     run_all: bool,
     accepted_margin: float | None,
     too_slow_margin: float | None,
+    rules: RuleOverrides,
     time_limit: float | None,
     memory_limit: int | None,
     jobs: int | None,
@@ -72,7 +76,7 @@ def command(
         runs=runs,
         run_all=run_all,
     )
-    opened, unread = _open_all(options.named_or_all(problems, root), root)
+    opened, unread = _open_all(options.named_or_all(problems, root), root, rules)
     several = len(opened) + len(unread) > 1
     reports = []
     with options.open_engine(jobs, sandbox) as engine:
@@ -95,12 +99,14 @@ def command(
     raise SystemExit(status)
 
 
-def _open_all(specs: tuple[str, ...], root: Path | None) -> tuple[list[Problem], list[str]]:
+def _open_all(
+    specs: tuple[str, ...], root: Path | None, rules: RuleOverrides
+) -> tuple[list[Problem], list[str]]:
     """One broken problem of an archive does not keep the others from being checked."""
     opened, errors = [], []
     for spec in specs:
         try:
-            opened.append(options.open_problem(spec, root))
+            opened.append(options.open_problem(spec, root, rules=rules))
         except ProblemError as error:
             errors.append(str(error))
     if not opened:

@@ -8,49 +8,67 @@ import sys
 from pathlib import Path
 
 import click
-from msgspec import structs
+from msgspec.structs import asdict, replace
 
-from hardcase._api import Judge, SandboxMode, load_problem
 from hardcase._cli import options, output
 from hardcase._cli.report_files import html_option, junit_option, save_report
+from hardcase._cli.rule_options import rule_options
 from hardcase._judging.engine import Engine
+from hardcase._judging.grade import GradeOptions, grade
 from hardcase._judging.results import Result, Verdict
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import NamedFiles, Problem, Source
+from hardcase._problem.rules import RuleOverrides
 from hardcase._problem.source import read_source
 from hardcase._report.grade_text import grade_text
 
-_EXIT_STATUS = {Verdict.AC: 0, Verdict.JE: 3}
-_REPLAYED_OPTIONS = ("root", "language", "time_limit", "memory_limit")
+# These choose tests or reports, and have no say in how the one test of a replay goes.
+_NOT_REPLAYED = (
+    "run_all",
+    "cases",
+    "unanswered",
+    "shrink",
+    "watch",
+    "jobs",
+    "as_json",
+    "html",
+    "junit",
+)
 
 
 @click.command("grade", short_help="Grade one submission.")
-@options.problem_argument
-@click.argument("file", type=click.Path())
+@options.optional_problem_argument
+@options.file_argument
 @click.option("--all", "run_all", is_flag=True, help="Go on after a test fails, and list each.")
 @click.option("--case", "cases", multiple=True, metavar="NAME", help="Run only this test.")
+@click.option("--unanswered", is_flag=True, help="Also run and show the inputs with no answer.")
 @click.option("--shrink", is_flag=True, help="Shrink the failing test to a small valid input.")
-@click.option("--debug", is_flag=True, help="Build C and C++ with sanitizers.")
-@click.option("--transcript", is_flag=True, help="Show an interactive or multi-pass exchange.")
+@click.option("--watch", is_flag=True, help="Grade again whenever FILE or a test is saved.")
+@options.root_option
 @options.language_option
 @options.limit_options
+@options.debug_option
+@click.option("--transcript", is_flag=True, help="Show an interactive or multi-pass exchange.")
+@rule_options
 @options.engine_options
-@options.root_option
 @options.json_option
 @html_option
 @junit_option
 def command(
     problem: str,
-    file: str,
+    file: str | None,
     run_all: bool,
     cases: tuple[str, ...],
+    unanswered: bool,
     shrink: bool,
+    watch: bool,
     debug: bool,
     transcript: bool,
+    rules: RuleOverrides,
     language: str | None,
     time_limit: float | None,
     memory_limit: int | None,
     jobs: int | None,
-    sandbox: SandboxMode,
+    sandbox: str,
     root: Path | None,
     as_json: bool,
     html: Path | None,
@@ -59,52 +77,55 @@ def command(
     """Grade FILE, a source file or a folder, against PROBLEM.
 
     PROBLEM is an id in the problem set, a problem's YAML file, a folder of input and answer
-    files, or an ICPC package. The exit status is 0 if FILE is accepted and 1 if it is not.
+    files, or an ICPC package. Without it, the tests beside FILE are used. The exit status is 0
+    if FILE is accepted and 1 if it is not.
     """
-    loaded = load_problem(problem, root=root)
-    with Judge(jobs=jobs, sandbox=sandbox) as judge:
+    spec, path = options.problem_and_file(problem, file)
+    settings = GradeOptions(
+        time_limit_s=time_limit,
+        memory_limit_mib=memory_limit,
+        run_all=run_all,
+        cases=cases,
+        unanswered=unanswered,
+        debug=debug,
+        transcript=transcript,
+        evidence="all" if cases else "failures",
+        diagnose=True,
+    )
+
+    def read() -> tuple[Problem, Source]:
+        loaded = options.open_problem_of(spec, path, root, rules)
+        return loaded, read_source(path, language=language, limit_kib=loaded.limits.source_kib)
+
+    def grade_and_report(loaded: Problem, source: Source) -> int:
         with output.progress(len(cases or loaded.cases), "test") as bar:
-            result = judge.grade(
-                loaded,
-                Path(file),
-                language=language,
-                time_limit_s=time_limit,
-                memory_limit_mib=memory_limit,
-                run_all=run_all,
-                cases=cases,
-                debug=debug,
-                transcript=transcript,
-                on_case=lambda _: bar.update(),
-            )
+            result = grade(engine, loaded, source, settings, lambda _: bar.update())
         for warning in result.warnings:
             output.warn(warning)
+        result = replace(result, warnings=(*engine.warnings, *loaded.warnings, *result.warnings))
         if not as_json:
-            text = grade_text(
-                result,
-                output.style(),
-                replay=_replay_command,
-                list_cases=run_all,
-                detail=bool(cases) or (transcript and result.verdict is Verdict.AC),
-            )
-            output.emit(text)
-        if shrink or html:
-            source = read_source(file, language=language, limit_kib=loaded.limits.source_kib)
-        shrunk = _shrink(judge._engine, loaded, source, result, as_json) if shrink else None
-    if as_json:
-        output.emit_json(structs.asdict(result) | ({"shrunk": shrunk} if shrink else {}))
-    if html:
-        from hardcase._report.grade_html import grade_page
+            detail = bool(cases) or (transcript and result.verdict is Verdict.AC)
+            style, replay = output.style(), _replay_command
+            output.emit(grade_text(result, style, replay=replay, list_cases=run_all, detail=detail))
+        shrunk = (
+            {"shrunk": _shrink(engine, loaded, source, result, debug, as_json)} if shrink else {}
+        )
+        if as_json:
+            output.emit_json(asdict(result) | shrunk)
+        _save_reports(result, source, html, junit)
+        return output.verdict_status(result.verdict)
 
-        save_report(html, grade_page(result, source))
-    if junit:
-        from hardcase._report.junit import grade_junit
+    first = read()
+    with options.open_engine(jobs, sandbox) as engine:
+        if watch:
+            from hardcase._cli.watch import repeat_on_save
 
-        save_report(junit, grade_junit(result))
-    raise SystemExit(_EXIT_STATUS.get(result.verdict, 1))
+            repeat_on_save(Path(path), first, read, grade_and_report)
+        raise SystemExit(grade_and_report(*first))
 
 
 def _shrink(
-    engine: Engine, problem: Problem, source: Source, result: Result, as_json: bool
+    engine: Engine, problem: Problem, source: Source, result: Result, debug: bool, as_json: bool
 ) -> object:
     from hardcase._report.stress_text import finding_document, finding_text
     from hardcase._workflows.stress.run import shrink_case
@@ -122,6 +143,7 @@ def _shrink(
         next(case for case in problem.cases if case.name == failed.name),
         time_limit_s=result.limits.time_s,
         memory_limit_mib=result.limits.memory_mib,
+        debug=debug,
     )
     if finding is None:
         output.warn(f"nothing to shrink: test {failed.name} did not fail again")
@@ -131,17 +153,38 @@ def _shrink(
     return finding_document(finding)
 
 
+def _save_reports(result: Result, source: Source, html: Path | None, junit: Path | None) -> None:
+    if html:
+        from hardcase._report.grade_html import grade_page
+
+        save_report(html, grade_page(result, source))
+    if junit:
+        from hardcase._report.junit import grade_junit
+
+        save_report(junit, grade_junit(result))
+
+
 def _replay_command(case: str) -> str:
-    given = click.get_current_context().params
-    words = ["grade", *(_not_an_option(given[name]) for name in ("problem", "file"))]
+    context = click.get_current_context()
+    given = context.params
+    words = ["grade", *(_not_an_option(given[name]) for name in ("problem", "file") if given[name])]
     words += [f"--case={case}"] if case.startswith("-") else ["--case", case]
-    for name in _REPLAYED_OPTIONS:
-        if given[name] is not None:
-            words += [f"--{name.replace('_', '-')}", str(given[name])]
-    words += [f"--{flag}" for flag in ("debug", "transcript") if given[flag]]
-    words += [] if given["sandbox"] == "auto" else ["--sandbox", given["sandbox"]]
+    for option in context.command.params:
+        value = given.get(option.name or "")
+        if isinstance(option, click.Option) and option.name not in _NOT_REPLAYED:
+            words += _as_typed(option, value) if value != option.default else []
     launched = os.path.basename(sys.argv[0]) == "judge.py"
     return shlex.join((["python3", sys.argv[0]] if launched else ["judge"]) + words)
+
+
+def _as_typed(option: click.Option, value: object) -> list[str]:
+    name = option.opts[0]
+    if value is None or option.is_flag:
+        return [name] if value else []
+    if isinstance(value, NamedFiles):
+        return [name, value.input_name or "-", value.output_name or "-"]
+    values = value if isinstance(value, tuple) else (value,)
+    return [word for each in values for word in (name, str(each))]
 
 
 def _not_an_option(path: str) -> str:

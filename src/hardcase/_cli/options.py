@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from hardcase._cli.output import warn
+from hardcase._cli.output import tell, warn
 from hardcase._errors import HardcaseError, UsageError
 from hardcase._formats.load import load_problem, problem_ids
 from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Problem
+from hardcase._text import counted, shown_path
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
     from hardcase._judging.engine import Engine
+    from hardcase._problem.rules import RuleOverrides
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
@@ -55,6 +58,11 @@ def refuse_nan(_context: click.Context, _: click.Parameter, value: float | None)
 
 
 problem_argument = click.argument("problem", shell_complete=_complete_problem)
+file_argument = click.argument("file", type=click.Path(), required=False, metavar="FILE")
+debug_option = click.option("--debug", is_flag=True, help="Build C and C++ with sanitizers.")
+optional_problem_argument = click.argument(
+    "problem", metavar="[PROBLEM]", shell_complete=_complete_problem
+)
 problems_argument = click.argument("problems", nargs=-1, shell_complete=_complete_problem)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 language_option = click.option(
@@ -126,8 +134,43 @@ def named_or_all(problems: tuple[str, ...], root: Path | None) -> tuple[str, ...
     raise UsageError("the problem set has no problems; `judge new ID` starts one")
 
 
-def open_problem(spec: str, root: Path | None, with_data: bool = True) -> Problem:
-    problem = load_problem(spec, root=root, with_data=with_data)
+def open_problem(
+    spec: str, root: Path | None, with_data: bool = True, rules: RuleOverrides | None = None
+) -> Problem:
+    return _announced(load_problem(spec, root=root, with_data=with_data), rules)
+
+
+def problem_and_file(problem: str, file: str | None) -> tuple[str | None, str]:
+    """Of `[PROBLEM] FILE`, a lone argument is the file."""
+    if file is not None:
+        return problem, file
+    from hardcase._programs.languages import language_for_file
+
+    is_source = language_for_file(problem) or click.get_current_context().params["language"]
+    if not is_source:
+        raise click.UsageError("Missing argument 'FILE'.")
+    return None, problem
+
+
+def open_problem_of(
+    spec: str | None, file: str, root: Path | None, rules: RuleOverrides
+) -> Problem:
+    """With no `spec`, take the tests that lie beside the source, and say which they are."""
+    if spec is not None:
+        return open_problem(spec, root, rules=rules)
+    from hardcase._formats.beside import problem_beside
+
+    if not os.path.exists(file):
+        raise UsageError(f"{file}: no such file")
+    problem = problem_beside(Path(file))
+    names = [case.name for case in problem.cases]
+    listed = ", ".join(names[:3]) + ", …" * (len(names) > 3)
+    tell(f"{counted(len(names), 'test')} from {shown_path(problem.location or Path())}: {listed}")
+    return _announced(problem, rules)
+
+
+def _announced(problem: Problem, rules: RuleOverrides | None) -> Problem:
+    problem = rules.applied_to(problem) if rules else problem
     for warning in problem.warnings:
         warn(warning)
     return problem

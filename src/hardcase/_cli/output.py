@@ -6,12 +6,12 @@ import contextlib
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Protocol
+from typing import Protocol, TextIO
 
 import msgspec
 
 from hardcase._report.style import Style
-from hardcase._text import visible
+from hardcase._text import decode, visible
 
 JSON_SCHEMA = 1
 
@@ -43,21 +43,38 @@ def emit_json(document: object) -> None:
     sys.stdout.flush()
 
 
+def relay(content: bytes, stream: TextIO) -> None:
+    """Pass on what a program printed: unchanged, but on a terminal without its control codes."""
+    if stream.isatty() and content:
+        content = visible(decode(content)).removesuffix("\n").encode() + b"\n"
+    stream.buffer.write(content)
+    stream.buffer.flush()
+
+
 def exit_status(statuses: Iterable[str]) -> int:
     """For a command that finds each of several problems ok, failed or in error."""
     return max(({"ok": 0, "failed": 1, "error": 3}[status] for status in statuses), default=0)
 
 
+def tell(text: str) -> None:
+    """Say something that is no part of the result."""
+    print(style_of(sys.stderr).dim(visible(text)), file=sys.stderr, flush=True)
+
+
+def verdict_status(verdict: str) -> int:
+    return {"AC": 0, "JE": 3}.get(verdict, 1)
+
+
 def warn(text: str) -> None:
-    _tell("warning", text)
+    _tell_as("warning", text)
 
 
 def complain(text: str) -> None:
-    _tell("error", text)
+    _tell_as("error", text)
 
 
 def style() -> Style:
-    return _style_of(sys.stdout)
+    return style_of(sys.stdout)
 
 
 @contextlib.contextmanager
@@ -71,13 +88,13 @@ def progress(total: int | None, unit: str, label: str = "") -> Iterator[Progress
         yield bar
 
 
-def _tell(kind: str, text: str) -> None:
-    painter = _style_of(sys.stderr)
+def _tell_as(kind: str, text: str) -> None:
+    painter = style_of(sys.stderr)
     label = painter.yellow(kind) if kind == "warning" else painter.red(kind)
     start = "\r\x1b[K" if painter.colour else ""  # over a progress bar
     print(f"{start}{label}: {visible(text)}", file=sys.stderr, flush=True)
 
 
-def _style_of(stream: Any) -> Style:
+def style_of(stream: TextIO) -> Style:
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     return Style(colour=stream.isatty() and not plain)

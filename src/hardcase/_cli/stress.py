@@ -10,20 +10,23 @@ import click
 from msgspec.structs import replace
 
 from hardcase._cli import options, output
-from hardcase._errors import HardcaseError, UsageError
+from hardcase._cli.rule_options import rule_options
+from hardcase._errors import HardcaseError, NoTestsError, UsageError
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
 from hardcase._problem.model import Problem
+from hardcase._problem.rules import RuleOverrides
 from hardcase._problem.source import read_source
 from hardcase._report.stress_text import stress_document, stress_text
-from hardcase._workflows.generate import check_can_save, save_case
+from hardcase._workflows.generate import check_can_save, grouping_warning, save_case
+from hardcase._workflows.stress.generator_command import parse_generator_command
 from hardcase._workflows.stress.results import ORIGINS, Measure, OnInput, Origin, StressResult
 from hardcase._workflows.stress.run import DEFAULT_BUDGET_S, StressOptions, stress
 
 
 @click.command("stress", short_help="Find a failing input and shrink it.")
-@options.problem_argument
-@click.argument("file", type=click.Path())
+@options.optional_problem_argument
+@options.file_argument
 @click.option(
     "--budget",
     type=click.FloatRange(0, 10**7, min_open=True),
@@ -47,6 +50,11 @@ from hardcase._workflows.stress.run import DEFAULT_BUDGET_S, StressOptions, stre
     help="Trust this solution instead of the problem's reference.",
 )
 @click.option(
+    "--generator",
+    metavar="COMMAND",
+    help="A program that prints an input, with its arguments; {seed} stands for a seed.",
+)
+@click.option(
     "--from",
     "origins",
     type=click.Choice(ORIGINS),
@@ -60,6 +68,8 @@ from hardcase._workflows.stress.run import DEFAULT_BUDGET_S, StressOptions, stre
     help="The cost that --slowest goes by. Default: cpu.",
 )
 @click.option("--save", is_flag=True, help="Add the input that is found to the problem's tests.")
+@options.debug_option
+@rule_options
 @options.language_option
 @options.limit_options
 @options.engine_options
@@ -67,14 +77,17 @@ from hardcase._workflows.stress.run import DEFAULT_BUDGET_S, StressOptions, stre
 @options.json_option
 def command(
     problem: str,
-    file: str,
+    file: str | None,
     budget: float,
     seed: int,
     against: str | None,
+    generator: str | None,
     origins: tuple[Origin, ...],
     slowest: bool,
     measure: Measure | None,
     save: bool,
+    debug: bool,
+    rules: RuleOverrides,
     language: str | None,
     time_limit: float | None,
     memory_limit: int | None,
@@ -85,11 +98,21 @@ def command(
 ) -> None:
     """Compare FILE with PROBLEM's reference on many inputs, and shrink the first that it fails.
 
-    The exit status is 1 if an input is found on which FILE fails, and 0 if none is.
+    Without PROBLEM, the tests beside FILE are used. The exit status is 1 if an input is found on
+    which FILE fails, and 0 if none is.
     """
     if measure and not slowest:
         raise UsageError("--measure says what --slowest goes by; give both")
-    loaded = options.open_problem(problem, root)
+    if generator and origins and "generators" not in origins:
+        raise UsageError("--generator is not used unless --from includes generators")
+    spec, file = options.problem_and_file(problem, file)
+    try:
+        loaded = options.open_problem_of(spec, file, root, rules)
+    except NoTestsError:
+        folder = Path(spec or Path(file).parent).resolve()
+        if not (generator and folder.is_dir()) or (folder / "problem.yaml").exists():
+            raise
+        loaded = rules.applied_to(Problem(id=folder.name, tests_folder=folder))
     if save:
         check_can_save(loaded)
     limit_kib = loaded.limits.source_kib
@@ -98,7 +121,11 @@ def command(
         seed=seed,
         budget_s=budget,
         against=None if against is None else read_source(against, limit_kib=limit_kib),
-        origins=tuple(dict.fromkeys(origins)) or ORIGINS,
+        origins=tuple(dict.fromkeys(origins))
+        or (("generators", "tests") if generator else ORIGINS),
+        generator=parse_generator_command(generator) if generator else None,
+        debug=debug,
+        keep_answer=save and loaded.plan is None,
         slowest=(measure or "cpu") if slowest else None,
         time_limit_s=time_limit,
         memory_limit_mib=memory_limit,
@@ -136,7 +163,10 @@ def _saved(engine: Engine, problem: Problem, result: StressResult) -> StressResu
         return result
     kind = {None: "stress", "cpu": "slowest", "memory": "hungriest"}[result.measure]
     name = f"{kind}-{Path(result.submission).stem}"
-    return replace(result, saved_as=save_case(engine, problem, name, result.search.finding.input))
+    saved_as = save_case(engine, problem, name, result.search.finding.input, result.answer)
+    if warning := grouping_warning(problem):
+        output.warn(warning)
+    return replace(result, saved_as=saved_as)
 
 
 def _report(result: StressResult, as_json: bool) -> None:

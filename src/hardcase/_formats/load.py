@@ -75,6 +75,7 @@ def load_problem(
         id=path.stem,
         title="" if problem.title == problem.id else problem.title,
         location=path,
+        tests_folder=None,
         secret_paths=(*problem.secret_paths, path.resolve()),
         lease=lease,
     )
@@ -100,16 +101,6 @@ def problems_under(root: Path) -> dict[str, Path]:
         for path in sorted(parent.iterdir())
         if not is_litter(path.name) and (path.is_dir() or path.suffix.lower() in ZIP_ENDINGS)
     }
-
-
-def new_test_paths(problem: Problem) -> tuple[Path, Path] | None:
-    """Where another test's input and answer would go, if the problem is a plain folder on disk."""
-    path = problem.location
-    if path is None or not path.is_dir() or _open(path, str(path))[0] is not folder:
-        return None
-    from hardcase._formats.folder.load import next_test_paths
-
-    return next_test_paths(path)
 
 
 def write_problem(

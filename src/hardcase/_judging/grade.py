@@ -25,6 +25,7 @@ class GradeOptions(Struct, frozen=True, kw_only=True):
     memory_limit_mib: int | None = None
     run_all: bool = False
     cases: tuple[str, ...] = ()  # only these tests, by name
+    unanswered: bool = False  # also run the inputs that have no answer
     debug: bool = False
     transcript: bool = False
     evidence: EvidenceFor = "failures"
@@ -43,7 +44,7 @@ def grade(
     known: Mapping[str, CaseResult] | None = None,
 ) -> Result:
     """`known` holds results, by test name, to use instead of running those tests again."""
-    cases, unanswered = _chosen_cases(problem, options.cases)
+    cases, unanswered = _chosen_cases(problem, options)
     scoring = None if options.cases else problem.scoring
     scored = scoring is not None and scoring.gives_points
     submission = _SubmissionRuns(engine, problem, source, options, on_case, known or {})
@@ -185,21 +186,20 @@ class _SubmissionRuns:
         return result
 
 
-def _chosen_cases(
-    problem: Problem, names: tuple[str, ...]
-) -> tuple[Sequence[Case], Sequence[Case]]:
+def _chosen_cases(problem: Problem, options: GradeOptions) -> tuple[Sequence[Case], Sequence[Case]]:
     """The tests to judge, and the inputs with no answer to run and show."""
+    names, unanswered = options.cases, problem.unanswered if options.unanswered else ()
     if not names:
-        if not problem.cases:
-            hint = "; `judge run` or --case runs an input with no answer" * bool(problem.unanswered)
+        if not (problem.cases or unanswered):
+            hint = "; --unanswered runs the inputs that have no answer" * bool(problem.unanswered)
             raise ProblemError(f"{problem.id} has no tests{hint}")
-        return problem.cases, ()
+        return problem.cases, unanswered
     known = [case.name for case in (*problem.cases, *problem.unanswered)]
     for unknown in (name for name in names if name not in known):
         raise UsageError(f"{problem.id} has no test {unknown!r}{did_you_mean(unknown, known)}")
     return (
         [case for case in problem.cases if case.name in names],
-        [case for case in problem.unanswered if case.name in names],
+        unanswered or [case for case in problem.unanswered if case.name in names],
     )
 
 

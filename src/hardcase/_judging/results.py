@@ -97,6 +97,24 @@ class Result(Struct, frozen=True, kw_only=True):
     unjudged: tuple[CaseResult, ...] = ()
 
 
+class RunResult(Struct, frozen=True, kw_only=True):
+    """One run of a program on an input that has no answer."""
+
+    verdict: Verdict  # AC says only that it ended well
+    isolation: str
+    language: str
+    limits: AppliedLimits
+    output: bytes = b""
+    stderr: bytes = b""  # its start and its end, if it is long
+    exit_code: int | None = None  # None: a signal ended it, or it never ran
+    cpu_s: float = 0.0
+    wall_s: float = 0.0
+    memory_kib: int = 0
+    message: str = ""
+    likely_cause: str = ""
+    compiler_output: str = ""
+
+
 class Timing(Struct, frozen=True, kw_only=True):
     """A reference's slowest test."""
 

@@ -67,11 +67,11 @@ def clean_bytes(content: bytes) -> bytes:
 def _case(name: str, test: object, comparison: Comparison) -> Case:
     match test:
         case [str() | bytes() as given, str() | bytes() as answer]:
-            return Case(name, _blob(given), _blob(answer), comparison=comparison)
+            return Case(name, input_blob(given), input_blob(answer), comparison=comparison)
     raise UsageError(f"test {name} must be a pair of input and answer, each str or bytes")
 
 
-def _blob(content: str | bytes) -> MemoryBlob:
+def input_blob(content: str | bytes) -> MemoryBlob:
     if isinstance(content, str):
         content = clean_bytes(content.encode("utf-8", "replace"))
     return MemoryBlob(content)

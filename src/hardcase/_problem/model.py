@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -89,6 +90,10 @@ class Task(Struct, frozen=True):
         return None
 
     @property
+    def files(self) -> NamedFiles | None:
+        return None
+
+    @property
     def passes(self) -> int:
         """The most times that a submission runs for one test."""
         return 1
@@ -113,6 +118,17 @@ class NamedFiles(Task, frozen=True):
     input_name: str | None
     output_name: str | None
 
+    @property
+    def files(self) -> NamedFiles:
+        return self
+
+    def __post_init__(self) -> None:
+        for name in (self.input_name, self.output_name):
+            if name is not None and not re.fullmatch(r"\w[\w .+-]{0,99}", name):
+                raise ValueError(f"{name[:100]!r} is not a plain file name, such as input.txt")
+        if self.input_name == self.output_name:
+            raise ValueError("the input and the output need files of different names")
+
 
 class Interactive(Task, frozen=True):
     """The submission converses with a program of the problem's."""
@@ -133,6 +149,10 @@ class MultiPass(Task, frozen=True):
     @property
     def interactor(self) -> Helper | None:
         return self.each_pass.interactor
+
+    @property
+    def files(self) -> NamedFiles | None:
+        return self.each_pass.files
 
     @property
     def passes(self) -> int:
@@ -183,6 +203,7 @@ class Group(Struct, frozen=True, kw_only=True):
     max_score: float | None = None  # None: unbounded; 0: judged, but worth nothing
     aggregation: Literal["pass-fail", "sum", "min"] = "pass-fail"
     requires: tuple[str, ...] = ()  # earlier groups whose tests must all be accepted
+    validator_args: tuple[str, ...] = ()  # with which the validators hold an input to its bounds
     strict: bool = False  # a checker's score that has no place here is a judge error
     legacy: LegacyGrading | None = None  # takes the place of the three fields above
 
@@ -323,6 +344,7 @@ class Problem(Struct, frozen=True, kw_only=True):
     # Files added to a submission, by language id; "*" stands for every language not named.
     includes: Mapping[str, Mapping[str, bytes]] = {}
     location: Path | None = None  # the YAML file, folder or zip
+    tests_folder: Path | None = None  # if its tests are plain files, to which one can be added
     secret_paths: tuple[Path, ...] = ()  # kept from submissions even inside a toolchain's folder
     warnings: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()  # untidiness that matters to `check` but not to a grade

@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from hardcase._judging.results import AppliedLimits, CaseResult, Difference, Result, Verdict
+from hardcase._judging.results import (
+    AppliedLimits,
+    CaseResult,
+    Difference,
+    Result,
+    RunResult,
+    Verdict,
+)
 from hardcase._report.style import VERDICT_NAMES, Style
 from hardcase._text import counted, visible
 
@@ -21,6 +28,7 @@ def grade_text(
     blocks = [
         _case_table(result.cases, style) if list_cases else (),
         *(_explanation(case, style) for case in explained),
+        *(_unjudged(case, style) for case in result.unjudged),
         _compiler_messages(result, style),
         _group_table(result, style),
         _summary(result, deciding, style),
@@ -31,6 +39,8 @@ def grade_text(
 
 def _summary(result: Result, deciding: list[CaseResult], style: Style) -> Iterator[str]:
     headline = f"{style.verdict(result.verdict)}  {style.bold(VERDICT_NAMES[result.verdict])}"
+    if result.unjudged and not result.cases and result.verdict is Verdict.AC:
+        headline = f"{style.bold('Ran to its end')}; with no answer to compare, nothing was judged"
     passed = sum(case.verdict is Verdict.AC for case in result.cases)
     if deciding:
         headline += f" on test {visible(deciding[0].name, keep='')}"
@@ -44,12 +54,16 @@ def _summary(result: Result, deciding: list[CaseResult], style: Style) -> Iterat
         if not deciding:
             yield visible(result.message)
         yield "The fault is the problem's or the judge's, not the submission's."
-    if result.cases:
-        yield from _usage(result.cases, result.limits, style)
+    if result.likely_cause:
+        yield f"{style.bold('likely cause')}: {result.likely_cause}"
+    if ran := result.cases + result.unjudged:
+        yield from _usage(ran, result.limits, style)
     yield style.dim(visible(f"{result.problem} · {result.language} · sandbox: {result.isolation}"))
 
 
-def _usage(cases: Sequence[CaseResult], limits: AppliedLimits, style: Style) -> Iterator[str]:
+def _usage(
+    cases: Sequence[CaseResult | RunResult], limits: AppliedLimits, style: Style
+) -> Iterator[str]:
     cpu_s = max(case.cpu_s for case in cases)
     memory_mib = max(case.memory_kib for case in cases) / 1024
     time = f"{cpu_s:.3f} s of {limits.time_s:g} s"
@@ -81,7 +95,7 @@ def _group_table(result: Result, style: Style) -> Iterator[str]:
         yield f"{verdict}  {name:{width}}  {points}  {style.dim(visible(group.message))}".rstrip()
 
 
-def _compiler_messages(result: Result, style: Style) -> Iterator[str]:
+def _compiler_messages(result: Result | RunResult, style: Style) -> Iterator[str]:
     if result.verdict is Verdict.AC or not result.compiler_output:
         return
     lines = visible(result.compiler_output).split("\n")
@@ -104,6 +118,15 @@ def _explanation(case: CaseResult, style: Style) -> Iterator[str]:
         else:
             yield from _section("output", evidence.output, style)
         yield from _section("transcript (< to the program, > from it)", evidence.transcript, style)
+        yield from _section("stderr", evidence.stderr, style)
+
+
+def _unjudged(case: CaseResult, style: Style) -> Iterator[str]:
+    ended = "it has no answer" if case.verdict is Verdict.AC else f"{case.verdict}, {case.message}"
+    yield style.bold(f"input {visible(case.name, keep='')}") + f": {visible(ended)}"
+    if evidence := case.evidence:
+        yield from _section("input", evidence.input, style)
+        yield from _section("output", evidence.output or "(nothing)", style)
         yield from _section("stderr", evidence.stderr, style)
 
 
@@ -136,3 +159,18 @@ def _difference(found: Difference, style: Style) -> Iterator[str]:
         for number, line in enumerate(map(visible, lines), first):
             row = f"{number:>{width}} │ {line}"
             yield paint(f"> {row}") if number == marked else f"  {row}"
+
+
+def run_text(result: RunResult, style: Style) -> str:
+    """The figures of `judge run`, without the program's own output."""
+    if result.verdict is Verdict.AC:
+        lines = []
+    else:
+        headline = f"{style.verdict(result.verdict)}  {style.bold(VERDICT_NAMES[result.verdict])}"
+        lines = [f"{headline}: {visible(result.message)}"]
+    if result.likely_cause:
+        lines.append(f"{style.bold('likely cause')}: {result.likely_cause}")
+    if result.verdict is Verdict.CE:
+        return "\n".join([*_compiler_messages(result, style), "", *lines])
+    lines += _usage([result], result.limits, style)
+    return "\n".join([*lines, style.dim(f"{result.language} · sandbox: {result.isolation}")])

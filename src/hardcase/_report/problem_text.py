@@ -74,6 +74,12 @@ def _facts(problem: Overview) -> list[str]:
         lines.append(f"Output is compared {_comparison(problem.comparison)}.")
     else:
         lines.append("Output is judged by the problem's own checker.")
+    if files := problem.files:
+        given, written = (
+            files.input_name or "standard input",
+            files.output_name or "standard output",
+        )
+        lines.append(visible(f"Read {given} and write {written}."))
     if problem.max_passes > 1:
         lines.append(f"Your program runs up to {problem.max_passes} times for each test.")
     return lines

@@ -113,6 +113,8 @@ def _provenance(finding: Finding, style: Style) -> Iterator[str]:
     if len(finding.input) < finding.found_bytes:
         parts.append(f"shrunk from {finding.found_bytes:,}")
     yield visible(f"{', '.join(filter(None, parts))} ({finding.origin})", keep="")
+    if finding.likely_cause:
+        yield f"{style.bold('likely cause')}: {finding.likely_cause}"
     for note in finding.notes:
         yield style.yellow(visible(note))
     if finding.path:

@@ -11,7 +11,7 @@ from hardcase._blob import Blob
 from hardcase._errors import HardcaseError
 from hardcase._formats.load import load_problem, problem_set
 from hardcase._judging.limits import applied_limits
-from hardcase._problem.model import Comparison, Problem, Sample
+from hardcase._problem.model import Comparison, NamedFiles, Problem, Sample
 from hardcase._programs.languages import languages
 from hardcase._text import decode
 
@@ -56,6 +56,7 @@ class Overview(ProblemSummary, frozen=True, kw_only=True):
     languages: tuple[LanguageLimits, ...]  # those whose limits differ from the problem's
     comparison: Comparison | None  # None: a checker or interactor decides
     max_passes: int
+    files: NamedFiles | None  # None: the standard streams
     groups: tuple[GroupSummary, ...]
 
 
@@ -101,6 +102,7 @@ def overview(problem: Problem) -> Overview:
         output_limit_mib=problem.limits.output_mib,
         languages=_language_limits(problem),
         comparison=None if problem.checkers or problem.task.interactor else problem.comparison,
+        files=problem.task.files,
         max_passes=problem.task.passes,
         groups=tuple(
             GroupSummary(group.name, group.max_score, len(list(group.cases())), group.requires)

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hardcase._blob import EMPTY, FileBlob
-from hardcase._errors import ProblemError
+from hardcase._errors import NoTestsError, ProblemError
 from hardcase._formats.folder import is_made_by_a_tool
 from hardcase._formats.folder.file_naming import AmbiguousNamesError, pair_up, role_of
 from hardcase._formats.interface import Location
@@ -47,7 +47,7 @@ def with_folder_tests(problem: Problem, folder: Path, shown: str) -> Problem:
         f for f in others if re.search(_NUMBERED_OR_PACKED, f) and not re.search(_NEVER_A_TEST, f)
     ]
     if not inputs:
-        raise ProblemError(
+        raise NoTestsError(
             f"{shown}: it has no tests: expected pairs of files such as 1.in and 1.ans,"
             " or input1.txt and output1.txt" + (f", not {_some(unused)}" if unused else "")
         )
@@ -73,6 +73,7 @@ def with_folder_tests(problem: Problem, folder: Path, shown: str) -> Problem:
         problem,
         cases=tuple(cases),
         unanswered=tuple(unanswered),
+        tests_folder=folder,
         secret_paths=(*problem.secret_paths, folder),
         warnings=(*problem.warnings, *warnings),
     )

@@ -22,13 +22,15 @@ _KEYS = ("name", "points", "tests", "scoring", "requires", "validator_args")
 class GroupSpec(Struct, frozen=True):
     group: Group  # without its members
     tests: tuple[str, ...]
-    validator_args: tuple[str, ...] = ()
 
 
 def read_groups(
     node: Node, samples: Sequence[str], tests: Sequence[str], saved: Collection[str]
 ) -> list[GroupSpec]:
-    """Share the tests out among the groups. A saved test that none asks for goes to the last."""
+    """Share the tests out among the groups.
+
+    A saved test that none asks for joins the group whose name it starts with, or else the last.
+    """
     if not node.items():
         return []
     specs = []
@@ -40,13 +42,16 @@ def read_groups(
     left = [name for name in tests if name not in grouped]
     if forgotten := [name for name in left if name not in saved]:
         raise node.error(f"test {forgotten[0]} is in no group; add it to a group's `tests`")
-    specs[-1] = replace(specs[-1], tests=(*specs[-1].tests, *left))
+    for name in left:
+        named = (at for at, spec in enumerate(specs) if name.startswith(f"{spec.group.name}-"))
+        at = max(named, default=-1)
+        specs[at] = replace(specs[at], tests=(*specs[at].tests, name))
     return specs
 
 
 def validator_args(specs: Sequence[GroupSpec]) -> dict[str, tuple[str, ...]]:
     """By test, the arguments of the first group that has the test."""
-    return {name: spec.validator_args for spec in reversed(specs) for name in spec.tests}
+    return {name: spec.group.validator_args for spec in reversed(specs) for name in spec.tests}
 
 
 def scoring_of(specs: Sequence[GroupSpec], cases: Sequence[Case]) -> Group:
@@ -91,7 +96,8 @@ def _read_group(item: Node, tests: Sequence[str], earlier: list[str]) -> GroupSp
         words = [word.text() for word in args.items()]
     else:
         words = args.text().split() if args else []
-    return GroupSpec(group, tuple(test for test in tests if test in chosen), tuple(words))
+    group = replace(group, validator_args=tuple(words))
+    return GroupSpec(group, tuple(test for test in tests if test in chosen))
 
 
 def _matching(pattern: str, tests: Sequence[str]) -> set[str]:

@@ -32,7 +32,17 @@ FORMAT = 1
 _SET_FOLDERS = ("problems", "reference", "generators", "testdata")
 _KEYS = (
     *("format", "title", "statement", "limits", "languages", "margins", "input", "validators"),
-    *("compare", "checker", "interactor", "passes", "samples", "solution", "tests", "groups"),
+    *(
+        "compare",
+        "checker",
+        "interactor",
+        "passes",
+        "files",
+        "samples",
+        "solution",
+        "tests",
+        "groups",
+    ),
 )
 
 
@@ -82,6 +92,9 @@ def _read_rules(path: Path, fields: Mapping[str, Node]) -> Problem:
     passes = fields["passes"].integer(1, 100) if "passes" in fields else 1
     if passes > 1 and not any(helper.protocol == "icpc" for helper in checkers + interactors):
         raise fields["passes"].error("several passes need a checker or interactor (protocol icpc)")
+    files = rules_section.read_files(fields["files"]) if "files" in fields else None
+    if files and interactors:
+        raise fields["files"].error("a solution talks to an `interactor`, so it has no `files`")
     references, warnings = find_references(root / "reference" / problem_id, root)
     return Problem(
         id=problem_id,
@@ -91,7 +104,7 @@ def _read_rules(path: Path, fields: Mapping[str, Node]) -> Problem:
         margins=rules_section.read_margins(fields.get("margins")),
         comparison=comparison,
         checkers=checkers,
-        task=task_with(interactors[0] if interactors else None, passes),
+        task=task_with(interactors[0] if interactors else None, passes, files),
         validators=helpers("validators"),
         input_format=_input_format(fields["input"]) if "input" in fields else None,
         references=references,
@@ -177,7 +190,7 @@ def _add_tests(
         tests=names[len(samples) :],
         saved={recipe.name for recipe in saved},
     )
-    if not problem.validators and (idle := [each for each in groups if each.validator_args]):
+    if not problem.validators and (idle := [each for each in groups if each.group.validator_args]):
         document.document.warn(
             fields["groups"].key_line,
             f"group {idle[0].group.name} has validator_args, but there are no `validators` to take"

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
 from msgspec.structs import replace
 
-from hardcase._problem.model import Allowance, Comparison, Helper, Limits, Margins
+from hardcase._errors import ProblemError
+from hardcase._problem.model import Allowance, Comparison, Helper, Limits, Margins, NamedFiles
+from hardcase._problem.rules import helper_of
 from hardcase._problem.yaml_node import Node
 from hardcase._programs.imports import read_program
 from hardcase._text import did_you_mean, shown_path
@@ -49,6 +50,16 @@ def read_margins(node: Node | None) -> Margins:
     return replace(Margins(), **{key: value.number(1, 1000) for key, value in fields.items()})
 
 
+def read_files(node: Node) -> NamedFiles:
+    if not node.is_mapping:
+        raise node.error("write this as `files: {input: NAME, output: NAME}`")
+    names = {key: value.text() for key, value in node.fields(("input", "output")).items()}
+    try:
+        return NamedFiles(names.get("input"), names.get("output"))
+    except ValueError as cause:
+        raise node.error(str(cause)) from cause
+
+
 def read_comparison(node: Node | None) -> Comparison:
     if node is None:
         return Comparison()
@@ -81,13 +92,15 @@ def read_helper(node: Node, folder: Path, root: Path) -> Helper:
         node = node.required("source")
     language = fields["language"].text() if "language" in fields else None
     source = read_program(find_path(node, folder, root), language=language, within=root)
-    pattern = rb'(?m)^[ \t]*#[ \t]*include[ \t]*["<](?:\S*/)?testlib\.h'
-    uses_testlib = any(re.search(pattern, content) for content in source.files.values())
-    if uses_testlib and not any(os.path.basename(name) == "testlib.h" for name in source.files):
-        raise node.error(f"{source.name} includes testlib.h; put your copy of it beside that file")
-    if "protocol" in fields:
-        return Helper(source, fields["protocol"].choice("icpc", "testlib"))
-    return Helper(source, "testlib" if uses_testlib else "icpc")
+    try:
+        helper = helper_of(source)
+    except ProblemError as cause:
+        raise node.error(str(cause)) from cause
+    return (
+        Helper(source, fields["protocol"].choice("icpc", "testlib"))
+        if "protocol" in fields
+        else helper
+    )
 
 
 def find_path(node: Node, folder: Path, root: Path) -> Path:

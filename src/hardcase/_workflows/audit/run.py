@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hardcase._errors import UsageError
 from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.model import Allowance, Problem, Source
+from hardcase._programs.program import Program
 from hardcase._workflows.audit import data
 from hardcase._workflows.audit.context import AuditContext
 from hardcase._workflows.audit.holes import HoleSearch, Survivor, search_for_holes
@@ -26,7 +28,8 @@ from hardcase._workflows.audit.results import (
 )
 from hardcase._workflows.audit.subjects import choose_subjects
 from hardcase._workflows.audit.wrong_references import run_wrong_references
-from hardcase._workflows.generate import check_can_save, save_case
+from hardcase._workflows.generate import can_save, check_can_save, grouping_warning, save_case
+from hardcase._workflows.stress import FailureSearch
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
@@ -85,10 +88,8 @@ def audit(
     mutations = tuple(_mutation(trial, searches) for trial in trials)
     holes += found
     if options.fix:
-        holes = [
-            replace(hole, saved_as=save_case(engine, problem, hole.id, hole.input.encode()))
-            for hole in holes
-        ]
+        holes = [_saved(context, problem, hole, trusted) for hole in holes]
+        context.notes += filter(None, [grouping_warning(problem) if holes else None])
     return AuditReport(
         problem=problem.id,
         status=_status(context, holes, wrong_references),
@@ -102,11 +103,25 @@ def audit(
         mutations=mutations,
         score=_score(mutations),
         holes=tuple(holes),
-        can_fix=problem.plan is not None,
+        can_fix=can_save(problem),
         faults=tuple(context.faults),
         errors=tuple(sorted(context.errors)),
         notes=tuple(context.notes),
     )
+
+
+def _saved(context: AuditContext, problem: Problem, hole: Hole, trusted: Program | None) -> Hole:
+    engine, content, answer = context.engine, hole.input.encode(), None
+    try:
+        if problem.plan is None:
+            searcher = FailureSearch(engine, context.problem, trusted=trusted)
+            if not searcher.oracle.can_answer:
+                raise UsageError("there is no accepted solution to answer it")
+            answer = searcher.case(content).answer
+        return replace(hole, saved_as=save_case(engine, problem, hole.id, content, answer))
+    except UsageError as error:
+        context.notes.append(f"{hole.id} stays open: {error}")
+        return hole
 
 
 def _with_limits(engine: Engine, problem: Problem, options: AuditOptions) -> Problem:

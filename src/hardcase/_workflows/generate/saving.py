@@ -7,43 +7,57 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from hardcase._blob import EMPTY, Blob, MemoryBlob
 from hardcase._errors import UsageError
 from hardcase._files import write_atomically
+from hardcase._formats.folder.load import next_test_paths
 from hardcase._formats.native import manifest as manifests
 from hardcase._formats.native.plan_section import is_name
 from hardcase._formats.native.problem_file import load_problem_file
 from hardcase._judging.engine import Engine
+from hardcase._judging.validation import InputValidator
 from hardcase._problem.in_memory import clean_bytes
-from hardcase._problem.model import Plan, Problem
+from hardcase._problem.model import Case, Group, Plan, Problem
+from hardcase._text import shown_path
 from hardcase._workflows.generate import atomic_folder
 from hardcase._workflows.generate.pinned import Generation, refuse_if_installed
 
 
-def check_can_save(problem: Problem) -> Path:
-    """Return the problem's file, or raise before a search is wasted."""
-    if problem.plan is None or problem.location is None:
+def check_can_save(problem: Problem) -> None:
+    """Raise before a search is wasted."""
+    if problem.plan:
+        refuse_if_installed(problem, problem.plan)
+    elif not can_save(problem):
         raise UsageError(
-            f"cannot add a test to {problem.id}: only a problem file with a reference solution"
-            " and a list of tests can take one"
+            f"cannot add a test to {problem.id}: that takes a plain folder of tests, or a problem"
+            " file with a reference solution and a list of tests"
         )
-    refuse_if_installed(problem, problem.plan)
-    return problem.location
 
 
-def save_case(engine: Engine, problem: Problem, name: str, input: bytes) -> str:
-    """Save the input and generate its answer. If that fails, nothing is changed.
+def can_save(problem: Problem) -> bool:
+    return problem.plan is not None or (problem.tests_folder is not None and not problem.scoring)
 
-    Return the test's name: `name`, made unique, or that of the test that already has this input.
+
+def save_case(
+    engine: Engine, problem: Problem, name: str, input: bytes, answer: Blob | None = None
+) -> str:
+    """Add a test. If that fails, nothing is changed. A plan makes the answer; a folder needs it.
+
+    Return the test's name, or that of the test that already has this input.
     """
-    location = check_can_save(problem)
+    check_can_save(problem)
     content = clean_bytes(input)
+    if problem.plan is None:
+        return _save_in_folder(problem, content, answer)
+    assert problem.location
+    location = problem.location
     with atomic_folder.locked(location.parent):
         problem, plan = _reload(location)  # it may have gained tests since it was loaded
         Generation(engine, problem, plan, check=False, force=False).run()
         for recipe in plan.recipes:
             if (manifests.live_folder(plan) / f"{recipe.name}.in").read_bytes() == content:
                 return recipe.name
-        name = _free_name(name, plan)
+        name = _free_name(_name_in_a_group(engine, problem, name, content), plan)
         path = plan.saved_folder / f"{name}.in"
         try:
             with atomic_folder.writing(path):
@@ -58,6 +72,55 @@ def save_case(engine: Engine, problem: Problem, name: str, input: bytes) -> str:
     return name
 
 
+def grouping_warning(problem: Problem) -> str | None:
+    """What to tell whoever saves a test, if nothing can say which group's bounds it keeps."""
+    groups = _groups(problem)
+    if len(groups) < 2 or (problem.validators and any(group.validator_args for group in groups)):
+        return None
+    return (
+        f"no validator_args state the groups' bounds, so a saved test joins the last group,"
+        f" {groups[-1].name}; to move it, start its file's name with another group's and a dash"
+    )
+
+
+def _groups(problem: Problem) -> list[Group]:
+    inner = list(problem.scoring.groups())[1:] if problem.scoring else []
+    return [
+        group for group in inner if not all(c.name.startswith("sample-") for c in group.cases())
+    ]
+
+
+def _name_in_a_group(engine: Engine, problem: Problem, name: str, content: bytes) -> str:
+    """A test joins the last group whose bounds it keeps: by its name, unless that is the last."""
+    groups = _groups(problem)
+    validator, faults = InputValidator(engine, problem), []
+    for group in reversed(groups):
+        case = Case(name, MemoryBlob(content), EMPTY, validator_args={"*": group.validator_args})
+        if (fault := validator.fault(case)) is None:
+            return name if group is groups[-1] else f"{group.name}-{name}"
+        faults.append(f"\n{group.name}: {fault}")
+    if faults:
+        raise UsageError(
+            "the input is within no group's bounds, so it is not saved" + "".join(faults)
+        )
+    return name
+
+
+def _save_in_folder(problem: Problem, content: bytes, answer: Blob | None) -> str:
+    assert problem.tests_folder
+    if same := next((case for case in problem.cases if case.input.read() == content), None):
+        return same.name
+    with atomic_folder.locked(problem.tests_folder):
+        input_path, answer_path = next_test_paths(problem.tests_folder)
+        # The answer goes first, so that the input is never there without it.
+        for path, blob in ((answer_path, answer), (input_path, MemoryBlob(content))):
+            with atomic_folder.writing(path):
+                path.parent.mkdir(exist_ok=True)
+                if blob:
+                    write_atomically(path, blob.chunks())
+    return shown_path(input_path)
+
+
 def _reload(location: Path) -> tuple[Problem, Plan]:
     problem = load_problem_file(location, with_data=False)
     check_can_save(problem)
@@ -66,7 +129,7 @@ def _reload(location: Path) -> tuple[Problem, Plan]:
 
 
 def _free_name(wanted_name: str, plan: Plan) -> str:
-    base = re.sub(r"[^\w.+-]+", "-", wanted_name).strip("-_.+")[:48]
+    base = re.sub(r"[^\w.+-]+", "-", wanted_name).strip("-_.+")[:60]
     base = base if is_name(base) else "saved"
     taken = {recipe.name.casefold() for recipe in plan.recipes}
     names = itertools.chain([base], (f"{base}-{number}" for number in itertools.count(2)))

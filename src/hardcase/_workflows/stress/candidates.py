@@ -26,6 +26,7 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.generators import InputGenerator
 from hardcase._judging.kept_inputs import where_kept
 from hardcase._problem.model import Case, Problem, Recipe
+from hardcase._workflows.stress.generator_command import GeneratorCommand
 from hardcase._workflows.stress.results import ORIGINS, Origin
 
 if TYPE_CHECKING:
@@ -60,7 +61,12 @@ class CandidateSource:
     """Makes candidate inputs, from any thread. Each depends only on the seed and its number."""
 
     def __init__(
-        self, engine: Engine, problem: Problem, seed: int, origins: Collection[Origin] = ORIGINS
+        self,
+        engine: Engine,
+        problem: Problem,
+        seed: int,
+        origins: Collection[Origin] = ORIGINS,
+        command: GeneratorCommand | None = None,
     ) -> None:
         self.seed = seed
         self._generator = InputGenerator(engine, problem)
@@ -76,6 +82,10 @@ class CandidateSource:
         self._recipes_by_name = {recipe.name: recipe for recipe in recipes if recipe.generator}
         kinds = {(r.generator, r.args): r for r in recipes if r.generator and is_seeded(r)}
         self.recipes = sorted(kinds.values(), key=self.usual_bytes)
+        self.warnings: tuple[str, ...] = ()
+        if command:
+            recipe, warning = command.recipe(self._generator)
+            self.recipes, self.warnings = [recipe], (warning,) if warning else ()
         self._record_of = lru_cache(maxsize=64)(self._read_test)
         if not (self.drawing or self.recipes or self.tests):
             raise ProblemError(f"{problem.id} has no {' or '.join(origins)} to take inputs from")

@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from hardcase._blob import Blob
 from hardcase._judging.results import AppliedLimits, Verdict
 
 Measure = Literal["cpu", "memory"]
@@ -35,6 +36,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     found_bytes: int = 0
     shrunk: bool = False  # whether the shrinker went to work, even if it found nothing smaller
     notes: tuple[str, ...] = ()
+    likely_cause: str = ""
     path: str | None = None  # a file in the cache that holds the input
 
 
@@ -58,6 +60,7 @@ class StressResult(Struct, frozen=True, kw_only=True):
     measure: Measure | None = None  # what `--slowest` went by
     compiler_output: str | None = None  # set if the submission does not build
     saved_as: str | None = None
+    answer: Blob | None = None  # the whole of `finding.expected`, if it is to be saved
     warnings: tuple[str, ...] = ()
 
     @property

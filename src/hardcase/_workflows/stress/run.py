@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from hardcase._errors import JudgeError
 from hardcase._judging.build import build_solution, build_trusted
+from hardcase._judging.diagnosis import likely_cause
 from hardcase._judging.engine import Engine
 from hardcase._judging.kept_inputs import keep_input
 from hardcase._judging.limits import applied_limits
@@ -18,6 +19,7 @@ from hardcase._problem.model import Case, Problem, Source
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import BuildError
 from hardcase._workflows.stress.finding import judge_under_test
+from hardcase._workflows.stress.generator_command import GeneratorCommand
 from hardcase._workflows.stress.results import (
     ORIGINS,
     Finding,
@@ -42,6 +44,8 @@ class StressOptions(Struct, frozen=True, kw_only=True):
     time_limit_s: float | None = None
     memory_limit_mib: int | None = None
     debug: bool = False
+    generator: GeneratorCommand | None = None
+    keep_answer: bool = False
 
 
 def stress(
@@ -55,7 +59,7 @@ def stress(
     language = language_of(source)
     known_warnings = len(problem.warnings)
     if options.time_limit_s is None:
-        problem = with_time_limit(engine, problem)
+        problem = with_time_limit(engine, problem, language.id)
     limits = applied_limits(
         problem, language, options.time_limit_s, options.memory_limit_mib, debug=options.debug
     )
@@ -77,7 +81,13 @@ def stress(
         return replace(result, compiler_output=error.output)
     trusted = build_trusted(engine, problem, options.against) if options.against else None
     searcher = FailureSearch(
-        engine, problem, seed=options.seed, trusted=trusted, origins=options.origins, remember=False
+        engine,
+        problem,
+        seed=options.seed,
+        trusted=trusted,
+        origins=options.origins,
+        generator=options.generator,
+        remember=False,
     )
     started, budget_s = time.monotonic(), options.budget_s
     if options.slowest:
@@ -90,10 +100,13 @@ def stress(
         search = searcher.search(
             program, budget_s=budget_s, shrink_s=budget_s, limits=limits, on_input=on_input
         )
+    finding = search.finding
+    keep_answer = options.keep_answer and finding and finding.expected is not None
     return replace(
         result,
         against=searcher.oracle.name,
-        search=replace(search, finding=search.finding and _with_path(search.finding)),
+        search=replace(search, finding=finding and _completed(finding, problem, source)),
+        answer=searcher.case(finding.input).answer if finding and keep_answer else None,
         elapsed_s=time.monotonic() - started,
         warnings=result.warnings + searcher.warnings,
     )
@@ -124,8 +137,11 @@ def shrink_case(
         return None
     searcher = FailureSearch(engine, problem, remember=False)
     found = searcher.candidates.of_test(case), attempt
-    return _with_path(searcher.reduced(judge, found, budget_s, on_input)[0])
+    return _completed(searcher.reduced(judge, found, budget_s, on_input)[0], problem, source)
 
 
-def _with_path(finding: Finding) -> Finding:
-    return replace(finding, path=keep_input(finding.input))
+def _completed(finding: Finding, problem: Problem, source: Source) -> Finding:
+    output = finding.got if problem.task.has_one_output else None
+    answer = finding.expected if problem.accepts_its_answers else None
+    cause = likely_cause(source, finding.verdict, finding.message, output, answer)
+    return replace(finding, path=keep_input(finding.input), likely_cause=cause)

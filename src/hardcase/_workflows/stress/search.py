@@ -21,6 +21,7 @@ from hardcase._workflows.stress.candidates import CandidateInput, CandidateSourc
 from hardcase._workflows.stress.deadline import until
 from hardcase._workflows.stress.failure_predicate import Failure
 from hardcase._workflows.stress.finding import judge_under_test
+from hardcase._workflows.stress.generator_command import GeneratorCommand
 from hardcase._workflows.stress.oracle import StressOracle, TrustedFailedError
 from hardcase._workflows.stress.reduction import reduce_failure
 from hardcase._workflows.stress.results import ORIGINS, Finding, OnInput, Origin, SearchResult
@@ -50,11 +51,12 @@ class FailureSearch:
         seed: int = 0,
         trusted: Program | None = None,
         origins: Collection[Origin] = ORIGINS,
+        generator: GeneratorCommand | None = None,
         remember: bool = True,
     ) -> None:
         self._engine, self._problem = engine, problem
         self.oracle = StressOracle(engine, problem, trusted)
-        self.candidates = CandidateSource(engine, problem, seed, origins)
+        self.candidates = CandidateSource(engine, problem, seed, origins, generator)
         self._lock = threading.Lock()
         self._tests: dict[int, tuple[CandidateInput, Case] | None] = {}
         self._room_bytes = _REMEMBERED_BYTES if remember else 0
@@ -63,7 +65,8 @@ class FailureSearch:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return self.oracle.warnings + (self._size_limit.warnings if self._size_limit else ())
+        unanswered = self._size_limit.warnings if self._size_limit else ()
+        return self.candidates.warnings + self.oracle.warnings + unanswered
 
     def search(
         self,

@@ -8,6 +8,7 @@ import uuid
 from pathlib import Path
 
 from hardcase._blob import FileBlob
+from hardcase._errors import ProblemError
 from hardcase._formats.icpc.export.data import DataWriter
 from hardcase._formats.icpc.export.latex import to_latex
 from hardcase._formats.icpc.export.package_files import PackageFiles, plain_number
@@ -27,6 +28,8 @@ _LEAST_PYPY_MIB = 128
 
 
 def write_package(problem: Problem, out: Path, version: str, grade: GradeReference) -> Exported:
+    if problem.task.files:
+        raise ProblemError(f"{problem.id} uses named files, which the package format does not have")
     package = PackageFiles(legacy=version == "legacy")
     default_arguments = add_output_validator(package, problem)
     add_input_validators(package, problem)

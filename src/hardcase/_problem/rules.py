@@ -1,0 +1,90 @@
+"""Rules of judging that the user gives, for a problem that states none or in place of its own."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hardcase._errors import ProblemError, UsageError
+from hardcase._problem.model import (
+    Case,
+    Comparison,
+    Group,
+    Helper,
+    NamedFiles,
+    Problem,
+    Source,
+    task_with,
+)
+
+
+def helper_of(source: Source, protocol: Literal["icpc", "testlib"] | None = None) -> Helper:
+    """Unless told, a program follows testlib's convention if it includes testlib.h, else ICPC's."""
+    pattern = rb'(?m)^[ \t]*#[ \t]*include[ \t]*["<](?:\S*/)?testlib\.h'
+    uses_testlib = any(re.search(pattern, content) for content in source.files.values())
+    if uses_testlib and not any(os.path.basename(name) == "testlib.h" for name in source.files):
+        raise ProblemError(
+            f"{source.name} includes testlib.h; put your copy of it beside that file"
+        )
+    return Helper(source, protocol or ("testlib" if uses_testlib else "icpc"))
+
+
+class RuleOverrides(Struct, frozen=True, kw_only=True):
+    files: NamedFiles | None = None
+    tolerance: float | None = None  # absolute or relative
+    ignore_case: bool = False
+    checker: Helper | None = None
+
+    def applied_to(self, problem: Problem) -> Problem:
+        compares = self.tolerance is not None or self.ignore_case
+        if not (self.files or self.checker or compares):
+            return problem
+        if problem.task.interactor or (compares and not problem.task.has_one_output):
+            raise UsageError(
+                f"{problem.id} is judged by a program that converses with the solution, so"
+                " --files, --tolerance, --ignore-case and --checker do not apply to it"
+            )
+        if self.files:
+            problem = replace(problem, task=task_with(None, problem.task.passes, self.files))
+        if self.checker or compares:
+            if problem.checkers and not self.checker:
+                warning = (
+                    f"{problem.id}: output is compared with the answers; its checker is unused"
+                )
+                problem = replace(problem, warnings=(*problem.warnings, warning))
+            problem = replace(
+                _with_each_case(problem, self._judged_anew),
+                checkers=(self.checker,) if self.checker else (),
+                comparison=self._comparison(problem.comparison),
+                validator_tests=tuple(
+                    test for test in problem.validator_tests if test.kind == "invalid_input"
+                ),
+            )
+        return problem
+
+    def _judged_anew(self, case: Case) -> Case:
+        return replace(case, comparison=self._comparison(case.comparison), checker_args=())
+
+    def _comparison(self, rule: Comparison) -> Comparison:
+        if self.tolerance is not None:
+            rule = replace(
+                rule, absolute_tolerance=self.tolerance, relative_tolerance=self.tolerance
+            )
+        return replace(rule, ignore_case=rule.ignore_case or self.ignore_case)
+
+
+def _with_each_case(problem: Problem, change: Callable[[Case], Case]) -> Problem:
+    def changed(group: Group) -> Group:
+        members = (changed(m) if isinstance(m, Group) else change(m) for m in group.members)
+        return replace(group, members=tuple(members))
+
+    return replace(
+        problem,
+        cases=tuple(map(change, problem.cases)),
+        scoring=changed(problem.scoring) if problem.scoring else None,
+    )
