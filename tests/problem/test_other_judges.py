@@ -74,3 +74,12 @@ def test_a_task_of_a_file_that_has_none(tmp_path):
     write_tree(tmp_path, {"p.yaml": "format: 1\nsamples: [{input: 1, output: 2}]"})
     with pytest.raises(UsageError, match=r"p\.yaml#2: no such problem"):
         load_problem(f"{tmp_path}/p.yaml#2")
+
+
+def test_folders_beside_our_own_problem_file(tmp_path):
+    text = "title: A\nlimits: {time: 3}\ntests: tests\n"
+    write_tree(tmp_path, PAIR | {"mine/1.in": "", "mine/1.ans": "", "problem.yaml": text})
+    with pytest.raises(ProblemError, match="`format: 1` is missing"):
+        load_problem(tmp_path)
+    (tmp_path / "problem.yaml").write_text("format: 1\n" + text)
+    assert [load_problem(tmp_path / name).limits.time_s for name in ("tests", "mine")] == [3, 1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from pathlib import Path
 
@@ -44,13 +45,18 @@ def read(location: Location, *, with_data: bool) -> Problem:
 
 
 def _own_file(location: Location) -> Path | None:
-    """The one problem file that the location is, holds, or has the generated tests of."""
+    """The one problem file that the location is, holds, or has the tests of."""
     path, part = location.path, location.part
-    if part:
-        is_data = part.startswith("testdata/") and location.has(f"{part}/manifest.json")
-        return problem_files(path).get(part.removeprefix("testdata/")) if is_data else None
+    is_generated = part.startswith("testdata/") and location.has(f"{part}/manifest.json")
+    if is_generated and (owner := problem_files(path).get(part.removeprefix("testdata/"))):
+        return owner
     if location.has("problem.yaml"):
         path /= "problem.yaml"
-    elif path.suffix.lower() not in YAML_SUFFIXES:
+    elif part or path.suffix.lower() not in YAML_SUFFIXES:
         return None
-    return path if re.search(_FORMAT_KEY, head_of(path, 1 << 20), re.DOTALL) else None
+    mark = _FORMAT_KEY
+    if part:
+        mark = rb"""(?m)^tests: *["']?(\./)?%s/?["']?\s*(#|$)""" % re.escape(os.fsencode(part))
+    elif not location.has("data"):
+        mark += rb"|(?:^|\n)(?:samples|tests) *:"  # so that a missing `format` is what is reported
+    return path if re.search(mark, head_of(path, 1 << 20), re.DOTALL) else None
