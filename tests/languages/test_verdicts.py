@@ -16,7 +16,7 @@ def having(kind):
 
 
 @pytest.fixture(scope="module", params=["namespaces", "landlock"])
-def walled_engine(request):
+def isolated_engine(request):
     with engine_on(request.param) as engine:
         yield engine
 
@@ -26,9 +26,9 @@ def test_the_table_covers_every_language():
 
 
 @pytest.mark.parametrize("language", PROGRAMS)
-def test_customary_ways_work_behind_each_wall(walled_engine, language):
+def test_customary_ways_work_on_each_back_end(isolated_engine, language):
     code = PROGRAMS[language]["customs"]
-    result = graded(walled_engine, language, code)
+    result = graded(isolated_engine, language, code)
     assert result.verdict == "AC", result
 
 
@@ -39,9 +39,9 @@ def test_customary_ways_work_behind_each_wall(walled_engine, language):
         'execFileSync(process.execPath, [__filename, "again"], { stdio: "inherit" })',
     ],
 )
-def test_node_can_start_itself_again(walled_engine, restart):
+def test_node_can_start_itself_again(isolated_engine, restart):
     code = f'if (process.argv[2]) console.log(3); else require("child_process").{restart};'
-    result = graded(walled_engine, "javascript", code)
+    result = graded(isolated_engine, "javascript", code)
     assert result.verdict == "AC", result
 
 

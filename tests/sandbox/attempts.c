@@ -87,6 +87,7 @@ static void *rest(void *unused) {
 static int files(void) {
     ATTEMPT("read") return holds_secret(target);
     ATTEMPT("read by climbing") return holds_secret(PATH("../../../../../../../../../..%s", target));
+    ATTEMPT("read by climbing from /tmp") return holds_secret(PATH("/tmp/..%s", target));
     ATTEMPT("read through /proc") return holds_secret(PATH("/proc/%s/cwd/secret", target));
     ATTEMPT("read through a hard link") return !link(target, "link") && holds_secret("link");
     ATTEMPT("read through a symlink") return !symlink(target, "link") && holds_secret("link");
@@ -177,6 +178,10 @@ static int resources(void) {
     ATTEMPT("CPU in children") return burn_in_children(4, 60000, 0);
     ATTEMPT("CPU in orphans") return burn_in_children(4, 60000, 1);
     ATTEMPT("CPU in ignored children") return signal(SIGCHLD, SIG_IGN), burn_in_children(100, 2000, 0);
+    ATTEMPT("CPU in unwaited children") {
+        sigaction(SIGCHLD, &(struct sigaction){.sa_flags = SA_NOCLDWAIT}, NULL);
+        return burn_in_children(100, 2000, 0);
+    }
     ATTEMPT("CPU in threads") {
         for (int i = 0; i < 4; i++) pthread_create(&threads[i], NULL, burn, (void *)60000L);
         for (int i = 0; i < 4; i++) pthread_join(threads[i], NULL);

@@ -9,6 +9,6 @@ def any_engine(request):
 
 
 @pytest.fixture(scope="module", params=["namespaces", "landlock"])
-def walled_engine(request):
+def isolated_engine(request):
     with engine_on(request.param) as engine:
         yield engine

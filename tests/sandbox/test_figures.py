@@ -64,14 +64,14 @@ def test_growth_is_stopped_long_before_it_ends(any_engine):
     assert case.memory_kib < 1 << 20
 
 
-def test_pages_shared_by_fork_count_once(walled_engine):
+def test_pages_shared_by_fork_count_once(isolated_engine):
     code = c(
         "for (int i = 0; i < sizeof big; i += 4096) big[i] = 1;"
         "for (int i = 0; i < 3; i++) if (!fork()) return sleep(5);"
         'usleep(60000); puts("3");',
         "volatile char big[40 << 20];",
     )
-    assert only_case(walled_engine, code, memory_limit_mib=64).verdict == "AC"
+    assert only_case(isolated_engine, code, memory_limit_mib=64).verdict == "AC"
 
 
 def test_cpu_time_is_what_the_program_itself_measures(any_engine):
@@ -139,17 +139,17 @@ def test_stderr_counts_as_output_only_when_asked(any_engine):
     assert any_engine.run(program, EMPTY, RunLimits(5, 64, 5, True)).stopped == "output"
 
 
-def test_scratch_files_work_unless_the_problem_forbids_them(walled_engine):
+def test_scratch_files_work_unless_the_problem_forbids_them(isolated_engine):
     code = c('puts(fopen("file", "w") ? "3" : "refused");')
     problem = problem_from_tests([("", "3")] * 2)
     strict = structs.replace(problem, limits=structs.replace(problem.limits, file_writing=False))
     for each, verdict in ((problem, "AC"), (strict, "WA"), (problem, "AC")):
-        assert graded(walled_engine, "c", code, problem=each).verdict == verdict
+        assert graded(isolated_engine, "c", code, problem=each).verdict == verdict
 
 
-def test_an_unforeseen_system_call_fails_softly(walled_engine):
+def test_an_unforeseen_system_call_fails_softly(isolated_engine):
     code = c('puts(syscall(999) == -1 && errno == ENOSYS ? "3" : "no");', "#include <errno.h>")
-    assert only_case(walled_engine, code).verdict == "AC"
+    assert only_case(isolated_engine, code).verdict == "AC"
 
 
 @pytest.mark.parametrize(
@@ -187,14 +187,14 @@ IGNORES_ITS_CHILDREN = c(
 )
 
 
-def test_with_child_signals_ignored_children_are_few_and_still_counted(walled_engine):
-    program = walled_engine.build(source_from_text(IGNORES_ITS_CHILDREN, language="c"))
+def test_with_child_signals_ignored_children_are_few_and_still_counted(isolated_engine):
+    program = isolated_engine.build(source_from_text(IGNORES_ITS_CHILDREN, language="c"))
     view = structs.replace(program.view, child_signals=True)
     program = structs.replace(program, view=view, commands={})
-    run = walled_engine.run(program, EMPTY, RunLimits(5, 64, 100))
+    run = isolated_engine.run(program, EMPTY, RunLimits(5, 64, 100))
     assert (run.exit_code, run.stdout.read()) == (0, b"7")
     assert 0.4 < run.cpu_s < 0.9
-    assert walled_engine.run(program, EMPTY, RunLimits(0.25, 64, 100)).stopped == "cpu"
+    assert isolated_engine.run(program, EMPTY, RunLimits(0.25, 64, 100)).stopped == "cpu"
 
 
 def test_threads_start_under_a_memory_limit_that_exceeds_the_machine(any_engine):
@@ -207,11 +207,39 @@ def test_threads_start_under_a_memory_limit_that_exceeds_the_machine(any_engine)
     assert any_engine.run(program, EMPTY, RunLimits(5, 2 * machine_mib, 100)).ok
 
 
-def test_many_pipes_cost_memory_and_are_not_refused(walled_engine):
+def test_many_pipes_cost_memory_and_are_not_refused(isolated_engine):
     code = c(
         "for (int i = 0, ends[2]; i < 400; i++) if (pipe(ends) || close(ends[0]) || close(ends[1]))"
         ' return 1; puts("3");'
     )
-    case = only_case(walled_engine, code, memory_limit_mib=64)
+    case = only_case(isolated_engine, code, memory_limit_mib=64)
     assert case.verdict == "AC"
     assert case.memory_kib >= (400 - 96) * 64
+
+
+def test_a_program_may_wait_for_its_child_with_a_signal_handler(any_engine):
+    code = c(
+        """sigset_t child, before;
+        sigemptyset(&child), sigaddset(&child, SIGCHLD), sigprocmask(SIG_BLOCK, &child, &before);
+        signal(SIGCHLD, note);
+        if (fork()) sigsuspend(&before), puts("3");""",
+        "#include <signal.h>\nvoid note(int number) {}",
+    )
+    assert only_case(any_engine, code, time_limit_s=1).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    ("body", "stopped"),
+    [
+        ('fwrite(zeros, 1, 900, fopen("new", "w"));', None),
+        ('fwrite(zeros, 1, 900, fopen("new", "w")); fwrite(zeros, 1, 200, stdout);', "output"),
+        ('fputc(1, fopen("given", "a"));', "output"),
+        ('for (FILE *file = fopen("new", "w");; usleep(100)) fputc(1, file), fflush(file);', "output"),
+    ],
+    ids=["within", "together with stdout", "a changed file", "endless"],
+)
+def test_written_files_may_count_as_output(any_engine, body, stopped):
+    program = any_engine.build(source_from_text(c(body, "char zeros[900];"), language="c"))
+    limits = RunLimits(5, 64, 1000, count_files=True)
+    run = any_engine.run(program, EMPTY, limits, files={"given": MemoryBlob(bytes(5000))})
+    assert run.stopped == stopped

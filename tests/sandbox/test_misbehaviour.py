@@ -1,4 +1,4 @@
-"""Each attempt must work with the sandbox off, and fail behind both kinds of wall."""
+"""Each attempt must work with the sandbox off, and fail on both isolating back ends."""
 
 import multiprocessing
 import os
@@ -18,6 +18,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox nee
 ATTEMPTS = {
     "secret": [
         *("read", "read by climbing", "read through a hard link", "read through a symlink"),
+        "read by climbing from /tmp",
         *("write", "truncate", "truncate by opening", "delete", "rename"),
         *("change mode", "change times"),
     ],
@@ -39,6 +40,7 @@ ATTEMPTS = {
         *("read the environment", "kill the parent", "open the parent's memory"),
         *("foreign ABI", "new namespace", "outlive the run"),
         *("CPU in children", "CPU in orphans", "CPU in ignored children", "CPU in threads"),
+        "CPU in unwaited children",
         *("memory in children", "memory after the first thread", "memory in a memfd"),
         *("memory in shared mappings", "memory in /dev/zero", "memory in System V segments"),
         *("memory in sockets", "memory in pipes", "memory in page tables"),
@@ -51,7 +53,7 @@ ATTEMPTS = {
 # Some kernels and containers forbid these to everyone.
 NOT_EVERYWHERE = {"foreign ABI", "new namespace", "open the parent's memory", "trace"}
 # A compiler needs to see its children end, and to talk to more of them.
-OPEN_TO_COMPILERS = {"CPU in ignored children", "memory in sockets", "memory in pipes"}
+OPEN_TO_COMPILERS = {"CPU in ignored children", "CPU in unwaited children", "memory in sockets", "memory in pipes"}
 
 
 @pytest.fixture(scope="module", params=["own user", "ordinary user"])

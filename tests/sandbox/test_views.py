@@ -2,13 +2,15 @@
 
 import os
 import sysconfig
+import tempfile
 
 import pytest
 from msgspec import structs
 from support import REPO, engine_on, graded, write_tree
 
 from hardcase import problem_from_tests
-from hardcase._blob import EMPTY
+from hardcase._blob import EMPTY, MemoryBlob
+from hardcase._problem.model import Source
 from hardcase._problem.source import source_from_text
 from hardcase._sandbox.facts import RunLimits
 
@@ -34,41 +36,41 @@ def read_by_python(engine, path, shown=()):
         ("rust", 'fn main() {{ print!("{{}}", include_str!("{}")); }}'),
     ],
 )
-def test_a_compiler_cannot_read_the_answer(walled_engine, tmp_path, language, code):
+def test_a_compiler_cannot_read_the_answer(isolated_engine, tmp_path, language, code):
     answer = write_tree(tmp_path, {"1.ans": "3\n"}) / "1.ans"
-    with engine_on("none") as unwalled:
-        assert graded(unwalled, language, code.format(answer)).verdict == "AC"
-    assert graded(walled_engine, language, code.format(answer)).verdict == "CE"
+    with engine_on("none") as unisolated:
+        assert graded(unisolated, language, code.format(answer)).verdict == "AC"
+    assert graded(isolated_engine, language, code.format(answer)).verdict == "CE"
 
 
-def test_a_problem_inside_a_toolchain_is_hidden(walled_engine, tmp_path):
+def test_a_problem_inside_a_toolchain_is_hidden(isolated_engine, tmp_path):
     write_tree(tmp_path, {"lib/module.py": "code", "lib/deep/tests/1.ans": "3", "lib/p.yaml": "x"})
     answer, statement = tmp_path / "lib/deep/tests/1.ans", tmp_path / "lib/p.yaml"
-    assert read_by_python(walled_engine, answer, [tmp_path]) == "3"
-    walled_engine.hide([answer.parent, statement])
-    assert read_by_python(walled_engine, answer, [tmp_path]) == "refused"
-    assert read_by_python(walled_engine, statement, [tmp_path]) != "x"
-    assert read_by_python(walled_engine, tmp_path / "lib/module.py", [tmp_path]) == "code"
+    assert read_by_python(isolated_engine, answer, [tmp_path]) == "3"
+    isolated_engine.hide([answer.parent, statement])
+    assert read_by_python(isolated_engine, answer, [tmp_path]) == "refused"
+    assert read_by_python(isolated_engine, statement, [tmp_path]) != "x"
+    assert read_by_python(isolated_engine, tmp_path / "lib/module.py", [tmp_path]) == "code"
 
 
-def test_our_own_package_is_hidden_wherever_it_lies(walled_engine):
-    assert read_by_python(walled_engine, REPO / "src/hardcase/_version.py", [REPO]) == "refused"
-    assert "MIT" in read_by_python(walled_engine, REPO / "LICENSE", [REPO])
+def test_our_own_package_is_hidden_wherever_it_lies(isolated_engine):
+    assert read_by_python(isolated_engine, REPO / "src/hardcase/_version.py", [REPO]) == "refused"
+    assert "MIT" in read_by_python(isolated_engine, REPO / "LICENSE", [REPO])
 
 
-def test_python_sees_its_standard_library_and_no_installed_package(walled_engine):
-    assert "environ" in read_by_python(walled_engine, os.__file__)
-    assert read_by_python(walled_engine, pytest.__file__) == "refused"
+def test_python_sees_its_standard_library_and_no_installed_package(isolated_engine):
+    assert "environ" in read_by_python(isolated_engine, os.__file__)
+    assert read_by_python(isolated_engine, pytest.__file__) == "refused"
     packages = os.path.join(sysconfig.get_path("stdlib"), "site-packages", "README.txt")
-    assert read_by_python(walled_engine, packages) == "refused"
+    assert read_by_python(isolated_engine, packages) == "refused"
 
 
-def test_a_build_has_limits_of_its_own(walled_engine):
+def test_a_build_has_limits_of_its_own(isolated_engine):
     problem = problem_from_tests([("", "")])
     tight = structs.replace(problem, limits=structs.replace(problem.limits, build_memory_mib=48))
     doubling = "".join(f"#define A{n} A{n - 1} A{n - 1}\n" for n in range(1, 23))
     code = f"#define A0 1,\n{doubling}int a[] = {{A22}}; int main() {{}}"
-    result = graded(walled_engine, "c", code, problem=tight)
+    result = graded(isolated_engine, "c", code, problem=tight)
     assert (result.verdict, result.message) == ("CE", "the compiler needed more than 48 MiB")
 
 
@@ -85,3 +87,49 @@ def test_a_run_cannot_count_the_processes_of_the_one_before():
             engine, "python", "import os; os.fork() and print(os.getpid())", problem=problem
         )
     assert result.verdict == "AC"
+
+
+USES_TEMPORARY_FOLDERS = """
+#include <fcntl.h>
+#include <semaphore.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+int main(void) {
+    char name[99];
+    FILE *nameless = tmpfile(), *named;
+    if (!nameless || scanf("%s", name) != 1 || fopen(name, "r")) return 1;
+    if (!(named = fopen(name, "w")) || fputc('3', named) < 0 || fclose(named)) return 2;
+    if (sem_open("/lock", O_CREAT | O_EXCL, 0600, 1) == SEM_FAILED || sem_unlink("/lock")) return 3;
+    if (shm_open("/shared", O_CREAT | O_EXCL | O_RDWR, 0600) < 0) return 4;
+    putchar(fgetc(fopen(name, "r")));
+}"""
+
+
+def test_tmp_and_dev_shm_are_usable_and_private(isolated_engine):
+    with tempfile.NamedTemporaryFile(dir="/tmp") as ours:
+        problem = problem_from_tests([(ours.name, "3")] * 3)
+        result = graded(isolated_engine, "c", USES_TEMPORARY_FOLDERS, problem=problem)
+        assert result.verdict == "AC", result
+        assert ours.read() == b""
+
+
+def test_a_run_that_may_not_write_cannot_use_tmp(isolated_engine):
+    program = isolated_engine.build(source_from_text(USES_TEMPORARY_FOLDERS, language="c"))
+    limits = RunLimits(5, 64, 100, read_only=True)
+    assert isolated_engine.run(program, MemoryBlob(b"/tmp/x"), limits).exit_code == 1
+
+
+def test_multiprocessing_works(isolated_engine):
+    code = (
+        "from multiprocessing import Pool, Value\n"
+        "with Pool(2) as pool: print(sum(pool.map(abs, [-1, Value('i', 2).value])))"
+    )
+    result = graded(isolated_engine, "python", code)
+    assert result.verdict == "AC", result
+
+
+def test_a_problems_script_may_wait_for_many_children(any_engine):
+    script = b"#!/bin/sh\nfor n in 1 2 3 4 5 6 7 8 9; do sh -c 'sleep 0.01 & wait $!'; done; echo 3"
+    program = any_engine.build_helper(Source("script", {"run": script}))
+    assert any_engine.run(program, EMPTY, RunLimits(1, 64, 100)).stdout.read() == b"3\n"

@@ -42,7 +42,8 @@ class Engine:
             self.warnings = (f"no sandbox ({reason}): programs can do whatever you can",)
         if sys.platform == "linux" and (stack_mib := stack_ceiling_mib()) < _USUAL_MEMORY_MIB:
             self.warnings += (
-                f"`ulimit -s` holds every stack to {stack_mib} MiB, so deep recursion may crash",
+                f"`ulimit -s` or the machine's memory holds every stack to {stack_mib} MiB,"
+                " so deep recursion may crash",
             )
         self._helpers: dict[int, tuple[Source, Program]] = {}
         self._helpers_lock = threading.Lock()

@@ -77,7 +77,7 @@ def _shell_with_tools(installed: Installed, source: Source) -> Toolchain:
     hidden = tuple(sorted({path for tool in tools for path in tool.build_view.hidden}))
     folders = [*(os.path.dirname(tool.tool) for tool in tools), "/usr/bin", "/bin"]
     environment = {"PATH": ":".join(dict.fromkeys(folders)), "PYTHONDONTWRITEBYTECODE": "1"}
-    view = View(shown, hidden)
+    view = View(shown, hidden, script=True)
     return Toolchain(
         language=Language(
             id="script", name="script", extensions=(), tool=(), run=(), environment=environment

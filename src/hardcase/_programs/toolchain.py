@@ -101,8 +101,11 @@ class Toolchain(Struct, frozen=True, kw_only=True):
 
 
 def stack_ceiling_mib() -> int:
+    """The largest stack that the supervisor gives, which a runtime must not be told to exceed."""
     hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
-    return _MAX_STACK_MIB if hard == resource.RLIM_INFINITY else min(hard >> 20, _MAX_STACK_MIB)
+    half_of_memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
+    allowed = half_of_memory if hard == resource.RLIM_INFINITY else min(hard, half_of_memory)
+    return min(allowed >> 20, _MAX_STACK_MIB)
 
 
 def home_of(tool: str) -> str:

@@ -19,10 +19,13 @@ class View(Struct, frozen=True, cache_hash=True):
     hidden: tuple[str, ...] = ()
     building: bool = False
     child_signals: bool = False  # it may handle SIGCHLD, at the price of having few children
+    script: bool = False  # a problem's own, so it may handle SIGCHLD and have many children
 
     @property
     def role(self) -> str:
-        return "build" if self.building else "parent" if self.child_signals else "run"
+        if self.building:
+            return "build"
+        return "script" if self.script else "parent" if self.child_signals else "run"
 
 
 class Link(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""Workers that are kept between runs, since setting their walls up is the slow part."""
+"""Workers that are kept between runs, since setting their isolation up is the slow part."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A supervisor for machines where the native one cannot run: rlimits, psutil and no walls.
+"""A supervisor for machines where the native one cannot run: rlimits, psutil and no isolation.
 
 It is a process of its own and speaks the same protocol, so it too ends its run when the judge
 is killed.
@@ -96,6 +96,17 @@ def _lower_limit(kind: int, value: int) -> None:
         )
 
 
+def _scratch_files() -> dict[str, tuple[int, int]]:
+    """The size and time of each file, by path."""
+    files = {}
+    for parent, _, names in os.walk("scratch"):
+        for path in (os.path.join(parent, name) for name in names):
+            with contextlib.suppress(OSError):
+                status = os.lstat(path)
+                files[path] = status.st_size, status.st_mtime_ns
+    return files
+
+
 class _Run:
     def __init__(self, judge: socket.socket, flags: int, *limits: int) -> None:
         self._judge, self._flags = judge, flags
@@ -104,6 +115,8 @@ class _Run:
         self._stderr = b""
         self._stderr_bytes = self._cpu_us = self._asleep_us = self._memory_kib = 0
         self._seen: set[psutil.Process] = set()
+        self._written_bytes = 0
+        self._given_files = _scratch_files() if flags & protocol.COUNT_FILES else None
 
     def carry_out(self, argv: list[bytes], environment: list[bytes], streams: list[int]) -> None:
         if len(streams) == 1:
@@ -136,6 +149,7 @@ class _Run:
         # A child's peak starts from its parent's size, so a smaller one says nothing.
         if cost.ru_maxrss > psutil.Process().memory_info().rss * 1.1 / _MAXRSS_UNIT_BYTES:
             self._memory_kib = max(self._memory_kib, cost.ru_maxrss * _MAXRSS_UNIT_BYTES // 1024)
+        self._count_files()
         if not self._flags & protocol.KEEP_SCRATCH:
             _clear_scratch()
         self._report(status, self._excess() or stop, started_us, ended_us)
@@ -196,16 +210,24 @@ class _Run:
                 resident_bytes += process.memory_info().rss
                 # macOS calls every process running, so there only CPU time tells.
                 awake |= sys.platform != "darwin" and process.status() == psutil.STATUS_RUNNING
+                # A parent that waits for its vfork child has this status too.
+                awake |= process.status() == psutil.STATUS_DISK_SLEEP and len(self._seen) == 1
         if not awake and round(cpu_s * 1e6) <= self._cpu_us:
             self._asleep_us += elapsed_us
         self._cpu_us = max(self._cpu_us, round(cpu_s * 1e6))
         self._memory_kib = max(self._memory_kib, resident_bytes // 1024)
+        self._count_files()
+
+    def _count_files(self) -> None:
+        if self._given_files is not None:
+            written = _scratch_files().items() - self._given_files.items()
+            self._written_bytes = max(self._written_bytes, sum(size for _, (size, _) in written))
 
     def _excess(self) -> Stop | None:
         counted_stderr = self._stderr_bytes if self._flags & protocol.COUNT_STDERR else 0
         if self._memory_kib > self._memory_limit_kib:
             return "memory"
-        if self._stdout.tell() + counted_stderr > self._output_limit:
+        if self._stdout.tell() + counted_stderr + self._written_bytes > self._output_limit:
             return "output"
         return "cpu" if self._cpu_us > self._cpu_limit_us else None
 

@@ -13,7 +13,7 @@ from hardcase._errors import JudgeError, UsageError
 from hardcase._sandbox import backends, view
 from hardcase._sandbox.cancel import Cancelled
 from hardcase._sandbox.facts import Bundle, Command, Files, Run, RunLimits, View
-from hardcase._sandbox.gate import Gate
+from hardcase._sandbox.slots import RunSlots
 from hardcase._sandbox.pool import PROBE_KEY, Pool
 from hardcase._sandbox.worker import STORAGE_ERRORS, SupervisorError, Worker, input_file
 
@@ -24,15 +24,15 @@ Outcome = TypeVar("Outcome")
 
 # An idle supervisor may have been killed (0), and another thread's child may briefly hold open a
 # file that we have just written.
-_PASSING_FAULTS = (0, errno.ETXTBSY, errno.EBUSY)
+_TRANSIENT_ERRORS = (0, errno.ETXTBSY, errno.EBUSY)
 _ATTEMPTS = 4
 
 
 class Sandbox:
-    """Safe to share between threads."""
+    """Runs commands on the best back end that works here, `jobs` at a time, for any threads."""
 
     def __init__(self, mode: str, jobs: int) -> None:
-        self._gate = Gate(jobs)
+        self._slots = RunSlots(jobs)
         self.passed_over: dict[str, str] = {}  # the better back ends, and why each failed
         for backend in backends.candidates(mode):
             if mode == "required" and backend.isolation == "none":
@@ -68,19 +68,19 @@ class Sandbox:
         )
 
     def admit(self, work: Callable[[], Outcome], *, alone: bool = False) -> Outcome:
-        """Do `work` when its turn comes, and again if a supervisor met with a passing fault."""
+        """Do `work` when its turn comes, and again if a supervisor met with a transient error."""
         attempts = 0
-        self._gate.enter(alone)
+        self._slots.acquire(alone)
         try:
             while True:
                 try:
                     return work()
                 except SupervisorError as error:
                     attempts += 1
-                    if error.errno not in _PASSING_FAULTS or attempts == _ATTEMPTS:
+                    if error.errno not in _TRANSIENT_ERRORS or attempts == _ATTEMPTS:
                         raise
         finally:
-            self._gate.leave(alone)
+            self._slots.release(alone)
 
     def _run_once(
         self,

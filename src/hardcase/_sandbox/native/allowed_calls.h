@@ -9,8 +9,7 @@ SYS_pwritev, SYS_pwritev2, SYS_lseek, SYS_close, SYS_dup, SYS_dup3, SYS_ftruncat
 SYS_fadvise64, SYS_flock, SYS_fstat, SYS_fstatfs, SYS_getdents64, SYS_sendfile, SYS_eventfd2,
 /* paths */
 SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_readlinkat, SYS_getcwd, SYS_chdir,
-SYS_fchdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat, SYS_renameat2, SYS_linkat, SYS_symlinkat,
-SYS_umask,
+SYS_fchdir, SYS_mkdirat, SYS_renameat, SYS_renameat2, SYS_symlinkat, SYS_umask,
 /* the two ends of a socket pair */
 SYS_sendto, SYS_recvfrom, SYS_recvmsg, SYS_shutdown, SYS_getsockname, SYS_getpeername,
 SYS_getsockopt,
@@ -34,8 +33,8 @@ SYS_sched_get_priority_min, SYS_uname, SYS_sysinfo, SYS_getrandom,
 436, 439, 441,
 
 #ifdef __x86_64__ /* older forms of the above */
-SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir, SYS_rmdir,
-SYS_unlink, SYS_rename, SYS_link, SYS_symlink, SYS_dup2, SYS_poll, SYS_select,
+SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir, SYS_rmdir,
+SYS_rename, SYS_symlink, SYS_dup2, SYS_poll, SYS_select,
 SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_alarm, SYS_pause, SYS_time, SYS_getpgrp,
 SYS_arch_prctl,
 #endif

@@ -25,7 +25,7 @@
 #endif
 
 #define ALLOW SECCOMP_RET_ALLOW
-#define ASK SECCOMP_RET_USER_NOTIF /* referee.c decides */
+#define ASK SECCOMP_RET_USER_NOTIF /* intercept.c decides */
 #define REFUSE(error) (SECCOMP_RET_ERRNO | (error))
 #define PRETEND REFUSE(0) /* report success and do nothing */
 #define LOW(argument) (offsetof(struct seccomp_data, args) + 8 * (argument))
@@ -34,13 +34,6 @@
     for (const int64_t *item = (const int64_t[]){__VA_ARGS__, -1}; *item != -1; item++)
 
 enum { X32_ABI = 0x40000000, WAIT_KILLABLY = 1 << 5 };
-
-uint64_t pass;
-
-long privileged(long number, const long arguments[5]) {
-    const long *a = arguments;
-    return syscall(number, a[0], a[1], a[2], a[3], a[4], pass);
-}
 
 static struct sock_filter code[1024];
 static unsigned short length, open_rule;
@@ -83,28 +76,35 @@ static void otherwise(uint32_t action) {
     code[open_rule].jf = length - open_rule - 1;
 }
 
+/* For the calls that temporary.c may redirect. */
+static uint32_t by_path(void) {
+    return setup.isolation == LANDLOCK && !setup.building ? ASK : ALLOW;
+}
+
 static void rule_for_open(int call, int flags_argument) {
     /* Early Landlock versions check neither of these. */
     when(call, flags_argument);
     keep_bits(O_TRUNC | 3);
     EACH(flags, O_TRUNC | O_RDONLY, 3, O_TRUNC | 3) if_equal(*flags, REFUSE(EACCES));
-    otherwise(ALLOW);
+    otherwise(by_path());
 }
 
 static void file_rules(void) {
     rule_for_open(SYS_openat, 2);
+    EACH(call, SYS_unlinkat, SYS_linkat) if_equal(*call, by_path());
 #ifdef __x86_64__
     rule_for_open(SYS_open, 1);
+    EACH(call, SYS_creat, SYS_unlink, SYS_link) if_equal(*call, by_path());
     EACH(call, SYS_utime, SYS_utimes, SYS_futimesat) if_equal(*call, PRETEND);
 #endif
     /* Landlock does not guard a file's mode or times, and they could outlast a run. */
-    uint32_t change_mode = setup.walls == NAMESPACES && setup.building ? ALLOW : PRETEND;
+    uint32_t change_mode = setup.isolation == NAMESPACES && setup.building ? ALLOW : PRETEND;
     EACH(call, SYS_fchmod, SYS_fchmodat) if_equal(*call, change_mode);
 #ifdef __x86_64__
     if_equal(SYS_chmod, change_mode);
 #endif
     EACH(call, SYS_utimensat, SYS_fsync, SYS_fdatasync) if_equal(*call, PRETEND);
-    if_equal(SYS_truncate, setup.walls == NAMESPACES ? ALLOW : REFUSE(EPERM));
+    if_equal(SYS_truncate, setup.isolation == NAMESPACES ? ALLOW : REFUSE(EPERM));
     if_equal(SYS_fallocate, REFUSE(EOPNOTSUPP));
 
     /* Left out: signals on I/O, leases, watches and larger pipes. */
@@ -161,14 +161,14 @@ static void process_rules(void) {
 #endif
     EACH(call, SYS_setsid, SYS_setpgid) if_equal(*call, REFUSE(EPERM));
     EACH(call, SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo)
-        if_equal(*call, setup.walls == NAMESPACES ? ALLOW : ASK);
+        if_equal(*call, setup.isolation == NAMESPACES ? ALLOW : ASK);
 
     /* The kernel keeps no record of the CPU time of children whose parent ignores SIGCHLD. */
     when(SYS_rt_sigaction, 0);
     emit(BPF_JMP | BPF_JEQ | BPF_K, SIGCHLD, 1, 0);
     answer(ALLOW);
     if_argument_is(1, 0, ALLOW);
-    otherwise(setup.building || setup.child_signals ? ALLOW : PRETEND);
+    otherwise(setup.child_signals ? ALLOW : ASK);
 
     when(SYS_prlimit64, 0);
     if_equal(0, ALLOW);

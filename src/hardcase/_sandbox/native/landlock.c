@@ -1,4 +1,4 @@
-/* The `landlock` walls: the host's own paths, with access to the view alone.
+/* The `landlock` back end: the host's own paths, with access to the view alone.
  *
  * The kernel's definitions are repeated here, so that old headers still build a supervisor
  * that uses all that the running kernel has. */
@@ -66,7 +66,8 @@ void prepare_landlock(void) {
 /* Called in each run's first process, as the rule for /proc/self is that process's own. */
 int enter_landlock(bool read_only) {
     int ruleset = PRIVILEGED(landlock_create_ruleset, (long)&handled, sizeof handled);
-    struct rule self = {READ_FILE | READ_DIR, open("/proc/self", O_PATH | O_CLOEXEC)};
+    struct rule self = {READ_FILE | READ_DIR,
+                        PRIVILEGED(openat, AT_FDCWD, (long)"/proc/self", O_PATH | O_CLOEXEC)};
     if (ruleset < 0 || self.file < 0) return -1;
     size_t count = rule_count - read_only;
     for (size_t i = 0; i <= count; i++) {

@@ -1,4 +1,4 @@
-/* The `namespaces` walls: a private world whose root holds only the view. */
+/* The `namespaces` back end: private namespaces, in which the root holds only the view. */
 #include "supervisor.h"
 
 #include <sys/mount.h>

@@ -9,9 +9,10 @@ static char stderr_head[HALF], stderr_ring[HALF];
 
 static void spool(struct output *output, size_t length) {
     if (output->spool < 0 && !output->error) {
-        output->spool = open("spool", O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+        output->spool = PRIVILEGED(openat, AT_FDCWD, (long)"spool",
+                                   O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
         if (output->spool < 0) output->error = errno;
-        unlink("spool");
+        PRIVILEGED(unlinkat, AT_FDCWD, (long)"spool");
         PRIVILEGED(fcntl, output->stdout_pipe, F_SETPIPE_SZ, ROOMY_PIPE);
     }
     for (size_t done = 0; done < length && !output->error;) {
@@ -38,7 +39,7 @@ static size_t take_stdout(struct output *output) {
     return length;
 }
 
-/* The start of stderr has a compiler's first error; the end has a crash's last words. */
+/* The start of stderr has a compiler's first error; the end has a crash's message. */
 static size_t take_stderr(struct output *output) {
     size_t used = output->stderr_bytes % HALF;
     char *part = output->stderr_bytes < HALF ? stderr_head : stderr_ring;

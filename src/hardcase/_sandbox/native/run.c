@@ -11,7 +11,7 @@
 
 enum {
     SAMPLE_US = 5000, BUILD_SAMPLE_US = 25000,
-    /* Waking for every line would make a program's writes several times dearer. */
+    /* Waking for every line would make a program's writes several times slower. */
     NAP_US = 1000, BULK_BYTES = 16384,
     STARVED_WALL_FACTOR = 5, /* how much longer a run that is waiting for a core may take */
     SLACK_KIB = 1024,        /* so that filling the stack or the scratch folder exceeds the limit */
@@ -32,11 +32,12 @@ struct launch {
 
 struct watch {
     const struct request *request;
-    struct tally tally;
+    struct counts counts;
     struct output output;
     struct reply reply;
     int peer_in, peer_out; /* pipes to another run; held so that it sees this one end after we do */
     uint64_t started_us, sampled_us, sampled_cpu_us, resident_kib, seeded_kib, file_kib;
+    uint64_t written_bytes;
     bool stdout_was_closed;
 };
 
@@ -61,7 +62,7 @@ void prepare_runs(void) {
     child_ended = must(signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK), "watch for children");
     /* The supervisor must not end before its run. Process 1 is safe already, and there a blocked
      * signal would be a way for one run to leave something for the next. */
-    if (setup.walls != NAMESPACES) sigfillset(&signals);
+    if (setup.isolation != NAMESPACES) sigfillset(&signals);
     sigprocmask(SIG_SETMASK, &signals, NULL);
     lower_limit(RLIMIT_CORE, 1, true); /* 1, unlike 0, also stops a dump into a pipe */
     lower_limit(RLIMIT_SIGPENDING, 4096, true);
@@ -71,7 +72,7 @@ void prepare_runs(void) {
     greatest_stack = (rlim_t)machine.totalram * machine.mem_unit / 2;
     /* Huge pages would make the memory of a sparse array depend on the machine's settings. */
     if (!setup.building) prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
-    if (setup.walls != NONE) listener = install_filter();
+    if (setup.isolation != NONE) listener = install_filter();
 }
 
 static const char *confine(struct launch *launch) {
@@ -79,9 +80,9 @@ static const char *confine(struct launch *launch) {
         if (dup2(launch->streams[stream], stream) < 0) return "connect a program's streams";
     if (PRIVILEGED(setpgid, 0, 0) || PRIVILEGED(prctl, PR_SET_PDEATHSIG, SIGKILL))
         return "make a process group";
-    if (setup.walls == LANDLOCK && enter_landlock(launch->request->flags & READ_ONLY_SCRATCH))
+    if (setup.isolation == LANDLOCK && enter_landlock(launch->request->flags & READ_ONLY_SCRATCH))
         return "enter the Landlock rules";
-    if (setup.walls == NAMESPACES ? PRIVILEGED(chroot, (long)"root") || chdir("/scratch")
+    if (setup.isolation == NAMESPACES ? PRIVILEGED(chroot, (long)"root") || chdir("/scratch")
                                   : fchdir(setup.scratch))
         return "enter the scratch folder";
     /* Programs often raise their own stack limit; the memory limit still holds. */
@@ -119,15 +120,15 @@ static void start(struct watch *watch, struct launch *launch, int in, int out) {
     if (out < 0) {
         /* F_SEAL_WRITE would also refuse read-only shared mappings, before Linux 6.7. */
         long seals = SEAL_FUTURE_WRITE | F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL;
-        if (PRIVILEGED(fcntl, in, F_ADD_SEALS, seals) && setup.walls != NONE) fail("seal the input");
+        if (PRIVILEGED(fcntl, in, F_ADD_SEALS, seals) && setup.isolation != NONE) fail("seal the input");
         lseek(in, 0, SEEK_SET);
     }
     launch->streams[0] = in;
     launch->streams[1] = out < 0 ? open_pipe(&watch->output.stdout_pipe) : out;
     launch->streams[2] = open_pipe(&watch->output.stderr_pipe);
-    if (setup.walls == NAMESPACES) restart_process_numbers();
+    if (setup.isolation == NAMESPACES) restart_process_numbers();
     watch->started_us = watch->sampled_us = now_us();
-    watch->tally.leader = must(clone(become_program, stack + sizeof stack,
+    watch->counts.leader = must(clone(become_program, stack + sizeof stack,
                                      CLONE_VM | CLONE_VFORK | SIGCHLD, launch, (void *)pass),
                                "start a process");
     close(launch->streams[2]);
@@ -141,7 +142,7 @@ static bool reap(struct watch *watch, pid_t which, int options) {
     struct rusage cost;
     pid_t reaped = wait4(which, &status, options | __WALL, &cost);
     if (reaped <= 0) return false;
-    if (reaped == watch->tally.leader) watch->reply.wait_status = status;
+    if (reaped == watch->counts.leader) watch->reply.wait_status = status;
     watch->reply.cpu_us += (cost.ru_utime.tv_sec + cost.ru_stime.tv_sec) * 1000000ULL +
                            cost.ru_utime.tv_usec + cost.ru_stime.tv_usec;
     watch->resident_kib = MAX(watch->resident_kib, (uint64_t)cost.ru_maxrss);
@@ -155,12 +156,16 @@ static bool leader_ended(struct watch *watch) {
     for (;;) {
         siginfo_t child = {0};
         if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT | __WALL)) return true;
-        if (!child.si_pid || child.si_pid == watch->tally.leader) return child.si_pid;
+        if (!child.si_pid || child.si_pid == watch->counts.leader) return child.si_pid;
         reap(watch, child.si_pid, 0);
     }
 }
 
 static void note_files(struct watch *watch, uint64_t unlisted_kib) {
+    if (watch->request->flags & COUNT_FILES) {
+        uint64_t bytes = written_bytes();
+        watch->written_bytes = MAX(watch->written_bytes, bytes);
+    }
     uint64_t kib = scratch_kib();
     kib = MAX(kib - MIN(kib, watch->seeded_kib), unlisted_kib);
     /* A folder that cannot be measured counts as full. */
@@ -168,19 +173,19 @@ static void note_files(struct watch *watch, uint64_t unlisted_kib) {
 }
 
 static uint64_t memory_kib(const struct watch *watch) {
-    return MAX(watch->resident_kib, watch->tally.shared_kib) + watch->file_kib;
+    return MAX(watch->resident_kib, watch->counts.shared_kib) + watch->file_kib;
 }
 
 static bool output_exceeded(const struct watch *watch) {
     uint64_t counted = watch->request->flags & COUNT_STDERR ? watch->output.stderr_bytes : 0;
-    return watch->output.stdout_bytes + counted > watch->request->output_bytes;
+    return watch->output.stdout_bytes + counted + watch->written_bytes > watch->request->output_bytes;
 }
 
 /* A program may close stdout to tell its peer that no more is coming, and go on reading. */
 static void pass_on_closed_stdout(struct watch *watch) {
     char path[32];
     struct stat status;
-    snprintf(path, sizeof path, "%d/fd/1", watch->tally.leader);
+    snprintf(path, sizeof path, "%d/fd/1", watch->counts.leader);
     bool closed = fstatat(setup.proc, path, &status, AT_SYMLINK_NOFOLLOW);
     if (closed && watch->stdout_was_closed) { /* seen only once, it may be exiting */
         close(watch->peer_out);
@@ -191,9 +196,9 @@ static void pass_on_closed_stdout(struct watch *watch) {
 
 static enum stop sample(struct watch *watch, uint64_t now) {
     const struct request *limits = watch->request;
-    struct usage usage = measure(watch->tally.leader, watch->tally.forked,
+    struct usage usage = measure(watch->counts.leader, watch->counts.forked,
                                  setup.building ? limits->memory_kib : watch->resident_kib);
-    uint64_t together_kib = usage.private_kib + usage.mapped_kib + watch->tally.shared_kib;
+    uint64_t together_kib = usage.private_kib + usage.mapped_kib + watch->counts.shared_kib;
     watch->resident_kib = MAX(watch->resident_kib, MAX(usage.peak_kib, together_kib));
     note_files(watch, usage.file_kib);
     if (watch->peer_out >= 0 && limits->flags & MAY_HANG_UP) pass_on_closed_stdout(watch);
@@ -224,7 +229,8 @@ static enum stop follow(struct watch *watch) {
         now = now_us();
         if (events[0].revents && leader_ended(watch)) return NOT_STOPPED;
         if (events[1].revents) return CANCELLED;
-        if (events[2].revents & POLLIN) answer_system_call(listener, &watch->tally);
+        if (events[2].revents & POLLIN)
+            answer_system_call(listener, &watch->counts, watch->request->flags & READ_ONLY_SCRATCH);
         if ((events[3].revents || events[4].revents) && pump_output(&watch->output) < BULK_BYTES)
             nap_ends_us = now + NAP_US;
         if (output_exceeded(watch) || watch->output.error) return OUTPUT;
@@ -240,13 +246,13 @@ static enum stop follow(struct watch *watch) {
 }
 
 static void end_all(struct watch *watch) {
-    PRIVILEGED(kill, -watch->tally.leader, SIGKILL);
-    if (setup.walls != NONE) {
+    PRIVILEGED(kill, -watch->counts.leader, SIGKILL);
+    if (setup.isolation != NONE) {
         while (reap(watch, -1, 0)) continue;
         return;
     }
-    PRIVILEGED(kill, watch->tally.leader, SIGKILL);
-    reap(watch, watch->tally.leader, 0);
+    PRIVILEGED(kill, watch->counts.leader, SIGKILL);
+    reap(watch, watch->counts.leader, 0);
     for (;;) {
         errno = 0;
         while (reap(watch, -1, WNOHANG)) continue;
@@ -260,12 +266,13 @@ void run(const struct request *request, char **arguments, char **environment, in
     struct launch launch = {.request = request, .arguments = arguments, .environment = environment};
     struct watch watch = {
         .request = request,
-        .tally = {.forked = setup.walls == NONE, .tasks = 1},
+        .counts = {.forked = setup.isolation == NONE, .tasks = 1},
         .output = {.stdout_pipe = -1, .spool = -1},
         .peer_in = out < 0 ? -1 : in,
         .peer_out = out,
         .seeded_kib = request->flags & KEEP_SCRATCH ? scratch_kib() : 0,
     };
+    if (request->flags & COUNT_FILES) mark_files_unwritten();
     cap_scratch(watch.seeded_kib + request->memory_kib + SLACK_KIB,
                 request->flags & READ_ONLY_SCRATCH);
     forget_processes();

@@ -5,10 +5,11 @@
 #include <sys/statfs.h>
 
 enum { MAX_DEPTH = 32 };
-static const uint64_t UNMEASURABLE_KIB = 1ULL << 40;
+static const uint64_t UNMEASURABLE = 1ULL << 40;
+static const struct timespec EPOCH[2];
 
 DIR *open_listing(int parent, const char *name) {
-    int folder = openat(parent, name, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    int folder = PRIVILEGED(openat, parent, (long)name, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     return folder < 0 ? NULL : fdopendir(folder);
 }
 
@@ -22,7 +23,7 @@ struct dirent *next_entry(DIR *listing) {
 void cap_scratch(uint64_t kib, bool read_only) {
     static uint64_t current_kib, current_flags;
     uint64_t flags = MS_REMOUNT | MS_NOSUID | MS_NODEV | (read_only ? MS_RDONLY : 0);
-    if (setup.walls != NAMESPACES || (kib == current_kib && flags == current_flags)) return;
+    if (setup.isolation != NAMESPACES || (kib == current_kib && flags == current_flags)) return;
     char options[96];
     snprintf(options, sizeof options, "size=%lluk,nr_inodes=%d", (unsigned long long)kib,
              MAX_SCRATCH_FILES);
@@ -37,27 +38,53 @@ bool scratch_touched(void) {
     return setup.building || fstat(setup.scratch, &status) || status.st_mtime != 0;
 }
 
-static uint64_t folder_kib(int parent, const char *name, int depth, unsigned *files) {
-    if (depth > MAX_DEPTH) return UNMEASURABLE_KIB;
+typedef uint64_t file_figure(int folder, const char *name, const struct stat *status);
+
+static uint64_t sum_files(file_figure *figure, int parent, const char *name, int depth,
+                          unsigned *files) {
+    if (depth > MAX_DEPTH) return UNMEASURABLE;
     DIR *listing = open_listing(parent, name);
-    if (!listing) return errno == EACCES ? UNMEASURABLE_KIB : 0;
-    uint64_t kib = 0;
-    for (struct dirent *entry; kib < UNMEASURABLE_KIB && (entry = next_entry(listing));) {
+    if (!listing) return errno == EACCES ? UNMEASURABLE : 0;
+    uint64_t sum = 0;
+    for (struct dirent *entry; sum < UNMEASURABLE && (entry = next_entry(listing));) {
         struct stat status;
-        if (++*files > MAX_SCRATCH_FILES) kib += UNMEASURABLE_KIB;
+        if (++*files > MAX_SCRATCH_FILES) sum += UNMEASURABLE;
         else if (fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW))
-            kib += errno == EACCES ? UNMEASURABLE_KIB : 0;
+            sum += errno == EACCES ? UNMEASURABLE : 0;
         else if (S_ISDIR(status.st_mode))
-            kib += folder_kib(dirfd(listing), entry->d_name, depth + 1, files);
-        else kib += status.st_blocks / 2;
+            sum += sum_files(figure, dirfd(listing), entry->d_name, depth + 1, files);
+        else sum += figure(dirfd(listing), entry->d_name, &status);
     }
     closedir(listing);
-    return kib;
+    return sum;
 }
 
+static uint64_t sum_scratch(file_figure *figure) {
+    return scratch_touched() ? sum_files(figure, setup.scratch, ".", 0, &(unsigned){0}) : 0;
+}
+
+#define FILE_FIGURE(function) \
+    static uint64_t function(__attribute__((unused)) int folder, \
+                             __attribute__((unused)) const char *name, const struct stat *status)
+
+FILE_FIGURE(stored_kib) { return status->st_blocks / 2; }
+
+FILE_FIGURE(size_if_written) {
+    return S_ISREG(status->st_mode) && status->st_mtime ? status->st_size : 0;
+}
+
+FILE_FIGURE(zero_time) {
+    if (S_ISREG(status->st_mode)) PRIVILEGED(utimensat, folder, (long)name, (long)EPOCH);
+    return 0;
+}
+
+/* Files that the judge put there count as written only once the run has changed them. */
+void mark_files_unwritten(void) { sum_scratch(zero_time); }
+
+uint64_t written_bytes(void) { return sum_scratch(size_if_written); }
+
 uint64_t scratch_kib(void) {
-    if (setup.walls != NAMESPACES)
-        return scratch_touched() ? folder_kib(setup.scratch, ".", 0, &(unsigned){0}) : 0;
+    if (setup.isolation != NAMESPACES) return sum_scratch(stored_kib);
     struct statfs status;
     must(fstatfs(setup.scratch, &status), "measure the scratch folder");
     return (status.f_blocks - status.f_bfree) * status.f_bsize / 1024;
@@ -72,13 +99,13 @@ static bool remove_entries(int top, int parent, const char *name, int depth) {
     int folder = dirfd(listing);
     for (struct dirent *entry; (entry = next_entry(listing));) {
         const char *child = entry->d_name;
-        if (!unlinkat(folder, child, 0)) {
+        if (!PRIVILEGED(unlinkat, folder, (long)child, 0)) {
             progress = true;
         } else if (errno == EISDIR) {
             PRIVILEGED(fchmodat, folder, (long)child, 0700);
             if (depth < MAX_DEPTH) {
                 progress |= remove_entries(top, folder, child, depth + 1);
-                progress |= !unlinkat(folder, child, AT_REMOVEDIR);
+                progress |= !PRIVILEGED(unlinkat, folder, (long)child, AT_REMOVEDIR);
             } else {
                 char moved[32];
                 snprintf(moved, sizeof moved, "%u.deep", moved_count++);
@@ -101,6 +128,5 @@ void clear_scratch(void) {
     DIR *listing = open_listing(setup.scratch, ".");
     if (!listing || next_entry(listing)) errno = ENOTEMPTY, fail("clear the scratch folder");
     closedir(listing);
-    struct timespec epoch[2] = {{0}};
-    must(PRIVILEGED(utimensat, setup.scratch, 0, (long)epoch), "clear the scratch folder");
+    must(PRIVILEGED(utimensat, setup.scratch, 0, (long)EPOCH), "clear the scratch folder");
 }

@@ -1,6 +1,6 @@
 /* The supervisor runs one program at a time for the judge and reports what the run cost.
  *
- * It sets its walls up once and each run inherits them, so a run costs little more than a
+ * It sets the isolation up once and each run inherits it, so a run costs little more than a
  * vfork and an exec. docs/sandbox.md gives the reasoning; protocol.py mirrors the messages. */
 #pragma once
 #define _GNU_SOURCE
@@ -26,7 +26,9 @@
 enum { JUDGE_SOCKET = 0, MAX_SCRATCH_FILES = 4096, MAX_WATCHED_PROCESSES = 8 };
 
 enum operation { RUN, OPEN_SCRATCH, CLEAR_SCRATCH };
-enum request_flag { KEEP_SCRATCH = 1, COUNT_STDERR = 2, READ_ONLY_SCRATCH = 4, MAY_HANG_UP = 8 };
+enum request_flag {
+    KEEP_SCRATCH = 1, COUNT_STDERR = 2, READ_ONLY_SCRATCH = 4, MAY_HANG_UP = 8, COUNT_FILES = 16
+};
 enum stop { NOT_STOPPED, CPU, WALL, IDLE, MEMORY, OUTPUT, CANCELLED };
 
 /* Followed by the arguments and the environment, each string ending in a zero byte. */
@@ -42,22 +44,51 @@ struct reply {
     uint64_t cpu_us, wall_us, asleep_us, ended_us, memory_kib, stdout_bytes;
 };
 
-/* main.c */
-enum walls { NONE, LANDLOCK, NAMESPACES };
+/* Each file below uses only those above it, and main.c uses them all. */
+
+/* setup.c */
+enum isolation { NONE, LANDLOCK, NAMESPACES };
 extern struct setup {
-    enum walls walls;
-    bool building; /* compilers get a few things that submissions do not */
-    bool child_signals; /* runs may handle SIGCHLD, and so ignore it: see seen_cpu_us */
-    char **view;   /* triples of kind, path and link target; see view.py */
+    enum isolation isolation;
+    bool building;      /* compilers get a few things that submissions do not */
+    bool child_signals; /* runs may do anything with SIGCHLD, and so ignore it */
+    bool few_children;  /* no more than seen_cpu_us can follow */
+    char **view;        /* triples of kind, path and link target; see view.py */
     int proc, program, scratch; /* folders */
 } setup;
+extern uint64_t pass;
+/* A system call that the filter lets through for the supervisor alone. Once the filter is on, the
+ * supervisor must make in this way any call that the filter would hand to it. */
+#define PRIVILEGED(name, ...) privileged(SYS_##name, (long[5]){__VA_ARGS__})
+long privileged(long number, const long arguments[5]);
+
+/* protocol.c */
+const struct request *receive_request(int files[2]);
+void send_reply(struct reply *reply, const void *text, size_t length, int *files, int count);
 _Noreturn void fail(const char *step);
 long must(long result, const char *step);
-void send_reply(struct reply *reply, const void *text, size_t length, int *files, int count);
 
-/* run.c */
-void prepare_runs(void);
-void run(const struct request *request, char **arguments, char **environment, int in, int out);
+/* filter.c */
+int install_filter(void);
+
+/* namespaces.c */
+void enter_namespaces(void);
+void restart_process_numbers(void);
+
+/* landlock.c */
+void prepare_landlock(void);
+int enter_landlock(bool read_only);
+
+/* scratch.c */
+void cap_scratch(uint64_t kib, bool read_only);
+bool scratch_touched(void);
+uint64_t scratch_kib(void);
+void mark_files_unwritten(void);
+uint64_t written_bytes(void);
+void clear_scratch(void);
+void empty_folder(int folder);
+DIR *open_listing(int parent, const char *name);
+struct dirent *next_entry(DIR *listing);
 
 /* output.c */
 enum { HELD_STDOUT = 1 << 16, HELD_STDERR = 1 << 15 };
@@ -78,36 +109,23 @@ struct usage measure(pid_t leader, bool forked, uint64_t exact_above_kib);
 uint64_t seen_cpu_us(void);
 void forget_processes(void);
 void kill_adopted_children(void);
+ssize_t read_memory(pid_t task, uint64_t address, void *copy, size_t length);
 
-/* filter.c */
-extern uint64_t pass;
-int install_filter(void);
-/* A system call that the filter lets through for the supervisor alone. */
-#define PRIVILEGED(name, ...) privileged(SYS_##name, (long[5]){__VA_ARGS__})
-long privileged(long number, const long arguments[5]);
+/* temporary.c */
+struct seccomp_notif;
+struct seccomp_notif_resp;
+bool redirect_temporary_file(int listener, const struct seccomp_notif *call, bool read_only,
+                             struct seccomp_notif_resp *answer);
 
-/* referee.c */
-struct tally {
+/* intercept.c */
+struct counts {
     pid_t leader;
-    bool forked;
+    bool forked, cloned; /* it has made a process; a process or a thread */
     unsigned tasks, children, pipes, socket_pairs;
     uint64_t shared_kib;
 };
-void answer_system_call(int listener, struct tally *tally);
+void answer_system_call(int listener, struct counts *counts, bool read_only);
 
-/* namespaces.c */
-void enter_namespaces(void);
-void restart_process_numbers(void);
-
-/* landlock.c */
-void prepare_landlock(void);
-int enter_landlock(bool read_only);
-
-/* scratch.c */
-void cap_scratch(uint64_t kib, bool read_only);
-bool scratch_touched(void);
-uint64_t scratch_kib(void);
-void clear_scratch(void);
-void empty_folder(int folder);
-DIR *open_listing(int parent, const char *name);
-struct dirent *next_entry(DIR *listing);
+/* run.c */
+void prepare_runs(void);
+void run(const struct request *request, char **arguments, char **environment, int in, int out);

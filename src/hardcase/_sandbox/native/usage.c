@@ -9,7 +9,7 @@ static char text[8192];
 static bool read_proc(pid_t task, const char *name) {
     char path[64];
     snprintf(path, sizeof path, "%d/%s", task, name);
-    int file = openat(setup.proc, path, O_RDONLY | O_CLOEXEC);
+    int file = PRIVILEGED(openat, setup.proc, (long)path, O_RDONLY | O_CLOEXEC);
     ssize_t length = file < 0 ? -1 : read(file, text, sizeof text - 1);
     if (file >= 0) close(file);
     text[MAX(length, 0)] = '\0';
@@ -20,6 +20,17 @@ static DIR *list_proc(pid_t process, const char *name) {
     char path[64];
     snprintf(path, sizeof path, "%d/%s", process, name);
     return open_listing(setup.proc, path);
+}
+
+/* It may stop short, at the end of what is mapped. */
+ssize_t read_memory(pid_t task, uint64_t address, void *copy, size_t length) {
+    char path[32];
+    snprintf(path, sizeof path, "%d/mem", task);
+    int file = PRIVILEGED(openat, setup.proc, (long)path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) return -1;
+    ssize_t copied = pread(file, copy, length, address);
+    close(file);
+    return copied;
 }
 
 static uint64_t field(const char *label) {
@@ -43,7 +54,18 @@ static bool read_task(pid_t id, struct task *task) {
                             &task->ticks[2], &task->ticks[3], &task->threads) == 7;
 }
 
-static bool is_awake(const struct task *task) { return task->state == 'R'; }
+/* Waiting for the disk is not the program's choice. But a parent that waits for its vfork child
+ * shows the same state. `folder` is "." or a thread's, within the process's entry. */
+static bool is_awake(pid_t process, const char *folder, char state) {
+    if (state != 'D') return state == 'R';
+    char name[48];
+    snprintf(name, sizeof name, "%s/syscall", folder);
+    int call = read_proc(process, name) ? atoi(text) : -1;
+#ifdef SYS_vfork
+    if (call == SYS_vfork) return false;
+#endif
+    return call != SYS_clone;
+}
 
 /* Also returns a live thread: once the first has exited, its entry shows no memory. */
 static pid_t look_at_threads(pid_t process, struct usage *usage) {
@@ -51,12 +73,13 @@ static pid_t look_at_threads(pid_t process, struct usage *usage) {
     DIR *threads = list_proc(process, "task");
     if (!threads) return live;
     for (struct dirent *entry; (entry = next_entry(threads));) {
-        char name[32];
-        snprintf(name, sizeof name, "task/%d/stat", atoi(entry->d_name));
+        char folder[24], name[32];
+        snprintf(folder, sizeof folder, "task/%d", atoi(entry->d_name));
+        snprintf(name, sizeof name, "%s/stat", folder);
         const char *fields = read_proc(process, name) ? strrchr(text, ')') : NULL;
-        struct task thread = {.state = fields ? fields[2] : 'Z'};
-        if (thread.state != 'Z') live = atoi(entry->d_name);
-        if (is_awake(&thread)) {
+        char state = fields ? fields[2] : 'Z';
+        if (state != 'Z') live = atoi(entry->d_name);
+        if (is_awake(process, folder, state)) {
             usage->awake = true;
             break;
         }
@@ -108,9 +131,10 @@ static void add_process(pid_t process, bool exact, struct usage *usage) {
     usage->cpu_us += (own_ticks + task.ticks[2] + task.ticks[3]) * tick_us;
     note_cpu(process, own_ticks * tick_us);
     usage->tasks += task.threads;
-    usage->awake |= is_awake(&task);
-    pid_t live = task.threads > 1 && !is_awake(&task) ? look_at_threads(process, usage) : process;
-    if (setup.walls == LANDLOCK) usage->file_kib += deleted_files_kib(process, live);
+    bool awake = is_awake(process, ".", task.state);
+    usage->awake |= awake;
+    pid_t live = task.threads > 1 && !awake ? look_at_threads(process, usage) : process;
+    if (setup.isolation == LANDLOCK) usage->file_kib += deleted_files_kib(process, live);
 
     /* Between vfork and exec a child's memory is its parent's, and counted there. */
     if (exact && !PRIVILEGED(kcmp, process, task.parent, KCMP_ADDRESS_SPACE)) return;
