@@ -105,12 +105,12 @@ def tidied(chunks: Iterable[bytes]) -> Iterator[bytes]:
     rest = iter(chunks)
     first = next(rest, b"")
     whole: Iterator[bytes]
-    if encoding := wide_encoding(first):
-        whole = map(str.encode, codecs.iterdecode(chain([first], rest), encoding, "replace"))
-    elif b"\0" in first:
+    if (encoding := text_encoding(first)) is None:
         return chain([first], rest)
-    else:
+    if encoding == "utf-8-sig":
         whole = chain([first.removeprefix(codecs.BOM_UTF8)], rest)
+    else:
+        whole = map(str.encode, codecs.iterdecode(chain([first], rest), encoding, "replace"))
     return _with_line_feeds(whole)
 
 
@@ -133,16 +133,16 @@ def _with_line_feeds(chunks: Iterator[bytes]) -> Iterator[bytes]:
         yield b"\n"
 
 
-def wide_encoding(head: bytes) -> str | None:
-    """Return the codec if content that starts with `head` is UTF-16 or UTF-32."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in head[:2] and len(head) % 2 == 0:  # no mark, but perhaps text all the same
-        codec = "utf-16-be" if head[0] == 0 else "utf-16-le"
-        text = head[:256].decode(codec, "replace")
-        ascii_chars = len(text.encode("ascii", "ignore"))
-        if "".join(text.split()).isprintable() and 2 * ascii_chars > len(text):
-            return codec
-    return None
+def text_encoding(head: bytes) -> str | None:
+    """The form of Unicode of content that starts with `head`, or None for binary data."""
+    if b"\0" not in head and not head.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return "utf-8-sig"
+    import json
+
+    encoding = json.detect_encoding(head)
+    if encoding in ("utf-16", "utf-32"):  # it has a byte-order mark
+        return encoding
+    # Numbers stored in binary have zero bytes too, and must reach a program unchanged.
+    text = "".join(head[:256].decode(encoding, "replace").split())
+    is_text = text.isprintable() and 2 * len(text.encode("ascii", "ignore")) > len(text)
+    return encoding if is_text and not encoding.startswith("utf-8") else None

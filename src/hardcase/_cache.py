@@ -190,8 +190,8 @@ def _evict(path: Path) -> bool:
         if not _try_lock(entry._lock) or not os.path.samestat(os.fstat(entry._lock), path.stat()):
             return False
         # Renamed first, so that a half-removed entry is never found.
-        doomed = path.rename(path.with_name(f"{path.name[:32]}.{os.urandom(4).hex()}.evicted"))
+        renamed = path.rename(path.with_name(f"{path.name[:32]}.{os.urandom(4).hex()}.evicted"))
     except OSError:
         return False
-    shutil.rmtree(doomed, ignore_errors=True)
+    shutil.rmtree(renamed, ignore_errors=True)
     return True

@@ -3,9 +3,16 @@
 import subprocess
 
 import pytest
+from msgspec.structs import replace
 from support import graded, needs, write_tree
 
 from hardcase import Judge, UsageError, problem_from_tests
+from hardcase._blob import EMPTY, MemoryBlob
+from hardcase._judging.grade import GradeOptions, grade
+from hardcase._problem.model import Source
+from hardcase._problem.source import source_from_text
+from hardcase._sandbox.facts import RunLimits
+from hardcase._workflows.batch.intake.programs import SourceFile, find_programs
 
 SUM = problem_from_tests([("1 2", "3")], time_limit_s=5)
 COMMENTED = {
@@ -206,3 +213,86 @@ def test_node_loses_no_output_by_exiting_early(engine):
 )
 def test_a_hostile_java_source_is_just_a_compile_error(engine, code):
     assert graded(engine, "java", code).verdict == "CE"
+
+
+@pytest.mark.parametrize(
+    ("language", "encoding", "code", "reading"),
+    [
+        ("python", "gbk", 'print("是的")', "read as Windows-1252"),
+        # The second byte of this letter is a backslash, which joins the next line to the comment.
+        ("c", "shift_jis", 'int main() { // 能\nputs("是的");\n}', "compiled as they are"),
+    ],
+)
+def test_a_legacy_encoding_is_named_or_warned_of(engine, language, encoding, code, reading):
+    problem = problem_from_tests([("", "是的")])
+    source = source_from_text(code.encode(encoding), language=language)
+    result = grade(engine, problem, source, GradeOptions(diagnose=True))
+    assert result.verdict == "WA"
+    assert reading in result.warnings[0]
+    assert "--source-encoding" in result.warnings[0]
+    assert grade(engine, problem, replace(source, encoding=encoding)).verdict == "AC"
+    for wrong in ("ascii", "no-such-codec"):
+        with pytest.raises(UsageError, match=f"cannot read main as {wrong}"):
+            grade(engine, problem, replace(source, encoding=wrong))
+
+
+def test_c_in_the_old_style_builds(engine):
+    code = 'f(int a) { if (a < 0) return; return a; }\nmain() { printf("%d", f(3)); }'
+    assert graded(engine, "c", code).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "code"),
+    [
+        ("java", "a.java", "public class B { public static void main(String[] a) { %s } }"),
+        ("python", "random.py", "import random\nprint(random.randint(3, 3))"),
+    ],
+)
+def test_an_included_data_file_does_not_stop_the_renaming(engine, language, name, code):
+    needs(language)
+    problem = replace(SUM, includes={"*": {"words.txt": b"word"}})
+    source = Source(name, {name: code.replace("%s", "System.out.print(3);").encode()})
+    assert grade(engine, problem, source).verdict == "AC"
+
+
+def test_a_tests_own_module_replaces_the_included_one(engine):
+    cases = [
+        replace(SUM.cases[0], name=k, answer=MemoryBlob(k.encode()), files=files)
+        for k, files in (("3", {"params.py": MemoryBlob(b"K = 3")}), ("0", {}))
+    ]
+    problem = replace(SUM, cases=tuple(cases), includes={"python": {"params.py": b"K = 0"}})
+    result = graded(engine, "python", "from params import K\nprint(K)", problem=problem)
+    assert result.verdict == "AC", result
+
+
+def test_a_script_finds_its_own_files_in_its_working_folder(engine):
+    files = {"run": b"#!/bin/sh\nexec python3 v.py", "v.py": b"raise SystemExit(42)"}
+    program = engine.build_helper(Source("validator", files))
+    assert engine.run(program, EMPTY, RunLimits(5, 256, 100)).exit_code == 42
+
+
+def test_a_folder_of_tests_is_not_taken_for_a_program(api, tmp_path):
+    with pytest.raises(UsageError, match="holds tests and no program"):
+        api.grade(SUM, write_tree(tmp_path, {"1.in": "1 2", "1.ans": "3"}))
+
+
+@pytest.mark.parametrize(("code", "builds"), [("int x = oops;", 0), ('#include "absent.h"', 2)])
+def test_a_failed_build_is_cached_unless_something_was_missing(engine, monkeypatch, code, builds):
+    first = graded(engine, "c", code)
+    runs, run = [], engine.sandbox.run
+    monkeypatch.setattr(engine.sandbox, "run", lambda *args: runs.append(1) or run(*args))
+    again = graded(engine, "c", code)
+    assert (again.verdict, again.compiler_output) == ("CE", first.compiler_output)
+    assert min(len(runs), 2) == builds
+
+
+def test_a_students_class_may_be_named_like_a_test():
+    def programs(**files):
+        sources = [SourceFile(f"{n}.java", n, code.encode(), "java") for n, code in files.items()]
+        return [[file.path[:-5] for file in each.members] for each in find_programs(sources)]
+
+    main, add = "void main() { %s }", "int add(int a) { return a; }"
+    assert programs(Main=main % "PrimeTest.add(1);", PrimeTest=add) == [["Main", "PrimeTest"]]
+    assert programs(Adder=add, AdderTest=main % "Adder.add(1);") == [["AdderTest", "Adder"]]
+    assert programs(Main=main % "add(1); /* see MainTest */", MainTest=add) == [["Main"]]
+    assert programs(Main=main % "", MainTest=main % "") == [["Main"]]

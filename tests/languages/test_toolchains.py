@@ -2,10 +2,16 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from support import needs, write_tree
 
+from hardcase._programs import languages
+from hardcase._programs.language import Dialect
+from hardcase._programs.language_file import parse_languages
+
+VERSION_1 = Path(__file__).with_name("version-1-languages.yaml")
 TESTS = {"t/1.in": "1 2\n", "t/1.ans": "3\n"}
 PRINTS_N = '#include <stdio.h>\nint main(void) { printf("%d", N); }'
 
@@ -90,6 +96,9 @@ def test_a_user_adds_a_language(grade):
         ("shell: {extensions: sh, tool: sh}", "needs `run:`"),
         ("c: {build: '{tool} {file}'}", "did you mean files"),
         ("c: {out_of_memory: '('}", "regular expression"),
+        ("c: {time_factor: 0}", "time_factor: Expected `float` >= 0.1"),
+        ("c: {retries: {when: x}}", "missing required field `with`"),
+        ("c: {starts_from: method}", "starts_from: Invalid enum value"),
     ],
 )
 def test_a_faulty_entry_is_pointed_at(grade, entry, complaint):
@@ -108,3 +117,35 @@ def test_doctor_names_the_sandbox_and_tells_missing_from_broken(judge, tmp_path,
     text = judge("doctor", env={"PATH": tmp_path, "HARDCASE_BACKEND": "psutil"}).stdout
     assert "sandbox: none" in text
     assert "read the answers" in text
+
+
+def test_a_build_may_have_several_steps(grade):
+    steps = "['{tool} -c {files} -o a.o', '{tool} a.o -o main']"
+    entry = f"c: {{build_steps: {steps}}}"
+    assert grade("a.c", PRINTS_N.replace("N", "3"), entry).json["verdict"] == "AC"
+    assert "absent" in grade("a.c", "int absent(); int main() { absent(); }", entry).stdout
+
+
+def test_a_languages_file_of_the_first_release_means_the_same():
+    files = [Path(languages.__file__).with_name("languages.yaml"), VERSION_1]
+    found = parse_languages((str(path), path.read_bytes()) for path in files).languages
+    assert found["cpp"].dialects == (Dialect(("-std=c++17",)),)
+    assert found["cpp"].precompile is found["go"].library_cache is found["go"].locate is None
+    assert found["c"].build_steps == (("{tool}", "{lenient}", "{files}", "-o", "main"),)
+    assert found["c"].choices["link"] in ((), ((),))
+    assert found["c"].retries[0].changes == {"link": ("-no-pie",)}
+    environment = found["python"].environment
+    assert (environment["PYTHONPATH"], environment["PYTHONHASHSEED"]) == ("", "0")
+    assert (found["python"].utf8, found["kt"].extra_memory) == (False, 1000)
+    # Languages that were built in later take nothing from the user's own.
+    assert (found["perl"].lookalikes, found["perl"].extra_memory) == ({}, 0)
+    assert next(each.id for each in found.values() if each.owns("a.kt")) == "kt"
+
+
+def test_jvm_in_a_file_of_the_first_release_starts_from_the_class(judge, tmp_path):
+    needs("java")
+    code = "package p; public class Q { public static void main(String[] a) { %s } }"
+    write_tree(tmp_path, TESTS | {"a.java": code % "System.out.print(3);"})
+    env = {"HARDCASE_LANGUAGES": VERSION_1}
+    done = judge("grade", "t", "a.java", "--language", "ownjava", "--json", cwd=tmp_path, env=env)
+    assert (done.json["verdict"], done.json["language"]) == ("AC", "ownjava")

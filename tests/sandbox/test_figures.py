@@ -234,7 +234,10 @@ def test_a_program_may_wait_for_its_child_with_a_signal_handler(any_engine):
         ('fwrite(zeros, 1, 900, fopen("new", "w"));', None),
         ('fwrite(zeros, 1, 900, fopen("new", "w")); fwrite(zeros, 1, 200, stdout);', "output"),
         ('fputc(1, fopen("given", "a"));', "output"),
-        ('for (FILE *file = fopen("new", "w");; usleep(100)) fputc(1, file), fflush(file);', "output"),
+        (
+            'for (FILE *file = fopen("new", "w");; usleep(100)) fputc(1, file), fflush(file);',
+            "output",
+        ),
     ],
     ids=["within", "together with stdout", "a changed file", "endless"],
 )

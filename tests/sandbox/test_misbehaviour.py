@@ -53,7 +53,12 @@ ATTEMPTS = {
 # Some kernels and containers forbid these to everyone.
 NOT_EVERYWHERE = {"foreign ABI", "new namespace", "open the parent's memory", "trace"}
 # A compiler needs to see its children end, and to talk to more of them.
-OPEN_TO_COMPILERS = {"CPU in ignored children", "CPU in unwaited children", "memory in sockets", "memory in pipes"}
+OPEN_TO_COMPILERS = {
+    "CPU in ignored children",
+    "CPU in unwaited children",
+    "memory in sockets",
+    "memory in pipes",
+}
 
 
 @pytest.fixture(scope="module", params=["own user", "ordinary user"])

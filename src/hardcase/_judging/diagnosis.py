@@ -11,6 +11,8 @@ from msgspec.structs import replace
 from hardcase._blob import Blob
 from hardcase._judging.results import Result, Verdict
 from hardcase._problem.model import Case, Problem, Source
+from hardcase._programs.advice import setup_warnings
+from hardcase._programs.languages import language_of
 from hardcase._text import decode, visible
 
 _HEAD_BYTES = 1 << 20
@@ -52,7 +54,8 @@ def diagnosed(problem: Problem, source: Source, result: Result) -> Result:
         else None,
         decode(case.answer.read(_HEAD_BYTES)) if case and problem.accepts_its_answers else None,
     )
-    warnings = result.warnings
+    messages = failed.message if failed else result.compiler_output
+    warnings = result.warnings + setup_warnings(source, language_of(source), messages)
     if case and result.verdict in (Verdict.WA, Verdict.RTE):
         warnings += tuple(_faults_of_test(case))
     return replace(result, likely_cause=cause, warnings=warnings)

@@ -15,10 +15,10 @@ from hardcase._judging.cores import default_jobs
 from hardcase._judging.parallel import Item, Outcome
 from hardcase._problem.model import Limits, Source
 from hardcase._programs import build
-from hardcase._programs.installed import Installed
 from hardcase._programs.languages import Language, language_of
 from hardcase._programs.program import Program
 from hardcase._programs.toolchain import Toolchain, stack_ceiling_mib
+from hardcase._programs.toolchains import Toolchains
 from hardcase._sandbox.facts import Files, Run, RunLimits
 from hardcase._sandbox.sandbox import Collect, Sandbox
 
@@ -27,7 +27,7 @@ _USUAL_MEMORY_MIB = _DEFAULT_LIMITS.memory_mib
 
 
 class Engine:
-    """Safe to share between threads. At most `jobs` programs run at once."""
+    """Builds and runs programs for any number of threads, at most `jobs` of them at once."""
 
     def __init__(self, jobs: int | None = None, sandbox: str = "auto") -> None:
         if jobs is not None and jobs < 1:
@@ -35,7 +35,7 @@ class Engine:
         self.jobs = jobs or default_jobs()
         self.sandbox = Sandbox(sandbox, self.jobs)
         self.isolation = self.sandbox.isolation
-        self.installed = Installed(self.sandbox)
+        self.toolchains = Toolchains(self.sandbox)
         self.warnings: tuple[str, ...] = ()
         if self.isolation == "none":
             reason = "it is switched off" if sandbox == "off" else "see `judge doctor`"
@@ -62,7 +62,7 @@ class Engine:
         self.sandbox.pool.hide(paths)
 
     def toolchain(self, language: Language) -> Toolchain:
-        return self.installed.toolchain(language)
+        return self.toolchains.get(language)
 
     def fingerprint(self, language_id: str) -> str:
         return self.toolchain(language_of(Source(language_id, {}, language_id))).fingerprint
@@ -71,11 +71,11 @@ class Engine:
         self, source: Source, limits: Limits = _DEFAULT_LIMITS, *, debug: bool = False
     ) -> Program:
         """An interpreted program is not looked at until `check_syntax`."""
-        toolchain = self.toolchain(language_of(source))
+        toolchain = self.toolchains.get(language_of(source), source.environment)
         return build.build(self.sandbox, toolchain, source, limits, debug=debug)
 
     def build_for_a_jury(self, source: Source, limits: Limits = _DEFAULT_LIMITS) -> Program:
-        toolchain = self.toolchain(language_of(source))
+        toolchain = self.toolchains.get(language_of(source), source.environment)
         return build.build_for_a_jury(self.sandbox, toolchain, source, limits)
 
     def check_syntax(self, program: Program, limits: Limits = _DEFAULT_LIMITS) -> None:
@@ -88,7 +88,7 @@ class Engine:
         from hardcase._programs import scripted
 
         if scripted.has_scripts(source):
-            program = scripted.build_scripted(self.sandbox, self.installed, source, limits)
+            program = scripted.build_scripted(self.sandbox, self.toolchains, source, limits)
         else:
             program = self.build_for_a_jury(source, limits)
         with self._helpers_lock:

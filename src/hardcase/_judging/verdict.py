@@ -21,7 +21,7 @@ _SIGNALS = {
     "SIGKILL": "killed",
 }
 # Where each runtime says why it gave up, most specific first.
-_LAST_WORDS = (
+_ERROR_LINES = (
     r"(?m)^(\S+:\d+:\d+: runtime error: .*)",
     r"(?m)^terminate called after throwing an instance of (.*(?:\n +what\(\):.*)?)",
     r"(Assertion .* failed)",
@@ -30,7 +30,7 @@ _LAST_WORDS = (
     r"(?m)^((?:panic|fatal error|fatal runtime error): .*)",
     r"(?m)^((?:\w+\.)*\w*(?:Error|Exception|Interrupt|Iteration)\b(?: \[\w+\])?(?::.*)?)$",
 )
-_MAX_WORDS_CHARS = 200
+_MAX_ERROR_CHARS = 200
 
 
 def failure(run: Run, limits: RunLimits, out_of_memory: str = "") -> tuple[Verdict, str] | None:
@@ -57,7 +57,7 @@ def failure(run: Run, limits: RunLimits, out_of_memory: str = "") -> tuple[Verdi
     stderr = decode(run.stderr)
     if out_of_memory and re.search(out_of_memory, stderr):
         return _out_of_memory(limits)
-    words = _last_words(stderr)
+    words = _error_line(stderr)
     return Verdict.RTE, f"{words} ({_ending(run, brief=True)})" if words else _ending(run)
 
 
@@ -71,7 +71,7 @@ def thread_failure(run: Run, limits: RunLimits, language: Language) -> tuple[Ver
         return None
     if language.out_of_memory and re.search(language.out_of_memory, stderr):
         return _out_of_memory(limits)
-    return Verdict.RTE, f"{_last_words(stderr) or 'an uncaught error'} (in a thread)"
+    return Verdict.RTE, f"{_error_line(stderr) or 'an uncaught error'} (in a thread)"
 
 
 def _out_of_memory(limits: RunLimits) -> tuple[Verdict, str]:
@@ -94,7 +94,7 @@ def _ending(run: Run, *, brief: bool = False) -> str:
     return name if brief else f"{_SIGNALS.get(name, 'ended by a signal')} ({name})"
 
 
-def _last_words(stderr: str) -> str:
+def _error_line(stderr: str) -> str:
     finding = re.search(r"(?m)^SUMMARY: (\w+Sanitizer: \S{1,60})", stderr)
     if finding and not re.search("(?m)^.{0,600}(Assertion|terminate called)", stderr):
         # The summary often names a line of the C library. The first of the program's own helps.
@@ -102,8 +102,8 @@ def _last_words(stderr: str) -> str:
             r"(?m)^ +#\d+ .* (?:\S{0,300}/scratch/|\./)?([^/\s]+:\d+)(?::\d+)?$", stderr
         )
         return visible(finding[1] + "".join(f" at {frame[:100]}" for frame in frames[:1]))
-    for pattern in _LAST_WORDS:
+    for pattern in _ERROR_LINES:
         if found := re.findall(pattern, stderr):
             words = " ".join(re.sub(r"\S*/(?:program|scratch)/(\./)?", "", found[-1][:600]).split())
-            return visible(words[:_MAX_WORDS_CHARS])
+            return visible(words[:_MAX_ERROR_CHARS])
     return ""

@@ -27,6 +27,9 @@ class Source(Struct, frozen=True):
     files: Mapping[str, bytes]  # by relative path with forward slashes
     language: str | None = None  # else told from the file names
     entry: str | None = None  # the main file or class, where there could be several
+    encoding: str | None = None  # of the files that are not Unicode
+    defines: tuple[str, ...] = ()  # macros, as NAME or NAME=VALUE
+    environment: str | None = None  # a folder whose interpreter and packages it runs with
 
 
 class Allowance(Struct, frozen=True):

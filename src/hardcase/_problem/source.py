@@ -6,7 +6,7 @@ import os
 import stat
 from collections.abc import Iterator
 
-from hardcase._blob import wide_encoding
+from hardcase._blob import text_encoding
 from hardcase._errors import UsageError
 from hardcase._problem.model import Source
 from hardcase._text import did_you_mean
@@ -124,9 +124,8 @@ def _binary_kind(content: bytes) -> str | None:
     for magic, kind in _BINARY_KINDS.items():
         if content.startswith(magic):
             return kind
-    if encoding := wide_encoding(content):
-        return "a binary file" if "\0" in content.decode(encoding, "replace") else None
-    return "a binary file" if b"\0" in content else None
+    encoding = text_encoding(content)
+    return None if encoding and "\0" not in content.decode(encoding, "replace") else "a binary file"
 
 
 def _is_blank(content: bytes) -> bool:

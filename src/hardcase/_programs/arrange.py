@@ -1,24 +1,27 @@
-"""Naming and re-encoding a source's files as its compiler wants them."""
+"""Naming, ordering and re-encoding a source's files as its compiler wants them."""
 
 from __future__ import annotations
 
-import os
+import codecs
 import re
 from collections.abc import Mapping
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from hardcase._blob import wide_encoding
+from hardcase._blob import text_encoding
 from hardcase._errors import UsageError
 from hardcase._problem.encoding import decode_text
 from hardcase._problem.model import Source
-from hardcase._programs import java
-from hardcase._programs.languages import Language
+from hardcase._programs.import_rules import imports_among
+from hardcase._programs.language import Language
+from hardcase._programs.start import start_of
 
-_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inc")
+_DECLARES_ENCODING = rb"(.*\n)?[ \t]*#.*coding[:=]"  # as Python and Ruby let a file do
 
 
 class Arranged(Struct, frozen=True):
+    """A source's files, ready for the compiler."""
+
     files: Mapping[str, bytes]
     units: tuple[str, ...]  # the files to give the compiler
     entry: str
@@ -27,32 +30,55 @@ class Arranged(Struct, frozen=True):
 
 
 def arrange(source: Source, language: Language) -> Arranged:
-    if len(source.files) == 1:
-        return _lone_file(*next(iter(source.files.items())), source, language)
-    files = dict(source.files)
-    if "main" in files and not any(map(language.owns, files)):
-        files[f"main{language.extensions[0]}"] = files.pop("main")
-    code = [name for name in files if language.owns(name) or name == source.entry]
+    start, given = start_of(language), source.files
+    code = [name for name in given if language.owns(name) or name == source.entry]
+    code = code or [name for name in given if name == "main" or len(given) == 1]
     if not code:
         raise UsageError(f"{source.name} has no {language.name} file")
-    for name in files:
-        if name in code or name.endswith(_HEADERS):
-            files[name] = _readable(files[name], language)
-    data = tuple(name for name in files if name not in code and not name.endswith(_HEADERS))
-    included = {
-        os.path.basename(os.fsdecode(name))
-        for content in files.values()
-        for name in re.findall(rb'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"', content)
+    texts = {
+        name: _readable(name, content, language, source.encoding)
+        for name, content in given.items()
+        if name in code or language.is_header(name)
     }
-    units = sorted(name for name in code if os.path.basename(name) not in included) or code
-    return Arranged(files, tuple(units), _entry(source, language, files, units), data)
+    includes = imports_among(language, {**given, **texts}, textual=True)
+    included = {name for each in texts for name in includes[each]}
+    lone = len(code) == 1 and "/" not in code[0] and code[0] not in included
+    names = {name: name for name in given}
+    for name in code:
+        wanted = (start.lone_name if lone else start.name_among_others)(name, texts[name])
+        if wanted not in names.values():
+            names[name] = wanted
+    files = {names[name]: texts.get(name, content) for name, content in given.items()}
+    units = sorted(names[name] for name in [name for name in code if name not in included] or code)
+    return Arranged(
+        files,
+        _imported_first(language, files, units) if len(units) > 1 else (*units,),
+        start.named_entry(source, names)
+        if source.entry
+        else start.likely_entry(source, files, units),
+        tuple(name for name in given if name not in texts),
+        code[0] if lone and "." in code[0] else "",
+    )
+
+
+def _imported_first(
+    language: Language, files: Mapping[str, bytes], units: list[str]
+) -> tuple[str, ...]:
+    """Some compilers, such as OCaml's, want a module before its users."""
+    from graphlib import CycleError, TopologicalSorter
+
+    imports = imports_among(language, {name: files[name] for name in units})
+    try:
+        return tuple(TopologicalSorter(imports).static_order())
+    except CycleError:
+        return tuple(units)
 
 
 def with_included(source: Source, language: Language, included: Mapping[str, bytes]) -> Source:
     """Add the files that a package gives every submission. A driver among them is the start."""
-    own = dict(source.files)
+    own, start = dict(source.files), start_of(language)
     if len(own) == 1 and not language.owns(name := next(iter(own))):
-        own = {_lone_name(name, own[name], language): own[name]}
+        own = {start.lone_name(name, decode_text(own[name])[0].encode()): own[name]}
     files, driver = own | dict(included), _driver(language, own, included)
     entry = driver or source.entry
     if driver and language.support:
@@ -60,89 +86,52 @@ def with_included(source: Source, language: Language, included: Mapping[str, byt
         data = {name: content for name, content in files.items() if not language.owns(name)}
         files = data | {f"code/{name}": content for name, content in files.items()}
         entry = f"code/{driver}"
-    elif not entry and len(own) == 1 and not language.jvm:
+    elif not entry and len(own) == 1 and start.entry_is_a_file:
         entry = next(iter(own))
-    return Source(source.name, files, language.id, entry)
+    return structs.replace(source, files=files, language=language.id, entry=entry)
 
 
 def _driver(
     language: Language, own: Mapping[str, bytes], included: Mapping[str, bytes]
 ) -> str | None:
-    code = [name for name in included if language.owns(name)]
-    code.sort(key=lambda name: (name.count("/"), name))
-    for main in ("main.java",) if language.jvm else language.mains:
+    code = sorted(filter(language.owns, included), key=lambda name: (name.count("/"), name))
+    for main in language.mains:
         for name in code:
             if f"/{name.lower()}".endswith(f"/{main}"):
                 return name
-    if not language.mains:
+    if not (language.mains and start_of(language).needs_main_file):
         return None  # the compiler finds the start
     # Older packages call it grader.py. It is what nothing uses, and what uses the submission.
-    files = {**own, **included}
-    inert = all(only_defines(name, content) for name, content in own.items())
+    imports = imports_among(language, {**own, **included})
+    imported = {name for names in imports.values() for name in names}
+    inert = all(map(language.only_defines, own.values()))
     for name in code:
-        uses = any(_is_imported(each, {name: included[name]}) for each in own)
-        if (uses or inert) and not (_is_imported(name, files) or only_defines(name, files[name])):
+        uses = not own.keys().isdisjoint(imports[name])
+        if (uses or inert) and not (name in imported or language.only_defines(included[name])):
             return name
     return None
 
 
-def _lone_name(name: str, content: bytes, language: Language) -> str:
-    """A fixed name, as `random.py` would import itself and Go would skip `sum_test.go`."""
-    if language.jvm and ".java" in language.extensions:
-        return f"{java.public_class(_readable(content, language)) or 'Main'}.java"
-    extension = os.path.splitext(name)[1]
-    return "main" + (extension if extension in language.extensions else language.extensions[0])
+def legacy_files(source: Source, language: Language) -> list[str]:
+    """The source files that are in no form of Unicode, and whose encoding nobody has stated."""
+    return [
+        name
+        for name, content in source.files.items()
+        if len(source.files) == 1 or language.owns(name) or language.is_header(name)
+        if not source.encoding and decode_text(content)[1]
+        if not re.match(_DECLARES_ENCODING, content)
+    ]
 
 
-def only_defines(name: str, content: bytes) -> bool:
-    """Whether a Python file plainly does nothing when it is run."""
-    defining = rb"\s|[#@)\]}]|(?:def|class|async|import|from)\b|\w+ *=[^(\n]*$|[\"']"
-    return name.endswith(".py") and not re.search(rb"(?m)^(?!%b)." % defining, content)
-
-
-def _lone_file(name: str, content: bytes, source: Source, language: Language) -> Arranged:
-    ours = _lone_name(name, content, language)
-    entry = source.entry if language.jvm and source.entry and source.entry != name else ours
-    given_name = name if "." in name else ""
-    return Arranged({ours: _readable(content, language)}, (ours,), entry, (), given_name)
-
-
-def _readable(content: bytes, language: Language) -> bytes:
-    wide = wide_encoding(content)
-    if not wide and content.isascii() and b"\r" not in content:
+def _readable(name: str, content: bytes, language: Language, encoding: str | None) -> bytes:
+    is_wide = text_encoding(content) not in (None, "utf-8-sig")
+    if not is_wide and content.isascii() and b"\r" not in content:
         return content.removesuffix(b"\x1a")
-    declared = re.match(rb"(.*\n)?[ \t]*#.*coding[:=]", content)  # Python's own way
-    if wide or (language.utf8 and not declared):
-        return decode_text(content)[0].encode()
+    declared = re.match(_DECLARES_ENCODING, content)
+    if is_wide or (not declared and (language.utf8 or encoding)):
+        try:
+            return decode_text(content, encoding)[0].encode()
+        except (LookupError, UnicodeError) as error:
+            raise UsageError(f"cannot read {name} as {encoding}: {error}") from error
     # To a C compiler, a string's bytes are whatever the file holds.
-    return content.removeprefix(b"\xef\xbb\xbf").removesuffix(b"\x1a")
-
-
-def _entry(source: Source, language: Language, files: Mapping[str, bytes], units: list[str]) -> str:
-    if source.entry:
-        named = (source.entry, source.entry + language.extensions[0])
-        if entry := next((name for name in named if name in files or language.jvm), None):
-            return entry
-        raise UsageError(f"{source.name} has no file {source.entry}")
-    uses_entry = any("{entry}" in word for word in (*language.build, *language.run))
-    if len(units) == 1 or language.jvm or not uses_entry:
-        return units[0]
-    for main in language.mains:
-        if entry := next((name for name in units if name.lower() == main), None):
-            return entry
-    roots = [name for name in units if not _is_imported(name, files)]
-    roots = [name for name in roots if not only_defines(name, files[name])] or roots
-    if len(roots) == 1:
-        return roots[0]
-    wanted = language.mains[-1] if language.mains else f"main{language.extensions[0]}"
-    raise UsageError(
-        f"cannot tell which file of {source.name} to start ({', '.join(roots or units)});"
-        f" call it {wanted}"
-    )
-
-
-def _is_imported(name: str, files: Mapping[str, bytes]) -> bool:
-    stem = re.escape(os.fsencode(os.path.splitext(os.path.basename(name))[0]))
-    mention = re.compile(rb"\b(?:import|from|require|mod)\b[^\n]*\b" + stem + rb"\b")
-    others = (content for other, content in files.items() if other != name)
-    return name.endswith("__init__.py") or any(map(mention.search, others))
+    return content.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")

@@ -1,4 +1,4 @@
-"""One build step in the sandbox, and keeping what it made."""
+"""One build step in the sandbox, and the files that it made."""
 
 from __future__ import annotations
 

@@ -1,97 +1,164 @@
-"""A problem's own program, together with the headers and modules that it uses from nearby."""
+"""Reading a program from disk, together with the headers and modules that it uses from nearby."""
 
 from __future__ import annotations
 
 import os
 import re
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from msgspec import Struct, structs
+
+from hardcase._blob import FileBlob
 from hardcase._errors import ProblemError, UsageError
-from hardcase._problem.encoding import decode_text
-from hardcase._problem.model import Source
+from hardcase._problem.model import Problem, Source
 from hardcase._problem.source import MAX_FILES, read_source
+from hardcase._programs.import_rules import imported_paths
+from hardcase._programs.language import ImportRule, Language
+from hardcase._programs.languages import language_for_file, language_named, language_of
 from hardcase._text import shown_path
 
 _LIMIT_KIB = 8192
-_C_LIKE = (".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hh", ".hpp", ".hxx", ".inc")
+
+
+class SourceOptions(Struct, frozen=True, kw_only=True):
+    """How the user builds and runs their own programs."""
+
+    defines: tuple[str, ...] = ()  # NAME or NAME=VALUE
+    include_folders: tuple[Path, ...] = ()
+    environment: Path | None = None  # a Python environment, or its interpreter
+    encoding: str | None = None
+
+
+NO_OPTIONS = SourceOptions()
+
+
+def read_submission(
+    path: str | os.PathLike[str],
+    problem: Problem | None = None,
+    *,
+    language: str | None = None,
+    options: SourceOptions = NO_OPTIONS,
+) -> Source:
+    """Read the user's own file or folder, and the code that it imports.
+
+    That code must lie in the file's folder or an include folder, and be none of the problem's.
+    """
+    limit_kib = problem.limits.source_kib if problem else _LIMIT_KIB
+    source = structs.replace(
+        read_source(path, language=language, limit_kib=limit_kib),
+        defines=options.defines,
+        environment=options.environment and os.path.abspath(options.environment),
+        encoding=options.encoding,
+    )
+    for define in options.defines:
+        if not re.fullmatch(r"[A-Za-z_]\w*(\([\w, .]*\))?(=.*)?", define):
+            raise UsageError(f"-D takes NAME or NAME=VALUE, not {define!r}")
+    for folder in options.include_folders:
+        if not folder.is_dir():
+            raise UsageError(f"-I {folder}: no such folder")
+    given = Path(os.path.abspath(path))
+    home = given if given.is_dir() else given.parent
+    libraries = [Path(os.path.abspath(folder)) for folder in options.include_folders]
+    own = language_of(source)
+
+    def admits(file: Path, rule: ImportRule) -> bool:
+        real = file.resolve()
+        in_library = any(real.is_relative_to(folder.resolve()) for folder in libraries)
+        is_code = own.owns(real.name) or own.is_header(real.name) or _also_built(own, real.name)
+        return (
+            not rule.jury_only
+            and (in_library or real.is_relative_to(home.resolve()))
+            and (is_code or (in_library and not real.suffix))  # as <atcoder/all> has none
+            and not (problem and _belongs_to(problem, real, home.resolve()))
+        )
+
+    # A pipe has no neighbours, and its folder is /dev.
+    if not given.is_file() and not given.is_dir():
+        home = Path(os.devnull)
+    return _with_imports(source, own, home, libraries, admits)
 
 
 def read_program(path: Path, *, language: str | None = None, within: Path | None = None) -> Source:
-    """Read a program and whatever it includes or imports from inside the folder `within`."""
-    name = shown_path(path)
+    """Read one of a problem's programs, and whatever it imports from inside the folder `within`."""
+    inside = (within or path.parent).resolve()
     try:
-        source = read_source(name, language=language, limit_kib=_LIMIT_KIB)
-        if path.is_dir():
+        source = read_source(shown_path(path), language=language, limit_kib=_LIMIT_KIB)
+        own = language_for_file(path.name) or language_named(language or "")
+        if path.is_dir() or own is None:
             return source
-        main = Path(os.path.abspath(path))
-        files = _gather(main, source.files[path.name], (within or path.parent).resolve())
+        home = Path(os.path.abspath(path)).parent
+        return _with_imports(
+            source, own, home, (), lambda file, _: file.resolve().is_relative_to(inside)
+        )
     except UsageError as cause:
         raise ProblemError(str(cause)) from cause
-    except OSError as cause:
-        raise ProblemError(f"cannot read {cause.filename}: {cause.strerror}") from cause
-    if len(files) == 1:
-        return source
-    base = os.path.commonpath(list(files))
-    relative = {file.relative_to(base).as_posix(): content for file, content in files.items()}
-    return Source(name, relative, language, main.relative_to(base).as_posix())
 
 
-def _gather(main: Path, content: bytes, within: Path) -> dict[Path, bytes]:
-    files = {main: content}
-    waiting = [main]
-    while waiting:
-        user = waiting.pop()
-        for candidate in _wanted_by(user, decode_text(files[user])[0], main.parent):
-            file = Path(os.path.normpath(candidate))
-            if file in files or not os.path.isfile(file):
-                continue
-            if not file.resolve().is_relative_to(within):
-                continue
-            if len(files) >= MAX_FILES or file.stat().st_size > _LIMIT_KIB << 10:
-                raise UsageError(f"{shown_path(main)} brings in too much with {shown_path(file)}")
-            files[file] = file.read_bytes()
-            waiting.append(file)
-    return files
+def _also_built(language: Language, name: str) -> bool:
+    other = language_for_file(name)
+    return other is not None and other.id in language.also_builds
 
 
-def _wanted_by(file: Path, text: str, home: Path) -> Iterator[Path]:
-    """Yield the files that `text` could mean. One too many does no harm."""
-    folder, suffix = file.parent, file.suffix.lower()
-    if suffix in _C_LIKE:
-        for name in re.findall(r'#[ \t]*include[ \t]*(?:"|<(?=\S+\.h))([^">\n]+)', text):
-            yield from (folder / name, home / name)
-    elif suffix == ".py":
-        yield from _python_modules(text, folder, home)
-    elif suffix == ".rs":
-        for name in re.findall(r"\bmod\s+(\w+)\s*;", text):
-            for parent in (folder, folder / file.stem):
-                yield from (parent / f"{name}.rs", parent / name / "mod.rs")
-    elif suffix in (".js", ".mjs", ".cjs"):
-        for name in re.findall(r"""["'](\.\.?/[^"'\n]+)["']""", text):
-            yield from (folder / name, folder / f"{name}.js")
-    elif suffix == ".java":
-        words = set(re.findall(r"\w+", text))
-        for other in sorted(folder.glob("*.java")):
-            if other.stem in words and b"void main" not in other.read_bytes():
-                yield other
-
-
-def _python_modules(text: str, folder: Path, home: Path) -> Iterator[Path]:
-    statement = (
-        r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*|[\w., \t*]+)"
+def _belongs_to(problem: Problem, file: Path, home: Path) -> bool:
+    """A folder of tests may hold the user's own code too, and then only the tests are secret."""
+    secrets = [path.resolve() for path in problem.secret_paths]
+    blobs = (b for case in problem.cases for b in (case.input, case.answer, *case.files.values()))
+    return any(file.is_relative_to(each) and not home.is_relative_to(each) for each in secrets) or (
+        any(file.is_relative_to(each) for each in secrets)
+        and any(isinstance(blob, FileBlob) and Path(blob.path).resolve() == file for blob in blobs)
     )
-    for package, listed in re.findall(statement, text):
-        names = re.findall(r"[\w.]+", listed)
-        for module in [package, *(f"{package}.{name}" for name in names)] if package else names:
-            parts = [part for part in module.split(".") if part]
-            if dots := len(package) - len(package.lstrip(".")):
-                path = folder.joinpath(*[".."] * (dots - 1))
-            elif parts and parts[0] not in sys.stdlib_module_names:
-                path = home
-            else:
-                continue
-            for part in parts:
-                yield from (path / f"{part}.py", path / part / "__init__.py")
-                path /= part
+
+
+def _with_imports(
+    source: Source,
+    language: Language,
+    home: Path,
+    libraries: Sequence[Path],
+    admits: Callable[[Path, ImportRule], bool],
+) -> Source:
+    """A library's files are placed as if they lay in `home`, where the build will find them."""
+    files = {home / name: content for name, content in source.files.items()}
+    waiting = [(place, place) for place in files]  # where each lies, and where it is placed
+    while waiting:
+        user, user_place = waiting.pop()
+        bases = {
+            "{folder}": [(user.parent, user_place.parent)],
+            "{root}": [(folder, home) for folder in (home, *libraries)],
+            "{library}": [(folder, home) for folder in libraries],
+        }
+        for rule, paths in imported_paths(language, user.name, files[user_place]):
+            found = [
+                (Path(os.path.normpath(folder / path)), Path(os.path.normpath(placed / path)))
+                for base, path in paths
+                for folder, placed in bases.get(base, ())
+                if os.path.isfile(os.path.normpath(f"{folder}/{path}"))
+            ]
+            # The first file for a place hides those of later libraries, as for a compiler.
+            for place, file in {p: f for f, p in reversed(found) if admits(f, rule)}.items():
+                if place in files and file == place:
+                    continue
+                content = _read(file, source.name, len(files))
+                if place not in files and not (
+                    rule.unless and re.search(rule.unless.encode(), content)
+                ):
+                    files[place] = content
+                    waiting.append((file, place))
+                elif files.get(place, content) != content:
+                    name = os.path.relpath(place, home)
+                    raise UsageError(f"{source.name} uses two files called {name}; rename one")
+    if len(files) == len(source.files):
+        return source
+    top = os.path.commonpath([home, *files])
+    names = {place: place.relative_to(top).as_posix() for place in files}
+    entry = names[next(iter(files))] if len(source.files) == 1 else source.entry
+    return structs.replace(source, files={names[p]: files[p] for p in files}, entry=entry)
+
+
+def _read(file: Path, program: str, count: int) -> bytes:
+    try:
+        if count >= MAX_FILES or file.stat().st_size > _LIMIT_KIB << 10:
+            raise UsageError(f"{program} brings in too much with {shown_path(file)}")
+        return file.read_bytes()
+    except OSError as cause:
+        raise UsageError(f"cannot read {file}: {cause.strerror}") from cause

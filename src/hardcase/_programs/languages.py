@@ -4,90 +4,20 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import msgspec
-from msgspec import Struct
 
 from hardcase import _cache
 from hardcase._errors import JudgeError, UsageError
 from hardcase._problem.model import Source
+from hardcase._programs.language import Catalog, extension_of
+from hardcase._programs.language import Language as Language
 from hardcase._text import did_you_mean
 from hardcase._version import __version__
 
 _BUILT_IN = os.path.join(os.path.dirname(__file__), "languages.yaml")
-
-
-class Locate(Struct, frozen=True):
-    """How to ask a version manager's shim for the real tool."""
-
-    ask: tuple[str, ...]
-    find: str = "(.+)"
-    path: str = "{answer}"
-
-
-class Precompile(Struct, frozen=True):
-    header: str
-    build: tuple[str, ...]
-    prelude: str = ""  # comes before the header, to leave parts of it out
-    unless: str = ""  # matches the sources that may need those parts
-
-
-class Dialect(Struct, frozen=True):
-    flags: tuple[str, ...]
-    unless: str = ""  # matches the sources for which it is a poor first guess
-
-
-class Retry(Struct, frozen=True):
-    when: str  # matches the compiler's message
-    changes: Mapping[str, tuple[str, ...]]  # by placeholder
-
-
-class LibraryCache(Struct, frozen=True):
-    folder: str
-    source: str
-
-
-class Language(Struct, frozen=True, kw_only=True):
-    """One entry of languages.yaml, with its commands split into words."""
-
-    id: str
-    name: str
-    extensions: tuple[str, ...]
-    tool: tuple[str, ...]
-    run: tuple[str, ...]
-    aliases: tuple[str, ...] = ()
-    install: str = ""
-    version: tuple[str, ...] = ("--version",)
-    locate: Locate | None = None
-    choices: Mapping[str, tuple[tuple[str, ...], ...]] = {}
-    dialects: tuple[Dialect, ...] = ()
-    retries: tuple[Retry, ...] = ()
-    jury_flags: tuple[str, ...] = ()
-    build: tuple[str, ...] = ()
-    debug_build: tuple[str, ...] = ()
-    check: tuple[str, ...] = ()
-    products: tuple[str, ...] = ("main",)
-    precompile: Precompile | None = None
-    library_cache: LibraryCache | None = None
-    environment: Mapping[str, str] = {}
-    support: Mapping[str, str] = {}
-    paths: tuple[str, ...] = ()
-    mains: tuple[str, ...] = ()
-    utf8: bool = False
-    jvm: bool = False
-    child_signals: bool = False
-    time_factor: float = 1.0
-    extra_memory: int = 0
-    runtime_memory: int = 0
-    out_of_memory: str = ""
-    thread_crash: str = ""
-    self_test: str = ""
-
-    def owns(self, filename: str) -> bool:
-        extension = os.path.splitext(filename)[1]
-        # By custom, .C is C++ and .c is C.
-        return (extension if extension == ".C" else extension.lower()) in self.extensions
+_TEST_EXTENSIONS = (".in", ".ans", ".out", ".a")
 
 
 def user_file() -> str:
@@ -97,7 +27,7 @@ def user_file() -> str:
 
 
 @functools.cache
-def languages() -> Mapping[str, Language]:
+def catalog() -> Catalog:
     chosen = "HARDCASE_LANGUAGES" in os.environ
     paths = [path for path in (_BUILT_IN, user_file()) if chosen or os.path.exists(path)]
     contents = []
@@ -119,18 +49,44 @@ def languages() -> Mapping[str, Language]:
         stored = _cache.remembered("languages", key, parsed)
     except JudgeError:  # listing and showing need no cache
         stored = parsed()
-    return msgspec.json.decode(stored, type=dict[str, Language])
+    return msgspec.json.decode(stored, type=Catalog)
+
+
+def languages() -> Mapping[str, Language]:
+    """By id, with the secondary ones last."""
+    return catalog().languages
+
+
+def fastest_first() -> list[Language]:
+    """In the order in which to choose among solutions. A secondary one may well not be here."""
+    return sorted(languages().values(), key=lambda each: (each.secondary, each.time_factor))
 
 
 def language_named(name: str) -> Language | None:
     name = name.strip().lower()
-    return languages().get(name) or next(
-        (each for each in languages().values() if name in (*each.aliases, each.name.lower())), None
-    )
+    found = [x for x in languages().values() if name in (x.id, *x.aliases, x.name.lower())]
+    return min(found, key=lambda each: (each.secondary, each.id != name), default=None)
 
 
-def language_for_file(filename: str) -> Language | None:
-    return next((each for each in languages().values() if each.owns(filename)), None)
+def language_for_file(filename: str, content: bytes | None = None) -> Language | None:
+    return next((each for each in languages().values() if each.owns(filename, content)), None)
+
+
+def other_language_for_file(filename: str, *, in_package: bool = False) -> str | None:
+    """The id of a language that has this extension, and that we have no way to run."""
+    others = {**catalog().other_languages}
+    if in_package:
+        others |= catalog().other_languages_in_packages
+    return next((name for name in others if extension_of(filename) in others[name]), None)
+
+
+def leading_languages(ids: Iterable[str]) -> list[str]:
+    """Of the languages of one program's files, those that could be the program's."""
+    found = {name: languages().get(name) for name in ids}
+    minor = {name for each in found.values() if each for name in each.also_builds}
+    if any(each and not each.secondary for each in found.values()):
+        minor |= {name for name, each in found.items() if each and each.secondary}
+    return [name for name in found if name not in minor]
 
 
 def unknown_language(name: str) -> str:
@@ -146,12 +102,20 @@ def language_of(source: Source) -> Language:
         raise UsageError(f"{source.name}: {unknown_language(source.language)}")
     if source.entry and (language := language_for_file(source.entry)):
         return language
-    found = {each.id: each for each in map(language_for_file, source.files) if each}
-    if "cpp" in found:
-        found.pop("c", None)
+    owners = (language_for_file(*file) for file in source.files.items())
+    found = leading_languages(each.id for each in owners if each)
     if len(found) == 1:
-        return found.popitem()[1]
-    cause = f"it mixes {' and '.join(found)}" if found else "its extension is not one that we know"
+        return languages()[found[0]]
+    if found:
+        cause = f"it mixes {' and '.join(found)}"
+    elif all(extension_of(name) in _TEST_EXTENSIONS for name in source.files):
+        raise UsageError(f"{source.name} holds tests and no program; the problem comes first")
+    elif len(source.files) > 1:
+        cause = f"none of its {len(source.files)} files is source code that we know"
+    elif named := language_for_file(next(iter(source.files), "")):
+        cause = f"it has an extension of {named.name}, and does not look like that"
+    else:
+        cause = "its extension is not one that we know"
     raise UsageError(
         f"cannot tell the language of {source.name}: {cause};"
         f" choose one with --language ({', '.join(languages())})"

@@ -1,11 +1,46 @@
 # The built-in languages. docs/languages.md explains each key, and how to add or change one.
 format: 1
+
+# We cannot run these. Knowing them lets a message name the language, where it would call a
+# program a stray file.
+other_languages: {
+  dart: .dart, elixir: [.ex, .exs], erlang: .erl, fortran: [.f90, .f95], fsharp: .fs, julia: .jl,
+  jupyter: .ipynb, lisp: .lisp, nim: .nim, prolog: [.pl, .plg], r: .r, racket: .rkt, scala: .scala,
+  scheme: .scm, swift: .swift, visualbasic: .vb, zig: .zig,
+  csharp: .cs, d: .d, haskell: [.hs, .lhs], kotlin: .kt, lua: .lua, ocaml: .ml, pascal: [.pas, .pp],
+  php: .php, ruby: .rb, typescript: .ts, perl: .pm,
+}
+# Outside a problem package these extensions mostly mean something else, as in go.mod or run.sh.
+other_languages_in_packages: {
+  ada: [.adb, .ads], algol68: .a68, apl: .apl, bash: [.sh, .bash], cobol: .cob, crystal: .cr,
+  forth: [.fth, .4th, .forth, .frt], gerbil: .ss, lisp: [.lisp, .cl], modula2: .mod, objectivec: .m,
+  odin: .odin, python2: .py2, simula: .sim, smalltalk: .st, snobol: .sno,
+}
+
 languages:
   c:
     name: C
     extensions: [.c]
     tool: [gcc, clang, cc]
     install: gcc (apt install gcc, or xcode-select --install)
+    main_function: &main '\bmain\s*\('
+    imports: &includes
+      - find: '#[ \t]*include[ \t]*"([^"\n]+)'
+        files: ["{folder}/{name}", "{root}/{name}"]
+        textual: true
+      - {find: '#[ \t]*include[ \t]*<([^>\n]+)', files: "{library}/{name}"}
+      # As for <testlib.h>. Beside a submission, a math.h must not hide the standard one.
+      - find: '#[ \t]*include[ \t]*<(?=\S+\.h)([^>\n]+)'
+        files: ["{folder}/{name}", "{root}/{name}"]
+        jury_only: true
+    define: -D{name}
+    hints: &headers
+      - when: "fatal error: '?(atcoder/\\w+)"
+        say: >-
+          <{name}> is part of the AtCoder library: unpack ac-library, and name the folder that holds
+          `atcoder` with -I or in HARDCASE_INCLUDE
+      - when: "fatal error: (?:(\\S+): No such file|'(\\S+)' file not found)"
+        say: "the header {name} was not found: put it beside the source, or name its folder with -I"
     choices:
       # A static program starts in half the time. Before glibc 2.34 it needs all of libpthread.
       link: &static
@@ -20,15 +55,20 @@ languages:
           -Wno-error=implicit-function-declaration -Wno-error=implicit-int
           -Wno-error=int-conversion -Wno-error=incompatible-pointer-types
         - ""
+      # The same goes for these, and a compiler that lacks one of them refuses its flag.
+      lenient_return: [-Wno-error=return-mismatch -Wno-error=declaration-missing-parameter-type, ""]
+      lenient_clang: [-Wno-error=return-type -Wno-error=incompatible-function-pointer-types, ""]
     dialects: [-std=gnu17, "{newest}"]
     retries:
       # A static program cannot reach past a global array of 2 GiB.
       - &dynamic {when: relocation (overflow|truncated), with: {link: ""}}
     build: >-
-      {tool} {dialect} -O2 -pipe -pthread -DONLINE_JUDGE {lenient} -I{entry_folder} {files} -o main {link} -lm
+      {tool} {dialect} -O2 -pipe -pthread -DONLINE_JUDGE {lenient} {lenient_return} {lenient_clang}
+      -I{entry_folder} {files} -o main {link} -lm
     debug_build: >-
       {tool} {dialect} -g -O1 -pthread -fsanitize=address,undefined -fno-sanitize-recover=all
-      -fno-omit-frame-pointer -DONLINE_JUDGE {lenient} -I{entry_folder} {files} -o main -lm
+      -fno-omit-frame-pointer -DONLINE_JUDGE {lenient} {lenient_return} {lenient_clang}
+      -I{entry_folder} {files} -o main -lm
     run: "{program}/main"
     # The leak checker needs ptrace, and a leak is no fault here.
     environment: &sanitizers
@@ -44,6 +84,11 @@ languages:
     extensions: [.cpp, .cc, .cxx, .c++, .C]
     tool: [g++, clang++, c++]
     install: g++ (apt install g++, or xcode-select --install)
+    also_builds: c
+    main_function: *main
+    imports: *includes
+    define: -D{name}
+    hints: *headers
     choices:
       newest: [-std=gnu++23, -std=gnu++2b, -std=gnu++2a, -std=gnu++17]
       link: *static
@@ -114,6 +159,25 @@ languages:
       ask: [-c, "import sys; print(getattr(sys, '_base_executable', sys.executable))"]
     utf8: true
     mains: [__main__.py, main.py]
+    imports: &python_imports
+      - find: >-
+          (?mx) (?:^|[;:]) [ \t]* (?: from [ \t]+ (?P<package> [\w.]+) [ \t]+ )?
+          import [ \t]+ (?P<names> \( [^)]* | [\w.,\ \t*]+ )
+        files: ["{root}/{name}.py", "{root}/{name}/__init__.py"]
+        dotted: true
+        skip: "{python_standard_modules}"
+    top_level_code: &python_code >-
+      (?m)^(?!\s|[#@)\]}]|(?:def|class|async|import|from)\b|\w+ *=[^(\n]*$|["']).
+    packages: &python_packages
+      tool: [bin/python3, bin/python]
+      folders: [lib*/py*/site-packages, lib/python3/dist-packages, local/lib/py*/dist-packages]
+      variable: HARDCASE_PACKAGES
+      paths: /etc/alternatives # by which Debian's NumPy finds BLAS
+    hints: &python_hints
+      - when: "(?m)^ModuleNotFoundError: No module named '([\\w.]+)'"
+        say: >-
+          the module {name} was not found, as a submission sees no installed packages: name an
+          environment that has it with --python-env, or a folder of your own modules with -I
     check: &python_check >-
       {tool} -c "import sys; sys.tracebacklimit = 0;
       compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')" {entry}
@@ -125,11 +189,53 @@ languages:
       PYTHONDONTWRITEBYTECODE: "1"
       PYTHONNOUSERSITE: "1"
       PYTHONPATH: "{program}/.support"
-    # So that importing an installed package fails in the same way on every back end.
+      OPENBLAS_NUM_THREADS: "1" # else NumPy spends CPU time on a thread for each core
     support: &python_support
       sitecustomize.py: |
-        import sys
+        import os, site, sys
+        # So that importing an installed package fails in the same way on every back end.
         sys.path[:] = [path for path in sys.path if not path.endswith("-packages")]
+        for folder in filter(None, os.environ.get("HARDCASE_PACKAGES", "").split(":")):
+            site.addsitedir(folder)
+        if (3, 12) <= sys.version_info < (3, 14) and sys.implementation.name == "cpython":
+            def setrecursionlimit(limit, original=sys.setrecursionlimit):
+                original(limit)
+                __import__("_c_recursion").lift_limit()
+            sys.setrecursionlimit = setrecursionlimit
+      _c_recursion.py: |
+        """Python 3.12 and 3.13 stop calls that pass through C, as lru_cache's and max's do, at a
+        fixed depth that setrecursionlimit does not raise. Here the stack is as large as memory."""
+        import sys, threading
+
+        def lift_limit():
+            lift_for_this_thread()
+            threading.setprofile(as_a_thread_starts)
+
+        def as_a_thread_starts(*event):
+            sys.setprofile(None)
+            lift_for_this_thread()
+
+        def lift_for_this_thread():
+            try:
+                import ctypes
+            except ImportError:
+                return
+            address = ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThreadState_Get", ctypes.pythonapi))()
+            state = (ctypes.c_int * 16).from_address(address)
+            # In PyThreadState, c_recursion_remaining follows py_recursion_limit.
+            limit_at = 8 if sys.version_info < (3, 13) else 12
+            if state[limit_at] == sys.getrecursionlimit():
+                state[limit_at + 1] = 1 << 30
+      multiprocessing.py: |
+        """Load the real module, and have it fork as before Python 3.14: the newer way needs a
+        Unix socket, which the sandbox refuses."""
+        import os, sys
+        sys.path.remove(os.path.dirname(__file__))
+        del sys.modules[__name__]
+        import multiprocessing
+        sys.path.insert(1, os.path.dirname(__file__))
+        if sys.platform == "linux":
+            multiprocessing.context._default_context._default_context = multiprocessing.get_context("fork")
     paths: ["{home}/lib/python3*", /usr/share/zoneinfo]
     time_factor: 5
     extra_memory: 32
@@ -147,6 +253,10 @@ languages:
     locate: *python
     utf8: true
     mains: [__main__.py, main.py]
+    imports: *python_imports
+    top_level_code: *python_code
+    packages: *python_packages
+    hints: *python_hints
     check: *python_check
     run: "{tool} {program}/{entry}"
     environment:
@@ -171,7 +281,14 @@ languages:
       find: 'java\.home = (.*)'
       path: "{answer}/bin/javac"
     utf8: true
-    jvm: true
+    starts_from: class
+    mains: main.java
+    main_function: *main
+    imports:
+      - find: '(\w+)'
+        files: "{folder}/{name}.java"
+        defined: '(?:\b(?:class|interface|enum|record)\s+|\bimport\s+javax?\.[\w.]+\.)(\w+)'
+        unless: void main
     build: >-
       {tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m
       -J-Xmx{heap_mib}m -encoding UTF-8 -proc:none -d . {files}
@@ -211,6 +328,15 @@ languages:
     locate: {ask: [--print, sysroot], path: "{answer}/bin/rustc"}
     utf8: true
     mains: [main.rs, src/main.rs]
+    main_function: *main
+    imports:
+      - find: '\bmod\s+(\w+)\s*;'
+        files:
+          - "{folder}/{name}.rs"
+          - "{folder}/{name}/mod.rs"
+          - "{folder}/{stem}/{name}.rs"
+          - "{folder}/{stem}/{name}/mod.rs"
+    define: --cfg={name}
     choices:
       link: [-C target-feature=+crt-static, ""]
       newest: [--edition=2024, --edition=2021]
@@ -235,6 +361,8 @@ languages:
     version: [version]
     locate: {ask: [env, GOROOT], path: "{answer}/bin/go"}
     utf8: true
+    main_function: *main
+    imports: []
     build: "{tool} build -p 2 -ldflags=-s -o main {files}"
     library_cache:
       folder: go-cache
@@ -275,6 +403,9 @@ languages:
     locate: {ask: [-p, process.execPath]}
     utf8: true
     mains: [main.js, index.js]
+    imports:
+      - find: &relative_path '["''](\.\.?/[^"''\n]+)["'']'
+        files: ["{folder}/{name}", "{folder}/{name}.js", "{folder}/{name}/index.js"]
     check: "{tool} --check ./{entry}"
     run: >-
       {tool} --stack-size={stack_kib} --max-old-space-size={heap_mib} --max-semi-space-size=4

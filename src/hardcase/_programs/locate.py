@@ -1,23 +1,47 @@
-"""Finding a language's real tool, behind whatever shim stands in for it."""
+"""Finding a language's real tool, behind a version manager's shim or in an environment."""
 
 from __future__ import annotations
 
+import glob
 import os
 import re
 import sys
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from hardcase._errors import ToolchainError
 from hardcase._programs.languages import Language
 from hardcase._text import decode
 
-# These stand in for a compiler that is further along PATH, and need a folder of their own.
+# These call a compiler that is further along PATH, and need a folder of their own.
 _COMPILER_WRAPPERS = ("ccache", "sccache", "distcc", "icecc")
 _ASK_TIMEOUT_S = 60
 
 
 def judge_python() -> str:
     return os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+
+
+def in_environment(language: Language, environment: str | None) -> Language:
+    """The language with the tool and the packages of a folder, such as a virtual environment."""
+    if not (environment and (packages := language.packages)):
+        return language
+    if os.path.isfile(environment):  # the tool itself, as `which` prints it
+        environment = os.path.dirname(os.path.dirname(environment))
+    tools = [f"{environment}/{tool}" for tool in packages.tool]
+    if not any(map(os.path.isfile, tools)):
+        raise ToolchainError(
+            f"{environment} is no environment of {language.name}: it has no {packages.tool[0]}"
+        )
+    found = (glob.glob(f"{glob.escape(environment)}/{each}") for each in packages.folders)
+    folders = sorted({os.path.realpath(folder) for each in found for folder in each})
+    return structs.replace(
+        language,
+        tool=tuple(tools),
+        paths=(*language.paths, *map(glob.escape, folders), *packages.paths),
+        environment={**language.environment, packages.variable: ":".join(folders)},
+    )
 
 
 def tool_on_path(language: Language) -> str:

@@ -1,11 +1,11 @@
-"""Work that every build in a language would repeat, done once from our own source.
+"""Work that many builds would repeat, done once: precompiled headers and standard libraries.
 
-Builds can read these cache entries and never write them, so no submission can poison another's.
+Builds can read these cache entries and never write them. Each is made from our own text, or is
+used only by sources that open with the text that it was made from, so none can be poisoned.
 """
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 
 from msgspec import Struct
@@ -15,112 +15,148 @@ from hardcase._blob import MemoryBlob
 from hardcase._problem.model import Limits
 from hardcase._programs.arrange import Arranged
 from hardcase._programs.compiler import compile_in_sandbox
-from hardcase._programs.languages import LibraryCache, Precompile
+from hardcase._programs.language import LibraryCache, Precompile
+from hardcase._programs.preamble import Preamble, preamble_of
 from hardcase._programs.program import BuildError
-from hardcase._programs.toolchain import Toolchain
+from hardcase._programs.toolchain import Toolchain, matches_any
 from hardcase._sandbox.facts import Command, Files, Link
 from hardcase._sandbox.folders import left_behind
 from hardcase._sandbox.sandbox import Sandbox
 
 _LIMITS = Limits(build_time_s=300, build_memory_mib=4096)
-_COMMENTS = rb"(?:\s|//[^\n\\]*\n|/\*(?:[^*]|\*(?!/))*+\*/)*+"
-_INCLUDE = _COMMENTS + rb"#[ \t]*include[ \t]*"
-_HEADER = "precompiled.h"
+_PREAMBLE_LIMITS = Limits()  # that text is the submitter's
+_HEADER, _PRAGMAS = "precompiled.h", ".pragmas.h"
 
 
-class HeadStart(Struct, frozen=True):
-    entry: _cache.Entry | None = None
+class Precompiled(Struct, frozen=True):
+    """What a build is given so that it need not compile it again."""
+
+    folder: _cache.Entry | None = None
     header_flags: tuple[str, ...] = ()
-    files: Files = {}
+    files: Files = {}  # these replace the source's own
 
 
-NO_HEAD_START = HeadStart()
+NOTHING_PRECOMPILED = Precompiled()
 
 
-def quick_start(sandbox: Sandbox, toolchain: Toolchain, source: Arranged) -> HeadStart | None:
-    """The header without its rarely used parts. A build that fails with it proves nothing."""
-    recipe = toolchain.language.precompile
-    if not (recipe and recipe.prelude and _opens_with(recipe.header, source)):
+def fastest_header(sandbox: Sandbox, toolchain: Toolchain, source: Arranged) -> Precompiled | None:
+    """A header with the source's own preamble, or without its rarely used parts.
+
+    A build that fails with it proves nothing, and its messages may mislead.
+    """
+    if not (recipe := toolchain.language.precompile):
         return None
-    if recipe.unless and any(re.search(recipe.unless.encode(), c) for c in source.files.values()):
-        return None
-    start = _precompiled_header(sandbox, toolchain, recipe, recipe.prelude)
-    return start if start.entry else None
+    needs_all = matches_any(recipe.unless, source.files.values())
+    prelude = "" if needs_all else recipe.prelude
+    unit = source.units[0]
+    preamble = preamble_of(source, unit, recipe.header) if len(source.units) == 1 else None
+    if preamble and (found := _with_preamble(sandbox, toolchain, recipe, prelude, preamble, unit)):
+        return found
+    if prelude and _opens_plainly(source, recipe):
+        return _header(
+            sandbox, toolchain, recipe, f"{prelude}\n#include <{recipe.header}>\n".encode()
+        )
+    return None
 
 
-def head_start(sandbox: Sandbox, toolchain: Toolchain, source: Arranged) -> HeadStart:
+def whole_library(sandbox: Sandbox, toolchain: Toolchain, source: Arranged) -> Precompiled:
+    """What gives the same program and the same messages as a plain build."""
     language = toolchain.language
     if language.library_cache:
         return _library_cache(sandbox, toolchain, language.library_cache)
     recipe = language.precompile
-    if not (recipe and _opens_with(recipe.header, source)):
-        return NO_HEAD_START
-    # Precompiling costs several builds, and behind a quick start one need is often the only one.
-    if recipe.prelude and not _cache.lookup("headers-needed", toolchain.fingerprint):
-        _cache.obtain("headers-needed", toolchain.fingerprint, lambda folder: None)
-        return NO_HEAD_START
-    return _precompiled_header(sandbox, toolchain, recipe)
+    if not (recipe and _opens_plainly(source, recipe)):
+        return NOTHING_PRECOMPILED
+    if recipe.prelude and _is_first_need(toolchain.fingerprint):
+        return NOTHING_PRECOMPILED
+    text = f"#include <{recipe.header}>\n".encode()
+    return _header(sandbox, toolchain, recipe, text) or NOTHING_PRECOMPILED
 
 
-def _opens_with(header: str, source: Arranged) -> bool:
-    """Anything before the include, a macro or a pragma, could change what the header means."""
-    if any(name.endswith(header) for name in source.files):  # its own copy
+def _opens_plainly(source: Arranged, recipe: Precompile) -> bool:
+    preambles = (preamble_of(source, unit, recipe.header) for unit in source.units)
+    return all(each and each.opens_plainly for each in preambles)
+
+
+def _is_first_need(*parts: str | bytes) -> bool:
+    """Precompiling costs several builds, and the first need is often the only one."""
+    key = _cache.content_key(*parts)
+    if _cache.lookup("headers-needed", key):
         return False
-    wanted = rb'%s[<"]%s[>"]' % (_INCLUDE, re.escape(header.encode()))
-    opening = re.compile(rb"(?:%s<[a-z_]+>)*%s" % (_INCLUDE, wanted))
-    return all(opening.match(source.files[unit]) for unit in source.units)
+    _cache.obtain("headers-needed", key, lambda folder: None)
+    return True
 
 
-def _precompiled_header(
-    sandbox: Sandbox, toolchain: Toolchain, recipe: Precompile, prelude: str = ""
-) -> HeadStart:
+def _with_preamble(
+    sandbox: Sandbox,
+    toolchain: Toolchain,
+    recipe: Precompile,
+    prelude: str,
+    preamble: Preamble,
+    unit: str,
+) -> Precompiled | None:
+    text = prelude.encode() + b"\n" + preamble.directives
+    if preamble.is_plain or _is_first_need(toolchain.fingerprint, text):
+        return None
+    if not (header := _header(sandbox, toolchain, recipe, text, _PREAMBLE_LIMITS)):
+        return None
+    files = {unit: MemoryBlob(preamble.rest), _PRAGMAS: MemoryBlob(preamble.pragmas)}
+    return Precompiled(header.folder, (*header.header_flags, "-include", _PRAGMAS), files)
+
+
+def _header(
+    sandbox: Sandbox,
+    toolchain: Toolchain,
+    recipe: Precompile,
+    text: bytes,
+    limits: Limits = _LIMITS,
+) -> Precompiled | None:
     def fill(folder: Path) -> None:
-        command = toolchain.command(recipe.build, toolchain.build_view, 4096, {})
-        files = {_HEADER: MemoryBlob(f"{prelude}\n#include <{recipe.header}>\n".encode())}
+        command = toolchain.build_command(
+            recipe.build, toolchain.build_view, limits.build_memory_mib, {}
+        )
+        flags = ("-include", str(folder / _HEADER))
         try:
             compile_in_sandbox(
                 sandbox,
                 command,
-                files,
-                _LIMITS,
+                {_HEADER: MemoryBlob(text)},
+                limits,
                 wanted=lambda name: name.startswith(_HEADER),
                 into=folder,
             )
-            _build_with(sandbox, toolchain, folder, recipe.header)
+            trial = _lone_build(toolchain, toolchain.language.self_test, flags, folder)
+            compile_in_sandbox(sandbox, *trial, limits)
         except BuildError:  # the library lacks the header, or the compiler refuses a moved one
             for path in folder.iterdir():
                 path.unlink()
 
-    entry = _cache.obtain("headers", _cache.content_key(toolchain.fingerprint, prelude), fill)
-    header = entry.path / _HEADER
-    return HeadStart(entry, ("-include", str(header))) if header.exists() else NO_HEAD_START
-
-
-def _build_with(sandbox: Sandbox, toolchain: Toolchain, folder: Path, header: str) -> None:
-    start = HeadStart(header_flags=("-include", str(folder / _HEADER)))
-    text = f"#include <{header}>\n{toolchain.language.self_test}"
-    compile_in_sandbox(sandbox, *_lone_build(toolchain, text, start, folder), _LIMITS)
+    folder = _cache.obtain("headers", _cache.content_key(toolchain.fingerprint, text), fill)
+    header = folder.path / _HEADER
+    return Precompiled(folder, ("-include", str(header))) if header.exists() else None
 
 
 def _lone_build(
-    toolchain: Toolchain, text: str, start: HeadStart, *shown: Path
+    toolchain: Toolchain, text: str, header_flags: tuple[str, ...] = (), *shown: Path
 ) -> tuple[Command, Files]:
     name = f"main{toolchain.language.extensions[0]}"
-    values = {"files": [name], "entry": name, "entry_folder": ".", "header": start.header_flags}
-    command = toolchain.command(toolchain.language.build, toolchain.showing(*shown), 4096, values)
+    values = {"files": [name], "entry": name, "entry_folder": ".", "header": header_flags}
+    view = toolchain.showing(*shown)
+    command = toolchain.build_command(toolchain.language.build_steps[0], view, 4096, values)
     return command, {name: MemoryBlob(text.encode())}
 
 
-def _library_cache(sandbox: Sandbox, toolchain: Toolchain, recipe: LibraryCache) -> HeadStart:
+def _library_cache(sandbox: Sandbox, toolchain: Toolchain, recipe: LibraryCache) -> Precompiled:
     def fill(folder: Path) -> None:
         compile_in_sandbox(
             sandbox,
-            *_lone_build(toolchain, recipe.source, NO_HEAD_START),
+            *_lone_build(toolchain, recipe.source),
             _LIMITS,
             # What lies directly in the folder is the cache's own bookkeeping, which builds rewrite.
             wanted=lambda name: name.startswith(f"{recipe.folder}/") and name.count("/") > 1,
             into=folder,
         )
 
-    entry = _cache.obtain("libraries", toolchain.fingerprint, fill)
-    return HeadStart(entry, (), {name: Link(path) for name, path in left_behind(str(entry.path))})
+    folder = _cache.obtain("libraries", toolchain.fingerprint, fill)
+    links = {name: Link(path) for name, path in left_behind(str(folder.path))}
+    return Precompiled(folder, (), links)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct, structs
 
+from hardcase._blob import Blob
+from hardcase._cache import content_key
 from hardcase._errors import HardcaseError
 from hardcase._programs.arrange import Arranged
 from hardcase._programs.languages import Language
@@ -24,6 +27,8 @@ class BuildError(HardcaseError):
 
 
 class Program(Struct, frozen=True, kw_only=True):
+    """A built program's files, and the command that starts it."""
+
     name: str
     toolchain: Toolchain
     bundle: Bundle
@@ -31,7 +36,7 @@ class Program(Struct, frozen=True, kw_only=True):
     view: View
     entry: str = ""
     renamed: tuple[str, str] | None = None  # our name for a lone file, and its own
-    beside: Files = {}  # data files, which it expects in its working folder
+    beside: Files = {}  # the files that it expects in its working folder
     compiler_output: str = ""
     needed_jury_flags: bool = False
     unchecked: Arranged | None = None  # an interpreted source, whose syntax is yet to be checked
@@ -53,6 +58,19 @@ class Program(Struct, frozen=True, kw_only=True):
         ours, theirs = self.renamed
         folder = r"(?:(?:/[^\s\"']{0,300})?/(?:program|scratch)/)?(?:\./)?"
         return re.sub(rf"(?<![\w/.]){folder}{re.escape(ours)}\b", lambda _: visible(theirs), text)
+
+    def with_test_files(self, files: Mapping[str, Blob]) -> Program:
+        """A test's own files replace a script's, so that it imports those."""
+        language = self.language
+        code = {name: files[name] for name in files if language.owns(name)}
+        if language.build_steps or not code:
+            return self
+        folder = posixpath.dirname(self.entry)
+        key = content_key(self.key, *(f"{name} {code[name].sha256()}" for name in code))
+        placed = {posixpath.join(folder, name): code[name] for name in code}
+        return structs.replace(
+            self, bundle=Bundle(key, {**self.bundle.files, **placed}), commands={}
+        )
 
     def command(self, memory_mib: int, args: Sequence[str] = ()) -> Command:
         if (command := self.commands.get(memory_mib)) is None:

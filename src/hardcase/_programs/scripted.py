@@ -14,11 +14,11 @@ from hardcase._errors import ToolchainError
 from hardcase._problem.model import Limits, Source
 from hardcase._programs.build import as_blobs
 from hardcase._programs.compiler import compile_in_sandbox
-from hardcase._programs.installed import Installed
 from hardcase._programs.languages import Language, language_for_file, languages
 from hardcase._programs.program import BuildError, Program
 from hardcase._programs.toolchain import Toolchain
-from hardcase._sandbox.facts import Bundle, View
+from hardcase._programs.toolchains import Toolchains
+from hardcase._sandbox.facts import Bundle, Link, View
 from hardcase._sandbox.folders import left_behind
 from hardcase._sandbox.sandbox import Sandbox
 
@@ -28,9 +28,9 @@ def has_scripts(source: Source) -> bool:
 
 
 def build_scripted(
-    sandbox: Sandbox, installed: Installed, source: Source, limits: Limits
+    sandbox: Sandbox, toolchains: Toolchains, source: Source, limits: Limits
 ) -> Program:
-    toolchain = _shell_with_tools(installed, source)
+    toolchain = _shell_with_tools(toolchains, source)
     files = {
         name: content.replace(b"\r\n", b"\n") if content.startswith(b"#!") else content
         for name, content in source.files.items()
@@ -56,6 +56,7 @@ def build_scripted(
         bundle=Bundle(key, built),
         argv=_start("{program}/run", built["run"].read(4)),
         view=toolchain.run_view,
+        beside={name: Link(f"{{program}}/{name}") for name in built},
         lease=entry,
     )
 
@@ -65,13 +66,13 @@ def _start(path: str, content: bytes) -> tuple[str, ...]:
     return ("/bin/sh", path) if is_bare_script else (path,)
 
 
-def _shell_with_tools(installed: Installed, source: Source) -> Toolchain:
+def _shell_with_tools(toolchains: Toolchains, source: Source) -> Toolchain:
     """A script may call on C++, on Python, and on the language of any file beside it."""
     wanted = [languages()["python"], languages()["cpp"], *map(language_for_file, source.files)]
     found = {}
     for language in filter(None, wanted):
         with contextlib.suppress(ToolchainError):
-            found[language.id] = installed.toolchain(language)
+            found[language.id] = toolchains.get(language)
     tools = found.values()
     shown = tuple(sorted({path for tool in tools for path in tool.build_view.shown}))
     hidden = tuple(sorted({path for tool in tools for path in tool.build_view.hidden}))

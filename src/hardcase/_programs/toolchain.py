@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from msgspec import Struct, structs
 
 from hardcase import _cache
-from hardcase._programs.languages import Dialect, Language
+from hardcase._programs.language import Dialect, Language
 from hardcase._sandbox.facts import NO_BUNDLE, Bundle, Command, View
 from hardcase._sandbox.view import system_libraries
 
@@ -28,12 +28,16 @@ _MAX_STACK_MIB = 1024  # the most that a JVM takes
 
 
 class Toolchain(Struct, frozen=True, kw_only=True):
+    """A language's tool on this machine, with the flags that were chosen for it."""
+
     language: Language
     tool: str
     fingerprint: str  # of everything here that can shape a program or its verdict
     run_view: View
     build_view: View
     chosen: Mapping[str, tuple[str, ...]] = {}
+    runtime: str = ""  # the tool of the language that this one runs on
+    define_flags: tuple[str, ...] = ()
     version: str = ""
     build_salt: str = ""
 
@@ -50,8 +54,7 @@ class Toolchain(Struct, frozen=True, kw_only=True):
         """The likeliest for these sources comes first."""
 
         def unlikely(dialect: Dialect) -> bool:
-            pattern = dialect.unless.encode()
-            return bool(pattern) and any(re.search(pattern, source) for source in sources)
+            return matches_any(dialect.unless, sources)
 
         ordered = map(self._in_dialect, sorted(self.language.dialects, key=unlikely))
         # On an old compiler the newest dialect is the usual one, which need not be tried twice.
@@ -69,6 +72,20 @@ class Toolchain(Struct, frozen=True, kw_only=True):
         fingerprint = _cache.content_key(self.fingerprint, repr(sorted(chosen.items())))
         return structs.replace(self, chosen={**self.chosen, **chosen}, fingerprint=fingerprint)
 
+    def defining(self, macros: Sequence[str]) -> Toolchain:
+        """With the user's -D. A language that has no macros is not affected."""
+        if not (macros and self.language.define):
+            return self
+        flags = tuple(self.language.define.replace("{name}", macro) for macro in macros)
+        fingerprint = _cache.content_key(self.fingerprint, *flags)
+        return structs.replace(self, define_flags=flags, fingerprint=fingerprint)
+
+    def build_command(
+        self, template: Sequence[str], view: View, memory_mib: int, values: Values
+    ) -> Command:
+        command = self.command(template, view, memory_mib, values)
+        return structs.replace(command, argv=(*command.argv, *self.define_flags))
+
     def command(
         self,
         template: Sequence[str],
@@ -81,6 +98,8 @@ class Toolchain(Struct, frozen=True, kw_only=True):
         values = {
             "tool": self.tool,
             "home": self.home,
+            "runtime": self.runtime,
+            "runtime_home": self.runtime and home_of(self.runtime),
             "memory_mib": str(memory_mib),
             "heap_mib": str(heap_mib),
             "quarter_mib": str(max(heap_mib // 4, 2)),
@@ -100,6 +119,10 @@ class Toolchain(Struct, frozen=True, kw_only=True):
         return Command(_fill(template, values), _fill(settings, values), view, bundle)
 
 
+def matches_any(pattern: str, sources: Collection[bytes]) -> bool:
+    return bool(pattern) and any(re.search(pattern.encode(), source) for source in sources)
+
+
 def stack_ceiling_mib() -> int:
     """The largest stack that the supervisor gives, which a runtime must not be told to exceed."""
     hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
@@ -112,21 +135,23 @@ def home_of(tool: str) -> str:
     return os.path.dirname(os.path.dirname(os.path.realpath(tool)))
 
 
-def views(language: Language, tool: str) -> tuple[View, View]:
+def views(language: Language, tool: str, runs_on: Toolchain | None = None) -> tuple[View, View]:
     """Return what a built program may see, and what its compiler may."""
     home = home_of(tool)
     wanted = [os.path.expanduser(path) for path in language.paths]
     own = [*_matches(path.replace("{home}", glob.escape(home)) for path in wanted)]
     own_libraries = [] if home in ("/", "/usr") else [f"{home}/lib", f"{home}/lib64"]
-    runtime = [*system_libraries(), *own_libraries]
+    runtime = [*system_libraries(), *own_libraries, *(runs_on.run_view.shown if runs_on else ())]
     if not language.run[0].startswith("{program}"):
         runtime += [tool, language.run[0].replace("{home}", home).replace("{tool}", tool), *own]
     tools = [*_SYSTEM_TOOLS, *_matches(f"{glob.escape(home)}/{each}" for each in _TOOL_FOLDERS)]
+    tools += runs_on.build_view.shown if runs_on else ()
     # Installed packages would make verdicts depend on the machine, and may hold problems.
     packages = _matches(
         f"{glob.escape(prefix)}/{each}" for prefix in {home, "/usr"} for each in _PYTHON_PACKAGES
     )
-    hidden = tuple(sorted(set(packages) - set(own)))
+    asked_for = {os.path.realpath(path) for path in own}
+    hidden = tuple(sorted({path for path in packages if os.path.realpath(path) not in asked_for}))
     shown = tuple(path for path in runtime if os.path.isabs(path))
     run_view = View(shown, hidden, child_signals=language.child_signals)
     return run_view, View((*shown, tool, *own, *tools), hidden, building=True)

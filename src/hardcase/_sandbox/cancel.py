@@ -12,6 +12,8 @@ class Cancelled(BaseException):
 
 
 class Scope:
+    """The runs of some threads, which can be cancelled together."""
+
     def __init__(self) -> None:
         self.cancelled = False
         self._lock = threading.Lock()

@@ -16,20 +16,22 @@ from hardcase._sandbox.folders import write_all
 from hardcase._sandbox.sandbox import Collect, Sandbox, explained
 from hardcase._sandbox.worker import SupervisorError, Worker
 
-# Is told who spoke (True: the guest) and what they said.
+# Is given each piece that passes, and whether it came from the solution.
 Listener = Callable[[bool, bytes], None]
 
 _PIPE_BYTES = 1 << 16
 
 
-class Party(Struct, frozen=True):
+class Participant(Struct, frozen=True):
+    """One of the two programs."""
+
     command: Command
     limits: RunLimits
     files: Files
 
 
-class _Side(threading.Thread):
-    """Waits for one program, then swallows what is still sent to it.
+class _Waiter(threading.Thread):
+    """Waits for one program, then discards what is still sent to it.
 
     So the other never dies of a broken pipe, nor blocks on a full one.
     """
@@ -44,11 +46,11 @@ class _Side(threading.Thread):
 
     def run(self) -> None:
         try:
-            self._see_out()
+            self._wait_and_drain()
         finally:
             self.done.set()
 
-    def _see_out(self) -> None:
+    def _wait_and_drain(self) -> None:
         try:
             self.run_facts = self._worker.finish()
         except (OSError, SupervisorError) as error:
@@ -61,24 +63,24 @@ class _Side(threading.Thread):
 
 def converse(
     sandbox: Sandbox,
-    guest: Party,
-    host: Party,
+    solution: Participant,
+    interactor: Participant,
     *,
     settles: Callable[[Run], bool],
     collect: Collect,
     listener: Listener | None = None,
 ) -> tuple[Run, Run]:
-    """Return both runs. If the host ends in a way that `settles` the matter, the guest is ended.
+    """Return both runs. An interactor's run that `settles` the verdict ends the solution's.
 
     Call it through `sandbox.admit`: the two together take one turn.
     """
     workers: list[Worker] = []
     reusable = False
     try:
-        for party in (guest, host):
-            workers.append(sandbox.pool.take(party.command))
-            workers[-1].seed(party.files)
-        runs = _run_pair(workers[0], guest, workers[1], host, settles, listener)
+        for participant in (solution, interactor):
+            workers.append(sandbox.pool.take(participant.command))
+            workers[-1].seed(participant.files)
+        runs = _run_pair(workers[0], solution, workers[1], interactor, settles, listener)
         if workers[1].interrupted:
             raise Cancelled
         collect(workers[1].scratch)
@@ -95,68 +97,70 @@ def converse(
 
 
 def _run_pair(
-    guest_worker: Worker,
-    guest: Party,
-    host_worker: Worker,
-    host: Party,
+    solution_worker: Worker,
+    solution: Participant,
+    interactor_worker: Worker,
+    interactor: Participant,
     settles: Callable[[Run], bool],
     listener: Listener | None,
 ) -> tuple[Run, Run]:
-    guest_ended = threading.Event()
+    solution_ended = threading.Event()
 
-    def host_ended(run: Run | None) -> None:
-        # Most guests end by themselves at once, which saves starting a new worker.
-        if (run is None or settles(run)) and not guest_ended.wait(0.05):
-            guest_worker.interrupt()
+    def interactor_ended(run: Run | None) -> None:
+        # Most solutions end by themselves at once, which saves starting a new worker.
+        if (run is None or settles(run)) and not solution_ended.wait(0.05):
+            solution_worker.interrupt()
 
     with ExitStack() as read_ends:
         with ExitStack() as write_ends:
-            host_in, guest_out = _channel(True, listener, read_ends, write_ends)
-            guest_in, host_out = _channel(False, listener, read_ends, write_ends)
-            host_worker.start(host.command, host.limits, host_in, host_out)
+            interactor_in, solution_out = _channel(True, listener, read_ends, write_ends)
+            solution_in, interactor_out = _channel(False, listener, read_ends, write_ends)
+            interactor_worker.start(
+                interactor.command, interactor.limits, interactor_in, interactor_out
+            )
             try:
-                guest_worker.start(guest.command, guest.limits, guest_in, guest_out)
+                solution_worker.start(solution.command, solution.limits, solution_in, solution_out)
             except BaseException:
-                host_worker.interrupt()
+                interactor_worker.interrupt()
                 raise
-        sides = (
-            _Side(guest_worker, guest_in, lambda _: guest_ended.set()),
-            _Side(host_worker, host_in, host_ended),
+        waiters = (
+            _Waiter(solution_worker, solution_in, lambda _: solution_ended.set()),
+            _Waiter(interactor_worker, interactor_in, interactor_ended),
         )
-        for side in sides:
-            side.start()
+        for waiter in waiters:
+            waiter.start()
         try:
-            for side in sides:
-                side.done.wait()
+            for waiter in waiters:
+                waiter.done.wait()
         except BaseException:
-            guest_worker.interrupt()
-            host_worker.interrupt()
-            for side in sides:
-                side.done.wait()
+            solution_worker.interrupt()
+            interactor_worker.interrupt()
+            for waiter in waiters:
+                waiter.done.wait()
             raise
-    for side in sides:
-        if side.error:
-            raise side.error
-    return sides[0].run_facts, sides[1].run_facts
+    for waiter in waiters:
+        if waiter.error:
+            raise waiter.error
+    return waiters[0].run_facts, waiters[1].run_facts
 
 
 def _channel(
-    from_guest: bool, listener: Listener | None, read_ends: ExitStack, write_ends: ExitStack
+    from_solution: bool, listener: Listener | None, read_ends: ExitStack, write_ends: ExitStack
 ) -> tuple[int, int]:
     read_end, write_end = os.pipe()
     write_ends.callback(os.close, write_end)
     if listener:
         source, (read_end, sink) = read_end, os.pipe()
-        relay = (source, sink, from_guest, listener)
+        relay = (source, sink, from_solution, listener)
         threading.Thread(target=_relay, args=relay, daemon=True).start()
     read_ends.callback(os.close, read_end)
     return read_end, write_end
 
 
-def _relay(source: int, sink: int, from_guest: bool, listener: Listener) -> None:
+def _relay(source: int, sink: int, from_solution: bool, listener: Listener) -> None:
     with contextlib.suppress(BrokenPipeError):
         while chunk := os.read(source, _PIPE_BYTES):
-            listener(from_guest, chunk)
+            listener(from_solution, chunk)
             write_all(sink, chunk)
     os.close(source)
     os.close(sink)

@@ -20,6 +20,8 @@ PROBE_KEY = "probe"  # a bundle that is run only once
 
 
 class Pool:
+    """The idle and busy workers of one back end."""
+
     def __init__(self, backend: Backend, jobs: int) -> None:
         self.backend = backend
         self._alike_limit = _PROGRAMS_PER_JOB * jobs

@@ -13,8 +13,8 @@ from hardcase._errors import JudgeError, UsageError
 from hardcase._sandbox import backends, view
 from hardcase._sandbox.cancel import Cancelled
 from hardcase._sandbox.facts import Bundle, Command, Files, Run, RunLimits, View
-from hardcase._sandbox.slots import RunSlots
 from hardcase._sandbox.pool import PROBE_KEY, Pool
+from hardcase._sandbox.slots import RunSlots
 from hardcase._sandbox.worker import STORAGE_ERRORS, SupervisorError, Worker, input_file
 
 # Is given the scratch folder as the run left it.

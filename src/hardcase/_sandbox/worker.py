@@ -20,7 +20,7 @@ from hardcase._sandbox.facts import NO_BUNDLE, Bundle, Command, Files, Run, RunL
 
 STORAGE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 _REPLY_BYTES = protocol.HELD_STDOUT_BYTES + protocol.HELD_STDERR_BYTES + 1024
-_ENVELOPE_BYTES = socket.CMSG_SPACE(8)
+_ANCILLARY_BYTES = socket.CMSG_SPACE(8)
 _CLOSE_ON_EXEC = int(getattr(socket, "MSG_CMSG_CLOEXEC", 0))
 _MFD_CLOEXEC, _MFD_ALLOW_SEALING = 1, 2
 _NO_SIGNAL = int(getattr(socket, "MSG_NOSIGNAL", 0))
@@ -77,6 +77,8 @@ def input_file(content: Blob) -> int:
 
 
 class Worker:
+    """A supervisor with its isolation set up, and the program that it holds."""
+
     def __init__(
         self, launcher: Sequence[str], isolation: str, role: str, rules: tuple[str, ...]
     ) -> None:
@@ -138,8 +140,12 @@ class Worker:
         if not last or last[0] is not command or last[1:3] != (limits, self._scratch_kept):
             request = self._encode(command, limits)
             last = self._last_request = command, limits, self._scratch_kept, request
-        envelope = (socket.SOL_SOCKET, socket.SCM_RIGHTS, struct.pack("i" * len(streams), *streams))
-        sent = self._socket.sendmsg([last[3]], [envelope], _NO_SIGNAL)
+        ancillary = (
+            socket.SOL_SOCKET,
+            socket.SCM_RIGHTS,
+            struct.pack("i" * len(streams), *streams),
+        )
+        sent = self._socket.sendmsg([last[3]], [ancillary], _NO_SIGNAL)
         if sent < len(last[3]):
             self._socket.sendall(last[3][sent:], _NO_SIGNAL)
 
@@ -206,10 +212,10 @@ class Worker:
         self._receive()
 
     def _receive(self) -> tuple[tuple[int, ...], bytes, list[int]]:
-        message, envelopes, _, _ = self._socket.recvmsg(
-            _REPLY_BYTES, _ENVELOPE_BYTES, _CLOSE_ON_EXEC
+        message, ancillary, _, _ = self._socket.recvmsg(
+            _REPLY_BYTES, _ANCILLARY_BYTES, _CLOSE_ON_EXEC
         )
-        files = list(memoryview(envelopes[0][2]).cast("i")) if envelopes else []
+        files = list(memoryview(ancillary[0][2]).cast("i")) if ancillary else []
         while (
             len(message) < protocol.REPLY.size
             or len(message) < (head := protocol.REPLY.unpack_from(message))[0]

@@ -13,17 +13,17 @@ from hardcase._judging.engine import Engine
 from hardcase._programs import locate
 from hardcase._programs.languages import Language, languages, user_file
 
-_EVERYWHERE = (
+_GAPS_OF_BOTH = (
     "a flaw in the kernel itself",
     "signals through timing or counters, between runs that cooperate",
 )
 _GAPS = {
-    "namespaces": _EVERYWHERE,
+    "namespaces": _GAPS_OF_BOTH,
     "landlock": (
         "a program can learn whether a path exists, and its size and times, but not read it",
         "an answer file's size can give a short answer away, if its path can be guessed",
         "scratch files are measured every few milliseconds rather than capped",
-        *_EVERYWHERE,
+        *_GAPS_OF_BOTH,
     ),
     "none": (
         "programs can read the answers and all your files, change them, and use the network",
@@ -78,7 +78,7 @@ def _examine(engine: Engine, language: Language) -> LanguageReport:
         status = "broken"
         toolchain = engine.toolchain(language)
         tool, version = toolchain.tool, toolchain.version
-        if not (message := engine.installed.fault(toolchain, afresh=True) or ""):
+        if not (message := engine.toolchains.fault(toolchain, afresh=True) or ""):
             status = "ok"
     except ToolchainError as error:
         message = str(error)

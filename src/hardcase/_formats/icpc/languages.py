@@ -5,59 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-_OURS = {"python3": ("python", "pypy")}
-# Wider than what we can run, so that a program is told from a stray file and skipped by name.
-_ENDINGS = {
-    "ada": "adb ads",
-    "bash": "sh bash",
-    "c": "c",
-    "cobol": "cob",
-    "cpp": "cc cpp cxx c++ C",
-    "crystal": "cr",
-    "csharp": "cs",
-    "d": "d",
-    "dart": "dart",
-    "elixir": "ex",
-    "erlang": "erl",
-    "fortran": "f90 f95",
-    "fsharp": "fs",
-    "go": "go",
-    "haskell": "hs lhs",
-    "java": "java",
-    "javascript": "js mjs",
-    "julia": "jl",
-    "kotlin": "kt",
-    "lisp": "lisp cl",
-    "lua": "lua",
-    "nim": "nim",
-    "objectivec": "m",
-    "ocaml": "ml",
-    "odin": "odin",
-    "pascal": "pas pp",
-    "perl": "pm",
-    "php": "php",
-    "prolog": "pl plg",
-    "python": "py py3",
-    "python2": "py2",
-    "r": "R",
-    "racket": "rkt",
-    "ruby": "rb",
-    "rust": "rs",
-    "scala": "scala",
-    "smalltalk": "st",
-    "swift": "swift",
-    "typescript": "ts",
-    "visualbasic": "vb",
-    "zig": "zig",
-    "algol68": "a68",
-    "apl": "apl",
-    "forth": "fth 4th forth frt",
-    "gerbil": "ss",
-    "modula2": "mod",
-    "simula": "sim",
-    "snobol": "sno",
-}
-_BY_ENDING = {ending: name for name, endings in _ENDINGS.items() for ending in endings.split()}
+from hardcase._programs.languages import (
+    language_for_file,
+    language_named,
+    languages,
+    leading_languages,
+    other_language_for_file,
+)
+
 # Spellings that Python 3 refuses: packages from before 2020 often hold Python 2 unannounced.
 _PYTHON_2 = rb"(?m)^[ \t]*(?:(?:if|else|for)\b[^#\n\"']*:[ \t]*)?print[ \t]+[\w\"']"
 _PYTHON_2_NAME = rb"(?m)^[^#\n\"']*\b(?:raw_input|xrange)\b"
@@ -65,12 +20,17 @@ _PYTHON_2_SHIM = rb"\b(?:raw_input|xrange)\s*=|def\s+(?:raw_input|xrange)\b|\bNa
 
 
 def our_languages(code: str) -> tuple[str, ...]:
-    return _OURS.get(code, (code,))
+    """The ids that a code stands for: `python3` is also PyPy, which takes the same files."""
+    if (named := language_named(code)) is None:
+        return (code,)
+    alike = [each.id for each in languages().values() if each.extensions == named.extensions]
+    return tuple(alike) if alike[0] == named.id else (named.id,)
 
 
 def language_by_ending(name: str) -> str | None:
-    _, dot, ending = name.rpartition(".")
-    return _BY_ENDING.get(ending) if dot else None
+    """Wider than what we can run, so that such a program can be skipped by name."""
+    ours, other = language_for_file(name), other_language_for_file(name, in_package=True)
+    return ours.id if ours and not (ours.secondary and other) else other  # .pl is Prolog here
 
 
 def language_of_files(files: Mapping[str, bytes], *, legacy: bool) -> str | None:
@@ -78,8 +38,7 @@ def language_of_files(files: Mapping[str, bytes], *, legacy: bool) -> str | None
     found = {language for name in files if (language := language_by_ending(name))}
     if len(found) > 1:
         found.discard("bash")  # a script for the author's own use
-    if found == {"c", "cpp"}:
-        return "cpp"
+    found = set(leading_languages(found))
     if found == {"python"}:
         scripts = [content for name, content in files.items() if name.endswith(".py")]
         return _python_dialect(scripts, legacy=legacy)

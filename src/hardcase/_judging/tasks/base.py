@@ -57,7 +57,7 @@ class TaskRunner(ABC):
             return engine.build_for_a_jury(source, problem.limits)
         if debug and language.debug_build:
             toolchain = engine.toolchain(language)
-            if fault := engine.installed.fault(toolchain, debug=True):
+            if fault := engine.toolchains.fault(toolchain, debug=True):
                 raise ToolchainError(f"--debug needs the sanitizers of {toolchain.tool}: {fault}")
         return engine.build(source, problem.limits, debug=debug)
 

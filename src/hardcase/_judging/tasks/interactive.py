@@ -17,7 +17,7 @@ from hardcase._judging.results import Verdict
 from hardcase._judging.tasks.base import Execution, TaskRunner, failed_run
 from hardcase._problem.model import Case, Interactive, Problem
 from hardcase._programs.program import Program
-from hardcase._sandbox.conversation import Party, converse
+from hardcase._sandbox.conversation import Participant, converse
 from hardcase._sandbox.facts import Run, RunLimits
 
 # How long the interactor may go on once the solution has ended, on top of its CPU time.
@@ -49,6 +49,7 @@ class InteractiveRunner(TaskRunner):
     ) -> Execution:
         allowed = helper_limits(self.problem.limits)
         call = CheckerCall(self._helper, "interactor", allowed, case, feedback_files)
+        program = program.with_test_files(case.files)
         mark = transcript.mark() if transcript else 0
 
         def attempt(limits: RunLimits) -> tuple[Run, Run]:
@@ -60,8 +61,8 @@ class InteractiveRunner(TaskRunner):
             interactor = self._interactor.command(own_limits.memory_mib, call.args)
             return converse(
                 self.engine.sandbox,
-                Party(solution, limits, {**program.beside, **case.files}),
-                Party(interactor, own_limits, {**self._interactor.beside, **call.files}),
+                Participant(solution, limits, {**program.beside, **case.files}),
+                Participant(interactor, own_limits, {**self._interactor.beside, **call.files}),
                 settles=lambda run: call.evaluation(run).verdict is not Verdict.AC,
                 collect=call.collect,
                 listener=transcript,

@@ -48,6 +48,7 @@ class NamedFilesRunner(TaskRunner):
                 if name == output_name and sizes[name] <= limits.output_bytes:
                     outputs.append(_copy_of(path))
 
+        program = program.with_test_files(case.files)
         stdin = EMPTY if input_name else case.input
         limits = replace(limits, read_only=False, count_files=True) if output_name else limits
         run = self.engine.run(program, stdin, limits, case.args, files, collect)

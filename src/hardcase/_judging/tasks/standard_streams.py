@@ -21,6 +21,7 @@ class StandardStreamsRunner(TaskRunner):
         transcript: Transcript | None = None,
         feedback_files: Mapping[str, Blob] = {},
     ) -> Execution:
+        program = program.with_test_files(case.files)
         run = self.engine.run(program, case.input, limits, case.args, case.files)
         if transcript:
             transcript.exchange(case.input, run.stdout)

@@ -6,20 +6,20 @@
 typedef union {
     struct cmsghdr aligned;
     char bytes[CMSG_SPACE(2 * sizeof(int))];
-} file_envelope;
+} ancillary_files;
 
 void send_reply(struct reply *reply, const void *text, size_t length, int *files, int count) {
     reply->size = sizeof *reply + length;
     struct iovec parts[] = {{reply, sizeof *reply}, {(void *)text, length}};
     struct msghdr message = {.msg_iov = parts, .msg_iovlen = COUNT(parts)};
-    file_envelope envelope = {0};
+    ancillary_files ancillary = {0};
     if (count) {
-        message.msg_control = &envelope;
+        message.msg_control = &ancillary;
         message.msg_controllen = CMSG_SPACE(count * sizeof(int));
-        envelope.aligned.cmsg_level = SOL_SOCKET;
-        envelope.aligned.cmsg_type = SCM_RIGHTS;
-        envelope.aligned.cmsg_len = CMSG_LEN(count * sizeof(int));
-        memcpy(CMSG_DATA(&envelope.aligned), files, count * sizeof(int));
+        ancillary.aligned.cmsg_level = SOL_SOCKET;
+        ancillary.aligned.cmsg_type = SCM_RIGHTS;
+        ancillary.aligned.cmsg_len = CMSG_LEN(count * sizeof(int));
+        memcpy(CMSG_DATA(&ancillary.aligned), files, count * sizeof(int));
     }
     /* If the judge has gone, the next receive says so. */
     PRIVILEGED(sendmsg, JUDGE_SOCKET, (long)&message, MSG_NOSIGNAL);
@@ -41,10 +41,10 @@ static struct {
 } inbox;
 
 const struct request *receive_request(int files[2]) {
-    file_envelope envelope;
+    ancillary_files ancillary;
     struct iovec part = {&inbox, sizeof inbox};
     struct msghdr message = {.msg_iov = &part, .msg_iovlen = 1,
-                             .msg_control = &envelope, .msg_controllen = sizeof envelope};
+                             .msg_control = &ancillary, .msg_controllen = sizeof ancillary};
     ssize_t received = PRIVILEGED(recvmsg, JUDGE_SOCKET, (long)&message, MSG_CMSG_CLOEXEC);
     if (received < (ssize_t)sizeof inbox.head) return NULL;
     files[0] = files[1] = -1;

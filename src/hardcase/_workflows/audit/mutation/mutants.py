@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hardcase._blob import wide_encoding
+from hardcase._blob import text_encoding
 from hardcase._problem.model import Source
 from hardcase._text import decode
 from hardcase._workflows.audit.mutation.edits import Edit
@@ -65,7 +65,7 @@ def mutants_of(source: Source, language: str) -> list[Mutant]:
 
 def _parsable(code: bytes) -> bytes:
     """The parser reads any encoding that is ASCII where it matters, with LF in its line ends."""
-    if encoding := wide_encoding(code):
+    if (encoding := text_encoding(code)) and encoding != "utf-8-sig":
         code = code.decode(encoding, "replace").lstrip("\ufeff").encode()
     return code if b"\n" in code else code.replace(b"\r", b"\n")
 

@@ -9,24 +9,25 @@ from pathlib import PurePosixPath
 
 from msgspec import Struct
 
-from hardcase._programs.arrange import only_defines
+from hardcase._programs.import_rules import imports_among, unimported
+from hardcase._programs.language import Language
+from hardcase._programs.languages import language_for_file, languages
 
-HEADER_SUFFIXES = frozenset({".h", ".hh", ".hpp", ".hxx", ".inc", ".tpp"})
 _USUAL_ENTRY_STEMS = ("main", "__main__", "solution", "sol", "index")
-_HAS_MAIN_FUNCTION = frozenset({".c", ".cc", ".cpp", ".cxx", ".c++", ".java", ".rs", ".go"})
-_MAIN_FUNCTION = re.compile(rb"\bmain\s*\(")
-_IMPORT_LINE = re.compile(rb"^[ \t]*(?:import|from)\b[^#\n]*|\brequire\([^)\n]*", re.MULTILINE)
 _DEFINITIONS = (
     re.compile(rb"\b(?:class|enum|interface|record|struct|type|var)\s+(\w+)"),
     re.compile(rb"^\w[^\n(=]{0,200}?\b(\w+)\s*[(=\[;]", re.MULTILINE),
     re.compile(rb"\b(?!if|for|while|switch|catch)(\w+)\([^(){};]{0,200}\)[^{};]{0,80}\{"),
 )
+_COMMENTS = re.compile(rb"(?s)//[^\n]*|/\*.*?(?:\*/|\Z)")
 _SCAFFOLDING = re.compile(
     r"(?:^|/)(?:tests?/|(?:test_[^/]*|[^/]*[_.]test|[^/]+Tests?|tests|conftest|setup)\.\w+$)"
 )
 
 
 class SourceFile(Struct, frozen=True):
+    """One file of a hand-in."""
+
     path: str  # within the hand-in
     origin: str
     content: bytes
@@ -34,7 +35,7 @@ class SourceFile(Struct, frozen=True):
     fault: str = ""  # why it could not be read
 
 
-class Candidate(Struct, frozen=True):
+class FoundProgram(Struct, frozen=True):
     """A file that starts a program, and the files that go with it."""
 
     entry: SourceFile
@@ -59,51 +60,66 @@ class Candidate(Struct, frozen=True):
         return {file.path[cut:]: file.content for file in self.members}, self.entry.path[cut:]
 
 
-def find_programs(files: Sequence[SourceFile]) -> list[Candidate]:
-    files = [file for file in files if not _SCAFFOLDING.search(file.path)] or files
-    headers = [file for file in files if file.language is None]
+def is_header(name: str) -> bool:
+    return any(language.is_header(name) for language in languages().values())
+
+
+def find_programs(files: Sequence[SourceFile]) -> list[FoundProgram]:
+    """Unit tests and set-up scripts start a program only where nothing else does."""
     by_language: dict[str, list[SourceFile]] = {}
     for file in files:
-        if file.language is not None:
+        if file.language is not None and not _is_lookalike(file):
             by_language.setdefault(file.language, []).append(file)
-    programs = []
-    for sources in by_language.values():
-        entries = _entries(sources)
-        parts = [file for file in sources if file.path not in entries]
-        if PurePosixPath(sources[0].path).suffix.lower().startswith(".c"):
+    headers = [file for file in files if file.language is None]
+    ranked: list[tuple[tuple[bool, bool], FoundProgram]] = []
+    for name, sources in by_language.items():
+        language = languages()[name]
+        entries = _entries(language, sources)
+        parts = [file for file in sources if file not in entries]
+        if any(rule.textual for rule in language.imports):
             parts += headers
-        uses = _uses([*entries.values(), *parts], parts)
-        programs += [Candidate(entry, _parts_for(entry, uses)) for entry in entries.values()]
-    return programs
+        uses = _uses(language, [*entries, *parts], parts)
+        for entry in entries:
+            rank = (language.secondary, _is_scaffolding(entry))
+            ranked.append((rank, FoundProgram(entry, _parts_for(entry, uses))))
+    best = min((rank for rank, _ in ranked), default=None)
+    return [program for rank, program in ranked if rank == best]
 
 
-def _entries(sources: list[SourceFile]) -> Mapping[str, SourceFile]:
-    if len(sources) == 1:
-        entries = sources
-    elif PurePosixPath(sources[0].path).suffix.lower() in _HAS_MAIN_FUNCTION:
-        entries = [file for file in sources if _MAIN_FUNCTION.search(_ascii(file))]
-    else:
-        imported = {
-            word.decode()
-            for file in sources
-            for line in _IMPORT_LINE.findall(_ascii(file))
-            for word in re.findall(rb"[\w-]+", line)
-            if word.decode() != PurePosixPath(file.path).stem
-        }
-        imported = (imported | {"__init__"}) - {"main"}
-        entries = [file for file in sources if PurePosixPath(file.path).stem not in imported]
-        entries = [file for file in entries if not only_defines(file.path, file.content)] or entries
-    return {file.path: file for file in entries or sources}
+def _is_lookalike(file: SourceFile) -> bool:
+    owner = language_for_file(file.path)
+    return owner is not None and not owner.owns(file.path, file.content)
 
 
-def _uses(files: list[SourceFile], parts: list[SourceFile]) -> dict[SourceFile, list[SourceFile]]:
-    """Return, for each file, the parts that it mentions."""
-    names = {part: set(_names_of(part)) for part in parts}
+def _is_scaffolding(file: SourceFile) -> bool:
+    return _SCAFFOLDING.search(file.path) is not None
+
+
+def _entries(language: Language, sources: list[SourceFile]) -> list[SourceFile]:
+    own = [file for file in sources if not _is_scaffolding(file)] or sources
+    if language.main_function:
+        starts = [f for f in sources if re.search(language.main_function.encode(), _ascii(f))]
+        return [file for file in starts if file in own] or starts or own
+    roots = unimported(language, {file.path: file.content for file in own})
+    return [f for f in own if f.path in roots or PurePosixPath(f.path).stem == "main"] or own
+
+
+def _uses(
+    language: Language, files: list[SourceFile], parts: list[SourceFile]
+) -> dict[SourceFile, list[SourceFile]]:
+    """Return, for each file, the parts that it mentions. One named like a test must be imported."""
+    names = {part: set(_names_of(language, part)) for part in parts if not _is_scaffolding(part)}
+    tests = [part for part in parts if part not in names]
+    code = {file.path: _COMMENTS.sub(b" ", _ascii(file)) for file in files if tests}
+    imports = imports_among(language, code)
     uses = {}
     for file in files:
         text = _ascii(file) if parts else b""
         words = {*re.findall(rb"[\w\x80-\xff]+", text), *re.findall(rb"[\w\x80-\xff-]+", text)}
-        uses[file] = [part for part in parts if not words.isdisjoint(names[part])]
+        # By stem, so that prime_test.h brings prime_test.c with it.
+        imported = {PurePosixPath(path).stem for path in imports.get(file.path, ())}
+        uses[file] = [part for part in names if not words.isdisjoint(names[part])]
+        uses[file] += [part for part in tests if PurePosixPath(part.path).stem in imported]
     return uses
 
 
@@ -118,20 +134,20 @@ def _parts_for(
     return tuple(used[1:])
 
 
-def _names_of(file: SourceFile) -> Iterable[bytes]:
+def _names_of(language: Language, file: SourceFile) -> Iterable[bytes]:
     """The words by which another file may use this one: its own name and what it defines."""
     path = PurePosixPath(file.path)
     yield path.stem.encode()
     if path.stem in ("__init__", "mod", "index"):
         yield path.parent.name.encode()
-    if path.suffix.lower() in _HAS_MAIN_FUNCTION:
+    if language.main_function and file.language:
         for definition in _DEFINITIONS:
             yield from set(definition.findall(_ascii(file))) - {b"std"}
 
 
-def without_copies(programs: list[Candidate]) -> list[Candidate]:
+def without_copies(programs: list[FoundProgram]) -> list[FoundProgram]:
     """Students often hand in a file and a zip of the same file."""
-    distinct: dict[frozenset[bytes], Candidate] = {}
+    distinct: dict[frozenset[bytes], FoundProgram] = {}
     for program in programs:
         contents = frozenset(file.content for file in program.members)
         distinct.setdefault(contents, program)
@@ -140,3 +156,7 @@ def without_copies(programs: list[Candidate]) -> list[Candidate]:
 
 def _ascii(file: SourceFile) -> bytes:
     return file.content.replace(b"\0", b"")  # so that UTF-16 can be searched too
+
+
+Candidate = FoundProgram
+HEADER_SUFFIXES = frozenset({".h", ".hh", ".hpp", ".hxx", ".inc", ".tpp"})

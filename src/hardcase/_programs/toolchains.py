@@ -14,7 +14,7 @@ from hardcase._errors import ToolchainError
 from hardcase._problem.model import Limits, Source
 from hardcase._programs import locate
 from hardcase._programs.build import BuildError, build
-from hardcase._programs.languages import Language
+from hardcase._programs.languages import Language, language_named, unknown_language
 from hardcase._programs.toolchain import Toolchain, views
 from hardcase._sandbox.facts import RunLimits
 from hardcase._sandbox.sandbox import Sandbox
@@ -25,27 +25,29 @@ from hardcase._version import __version__
 _TRIAL = RunLimits(20, 1024, 1 << 16)
 
 
-class _Findings(Struct, frozen=True):
+class _TrialResult(Struct, frozen=True):
     chosen: dict[str, tuple[str, ...]]
     version: str
 
 
-class Installed:
-    """Safe to share between threads."""
+class Toolchains:
+    """Finds each language's toolchain once, for any number of threads."""
 
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
-        self._found: dict[str, Toolchain | str] = {}
-        self._locks: dict[str, threading.Lock] = {}
+        self._found: dict[tuple[str, str | None], Toolchain | str] = {}
+        self._locks: dict[tuple[str, str | None], threading.Lock] = {}
 
-    def toolchain(self, language: Language) -> Toolchain:
-        with self._locks.setdefault(language.id, threading.Lock()):
-            if language.id not in self._found:
+    def get(self, language: Language, environment: str | None = None) -> Toolchain:
+        """With `environment`, the tool and the packages are that folder's."""
+        key = (language.id, environment if language.packages else None)
+        with self._locks.setdefault(key, threading.Lock()):
+            if key not in self._found:
                 try:
-                    self._found[language.id] = self._find(language)
+                    self._found[key] = self._find(locate.in_environment(language, environment))
                 except ToolchainError as error:
-                    self._found[language.id] = str(error)
-        found = self._found[language.id]
+                    self._found[key] = str(error)
+        found = self._found[key]
         if isinstance(found, str):
             raise ToolchainError(found)
         return found
@@ -81,31 +83,50 @@ class Installed:
 
     def _find(self, language: Language) -> Toolchain:
         tool = locate.tool_on_path(language)
+        base = self._runs_on(language)
         # Only real tools are remembered. A shim may lead elsewhere tomorrow, so it is asked again.
         real = os.path.realpath(tool) if language.locate else tool
-        if _cache.lookup("toolchains", self._key(language, real)) is None:
+        if _cache.lookup("toolchains", self._key(language, real, base)) is None:
             real = locate.behind_shim(language, tool)
-        run_view, build_view = views(language, real)
-        key = self._key(language, real)
+        run_view, build_view = views(language, real, base)
+        key = self._key(language, real, base)
         bare = Toolchain(
-            language=language, tool=real, fingerprint=key, run_view=run_view, build_view=build_view
+            language=language,
+            tool=real,
+            fingerprint=key,
+            run_view=run_view,
+            build_view=build_view,
+            runtime=base.tool if base else "",
         )
         stored = _cache.remembered("toolchains", key, lambda: msgspec.json.encode(self._try(bare)))
-        findings = msgspec.json.decode(stored, type=_Findings)
-        return structs.replace(bare.choosing(findings.chosen), version=findings.version)
+        tried = msgspec.json.decode(stored, type=_TrialResult)
+        return structs.replace(bare.choosing(tried.chosen), version=tried.version)
 
-    def _key(self, language: Language, tool: str) -> str:
+    def _runs_on(self, language: Language) -> Toolchain | None:
+        if not language.runs_on:
+            return None
+        base = language_named(language.runs_on)
+        if base is None or base.runs_on:
+            cause = "it runs on another itself" if base else unknown_language(language.runs_on)
+            raise ToolchainError(f"{language.name} cannot run on {language.runs_on}: {cause}")
+        try:
+            return self.get(base)
+        except ToolchainError as error:
+            raise ToolchainError(f"{language.name} runs on {base.name}. {error}") from error
+
+    def _key(self, language: Language, tool: str, base: Toolchain | None) -> str:
         return _cache.content_key(
             __version__,
             msgspec.json.encode(language),
             tool,
             locate.identity(tool),
-            # What was built with no walls is not to be trusted behind them.
+            base.fingerprint if base else "",
+            # What was built with no isolation is not to be trusted with it.
             self._sandbox.isolation,
         )
 
-    def _try(self, bare: Toolchain) -> _Findings:
-        choices = bare.language.choices
+    def _try(self, bare: Toolchain) -> _TrialResult:
+        choices = {name: options or ((),) for name, options in bare.language.choices.items()}
         chosen = {name: options[0] for name, options in choices.items()}
         if fault := self.fault(bare.choosing(chosen)):
             chosen = {}
@@ -117,7 +138,7 @@ class Installed:
                     f"{bare.language.name} does not work with {bare.tool}"
                     f" (isolation: {self._sandbox.isolation}): {fault}"
                 )
-        return _Findings(chosen, self._version(bare))
+        return _TrialResult(chosen, self._version(bare))
 
     def _version(self, toolchain: Toolchain) -> str:
         argv = ("{tool}", *toolchain.language.version)
