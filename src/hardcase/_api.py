@@ -17,7 +17,8 @@ from hardcase._judging.results import AppliedLimits, CaseResult, Result, RunResu
 from hardcase._judging.run import RunOptions, run_once
 from hardcase._problem.in_memory import input_blob
 from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Limits, Problem, Source
-from hardcase._problem.source import read_source, source_from_text
+from hardcase._problem.source import source_from_text
+from hardcase._programs.imports import read_submission
 
 SandboxMode = Literal["auto", "required", "off"]
 ProblemLike = Problem | str | os.PathLike[str]
@@ -121,7 +122,7 @@ class Judge:
             time_limit_s=time_limit_s,
             memory_limit_mib=memory_limit_mib,
         )
-        source = _source(submission, language, Limits().source_kib)
+        source = _source(submission, language, None)
         return run_once(self._engine, source, lambda: input_blob(input), options)
 
     def _options(
@@ -147,7 +148,7 @@ class Judge:
         options: grading.GradeOptions,
         on_case: Callable[[CaseResult], object] | None,
     ) -> Result:
-        source = _source(submission, language, problem.limits.source_kib)
+        source = _source(submission, language, problem)
         result = grading.grade(self._engine, problem, source, options, on_case)
         warnings = (*self._engine.warnings, *problem.warnings, *result.warnings)
         return structs.replace(result, warnings=warnings)
@@ -263,17 +264,17 @@ def _loaded(problem: ProblemLike) -> Problem:
     return problem if isinstance(problem, Problem) else load_problem(problem)
 
 
-def _source(submission: SubmissionLike, language: str | None, limit_kib: int) -> Source:
+def _source(submission: SubmissionLike, language: str | None, problem: Problem | None) -> Source:
     if isinstance(submission, Submission):
         return source_from_text(
             submission.source,
             language=submission.language,
             name=submission.name,
-            limit_kib=limit_kib,
+            limit_kib=(problem.limits if problem else Limits()).source_kib,
         )
     looks_like_code = isinstance(submission, str) and not set(submission).isdisjoint("\n\0(")
     if looks_like_code and not os.path.exists(submission):
         raise UsageError(
             f"no such file: {str(submission)[:60]!r}; pass code as Submission(code, language)"
         )
-    return read_source(submission, language=language, limit_kib=limit_kib)
+    return read_submission(submission, problem, language=language)

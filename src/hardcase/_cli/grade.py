@@ -13,12 +13,13 @@ from msgspec.structs import asdict, replace
 from hardcase._cli import options, output
 from hardcase._cli.report_files import html_option, junit_option, save_report
 from hardcase._cli.rule_options import rule_options
+from hardcase._cli.source_options import source_options
 from hardcase._judging.engine import Engine
 from hardcase._judging.grade import GradeOptions, grade
 from hardcase._judging.results import Result, Verdict
 from hardcase._problem.model import NamedFiles, Problem, Source
 from hardcase._problem.rules import RuleOverrides
-from hardcase._problem.source import read_source
+from hardcase._programs.imports import SourceOptions, read_submission
 from hardcase._report.grade_text import grade_text
 
 # These choose tests or reports, and have no say in how the one test of a replay goes.
@@ -45,6 +46,7 @@ _NOT_REPLAYED = (
 @click.option("--watch", is_flag=True, help="Grade again whenever FILE or a test is saved.")
 @options.root_option
 @options.language_option
+@source_options
 @options.limit_options
 @options.debug_option
 @click.option("--transcript", is_flag=True, help="Show an interactive or multi-pass exchange.")
@@ -65,6 +67,7 @@ def command(
     transcript: bool,
     rules: RuleOverrides,
     language: str | None,
+    source_options: SourceOptions,
     time_limit: float | None,
     memory_limit: int | None,
     jobs: int | None,
@@ -95,7 +98,7 @@ def command(
 
     def read() -> tuple[Problem, Source]:
         loaded = options.open_problem_of(spec, path, root, rules)
-        return loaded, read_source(path, language=language, limit_kib=loaded.limits.source_kib)
+        return loaded, read_submission(path, loaded, language=language, options=source_options)
 
     def grade_and_report(loaded: Problem, source: Source) -> int:
         with output.progress(len(cases or loaded.cases), "test") as bar:

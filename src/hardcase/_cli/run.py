@@ -11,11 +11,12 @@ from msgspec.structs import asdict
 from hardcase._blob import Blob, MemoryBlob
 from hardcase._cli import options, output
 from hardcase._cli.rule_options import files_option
+from hardcase._cli.source_options import source_options
 from hardcase._errors import UsageError
 from hardcase._judging.run import RunOptions, run_once
 from hardcase._problem.in_memory import clean_bytes
 from hardcase._problem.model import NamedFiles
-from hardcase._problem.source import read_source
+from hardcase._programs.imports import SourceOptions, read_submission
 from hardcase._report.grade_text import run_text
 from hardcase._text import decode
 
@@ -31,6 +32,7 @@ _MOST_INPUT_MIB = 512
 @files_option
 @options.debug_option
 @options.language_option
+@source_options
 @options.limit_options
 @options.engine_options
 @options.json_option
@@ -41,6 +43,7 @@ def command(
     files: NamedFiles | None,
     debug: bool,
     language: str | None,
+    source_options: SourceOptions,
     time_limit: float | None,
     memory_limit: int | None,
     jobs: int | None,
@@ -64,9 +67,11 @@ def command(
     settings = RunOptions(
         args=args, time_limit_s=time_limit, memory_limit_mib=memory_limit, files=files, debug=debug
     )
-    source = read_source(file, language=language)
+    source = read_submission(file, language=language, options=source_options)
     with options.open_engine(jobs, sandbox) as engine:
         result = run_once(engine, source, read_input, settings)
+    for warning in result.warnings:
+        output.warn(warning)
     if as_json:
         texts = {"output": decode(result.output), "stderr": decode(result.stderr)}
         output.emit_json(asdict(result) | texts)

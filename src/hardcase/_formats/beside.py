@@ -50,7 +50,7 @@ def problem_beside(source: Path) -> Problem:
         )
     alone = len(usual) == 1 and not loose and not usual[0].lower().startswith("in")
     problem = _load(folder / usual[0] if alone else folder)
-    if problem.tests_folder is None or problem.scoring:
+    if problem.tests_folder != problem.location:  # a problem file says which tests are its own
         return problem
     others = {Path(name).stem for name in names if language_for_file(name)} - {source.stem}
     return _narrowed(problem, source, others, usual)

@@ -113,6 +113,7 @@ class RunResult(Struct, frozen=True, kw_only=True):
     message: str = ""
     likely_cause: str = ""
     compiler_output: str = ""
+    warnings: tuple[str, ...] = ()
 
 
 class Timing(Struct, frozen=True, kw_only=True):

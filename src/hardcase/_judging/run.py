@@ -15,6 +15,7 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import RunResult, Verdict
 from hardcase._problem.model import Allowance, Case, Limits, NamedFiles, Problem, Source, task_with
+from hardcase._programs.advice import setup_warnings
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import BuildError
 
@@ -43,7 +44,13 @@ def run_once(
         program = build_solution(engine, problem, source, debug=options.debug)
     except BuildError as error:
         cause = likely_cause(source, Verdict.CE, error.output, None, None)
-        return replace(result, message=str(error), compiler_output=error.output, likely_cause=cause)
+        return replace(
+            result,
+            message=str(error),
+            compiler_output=error.output,
+            likely_cause=cause,
+            warnings=setup_warnings(source, language, error.output),
+        )
     judge = CaseJudge(engine, problem, program, limits, evidence="none")
     attempt = judge.attempt(Case("run", read_input(), EMPTY, args=options.args), check=False)
     run, message = attempt.execution.run, attempt.result.message
@@ -61,4 +68,5 @@ def run_once(
         message=message,
         likely_cause=likely_cause(source, attempt.verdict, message, "…" * bool(output), None),
         compiler_output=program.compiler_output,
+        warnings=() if run.ok else setup_warnings(source, language, stderr),
     )

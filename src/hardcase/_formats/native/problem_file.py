@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hardcase._blob import EMPTY, MemoryBlob
+from hardcase._errors import NoTestsError
 from hardcase._formats.folder.load import with_folder_tests
 from hardcase._formats.native import groups_section, plan_section, rules_section
 from hardcase._formats.native.manifest import FILE_NAME, DamagedManifestError, read_manifest
@@ -169,7 +170,12 @@ def _add_tests(
         folder = rules_section.find_path(tests, path.parent, root)
         if not folder.is_dir():
             raise tests.must_be("a list of tests or a folder")
-        problem = with_folder_tests(problem, folder, shown_path(folder))
+        try:
+            problem = with_folder_tests(problem, folder, shown_path(folder))
+        except NoTestsError:
+            if any(folder.iterdir()):
+                raise
+            problem = replace(problem, tests_folder=folder)  # `stress --save` may fill it
         given = problem.cases
         if clash := {case.name for case in given} & {recipe.name for recipe in recipes}:
             raise tests.error(
