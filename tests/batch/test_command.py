@@ -222,3 +222,38 @@ def test_a_broken_line_is_named_once(tmp_path, judge):
         "batch", make_problem(tmp_path), records, "--out", tmp_path / "out", "--sandbox", "auto"
     )
     assert "  line 1: not JSON" in done.stdout
+
+
+def test_rule_options_apply_and_a_change_of_them_regrades(tmp_path, judge):
+    records = write_records(tmp_path / "a.jsonl", {"ada": RIGHT.replace("))))", "))) + 1e-7)")})
+    command = (
+        "batch",
+        make_problem(tmp_path),
+        records,
+        "--out",
+        tmp_path / "out",
+        "--sandbox",
+        "auto",
+    )
+    for options, verdict in (((), "WA"), (("--tolerance", "1e-5"), "AC")):
+        judge(*command, *options)
+        assert verdicts_of(tmp_path / "out") == {"ada": verdict}
+
+
+def test_a_source_in_another_encoding_gets_a_note_and_an_option(tmp_path, judge):
+    write_tree(tmp_path, {"tests/1.in": "", "tests/1.ans": "你好"})
+    (tmp_path / "ada.py").write_bytes("print('你好')".encode("gbk"))
+    command = (
+        "batch",
+        tmp_path / "tests",
+        tmp_path / "ada.py",
+        "--out",
+        tmp_path / "out",
+        "--sandbox",
+        "auto",
+    )
+    judge(*command)
+    assert "--source-encoding" in rows_of(tmp_path / "out")["ada"]["notes"][0]
+    judge(*command, "--source-encoding", "gbk")
+    assert verdicts_of(tmp_path / "out") == {"ada": "AC"}
+    assert "is not a text encoding" in judge(*command, "--source-encoding", "hex").stderr

@@ -147,6 +147,12 @@ def test_markdown_becomes_latex():
     )
 
 
+def test_symbols_that_plastex_has_no_command_for_stay_as_they_are():
+    assert to_latex("A", "2 \N{MULTIPLICATION SIGN} 3", str).endswith(
+        "2 \N{MULTIPLICATION SIGN} 3\n"
+    )
+
+
 def test_images_and_list_numbers_are_kept(tmp_path, engine):
     statement = (
         "![a](<pics/my map.PNG>) ![b](gone.png) ![c](../x.png)\n\n3. c\n4. d\n\nAnd\n\n1. a\n1. b"

@@ -114,7 +114,7 @@ def test_an_input_without_an_answer_blocks_nothing(tmp_path, files, judged, file
     problem = load_problem(make(tmp_path, {name: f"{name}\n" for name in files}))
     assert [case.name for case in problem.cases] == judged
     assert [case.input.read().decode() for case in problem.unanswered] == [f"{file}\n"]
-    assert [warning.split(" no answer file for ")[1] for warning in problem.warnings] == [file]
+    assert [f"no answer file for {file};" in warning for warning in problem.warnings] == [True]
 
 
 @pytest.mark.parametrize("file", ["2.q", "q2.txt", "2.in.gz", "more.zip", "1.out", "checker.cpp"])
@@ -125,7 +125,7 @@ def test_what_looks_like_a_test_or_a_checker_and_is_not_used_is_named(tmp_path, 
     )
     problem = load_problem(tmp_path)
     assert [case.name for case in problem.cases] == ["1"]
-    assert [warning.split()[-1] for warning in problem.warnings] == [file]
+    assert [f"not used: {file};" in warning for warning in problem.warnings] == [True]
 
 
 def test_two_namings_side_by_side(tmp_path):

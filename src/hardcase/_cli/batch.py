@@ -13,9 +13,11 @@ import click
 from hardcase._cli import options
 from hardcase._cli.batch_progress import stage_progress
 from hardcase._cli.output import emit, emit_json, style, warn
+from hardcase._cli.rule_options import rule_options
 from hardcase._errors import UsageError
 
 if TYPE_CHECKING:
+    from hardcase._problem.rules import RuleOverrides
     from hardcase._programs.languages import Language
     from hardcase._report.batch_files import Feedback
     from hardcase._workflows.batch.intake.rules import Folders
@@ -23,6 +25,14 @@ if TYPE_CHECKING:
 
 Sandbox = Literal["auto", "required", "off"]
 _TLS_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def _text_encoding(_: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    try:
+        b"a".decode(name or "utf-8", "ignore")
+    except LookupError:
+        raise UsageError(f"{option.opts[0]}: {name!r} is not a text encoding") from None
+    return name
 
 
 @click.command("batch")
@@ -51,7 +61,19 @@ _TLS_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @options.language_option
 @options.limit_options
 @functools.partial(options.engine_options, sandbox="required")
-@click.option("--name-encoding", metavar="NAME", help="Of file names that are not UTF-8.")
+@rule_options
+@click.option(
+    "--source-encoding",
+    metavar="NAME",
+    callback=_text_encoding,
+    help="Of source files that are not UTF-8.",
+)
+@click.option(
+    "--name-encoding",
+    metavar="NAME",
+    callback=_text_encoding,
+    help="Of file names that are not UTF-8.",
+)
 @click.option(
     "--folders",
     type=click.Choice(["auto", "students", "groups"]),
@@ -86,6 +108,8 @@ def command(
     memory_limit: int | None,
     jobs: int | None,
     sandbox: Sandbox,
+    rules: RuleOverrides,
+    source_encoding: str | None,
     name_encoding: str | None,
     folders: Folders,
     scheduler: str | None,
@@ -118,6 +142,8 @@ def command(
             time_limit_s=time_limit, memory_limit_mib=memory_limit, run_all=run_all
         ),
         language=_language(language),
+        overrides=rules,
+        source_encoding=source_encoding,
         name_encoding=name_encoding,
         folders=folders,
     )

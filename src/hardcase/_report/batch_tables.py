@@ -74,7 +74,7 @@ def _fields(row: Row, with_feedback: bool) -> dict[str, Any]:
         "memory_kib": max(case.memory_kib for case in row.cases) if row.cases else None,
         "failed_case": failure.name if failure else "",
         "message": row.message,
-        "notes": submission.notes,
+        "notes": row.notes,
         "origin": submission.origin,
         "feedback": f"feedback/{row.page}" if with_feedback else "",
         "worker": row.worker,

@@ -26,7 +26,7 @@ def feedback_page(row: Row, problem: ProblemInfo | None, *, reveal: bool) -> str
         result=result,
         files=submission.files,
         fault=fault,
-        notes=submission.notes,
+        notes=row.notes,
         secret_verdicts=secret_verdicts,
     )
 

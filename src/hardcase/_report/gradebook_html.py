@@ -59,7 +59,7 @@ def _cells(row: Row, problems: Mapping[str, ProblemInfo]) -> list[object]:
         max(case.memory_kib for case in row.cases) if row.cases else None,
         _outcomes(row, problems.get(submission.problem)),
         one_line(message[:_MESSAGE_CHARACTERS]) + "…" * (len(message) > _MESSAGE_CHARACTERS),
-        one_line("; ".join(submission.notes)),
+        one_line("; ".join(row.notes)),
         one_line(submission.origin),
         row.page,
         row.is_unreadable,

@@ -125,7 +125,9 @@ def _language_limits(problem: Problem) -> tuple[LanguageLimits, ...]:
         return ()
     found = []
     for language in languages().values():
-        if problem.languages is None or language.id in problem.languages:
+        is_named = language.id in (*problem.limits.allowances, *(problem.languages or ()))
+        is_allowed = problem.languages is None or language.id in problem.languages
+        if is_allowed and (is_named or not language.secondary):
             limits = applied_limits(problem, language)
             if limits.time_factor != 1 or limits.extra_memory_mib:
                 found.append(LanguageLimits(language.id, limits.time_s, limits.memory_mib))

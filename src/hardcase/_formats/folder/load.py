@@ -61,14 +61,16 @@ def with_folder_tests(problem: Problem, folder: Path, shown: str) -> Problem:
         (cases if name in answers or problem.task.interactor else unanswered).append(case)
     has_judge = problem.checkers or problem.task.interactor
     findings = {
-        "not judged, as there is no answer file for": [inputs[case.name] for case in unanswered],
-        "no input file for": [file for name, file in answers.items() if name not in inputs],
-        "not used as tests, though they look like some (name them as 1.in and 1.ans):": unused,
-        "output is compared with the answers, as only a problem file can name a checker such as": [
+        "no answer file for {}; --unanswered runs them": [inputs[case.name] for case in unanswered],
+        "no input file for {}": [file for name, file in answers.items() if name not in inputs],
+        "not used: {}; if they are tests, name them as 1.in and 1.ans": unused,
+        "not used: {}; --checker or a problem file names a checker": [
             file for file in others if not has_judge and re.search(_CHECKER, file)
         ],
     }
-    warnings = [f"{shown}: {text} {_some(found)}" for text, found in findings.items() if found]
+    warnings = [
+        f"{shown}: {text.format(_some(found))}" for text, found in findings.items() if found
+    ]
     return replace(
         problem,
         cases=tuple(cases),

@@ -15,9 +15,7 @@ from hardcase._formats.icpc.statement import read_samples, read_statement
 from hardcase._formats.icpc.submissions import read_references
 from hardcase._formats.icpc.tree import Tree
 from hardcase._problem.model import Problem, Reference, task_with
-from hardcase._programs.languages import language_named
-
-_FASTEST_FIRST = ("cpp", "c", "rust", "go", "java", "python", "javascript")
+from hardcase._programs.languages import fastest_first, language_named
 
 
 def load_package(folder: Path, shown: str | None = None) -> Problem:
@@ -95,6 +93,6 @@ def narrowed(problem: Problem, folder: str) -> Problem:
 def _main_reference(references: tuple[Reference, ...]) -> Reference | None:
     accepted = [each for each in references if each.name.startswith("accepted/")]
     return next(
-        (each for language in _FASTEST_FIRST for each in accepted if each.language == language),
+        (each for language in fastest_first() for each in accepted if each.language == language.id),
         None,
     )

@@ -15,8 +15,8 @@ from hardcase._formats.icpc.metadata import Metadata
 from hardcase._formats.icpc.settings import substitute_bytes
 from hardcase._formats.icpc.tree import Item, Tree
 from hardcase._problem.model import Helper, Source
+from hardcase._programs.languages import languages
 
-_HEADERS = (".h", ".hh", ".hpp", ".hxx")
 _SCRIPTS = {"build", "run"}
 _TESTLIB_CALL = rb"\bregister(?:TestlibCmd|Interaction|InputValidator)\s*\("
 _EXIT_42 = rb"(?:return|exit|EXIT_CODE|DOMJUDGE|KATTIS)[\s(=]*(?:42|43)\b|\bEXIT_AC\b"
@@ -110,7 +110,7 @@ def _helpers_in(
     headers = {
         item.name: substitute_bytes(tree.read(item), metadata.constants)
         for item in members
-        if item.name.endswith(_HEADERS) and not item.is_folder
+        if not item.is_folder and any(each.is_header(item.name) for each in languages().values())
     }
     helpers = []
     for item in members:
@@ -142,7 +142,8 @@ def _helper(
     if _SCRIPTS & files.keys():
         return Helper(Source(item.relative, files))
     language = language_of_files(files, legacy=metadata.version == "legacy")
-    if language in ("c", "cpp"):
+    known = languages().get(language or "")
+    if known and any(rule.textual for rule in known.imports):
         files = {**(headers or {}), **files}
     source = Source(item.relative, files, language)
     if _follows_testlib(files):

@@ -23,7 +23,10 @@ _TEX_TO_MARKDOWN = (
     (rf"\\problemname(?:{_ARGUMENT})?|\\(?:nextsample|remainingsamples|noindent)\b", ""),
     (rf"\\(?:sub)*section\*?{_ARGUMENT}", r"\n## \1\n"),
     (r"\\begin\{(Input|Output|Interaction)\}", r"\n## \1\n"),
-    (r"\\end\{(?:Input|Output|Interaction)\}|\\(?:begin|end)\{(?:itemize|enumerate|center)\}", ""),
+    (
+        r"\\end\{(?:Input|Output|Interaction)\}|\\(?:begin|end)\{(?:itemize|enumerate|description|center)\}",
+        "",
+    ),
     (r"[ \t]*\\item\[([^]]*)\][ \t]*", r"\1 "),
     (r"[ \t]*\\item\b[ \t]*", "- "),
     (r"``|''", '"'),

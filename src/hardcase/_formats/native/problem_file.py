@@ -33,17 +33,8 @@ FORMAT = 1
 _SET_FOLDERS = ("problems", "reference", "generators", "testdata")
 _KEYS = (
     *("format", "title", "statement", "limits", "languages", "margins", "input", "validators"),
-    *(
-        "compare",
-        "checker",
-        "interactor",
-        "passes",
-        "files",
-        "samples",
-        "solution",
-        "tests",
-        "groups",
-    ),
+    *("compare", "checker", "interactor", "passes", "files"),
+    *("samples", "solution", "tests", "groups"),
 )
 
 

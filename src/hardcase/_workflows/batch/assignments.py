@@ -16,10 +16,11 @@ from hardcase._judging.grade import GradeOptions
 from hardcase._judging.limits import applied_limits
 from hardcase._problem.digest import Digester
 from hardcase._problem.model import Comparison, Margins, Problem, Source
+from hardcase._problem.rules import RuleOverrides
 from hardcase._programs.languages import language_of, languages
 from hardcase._text import did_you_mean
 from hardcase._version import __version__
-from hardcase._workflows.batch.rows import storable
+from hardcase._workflows.batch.rows import BatchSubmission, storable
 
 # Raise this with any mend that can change a verdict or a score, so that no stored grade is reused.
 _GRADING_REVISION = 2
@@ -28,7 +29,10 @@ _GRADING_REVISION = 2
 class Assignment:
     """A problem as this batch grades it."""
 
-    def __init__(self, name: str, problem: Problem, options: GradeOptions) -> None:
+    def __init__(
+        self, name: str, problem: Problem, options: GradeOptions, source_encoding: str | None = None
+    ) -> None:
+        self._source_encoding = source_encoding
         self.name = name
         self.problem = problem
         self.options = options
@@ -47,13 +51,21 @@ class Assignment:
         """Return every language whose toolchain has a say in a verdict."""
         return (language, *sorted(self._helper_languages - {language}))
 
+    def source_of(self, submission: BatchSubmission) -> Source:
+        # Copies share one grade, so no message may name the student whose copy was graded.
+        name = submission.entry or next(iter(submission.files))
+        files, language, entry = submission.files, submission.language, submission.entry
+        return Source(name, files, language, entry, self._source_encoding)
+
     def program_key(self, source: Source) -> str:
         """Return the key of all that shapes a test's result, but for the test and the machine."""
         assert source.language is not None
         if source.language not in self._rules_keys:
             self._rules_keys[source.language] = self._rules_key(source.language)
         files = (part for item in sorted(source.files.items()) for part in item)
-        return content_key(self._rules_keys[source.language], source.entry or "", *files)
+        return content_key(
+            self._rules_keys[source.language], source.entry or "", source.encoding or "", *files
+        )
 
     def _rules_key(self, language: str) -> str:
         problem, options = self.problem, self.options
@@ -119,7 +131,11 @@ class Assignments:
         options: GradeOptions,
         infer_time_limit: Callable[[Problem], Problem],
         warn: Callable[[str], None],
+        overrides: RuleOverrides,
+        source_encoding: str | None,
     ) -> None:
+        self._overrides = overrides
+        self._source_encoding = source_encoding
         self._root = root
         found = problems_under(root) if root else {}
         self._paths = {storable(name): path for name, path in found.items()}
@@ -136,26 +152,27 @@ class Assignments:
         """Load a problem, or raise the reason why it cannot be graded against."""
         if spec in self._paths:
             problem = load_problem(self._paths[spec])
-        elif self._paths and not os.path.exists(spec.partition("#")[0]):
-            hint = did_you_mean(spec, list(self._paths))
-            raise UsageError(
-                f"no problem {spec!r} in {self._root}, and no such file or folder{hint}"
-            )
+        elif not self._paths:
+            problem = load_problem(spec, root=self._root)
+        elif os.path.exists(spec.partition("#")[0]):
+            problem = load_problem(Path(spec))
         else:
-            problem = load_problem(
-                Path(spec) if self._paths else spec, root=None if self._paths else self._root
-            )
+            hint = did_you_mean(spec, list(self._paths))
+            raise UsageError(f"no problem {spec!r} in {self._root}, and no such path{hint}")
         name = storable(problem.id)
         same_id = self.by_name.get(name)
         if same_id and same_id.problem.location == problem.location:
             return same_id
         if not problem.cases:
             raise ProblemError(f"{problem.id} has no tests")
+        problem = self._overrides.applied_to(problem)
         if problem.limits.time_s is None and self._options.time_limit_s is None:
             problem = self._infer_time_limit(problem)
         for warning in problem.warnings:
             self._warn(warning)
-        assignment = Assignment(spec if same_id else name, problem, self._options)
+        assignment = Assignment(
+            spec if same_id else name, problem, self._options, self._source_encoding
+        )
         self.by_name[assignment.name] = self._by_spec[spec] = assignment
         self._by_spec.setdefault(assignment.name, assignment)
         return assignment

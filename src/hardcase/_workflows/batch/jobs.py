@@ -14,6 +14,8 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.grade import GradeOptions, grade, verdict_of_error
 from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
 from hardcase._problem.model import Problem, Source
+from hardcase._programs.advice import setup_warnings
+from hardcase._programs.languages import language_of
 from hardcase._workflows.batch.rows import StoredGrade
 
 if TYPE_CHECKING:
@@ -63,6 +65,10 @@ def run_job(engine: Engine, problem: Problem, job: Job, worker: str) -> StoredGr
         environment = environment_key(engine.isolation, map(engine.fingerprint, job.languages))
         known = job.known if job.known_in == environment else {}
         result = _trimmed(grade(engine, problem, job.source, job.options, known=known))
+        # These reach the student, so none may come from what the program wrote on a secret test.
+        failed = result.verdict is not Verdict.AC
+        advice = setup_warnings(job.source, language_of(job.source), "") if failed else ()
+        result = replace(result, warnings=advice)
     except HardcaseError as error:
         verdict = verdict_of_error(error)
         result = replace(unjudged(job, str(error)), verdict=verdict, isolation=engine.isolation)

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from hardcase._errors import HardcaseError, UsageError
-from hardcase._problem.model import Source
 from hardcase._problem.source import source_from_text
 from hardcase._workflows.batch.assignments import Assignment, Assignments
 from hardcase._workflows.batch.intake.hand_in import HandIn
@@ -47,7 +46,7 @@ class Registration:
             self._store.add_submission(replace(submission, files={}), None, queued=False)
             return
         assert isinstance(assignment, Assignment)
-        key = assignment.program_key(source_of(submission))
+        key = assignment.program_key(assignment.source_of(submission))
         suite, environment = self._store.graded_under(key) or ("", "")
         holds = suite == assignment.suite_key and environment in self._grader.environments(
             assignment.languages_needed(submission.language)
@@ -93,12 +92,6 @@ class Registration:
             self._repeats[wanted, problem] = number = self._repeats.get((wanted, problem), 1) + 1
             name = f"{wanted}#{number}"
         return name
-
-
-def source_of(submission: BatchSubmission) -> Source:
-    # Copies share one grade, so no message may name the student whose copy was graded.
-    name = submission.entry or next(iter(submission.files))
-    return Source(name, submission.files, submission.language, submission.entry)
 
 
 def _is_about_the_name(error: HardcaseError) -> bool:

@@ -73,6 +73,10 @@ class Row(Struct, frozen=True, kw_only=True):
         return self.result.cases if self.result else ()
 
     @property
+    def notes(self) -> tuple[str, ...]:
+        return self.submission.notes + (self.result.warnings if self.result else ())
+
+    @property
     def passed(self) -> int:
         return sum(case.verdict is Verdict.AC for case in self.cases)
 

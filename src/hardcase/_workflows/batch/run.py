@@ -15,6 +15,7 @@ from hardcase._errors import HardcaseError, ProblemError, UsageError
 from hardcase._formats.load import load_problem
 from hardcase._judging.grade import GradeOptions
 from hardcase._judging.results import Verdict
+from hardcase._problem.rules import RuleOverrides
 from hardcase._programs.languages import Language
 from hardcase._text import counted
 from hardcase._workflows.batch.assignments import Assignment, Assignments
@@ -24,7 +25,7 @@ from hardcase._workflows.batch.intake.problem_names import ProblemNames
 from hardcase._workflows.batch.intake.rules import Folders, IntakeRules
 from hardcase._workflows.batch.intake.submissions import read_submissions
 from hardcase._workflows.batch.jobs import Grader, Job
-from hardcase._workflows.batch.registration import Registration, source_of
+from hardcase._workflows.batch.registration import Registration
 from hardcase._workflows.batch.rows import (
     BatchSummary,
     CaseInfo,
@@ -51,6 +52,8 @@ class Request(Struct, frozen=True, kw_only=True):
     root: Path | None = None
     options: GradeOptions = GradeOptions(run_all=True)
     language: Language | None = None
+    overrides: RuleOverrides = RuleOverrides()
+    source_encoding: str | None = None
     name_encoding: str | None = None
     folders: Folders = "auto"
 
@@ -63,7 +66,12 @@ class Batch:
         self._grader = grader
         self._warn = warn
         self._assignments = Assignments(
-            request.root, request.options, grader.infer_time_limit, warn
+            request.root,
+            request.options,
+            grader.infer_time_limit,
+            warn,
+            request.overrides,
+            request.source_encoding,
         )
         self._default = None if request.problem == AUTO else self._load(request)
         names = [self._default.name] if self._default else self._assignments.names()
@@ -163,7 +171,7 @@ class Batch:
             job = Job(
                 key=key,
                 problem=assignment.name,
-                source=source_of(submission),
+                source=assignment.source_of(submission),
                 options=assignment.options,
                 languages=assignment.languages_needed(submission.language),
                 copies=copies,

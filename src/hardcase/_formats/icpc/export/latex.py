@@ -50,12 +50,15 @@ def to_latex(title: str, markdown: str, add_image: Callable[[str], str | None]) 
 
 
 def _escape(text: str) -> str:
-    # Letters of any script are left to the package tools' own fonts.
-    latex = re.sub(
-        r"\W|_", lambda char: unicode_to_latex(char[0], unknown_char_warning=False), text
-    )
+    latex = re.sub(r"\W|_", lambda char: _command_for(char[0]), text)
     # These would be a ligature, or an argument of the command before them.
     return re.sub(r"-(?=-)|`|\[|\]", r"{\g<0>}", latex).replace("|", r"\textbar{}")
+
+
+def _command_for(char: str) -> str:
+    """Beyond ASCII only mathematics needs one, and plasTeX drops text commands like \\texttimes."""
+    latex: str = unicode_to_latex(char, unknown_char_warning=False)
+    return latex if char.isascii() or not latex.startswith("{") else char
 
 
 def _joined(nodes: Iterable[SyntaxTreeNode], separator: str = "") -> str:
@@ -78,10 +81,11 @@ def _render(node: SyntaxTreeNode) -> str:
             return f"{_joined(node.children)} (\\texttt{{{_escape(str(node.attrs['href']))}}})"
         case "image" if node.meta["file"]:
             return f"\\includegraphics[width=0.6\\textwidth]{{{node.meta['file']}}}"
-        # LaTeX would count from 1, and in letters within another list.
-        case "list_item" if node.info and node.parent and (node.level > 1 or node.parent.attrs):
-            number = int(node.parent.attrs.get("start", 1)) + node.parent.children.index(node)
-            return f"\\item[{number}.] {_joined(node.children)}"
+        # An enumerate would count from 1, and in letters within another list.
+        case "ordered_list" if node.level or node.attrs:
+            numbered = enumerate(node.children, int(node.attrs.get("start", 1)))
+            items = "".join(f"\\item[{n}.] {_joined(item.children)}" for n, item in numbered)
+            return f"\\begin{{description}}\n{items}\\end{{description}}\n\n"
         case "table":
             rows = [row for part in node.children for row in part.children]
             lines = "".join(f"{_joined(row.children, ' & ')} \\\\ \\hline\n" for row in rows)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from pathlib import PurePosixPath
 
-from hardcase._programs.languages import language_for_file
+from hardcase._programs.languages import language_for_file, other_language_for_file
 from hardcase._workflows.batch.intake.hand_in import MAX_SOURCE_BYTES, Skipped, UnreadableError
-from hardcase._workflows.batch.intake.programs import HEADER_SUFFIXES, SourceFile
+from hardcase._workflows.batch.intake.programs import SourceFile, is_header
 from hardcase._workflows.batch.intake.rules import IntakeRules
 from hardcase._workflows.batch.intake.tree import (
     MAX_INNER_ARCHIVE_BYTES,
@@ -24,11 +24,6 @@ MAX_FILES = 20_000
 _MAX_UNNAMED_BYTES = 256 << 10  # a larger file with no extension is data or a compiled program
 
 _TOOL_FOLDER = re.compile(r"node_modules|site-packages|venv|CMakeFiles|cmake-build-.*|target|obj")
-_FOREIGN_SOURCE = re.compile(
-    r".+\.(cs|d|dart|erl|exs?|f90|fs|hs|ipynb|jl|kt|lisp|lua|ml|nim|pas|php|pl|r|rb|rkt|scala|scm"
-    r"|swift|ts|vb|zig)",
-    re.IGNORECASE,
-)
 _DOCUMENT_NAME = re.compile(
     r"(?:readme|licen[cs]e|notes?|makefile|cmakelists|requirements|in|out|input|output)[\W\d]*"
     r"(?:\.txt)?",
@@ -46,7 +41,7 @@ def reason_to_skip(node: FileNode) -> str | None:
 
 
 def is_foreign_source(name: str) -> bool:
-    return _FOREIGN_SOURCE.fullmatch(name) is not None
+    return other_language_for_file(name) is not None
 
 
 def source_name(name: str, rules: IntakeRules) -> tuple[str, str] | None:
@@ -71,6 +66,7 @@ class Contents:
         self._files = 0
         self._unnamed: list[SourceFile] = []  # no extension; source only if --language is given
         self._named: list[SourceFile] = []
+        self._secondary: list[SourceFile] = []  # in a language that is marked as secondary
         self.skipped: list[Skipped] = []
         self.other_files: list[str] = []  # by their paths within the hand-in
         self.unopened: list[str] = []  # archives and links, each with the reason
@@ -81,8 +77,8 @@ class Contents:
     @property
     def sources(self) -> list[SourceFile]:
         if any(file.language for file in self._named):
-            return self._named
-        return self._named + self._unnamed
+            return self._named + self._secondary
+        return self._named + self._unnamed + self._secondary
 
     def add(self, node: FileNode, path: str) -> None:
         """Add a file, folder or archive, which the student knows as `path`."""
@@ -133,7 +129,7 @@ class Contents:
 
     def _add_file(self, node: FileNode, path: PurePosixPath) -> None:
         name, language = source_name(path.name, self._rules) or (path.name, None)
-        if language is None and path.suffix.lower() not in HEADER_SUFFIXES:
+        if language is None and not is_header(path.name):
             self._skip(node, str(path))
             return
         is_named = language is None or "." in re.sub(r"(?i)\.txt$", "", path.name)
@@ -144,13 +140,22 @@ class Contents:
         if not is_named and (not content or _is_binary(content)):
             self._skip(node, str(path))
             return
+        file = SourceFile(str(path.with_name(name)), node.path, content, language, fault)
+        if (owner := language_for_file(name)) and owner.secondary and is_named:
+            # Their extensions mean other things too, so such a file never spoils a hand-in.
+            size = len(content) + sum(len(each.content) for each in self._secondary)
+            fits = len(self._secondary) < MAX_SOURCE_FILES and size <= MAX_SOURCE_BYTES
+            if fits and content.strip() and not _is_binary(content) and owner.owns(name, content):
+                self._secondary.append(file)
+            else:
+                self._skip(node, str(path))
+            return
         self._bytes += len(content)
         if len(self._named) + len(self._unnamed) >= MAX_SOURCE_FILES:
             self.overflows = True
             raise UnreadableError(f"it holds more than {MAX_SOURCE_FILES} source files")
         if self._bytes > MAX_SOURCE_BYTES:
             raise UnreadableError(f"its source files exceed {MAX_SOURCE_BYTES >> 20} MiB in all")
-        file = SourceFile(str(path.with_name(name)), node.path, content, language, fault)
         (self._named if is_named else self._unnamed).append(file)
 
     def _skip(self, node: FileNode, name: str) -> None:

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
 import unicodedata
-
-from hardcase._errors import UsageError
 
 _SAMPLE = 500
 
@@ -14,10 +11,6 @@ class NameDecoder:
     """Decodes names as UTF-8 where they are, else by the chosen or the likeliest code page."""
 
     def __init__(self, chosen: str | None = None) -> None:
-        try:
-            b"a".decode(codecs.lookup(chosen or "utf-8").name, "ignore")
-        except LookupError:
-            raise UsageError(f"--name-encoding: {chosen!r} is not a text encoding") from None
         self._chosen = chosen
         self.guessed: set[str] = set()
 

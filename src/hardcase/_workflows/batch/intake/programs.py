@@ -156,7 +156,3 @@ def without_copies(programs: list[FoundProgram]) -> list[FoundProgram]:
 
 def _ascii(file: SourceFile) -> bytes:
     return file.content.replace(b"\0", b"")  # so that UTF-16 can be searched too
-
-
-Candidate = FoundProgram
-HEADER_SUFFIXES = frozenset({".h", ".hh", ".hpp", ".hxx", ".inc", ".tpp"})

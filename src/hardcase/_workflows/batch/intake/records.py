@@ -110,14 +110,15 @@ def _hand_in(record: dict[str, object], blank: HandIn, rules: IntakeRules) -> Ha
         blank = replace(blank, student=_name(record, "student"))
         problem = _name(record, "problem") or rules.problems.in_path(f"{blank.id}/")
         blank = replace(blank, problem=problem)
-        language = _language(_name(record, "language"), blank.id, rules)
         source = record.get("source")
+        content = _source_bytes(source) if isinstance(source, str) else b""
+        language = _language(_name(record, "language"), blank.id, content, rules)
         if not isinstance(source, str):
             found = f"among {_keys(record)}" if "source" not in record else "as a string"
             raise UnreadableError(f'the record has no "source" {found}')
     except UnreadableError as error:
         return replace(blank, fault=str(error))
-    files = {f"submission{language.extensions[0]}": _source_bytes(source)}
+    files = {f"submission{language.extensions[0]}": content}
     return replace(blank, language=language.id, files=files)
 
 
@@ -130,8 +131,8 @@ def _name(record: dict[str, object], key: str) -> str:
     return _clean(value or "").strip()
 
 
-def _language(name: str, submission: str, rules: IntakeRules) -> Language:
-    own = _language_called(name) if name else language_for_file(submission)
+def _language(name: str, submission: str, content: bytes, rules: IntakeRules) -> Language:
+    own = _language_called(name) if name else language_for_file(submission, content)
     if name and own is None:
         raise UnreadableError(unknown_language(name))
     chosen = rules.language_for(own)

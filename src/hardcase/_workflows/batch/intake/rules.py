@@ -31,5 +31,9 @@ class IntakeRules(Struct, frozen=True, kw_only=True):
             chosen = own or self.language
             return chosen.id if chosen else None
         shares_files = not set(own.extensions).isdisjoint(self.language.extensions)
-        are_related = shares_files or {own.id, self.language.id} == {"c", "cpp"}
+        are_related = (
+            shares_files
+            or own.id in self.language.also_builds
+            or self.language.id in own.also_builds
+        )
         return self.language.id if are_related else own.id

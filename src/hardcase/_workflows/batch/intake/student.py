@@ -11,7 +11,7 @@ from hardcase._text import counted
 from hardcase._workflows.batch.intake.contents import Contents, is_foreign_source
 from hardcase._workflows.batch.intake.hand_in import HandIn, Skipped
 from hardcase._workflows.batch.intake.programs import (
-    Candidate,
+    FoundProgram,
     SourceFile,
     find_programs,
     without_copies,
@@ -36,8 +36,8 @@ class StudentFiles(Struct, frozen=True, kw_only=True):
 class _Selection(Struct, frozen=True):
     """What was handed in for one problem: a program, rival programs, or why there is none."""
 
-    programs: Sequence[Candidate] = ()
-    passed_over: Sequence[Candidate] = ()
+    programs: Sequence[FoundProgram] = ()
+    passed_over: Sequence[FoundProgram] = ()
     fault: str = ""
 
 
@@ -132,7 +132,7 @@ class StudentWork:
     def _problem_of(self, file: SourceFile) -> str | None:
         return self._names.in_path(file.path) or self._names.in_path(file.origin)
 
-    def _answer(self, programs: list[Candidate], files: list[SourceFile]) -> _Selection:
+    def _answer(self, programs: list[FoundProgram], files: list[SourceFile]) -> _Selection:
         # Without a file that it may need, a program could get a wrong verdict.
         if fault := next((file.fault for file in files if file.fault), ""):
             return _Selection(fault=fault)
@@ -176,7 +176,7 @@ class StudentWork:
         return "no file was handed in"
 
 
-def _programs(files: list[SourceFile]) -> list[Candidate]:
+def _programs(files: list[SourceFile]) -> list[FoundProgram]:
     # An editor's empty main.py must not be taken for the program beside it.
     programs = find_programs(files)
     return [program for program in programs if program.entry.content.strip()] or programs
@@ -186,7 +186,7 @@ def _files_of(answers: Iterable[_Selection]) -> set[SourceFile]:
     return {file for answer in answers for program in answer.programs for file in program.members}
 
 
-def _filled(blank: HandIn, program: Candidate) -> HandIn:
+def _filled(blank: HandIn, program: FoundProgram) -> HandIn:
     files, entry = program.files()
     return replace(
         blank,
@@ -201,7 +201,7 @@ def _not_our_language(path: str) -> str:
     return f"{path}: not in a language that this judge knows"
 
 
-def _entries(programs: Sequence[Candidate]) -> list[str]:
+def _entries(programs: Sequence[FoundProgram]) -> list[str]:
     return [program.entry.path for program in programs]
 
 
