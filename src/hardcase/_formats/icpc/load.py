@@ -15,7 +15,7 @@ from hardcase._formats.icpc.statement import read_samples, read_statement
 from hardcase._formats.icpc.submissions import read_references
 from hardcase._formats.icpc.tree import Tree
 from hardcase._problem.model import Problem, Reference, task_with
-from hardcase._programs.languages import fastest_first, language_named
+from hardcase._programs.languages import fastest_first
 
 
 def load_package(folder: Path, shown: str | None = None) -> Problem:
@@ -38,22 +38,12 @@ def load_package(folder: Path, shown: str | None = None) -> Problem:
     )
     title, statement = read_statement(tree, metadata)
     validator_tests = reader.validator_tests(data)
-    limits = replace(
-        metadata.limits,
-        time_origin=metadata.time_limit_origin,
-        source_limit_binds_references=True,
-        allowances={
-            name: allowance
-            for name, allowance in metadata.limits.allowances.items()
-            if name == "*" or language_named(name)
-        },
-    )
     return Problem(
         id=folder.name,
         title=title,
         statement=statement,
         samples=tuple(read_samples(tree, metadata, data)),
-        limits=limits,
+        limits=metadata.limits,
         margins=metadata.margins,
         comparison=cases[-1].comparison,
         cases=cases,

@@ -14,6 +14,7 @@ from hardcase._formats.icpc.settings import Settings, parse_number, read_setting
 from hardcase._formats.icpc.tree import Tree
 from hardcase._formats.native.rules_section import read_limits
 from hardcase._problem.model import Allowance, Limits, Margins
+from hardcase._programs.languages import language_named
 from hardcase._text import did_you_mean
 
 Version = Literal["legacy", "2023-07-draft", "2025-09"]
@@ -85,7 +86,6 @@ class Metadata(Struct, frozen=True, kw_only=True):
     checker_args: tuple[str, ...]
     grading: Settings
     limits: Limits
-    time_limit_origin: str
     margins: Margins
     languages: frozenset[str] | None
     constants: Mapping[str, str]
@@ -109,7 +109,6 @@ def read_metadata(tree: Tree) -> Metadata:
     ini = _read_ini(tree)
     if not item and not ini:
         tree.warn("problem.yaml", "it is missing, so any tolerance, checker or scoring is unknown")
-    time_s, origin = _time_limit(tree, limits, ini)
     custom = _custom_checker(version, kinds)
     _refuse_installed_scripts(tree, ini, custom)
     return Metadata(
@@ -123,8 +122,7 @@ def read_metadata(tree: Tree) -> Metadata:
         checker_args=settings.words("validator_flags")
         or tuple(ini.get("special_compare_args", "").split()),
         grading=grading,
-        limits=_with_allowances(tree, _limits(settings, limits, version, time_s)),
-        time_limit_origin=origin,
+        limits=_with_allowances(tree, _limits(settings, limits, version, ini)),
         margins=_margins(limits, multipliers.convert(_MultipliersSection), version),
         languages=_languages(settings),
         constants=_constants(settings.section("constants")),
@@ -163,10 +161,13 @@ def _title(settings: Settings) -> str:
 
 
 def _limits(
-    settings: Settings, limits: _LimitsSection, version: Version, time_s: float | None
+    settings: Settings, limits: _LimitsSection, version: Version, ini: dict[str, str]
 ) -> Limits:
+    time_s, origin = _time_limit(settings.tree, limits, ini)
     return Limits(
         time_s=time_s,
+        time_origin=origin,
+        source_limit_binds_references=True,
         memory_mib=math.ceil(limits.memory or _memory_limit(settings.tree)),
         output_mib=math.ceil(limits.output),
         output_counts_stderr=version != "legacy",
@@ -194,7 +195,8 @@ def _with_allowances(tree: Tree, limits: Limits) -> Limits:
     if not 0 <= added_mib < limits.memory_mib:
         raise settings.error("memory_added", "must be less than the memory limit in problem.yaml")
     allowances = read_limits(None, settings.values.get("languages")).allowances
-    return replace(limits, memory_mib=limits.memory_mib - added_mib, allowances=allowances)
+    known = {name: each for name, each in allowances.items() if name == "*" or language_named(name)}
+    return replace(limits, memory_mib=limits.memory_mib - added_mib, allowances=known)
 
 
 def _margins(limits: _LimitsSection, multipliers: _MultipliersSection, version: Version) -> Margins:

@@ -12,6 +12,7 @@ from hardcase._formats.icpc.expectations import Expectations
 from hardcase._formats.icpc.languages import language_of_files, our_languages
 from hardcase._formats.icpc.metadata import Metadata
 from hardcase._formats.icpc.tree import Item, Tree
+from hardcase._formats.interface import head_of
 from hardcase._problem.claims import ACCEPTED, ANY, FOLDER_CLAIMS, REJECTED, TIMED_OUT, verdicts
 from hardcase._problem.model import Claim, Reference
 
@@ -96,7 +97,8 @@ def _folder_references(
     for item in tree.members(folder, optional=True):
         name = f"{folder.name}/{item.name}"
         found = tree.walk(item) if item.is_folder else [(item.name, item)]
-        heads = {path: _head(file) for path, file in found}
+        # What cannot be read is reported when the submission is built, not at every grade.
+        heads = {path: head_of(Path(file.target)) for path, file in found}
         language, entry = expectations.program(name)
         entry = entry or expectations.domjudge_entry(item.relative)
         claims = expectations.claims(name, default, legacy=legacy)
@@ -111,18 +113,6 @@ def _folder_references(
             constants=metadata.constants,
             links_within=Path(tree.root.target),
         )
-
-
-def _head(file: Item) -> bytes:
-    """What cannot be read is reported when the submission is built, not at every grade."""
-    path = Path(file.target)
-    try:
-        if not path.is_file():
-            return b""
-        with path.open("rb") as opened:
-            return opened.read(1 << 16)
-    except OSError:
-        return b""
 
 
 def _folder_claim(folder: str, claims: dict[str, Claim]) -> Claim | None:

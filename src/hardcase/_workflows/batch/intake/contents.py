@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 from pathlib import PurePosixPath
 
@@ -13,7 +14,7 @@ from hardcase._workflows.batch.intake.tree import (
     MAX_INNER_ARCHIVE_BYTES,
     MAX_PATH_DEPTH,
     FileNode,
-    open_inner_archive,
+    open_archive,
     without_archive_suffix,
 )
 
@@ -121,7 +122,9 @@ class Contents:
             raise UnreadableError(f"{node.path}: too many archives inside one another")
         try:
             content = node.read(MAX_INNER_ARCHIVE_BYTES)
-            folder = open_inner_archive(node, content, self._rules.decoder)
+            folder = open_archive(
+                io.BytesIO(content), node.name, node.path, self._rules.decoder, inner=True
+            )
         except UnreadableError as error:
             self.unopened.append(str(error))
         else:

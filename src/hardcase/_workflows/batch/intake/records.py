@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import io
 import json
 import re
@@ -11,6 +10,7 @@ from typing import IO
 
 from msgspec.structs import replace
 
+from hardcase._blob import text_encoding
 from hardcase._errors import UsageError
 from hardcase._programs.languages import (
     Language,
@@ -34,8 +34,8 @@ _MAX_NAME_CHARACTERS = 500
 def read_records(
     file: io.BufferedReader, name: str, rules: IntakeRules
 ) -> Iterator[HandIn | Skipped]:
-    encoding = _encoding(file.peek(4)[:4])
-    errors = "surrogateescape" if encoding == "utf-8" else "replace"
+    encoding = text_encoding(file.peek(256)[:256]) or "utf-8-sig"
+    errors = "surrogateescape" if encoding == "utf-8-sig" else "replace"
     first_fault = ""
     readable = 0
     for number, line in enumerate(_lines(io.TextIOWrapper(file, encoding, errors)), 1):
@@ -64,14 +64,6 @@ def read_records(
             yield _hand_in(record, blank, rules)
     if first_fault and not readable:
         raise UsageError(f"{first_fault}; no other line holds a submission either")
-
-
-def _encoding(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    return {b"{\0": "utf-16-le", b"\0{": "utf-16-be"}.get(head[:2], "utf-8")
 
 
 def _lines(text: IO[str]) -> Iterator[str | None]:

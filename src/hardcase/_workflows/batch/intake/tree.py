@@ -161,10 +161,6 @@ def without_archive_suffix(name: str) -> str:
     return _ARCHIVE_SUFFIX.sub("", name)
 
 
-def open_inner_archive(node: FileNode, content: bytes, decoder: NameDecoder) -> FileNode:
-    return open_archive(io.BytesIO(content), node.name, node.path, decoder, inner=True)
-
-
 def open_archive(
     file: IO[bytes], name: str, path: str, decoder: NameDecoder, *, inner: bool = False
 ) -> FileNode:
