@@ -31,6 +31,20 @@ _AWKWARD = {
         "k: int min(a)..max(a)\nb: array n of real -1..1 digits 1\nwhere max(b) >= 0.5"
     ),
     "powers": "k: int 0..6\na: array 2^k of int -10^30..10^30\nx: int 1..10^18\nwhere x % 7 == 3",
+    "intervals": (
+        "n: int 0..20, m: int 1..99\nrepeat n:\n  l: int 0..m, r: int 0..m\n"
+        "  strictly sorted l, r\n"
+        "repeat 1..9:\n  x: real -5..5 digits 2 padded, y: int 1..9\n  descending x"
+    ),
+    "tokens": (
+        "n: int 1..9\nnames: array n of token 1..6 of [A-Z] [a-z] distinct\n"
+        "time: token 5 of [0-2] [0-9] [:] [0-5] [0-9]"
+    ),
+    "walled": 'r: int 1..9, c: int 1..9\ng: grid r by c of [.#] once [ST] border "#"',
+    "edge-ends": (
+        "n: int 1..9, m: int 0..20\ng: graph on 1..n edges m loopless connected\n"
+        "h: tree on 1..n ordered"
+    ),
     "options": (
         'n: int 1..9\np: permutation of 0..n-1\nrepeat 1..9:\n  either:\n    "swap", i: int 1..n,'
         ' j: int 1..n\n    where i != j\n    "put in", v: array 1..3 of int 1..n distinct'

@@ -23,6 +23,7 @@ _COMMANDS = (
         "grade",
         "run",
         "stress",
+        "infer",
         "receive",
         "batch",
         "list",

@@ -11,12 +11,13 @@ from msgspec.structs import replace
 
 from hardcase._cli import options, output
 from hardcase._cli.rule_options import rule_options
+from hardcase._cli.source_options import source_options
 from hardcase._errors import HardcaseError, NoTestsError, UsageError
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
 from hardcase._problem.model import Problem
 from hardcase._problem.rules import RuleOverrides
-from hardcase._problem.source import read_source
+from hardcase._programs.imports import SourceOptions, read_submission
 from hardcase._report.stress_text import stress_document, stress_text
 from hardcase._workflows.generate import check_can_save, grouping_warning, save_case
 from hardcase._workflows.stress.generator_command import parse_generator_command
@@ -70,6 +71,7 @@ from hardcase._workflows.stress.run import DEFAULT_BUDGET_S, StressOptions, stre
 @click.option("--save", is_flag=True, help="Add the input that is found to the problem's tests.")
 @options.debug_option
 @rule_options
+@source_options
 @options.language_option
 @options.limit_options
 @options.engine_options
@@ -88,6 +90,7 @@ def command(
     save: bool,
     debug: bool,
     rules: RuleOverrides,
+    source_options: SourceOptions,
     language: str | None,
     time_limit: float | None,
     memory_limit: int | None,
@@ -115,14 +118,15 @@ def command(
         loaded = rules.applied_to(Problem(id=folder.name, tests_folder=folder))
     if save:
         check_can_save(loaded)
-    limit_kib = loaded.limits.source_kib
-    source = read_source(file, language=language, limit_kib=limit_kib)
+    source = read_submission(file, loaded, language=language, options=source_options)
     settings = StressOptions(
         seed=seed,
         budget_s=budget,
-        against=None if against is None else read_source(against, limit_kib=limit_kib),
+        against=None
+        if against is None
+        else read_submission(against, loaded, options=source_options),
         origins=tuple(dict.fromkeys(origins))
-        or (("generators", "tests") if generator else ORIGINS),
+        or (("generators", "tests") if generator and loaded.input_format else ORIGINS),
         generator=parse_generator_command(generator) if generator else None,
         debug=debug,
         keep_answer=save and loaded.plan is None,
@@ -161,9 +165,15 @@ def _progress() -> Iterator[OnInput]:
 def _saved(engine: Engine, problem: Problem, result: StressResult) -> StressResult:
     if result.search.finding is None:
         return result
+    finding = result.search.finding
+    if problem.plan and finding.inferred and not finding.validated:
+        raise UsageError(
+            "the input is not saved, since nothing vouches for it; declare the format under"
+            " `input:` (`judge infer` drafts it), or add a validator"
+        )
     kind = {None: "stress", "cpu": "slowest", "memory": "hungriest"}[result.measure]
     name = f"{kind}-{Path(result.submission).stem}"
-    saved_as = save_case(engine, problem, name, result.search.finding.input, result.answer)
+    saved_as = save_case(engine, problem, name, finding.input, result.answer)
     if warning := grouping_warning(problem):
         output.warn(warning)
     return replace(result, saved_as=saved_as)

@@ -49,4 +49,4 @@ def _add_lines(block: Block, record: Record, lines: list[str]) -> None:
 def _row(field: Field, codes: list[int]) -> str:
     if field.symbols:
         return ("" if field.joined else " ").join(map(field.symbols.__getitem__, codes))
-    return " ".join(map(field.token, codes) if field.digits else map(str, codes))
+    return " ".join(map(field.token, codes) if field.kind != "int" else map(str, codes))

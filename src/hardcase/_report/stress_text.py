@@ -34,6 +34,8 @@ def stress_document(result: StressResult) -> dict[str, object]:
         "seed": result.seed,
         "tried": result.search.tried,
         "exhausted": result.search.exhausted,
+        "advice": result.search.advice,
+        "inferred_from": result.search.inferred_from,
         "search_s": round(result.search.search_s, 3),
         "shrink_runs": result.search.shrink_runs,
         "elapsed_s": round(result.elapsed_s, 3),
@@ -52,10 +54,17 @@ def stress_text(result: StressResult, style: Style) -> str:
     effort = f"{counted(search.tried, 'input')} in {search.search_s:.1f} s"
     if search.finding is None:
         lines = [f"{style.bold('Nothing found')}: no failure on {effort}."]
-        if search.exhausted:
+        if search.advice:
+            lines.append(style.yellow(search.advice))
+        elif search.exhausted:
             lines.append("There were no other inputs to try.")
         else:
             lines.append("That is no proof. Another --seed or a longer --budget tries others.")
+        if search.inferred_from:
+            examples = counted(search.inferred_from, "example")
+            lines.append(
+                style.dim(f"The format was inferred from {examples}; `judge infer` shows it.")
+            )
     elif result.measure:
         lines = [*_worst_case(result, search.finding, style), style.dim(f"tried {effort}")]
     else:
@@ -115,6 +124,9 @@ def _provenance(finding: Finding, style: Style) -> Iterator[str]:
     yield visible(f"{', '.join(filter(None, parts))} ({finding.origin})", keep="")
     if finding.likely_cause:
         yield f"{style.bold('likely cause')}: {finding.likely_cause}"
+    if not finding.validated:
+        yield style.yellow("not validated: no validator vouches for this input. It is valid if")
+        yield from (style.yellow(f"  - {visible(each, keep='')}") for each in finding.assumptions)
     for note in finding.notes:
         yield style.yellow(visible(note))
     if finding.path:

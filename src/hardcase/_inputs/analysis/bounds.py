@@ -33,7 +33,7 @@ def named_spans(spec: Spec) -> dict[str, tuple[Field | None, Span]]:
         field = spec.fields[slot]
         if field.implied == "counter":
             continue
-        if not field.symbols:
+        if not (field.symbols or field.alphabets):
             note(field.name, field, limits[slot])
         if len(field.lengths) == 1:
             shortest, longest = intervals.span(field.lengths[0])

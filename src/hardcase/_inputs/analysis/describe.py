@@ -14,13 +14,14 @@ from hardcase._inputs.syntax.nodes import (
     Field,
     Graph,
     Line,
+    Order,
     Repeat,
     Spec,
     Total,
     Where,
     all_nodes,
 )
-from hardcase._inputs.validate.read_field import spelt_alphabet
+from hardcase._inputs.validate.read_field import described_token, spelt_alphabet
 from hardcase._text import did_you_mean
 
 _PLACEHOLDER = re.compile(r"\{([^\W\d]\w*(?:\.length)?\.(?:min|max|total|digits))\}")
@@ -84,6 +85,9 @@ def _constraints(spec: Spec) -> Iterator[str]:
         elif isinstance(node, Distinct):
             names = ", ".join(spec.fields[slot].name for slot in node.fields)
             yield f"no {f'({names})' if len(node.fields) > 1 else names} comes twice"
+        elif isinstance(node, Order):
+            names = ", ".join(spec.fields[slot].name for slot in node.fields)
+            yield f"the values of {names} are {node.text} from line to line"
 
 
 def _typeset(expr: Expr) -> str:
@@ -105,10 +109,16 @@ def _of_field(field: Field) -> str:
         parts = [f"{field.name} {verb} [{spelt_alphabet(allowed)}]"]
     elif field.kind == "word":
         parts = [f"{field.name} {verb} {', '.join(allowed)}"]
+    elif field.kind == "token":
+        parts = [
+            f"{field.name} {'holds tokens of' if field.lengths else 'is'} {described_token(field)}"
+        ]
     else:
         parts = [_between(field, field.name)]
     if field.kind == "real":
-        parts.append(f"with at most {field.digits} digits after the point")
+        parts.append(
+            f"with {'exactly' if field.padded else 'at most'} {field.digits} digits after the point"
+        )
     if field.order:
         parts.append("in ascending order" if field.order == "sorted" else "in descending order")
     if field.distinct:
@@ -119,14 +129,20 @@ def _of_field(field: Field) -> str:
         parts.append("symmetric")
     if field.diagonal is not None:
         parts.append(f"with {field.token(field.diagonal)} on the diagonal")
+    if field.border is not None:
+        parts.append(f"with {field.token(field.border)} all along the border")
     return ", ".join(parts)
 
 
 def _of_graph(graph: Graph) -> str:
     vertices = f"on {graph.source.low.text}..{graph.source.high.text}"
+    if graph.ordered:
+        vertices += ", with the lesser end of each edge first"
     if graph.tree:
         return f"{graph.name} is a tree {vertices}"
     traits = [trait for trait in ("simple", "connected", "acyclic") if getattr(graph, trait)]
     kind = " ".join([*traits, "directed" if graph.directed else "undirected"])
     text = f"{graph.name} is {'an' if kind[0] in 'au' else 'a'} {kind} graph {vertices}"
-    return text if graph.simple or graph.acyclic else f"{text}; loops and repeated edges can occur"
+    if graph.simple or graph.acyclic:
+        return text
+    return f"{text}; {'' if graph.loopless else 'loops and '}repeated edges can occur"

@@ -19,6 +19,7 @@ from hardcase._inputs.syntax.nodes import (
     Expr,
     Field,
     Line,
+    Order,
     Repeat,
     Spec,
     Total,
@@ -170,6 +171,10 @@ class Guards:
             yield combined("<=", name, name)
         if field.distinct and field.shape != "permutation":
             yield _unless_empty(cells, combined("<=", cells, size_of_range(field.low, field.high)))
+        if field.once and field.border is not None:
+            inside = tuple(combined("-", length, constant(2)) for length in field.lengths)
+            yield from (combined(">", length, _ZERO) for length in inside)
+            cells = _product(inside)
         if field.once:
             yield combined(">=", cells, constant(len(field.once)))
 
@@ -187,6 +192,13 @@ class Guards:
                     choices = _product(tuple(size_of_range(f.low, f.high) for f in fields))
                     if max(choices.slots(), default=-1) < node.slot:
                         yield _unless_empty(node.count, combined("<=", node.count, choices))
+            elif isinstance(part, Order) and part.strict:
+                first, last = self.fields[part.fields[0]], self.fields[part.fields[-1]]
+                low, high = (last.low, first.high) if part.descending else (first.low, last.high)
+                choices = size_of_range(low, high)
+                if max(choices.slots(), default=-1) < node.slot:
+                    needed = combined("*", node.count, constant(len(part.fields)))
+                    yield _unless_empty(node.count, combined("<=", needed, choices))
         if node.graph and not node.graph.tree:
             yield from _of_graph(node)
 
@@ -196,7 +208,8 @@ def _of_graph(node: Repeat) -> Iterator[Expr]:
     assert graph is not None
     vertices = size_of_range(graph.source.low, graph.source.high)
     tree = combined("-", vertices, _ONE)
-    yield _unless_empty(edges, combined(">", tree if graph.acyclic else vertices, _ZERO))
+    no_loops = graph.acyclic or graph.loopless
+    yield _unless_empty(edges, combined(">", tree if no_loops else vertices, _ZERO))
     if graph.connected:
         yield combined(">=", edges, tree)
     if graph.acyclic and not graph.directed:

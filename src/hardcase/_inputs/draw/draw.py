@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from hardcase._errors import ProblemError
-from hardcase._inputs.draw.arrangements import arranged
+from hardcase._inputs.draw.arrangements import arranged, made_distinct
 from hardcase._inputs.draw.distribution import Distribution
 from hardcase._inputs.draw.draw_field import DeadEndError, FieldDrawer, TooLargeError
 from hardcase._inputs.draw.graph import Edge, fresh_edges, repaired_edges
@@ -22,6 +23,7 @@ from hardcase._inputs.syntax.nodes import (
     Either,
     Graph,
     Line,
+    Order,
     Repeat,
     Spec,
     Total,
@@ -114,14 +116,37 @@ class _Drawer(FieldDrawer):
         if count < 0:
             raise DeadEndError(f"the count {node.count.text}")
         self.spend(count)
-        inner = _inner_slots(self.spec, node.slot)
-        self._forget(inner)
+        self._forget(_inner_slots(self.spec, node.slot))
         templates = self._arranged(node, count) if given is None else given[:count]
         templates += [{} for _ in range(count - len(templates))]
         if node.graph and count:
             templates = self._edges(node, node.graph, given, templates)
         elif node.graph and node.graph.connected and self._vertices(node.graph)[1] > 1:
             raise DeadEndError(f"the options of {node.graph.name}")
+        records = self._rounds(node, templates)
+        orders = [part for part in node.body if isinstance(part, Order)]
+        if not all(_is_in_order(order, records) for order in orders):
+            for order in orders:
+                self._sort(order, records)
+            records = self._rounds(node, records)  # to repair what depends on the moved values
+            for order in orders:
+                if not _is_in_order(order, records):
+                    raise DeadEndError(f"a '{order.text}' line")
+        return records
+
+    def _sort(self, order: Order, records: list[Record]) -> None:
+        places = [(record, slot) for record in records for slot in order.fields]
+        codes = sorted(record[slot] for record, slot in places)
+        if order.strict:
+            lows, highs = zip(*map(self.intervals().codes, order.fields), strict=True)
+            codes = made_distinct(codes, min(lows), max(highs), None)
+        for (record, slot), code in zip(
+            places, codes[:: -1 if order.descending else 1], strict=True
+        ):
+            record[slot] = code
+
+    def _rounds(self, node: Repeat, templates: list[Record]) -> list[Record]:
+        count, inner = len(templates), _inner_slots(self.spec, node.slot)
         rounds = _RepeatDrawer(self, node, count)
         outer = self.looseness, self.looking_ahead
         # Checking conditions on later fields is slow, so long blocks do it only after a failure.
@@ -168,15 +193,24 @@ class _Drawer(FieldDrawer):
             old = [Edge(r[source] - first, r[target] - first, at) for at, r in enumerate(given)]
             edges = repaired_edges(graph, size, count, old, self.rng)
             templates = [{} if edge.origin is None else given[edge.origin] for edge in edges]
+        if graph.ordered:
+            edges = [Edge(min(edge[:2]), max(edge[:2])) for edge in edges]
         return [
             {**template, source: first + edge.source, target: first + edge.target}
             for template, edge in zip(templates, edges, strict=True)
         ]
 
 
+def _is_in_order(order: Order, records: list[Record]) -> bool:
+    codes = (record[slot] for record in records for slot in order.fields)
+    return all(order.allows(earlier, later) for earlier, later in pairwise(codes))
+
+
 def _exists(graph: Graph, size: int, count: int) -> bool:
     """Whether a graph can have this many vertices and this many (at least one) edges."""
-    if size < (2 if graph.acyclic else 1) or (graph.connected and count < size - 1):
+    if size < (2 if graph.acyclic or graph.loopless else 1) or (
+        graph.connected and count < size - 1
+    ):
         return False
     if graph.acyclic and not graph.directed:
         return count < size

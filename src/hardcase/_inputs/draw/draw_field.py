@@ -181,7 +181,8 @@ class FieldDrawer:
         *rows, width = (self.function(length)(self.values) for length in field.lengths)
         size = height, width = rows[0] if rows else 1, width
         count = height * width
-        if min(size) < 0 or count < len(field.once):
+        inside = count if field.border is None else max(height - 2, 0) * max(width - 2, 0)
+        if min(size) < 0 or inside < len(field.once):
             raise DeadEndError(f"the length of {field.name}")
         self.spend(count + height)
         sampler = self.sampler(field.slot)

@@ -65,7 +65,8 @@ def repaired_edges(
         key = _key(graph, edge.source, edge.target)
         if not (0 <= edge.source < size and 0 <= edge.target < size):
             continue
-        if graph.simple and (edge.source == edge.target or key in seen):
+        is_loop = edge.source == edge.target
+        if (graph.simple and (is_loop or key in seen)) or (graph.loopless and is_loop):
             continue
         seen.add(key)
         if components.join(edge.source, edge.target):
@@ -139,5 +140,5 @@ def _pairs(graph: Graph, size: int, wanted: int, rng: RandomSource) -> Iterator[
         return
     while True:
         one, other = rng.below(size), rng.below(size)
-        if one != other or not (graph.simple or graph.acyclic):
+        if one != other or not (graph.simple or graph.acyclic or graph.loopless):
             yield (other, one) if graph.acyclic and other < one else (one, other)

@@ -121,6 +121,10 @@ class _RequestEntry:
             if self._range:
                 self._unsuited(f'{field.name} holds symbols; name them as in "[ab]"')
             return Distribution(symbols=self._codes_of_symbols(field), **words)
+        if field.alphabets:
+            if self._range or self._symbols:
+                self._unsuited(f"{field.name} holds tokens, which take only words such as max")
+            return Distribution(**words)
         if self._symbols:
             self._unsuited(f"{field.name} holds numbers, not symbols")
         return Distribution(only=self._codes_of_range(field), **words)

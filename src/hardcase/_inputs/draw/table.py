@@ -49,13 +49,21 @@ def finished(field: Field, size: tuple[int, int], cells: list[int], rng: RandomS
     height, width = size
     if field.order:
         cells.sort(reverse=field.order == "descending")
+    border = set()
+    if field.border is not None and cells:
+        border = {*range(width), *range(len(cells) - width, len(cells))}
+        border |= {*range(0, len(cells), width), *range(width - 1, len(cells), width)}
+        for at in border:
+            cells[at] = field.border
     for code in field.once:
         places = [at for at, cell in enumerate(cells) if cell == code]
         for at in places[1:]:
             cells[at] = 0
     for code in field.once:
         if code not in cells:
-            free = [at for at, cell in enumerate(cells) if cell not in field.once]
+            free = [
+                at for at, cell in enumerate(cells) if cell not in field.once and at not in border
+            ]
             cells[rng.choice(free)] = code
     rows = [cells[number * width : (number + 1) * width] for number in range(height)]
     for number, row in enumerate(rows):

@@ -1,8 +1,8 @@
 """A parsed format.
 
 Every value of an input is held as an integer, its *code*: an int is itself, a real is counted in
-units of its last digit, and a symbol or word is its place in the alphabet. So only reading, writing
-and expressions need to know the kinds apart.
+units of its last digit, a symbol or word is its place in the alphabet, and a token is its place
+among all tokens, shortest first. So only reading, writing and expressions tell the kinds apart.
 
 This module is copied into exported validators (see standalone.py), which may run on Python 3.8.
 """
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     Record = dict[int, Any]
     # The latest value in each slot, or None.
     Values = list[Any]
+
+LONGEST_TOKEN = 200
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,10 @@ class Field:
     name: str
     low: Expr  # a code, as is `high`
     high: Expr
-    kind: str = "int"  # or "real", "char", "word"
+    kind: str = "int"  # or "real", "char", "word", "token"
     digits: int = 0
+    padded: bool = False  # a real is written with all its digits
+    alphabets: tuple[str, ...] = ()  # of a token, by position; the last serves for the rest
     symbols: tuple[str, ...] = ()  # those past `high` come only from `once` and `diagonal`
     shape: str = "single"  # or "array", "string", "permutation", "matrix", "grid"
     lengths: tuple[Expr, ...] = ()  # none, or one, or rows and columns
@@ -60,6 +64,7 @@ class Field:
     once: tuple[int, ...] = ()
     diagonal: int | None = None
     symmetric: bool = False
+    border: int | None = None
 
     @property
     def joined(self) -> bool:
@@ -75,11 +80,44 @@ class Field:
         """How a code is written in the file."""
         if self.symbols:
             return self.symbols[code]
+        if self.alphabets:
+            return self._spelt(code)
         if not self.digits:
             return str(code)
         whole, part = divmod(abs(code), 10**self.digits)
-        decimals = f".{part:0{self.digits}}".rstrip("0") if part else ""
+        decimals = f".{part:0{self.digits}}"
+        if not self.padded:
+            decimals = decimals.rstrip("0") if part else ""
         return f"{'-' if code < 0 else ''}{whole}{decimals}"
+
+    def alphabet_at(self, position: int) -> str:
+        return self.alphabets[min(position, len(self.alphabets) - 1)]
+
+    def code_of_token(self, token: str) -> int:
+        """Raises ValueError if a symbol is not in its position's alphabet."""
+        code = 0
+        for position, symbol in enumerate(token):
+            alphabet = self.alphabet_at(position)
+            code = code * len(alphabet) + alphabet.index(symbol)
+        return self.tokens_shorter_than(len(token)) + code
+
+    def tokens_shorter_than(self, length: int) -> int:
+        """How many there are, with the empty one; so also the first code of this length."""
+        total, count = 0, 1
+        for position in range(length):
+            total, count = total + count, count * len(self.alphabet_at(position))
+        return total
+
+    def _spelt(self, code: int) -> str:
+        length, count = 0, 1
+        while code >= count:
+            code, count = code - count, count * len(self.alphabet_at(length))
+            length += 1
+        symbols = []
+        for position in reversed(range(length)):
+            code, index = divmod(code, len(self.alphabet_at(position)))
+            symbols.append(self.alphabet_at(position)[index])
+        return "".join(reversed(symbols))
 
 
 @dataclass(frozen=True)
@@ -103,6 +141,8 @@ class Graph:
     simple: bool = False
     connected: bool = False
     acyclic: bool = False
+    loopless: bool = False
+    ordered: bool = False  # each edge has its lesser end first
 
 
 @dataclass(frozen=True)
@@ -143,8 +183,27 @@ class Distinct:
     fields: tuple[int, ...]
 
 
+@dataclass(frozen=True)
+class Order:
+    """The values of some fields, read round after round, are in order."""
+
+    slot: int  # holds the latest value
+    fields: tuple[int, ...]
+    descending: bool
+    strict: bool
+
+    @property
+    def text(self) -> str:
+        return ("strictly " if self.strict else "") + (
+            "descending" if self.descending else "sorted"
+        )
+
+    def allows(self, earlier: int, later: int) -> bool:
+        return (earlier - later if self.descending else later - earlier) >= self.strict
+
+
 if TYPE_CHECKING:
-    Node = Line | Repeat | Either | Where | Total | Distinct
+    Node = Line | Repeat | Either | Where | Total | Distinct | Order
     Block = tuple[Node, ...]
 
 

@@ -16,6 +16,7 @@ from hardcase._inputs.syntax.nodes import (
     Field,
     Graph,
     Line,
+    Order,
     Repeat,
     Spec,
     Total,
@@ -30,8 +31,8 @@ from hardcase._text import did_you_mean
 if TYPE_CHECKING:
     from hardcase._inputs.syntax.nodes import Block, Node
 
-_KEYWORDS = ["repeat", "either", "where", "total", "distinct"]
-_GRAPH_OPTIONS = ["directed", "simple", "connected", "acyclic"]
+_KEYWORDS = ["repeat", "either", "where", "total", "distinct", "sorted", "descending", "strictly"]
+_GRAPH_OPTIONS = ["directed", "simple", "connected", "acyclic", "loopless", "ordered"]
 _MOST_LINES = 200
 _DEEPEST = 10
 
@@ -111,7 +112,12 @@ class _Parser:
             return self._line(tokens)
         if not self._repeats:
             tokens.fail(f"'{keyword}' belongs inside a repeat block")
-        return self._total(tokens) if keyword == "total" else self._distinct(tokens)
+        if keyword == "total":
+            return self._total(tokens)
+        if keyword == "distinct":
+            slots = self._round_fields(tokens)
+            return Distinct(self.names.new_slot(), slots)
+        return self._order(keyword, tokens)
 
     def _repeat(self, indent: int, tokens: Tokens) -> Repeat:
         parser = FieldParser(tokens, self.names)
@@ -166,14 +172,27 @@ class _Parser:
             tokens.fail(f"the cap {cap.text} must not change from round to round")
         return Total(self.names.new_slot(), amount, cap)
 
-    def _distinct(self, tokens: Tokens) -> Distinct:
+    def _order(self, keyword: str, tokens: Tokens) -> Order:
+        direction = tokens.accept("sorted", "descending") if keyword == "strictly" else keyword
+        if direction is None:
+            tokens.fail_expecting("'sorted' or 'descending'")
+        slots = self._round_fields(tokens)
+        fields = [self.names.fields[slot] for slot in slots]
+        for field in fields:
+            if field.lengths or field.implied or field.kind not in ("int", "real"):
+                tokens.fail(f"'{direction}' is for single numbers of the file, unlike {field.name}")
+            if field.digits != fields[0].digits:
+                tokens.fail(f"{field.name} and {fields[0].name} must have the same digits")
+        return Order(self.names.new_slot(), slots, direction == "descending", keyword == "strictly")
+
+    def _round_fields(self, tokens: Tokens) -> tuple[int, ...]:
         slots: list[int] = []
         while not slots or tokens.accept(","):
             field = self.names.find(tokens.take("name", "a name"), tokens)
             if field.slot < self._repeats[-1]:
                 tokens.fail(f"{field.name} is the same in every round of this block")
             slots.append(field.slot)
-        return Distinct(self.names.new_slot(), tuple(slots))
+        return tuple(slots)
 
     def _line(self, tokens: Tokens) -> Node:
         if tokens.peek(1).text == ":" and tokens.peek(2).text in ("tree", "graph"):
@@ -233,10 +252,14 @@ class _Parser:
             options = set()
         while tokens.peek().kind == "name":
             option = tokens.take("name", "")
-            if tree or option not in _GRAPH_OPTIONS:
+            if option not in (["ordered"] if tree else _GRAPH_OPTIONS):
                 hint = "" if tree else did_you_mean(option, _GRAPH_OPTIONS)
                 tokens.fail(f"'{option}' is not an option of a {'tree' if tree else 'graph'}{hint}")
             options.add(option)
+        if "ordered" in options:
+            options.add("loopless")
+            if "directed" in options:
+                tokens.fail("ordered and directed do not go together: the order is the direction")
         slot = self.names.new_slot()
         ends = [self.names.imply(name, low, high, "vertex") for _ in range(2)]
         with self.names.block():

@@ -167,6 +167,8 @@ class ExpressionParser:
         field = self._names.find(name, tokens)
         if field.lengths:
             tokens.fail(f"{name} holds many values; use it in len, sum, min, max or count")
+        if field.alphabets:
+            tokens.fail(f"{name} is a token, which an expression cannot use; make it a string")
         return _Typed(name_of(field), _type_of(field))
 
     def _literal(self, text: str) -> _Typed:
@@ -202,6 +204,8 @@ class ExpressionParser:
         field = self._names.find(tokens.take("name", "the name of an array"), tokens)
         if not field.lengths:
             tokens.fail(f"{function}() needs an array, and {field.name} is a single value")
+        if field.alphabets and function != "len":
+            tokens.fail(f"{function}() cannot be used on the tokens of {field.name}")
         args = [name_of(field)]
         if function == "count":
             tokens.expect(",")

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from hardcase._inputs.syntax.evaluate import code_for
 from hardcase._inputs.syntax.names import Names
-from hardcase._inputs.syntax.nodes import Expr, Field, constant, name_of
+from hardcase._inputs.syntax.nodes import LONGEST_TOKEN, Expr, Field, constant, name_of
 from hardcase._inputs.syntax.parse_expression import ExpressionParser, combined
 from hardcase._inputs.syntax.tokens import Tokens
 from hardcase._text import did_you_mean
 
-_KINDS = ["int", "real", "char", "word"]
+_KINDS = ["int", "real", "char", "word", "token"]
 _SHAPES = ["string", "array", "permutation", "matrix", "grid", "tree", "graph"]
 _OTHER_NAMES = {"float": "real", "double": "real", "long": "int", "list": "array", "str": "string"}
 _OPTIONS = {
@@ -22,11 +22,13 @@ _OPTIONS = {
     "once": ("string", "grid"),
     "diagonal": ("matrix", "grid"),
     "symmetric": ("matrix", "grid"),
+    "border": ("grid",),
 }
 _OPTIONS_THAT_COMBINE = (
     {"sorted", "distinct"},
     {"descending", "distinct"},
     {"diagonal", "symmetric"},
+    {"border", "once"},
 )
 _MOST_DIGITS = 100
 
@@ -137,6 +139,8 @@ class FieldParser:
             return self._real(name)
         if kind == "char":
             return self._characters(name)
+        if kind == "token":
+            return self._token(name)
         if kind is None:
             word = tokens.peek().text
             hint = did_you_mean(_OTHER_NAMES.get(word, word), choices)
@@ -162,7 +166,28 @@ class FieldParser:
             replace(combined("ceil", combined("*", low, unit)), text=low.text),
             replace(combined("floor", combined("*", high, unit)), text=high.text),
         )
-        return Field(0, name, low, high, kind="real", digits=digits.value)
+        padded = self._tokens.accept("padded") is not None
+        return Field(0, name, low, high, kind="real", digits=digits.value, padded=padded)
+
+    def _token(self, name: str) -> Field:
+        tokens = self._tokens
+        shortest = self._expression.integer()
+        longest = self._expression.integer() if tokens.accept("..") else shortest
+        if not all(
+            end.op == "constant" and 1 <= end.value <= LONGEST_TOKEN for end in (shortest, longest)
+        ):
+            tokens.fail(f"a token's length is given in numbers from 1 to {LONGEST_TOKEN}")
+        self._ordered(shortest, longest)
+        tokens.expect("of")
+        alphabets = ["".join(self._alphabet())]
+        while tokens.peek().kind == "alphabet":
+            alphabets.append("".join(self._alphabet()))
+        if " " in "".join(alphabets):
+            tokens.fail("only a string or grid may have a space in its alphabet")
+        field = Field(0, name, shortest, longest, kind="token", alphabets=tuple(alphabets))
+        low = field.tokens_shorter_than(shortest.value)
+        high = field.tokens_shorter_than(longest.value + 1) - 1
+        return replace(field, low=constant(low), high=constant(high))
 
     def _alphabet(self) -> tuple[str, ...]:
         try:
@@ -184,6 +209,8 @@ class FieldParser:
                 tokens.fail(f"unknown option '{option}'{did_you_mean(option, list(_OPTIONS))}")
             if field.shape not in _OPTIONS[option]:
                 tokens.fail(f"'{option}' is an option of {' and '.join(_OPTIONS[option])} only")
+            if field.alphabets and option == "diagonal":
+                tokens.fail("a matrix of tokens cannot have a diagonal")
             if field.counter is not None:
                 tokens.fail(f"an array with a counter cannot be {option}")
             if option in chosen:
@@ -199,6 +226,11 @@ class FieldParser:
             return replace(field, order=option)
         if option == "distinct":
             return replace(field, distinct=True)
+        if option == "border":
+            symbol = self._tokens.take("text", "a symbol in quotes")[1:-1]
+            if symbol not in field.symbols[: field.high.value + 1]:
+                self._tokens.fail(f"the border's symbol '{symbol}' is not in the alphabet")
+            return replace(field, border=code_for(field, symbol))
         if option == "once":
             extra = self._alphabet()
             if set(extra) & set(field.symbols):

@@ -77,3 +77,13 @@ def topological_order(sources: Sequence[int], targets: Sequence[int]) -> list[in
             if not waiting[target]:
                 order.append(target)
     return order
+
+
+def from_zero(
+    vertices: range, sources: list[int], targets: list[int]
+) -> tuple[int, list[int], list[int]]:
+    """The graph on vertices from 0 to a size that is in proportion to its edges."""
+    if vertices.start >= 0 and vertices.stop <= 4 * len(sources):
+        return vertices.stop, sources, targets
+    numbers = {vertex: at for at, vertex in enumerate({*sources, *targets})}
+    return len(numbers), [numbers[v] for v in sources], [numbers[v] for v in targets]

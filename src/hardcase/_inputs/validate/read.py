@@ -15,6 +15,7 @@ from hardcase._inputs.syntax.nodes import (
     Either,
     Field,
     Line,
+    Order,
     Repeat,
     Spec,
     Total,
@@ -32,6 +33,7 @@ from hardcase._inputs.validate.read_steps import (
     Lines,
     distinct_step,
     line_step,
+    order_step,
     table_step,
     total_step,
     where_step,
@@ -102,6 +104,8 @@ def _step(spec: Spec, node: Node) -> Step:
         return _either(spec, node)
     if isinstance(node, Where):
         return where_step(spec, node.condition)
+    if isinstance(node, Order):
+        return order_step(spec, node)
     return total_step(spec, node) if isinstance(node, Total) else distinct_step(spec, node)
 
 
@@ -138,6 +142,7 @@ class _RepeatReader:
         self._slots = own_slots(node.body)
         self._totals = [part.slot for part in node.body if isinstance(part, Total)]
         self._distincts = [part.slot for part in node.body if isinstance(part, Distinct)]
+        self._orders = [part.slot for part in node.body if isinstance(part, Order)]
         self._free = self._vertex = None
         if node.free_length is not None:
             self._free = FieldReader(spec.fields[node.free_length], spec.fields)
@@ -149,7 +154,7 @@ class _RepeatReader:
         if (
             isinstance(line, Line)
             and all(isinstance(item, Field) and not item.lengths for item in line.items)
-            and all(isinstance(check, (Where, Total, Distinct)) for check in checks)
+            and all(isinstance(check, (Where, Total, Distinct, Order)) for check in checks)
         ):
             self._columns = [FieldReader(field, spec.fields) for field in line.fields]
         self._varying = [
@@ -164,6 +169,8 @@ class _RepeatReader:
             values[slot] = 0
         for slot in self._distincts:
             values[slot] = {}
+        for slot in self._orders:
+            values[slot] = None
         first_line = source.taken + 1
         wanted = self._slots if source.keep else self._slots[:2] if node.graph else []
         columns: dict[int, list[Any]] = {slot: [] for slot in wanted}

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from hardcase._inputs.syntax.evaluate import compiled
-from hardcase._inputs.syntax.nodes import Expr, Field
+from hardcase._inputs.syntax.nodes import LONGEST_TOKEN, Expr, Field
 
 if TYPE_CHECKING:
     from hardcase._inputs.syntax.nodes import Values
@@ -54,6 +54,8 @@ def decoder(field: Field) -> Callable[[str], int]:
     """A function from a token to its code, which raises ValueError or KeyError on a bad one."""
     if field.symbols:
         return {symbol: code for code, symbol in enumerate(field.symbols)}.__getitem__
+    if field.alphabets:
+        return lambda token: field.code_of_token(token[: LONGEST_TOKEN + 1])
     digits = field.digits
 
     def decimal(token: str) -> int:
@@ -61,7 +63,7 @@ def decoder(field: Field) -> Callable[[str], int]:
         if match is None:
             raise ValueError(token)
         whole, part = match.groups("")
-        if len(part) > digits:
+        if len(part) > digits or (field.padded and len(part) < digits):
             raise ValueError(token)
         return int(whole + part.ljust(digits, "0"))
 
@@ -211,6 +213,8 @@ class FieldReader:
             allowed = field.symbols[: field.high.value + 1]
             choices = f"[{spelt_alphabet(allowed)}]" if field.kind == "char" else ", ".join(allowed)
             reason = f"{name} is {quoted(token)}, not one of {choices}"
+        elif field.alphabets:
+            reason = f"{name} is {quoted(token)}, not {described_token(field)}"
         else:
             try:
                 reason = self._out_of_range(values, self.decode(token), name)
@@ -224,6 +228,8 @@ class FieldReader:
         match = _DECIMAL.fullmatch(token)
         if match and self.field.kind == "real" and len(match[2] or "") > self.field.digits:
             return f"with more than {self.field.digits} digits after the point"
+        if match and self.field.padded:
+            return f"with fewer than {self.field.digits} digits after the point"
         if match and not match[2]:
             return "far outside its range"  # past the length that int() will convert
         if re.fullmatch(r"[-+]?[0-9]+(\.[0-9]+)?", token) and not match:
@@ -283,12 +289,26 @@ class FieldReader:
                 )
                 raise InvalidInputError(reason, self._place(position), first_line + number)
 
+    def check_border(self, rows: list[list[int]], first_line: int) -> None:
+        for number, row in enumerate(rows):
+            inner = 0 < number < len(rows) - 1 and row
+            for position in (0, len(row) - 1) if inner else range(len(row)):
+                if row[position] != self.field.border:
+                    reason = f"{self.field.name} has {self._shown(row[position])} on its border"
+                    raise InvalidInputError(reason, self._place(position), first_line + number)
+
     def _shown(self, code: int) -> str:
         token = self.field.token(code)
         return quoted(token) if self.field.symbols or len(token) > 30 else token
 
     def _place(self, at: int) -> str:
         return f"{'symbol' if self.field.joined else 'token'} {at + 1}"
+
+
+def described_token(field: Field) -> str:
+    lengths = dict.fromkeys(str(len(field.token(end.value))) for end in (field.low, field.high))
+    alphabets = "".join(f"[{spelt_alphabet(alphabet)}]" for alphabet in field.alphabets)
+    return f"{' to '.join(lengths)} symbols of {alphabets}"
 
 
 def spelt_alphabet(symbols: Sequence[str]) -> str:

@@ -7,6 +7,7 @@ import operator
 from hardcase._inputs.syntax.nodes import Graph
 from hardcase._inputs.validate.connectivity import (
     Components,
+    from_zero,
     is_dag,
     spanning_edges,
     topological_order,
@@ -18,7 +19,9 @@ def check_graph(
     graph: Graph, vertices: range, sources: list[int], targets: list[int], first_line: int
 ) -> None:
     size, ends = vertices.stop - vertices.start, (sources, targets)
-    numbered = _from_zero(vertices, sources, targets)
+    if graph.loopless:
+        _check_ends(graph, *ends, first_line)
+    numbered = from_zero(vertices, sources, targets)
     undirected_acyclic = graph.acyclic and not graph.directed
     spanning = spanning_edges(*numbered) if graph.connected or undirected_acyclic else 0
     # The quick tests say whether something is wrong; only then do the slow ones find out where.
@@ -39,14 +42,13 @@ def check_graph(
         raise InvalidInputError(reason, line=first_line)
 
 
-def _from_zero(
-    vertices: range, sources: list[int], targets: list[int]
-) -> tuple[int, list[int], list[int]]:
-    """The graph on vertices from 0 to a size that is in proportion to its edges."""
-    if vertices.start >= 0 and vertices.stop <= 4 * len(sources):
-        return vertices.stop, sources, targets
-    numbers = {vertex: at for at, vertex in enumerate({*sources, *targets})}
-    return len(numbers), [numbers[v] for v in sources], [numbers[v] for v in targets]
+def _check_ends(graph: Graph, sources: list[int], targets: list[int], first_line: int) -> None:
+    for line, (source, target) in enumerate(zip(sources, targets), first_line):
+        if source == target:
+            raise InvalidInputError(f"{graph.name} has a loop at {source}", line=line)
+        if graph.ordered and source > target:
+            reason = f"the edge {source} {target} of {graph.name} has its greater end first"
+            raise InvalidInputError(reason, line=line)
 
 
 def _report_cycle(graph: Graph, sources: list[int], targets: list[int], first_line: int) -> None:

@@ -11,6 +11,7 @@ from hardcase._inputs.syntax.nodes import (
     Expr,
     Field,
     Line,
+    Order,
     Spec,
     Total,
 )
@@ -104,6 +105,8 @@ def table_step(spec: Spec, field: Field) -> Step:
         reader.check_repeats(rows, first_line)
         if field.symmetric:
             reader.check_symmetry(rows, first_line)
+        if field.border is not None:
+            reader.check_border(rows, first_line)
 
     return read_table
 
@@ -161,3 +164,17 @@ def distinct_step(spec: Spec, node: Distinct) -> Step:
             raise InvalidInputError(f"the same {names} as on line {earlier}")
 
     return check_distinct
+
+
+def order_step(spec: Spec, node: Order) -> Step:
+    fields = [spec.fields[slot] for slot in node.fields]
+
+    def check_order(source: Lines, values: Values) -> None:
+        for field in fields:
+            earlier, later = values[node.slot], values[field.slot]
+            if earlier is not None and not node.allows(earlier, later):
+                found = f"{field.token(later)} comes after {field.token(earlier)}"
+                raise InvalidInputError(f"{field.name} is not {node.text}: {found}")
+            values[node.slot] = later
+
+    return check_order

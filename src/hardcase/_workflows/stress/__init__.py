@@ -5,8 +5,16 @@ Other workflows use only the names below.
 
 from hardcase._workflows.stress.candidates import CandidateInput
 from hardcase._workflows.stress.finding import judge_under_test
+from hardcase._workflows.stress.generator_command import GeneratorCommand
 from hardcase._workflows.stress.oracle import TrustedFailedError
 from hardcase._workflows.stress.results import Finding
 from hardcase._workflows.stress.search import FailureSearch
 
-__all__ = ["CandidateInput", "FailureSearch", "Finding", "TrustedFailedError", "judge_under_test"]
+__all__ = [
+    "CandidateInput",
+    "FailureSearch",
+    "Finding",
+    "GeneratorCommand",
+    "TrustedFailedError",
+    "judge_under_test",
+]

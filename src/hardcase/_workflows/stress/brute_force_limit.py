@@ -11,6 +11,7 @@ from hardcase._workflows.stress.candidates import CandidateInput, CandidateSourc
 _Size = tuple[int, int]  # values, then bytes
 
 _LEAST_ANSWERS = 3  # a solution that fails before giving this many is simply broken
+_MOST_FAILURES = 100  # the same, for guessed inputs
 
 
 class BruteForceLimit:
@@ -40,18 +41,22 @@ class BruteForceLimit:
             self._answers += 1
             self._largest_answered = max(self._largest_answered, size)
 
-    def note_failure(self, candidate: CandidateInput, reason: str) -> bool:
+    def note_failure(self, candidate: CandidateInput, reason: str, *, was_slow: bool) -> bool:
         """Note a failure, and return whether the search may go on."""
         size = self._size(candidate)
         with self._lock:
             self._failures += 1
             self._first_reason = self._first_reason or reason.partition("\n")[0]
-            if size > self._largest_answered:  # else it was not the size that troubled it
+            # A quick crash on a guessed input more likely means that the input is invalid.
+            if size > self._largest_answered and (was_slow or not candidate.is_guess):
                 self._too_large = min(self._too_large or size, size)
-            return self._answers >= _LEAST_ANSWERS
+            return self._answers >= _LEAST_ANSWERS or (
+                candidate.is_guess and (self._answers > 0 or self._failures < _MOST_FAILURES)
+            )
 
     def _size(self, candidate: CandidateInput) -> _Size:
-        spec, record = self._candidates.spec, self._candidates.parsed(candidate.data)
+        spec = self._candidates.spec if self._candidates.is_declared else None
+        record = spec and self._candidates.parsed(candidate.data)
         values = (
             len(cells_of(spec, record).codes) if spec and record else len(candidate.data.split())
         )

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-from functools import lru_cache
+import time
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache, partial
 from hashlib import blake2b
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,6 +21,10 @@ from hardcase._inputs.draw.draw_field import DeadEndError
 from hardcase._inputs.draw.mutate import mutated
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.styles import random_style, scaled_down
+from hardcase._inputs.infer import infer
+from hardcase._inputs.infer.model import LIKELIEST, STEPS
+from hardcase._inputs.syntax.nodes import Spec
+from hardcase._inputs.text_edits import changed_text
 from hardcase._inputs.validate.read import read
 from hardcase._inputs.validate.read_field import InvalidInputError
 from hardcase._inputs.write import write
@@ -27,16 +33,34 @@ from hardcase._judging.generators import InputGenerator
 from hardcase._judging.kept_inputs import where_kept
 from hardcase._problem.model import Case, Problem, Recipe
 from hardcase._workflows.stress.generator_command import GeneratorCommand
+from hardcase._workflows.stress.inference import (
+    FULL_PROBING,
+    QUICK_PROBING,
+    InputInference,
+    explaining_all,
+    small_examples,
+)
 from hardcase._workflows.stress.results import ORIGINS, Origin
+from hardcase._workflows.stress.schedule import Stage, stage_of, stages
 
 if TYPE_CHECKING:
     from hardcase._inputs.syntax.nodes import Record
+    from hardcase._workflows.stress.oracle import StressOracle
+
+# What inputs are wanted for: `stress`, `stress --slowest`, `audit` or `infer`.
+Purpose = Literal["failures", "slowest", "holes", "format"]
 
 # An input past this takes so long to draw that it would overrun a search's budget.
 MOST_VALUES = 3_000_000
 _SMALL_FIRST = 160  # so many inputs are drawn, in growing sizes, before anything else is tried
 _SMALL = 8
 _LARGE_BYTES = 10_000
+# With an inferred format:
+_FIRST_TESTS, _TESTS_FROM = 4, 400  # the other tests are mixed in from this input on
+_MOST_GUESSED_VALUES = 300_000
+_MOST_SLOW_INPUTS = 2
+_GENERATED_EXAMPLES = 16
+_MOST_READING_S = 8.0
 
 
 class CandidateInput(Struct, frozen=True):
@@ -47,6 +71,8 @@ class CandidateInput(Struct, frozen=True):
     like: Case | None = None  # the test whose settings it is judged under
     pinned: bool = False  # it is that test, unchanged
     recipe: Recipe | None = None  # if a generator made it
+    is_guess: bool = False  # it was made with no declared format to go by
+    stage: Stage | None = None  # if an inferred format made it
 
     def whereabouts(self) -> str:
         """For an error message: where the input came from, and the file that now holds it."""
@@ -64,35 +90,86 @@ class CandidateSource:
         self,
         engine: Engine,
         problem: Problem,
+        oracle: StressOracle,
         seed: int,
         origins: Collection[Origin] = ORIGINS,
         command: GeneratorCommand | None = None,
+        purpose: Purpose = "failures",
     ) -> None:
-        self.seed = seed
+        self.seed, self._engine, self._oracle = seed, engine, oracle
+        self._origins, self._purpose = origins, purpose
         self._generator = InputGenerator(engine, problem)
-        self.spec = problem.input_format.spec if problem.input_format else None
-        self.drawing = self.spec is not None and "format" in origins
-        sized = [(sum(map(len, case.input.chunks())), case) for case in problem.cases]
+        self._declared = problem.input_format.spec if problem.input_format else None
+        self.is_declared = self._declared is not None
+        sized = [(_bytes_of(case), case) for case in (*problem.cases, *problem.unanswered)]
         sized.sort(key=lambda pair: pair[0])
         self._bytes = {case.name: size for size, case in sized}
-        self.tests = [case for _, case in sized] if "tests" in origins else []
+        self._examples = [case for _, case in sized]
+        self._unanswered = {case.name for case in problem.unanswered}
+        usable = [c for c in self._examples if oracle.name or c.name not in self._unanswered]
+        self.tests = usable if "tests" in origins else []
         # Large tests are changed less often, so that each costs about the same time in all.
-        self._weights = list(accumulate(1 / (size + 200) for size, _ in sized))
+        self._weights = list(accumulate(1 / (self._bytes[c.name] + 200) for c in self.tests))
         recipes = problem.plan.recipes if problem.plan and "generators" in origins else ()
         self._recipes_by_name = {recipe.name: recipe for recipe in recipes if recipe.generator}
         kinds = {(r.generator, r.args): r for r in recipes if r.generator and is_seeded(r)}
         self.recipes = sorted(kinds.values(), key=self.usual_bytes)
         self.warnings: tuple[str, ...] = ()
+        self._has_command = command is not None
         if command:
             recipe, warning = command.recipe(self._generator)
             self.recipes, self.warnings = [recipe], (warning,) if warning else ()
-        self._record_of = lru_cache(maxsize=64)(self._read_test)
+        self._record_of = lru_cache(maxsize=256)(self._read_test)
+        # With no solution to answer them, new inputs can only be timed.
+        may_guess = not self.is_declared and (oracle.can_answer or purpose in ("slowest", "format"))
+        self.inference = self.inferred() if may_guess else None
+        self._edits_text = may_guess and not self.inference and oracle.has_validators
+        cautious = purpose == "holes" or self._has_command
+        self._stages = stages(validated=oracle.has_validators, cautious=cautious)
+        self._slow: Counter[Stage] = Counter()
         if not (self.drawing or self.recipes or self.tests):
             raise ProblemError(f"{problem.id} has no {' or '.join(origins)} to take inputs from")
 
+    def inferred(self, also: bytes | None = None) -> InputInference | None:
+        """Infer a format from the tests, the outputs of `--generator` and one more input."""
+        examples = small_examples(case.input.read() for case in self._examples)
+        if self._has_command:
+            rngs = (self.rng(~number) for number in range(_GENERATED_EXAMPLES))
+            made = self._engine.in_order(partial(self.generated, self.recipes[0]), rngs)
+            examples += small_examples(sorted((each.data for each in made), key=len))
+        examples += [also] if also else []
+        if self._purpose == "failures":
+            models, budget = infer(examples), QUICK_PROBING
+        else:  # the bounds matter, and the large tests show those
+            deadline = time.monotonic() + _MOST_READING_S
+            in_time = (lambda: True) if self._purpose == "format" else _before(deadline)
+            models, budget = explaining_all(examples, self._examples, in_time), FULL_PROBING
+            budget = (
+                budget if self._purpose == "format" else budget._replace(seconds=_MOST_READING_S)
+            )
+        return InputInference(models, self._oracle, budget) if models else None
+
+    @property
+    def spec(self) -> Spec | None:
+        """The declared format, or else the best guess at one."""
+        if self.inference is None:
+            return self._declared
+        if self._oracle.has_validators or self.inference.model.thorough:
+            return self.inference.spec(LIKELIEST, probed=True)
+        return self.inference.spec(STEPS[-1 if self._purpose == "slowest" else 1], probed=False)
+
+    @property
+    def inferred_from(self) -> int | None:
+        return self.inference.model.table.examples if self.inference else None
+
+    @property
+    def drawing(self) -> bool:
+        return (self.is_declared or self.inference is not None) and "format" in self._origins
+
     @property
     def endless(self) -> bool:
-        return bool(self.recipes or (self.spec and (self.drawing or self.tests)))
+        changes_tests = self.is_declared or self.inference or self._edits_text
+        return bool(self.recipes or self.drawing or (changes_tests and self.tests))
 
     def usual_bytes(self, recipe: Recipe) -> int:
         return self._bytes.get(recipe.name, 0)
@@ -103,6 +180,8 @@ class CandidateSource:
     def numbered(self, number: int) -> CandidateInput | None:
         """Small inputs come first and stay the most common. None where one could not be made."""
         rng = self.rng(number)
+        if self.inference and (self.drawing or self.tests):
+            return self._inferred_input(self.inference, number, rng)
         if not self.drawing:
             return self._without_drawing(number, rng)
         if number < _SMALL_FIRST:
@@ -112,9 +191,8 @@ class CandidateSource:
             return self.test(turn)
         if place == 0 and self.tests:
             return self._changed_test(rng)
-        if (
-            place == 1 and self.recipes and turn % 40 == 39
-        ):  # running a program is far slower than a draw
+        # Running a program is far slower than a draw.
+        if place == 1 and self.recipes and turn % 40 == 39:
             return self.generated(self.recipes[turn // 40 % len(self.recipes)], rng)
         if place == 2 and turn % 200 == 99:
             assert self.spec
@@ -124,13 +202,55 @@ class CandidateSource:
         # Ten times the size is a tenth as likely, and so gets about the same share of the time.
         return self.drawn(rng, int(_SMALL / 2 / (rng.fraction() + 1e-9)))
 
+    def _inferred_input(
+        self, inference: InputInference, number: int, rng: RandomSource
+    ) -> CandidateInput | None:
+        """The smallest tests come first, as they show whether the trusted solution works."""
+        first = sum(self._bytes[case.name] <= _LARGE_BYTES for case in self.tests[:_FIRST_TESTS])
+        if number < first:
+            return self.test(number)
+        number -= first
+        turn, place = divmod(number - _TESTS_FROM, 5)
+        if place == 0 and 0 <= turn < len(self.tests) - first:
+            return self.test(first + turn)
+        # The user's own generator gets three turns in four, and a plan's one in four.
+        if self.recipes and (number % 4 < 3) == self._has_command:
+            return self.generated(self.recipes[rng.scaled(len(self.recipes) - 1)], rng)
+        stage = stage_of(number, self._stages, rng)
+        stage = self._stages[0] if self._slow[stage] >= _MOST_SLOW_INPUTS else stage
+        return self.at_stage(inference, stage, rng, is_early=number < _TESTS_FROM)
+
+    def at_stage(
+        self, inference: InputInference, stage: Stage, rng: RandomSource, *, is_early: bool
+    ) -> CandidateInput | None:
+        spec = inference.spec(stage.step, probed=stage.probed)
+        if self.tests and (rng.percent(20) or not self.drawing):
+            made = self._changed_test(rng, spec, small=is_early or rng.percent(90))
+        else:
+            scale = rng.between(1, _SMALL)
+            if not is_early and rng.percent(15):
+                scale = int(_SMALL / 2 / (rng.fraction() + 1e-9))
+            made = self.styled(random_style(spec, rng, scale), rng, spec)
+        return made and replace(made, stage=stage)
+
+    def strictest(self, number: int) -> CandidateInput | None:
+        """An input that keeps every property of the examples."""
+        assert self.inference
+        rng = self.rng(~number)
+        return self.at_stage(self.inference, self._stages[number % 2], rng, is_early=True)
+
+    def note_slow(self, candidate: CandidateInput) -> None:
+        """A stage whose inputs keep running out of time would use up the whole budget."""
+        if candidate.stage:
+            self._slow[candidate.stage] += 1
+
     def _without_drawing(self, number: int, rng: RandomSource) -> CandidateInput | None:
         if number < len(self.tests):
             return self.test(number)
         turn = number - len(self.tests)
-        if self.spec and self.tests:
+        if (self.is_declared or self._edits_text) and self.tests:
             turn, place = divmod(turn, 4)
-            if place or not self.recipes:
+            if (place == 3 if self._has_command else place) or not self.recipes:
                 return self._changed_test(rng)
         if not self.recipes:
             return None
@@ -148,13 +268,18 @@ class CandidateSource:
         smaller = (scaled_down(self.spec, style, width) for width in (None, 10**6, 10**5, 1500))
         return next(filter(None, (self.styled(each, rng) for each in smaller)), None)
 
-    def styled(self, style: Mapping[int, Distribution], rng: RandomSource) -> CandidateInput | None:
-        assert self.spec
+    def styled(
+        self, style: Mapping[int, Distribution], rng: RandomSource, spec: Spec | None = None
+    ) -> CandidateInput | None:
+        most_values = _MOST_GUESSED_VALUES if spec else MOST_VALUES
+        spec = spec or self.spec
+        assert spec
         try:
-            record = draw(self.spec, style, rng, most_values=MOST_VALUES)
+            record = draw(spec, style, rng, most_values=most_values)
         except DeadEndError:
             return None
-        return CandidateInput(write(self.spec, record), "drawn from the format")
+        origin = f"drawn from the {'' if self.is_declared else 'inferred '}format"
+        return CandidateInput(write(spec, record), origin, is_guess=not self.is_declared)
 
     def generated(self, recipe: Recipe, rng: RandomSource) -> CandidateInput:
         assert recipe.generator
@@ -166,37 +291,58 @@ class CandidateSource:
         return self.of_test(self.tests[number])
 
     def of_test(self, case: Case) -> CandidateInput:
-        recipe = self._recipes_by_name.get(case.name)
-        return CandidateInput(
-            case.input.read(), f"test {case.name}", case, pinned=True, recipe=recipe
-        )
+        recipe, pinned = self._recipes_by_name.get(case.name), case.name not in self._unanswered
+        return CandidateInput(case.input.read(), f"test {case.name}", case, pinned, recipe)
 
     def changed(
-        self, parent: CandidateInput, record: Record, rng: RandomSource, resize: int = 20
+        self,
+        parent: CandidateInput,
+        record: Record,
+        rng: RandomSource,
+        resize: int = 20,
+        spec: Spec | None = None,
     ) -> CandidateInput | None:
         """`record` holds the parent's values."""
-        assert self.spec
+        spec = spec or self.spec
+        assert spec
         try:
             for _ in range(1 + rng.scaled(2 if len(parent.data) < _LARGE_BYTES else 0)):
-                record = mutated(self.spec, record, rng, resize=resize, most_values=MOST_VALUES)
+                record = mutated(spec, record, rng, resize=resize, most_values=MOST_VALUES)
         except DeadEndError:
             return None
-        return CandidateInput(
-            write(self.spec, record), parent.origin.removesuffix(", changed") + ", changed"
-        )
+        origin = parent.origin.removesuffix(", changed") + ", changed"
+        return CandidateInput(write(spec, record), origin, is_guess=not self.is_declared)
 
-    def _changed_test(self, rng: RandomSource) -> CandidateInput | None:
+    def _changed_test(
+        self, rng: RandomSource, spec: Spec | None = None, *, small: bool = False
+    ) -> CandidateInput | None:
         point = rng.fraction() * self._weights[-1]
         number = next(at for at, weight in enumerate(self._weights) if weight >= point)
-        record = self._record_of(number)
-        return None if record is None else self.changed(self.test(number), record, rng)
+        if small and self._bytes[self.tests[number].name] > _LARGE_BYTES:
+            number = 0
+        test = self.test(number)
+        if self._edits_text:
+            changed = changed_text(test.data, rng)
+            return CandidateInput(changed, f"{test.origin}, changed", is_guess=True)
+        record = self._record_of(number, spec)
+        return None if record is None else self.changed(test, record, rng, spec=spec)
 
-    def _read_test(self, number: int) -> Record | None:
-        return self.parsed(self.tests[number].input.read())
+    def _read_test(self, number: int, spec: Spec | None) -> Record | None:
+        return self.parsed(self.tests[number].input.read(), spec)
 
-    def parsed(self, data: bytes) -> Record | None:
+    def parsed(self, data: bytes, spec: Spec | None = None) -> Record | None:
         """None if there is no format, or the input does not follow it."""
+        spec = spec or self.spec
+        data = self.inference.model.tidied(data) if self.inference else data
         try:
-            return read(self.spec, data) if self.spec else None
+            return read(spec, data) if spec else None
         except InvalidInputError:
             return None
+
+
+def _bytes_of(case: Case) -> int:
+    return sum(map(len, case.input.chunks()))
+
+
+def _before(deadline: float) -> Callable[[], bool]:
+    return lambda: time.monotonic() < deadline

@@ -27,8 +27,12 @@ class FailurePredicate:
         failure: Failure,
         budget_s: float,
         on_input: OnInput,
+        *,
+        is_guess: bool = False,
     ) -> None:
+        """`is_guess` says that the inputs will be made with no declared format to go by."""
         self._engine, self._oracle, self._judge = engine, oracle, judge
+        self._is_guess = is_guess
         self._like, self._verdict = failure[0].like, failure[1].verdict
         self._budget_s, self._deadline = budget_s, time.monotonic() + budget_s
         self._on_input = on_input
@@ -36,6 +40,7 @@ class FailurePredicate:
         self._known: dict[bytes, Attempt | None] = {fingerprint(failure[0].data): failure[1]}
         self.notes: list[str] = []
         self.runs = 0
+        self.is_out_of_time = False
 
     def deadline(self, share: float = 1.0) -> float:
         """When a step that starts now, and may use this share of the budget, has to end."""
@@ -45,7 +50,9 @@ class FailurePredicate:
         """None if the input is invalid, or the program does not fail on it in the same way."""
         key = fingerprint(data)
         if key not in self._known:
-            self._known[key] = self._try(CandidateInput(data, origin, self._like))
+            self._known[key] = self._try(
+                CandidateInput(data, origin, self._like, is_guess=self._is_guess)
+            )
             self.runs += 1
         return self._known[key]
 
@@ -72,7 +79,9 @@ class FailurePredicate:
                 self._smallest_bytes = min(self._smallest_bytes, len(data))
             self._on_input(f"shrinking: {self._smallest_bytes:,} bytes")
         if first is None and time.monotonic() > self._deadline:
-            self.notes.append("time ran out while shrinking, so a smaller input may fail too")
+            if not self.is_out_of_time:
+                self.notes.append("time ran out while shrinking, so a smaller input may fail too")
+            self.is_out_of_time = True
             raise OutOfTimeError
         return first
 
@@ -85,6 +94,7 @@ class FailurePredicate:
             alike = attempt.verdict is self._verdict
             return attempt if alike and self._oracle.confirms_failure(attempt) else None
         except TrustedFailedError as error:
-            if not (self._oracle.may_be_brute_force or self.notes):
+            is_odd = self._oracle.vouches_for(candidate) and not self._oracle.may_be_brute_force
+            if is_odd and not self.notes:
                 self.notes.append(f"on another valid input, {error}{candidate.whereabouts()}")
             return None

@@ -10,7 +10,9 @@ from hardcase._judging.results import AppliedLimits
 from hardcase._problem.model import Problem
 from hardcase._programs.program import Program
 from hardcase._text import decode
+from hardcase._workflows.stress.assumptions import with_assumptions
 from hardcase._workflows.stress.candidates import CandidateInput, CandidateSource
+from hardcase._workflows.stress.oracle import StressOracle
 from hardcase._workflows.stress.results import Finding
 
 _MOST_OUTPUT_BYTES = 1 << 20
@@ -27,19 +29,23 @@ def judge_under_test(
 def describe_finding(
     program: Program,
     candidates: CandidateSource,
+    oracle: StressOracle,
     found: CandidateInput,
     attempt: Attempt,
     *,
     answered: bool = True,
+    shrunk: bool = False,
 ) -> Finding:
     """`found` is the input that the search came upon; the attempt may be on a smaller one."""
     data, result = attempt.case.input.read(), attempt.result
     sizes = {}
-    if candidates.spec and (record := candidates.parsed(data)) is not None:
-        outermost = [each for each in dimensions(candidates.spec, record) if each.block == 0]
-        sizes = {candidates.spec.fields[each.slot].name: each.size for each in reversed(outermost)}
+    model = candidates.inference.model if candidates.inference else None
+    spec = model.format(model.loosest).spec if model else candidates.spec
+    if spec and (record := candidates.parsed(data, spec)) is not None:
+        outermost = [each for each in dimensions(spec, record) if each.block == 0]
+        sizes = {spec.fields[each.slot].name: each.size for each in reversed(outermost)}
     has_answer = answered and result.evidence is None
-    return Finding(
+    finding = Finding(
         input=data,
         expected=decode(attempt.case.answer.read(_MOST_OUTPUT_BYTES)) if has_answer else None,
         got="" if result.evidence else decode(attempt.execution.output.read(_MOST_OUTPUT_BYTES)),
@@ -53,4 +59,6 @@ def describe_finding(
         sizes=sizes,
         origin=found.origin,
         found_bytes=len(found.data),
+        shrunk=shrunk,
     )
+    return finding if candidates.is_declared else with_assumptions(finding, found, oracle, model)

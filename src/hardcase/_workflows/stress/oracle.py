@@ -20,6 +20,7 @@ from hardcase._programs.references import reference_source
 from hardcase._text import counted
 from hardcase._workflows.stress.candidates import CandidateInput
 
+_SMALL_BYTES, _MOST_GROUPS = 20_000, 8
 _OWN_ANSWERS = (
     "\nIf this problem's answer files are not simply what that solution prints, new inputs cannot"
     " be judged."
@@ -50,19 +51,70 @@ class StressOracle:
         self._lock = threading.Lock()
         self._valid = self._refused = 0
         self._first_refusal = ""
+        self._settings = self._widest_settings()
+
+    def _widest_settings(self) -> Case:
+        """A test with no input, whose arguments, files and comparison new inputs are given.
+
+        Groups have their own bounds. The widest is the one that allows the other groups' tests.
+        """
+        problem = self._problem
+        if problem.plan or not problem.cases:
+            return Case("", EMPTY, EMPTY, comparison=problem.comparison)
+        groups: dict[str, Case] = {}
+        for case in problem.cases:
+            key = repr(sorted(case.validator_args.items()))
+            if key not in groups or len(groups[key].input.read(_SMALL_BYTES)) == _SMALL_BYTES:
+                groups[key] = case
+        choices = list(groups.values())
+        small = [c for c in choices if len(c.input.read(_SMALL_BYTES)) < _SMALL_BYTES]
+        best, fewest = choices[0], len(choices)
+        for choice in [choices[0], *choices[:0:-1]][:_MOST_GROUPS] if len(choices) > 1 else ():
+            others = (replace(choice, input=other.input) for other in small[:_MOST_GROUPS])
+            refusals = sum(self._validator.fault(other) is not None for other in others)
+            if refusals < fewest:
+                best, fewest = choice, refusals
+            if not refusals:
+                break
+        return replace(best, name="", input=EMPTY, answer=EMPTY, hint="", public=False)
+
+    def accepts(self, data: bytes) -> bool:
+        """Whether the validators allow an input. One that stops a validator is refused."""
+        try:
+            return self._validator.fault(replace(self._settings, input=MemoryBlob(data))) is None
+        except JudgeError:
+            return False
+
+    def answers(self, data: bytes) -> bool:
+        """Whether the trusted solution gets through an input."""
+        assert self._trusted
+        try:
+            self._trusted.answer(replace(self._settings, input=MemoryBlob(data)))
+        except JudgeError:
+            return False
+        return True
+
+    def vouches_for(self, candidate: CandidateInput) -> bool:
+        """Whether an input that has passed `case` is known to be valid, not only supposed to be."""
+        return self.has_validators or not candidate.is_guess
 
     @property
     def can_answer(self) -> bool:
         return self._trusted is not None or not self._problem.task.needs_answers
 
     @property
+    def refuses_most(self) -> bool:
+        return self._refused > 3 * self._valid
+
+    @property
     def warnings(self) -> tuple[str, ...]:
-        if self._refused <= 3 * self._valid:
+        if not self.refuses_most:
             return self._validator.warnings
+        kind = "tighter" if self._problem.input_format else "declared"
         return (
             *self._validator.warnings,
             f"the validators refused {self._refused:,} of"
-            f" {counted(self._valid + self._refused, 'input')}, so a tighter format would search"
+            f" {counted(self._valid + self._refused, 'input')}, so a {kind} format would search"
             f" faster; for example, {self._first_refusal}",
         )
 
@@ -70,9 +122,16 @@ class StressOracle:
         """None if the input is not valid. Raises TrustedFailedError."""
         if candidate.pinned and candidate.like and not self.may_be_brute_force:
             return candidate.like
-        like = candidate.like or Case("", EMPTY, EMPTY, comparison=self._problem.comparison)
+        like = candidate.like or self._settings
         case = replace(like, input=MemoryBlob(candidate.data), answer=EMPTY, hint="")
-        fault = None if candidate.pinned else self._validator.fault(replace(case, name="stress"))
+        try:
+            fault = (
+                None if candidate.pinned else self._validator.fault(replace(case, name="stress"))
+            )
+        except JudgeError as error:
+            if not candidate.is_guess:
+                raise
+            fault = str(error)
         with self._lock:
             self._valid += fault is None
             self._refused += fault is not None

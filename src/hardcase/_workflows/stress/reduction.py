@@ -5,17 +5,20 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from hardcase._inputs.shrink import shrink
+from hardcase._inputs.shrink.text import shrink_text
 from hardcase._judging.case import Attempt, CaseJudge
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
-from hardcase._workflows.stress.candidates import CandidateSource
+from hardcase._workflows.stress.candidates import CandidateInput, CandidateSource
 from hardcase._workflows.stress.failure_predicate import Failure, FailurePredicate
 from hardcase._workflows.stress.finding import describe_finding
 from hardcase._workflows.stress.generator_search import GeneratorSearch
+from hardcase._workflows.stress.inferred_shrinking import shrink_by_model
 from hardcase._workflows.stress.oracle import StressOracle
 from hardcase._workflows.stress.results import Finding, OnInput
 
 _SHRINKABLE = (Verdict.WA, Verdict.RTE, Verdict.AC)  # AC: with only part of the points
+_TINY_BYTES = 60
 _MOST_TESTS, _SMALL_TEST_BYTES = 100, 4096  # of those that shrinking may start again from
 
 
@@ -31,38 +34,72 @@ def reduce_failure(
     """Return the finding, and how many inputs were tried for it."""
     found, attempt = failure
     if attempt.verdict not in _SHRINKABLE or budget_s <= 0:
-        return describe_finding(judge.program, candidates, found, attempt), 0
-    predicate = FailurePredicate(engine, oracle, judge, failure, budget_s, on_input)
+        return describe_finding(judge.program, candidates, oracle, found, attempt), 0
+    is_guess = not candidates.is_declared
+    predicate = FailurePredicate(
+        engine, oracle, judge, failure, budget_s, on_input, is_guess=is_guess
+    )
     generators = GeneratorSearch(engine, candidates, predicate, on_input)
-    notes, data, shrunk = predicate.notes, found.data, False
+    notes, data = predicate.notes, None
     if not oracle.can_answer:
         notes.append("not shrunk: there is no reference solution to answer other inputs")
-    elif candidates.spec is None:
-        notes.append(
-            "the smallest failure that was found: shrinking it needs a declared input format"
-        )
-        found = generators.with_any_recipe(found, validated=oracle.has_validators)
-        data = found.data
-    elif candidates.parsed(data) is None:
+    elif is_guess:
+        data = _without_a_format(candidates, oracle, found, predicate, generators)
+        if data is None:
+            notes.append(
+                "the smallest failure that was found: no format could be inferred, so shrinking it"
+                " needs a declared input format or a validator"
+            )
+            found = generators.with_any_recipe(found, validated=False)
+    elif candidates.spec is None or candidates.parsed(found.data) is None:
         notes.append("not shrunk: this test does not follow the declared input format")
     else:
-        shrunk = True
         data = shrink(
             candidates.spec,
-            data,
+            found.data,
             predicate,
             candidates.seed,
-            others=_small_tests(candidates, data),
+            others=_small_tests(candidates, found.data),
             remake=lambda: generators.with_lower_arguments(failure[0]),
         )
-    attempt = predicate.failure_on(data) or attempt
+    attempt = predicate.failure_on(found.data if data is None else data) or attempt
     if not _fails_again(judge, attempt):
         notes.append(
             "the program does not always fail on this input: it may use uninitialised memory,"
             " the clock or random numbers"
         )
-    finding = describe_finding(judge.program, candidates, found, attempt)
-    return replace(finding, shrunk=shrunk, notes=tuple(notes)), predicate.runs
+    shrunk = data is not None
+    finding = describe_finding(judge.program, candidates, oracle, found, attempt, shrunk=shrunk)
+    return replace(finding, notes=tuple(notes)), predicate.runs
+
+
+def _without_a_format(
+    candidates: CandidateSource,
+    oracle: StressOracle,
+    found: CandidateInput,
+    predicate: FailurePredicate,
+    generators: GeneratorSearch,
+) -> bytes | None:
+    """Shrink by an inferred format, and then by line and token if a validator allows that."""
+    inference, validated, data = candidates.inference, oracle.has_validators, None
+    if inference and not inference.model.allows(inference.model.tidied(found.data)):
+        # It was not among the examples, and shows something that they do not.
+        inference = candidates.inferred(also=found.data)
+        candidates.inference = inference or candidates.inference
+    if inference and predicate.failure_on(tidy := inference.model.tidied(found.data)):
+        data = shrink_by_model(
+            inference.model,
+            tidy,
+            predicate,
+            candidates.seed,
+            validated=validated,
+            others=_small_tests(candidates, found.data),
+            # Arguments that the author never gave may make nonsense, which a validator tells.
+            remake=lambda: generators.with_lower_arguments(found) if validated else None,
+        )
+    if not validated or predicate.is_out_of_time or (data and len(data) <= _TINY_BYTES):
+        return data
+    return shrink_text(data or generators.with_any_recipe(found, validated=True).data, predicate)
 
 
 def _small_tests(candidates: CandidateSource, other_than: bytes) -> list[bytes]:

@@ -19,7 +19,7 @@ OnInput = Callable[[str], None]
 
 
 class Finding(Struct, frozen=True, kw_only=True):
-    """One valid input, and how the program does on it."""
+    """One input, and how the program does on it."""
 
     input: bytes
     expected: str | None  # None: the problem is interactive, or no solution gave an answer
@@ -37,6 +37,10 @@ class Finding(Struct, frozen=True, kw_only=True):
     shrunk: bool = False  # whether the shrinker went to work, even if it found nothing smaller
     notes: tuple[str, ...] = ()
     likely_cause: str = ""
+    # Whether a validator or a declared format accepted the input, or it is one of the tests.
+    validated: bool = True
+    assumptions: tuple[str, ...] = ()  # that it is valid rests on these, if it is not validated
+    inferred: bool = False  # it was made or shrunk with no declared format to go by
     path: str | None = None  # a file in the cache that holds the input
 
 
@@ -46,6 +50,8 @@ class SearchResult(Struct, frozen=True, kw_only=True):
     search_s: float = 0.0
     shrink_runs: int = 0
     exhausted: bool = False  # there was nothing more to try
+    advice: str | None = None  # why next to nothing could be tried, and how to get further
+    inferred_from: int | None = None  # how many examples the format came from, if it was inferred
 
 
 class StressResult(Struct, frozen=True, kw_only=True):

@@ -14,6 +14,7 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.kept_inputs import keep_input
 from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import Verdict
+from hardcase._judging.time_limit.on_demand import LimitOnDemand
 from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.model import Case, Problem, Source
 from hardcase._programs.languages import language_of
@@ -56,10 +57,23 @@ def stress(
     on_input: OnInput = lambda _: None,
 ) -> StressResult:
     """Raises JudgeError if the problem's own programs fail."""
-    language = language_of(source)
-    known_warnings = len(problem.warnings)
-    if options.time_limit_s is None:
+    language, known_warnings = language_of(source), len(problem.warnings)
+    if options.time_limit_s is None and problem.limits.time_s is None:
+        # Inferring a limit can take minutes. Only a time-out needs more than its lower bound.
+        least = None if options.slowest else LimitOnDemand(engine, problem, language.id)
+        if least and least.is_open:
+            result = _stress(engine, least.problem, source, options, on_input)
+            if result.verdict is not Verdict.TLE:
+                return result
         problem = with_time_limit(engine, problem, language.id)
+    result = _stress(engine, problem, source, options, on_input)
+    return replace(result, warnings=problem.warnings[known_warnings:] + result.warnings)
+
+
+def _stress(
+    engine: Engine, problem: Problem, source: Source, options: StressOptions, on_input: OnInput
+) -> StressResult:
+    language = language_of(source)
     limits = applied_limits(
         problem, language, options.time_limit_s, options.memory_limit_mib, debug=options.debug
     )
@@ -73,7 +87,6 @@ def stress(
         search=SearchResult(tried=0, finding=None),
         elapsed_s=0.0,
         measure=options.slowest,
-        warnings=problem.warnings[known_warnings:],
     )
     try:
         program = build_solution(engine, problem, source, debug=options.debug)
@@ -88,6 +101,7 @@ def stress(
         origins=options.origins,
         generator=options.generator,
         remember=False,
+        purpose="slowest" if options.slowest else "failures",
     )
     started, budget_s = time.monotonic(), options.budget_s
     if options.slowest:
@@ -108,7 +122,7 @@ def stress(
         search=replace(search, finding=finding and _completed(finding, problem, source)),
         answer=searcher.case(finding.input).answer if finding and keep_answer else None,
         elapsed_s=time.monotonic() - started,
-        warnings=result.warnings + searcher.warnings,
+        warnings=searcher.warnings,
     )
 
 

@@ -8,16 +8,25 @@ import time
 from collections.abc import Collection
 from contextlib import closing
 
+from msgspec.structs import replace
+
 from hardcase._blob import SpooledBlob
 from hardcase._errors import JudgeError, UsageError
+from hardcase._inputs.infer.ranges import Width
 from hardcase._judging.case import Attempt, CaseJudge
 from hardcase._judging.engine import Engine
 from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import AppliedLimits, Verdict
 from hardcase._problem.model import Case, Problem
 from hardcase._programs.program import Program
+from hardcase._text import counted
 from hardcase._workflows.stress.brute_force_limit import BruteForceLimit
-from hardcase._workflows.stress.candidates import CandidateInput, CandidateSource, fingerprint
+from hardcase._workflows.stress.candidates import (
+    CandidateInput,
+    CandidateSource,
+    Purpose,
+    fingerprint,
+)
 from hardcase._workflows.stress.deadline import until
 from hardcase._workflows.stress.failure_predicate import Failure
 from hardcase._workflows.stress.finding import judge_under_test
@@ -27,9 +36,12 @@ from hardcase._workflows.stress.reduction import reduce_failure
 from hardcase._workflows.stress.results import ORIGINS, Finding, OnInput, Origin, SearchResult
 
 _REMEMBERED_BYTES = 64 << 20
-_MOST_FRUITLESS_INPUTS = (
-    5000  # after so many repeats and refusals in a row, the inputs have run out
-)
+# After so many repeats and refusals in a row, the inputs have run out.
+_MOST_FRUITLESS_INPUTS = 5000
+# The search for a failure that is more like the examples than the first one found.
+_STRICTER_INPUTS, _STRICTER_S, _STRICTER_SHARE = 400, 1.0, 0.2
+_FEW_INPUTS = 20
+_SLOW_S = 0.5
 
 
 def _ignore(_: str) -> None:
@@ -53,15 +65,19 @@ class FailureSearch:
         origins: Collection[Origin] = ORIGINS,
         generator: GeneratorCommand | None = None,
         remember: bool = True,
+        purpose: Purpose = "failures",
     ) -> None:
         self._engine, self._problem = engine, problem
         self.oracle = StressOracle(engine, problem, trusted)
-        self.candidates = CandidateSource(engine, problem, seed, origins, generator)
+        self.candidates = CandidateSource(
+            engine, problem, self.oracle, seed, origins, generator, purpose
+        )
         self._lock = threading.Lock()
         self._tests: dict[int, tuple[CandidateInput, Case] | None] = {}
         self._room_bytes = _REMEMBERED_BYTES if remember else 0
         self._first_numbers: dict[bytes, int] = {}
-        self._size_limit = BruteForceLimit(self.candidates) if trusted else None
+        is_fallible = trusted or not self.candidates.is_declared
+        self._size_limit = BruteForceLimit(self.candidates) if is_fallible else None
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -99,25 +115,83 @@ class FailureSearch:
             itertools.count() if self.candidates.endless else range(len(self.candidates.tests))
         )
         wanted = until(numbers, lambda: time.monotonic() > started + budget_s)
-        tried = idle = taken = 0
+        tried = new = idle = taken = 0
         found = None
         with closing(self._engine.in_order(tried_on, wanted)) as attempts:
             for attempted in attempts:
                 taken += 1
                 idle = 0 if attempted else idle + 1
                 if attempted:
-                    tried += 1
+                    tried, new = tried + 1, new + (not attempted[0].pinned)
                     on_input("searching")
                     found = attempted if self._is_failure(*attempted) else None
                 if found or tried == max_inputs or idle == _MOST_FRUITLESS_INPUTS:
                     break
         search_s = time.monotonic() - started
+        result = SearchResult(
+            tried=tried,
+            finding=None,
+            search_s=search_s,
+            inferred_from=self.candidates.inferred_from,
+        )
         if found is None:
             ran_out = not self.candidates.endless and taken == len(self.candidates.tests)
             exhausted = ran_out or idle == _MOST_FRUITLESS_INPUTS
-            return SearchResult(tried=tried, finding=None, search_s=search_s, exhausted=exhausted)
+            advice = self._advice(new) if new < _FEW_INPUTS else None
+            return replace(result, exhausted=exhausted, advice=advice)
         finding, runs = self.reduced(judge, found, shrink_s, on_input)
-        return SearchResult(tried=tried, finding=finding, search_s=search_s, shrink_runs=runs)
+        if self._is_far_from_the_examples(finding):
+            seconds = min(_STRICTER_S, _STRICTER_SHARE * budget_s)
+            if stricter := self._stricter_failure(judge, seconds, on_input):
+                finding, more_runs = self.reduced(judge, stricter, shrink_s, on_input)
+                runs += more_runs
+        return replace(result, finding=finding, shrink_runs=runs)
+
+    def _is_far_from_the_examples(self, finding: Finding) -> bool:
+        inference = self.candidates.inference
+        if finding.validated or not (finding.inferred and inference):
+            return False
+        return any(each.is_serious for each in inference.model.departures(finding.input))
+
+    def _stricter_failure(
+        self, judge: CaseJudge, seconds: float, on_input: OnInput
+    ) -> Failure | None:
+        """Look a little longer among the inputs that keep every property of the examples."""
+
+        def tried_on(number: int) -> Failure | None:
+            candidate = self.candidates.strictest(number)
+            case = self._case(candidate, -number - 1) if candidate else None
+            return (candidate, judge.attempt(case)) if candidate and case else None
+
+        deadline = time.monotonic() + seconds
+        wanted = until(range(_STRICTER_INPUTS), lambda: time.monotonic() > deadline)
+        with closing(self._engine.in_order(tried_on, wanted)) as attempts:
+            for attempted in filter(None, attempts):
+                on_input("looking for a failure that is more like the examples")
+                if self._is_failure(*attempted):
+                    return attempted
+        return None
+
+    def _advice(self, new: int) -> str | None:
+        """Why a search tried few inputs besides the tests, unless that is all that was asked."""
+        candidates = self.candidates
+        tried = f"Only {counted(new, 'new input')}" if new else "No new input"
+        declare = "declare the format under `input:` in a problem file (`judge infer` drafts it)"
+        if not self.oracle.can_answer:
+            cause, remedy = "there is no solution to answer any", "give one with --against FILE"
+        elif candidates.is_declared:
+            return None
+        elif not candidates.endless:
+            cause = "no format could be inferred from the tests"
+            remedy = (
+                "give --generator COMMAND, or declare the format under `input:` in a problem file"
+            )
+        elif self.oracle.refuses_most:
+            cause, remedy = "the validators refuse most", f"give --generator COMMAND, or {declare}"
+        else:
+            cause = "the others were repeats, got no answer or took too long"
+            remedy = f"give a longer --budget, more samples or --generator COMMAND, or {declare}"
+        return f"{tried} could be tried: {cause}. To get further, {remedy}."
 
     def case(self, data: bytes) -> Case:
         """An input that a search found, as a test with its answer."""
@@ -139,12 +213,20 @@ class FailureSearch:
         )
 
     def _is_failure(self, candidate: CandidateInput, attempt: Attempt) -> bool:
+        if not self.oracle.vouches_for(candidate):
+            if attempt.verdict is Verdict.JE:  # a checker need not cope with an invalid input
+                return False
+            # Far past the examples, a right solution may well be slow.
+            is_wide = candidate.stage and candidate.stage.step.width > Width.LIKELY
+            if is_wide and attempt.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE):
+                self.candidates.note_slow(candidate)
+                return False
         if attempt.verdict is Verdict.JE:
             raise JudgeError(attempt.result.message + candidate.whereabouts())
         try:
             return self.oracle.confirms_failure(attempt)
         except TrustedFailedError as error:
-            self._note_trusted_failure(candidate, error)
+            self._note_trusted_failure(candidate, error, was_slow=False)
             return False
 
     def _test(self, number: int) -> tuple[CandidateInput, Case] | None:
@@ -164,20 +246,30 @@ class FailureSearch:
     def _case(self, candidate: CandidateInput, number: int) -> Case | None:
         key = fingerprint(candidate.data)
         with self._lock:
-            first = self._first_numbers[key] = min(self._first_numbers.get(key, number), number)
+            # An input with a negative number is extra, and gives way to any that was seen.
+            first = self._first_numbers.setdefault(key, number)
+            if 0 <= number < first or first < 0 <= number:
+                first = self._first_numbers[key] = number
         if first != number or (self._size_limit and self._size_limit.is_too_large(candidate)):
             return None
+        started = time.monotonic()
         try:
             case = self.oracle.case(candidate)
         except TrustedFailedError as error:
-            self._note_trusted_failure(candidate, error)
+            was_slow = time.monotonic() - started > _SLOW_S
+            self._note_trusted_failure(candidate, error, was_slow=was_slow)
             return None
         if case and self._size_limit:
             self._size_limit.answered(candidate)
         return case
 
-    def _note_trusted_failure(self, candidate: CandidateInput, error: TrustedFailedError) -> None:
-        if not (self._size_limit and self._size_limit.note_failure(candidate, str(error))):
+    def _note_trusted_failure(
+        self, candidate: CandidateInput, error: TrustedFailedError, *, was_slow: bool
+    ) -> None:
+        if was_slow:
+            self.candidates.note_slow(candidate)
+        limit = self._size_limit if candidate.is_guess or self.oracle.may_be_brute_force else None
+        if not (limit and limit.note_failure(candidate, str(error), was_slow=was_slow)):
             raise JudgeError(f"{error}{candidate.whereabouts()}") from error
 
 

@@ -101,12 +101,23 @@ class SlowestSearch:
         winner = max(map(self._measured_again, self._finalists()), key=lambda entry: entry.cost)
         attempt, answered = self._judged(winner)
         finding = describe_finding(
-            self._judge.program, candidates, winner.candidate, attempt, answered=answered
+            self._judge.program,
+            candidates,
+            self._oracle,
+            winner.candidate,
+            attempt,
+            answered=answered,
         )
         exhausted = idle == _MOST_FRUITLESS_INPUTS or (
             not candidates.endless and tried == len(candidates.tests)
         )
-        return SearchResult(tried=tried, finding=finding, search_s=search_s, exhausted=exhausted)
+        return SearchResult(
+            tried=tried,
+            finding=finding,
+            search_s=search_s,
+            exhausted=exhausted,
+            inferred_from=candidates.inferred_from,
+        )
 
     def _new_entry(self, rng: RandomSource, exploring: bool) -> _Measured | None:
         styles = self._styles
@@ -161,8 +172,15 @@ class SlowestSearch:
         try:
             case = self._oracle.case(candidate, answered=not self._oracle.checks_afterwards)
         except TrustedFailedError as error:
+            if not self._oracle.vouches_for(candidate):
+                return None
             raise JudgeError(f"{error}{candidate.whereabouts()}") from error
-        return self._entry(candidate, self._judge.attempt(case, check=False)) if case else None
+        attempt = self._judge.attempt(case, check=False) if case else None
+        if attempt is None or (
+            attempt.verdict is Verdict.JE and not self._oracle.vouches_for(candidate)
+        ):
+            return None
+        return self._entry(candidate, attempt)
 
     def _entry(self, candidate: CandidateInput, attempt: Attempt) -> _Measured:
         if attempt.verdict is Verdict.JE:
@@ -188,7 +206,7 @@ class SlowestSearch:
         try:
             case = self._oracle.case(entry.candidate)
         except TrustedFailedError as error:
-            if self._oracle.may_be_brute_force:
+            if self._oracle.may_be_brute_force or not self._oracle.vouches_for(entry.candidate):
                 return entry.attempt, False
             raise JudgeError(f"{error}{entry.candidate.whereabouts()}") from error
         assert case

@@ -1,0 +1,226 @@
+"""What has been inferred about a problem's inputs, and the formats that follow from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from copy import copy
+from functools import cached_property
+from math import inf
+from typing import NamedTuple
+
+from hardcase._errors import ProblemError
+from hardcase._inputs.format import InputFormat
+from hardcase._inputs.infer.columns import Table
+from hardcase._inputs.infer.constraints import BELIEVED, Constraint
+from hardcase._inputs.infer.examples import example_of, without_empty_lines
+from hardcase._inputs.infer.graphs import graph_properties
+from hardcase._inputs.infer.match import Matches, matches_of
+from hardcase._inputs.infer.ranges import (
+    SMALL_SIZE,
+    Extent,
+    Quantity,
+    Range,
+    Width,
+    extents,
+    guessed_range,
+    is_fixed,
+    is_thorough,
+)
+from hardcase._inputs.infer.relations import relations
+from hardcase._inputs.infer.render import Hypothesis, render
+from hardcase._inputs.infer.sequences import sequence_properties
+from hardcase._inputs.infer.symbols import completed, likely_alphabet, seen_alphabets
+
+_THOROUGH_PRIOR = 1.5
+_LARGE_BYTES = 20_000
+
+
+class Departure(NamedTuple):
+    description: str
+    is_serious: bool  # it is more than a step to a smaller or slightly larger number
+
+
+class Step(NamedTuple):
+    """How far a format departs from the examples."""
+
+    width: Width
+    least_weight: float  # constraints that weigh less are left out
+
+
+STRICTEST = Step(Width.SEEN, -inf)
+LIKELIEST = Step(Width.LIKELY, BELIEVED)
+# From the inputs that are surest to be valid to those that are least so.
+STEPS = (
+    STRICTEST,
+    Step(Width.LIKELY, -inf),
+    Step(Width.LIKELY, 3.5),
+    Step(Width.WIDE, 4.5),
+    Step(Width.WIDEST, 4.5),
+)
+
+
+class Model:
+    """A layout, the properties of the examples, and what probing has settled."""
+
+    def __init__(self, table: Table, smallest: Sequence[bytes], pinned: Iterable[int] = ()) -> None:
+        self.table = table
+        self.smallest_examples = list(map(self.tidied, smallest))
+        self.thorough = is_thorough(table)
+        self.extents = extents(table)
+        self.constraints = [
+            *relations(table),
+            *sequence_properties(table),
+            *graph_properties(table),
+        ]
+        if self.thorough:  # a jury tries the exceptions that a problem allows
+            self.constraints = [
+                c._replace(prior=c.prior + _THOROUGH_PRIOR) for c in self.constraints
+            ]
+        self.alphabets = {
+            field: seen_alphabets(column)
+            for field, column in table.columns.items()
+            if column.kind in ("char", "string")
+        }
+        # Numbers that may count something after all keep the values that they were seen with.
+        self.pinned = {Quantity(field, "value") for field in pinned} & self.extents.keys()
+        self.settled: dict[Constraint, bool] = {}
+        self.lows: dict[Quantity, int] = {}
+        self.highs: dict[Quantity, int] = {}
+        self.open_alphabets: dict[int, bool] = {}
+        self.witnesses: dict[tuple[Quantity, int], bytes] = {}  # valid inputs that have a value
+
+    def copy(self) -> Model:
+        """A model whose probing leaves this one as it is."""
+        other = copy(self)
+        other.settled, other.open_alphabets = dict(self.settled), dict(self.open_alphabets)
+        other.lows, other.highs = dict(self.lows), dict(self.highs)
+        other.witnesses = dict(self.witnesses)
+        return other
+
+    def hypothesis(self, step: Step) -> Hypothesis:
+        ranges = {quantity: self._range(quantity, step.width) for quantity in self.extents}
+        alphabets = {field: self._alphabets(field, step.width) for field in self.alphabets}
+        kept = (c for c in self.constraints if self.settled.get(c, c.weight >= step.least_weight))
+        capped = frozenset(quantity.owner for quantity in self.highs)
+        return Hypothesis(ranges, alphabets, tuple(kept), capped)
+
+    def format(self, hypothesis: Hypothesis) -> InputFormat:
+        return InputFormat(render(self.table, hypothesis), "the inferred format")
+
+    def is_fixed(self, quantity: Quantity) -> bool:
+        extent = self.extents[quantity]
+        return quantity in self.pinned or is_fixed(self.table, quantity, extent, self.thorough)
+
+    def _range(self, quantity: Quantity, width: Width) -> Range:
+        extent = self.extents[quantity]
+        if self.is_fixed(quantity):
+            low, high = extent.low, extent.high
+        else:
+            low, high = guessed_range(extent, width, self.thorough)
+        return self.lows.get(quantity, low), self.highs.get(quantity, high)
+
+    def _alphabets(self, field: int, width: Width) -> list[set[str]]:
+        seen = self.alphabets[field]
+        if field in self.open_alphabets:
+            return list(map(completed, seen)) if self.open_alphabets[field] else seen
+        if width == Width.SEEN:
+            return seen
+        return [likely_alphabet(symbols, self.thorough) for symbols in seen]
+
+    def matches(self, data: bytes) -> Matches | None:
+        """None if the input does not follow the layout."""
+        example = example_of(data)
+        if example is None:
+            return None
+        layout = self.table.layout
+        return matches_of(layout, [example]) or matches_of(layout, [without_empty_lines(example)])
+
+    def tidied(self, data: bytes) -> bytes:
+        """The input with the spaces and line ends that a format asks for."""
+        matches = self.matches(data)
+        return "".join(f"{line}\n" for line in matches.lines).encode() if matches else data
+
+    def extents_of(self, data: bytes) -> dict[Quantity, Extent]:
+        """The least and greatest of each quantity that occurs in one input."""
+        matches = self.matches(data)
+        if matches is None:
+            return {}
+        table = Table(self.table.layout, matches, like=self.table)
+        with suppress(ValueError):  # a word where the examples have numbers
+            return {q: extent for q, extent in extents(table).items() if extent.values}
+        return {}
+
+    @cached_property
+    def loosest(self) -> Hypothesis:
+        """It allows whatever any other hypothesis does."""
+        ranges = {}
+        for quantity, extent in self.extents.items():
+            most = max(extent.high, -extent.low, 10**18) * 100
+            if quantity.aspect == "value":
+                ranges[quantity] = -most, most
+            elif quantity.aspect == "symbols" and self.is_fixed(quantity):
+                ranges[quantity] = extent.low, extent.high
+            else:
+                ranges[quantity] = min(extent.low, int(quantity.aspect == "symbols")), 10**9
+        alphabets = {field: list(map(completed, seen)) for field, seen in self.alphabets.items()}
+        return Hypothesis(ranges, alphabets, ())
+
+    @cached_property
+    def _checks(self) -> dict[Constraint, InputFormat]:
+        return {c: self.format(self.loosest._replace(constraints=(c,))) for c in self.constraints}
+
+    def breaks(self, data: bytes, constraint: Constraint) -> bool:
+        """Whether an input that the loosest format allows lacks this property."""
+        try:
+            return self._checks[constraint].fault(data) is not None
+        except ProblemError:
+            return False
+
+    def allows(self, data: bytes) -> bool:
+        """Whether an input has the layout, the types and the symbols of the examples."""
+        return self.format(self.loosest).fault(data) is None
+
+    def broken_by(self, data: bytes) -> list[Constraint]:
+        """The properties of the examples that an allowed input lacks."""
+        standing = [c for c in self.constraints if self.settled.get(c, True)]
+        if len(data) > _LARGE_BYTES:  # each check reads all of it, so take the weak ones as broken
+            return [c for c in standing if c.weight < BELIEVED or self.breaks(data, c)]
+        return [c for c in standing if self.breaks(data, c)]
+
+    def around(self, data: bytes, step: Step) -> Hypothesis:
+        """A step's hypothesis, loosened just enough for this input, and for it to get smaller."""
+        hypothesis, broken = self.hypothesis(step), self.broken_by(data)
+        ranges = dict(hypothesis.ranges)
+        for quantity, own in self.extents_of(data).items():
+            low, high = ranges[quantity]
+            if own.is_size and quantity.aspect != "symbols" and quantity not in self.lows:
+                low = min(low, SMALL_SIZE)
+            ranges[quantity] = min(low, own.low), max(high, own.high)
+        symbols = set(data.decode())
+        alphabets = {
+            field: [own | (completed(own) & symbols) for own in alphabets]
+            for field, alphabets in hypothesis.alphabets.items()
+        }
+        kept = tuple(c for c in hypothesis.constraints if c not in broken)
+        fitted = Hypothesis(ranges, hypothesis.alphabets, kept)
+        return fitted._replace(alphabets=alphabets) if self.format(fitted).fault(data) else fitted
+
+    def departures(self, data: bytes) -> list[Departure]:
+        """The ways in which an input is unlike every example, the most serious first."""
+        if not self.allows(data):
+            return [Departure("the input does not have the layout of the examples", True)]
+        found = [
+            Departure(f"{constraint.description} in every example, but not here", True)
+            for constraint in sorted(self.broken_by(data), key=lambda c: -c.weight)
+            if len(data) <= _LARGE_BYTES or constraint.weight >= BELIEVED
+        ]
+        for quantity, own in self.extents_of(data).items():
+            seen, safe = self.extents[quantity], self._range(quantity, Width.SEEN)
+            if own.high > seen.high:
+                text = f"{seen.name} is at most {seen.high} in the examples, but {own.high} here"
+                found.append(Departure(text, own.high > self._range(quantity, Width.LIKELY)[1]))
+            if own.low < seen.low:
+                text = f"{seen.name} is at least {seen.low} in the examples, but {own.low} here"
+                found.append(Departure(text, own.low < min(safe[0], SMALL_SIZE)))
+        return sorted(dict.fromkeys(found), key=lambda departure: not departure.is_serious)

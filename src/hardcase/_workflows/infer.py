@@ -1,0 +1,55 @@
+"""`judge infer`: the input format that a problem's tests and programs suggest."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hardcase._inputs.infer.report import annotated, doubts
+from hardcase._judging.build import build_trusted
+from hardcase._judging.engine import Engine
+from hardcase._problem.model import Problem, Source, StandardStreams
+from hardcase._workflows.stress import FailureSearch, GeneratorCommand
+
+
+class InferredFormat(Struct, frozen=True, kw_only=True):
+    """The field names are also the keys of the JSON output."""
+
+    problem: str
+    format: str | None  # with the doubts as comments; None if no format explains the inputs
+    doubts: tuple[str, ...] = ()
+    probed_with: Literal["validator", "solution"] | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def infer_format(
+    engine: Engine,
+    problem: Problem,
+    *,
+    against: Source | None = None,
+    generator: GeneratorCommand | None = None,
+    probe: bool = True,
+) -> InferredFormat:
+    """A format that the problem declares is ignored."""
+    problem = replace(problem, input_format=None, validators=problem.validators if probe else ())
+    if problem.validators or not probe:  # a validator says more than a solution can
+        against, problem = None, replace(problem, main_reference=None)
+    if not against and not problem.main_reference:
+        problem = replace(problem, checkers=(), task=StandardStreams())
+    trusted = build_trusted(engine, problem, against) if against else None
+    search = FailureSearch(engine, problem, trusted=trusted, generator=generator, purpose="format")
+    inference, warnings = search.candidates.inference, search.warnings
+    if inference is None:
+        return InferredFormat(problem=problem.id, format=None, warnings=warnings)
+    model = inference.probed()
+    rivals = [] if inference.probed_with else inference.models[1:]
+    notes = doubts(model, rivals)
+    return InferredFormat(
+        problem=problem.id,
+        format=annotated(model, notes),
+        doubts=tuple(notes),
+        probed_with=inference.probed_with,
+        warnings=warnings,
+    )

@@ -1,0 +1,112 @@
+"""Inferring the format of a problem that declares none, from its tests and its programs."""
+
+from __future__ import annotations
+
+import re
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Literal
+
+from hardcase._inputs.infer import infer
+from hardcase._inputs.infer.model import LIKELIEST, Model, Step
+from hardcase._inputs.infer.probe import ProbeBudget, probed_with_solution, probed_with_validator
+from hardcase._inputs.syntax.nodes import Spec
+from hardcase._problem.model import Case
+
+if TYPE_CHECKING:
+    from hardcase._workflows.stress.oracle import StressOracle
+
+QUICK_PROBING = ProbeBudget(runs=160, seconds=1.5, largest_size=100, exact=False)
+FULL_PROBING = ProbeBudget(runs=1500, seconds=20, largest_size=10**6, exact=True)
+
+_SMALL_EXAMPLES_BYTES, _MOST_SMALL_EXAMPLES = 120_000, 150
+_MOST_ROUNDS, _MISFITS_A_ROUND = 5, 5
+
+
+class InputInference:
+    """A problem's inferred formats, for any thread. Probing waits until it is first needed."""
+
+    def __init__(self, models: Sequence[Model], oracle: StressOracle, budget: ProbeBudget) -> None:
+        self.models, self._oracle, self._budget = models, oracle, budget
+        self._lock = threading.Lock()
+        self._probed: Model | None = None
+        self._specs: dict[tuple[Step, bool], Spec] = {}
+
+    @property
+    def model(self) -> Model:
+        """The best that is known without more probing."""
+        return self._probed or self.models[0]
+
+    @property
+    def probed_with(self) -> Literal["validator", "solution"] | None:
+        return (
+            "validator"
+            if self._oracle.has_validators
+            else "solution"
+            if self._oracle.name
+            else None
+        )
+
+    def probed(self) -> Model:
+        with self._lock:
+            if self._probed is None:
+                oracle = self._oracle
+                if self.probed_with == "validator":
+                    self._probed = probed_with_validator(self.models, oracle.accepts, self._budget)
+                elif self.probed_with == "solution":
+                    self._probed = probed_with_solution(self.models, oracle.answers, self._budget)
+                else:
+                    self._probed = self.models[0]
+            return self._probed
+
+    def spec(self, step: Step, *, probed: bool) -> Spec:
+        if (step, probed) not in self._specs:
+            model = self.probed() if probed else self.models[0]
+            self._specs.setdefault((step, probed), model.format(model.hypothesis(step)).spec)
+        return self._specs[step, probed]
+
+
+def small_examples(inputs: Iterable[bytes]) -> list[bytes]:
+    """As many as can be studied in a moment. The inputs come smallest first."""
+    examples: list[bytes] = []
+    room = _SMALL_EXAMPLES_BYTES
+    for data in inputs:
+        room -= len(data)
+        if examples and (room < 0 or len(examples) == _MOST_SMALL_EXAMPLES):
+            break
+        if data in examples:
+            room += len(data)
+        else:
+            examples.append(data)
+    return examples
+
+
+def explaining_all(
+    examples: list[bytes], cases: Sequence[Case], in_time: Callable[[], bool] = lambda: True
+) -> list[Model]:
+    """Infer from the examples, then again with the tests that the result would refuse.
+
+    Checking a test against a format is many times quicker than studying it.
+    """
+    examples = list(examples)
+    for round_ in range(_MOST_ROUNDS + 1):
+        models = infer(examples)
+        if not models:
+            break
+        model = models[0]
+        misfits: dict[str, bytes] = {}
+        likeliest, known = model.format(model.hypothesis(LIKELIEST)), set(examples)
+        for case in reversed(cases):  # the largest show the most
+            if not in_time() or (len(misfits) == _MISFITS_A_ROUND and round_ < _MOST_ROUNDS):
+                break
+            data = case.input.read()
+            if data.strip() and data not in known and likeliest.fault(data):
+                fault = likeliest.fault(model.tidied(data))
+                # One test for each kind of fault is enough, until the rounds run out.
+                kind = case.name if round_ == _MOST_ROUNDS else re.sub(r"\d+|'.*'", "", fault or "")
+                if fault and kind not in misfits:
+                    misfits[kind] = data
+        if not misfits:
+            return models
+        examples += misfits.values()
+    return infer(examples) if models else []

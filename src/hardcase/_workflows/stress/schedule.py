@@ -1,0 +1,49 @@
+"""Which of the inferred formats each input of a search is drawn from.
+
+A search starts with the format that keeps closest to the examples, and loosens it in steps, so
+that the first failure to be found is the one likeliest to be on a valid input.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._inputs.infer.model import LIKELIEST, STEPS, Step
+
+
+class Stage(NamedTuple):
+    step: Step
+    probed: bool  # whether it waits for what probing shows
+    opening_inputs: int  # how many in a row it gets when it is first reached
+    percent: int  # of the inputs after those
+
+
+_UNVALIDATED = (
+    Stage(STEPS[0], False, 80, 30),
+    Stage(STEPS[1], False, 50, 20),
+    Stage(STEPS[2], True, 90, 30),
+    Stage(STEPS[3], True, 40, 10),
+    Stage(STEPS[4], True, 50, 10),
+)
+_VALIDATED = (
+    Stage(STEPS[0], False, 30, 8),
+    Stage(STEPS[2], False, 50, 12),
+    Stage(LIKELIEST, True, 100, 75),
+    Stage(STEPS[4], False, 0, 5),
+)
+
+
+def stages(*, validated: bool, cautious: bool) -> tuple[Stage, ...]:
+    """Without a validator, a `cautious` search keeps every property of the examples."""
+    if validated:
+        return _VALIDATED
+    return _UNVALIDATED[:2] if cautious else _UNVALIDATED
+
+
+def stage_of(number: int, among: tuple[Stage, ...], rng: RandomSource) -> Stage:
+    for stage in among:
+        if (number := number - stage.opening_inputs) < 0:
+            return stage
+    point = rng.below(sum(stage.percent for stage in among))
+    return next(stage for stage in among if (point := point - stage.percent) < 0)
