@@ -155,26 +155,22 @@ def test_a_plain_folder_is_audited_with_a_given_solution(judge, plain_folder):
     code = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); %s }\n'
     body = 'if (a < b) a = b; switch (a) { case 0: case 1: ; } printf("%d", a);'
     write_tree(plain_folder, {"larger.c": code.replace("%s", body)})
-    status, report = audit(judge, plain_folder, "./tests", "--reference", "larger.c")
+    status, report = audit(
+        judge, plain_folder, "./tests", "--reference", "larger.c", "--budget", 30
+    )
     assert status == 0
     assert report["bounds_checked"] is None
     assert len(report["duplicates"]) == 1
     score = report["score"]
-    assert (score["caught"], score["not_built"], score["not_told_apart"]) == (1, 2, 3)
+    assert (score["caught"], score["not_built"]) == (1, 2)
     assert score["fraction"] == 1 / 4
-    assert "not stress-tested" in report["notes"][0]
+    assert not any(hole["validated"] for hole in report["holes"])
 
 
 def test_a_plain_folder_alone_says_what_is_missing(judge, plain_folder):
     run = judge("audit", "./tests", cwd=plain_folder)
     assert run.returncode == 0
     assert "name one with --reference" in run.stdout
-
-
-def test_fix_is_refused_at_once_where_tests_cannot_be_added(judge, plain_folder):
-    run = judge("audit", "./tests", "--fix", cwd=plain_folder)
-    assert (run.returncode, run.stdout) == (2, "")
-    assert "cannot add a test" in run.stderr
 
 
 @pytest.fixture
@@ -192,11 +188,30 @@ def package(tmp_path):
     )
 
 
+def test_fix_is_refused_at_once_where_tests_cannot_be_added(judge, package):
+    run = judge("audit", package, "--fix")
+    assert (run.returncode, run.stdout) == (2, "")
+    assert "cannot add a test" in run.stderr
+
+
+def test_a_validator_gives_a_package_its_bounds_and_proves_its_holes(judge, package):
+    validator = (
+        "#include <stdio.h>\nint main() { long n;"
+        ' scanf("%ld", &n); return 43 - (2 <= n && n <= 37); }'
+    )
+    write_tree(package, {"input_validators/bounds.c": validator})
+    status, report = audit(judge, package.parent, package, "--budget", 25)
+    assert (status, report["bounds_checked"]) == (1, 2)
+    assert [(each["side"], each["bound"]) for each in report["unreached_bounds"]] == [("max", "37")]
+    assert [(hole["input"], hole["validated"]) for hole in report["holes"]] == [("37\n", True)]
+
+
 def test_a_package_whose_tests_miss_a_wrong_submission_fails(judge, package):
-    status, report = audit(judge, package.parent, package)
+    status, report = audit(judge, package.parent, package, "--budget", 25)
     assert status == 1
-    assert [each["outcome"] for each in report["wrong_references"]] == ["not-told-apart"]
-    assert (report["score"]["caught"], report["score"]["not_told_apart"]) == (2, 1)
+    assert [each["outcome"] for each in report["wrong_references"]] == ["hole"]
+    assert [hole["validated"] for hole in report["holes"]] == [False]
+    assert "inferred from 1 example" in report["holes"][0]["assumptions"][0]
 
 
 def test_a_checker_that_breaks_on_a_mutant_has_not_caught_it(judge, package):
@@ -208,7 +223,7 @@ def test_a_checker_that_breaks_on_a_mutant_has_not_caught_it(judge, package):
             "output_validators/fragile/fragile.py": fragile,
         },
     )
-    status, report = audit(judge, package.parent, package)
+    status, report = audit(judge, package.parent, package, "--budget", 25)
     assert (status, report["status"]) == (3, "error")
     assert (report["score"]["caught"], len(report["errors"])) == (0, 2)
 
@@ -222,7 +237,7 @@ def test_a_mutant_that_loses_points_is_caught(judge, package):
     )
     settings = "problem_format_version: 2025-09\nname: Double\ntype: scoring\n"
     write_tree(package, {"problem.yaml": settings, "output_validator/halves.py": halves})
-    _, report = audit(judge, package.parent, package)
+    _, report = audit(judge, package.parent, package, "--budget", 25)
     assert mutants(report)["print(int(input()) * 3)"]["caught_by"]["verdict"] == "AC"
     assert mutants(report)["print(int(input()) + 2)"]["outcome"] == "not-told-apart"
 

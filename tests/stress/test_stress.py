@@ -109,12 +109,12 @@ def test_validator_programs_bind_the_search_and_the_shrinker(greatest):
     assert greatest.stress("if (n > 2) best++", "--json").json["input"] == "4\n0 0 0 0\n"
 
 
-def test_with_generators_alone_the_smallest_failure_is_reported(greatest):
+def test_with_generators_alone_a_failure_is_shrunk_by_an_inferred_format(greatest):
     greatest.make(GENERATED, {"generators/numbers_of.py": GENERATOR})
     found = greatest.stress("best++", "--json").json
-    assert not found["shrunk"]
-    assert found["origin"].startswith("made by `numbers_of.py 100 ")
-    assert 50 <= int(found["input"].split()[0]) <= 54
+    assert (found["input"], found["shrunk"], found["validated"]) == ("3\n1 1 1\n", True, False)
+    refused = greatest.stress("best++", "--save")
+    assert (refused.returncode, "nothing vouches for it" in refused.stderr) == (2, True)
 
 
 def test_with_a_validator_the_generators_are_asked_for_less(greatest):
@@ -157,7 +157,6 @@ def test_a_source_that_does_not_build(greatest, name, text):
 @pytest.mark.parametrize(
     ("args", "reason"),
     [
-        (["--save"], "cannot add a test to data"),
         (["--from", "format"], "has no format to take inputs from"),
         (["--measure", "memory"], "give both"),
         (["--against", "absent.c"], "absent.c"),

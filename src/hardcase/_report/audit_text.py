@@ -41,7 +41,7 @@ def audit_text(report: AuditReport, style: Style, *, in_full: bool = False) -> s
 def _bounds(report: AuditReport, style: Style) -> Iterator[str]:
     title = style.bold("Bounds")
     if report.bounds_checked is None:
-        yield f"{title}: not measured, since the problem declares no input format"
+        yield f"{title}: not measured, since no declared format or validator gives any"
         return
     reached = report.bounds_checked - len(report.unreached_bounds)
     yield f"{title}: the tests reach {reached} of {counted(report.bounds_checked, 'end')}"
@@ -143,7 +143,8 @@ def _survivor(mutant: MutantResult) -> str:
 
 def _hole(report: AuditReport, hole: Hole, style: Style, limit: int | None) -> Iterator[str]:
     closed = style.green(f", added as test {_line(hole.saved_as)}") if hole.saved_as else ""
-    yield f"{style.bold('Hole')} {style.red(hole.id)}{closed}"
+    title = "Hole" if hole.validated else "Possible hole"
+    yield f"{style.bold(title)} {style.red(hole.id)}{closed}"
     exposed = [
         f"  reaches {_line(f'{bound.name} = {bound.bound}')}"
         for bound in report.unreached_bounds
@@ -168,22 +169,34 @@ def _hole(report: AuditReport, hole: Hole, style: Style, limit: int | None) -> I
         if len(lines) > _INPUT_LINES:
             more = counted(len(lines) - _INPUT_LINES, "more line")
             yield style.dim(f"    and {more}, which --json gives")
+    if not hole.validated:
+        yield style.yellow("  not validated: no validator vouches for this input. It assumes that")
+        yield from (
+            style.yellow(f"    - {_line(each, 2 * _LINE_WIDTH)}") for each in hole.assumptions
+        )
 
 
 def _ending(report: AuditReport, style: Style, limit: int | None) -> Iterator[str]:
     yield from (f"{style.yellow('note')}  {_block(note)}" for note in report.notes)
     yield from _some([f"{style.red('FAIL')}  {_block(fault)}" for fault in report.faults], limit)
     yield from _some([f"{style.red('ERROR')} {_block(error)}" for error in report.errors], limit)
-    still_open = sum(hole.saved_as is None for hole in report.holes)
+    proven = [hole for hole in report.holes if hole.validated]
+    if unproven := len(report.holes) - len(proven):
+        holes = counted(unproven, "possible hole")
+        yield style.yellow(f"A validator or a declared format would settle {holes}.")
+    still_open = sum(hole.saved_as is None for hole in proven)
     if still_open:
         advice = "; --fix adds a test for each" if report.can_fix else ""
         yield style.red(f"The tests have {counted(still_open, 'proven hole')}{advice}.")
-    elif report.holes:
-        yield style.green(f"Closed {counted(len(report.holes), 'hole')} with new tests.")
-    elif report.status == "ok":
+    elif proven:
+        yield style.green(f"Closed {counted(len(proven), 'hole')} with new tests.")
+    elif report.status == "ok" and not unproven:
         yield style.green("No hole was found.")
     outcomes = {reference.outcome for reference in report.wrong_references}
-    if "not-told-apart" in outcomes:
+    unproven_ids = {hole.id for hole in report.holes if not hole.validated}
+    if "not-told-apart" in outcomes or unproven_ids & {
+        each.hole for each in report.wrong_references
+    }:
         yield style.red("A reference that is meant to fail passes every test.")
     if report.score.not_tried or "not-tried" in outcomes:
         yield style.yellow("Time ran out before everything was tried; --budget gives more.")

@@ -125,7 +125,7 @@ def _provenance(finding: Finding, style: Style) -> Iterator[str]:
     if finding.likely_cause:
         yield f"{style.bold('likely cause')}: {finding.likely_cause}"
     if not finding.validated:
-        yield style.yellow("not validated: no validator vouches for this input. It is valid if")
+        yield style.yellow("not validated: no validator vouches for this input. It assumes that")
         yield from (style.yellow(f"  - {visible(each, keep='')}") for each in finding.assumptions)
     for note in finding.notes:
         yield style.yellow(visible(note))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from hardcase._inputs.infer.report import annotated, doubts
 from hardcase._judging.build import build_trusted
 from hardcase._judging.engine import Engine
 from hardcase._problem.model import Problem, Source, StandardStreams
-from hardcase._workflows.stress import FailureSearch, GeneratorCommand
+from hardcase._workflows.stress import FailureSearch, GeneratorCommand, InferenceSettings
 
 
 class InferredFormat(Struct, frozen=True, kw_only=True):
@@ -39,7 +40,10 @@ def infer_format(
     if not against and not problem.main_reference:
         problem = replace(problem, checkers=(), task=StandardStreams())
     trusted = build_trusted(engine, problem, against) if against else None
-    search = FailureSearch(engine, problem, trusted=trusted, generator=generator, purpose="format")
+    settings = InferenceSettings(bounds_s=math.inf, needs_answers=False)
+    search = FailureSearch(
+        engine, problem, trusted=trusted, generator=generator, inference=settings
+    )
     inference, warnings = search.candidates.inference, search.warnings
     if inference is None:
         return InferredFormat(problem=problem.id, format=None, warnings=warnings)

@@ -209,18 +209,18 @@ class Model:
     def departures(self, data: bytes) -> list[Departure]:
         """The ways in which an input is unlike every example, the most serious first."""
         if not self.allows(data):
-            return [Departure("the input does not have the layout of the examples", True)]
+            return [Departure("an input need not have the layout of the examples", True)]
         found = [
-            Departure(f"{constraint.description} in every example, but not here", True)
+            Departure(f"it need not be that {constraint.description}, as in every example", True)
             for constraint in sorted(self.broken_by(data), key=lambda c: -c.weight)
             if len(data) <= _LARGE_BYTES or constraint.weight >= BELIEVED
         ]
         for quantity, own in self.extents_of(data).items():
             seen, safe = self.extents[quantity], self._range(quantity, Width.SEEN)
             if own.high > seen.high:
-                text = f"{seen.name} is at most {seen.high} in the examples, but {own.high} here"
+                text = f"{seen.name} may be {own.high}, above the examples' {seen.high}"
                 found.append(Departure(text, own.high > self._range(quantity, Width.LIKELY)[1]))
             if own.low < seen.low:
-                text = f"{seen.name} is at least {seen.low} in the examples, but {own.low} here"
+                text = f"{seen.name} may be {own.low}, below the examples' {seen.low}"
                 found.append(Departure(text, own.low < min(safe[0], SMALL_SIZE)))
         return sorted(dict.fromkeys(found), key=lambda departure: not departure.is_serious)

@@ -11,6 +11,7 @@ from hardcase._judging.case import CaseJudge
 from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import CaseResult, Verdict
 from hardcase._problem.model import Problem, Source
+from hardcase._workflows.stress import InferenceSettings
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
@@ -26,6 +27,9 @@ def does_worse(run: CaseResult, original: CaseResult | None) -> bool:
     return run.score_fraction < (1 if original.score_fraction is None else original.score_fraction)
 
 
+_INFERENCE_SHARE = 0.04  # of the budget, for reading the tests and again for probing
+
+
 class AuditContext:
     def __init__(
         self, engine: Engine, problem: Problem, budget_s: float, on_step: Callable[[float], None]
@@ -38,6 +42,10 @@ class AuditContext:
         self.errors: list[str] = []
         self.notes: list[str] = []
         self._started = time.monotonic()
+
+    @property
+    def inference_settings(self) -> InferenceSettings:
+        return InferenceSettings(bounds_s=self.budget_s * _INFERENCE_SHARE, cautious=True)
 
     def left_s(self, share: float = 1.0) -> float:
         """The time until that share of the budget is spent; negative after that."""

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from hardcase._blob import EMPTY, MemoryBlob
 from hardcase._errors import ProblemError
 from hardcase._inputs.format import InputFormat
@@ -13,11 +15,14 @@ from hardcase._problem.model import Case
 from hardcase._text import decode
 from hardcase._workflows.audit.context import AuditContext
 from hardcase._workflows.audit.results import Hole, UnreachedBound
+from hardcase._workflows.stress import FailureSearch
 
 if TYPE_CHECKING:
-    from hardcase._inputs.analysis.reach import Reach
+    from hardcase._inputs.analysis.reach import Reach, Side
+    from hardcase._inputs.infer.ranges import Quantity
 
 _DRAWS_PER_BOUND = 5
+_PROBED_BOUNDS_SHARE = 0.3  # of the budget
 
 
 def duplicates(cases: Sequence[Case]) -> tuple[tuple[str, ...], ...]:
@@ -60,6 +65,60 @@ def unreached_bounds(
         if not reach.reached
     ]
     return len(reaches), unreached, holes
+
+
+def unreached_probed_bounds(
+    context: AuditContext,
+) -> tuple[int | None, list[UnreachedBound], list[Hole]]:
+    """The same with no declared format, for the bounds that probing a validator shows."""
+    problem = replace(context.problem, main_reference=None)
+    if not problem.validators or not problem.cases:
+        return None, [], []
+    settings = context.inference_settings._replace(needs_answers=False)
+    inference = FailureSearch(context.engine, problem, inference=settings).candidates.inference
+    if inference is None or inference.probed_with != "validator":
+        return None, [], []
+    model = inference.probed()
+    tested = dict(model.extents)
+    for case in problem.cases:  # the model may have been made from only some
+        if context.left_s() < context.budget_s * (1 - _PROBED_BOUNDS_SHARE):
+            context.notes.append("time ran out while the tests were read for their bounds")
+            return None, [], []
+        for quantity, own in model.extents_of(case.input.read()).items():
+            seen = tested[quantity]
+            tested[quantity] = seen._replace(
+                low=min(seen.low, own.low), high=max(seen.high, own.high)
+            )
+    checked, unreached = 0, []
+    holes: dict[bytes, Hole] = {}
+    sides: tuple[tuple[Side, Mapping[Quantity, int]], ...] = (
+        ("min", model.lows),
+        ("max", model.highs),
+    )
+    for side, bounds in sides:
+        for quantity, bound in bounds.items():
+            witness, seen = model.witnesses.get((quantity, bound)), tested[quantity]
+            nearest = seen.low if side == "min" else seen.high
+            checked += 1
+            if witness and not seen.low <= bound <= seen.high:
+                name = seen.name.replace(" ", "-")
+                hole = holes.setdefault(
+                    witness, Hole(id=f"reach-{name}-{side}", input=decode(witness))
+                )
+                unreached.append(
+                    UnreachedBound(
+                        name=seen.name,
+                        side=side,
+                        bound=str(bound),
+                        nearest=str(nearest),
+                        hole=hole.id,
+                    )
+                )
+    if checked:
+        context.notes.append(
+            "the bounds are the validator's, by the names that `judge infer` gives"
+        )
+    return checked or None, unreached, list(holes.values())
 
 
 def _valid_inputs(context: AuditContext, input_format: InputFormat) -> Iterator[bytes]:

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from hardcase._errors import JudgeError, ProblemError
+from hardcase._inputs.draw.draw import draw_requested
 from hardcase._problem.model import Case
 from hardcase._workflows.audit.context import AuditContext
 from hardcase._workflows.stress import (
@@ -52,18 +53,18 @@ class _Scored(Struct):
 
 def corners(context: AuditContext, searcher: FailureSearch, seed: int) -> list[ExtremeInput]:
     """The largest sizes with values at their bounds, less those that are tests already."""
-    input_format = context.problem.input_format
+    is_guess = not searcher.candidates.is_declared
+    spec = searcher.candidates.spec
     in_time = _timer(context, _CORNERS_SHARE)
     known = {case.input.sha256() for case in context.problem.cases}
     extremes_found = []
     for request in itertools.takewhile(lambda _: in_time(), _CORNERS):
         try:
-            content = input_format.draw(request, seed) if input_format else None
+            content = draw_requested(spec, request, seed) if spec else None
         except ProblemError:  # the format rules this corner out
             continue
-        extreme = (
-            _answered(searcher, CandidateInput(content, "drawn at its bounds")) if content else None
-        )
+        candidate = content and CandidateInput(content, "drawn at its bounds", is_guess=is_guess)
+        extreme = _answered(searcher, candidate) if candidate else None
         if extreme and (digest := extreme.case.input.sha256()) not in known:
             known.add(digest)
             extremes_found.append(extreme)
@@ -122,7 +123,7 @@ def _answered(searcher: FailureSearch, candidate: CandidateInput) -> ExtremeInpu
     try:
         case = searcher.oracle.case(candidate)
     except TrustedFailedError as error:
-        if searcher.oracle.may_be_brute_force:
+        if searcher.oracle.may_be_brute_force or candidate.is_guess:
             return None
         raise JudgeError(f"{error}{candidate.whereabouts()}") from error
     return ExtremeInput(candidate, case) if case else None

@@ -86,14 +86,24 @@ class _HoleFinder:
         self, context: AuditContext, known: Sequence[Hole], trusted: Program | None, seed: int
     ) -> None:
         self._context, self._seed = context, seed
-        self.searcher = FailureSearch(context.engine, context.problem, seed=seed, trusted=trusted)
-        if not self.searcher.candidates.endless:
-            raise UsageError("the problem has neither an input format nor a generator with a seed")
+        self.searcher = FailureSearch(
+            context.engine,
+            context.problem,
+            seed=seed,
+            trusted=trusted,
+            inference=context.inference_settings,
+        )
         if not self.searcher.oracle.can_answer:
             raise UsageError("there is no accepted solution to answer new inputs")
+        if not self.searcher.candidates.endless:
+            raise UsageError(
+                "no input format could be inferred, and the problem has neither a validator nor a"
+                " generator with a seed; declare the format under `input:` in a problem file"
+            )
         self._cases = [self._case(hole.id, hole.input.encode()) for hole in known]
         self._extremes: list[extremes.ExtremeInput] = []
         self._disagreeing: set[str] = set()
+        self._unproven: set[str] = set()
         self.holes: list[Hole] = []
 
     def prepare(self, *, climb: bool) -> None:
@@ -119,6 +129,9 @@ class _HoleFinder:
         if finding is None:
             return HoleSearch(None, tried)
         case = self._case("hole-" + hashlib.sha256(finding.input).hexdigest()[:6], finding.input)
+        # A generator of the problem's own is trusted as its tests are.
+        is_proof = finding.validated or not finding.inferred
+        self._unproven |= set() if is_proof else {case.name}
         if not self._exposes(case, survivor):
             return HoleSearch(None, tried, "it failed on an input, but not reliably or not alone")
         self._cases.append(case)
@@ -130,6 +143,8 @@ class _HoleFinder:
                 got=finding.got,
                 verdict=finding.verdict,
                 message=finding.message,
+                validated=is_proof,
+                assumptions=() if is_proof else finding.assumptions,
             )
         )
         return HoleSearch(case.name, tried)
@@ -152,6 +167,8 @@ class _HoleFinder:
         )
         attempt = judge.attempt(extreme.case)
         if attempt.verdict is Verdict.JE:
+            if not self.searcher.oracle.vouches_for(extreme.candidate):
+                return None
             raise JudgeError(attempt.result.message)
         if not self.searcher.oracle.confirms_failure(attempt):
             return None
@@ -170,7 +187,8 @@ class _HoleFinder:
             self._context.judge_of(survivor.original).judge(case) if survivor.original else None
         )
         if original and original.verdict is not Verdict.AC:
-            self._report_disagreement(survivor.reference, original.verdict)
+            if case.name not in self._unproven:
+                self._report_disagreement(survivor.reference, original.verdict)
             return False
         again = (judge.judge(case) for _ in range(_CONFIRMING_RUNS - 1))
         return all(does_worse(run, original) for run in itertools.chain([first], again))

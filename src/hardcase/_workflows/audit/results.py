@@ -15,7 +15,7 @@ Outcome = Literal["caught", "hole", "not-told-apart", "not-built", "error"]
 
 
 class Hole(Struct, frozen=True, kw_only=True):
-    """A valid input that the tests lack. The report's other parts name it by its id."""
+    """An input that the tests lack. The report's other parts name it by its id."""
 
     id: str
     input: str
@@ -24,6 +24,8 @@ class Hole(Struct, frozen=True, kw_only=True):
     verdict: Verdict | None = None  # of the first program that it exposed
     message: str = ""
     saved_as: str | None = None  # the test that --fix made of it
+    validated: bool = True  # False: nothing vouches for the input, so the hole is not proven
+    assumptions: tuple[str, ...] = ()  # what its validity then rests on
 
 
 class UnreachedBound(Struct, frozen=True, kw_only=True):
@@ -87,7 +89,7 @@ class AuditReport(Struct, frozen=True, kw_only=True):
     isolation: str
     seed: int
     cases: tuple[str, ...]  # the names of the tests, before any were added
-    bounds_checked: int | None  # ends of bounds; None: the problem declares no input format
+    bounds_checked: int | None  # ends of bounds; None: no format or validator gives any
     unreached_bounds: tuple[UnreachedBound, ...]
     duplicates: tuple[tuple[str, ...], ...]
     wrong_references: tuple[WrongReference, ...]

@@ -29,7 +29,7 @@ from hardcase._workflows.audit.results import (
 from hardcase._workflows.audit.subjects import choose_subjects
 from hardcase._workflows.audit.wrong_references import run_wrong_references
 from hardcase._workflows.generate import can_save, check_can_save, grouping_warning, save_case
-from hardcase._workflows.stress import FailureSearch
+from hardcase._workflows.stress import CandidateInput, StressOracle
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
@@ -113,11 +113,14 @@ def audit(
 def _saved(context: AuditContext, problem: Problem, hole: Hole, trusted: Program | None) -> Hole:
     engine, content, answer = context.engine, hole.input.encode(), None
     try:
+        if not hole.validated:
+            raise UsageError("nothing vouches for its input; declare a format or add a validator")
         if problem.plan is None:
-            searcher = FailureSearch(engine, context.problem, trusted=trusted)
-            if not searcher.oracle.can_answer:
+            oracle = StressOracle(engine, context.problem, trusted)
+            case = oracle.case(CandidateInput(content, hole.id)) if oracle.can_answer else None
+            if case is None:
                 raise UsageError("there is no accepted solution to answer it")
-            answer = searcher.case(content).answer
+            answer = case.answer
         return replace(hole, saved_as=save_case(engine, problem, hole.id, content, answer))
     except UsageError as error:
         context.notes.append(f"{hole.id} stays open: {error}")
@@ -143,7 +146,7 @@ def _bounds(
     context: AuditContext, seed: int
 ) -> tuple[int | None, list[UnreachedBound], list[Hole]]:
     if context.problem.input_format is None:
-        return None, [], []
+        return data.unreached_probed_bounds(context)
     return data.unreached_bounds(context, context.problem.input_format, seed)
 
 
@@ -194,7 +197,11 @@ def _status(
 ) -> Literal["ok", "failed", "error"]:
     if context.errors:
         return "error"
-    still_open = any(hole.saved_as is None for hole in holes)
+    still_open = any(hole.saved_as is None and hole.validated for hole in holes)
+    unproven = {hole.id for hole in holes if not hole.validated}
     # Its author says that it is wrong, so passing counts against the tests even with no proof.
-    uncaught = any(reference.outcome == "not-told-apart" for reference in wrong_references)
+    uncaught = any(
+        reference.outcome == "not-told-apart" or reference.hole in unproven
+        for reference in wrong_references
+    )
     return "failed" if still_open or uncaught or context.faults else "ok"

@@ -26,7 +26,9 @@ def with_assumptions(
     if not (inferred and model):
         return replace(finding, validated=False, assumptions=("the generator's inputs are valid",))
     examples = counted(model.table.examples, "example")
-    assumptions = [f"the format that was inferred from {examples} is right, and has no other rules"]
+    assumptions = [
+        f"the format inferred from {examples} is right, and the problem has no other rules"
+    ]
     departures = model.departures(finding.input)[:_MOST_DEPARTURES]
-    assumptions += [f"this is allowed: {departure.description}" for departure in departures]
+    assumptions += [departure.description for departure in departures]
     return replace(finding, inferred=True, validated=False, assumptions=tuple(assumptions))

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import time
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache, partial
 from hashlib import blake2b
 from itertools import accumulate
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -34,8 +33,8 @@ from hardcase._judging.kept_inputs import where_kept
 from hardcase._problem.model import Case, Problem, Recipe
 from hardcase._workflows.stress.generator_command import GeneratorCommand
 from hardcase._workflows.stress.inference import (
-    FULL_PROBING,
-    QUICK_PROBING,
+    QUICK_INFERENCE,
+    InferenceSettings,
     InputInference,
     explaining_all,
     small_examples,
@@ -47,9 +46,6 @@ if TYPE_CHECKING:
     from hardcase._inputs.syntax.nodes import Record
     from hardcase._workflows.stress.oracle import StressOracle
 
-# What inputs are wanted for: `stress`, `stress --slowest`, `audit` or `infer`.
-Purpose = Literal["failures", "slowest", "holes", "format"]
-
 # An input past this takes so long to draw that it would overrun a search's budget.
 MOST_VALUES = 3_000_000
 _SMALL_FIRST = 160  # so many inputs are drawn, in growing sizes, before anything else is tried
@@ -60,7 +56,6 @@ _FIRST_TESTS, _TESTS_FROM = 4, 400  # the other tests are mixed in from this inp
 _MOST_GUESSED_VALUES = 300_000
 _MOST_SLOW_INPUTS = 2
 _GENERATED_EXAMPLES = 16
-_MOST_READING_S = 8.0
 
 
 class CandidateInput(Struct, frozen=True):
@@ -94,10 +89,10 @@ class CandidateSource:
         seed: int,
         origins: Collection[Origin] = ORIGINS,
         command: GeneratorCommand | None = None,
-        purpose: Purpose = "failures",
+        settings: InferenceSettings = QUICK_INFERENCE,
     ) -> None:
         self.seed, self._engine, self._oracle = seed, engine, oracle
-        self._origins, self._purpose = origins, purpose
+        self._origins, self._settings = origins, settings
         self._generator = InputGenerator(engine, problem)
         self._declared = problem.input_format.spec if problem.input_format else None
         self.is_declared = self._declared is not None
@@ -120,11 +115,10 @@ class CandidateSource:
             recipe, warning = command.recipe(self._generator)
             self.recipes, self.warnings = [recipe], (warning,) if warning else ()
         self._record_of = lru_cache(maxsize=256)(self._read_test)
-        # With no solution to answer them, new inputs can only be timed.
-        may_guess = not self.is_declared and (oracle.can_answer or purpose in ("slowest", "format"))
+        may_guess = not self.is_declared and (oracle.can_answer or not settings.needs_answers)
         self.inference = self.inferred() if may_guess else None
         self._edits_text = may_guess and not self.inference and oracle.has_validators
-        cautious = purpose == "holes" or self._has_command
+        cautious = settings.cautious or self._has_command
         self._stages = stages(validated=oracle.has_validators, cautious=cautious)
         self._slow: Counter[Stage] = Counter()
         if not (self.drawing or self.recipes or self.tests):
@@ -138,16 +132,9 @@ class CandidateSource:
             made = self._engine.in_order(partial(self.generated, self.recipes[0]), rngs)
             examples += small_examples(sorted((each.data for each in made), key=len))
         examples += [also] if also else []
-        if self._purpose == "failures":
-            models, budget = infer(examples), QUICK_PROBING
-        else:  # the bounds matter, and the large tests show those
-            deadline = time.monotonic() + _MOST_READING_S
-            in_time = (lambda: True) if self._purpose == "format" else _before(deadline)
-            models, budget = explaining_all(examples, self._examples, in_time), FULL_PROBING
-            budget = (
-                budget if self._purpose == "format" else budget._replace(seconds=_MOST_READING_S)
-            )
-        return InputInference(models, self._oracle, budget) if models else None
+        seconds = self._settings.bounds_s
+        models = explaining_all(examples, self._examples, seconds) if seconds else infer(examples)
+        return InputInference(models, self._oracle, self._settings.probing) if models else None
 
     @property
     def spec(self) -> Spec | None:
@@ -156,7 +143,7 @@ class CandidateSource:
             return self._declared
         if self._oracle.has_validators or self.inference.model.thorough:
             return self.inference.spec(LIKELIEST, probed=True)
-        return self.inference.spec(STEPS[-1 if self._purpose == "slowest" else 1], probed=False)
+        return self.inference.spec(STEPS[1 if self._settings.cautious else -1], probed=False)
 
     @property
     def inferred_from(self) -> int | None:
@@ -342,7 +329,3 @@ class CandidateSource:
 
 def _bytes_of(case: Case) -> int:
     return sum(map(len, case.input.chunks()))
-
-
-def _before(deadline: float) -> Callable[[], bool]:
-    return lambda: time.monotonic() < deadline

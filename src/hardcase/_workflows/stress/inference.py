@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Literal
+import time
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from hardcase._inputs.infer import infer
 from hardcase._inputs.infer.model import LIKELIEST, Model, Step
@@ -16,9 +17,25 @@ from hardcase._problem.model import Case
 if TYPE_CHECKING:
     from hardcase._workflows.stress.oracle import StressOracle
 
-QUICK_PROBING = ProbeBudget(runs=160, seconds=1.5, largest_size=100, exact=False)
-FULL_PROBING = ProbeBudget(runs=1500, seconds=20, largest_size=10**6, exact=True)
 
+class InferenceSettings(NamedTuple):
+    """How much to study the inputs, and what for."""
+
+    # How long to read tests beyond the small ones, and to probe for exact bounds. 0: neither.
+    bounds_s: float = 0.0
+    needs_answers: bool = True  # if so, nothing is inferred where no solution could answer
+    cautious: bool = False  # with no validator, keep to every property of the examples
+
+    @property
+    def probing(self) -> ProbeBudget:
+        if not self.bounds_s:
+            return ProbeBudget(runs=160, seconds=1.5, largest_size=100, exact=False)
+        return ProbeBudget(1500, min(self.bounds_s, _MOST_PROBING_S), 10**6, exact=True)
+
+
+QUICK_INFERENCE = InferenceSettings()
+
+_MOST_PROBING_S = 20
 _SMALL_EXAMPLES_BYTES, _MOST_SMALL_EXAMPLES = 120_000, 150
 _MOST_ROUNDS, _MISFITS_A_ROUND = 5, 5
 
@@ -81,14 +98,12 @@ def small_examples(inputs: Iterable[bytes]) -> list[bytes]:
     return examples
 
 
-def explaining_all(
-    examples: list[bytes], cases: Sequence[Case], in_time: Callable[[], bool] = lambda: True
-) -> list[Model]:
+def explaining_all(examples: list[bytes], cases: Sequence[Case], seconds: float) -> list[Model]:
     """Infer from the examples, then again with the tests that the result would refuse.
 
     Checking a test against a format is many times quicker than studying it.
     """
-    examples = list(examples)
+    examples, deadline = list(examples), time.monotonic() + seconds
     for round_ in range(_MOST_ROUNDS + 1):
         models = infer(examples)
         if not models:
@@ -97,7 +112,9 @@ def explaining_all(
         misfits: dict[str, bytes] = {}
         likeliest, known = model.format(model.hypothesis(LIKELIEST)), set(examples)
         for case in reversed(cases):  # the largest show the most
-            if not in_time() or (len(misfits) == _MISFITS_A_ROUND and round_ < _MOST_ROUNDS):
+            if time.monotonic() > deadline or (
+                len(misfits) == _MISFITS_A_ROUND and round_ < _MOST_ROUNDS
+            ):
                 break
             data = case.input.read()
             if data.strip() and data not in known and likeliest.fault(data):

@@ -21,6 +21,7 @@ from hardcase._programs.languages import language_of
 from hardcase._programs.program import BuildError
 from hardcase._workflows.stress.finding import judge_under_test
 from hardcase._workflows.stress.generator_command import GeneratorCommand
+from hardcase._workflows.stress.inference import QUICK_INFERENCE, InferenceSettings
 from hardcase._workflows.stress.results import (
     ORIGINS,
     Finding,
@@ -34,6 +35,7 @@ from hardcase._workflows.stress.search import FailureSearch
 from hardcase._workflows.stress.slowest import SlowestSearch
 
 DEFAULT_BUDGET_S = 30.0
+_BOUNDS_SHARE = 0.2  # of the budget, for finding the bounds that --slowest goes up to
 
 
 class StressOptions(Struct, frozen=True, kw_only=True):
@@ -93,6 +95,7 @@ def _stress(
     except BuildError as error:
         return replace(result, compiler_output=error.output)
     trusted = build_trusted(engine, problem, options.against) if options.against else None
+    for_timing = InferenceSettings(options.budget_s * _BOUNDS_SHARE, needs_answers=False)
     searcher = FailureSearch(
         engine,
         problem,
@@ -101,7 +104,7 @@ def _stress(
         origins=options.origins,
         generator=options.generator,
         remember=False,
-        purpose="slowest" if options.slowest else "failures",
+        inference=for_timing if options.slowest else QUICK_INFERENCE,
     )
     started, budget_s = time.monotonic(), options.budget_s
     if options.slowest:

@@ -24,13 +24,13 @@ from hardcase._workflows.stress.brute_force_limit import BruteForceLimit
 from hardcase._workflows.stress.candidates import (
     CandidateInput,
     CandidateSource,
-    Purpose,
     fingerprint,
 )
 from hardcase._workflows.stress.deadline import until
 from hardcase._workflows.stress.failure_predicate import Failure
 from hardcase._workflows.stress.finding import judge_under_test
 from hardcase._workflows.stress.generator_command import GeneratorCommand
+from hardcase._workflows.stress.inference import QUICK_INFERENCE, InferenceSettings
 from hardcase._workflows.stress.oracle import StressOracle, TrustedFailedError
 from hardcase._workflows.stress.reduction import reduce_failure
 from hardcase._workflows.stress.results import ORIGINS, Finding, OnInput, Origin, SearchResult
@@ -65,12 +65,12 @@ class FailureSearch:
         origins: Collection[Origin] = ORIGINS,
         generator: GeneratorCommand | None = None,
         remember: bool = True,
-        purpose: Purpose = "failures",
+        inference: InferenceSettings = QUICK_INFERENCE,
     ) -> None:
         self._engine, self._problem = engine, problem
         self.oracle = StressOracle(engine, problem, trusted)
         self.candidates = CandidateSource(
-            engine, problem, self.oracle, seed, origins, generator, purpose
+            engine, problem, self.oracle, seed, origins, generator, inference
         )
         self._lock = threading.Lock()
         self._tests: dict[int, tuple[CandidateInput, Case] | None] = {}
