@@ -113,6 +113,7 @@ class CaseJudge:
                 stderr=as_given(both_ends(run.stderr)),
                 difference=evaluation.difference,
                 transcript=transcript.text() if transcript else "",
+                printed=abridged(execution.printed),
             )
         message, feedback = evaluation.message, evaluation.feedback
         return CaseResult(
@@ -127,4 +128,5 @@ class CaseJudge:
             score=evaluation.score,
             score_fraction=evaluation.score_fraction,
             evidence=evidence,
+            lenient=evaluation.lenient,
         )

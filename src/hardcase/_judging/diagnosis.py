@@ -94,8 +94,10 @@ def _file_named(pattern: str, code: str) -> str | None:
 
 
 def _in_the_output(message: str, output: str, answer: str) -> Iterator[str]:
-    if numbers := re.search(r"expected (-?\d{10,40}), got (-?\d{1,10})(?!\S)", message):
-        expected, got = int(numbers[1]), int(numbers[2])
+    wide = re.search(r"expected (-?\d{10,40})(?![\w.])", message)
+    narrow = re.search(r"(?:got|returned) (-?\d{1,10})(?![\w.])", message)
+    if wide and narrow:
+        expected, got = int(wide[1]), int(narrow[1])
         if expected != got and (expected - got) % 2**32 == 0 and -(2**31) <= got < 2**32:
             yield f"a 32-bit overflow: {expected} wraps round to {got}; use 64-bit integers"
     first_line, first_token = output.partition("\n")[0], "".join(answer.split()[:1])

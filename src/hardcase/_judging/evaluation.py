@@ -20,6 +20,7 @@ class Evaluation(Struct, frozen=True):
     score: float | None = None
     score_fraction: float | None = None
     difference: Difference | None = None
+    lenient: bool = False  # accepted by the problem's rule, though plainly not the answer
     next_input: Blob | None = None  # asks for another pass
     feedback_files: Mapping[str, Blob] = {}  # kept for that pass
     interactor_output: Blob = EMPTY  # what a testlib interactor wrote for the checker

@@ -37,7 +37,7 @@ class ReferenceOracle:
             memory_mib=max(limits.memory_mib, problem.limits.helper_memory_mib),
         )
         self._judge = CaseJudge(engine, problem, program, limits, evidence="none")
-        self.checker = runner_for(engine, problem).checker
+        self.check_output = runner_for(engine, problem).check_output
 
     def answer(self, case: Case) -> Blob:
         """Raises JudgeError if the program fails."""
@@ -48,6 +48,6 @@ class ReferenceOracle:
         if self._problem.accepts_its_answers:
             return ACCEPTED
         if self._problem.task.has_one_output:
-            return self.checker.check(case, case.answer)
+            return self.check_output(case, case.answer)
         result = self._judge.judge(case)
         return Evaluation(result.verdict, result.message, score_fraction=result.score_fraction)

@@ -40,6 +40,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
     stderr: str = ""
     difference: Difference | None = None
     transcript: str = ""
+    printed: str = ""  # where standard output is not what is judged
 
 
 class CaseResult(Struct, frozen=True, kw_only=True, gc=False):
@@ -55,6 +56,7 @@ class CaseResult(Struct, frozen=True, kw_only=True, gc=False):
     score: float | None = None
     score_fraction: float | None = None
     evidence: Evidence | None = None
+    lenient: bool = False  # a benchmark's official rule accepts it, and a strict one would not
 
 
 class GroupResult(Struct, frozen=True, kw_only=True):

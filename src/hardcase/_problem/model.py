@@ -30,6 +30,7 @@ class Source(Struct, frozen=True):
     encoding: str | None = None  # of the files that are not Unicode
     defines: tuple[str, ...] = ()  # macros, as NAME or NAME=VALUE
     environment: str | None = None  # a folder whose interpreter and packages it runs with
+    whole_program: bool = False  # it is no completion of a problem's prompt
 
 
 class Allowance(Struct, frozen=True):
@@ -42,6 +43,7 @@ class Allowance(Struct, frozen=True):
 class Limits(Struct, frozen=True, kw_only=True):
     time_s: float | None = 1.0  # None: it is to be inferred from the references' times
     time_origin: str = ""  # the file that gave the time limit, or how it was inferred
+    total_time_s: float | None = None  # for all of a submission's tests together
     memory_mib: int = 256
     output_mib: int = 64
     output_counts_stderr: bool = False
@@ -93,10 +95,6 @@ class Task(Struct, frozen=True):
         return None
 
     @property
-    def files(self) -> NamedFiles | None:
-        return None
-
-    @property
     def passes(self) -> int:
         """The most times that a submission runs for one test."""
         return 1
@@ -110,6 +108,16 @@ class Task(Struct, frozen=True):
     def needs_answers(self) -> bool:
         return self.interactor is None
 
+    @property
+    def input_is_free_text(self) -> bool:
+        """Whether new inputs may be made from the look of the tests, where no format is given."""
+        return True
+
+    @property
+    def description(self) -> str:
+        """What a solver must know of it, unless it only reads and writes the standard streams."""
+        return ""
+
 
 class StandardStreams(Task, frozen=True):
     """The input is standard input, and the output is standard output."""
@@ -122,8 +130,9 @@ class NamedFiles(Task, frozen=True):
     output_name: str | None
 
     @property
-    def files(self) -> NamedFiles:
-        return self
+    def description(self) -> str:
+        given, written = self.input_name or "standard input", self.output_name or "standard output"
+        return f"Read {given} and write {written}."
 
     def __post_init__(self) -> None:
         for name in (self.input_name, self.output_name):
@@ -154,8 +163,8 @@ class MultiPass(Task, frozen=True):
         return self.each_pass.interactor
 
     @property
-    def files(self) -> NamedFiles | None:
-        return self.each_pass.files
+    def description(self) -> str:
+        return self.each_pass.description
 
     @property
     def passes(self) -> int:
@@ -333,6 +342,8 @@ class Problem(Struct, frozen=True, kw_only=True):
     margins: Margins = Margins()
     comparison: Comparison = Comparison()  # for new inputs; each case carries its own
     cases: tuple[Case, ...] = ()  # in the order of judging
+    answers_pending: bool = False  # `main_solution` has yet to answer the tests
+    main_solution: Source | None = None  # for a problem that holds it as text, and not as a file
     unanswered: tuple[Case, ...] = ()  # inputs with no answer, which can be run but not judged
     scoring: Group | None = None  # None: pass or fail
     checkers: tuple[Helper, ...] = ()  # all must accept; none means the built-in comparison

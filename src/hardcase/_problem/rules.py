@@ -44,6 +44,14 @@ class RuleOverrides(Struct, frozen=True, kw_only=True):
         compares = self.tolerance is not None or self.ignore_case
         if not (self.files or self.checker or compares):
             return problem
+        if (
+            self.files
+            and problem.task != task_with(None, problem.task.passes)
+            and not isinstance(problem.task, NamedFiles)
+        ):
+            raise UsageError(
+                f"--files does not apply to {problem.id}, which is no program on files"
+            )
         if problem.task.interactor or (compares and not problem.task.has_one_output):
             raise UsageError(
                 f"{problem.id} is judged by a program that converses with the solution, so"

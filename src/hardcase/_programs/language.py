@@ -84,6 +84,28 @@ class Hint(Struct, frozen=True):
     say: str
 
 
+class Surround(Struct, frozen=True):
+    """Text to put round a submission, if it matches `when` and does not match `unless`."""
+
+    before: str = ""
+    after: str = ""
+    when: Pattern = ""
+    unless: Pattern = ""
+
+
+class Driver(Struct, frozen=True):
+    """How a function in this language is called. Files are in `drivers`, unless absolute."""
+
+    types: Mapping[str, str]  # by the signature's name; {} stands for the types within
+    declaration: str  # shown to whoever is to write the function
+    parameter: str = "{type} {name}"
+    template: str = ""  # a file that is appended to the submission
+    surround: tuple[Surround, ...] = ()
+    entry: str = ""  # the class to start from
+    receivers: Mapping[str, str] = {}  # the template's $receiver, by the first pattern that matches
+    scripts: bool = False  # it is Python, which runs the drivers that are scripts
+
+
 _USUAL_IMPORTS = (
     ImportRule(r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"', ("{folder}/{name}",), textual=True),
     ImportRule(
@@ -144,6 +166,7 @@ class Language(Struct, frozen=True, kw_only=True):
     out_of_memory: Pattern = ""
     thread_crash: Pattern = ""
     hints: tuple[Hint, ...] = ()
+    driver: Driver | None = None
 
     def owns(self, filename: str, content: bytes | None = None) -> bool:
         """Whether a file is in this language, by its name and, where given, its content."""

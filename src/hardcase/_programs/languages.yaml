@@ -141,6 +141,14 @@ languages:
     run: "{program}/main"
     environment: *sanitizers
     out_of_memory: "instance of 'std::bad_alloc'|exception of type std::bad_alloc"
+    driver:
+      types: {int: int, long: long long, float: double, bool: bool, str: "std::string", list: "std::vector<{}>"}
+      declaration: "{returns} {name}({parameters})"
+      template: call_function.cpp
+      surround:
+        - {unless: '#\s*include', before: "#include <bits/stdc++.h>\nusing namespace std;\n#line 1\n"}
+        - {when: '\bmain\s*\(', before: "#define main hardcase_unused_main\n#line 1\n"}
+      receivers: {'\b(class|struct)\s+Solution\s*[{:]': "(new Solution())->", "": "::"}
     self_test: |
       #include <cstdio>
       int main() {
@@ -241,6 +249,13 @@ languages:
     extra_memory: 32
     out_of_memory: '(?m)^MemoryError\b'
     thread_crash: &python_thread '(?m)^(Exception (ignored )?in thread .*|Process \S+:)\nTraceback'
+    driver: &python_driver
+      types:
+        {int: int, long: int, bigint: int, float: float, bool: bool, str: str, list: "list[{}]",
+        set: "set[{}]", dict: "dict[{}]", tuple: "tuple[{}]", optional: "{} | None"}
+      declaration: "def {name}({parameters}) -> {returns}:"
+      parameter: "{name}: {type}"
+      scripts: true
     self_test: &python_test |
       print(sum(map(int, input().split())))
 
@@ -269,6 +284,7 @@ languages:
     extra_memory: 96
     out_of_memory: '(?m)^MemoryError\b'
     thread_crash: *python_thread
+    driver: *python_driver
     self_test: *python_test
 
   java:
@@ -311,6 +327,14 @@ languages:
     runtime_memory: 56
     out_of_memory: 'java\.lang\.OutOfMemoryError(?!: unable to create)'
     thread_crash: 'Exception in thread "|thrown from the UncaughtExceptionHandler'
+    driver:
+      types: {int: int, long: long, float: double, bool: boolean, str: String, list: "{}[]", optional: "{}"}
+      declaration: "{returns} {name}({parameters})"
+      template: call_function.java
+      surround:
+        - {unless: '\bclass\s+\w+[^{;]*\{', before: "class Solution { ", after: "\n}"}
+        - {unless: '(?m)^\s*(package|import)\s', before: "import java.util.*; "}
+      entry: HardcaseDriver
     self_test: |
       public class Main {
           public static void main(String[] arguments) {
@@ -421,6 +445,13 @@ languages:
     extra_memory: 96
     runtime_memory: 56
     out_of_memory: "JavaScript heap out of memory|Array buffer allocation failed|Fatal .* OOM"
+    driver:
+      types:
+        {int: number, long: number, bigint: number, float: number, bool: boolean, str: string,
+        list: "Array<{}>", set: "Set<{}>", dict: "Object<{}>", tuple: "[{}]", optional: "?{}"}
+      declaration: "function {name}({parameters})"
+      parameter: "{name}"
+      template: call_function.js
     self_test: |
       const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
       console.log(a + b);

@@ -117,6 +117,7 @@ def _explanation(case: CaseResult, style: Style) -> Iterator[str]:
             yield from _difference(evidence.difference, style)
         else:
             yield from _section("output", evidence.output, style)
+        yield from _section("printed (not judged)", evidence.printed, style)
         yield from _section("transcript (< to the program, > from it)", evidence.transcript, style)
         yield from _section("stderr", evidence.stderr, style)
 

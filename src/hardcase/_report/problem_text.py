@@ -74,12 +74,8 @@ def _facts(problem: Overview) -> list[str]:
         lines.append(f"Output is compared {_comparison(problem.comparison)}.")
     else:
         lines.append("Output is judged by the problem's own checker.")
-    if files := problem.files:
-        given, written = (
-            files.input_name or "standard input",
-            files.output_name or "standard output",
-        )
-        lines.append(visible(f"Read {given} and write {written}."))
+    lines += [visible(problem.task)] if problem.task else []
+    lines += [f"  {language}: {visible(text)}" for language, text in problem.declarations.items()]
     if problem.max_passes > 1:
         lines.append(f"Your program runs up to {problem.max_passes} times for each test.")
     return lines

@@ -11,7 +11,8 @@ from hardcase._blob import Blob
 from hardcase._errors import HardcaseError
 from hardcase._formats.load import load_problem, problem_set
 from hardcase._judging.limits import applied_limits
-from hardcase._problem.model import Comparison, NamedFiles, Problem, Sample
+from hardcase._problem.model import Comparison, Problem, Sample
+from hardcase._programs.driver import declarations
 from hardcase._programs.languages import languages
 from hardcase._text import decode
 
@@ -56,7 +57,8 @@ class Overview(ProblemSummary, frozen=True, kw_only=True):
     languages: tuple[LanguageLimits, ...]  # those whose limits differ from the problem's
     comparison: Comparison | None  # None: a checker or interactor decides
     max_passes: int
-    files: NamedFiles | None  # None: the standard streams
+    task: str  # empty where a program only reads and writes the standard streams
+    declarations: dict[str, str]  # of the function to define, by language
     groups: tuple[GroupSummary, ...]
 
 
@@ -102,7 +104,8 @@ def overview(problem: Problem) -> Overview:
         output_limit_mib=problem.limits.output_mib,
         languages=_language_limits(problem),
         comparison=None if problem.checkers or problem.task.interactor else problem.comparison,
-        files=problem.task.files,
+        task=problem.task.description,
+        declarations=declarations(problem.task),
         max_passes=problem.task.passes,
         groups=tuple(
             GroupSummary(group.name, group.max_score, len(list(group.cases())), group.requires)

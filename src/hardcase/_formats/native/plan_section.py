@@ -5,7 +5,9 @@ from __future__ import annotations
 import hashlib
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -19,8 +21,7 @@ from hardcase._text import did_you_mean, natural_key, shown_path
 MAX_TESTS = 10_000
 MAX_SEED = 2**31 - 1  # so that atoi() can read it
 NAME_RULE = "up to 80 letters, digits and - _ . +, starting with a letter or digit"
-_MAKERS = ("input", "generator", "draw")
-_TEST_KEYS = ("name", *_MAKERS, "count", "seed", "output", "public", "hint")
+_TEST_KEYS = ("name", "input", "generator", "draw", "count", "seed", "output", "public", "hint")
 
 
 def is_name(text: str) -> bool:
@@ -36,13 +37,48 @@ def is_seeded(recipe: Recipe) -> bool:
     return recipe.draw is not None or any("{seed}" in arg for arg in recipe.args)
 
 
-def read_samples(node: Node, *, interactive: bool) -> tuple[list[Sample], list[Recipe]]:
+class TestText(Protocol):
+    """How a test's input and output may be written, besides as `input` and `output`."""
+
+    input_key: str
+    output_key: str
+
+    def input(self, node: Node) -> bytes: ...
+
+    def output(self, node: Node) -> bytes: ...
+
+
+def _written(
+    item: Node, keys: Iterable[str], other: TestText | None
+) -> tuple[dict[str, Node], bytes | None, bytes | None]:
+    """Return a test's fields, and its input and its output where they are written out."""
+    fields = item.fields((*keys, other.input_key, other.output_key) if other else keys)
+    given, output = (_data(fields[key]) if key in fields else None for key in ("input", "output"))
+    for key, usual in ((other.input_key, "input"), (other.output_key, "output")) if other else ():
+        if key in fields and usual in fields:
+            raise fields[key].error(f"give `{key}` or `{usual}`, not both")
+    if other and other.input_key in fields:
+        given = other.input(fields[other.input_key])
+    if other and other.output_key in fields:
+        output = other.output(fields[other.output_key])
+    return fields, given, output
+
+
+def read_samples(
+    node: Node, other: TestText | None, *, interactive: bool
+) -> tuple[list[Sample], list[Recipe]]:
     samples, recipes = [], []
     for number, item in enumerate(node.items(), 1):
-        fields = item.fields(("input", "output", "note"))
-        given = _data(item.required("input"))
+        fields, given, output = _written(item, ("input", "output", "note"), other)
+        if given is None:
+            given = _data(item.required(other.input_key if other else "input"))
         # A conversation has no one output, so there it is only an illustration.
-        output = b"" if interactive and "output" not in fields else _data(item.required("output"))
+        if output is None:
+            output = (
+                b""
+                if interactive
+                else _data(item.required(other.output_key if other else "output"))
+            )
         note = fields["note"].text().strip() if "note" in fields else ""
         samples.append(Sample(given.decode(), output.decode(), note))
         recipes.append(
@@ -57,11 +93,11 @@ def read_samples(node: Node, *, interactive: bool) -> tuple[list[Sample], list[R
     return samples, recipes
 
 
-def read_tests(node: Node, root: Path, *, has_format: bool) -> list[Recipe]:
+def read_tests(node: Node, root: Path, other: TestText | None, *, has_format: bool) -> list[Recipe]:
     recipes: list[Recipe] = []
     generators: dict[str, Path] = {}
-    for item in node.items():
-        recipes += _recipes(item, root, has_format, generators)
+    for number, item in enumerate(node.items(), 1):
+        recipes += _recipes(item, number, root, other, has_format, generators)
         if len(recipes) > MAX_TESTS:
             raise item.error(f"the plan has more than {MAX_TESTS:,} tests")
     return recipes
@@ -91,22 +127,30 @@ def check_names_differ(recipes: list[Recipe]) -> None:
             )
 
 
-def _recipes(item: Node, root: Path, has_format: bool, generators: dict[str, Path]) -> list[Recipe]:
-    fields = item.fields(_TEST_KEYS)
-    name = item.required("name").text()
+def _recipes(
+    item: Node,
+    number: int,
+    root: Path,
+    other: TestText | None,
+    has_format: bool,
+    generators: dict[str, Path],
+) -> list[Recipe]:
+    fields, given, output = _written(item, _TEST_KEYS, other)
+    name = str(number) if other and "name" not in fields else item.required("name").text()
     if not is_name(name):
         raise fields["name"].must_be(NAME_RULE)
-    if sum(key in fields for key in _MAKERS) != 1:
-        raise item.error(f"test {name} needs exactly one of `input`, `generator` and `draw`")
+    if (given is not None) + ("generator" in fields) + ("draw" in fields) != 1:
+        key = other.input_key if other else "input"
+        raise item.error(f"test {name} needs exactly one of `{key}`, `generator` and `draw`")
     recipe = Recipe(
         name=name,
         origin=_origin(item),
-        output=_data(fields["output"]) if "output" in fields else None,
+        output=output,
         public="public" in fields and fields["public"].flag(),
         hint=fields["hint"].text().strip() if "hint" in fields else "",
     )
-    if "input" in fields:
-        recipe = replace(recipe, text=_data(fields["input"]))
+    if given is not None:
+        recipe = replace(recipe, text=given)
     elif "generator" in fields:
         generator, args = _command(fields["generator"], root, generators)
         recipe = replace(recipe, generator=generator, args=args)

@@ -23,6 +23,7 @@ from hardcase._problem.model import (
     Problem,
     Recipe,
     Reference,
+    StandardStreams,
     ValidatorTest,
     task_with,
 )
@@ -33,7 +34,7 @@ FORMAT = 1
 _SET_FOLDERS = ("problems", "reference", "generators", "testdata")
 _KEYS = (
     *("format", "title", "statement", "limits", "languages", "margins", "input", "validators"),
-    *("compare", "checker", "interactor", "passes", "files"),
+    *("compare", "checker", "interactor", "passes", "files", "function"),
     *("samples", "solution", "tests", "groups"),
 )
 
@@ -87,6 +88,16 @@ def _read_rules(path: Path, fields: Mapping[str, Node]) -> Problem:
     files = rules_section.read_files(fields["files"]) if "files" in fields else None
     if files and interactors:
         raise fields["files"].error("a solution talks to an `interactor`, so it has no `files`")
+    input_format = _input_format(fields["input"]) if "input" in fields else None
+    task = task_with(interactors[0] if interactors else None, passes, files)
+    if "function" in fields:
+        from hardcase._formats.native.function_section import read_function
+
+        if task != StandardStreams():
+            raise fields["function"].error("a `function` has no `interactor`, `passes` or `files`")
+        task = read_function(fields["function"], input_format)
+        if checkers and not task.has_one_output:
+            raise fields["checker"].error("assertions judge by themselves, so they take no checker")
     references, warnings = find_references(root / "reference" / problem_id, root)
     return Problem(
         id=problem_id,
@@ -96,9 +107,9 @@ def _read_rules(path: Path, fields: Mapping[str, Node]) -> Problem:
         margins=rules_section.read_margins(fields.get("margins")),
         comparison=comparison,
         checkers=checkers,
-        task=task_with(interactors[0] if interactors else None, passes, files),
+        task=task,
         validators=helpers("validators"),
-        input_format=_input_format(fields["input"]) if "input" in fields else None,
+        input_format=input_format,
         references=references,
         main_reference=_main_reference(fields.get("solution"), references, root, problem_id),
         location=path,
@@ -149,8 +160,13 @@ def _add_tests(
 ) -> Problem:
     root = root_of(path)
     nothing = Node(document.document, "", document.line)
+    written = None
+    if "function" in fields:
+        from hardcase._formats.native.function_section import FunctionTests
+
+        written = FunctionTests(problem.task, problem.input_format)
     samples, recipes = plan_section.read_samples(
-        fields.get("samples", nothing), interactive=problem.task.interactor is not None
+        fields.get("samples", nothing), written, interactive=not problem.task.needs_answers
     )
     tests = fields.get("tests", nothing)
     saved_folder = path.with_name(f"{problem.id}.saved")
@@ -175,7 +191,7 @@ def _add_tests(
     else:
         saved = plan_section.read_saved(saved_folder)
         has_format = problem.input_format is not None
-        recipes += plan_section.read_tests(tests, root, has_format=has_format) + saved
+        recipes += plan_section.read_tests(tests, root, written, has_format=has_format) + saved
         plan_section.check_names_differ(recipes)
         if not recipes and not has_format:
             raise document.error("the problem has no tests; add `samples`, `tests` or `input`")
@@ -239,7 +255,7 @@ def _is_written_out(problem: Problem, plan: Plan) -> bool:
     if plan.solution and (problem.main_reference or (plan.data_folder / FILE_NAME).exists()):
         return False
     return all(
-        recipe.text is not None and (recipe.output is not None or problem.task.interactor)
+        recipe.text is not None and (recipe.output is not None or not problem.task.needs_answers)
         for recipe in plan.recipes
     )
 

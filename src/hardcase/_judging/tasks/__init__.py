@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
+import importlib
+
 from hardcase._judging.engine import Engine
 from hardcase._judging.tasks.base import TaskRunner
-from hardcase._judging.tasks.standard_streams import StandardStreamsRunner
-from hardcase._problem.model import Interactive, MultiPass, NamedFiles, Problem, Task
+from hardcase._problem.model import Problem, Task
+
+# By the name of a kind's class in the model, the file here that has `<name>Runner`. A grade imports
+# only its own kind, as start-up is part of it.
+_FILES = {
+    "StandardStreams": "standard_streams",
+    "NamedFiles": "named_files",
+    "Interactive": "interactive",
+    "MultiPass": "multi_pass",
+    "Function": "function",
+    "Assertions": "assertions",
+    "Script": "script",
+}
 
 
 def runner_for(engine: Engine, problem: Problem, task: Task | None = None) -> TaskRunner:
-    """The only place that asks which kind a task is. Start-up pays for no kind but its own."""
-    match task := task or problem.task:
-        case NamedFiles():
-            from hardcase._judging.tasks.named_files import NamedFilesRunner
-
-            return NamedFilesRunner(engine, problem, task)
-        case Interactive():
-            from hardcase._judging.tasks.interactive import InteractiveRunner
-
-            return InteractiveRunner(engine, problem, task)
-        case MultiPass():
-            from hardcase._judging.tasks.multi_pass import MultiPassRunner
-
-            each_pass = runner_for(engine, problem, task.each_pass)
-            return MultiPassRunner(engine, problem, task, each_pass)
-    return StandardStreamsRunner(engine, problem)
+    """The only place that asks which kind a task is."""
+    task = task or problem.task
+    kind = type(task).__name__
+    module = importlib.import_module(f"{__name__}.{_FILES[kind]}")
+    runner: TaskRunner = getattr(module, f"{kind}Runner")(engine, problem, task)
+    return runner

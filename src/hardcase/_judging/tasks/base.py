@@ -8,14 +8,14 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from hardcase._blob import Blob
+from hardcase._blob import EMPTY, Blob
 from hardcase._errors import JudgeError, ToolchainError
 from hardcase._judging.checkers import OutputChecker
 from hardcase._judging.engine import Engine
 from hardcase._judging.evaluation import Evaluation
 from hardcase._judging.evidence import Transcript, both_ends
 from hardcase._judging.verdict import failure
-from hardcase._problem.model import Case, Problem, Source
+from hardcase._problem.model import Case, Problem, Source, Task
 from hardcase._programs.arrange import with_included
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import Program
@@ -30,12 +30,13 @@ class Execution(Struct, frozen=True, gc=False):
     output: Blob
     settled: Evaluation | None = None  # if the run failed, or was evaluated while it ran
     feedback_files: Mapping[str, Blob] = {}  # what the checker wrote in earlier passes
+    printed: Blob = EMPTY  # standard output, where that is not what is judged
 
 
 class TaskRunner(ABC):
     """Builds solutions for one problem, runs them on its tests and evaluates what they give."""
 
-    def __init__(self, engine: Engine, problem: Problem) -> None:
+    def __init__(self, engine: Engine, problem: Problem, task: Task) -> None:
         engine.hide(problem.secret_paths)
         self.engine, self.problem = engine, problem
 
@@ -74,9 +75,15 @@ class TaskRunner(ABC):
 
     def evaluate(self, execution: Execution) -> Evaluation:
         """Decide the test's verdict and score."""
-        return execution.settled or self.checker.check(
+        return execution.settled or self.check_output(
             execution.case, execution.output, execution.feedback_files
         )
+
+    def check_output(
+        self, case: Case, output: Blob, feedback_files: Mapping[str, Blob] = {}
+    ) -> Evaluation:
+        """Judge an output, whether a run gave it or the problem's author wrote it."""
+        return self.checker.check(case, output, feedback_files)
 
     def answer(self, program: Program, case: Case, limits: RunLimits) -> Blob:
         """The answer that a trusted solution gives a test that has none yet."""

@@ -29,7 +29,7 @@ _RERUN_EXTRA_WALL_S = 10.0
 
 class InteractiveRunner(TaskRunner):
     def __init__(self, engine: Engine, problem: Problem, task: Interactive) -> None:
-        super().__init__(engine, problem)
+        super().__init__(engine, problem, task)
         self._helper = task.program
 
     @cached_property
@@ -76,7 +76,7 @@ class InteractiveRunner(TaskRunner):
             starved = run.cpu_s + theirs.cpu_s < run.wall_s / 2
             if starved or longer.extra_wall_s:
                 run, theirs = self.engine.sandbox.admit(lambda: attempt(longer), alone=starved)
-        evaluation = _first_fault(program, run, limits, theirs, call.evaluation(theirs))
+        evaluation = self.first_fault(program, run, limits, theirs, call.evaluation(theirs))
         return Execution(case, run, run.stdout, evaluation)
 
     def evaluate(self, execution: Execution) -> Evaluation:
@@ -89,22 +89,23 @@ class InteractiveRunner(TaskRunner):
         """The interactor needs no answer from a solution."""
         return EMPTY
 
+    def first_fault(
+        self, program: Program, run: Run, limits: RunLimits, theirs: Run, evaluation: Evaluation
+    ) -> Evaluation:
+        """Whoever went wrong first is to blame for what the other then did."""
+        interactor_first = theirs.ended_us <= run.ended_us
+        if run.stopped == "cancelled" or (
+            interactor_first and evaluation.verdict is not Verdict.AC
+        ):
+            return evaluation
+        # An interactor that fails because a failed solution fell silent changes nothing.
+        failed = failed_run(program, run, limits)
+        if failed and run.stopped == "idle":
+            busy = _kept_waiting(run, theirs)
+            cause = "it kept the interactor busy" if busy else "did it flush its output?"
+            return replace(failed, message=f"{failed.message}; {cause}")
+        return failed or evaluation
+
 
 def _kept_waiting(run: Run, theirs: Run) -> bool:
     return theirs.wall_s - theirs.asleep_s > _BUSY_SHARE * run.wall_s
-
-
-def _first_fault(
-    program: Program, run: Run, limits: RunLimits, theirs: Run, evaluation: Evaluation
-) -> Evaluation:
-    """Whoever went wrong first is to blame for what the other then did."""
-    interactor_first = theirs.ended_us <= run.ended_us
-    if run.stopped == "cancelled" or (interactor_first and evaluation.verdict is not Verdict.AC):
-        return evaluation
-    # An interactor that fails because a failed solution fell silent changes nothing.
-    failed = failed_run(program, run, limits)
-    if failed and run.stopped == "idle":
-        busy = _kept_waiting(run, theirs)
-        cause = "it kept the interactor busy" if busy else "did it flush its output?"
-        return replace(failed, message=f"{failed.message}; {cause}")
-    return failed or evaluation

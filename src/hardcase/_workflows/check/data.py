@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from hardcase._errors import JudgeError
-from hardcase._judging.checkers import OutputChecker
 from hardcase._judging.results import Verdict
+from hardcase._judging.tasks import runner_for
+from hardcase._judging.tasks.base import TaskRunner
 from hardcase._judging.validation import InputValidator
 from hardcase._problem.model import Case, Problem, ValidatorTest
 
@@ -38,8 +39,9 @@ def check_data(engine: Engine, problem: Problem) -> DataFindings:
                 faults.append(f"test {case.name} is invalid: {fault}")
         tests = list(_validator_tests(problem, validated))
         if tests:
-            checker = OutputChecker(engine, problem)
-            results = engine.in_order(lambda test: _fault(test, validation, checker), tests)
+            runner = runner_for(engine, problem)
+            runner.prepare()
+            results = engine.in_order(lambda test: _fault(test, validation, runner), tests)
             faults += filter(None, results)
     except JudgeError as error:
         return DataFindings(validated, (*faults, str(error)), tuple(warnings), broken=True)
@@ -54,7 +56,7 @@ def _validator_tests(problem: Problem, validated: bool) -> Iterator[ValidatorTes
             yield test
 
 
-def _fault(test: ValidatorTest, validation: InputValidator, checker: OutputChecker) -> str | None:
+def _fault(test: ValidatorTest, validation: InputValidator, runner: TaskRunner) -> str | None:
     case: Case = test.case
     fault = validation.fault(case)
     if test.output is None:
@@ -62,7 +64,7 @@ def _fault(test: ValidatorTest, validation: InputValidator, checker: OutputCheck
     if fault:
         is_test = case.name.startswith(("sample", "secret"))  # and so is reported already
         return None if is_test else f"the input of {case.name} is invalid: {fault}"
-    result = checker.check(case, test.output)
+    result = runner.check_output(case, test.output)
     if result.verdict is Verdict.JE:
         raise JudgeError(f"{case.name}: {result.message}")
     if test.kind == "valid_output" and result.verdict is not Verdict.AC:

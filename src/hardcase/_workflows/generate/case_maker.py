@@ -72,7 +72,7 @@ class CaseMaker:
         if own.verdict is not Verdict.AC:
             message = f"{name} gets {own.verdict} on {recipe.label}: {own.message}"
             raise _with_input_kept(message, recipe, content)
-        given = own if written is None else oracle.checker.check(case, MemoryBlob(written))
+        given = own if written is None else oracle.check_output(case, MemoryBlob(written))
         if given.verdict is not Verdict.AC:
             raise JudgeError(
                 f"{name} disagrees with the output written for {recipe.label}. Judged against the"

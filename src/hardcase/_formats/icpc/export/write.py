@@ -28,8 +28,10 @@ _LEAST_PYPY_MIB = 128
 
 
 def write_package(problem: Problem, out: Path, version: str, grade: GradeReference) -> Exported:
-    if problem.task.files:
-        raise ProblemError(f"{problem.id} uses named files, which the package format does not have")
+    if problem.task.description:
+        raise ProblemError(
+            f"the package format has no such task as {problem.id}'s: {problem.task.description}"
+        )
     package = PackageFiles(legacy=version == "legacy")
     default_arguments = add_output_validator(package, problem)
     add_input_validators(package, problem)

@@ -1,0 +1,158 @@
+"""The test's side of serve_objects.py: the submission's objects as the test code sees them.
+
+Nothing that a test compares with is sent across. So a handle equals no plain value, takes part in
+arithmetic only with other handles, and is searched by going through it on this side.
+"""
+
+from __future__ import annotations
+
+import builtins
+import sys
+
+from hardcase._problem import plain_data
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+_MOST_REPLY_BYTES = 64 << 20
+_UNARY = ("len", "iter", "next", "bool", "str", "int", "float", "abs", "neg", "pos", "reversed")
+_BINARY = (
+    *("eq", "ne", "lt", "le", "gt", "ge"),
+    *("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul", "and", "or", "xor"),
+)
+
+
+class SubmissionGone(BaseException):
+    """It ended, or broke the protocol. A test's `except Exception` does not catch this."""
+
+
+class UnfitTest(BaseException):
+    """The test passes something that cannot cross."""
+
+
+class Handle:
+    """An object that stays in the submission's process."""
+
+    _number: int
+    _shown: str
+
+    def __call__(self, /, *arguments: object, **keywords: object) -> Any:
+        call = plain_data.shown_call(self._shown, list(arguments), keywords)
+        last_call[:] = [call]
+        value = ask("call", self, *arguments, **keywords)
+        last_call[:] = [call, value]
+        return value
+
+    def __getattr__(self, name: str) -> Any:
+        return ask("getattr", self, name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        ask("setattr", self, name, value)
+
+    def __getitem__(self, key: object) -> Any:
+        return ask("getitem", self, key)
+
+    def __setitem__(self, key: object, value: object) -> None:
+        ask("setitem", self, key, value)
+
+    def __instancecheck__(self, value: object) -> bool:
+        return isinstance(value, Handle) and ask("isinstance", value, self) is True
+
+    def __hash__(self) -> int:
+        return 0  # the submission's own classes say which of their objects are equal
+
+    def __repr__(self) -> str:
+        # The judge's own messages must not run the submission's code.
+        ours = sys._getframe(1).f_globals is vars(plain_data)
+        return self._shown if ours else str(ask("repr", self))
+
+
+def _unary(name: str) -> Callable[[Handle], Any]:
+    return lambda self: ask(name, self)
+
+
+def _binary(name: str) -> Callable[[Handle, object], Any]:
+    def operate(self: Handle, other: object) -> Any:
+        return ask(f"__{name}__", self, other) if isinstance(other, Handle) else NotImplemented
+
+    return operate
+
+
+for _name in _UNARY:
+    setattr(Handle, f"__{_name}__", _unary(_name))
+for _name in _BINARY:
+    setattr(Handle, f"__{_name}__", _binary(_name))
+
+_replies, _requests = sys.stdin.buffer, sys.stdout.buffer
+last_call: list[Any] = []  # the latest call as text, then what it returned
+last_raised: list[Exception] = []
+_handles: dict[int, Any] = {}
+_callbacks: list[Any] = []
+
+
+def _handle(content: list[Any]) -> object:
+    number, shown, data = content
+    if number not in _handles:
+        _handles[number] = object.__new__(Handle)
+        vars(_handles[number]).update(_number=number, _shown=str(shown))
+    if data is None:
+        return _handles[number]
+    # Such as a named tuple: it compares as its data, and has the attributes of its class.
+    handle = _handles[number]
+    members = {"__getattr__": lambda _, name: getattr(handle, name)}
+    return type(type(data).__name__, (type(data),), members)(data)
+
+
+def _exception_class(content: list[Any]) -> object:
+    number, name, bases = content
+    if number not in _handles:
+        found = type(name, tuple(bases), {}) if bases else getattr(builtins, name)
+        if not issubclass(found, Exception):
+            raise TypeError(name)
+        _handles[number] = found
+    return _handles[number]
+
+
+def _outgoing(value: object, data: object) -> object:
+    if isinstance(value, Handle):
+        return {"handle": value._number}
+    if data is not None:
+        return data
+    if not callable(value):
+        raise UnfitTest(f"a test cannot pass its own {type(value).__name__} to the submission")
+    _callbacks.append(value)  # it can be called, and nothing more
+    return {"callback": len(_callbacks) - 1}
+
+
+def _exchange(message: list[Any]) -> Any:
+    _requests.write(plain_data.dumps(message, _outgoing) + b"\n")
+    _requests.flush()
+    line = _replies.readline(_MOST_REPLY_BYTES)
+    if not line:
+        raise SubmissionGone("exited")
+    return plain_data.loads(line, {"handle": _handle, "exception": _exception_class})
+
+
+def ask(operation: str, /, *operands: Any, **keywords: object) -> Any:
+    """Have the submission's process do something, and return or raise as it did."""
+    message = [operation, list(operands), keywords]
+    while True:
+        try:
+            kind, first, second = _exchange(message)
+            if kind == "call":
+                callback, arguments = _callbacks[first], list(second)
+            elif kind == "raise" and issubclass(first, Exception):
+                last_raised[:] = [first.__new__(first, second)]
+                break
+            else:
+                for at, value in second.items():
+                    target = operands[at]
+                    target.clear()
+                    (target.extend if isinstance(target, list) else target.update)(value)
+                return operands[first] if kind == "same" else first
+        except Exception:
+            raise SubmissionGone("sent something unreadable") from None
+        message = ["return", [callback(*arguments)], {}]
+    raise last_raised[0]
