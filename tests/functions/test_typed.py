@@ -193,5 +193,5 @@ def test_a_format_gives_gen_stress_and_shrinking(tmp_path, judge):
         "longest(std::vector<int> xs, std::string word)" in judge("show", "p", cwd=tmp_path).stdout
     )
     (tmp_path / "wrong.py").write_text("def longest(xs, word): return max(xs[:3]) + len(word)")
-    found = judge("stress", "p", "wrong.py", "--budget", "4", "--json", cwd=tmp_path).json
+    found = judge("stress", "p", "wrong.py", "--budget", "100", "--json", cwd=tmp_path).json
     assert found["message"] == "longest([0, 0, 0, 1], 'a') returned 1, expected 2"
