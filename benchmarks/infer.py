@@ -12,7 +12,7 @@ import json
 import re
 import sys
 import time
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from statistics import mean, median
 
@@ -22,7 +22,7 @@ from hardcase._blob import EMPTY, FileBlob, MemoryBlob
 from hardcase._errors import HardcaseError
 from hardcase._formats.load import load_problem
 from hardcase._inputs.draw.draw import draw
-from hardcase._inputs.draw.draw_field import DeadEndError
+from hardcase._inputs.draw.field import DeadEndError
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.styles import random_style
 from hardcase._inputs.format import InputFormat
@@ -94,7 +94,8 @@ class Package:
     def stressed(self, problem, reference):
         """The finding, and when a failure under SMALL_BYTES was first in hand."""
         source = reference_source(reference)
-        self.passed(self.problem.main_reference, [])  # so that no build is timed
+        for each in (self.problem.main_reference, reference):  # so that no build is timed
+            self.passed(each, self.from_samples().cases[:1])
         started, small_s = time.monotonic(), []
 
         def on_input(doing):
@@ -158,11 +159,19 @@ def can_be_stressed(package):
     return package.validator and package.problem.main_reference
 
 
-def expose(package, reference):
-    problem, samples = package.problem, package.from_samples().cases
+def passes(package, reference):
+    """The names of the tests that it passes; None if it fails a sample."""
+    samples = package.from_samples().cases
     if len(package.passed(reference, samples)) < len(samples):
         return None
-    passed = package.passed(reference, problem.cases)
+    return [case.name for case in package.passed(reference, package.problem.cases)]
+
+
+def expose(package, reference, names):
+    if names is None:
+        return None
+    problem = package.problem
+    passed = [case for case in problem.cases if case.name in names]
     return {
         "validator": package.stressed(replace(problem, cases=tuple(passed)), reference),
         "samples": package.stressed(package.from_samples(), reference),
@@ -195,6 +204,7 @@ def measure(package, name, parts, results, log):
                 print(f"{key}: skipped: {str(error)[:100]!r}", file=sys.stderr)
                 results[key] = None
             print(json.dumps([key, results[key]]), file=log, flush=True)
+        return results[key]
 
     for part, function in (("explain", explain), ("draw", drawn), ("accuse", accuse)):
         if part in parts:
@@ -208,7 +218,9 @@ def measure(package, name, parts, results, log):
             references = ()
         for reference in references:
             if reference.name.startswith(WRONG):
-                once(f"expose {name} {reference.name}", lambda r=reference: expose(package, r))
+                key = f"{name} {reference.name}"
+                names = once(f"passes {key}", partial(passes, package, reference))
+                once(f"expose {key}", partial(expose, package, reference, names))
 
 
 def report(results):

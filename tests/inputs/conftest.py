@@ -8,6 +8,7 @@ from hardcase._inputs.format import InputFormat
 _AWKWARD = {
     "multigraph": "n: int 1..30, m: int 0..60\ng: graph on 0..n-1 edges m directed",
     "forest": "n: int 0..30, m: int 0..60\ng: graph on 1..n edges m acyclic, w: real 0..1 digits 2",
+    "one-way": "n: int 2..4, m: int 1..12\ng: graph on 1..n edges m directed simple",
     "dag": "n: int 1..20, m: int 0..99\ng: graph on 1..n edges m directed acyclic connected",
     "sparse-graph": "n: int 2..10^9\ng: graph on 1..n edges 1..20 simple",
     "one-cycle": "n: int 1..30\ng: graph on 1..n edges n simple connected",

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hardcase._inputs.draw.draw import draw
-from hardcase._inputs.draw.draw_field import DeadEndError
+from hardcase._inputs.draw.field import DeadEndError
 from hardcase._inputs.draw.mutate import mutated
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.styles import random_style

@@ -180,3 +180,31 @@ def test_the_exported_validator_stands_alone_and_agrees(tmp_path, language):
     invalid = b"2 0.5\n1 1\n2 2\n]\n"
     refusal = subprocess.run(command, input=invalid, capture_output=True)
     assert (refusal.returncode, refusal.stderr.decode()) == (43, declared.fault(invalid) + "\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "valid", "invalid", "reason"),
+    [
+        ("repeat 2:\n  x: int 0..9\n  sorted x", "3\n3\n", "3\n2\n", "2 comes after 3"),
+        (
+            "repeat 2:\n  l: int 0..9, r: int 0..9\n  strictly descending l, r",
+            "9 5\n4 0\n",
+            "9 5\n5 0\n",
+            "l is not strictly descending",
+        ),
+        ("x: real 0..9 digits 2 padded", "1.50\n", "1.5\n", "with fewer than 2 digits"),
+        ("s: token 2..3 of [A-Z] [a-z]", "Abc\n", "Abcd\n", "not 2 to 3 symbols of [A-Z][a-z]"),
+        ("s: token 2..3 of [A-Z] [a-z]", "Ab\n", "AB\n", "not 2 to 3 symbols"),
+        (
+            'g: grid 3 by 3 of [.#] border "#"',
+            "###\n#.#\n###\n",
+            "###\n#..\n###\n",
+            "on its border",
+        ),
+        ("g: graph on 1..3 edges 2 loopless", "1 2\n1 2\n", "1 2\n3 3\n", "a loop at 3"),
+        ("g: tree on 1..3 ordered", "1 2\n1 3\n", "1 2\n3 1\n", "greater end first"),
+    ],
+)
+def test_orders_tokens_padding_borders_and_the_ends_of_edges(text, valid, invalid, reason):
+    assert InputFormat(text).fault(valid.encode()) is None
+    assert reason in InputFormat(text).fault(invalid.encode())

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from hardcase._inputs.analysis.bounds import FieldBound
-    from hardcase._inputs.analysis.reach import Reach
+    from hardcase._inputs.draw.reach import Reach
     from hardcase._inputs.syntax.nodes import Spec
 
 # Raise this whenever a request and seed come to draw other bytes: pinned tests depend on it.
@@ -84,7 +84,7 @@ class InputFormat:
 
     def reach(self, inputs: Iterable[bytes]) -> tuple[Reach, ...]:
         """Tell, for each end of each bound, whether any of these inputs is at it."""
-        from hardcase._inputs.analysis.reach import reach
+        from hardcase._inputs.draw.reach import reach
 
         return reach(self.spec, inputs)
 

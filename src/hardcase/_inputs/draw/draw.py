@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from hardcase._errors import ProblemError
 from hardcase._inputs.draw.arrangements import arranged, made_distinct
 from hardcase._inputs.draw.distribution import Distribution
-from hardcase._inputs.draw.draw_field import DeadEndError, FieldDrawer, TooLargeError
+from hardcase._inputs.draw.field import DeadEndError, FieldDrawer, TooLargeError
 from hardcase._inputs.draw.graph import Edge, fresh_edges, repaired_edges
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.request import parse_request

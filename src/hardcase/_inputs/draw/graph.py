@@ -36,12 +36,18 @@ def fresh_edges(graph: Graph, size: int, count: int, shape: str, rng: RandomSour
         first = names.index(min(names))
         names[0], names[first] = names[first], names[0]
     turn = not graph.directed or not (graph.acyclic or shape)
-    return [
+    edges = [
         Edge(names[target], names[source])
         if turn and rng.percent(50)
         else Edge(names[source], names[target])
         for source, target, _ in rng.shuffled(edges)
     ]
+    if turn and graph.directed and graph.simple:  # turning one of two opposite edges repeats one
+        seen = set()
+        for at, edge in enumerate(edges):
+            edges[at] = Edge(edge.target, edge.source) if edge in seen else edge
+            seen.add(edges[at])
+    return edges
 
 
 def _parent(shape: str, child: int, size: int, rng: RandomSource) -> int:

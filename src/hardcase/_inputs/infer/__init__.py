@@ -63,7 +63,7 @@ def _layouts(examples: Sequence[Example]) -> list[Layout]:
             chosen.append(example)
     for _ in range(_MOST_SEARCHES):
         found = ranked(
-            [each for each in simplest_layouts(chosen) if not is_vacuous(each[0])], chosen
+            [each for each in simplest_layouts(chosen) if not is_vacuous(each[0], chosen)], chosen
         )
         if not found:
             return []

@@ -64,6 +64,11 @@ class Row(NamedTuple):
     is_text: bool = False  # the one field in `head` is the whole line, spaces included
 
     @property
+    def is_free(self) -> bool:
+        """Whether any number of tokens would fit it."""
+        return self.is_text or (self.array is not None and self.length is None)
+
+    @property
     def fields(self) -> tuple[int, ...]:
         return self.head if self.array is None else (*self.head, self.array, *self.tail)
 

@@ -87,6 +87,7 @@ class Model:
         self.settled: dict[Constraint, bool] = {}
         self.lows: dict[Quantity, int] = {}
         self.highs: dict[Quantity, int] = {}
+        self.confirmed: set[tuple[Quantity, str]] = set()  # ends past which inputs were refused
         self.open_alphabets: dict[int, bool] = {}
         self.witnesses: dict[tuple[Quantity, int], bytes] = {}  # valid inputs that have a value
 
@@ -95,14 +96,14 @@ class Model:
         other = copy(self)
         other.settled, other.open_alphabets = dict(self.settled), dict(self.open_alphabets)
         other.lows, other.highs = dict(self.lows), dict(self.highs)
-        other.witnesses = dict(self.witnesses)
+        other.witnesses, other.confirmed = dict(self.witnesses), set(self.confirmed)
         return other
 
     def hypothesis(self, step: Step) -> Hypothesis:
         ranges = {quantity: self._range(quantity, step.width) for quantity in self.extents}
         alphabets = {field: self._alphabets(field, step.width) for field in self.alphabets}
         kept = (c for c in self.constraints if self.settled.get(c, c.weight >= step.least_weight))
-        capped = frozenset(quantity.owner for quantity in self.highs)
+        capped = frozenset(quantity.owner for quantity, end in self.confirmed if end == "max")
         return Hypothesis(ranges, alphabets, tuple(kept), capped)
 
     def format(self, hypothesis: Hypothesis) -> InputFormat:
@@ -110,6 +111,9 @@ class Model:
 
     def is_fixed(self, quantity: Quantity) -> bool:
         extent = self.extents[quantity]
+        positions = len(self.alphabets.get(quantity.owner, ()))
+        if quantity.aspect == "symbols" and 1 < positions == extent.low == extent.high:
+            return True  # a pattern, such as that of 12:30
         return quantity in self.pinned or is_fixed(self.table, quantity, extent, self.thorough)
 
     def _range(self, quantity: Quantity, width: Width) -> Range:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
+from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from hardcase._errors import ProblemError
 from hardcase._inputs.draw.distribution import Distribution
 from hardcase._inputs.draw.draw import draw
-from hardcase._inputs.draw.draw_field import DeadEndError
+from hardcase._inputs.draw.field import DeadEndError
 from hardcase._inputs.draw.mutate import mutated
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.styles import random_style
@@ -56,7 +57,10 @@ def probed_with_validator(
         for quantity in reversed(prober.model.extents):  # k must come down before n can
             prober.find_low(quantity)
         prober.test_constraints()
-        for quantity in prober.model.extents:
+        # Large sizes may need room for many different values, and large values large sizes.
+        extents = prober.model.extents
+        values = [quantity for quantity in extents if not extents[quantity].is_size]
+        for quantity in (*values, *(q for q in extents if q not in values), *values):
             prober.find_high(quantity)
         prober.test_alphabets()
         prober.test_constraints()  # wider ranges let more of them be broken
@@ -71,9 +75,9 @@ def probed_with_solution(
     with suppress(_OutOfBudgetError):
         prober.choose_layout()
         if prober.trusts_refusals:
+            prober.test_constraints()
             for quantity in prober.model.extents:
                 prober.test_guessed_range(quantity)
-            prober.test_constraints()
     return prober.model
 
 
@@ -97,6 +101,7 @@ class _Prober:
         self.model = model.copy()
         self._valid = list(model.smallest_examples)
         self._known = {q: (extent.low, extent.high) for q, extent in model.extents.items()}
+        self._follow_their_bound: set[Quantity] = set()  # they went as high as others let them
         self._acceptance = 0.0  # of inputs that depart from the examples in no known way
 
     @property
@@ -114,6 +119,12 @@ class _Prober:
         for quantity, (low, high) in self._known.items():
             if low < guessed[quantity][0]:
                 model.lows[quantity] = low
+            if quantity in self._follow_their_bound:
+                bounds = (
+                    c for c in self._standing() if c.owner == quantity.owner and c.kind == "high"
+                )
+                terms = (self._known.get(Quantity(c.term or 0, "value"), (0, 0))[1] for c in bounds)
+                high = max(high, *terms, 0)
             if high > guessed[quantity][1]:
                 model.highs[quantity] = high
         return model
@@ -192,13 +203,26 @@ class _Prober:
             shares = []
             for model in self._models:
                 self._use(model)
-                self.model.pinned = set()
-                shares.append(self._share_accepted(self.model.hypothesis(STEPS[2])))
+                shares.append(self._share_accepted(self._with_other_sizes()))
                 if shares[-1] == 1:
                     break
             best = max(shares)
             self._use(self._models[shares.index(best) if best > shares[0] + 0.3 else 0])
+            if best > 0.8:
+                self.model.pinned = set()
         self._acceptance = self._share_accepted(self._safest())
+
+    def _with_other_sizes(self) -> Hypothesis:
+        """The numbers that may be sizes vary a little and apart from each other; no others do."""
+        safest = self._safest()
+        loose = {q for q, e in self.model.extents.items() if e.is_size} | self.model.pinned
+        ranges = {
+            q: (min(low, max(low - 2, 1)) if q in loose else low, high)
+            for q, (low, high) in safest.ranges.items()
+        }
+        owners = {quantity.owner for quantity in loose}
+        kept = tuple(c for c in safest.constraints if not (c.owner in owners and c.term in owners))
+        return safest._replace(ranges=ranges, constraints=kept)
 
     def relax_at_random(self) -> None:
         """Drop many constraints at once. That is quick, and refutes those that imply each other."""
@@ -217,8 +241,11 @@ class _Prober:
                 continue
             if constraint.weight >= BELIEVED and not self._proves_validity:
                 continue
-            others = (c for c in self._standing() if not _is_akin(c, constraint, model))
-            inputs = self._inputs(self._safest()._replace(constraints=tuple(others)), 12)
+            others = tuple(c for c in self._standing() if not _is_akin(c, constraint, model))
+            without = self._safest()._replace(constraints=others)
+            inputs = self._inputs(without, 10)
+            if opposite := _opposite(without, constraint):
+                inputs = chain(self._inputs(opposite, 4), inputs)
             breaking = (data for data in inputs if model.breaks(data, constraint))
             answers = []
             for data in islice(breaking, self._tries + 1):
@@ -234,6 +261,10 @@ class _Prober:
         """None if no input with this value could be made."""
         low, high = self._known[quantity]
         hypothesis = self._safest()
+        if not self._proves_validity:  # nothing gets refuted, so leave out what is weak
+            hypothesis = hypothesis._replace(
+                constraints=self.model.hypothesis(STEPS[2]).constraints
+            )
         ranges = {**hypothesis.ranges, quantity: (min(low, value), max(high, value))}
         # A value may need others to move with it: more edges for more vertices, say.
         guessed = self.model.hypothesis(STEPS[2]).ranges
@@ -266,6 +297,8 @@ class _Prober:
     def find_high(self, quantity: Quantity) -> None:
         extent = self.model.extents[quantity]
         high = self._known[quantity][1]
+        if (quantity, "max") in self.model.confirmed:
+            return
         highest = self._budget.largest_size if extent.is_size else _LARGEST_VALUE
         rungs = {high + 1, *round_numbers(highest)}
         self._climb(quantity, sorted(n for n in rungs if high < n <= highest), 1)
@@ -280,6 +313,10 @@ class _Prober:
                 good, stride = at, stride * 3
             else:
                 bad, refused = at, rungs[at] if answer is False else None
+        if sign > 0:
+            self._follow_their_bound.discard(quantity)
+            if refused is None and bad < len(rungs):
+                self._follow_their_bound.add(quantity)
         if refused is None or not self.trusts_refusals:
             return
         allowed = self._known[quantity][sign > 0]
@@ -290,9 +327,9 @@ class _Prober:
                     (middle, refused) if self._allows(quantity, middle) else (allowed, middle)
                 )
                 middle = (allowed + refused) // 2
-        (self.model.highs if sign > 0 else self.model.lows)[quantity] = self._known[quantity][
-            sign > 0
-        ]
+        bound = self._known[quantity][sign > 0]
+        (self.model.highs if sign > 0 else self.model.lows)[quantity] = bound
+        self.model.confirmed.add((quantity, "max" if sign > 0 else "min"))
 
     def test_guessed_range(self, quantity: Quantity) -> None:
         """Take back the part of a guessed range that the solution crashes on."""
@@ -322,6 +359,24 @@ class _Prober:
                 model.open_alphabets[field] = sum(answers) >= len(answers) * self._acceptance * 0.9
 
 
+def _opposite(hypothesis: Hypothesis, constraint: Constraint) -> Hypothesis | None:
+    """One whose inputs just break the constraint, where chance would seldom do that."""
+    if constraint.kind == "line" and constraint.text.count("!=") == 1:
+        negation = constraint._replace(text=constraint.text.replace("!=", "=="))
+        return hypothesis._replace(constraints=(*hypothesis.constraints, negation))
+    term = hypothesis.ranges.get(Quantity(constraint.term or 0, "value"))
+    if constraint.kind not in ("low", "high") or term is None:
+        return None
+    sign = 1 if constraint.kind == "high" else -1
+    negation = constraint._replace(
+        kind="low" if sign > 0 else "high", offset=constraint.offset + sign, evidence=inf
+    )
+    own = Quantity(constraint.owner, "value")
+    low, high = hypothesis.ranges[own]
+    ranges = {**hypothesis.ranges, own: (low, max(high, term[0] + negation.offset))}
+    return hypothesis._replace(ranges=ranges, constraints=(*hypothesis.constraints, negation))
+
+
 def _is_akin(one: Constraint, other: Constraint, model: Model) -> bool:
     """Whether `one` must go for `other` to be broken, as a graph's `simple` must for a loop."""
     if one == other:
@@ -329,7 +384,12 @@ def _is_akin(one: Constraint, other: Constraint, model: Model) -> bool:
     if model.settled.get(one):
         return False
     if one.kind == other.kind == "graph" or "graph" not in (one.kind, other.kind):
-        return one.owner == other.owner and one.kind == other.kind and one.text in other.text
+        return (
+            one.owner == other.owner
+            and one.kind == other.kind
+            and one.text == other.text
+            and abs(one.offset) >= abs(other.offset)
+        )
     graph, inner = (one, other) if one.kind == "graph" else (other, one)
     is_inside = inner.owner in (graph.owner + 1, graph.owner + 2)
     return is_inside and (one is graph or inner.term is None or inner.term > graph.owner)

@@ -8,11 +8,11 @@ from math import log2, tanh
 
 from hardcase._inputs.infer.columns import Column, Table
 from hardcase._inputs.infer.examples import Example
-from hardcase._inputs.infer.layout import ROOT, Choice, Layout, Loop, Row, counting_fields
+from hardcase._inputs.infer.layout import Choice, Layout, Loop, Row, counting_fields
 from hardcase._inputs.infer.match import matches_of
 
 _SMALL_SIZE_BONUS, _SIZE_BONUS, _LONE_SIZE_BONUS = 3.0, 4.5, 8.0
-_SPLIT_OFF = 10.0
+_TERMINATOR_BONUS, _SPLIT_OFF = 6.0, 10.0
 _MOST_GAIN, _MOST_GAIN_BY_KINDS = 5.0, 14.0  # from the values
 # Tests are not random, so many values are no more evidence than this many.
 _MOST_VALUES, _VALUE_WEIGHT = 60, 0.25
@@ -59,8 +59,14 @@ def _size_bonus(table: Table) -> float:
                 bonus += 2 if varies else -3
         elif row is table.layout[0] and len(row.fields) == 1:
             bonus += _LONE_SIZE_BONUS
-        elif varies or column.scope == ROOT:
+        elif varies or len(column.cells) <= table.examples:
             bonus += _SIZE_BONUS if varies or int(column.cells[0]) > 3 else _SMALL_SIZE_BONUS
+    for at, part in enumerate(table.layout):
+        if isinstance(part, Loop) and part.terminator and at == len(table.layout) - 1:
+            bonus += _TERMINATOR_BONUS
+        # A first line of `1` counts the cases, rather than the rows of something further on.
+        if isinstance(part, Loop) and at > 1 and part.times == ("{}", (1,)):
+            bonus -= _SIZE_BONUS * (table.columns[1].distinct == {"1"})
     return bonus
 
 
@@ -124,10 +130,13 @@ def _column_bits(table: Table, column: Column) -> float:
     return bits
 
 
-def is_vacuous(layout: Layout) -> bool:
+def is_vacuous(layout: Layout, examples: Sequence[Example]) -> bool:
     """Whether a layout says only that there are lines, as it would of any file."""
     *_, last = layout
     if isinstance(last, (Row, Choice)) or last.times or last.terminator:
         return False
-    row = last.body[0]
-    return isinstance(row, Row) and row.array is not None and row.length is None
+    if len(layout) == len(last.body) == 1 and getattr(last.body[0], "is_text", False):
+        # Lines of prose are a format; lines of numbers and words in no known order are not.
+        tokens = [token for example in examples for line in example.lines for token in line]
+        return 4 * sum(map(str.isdigit, tokens)) > len(tokens)
+    return all(isinstance(row, Row) and row.is_free for row in last.body)

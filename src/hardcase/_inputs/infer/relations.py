@@ -156,7 +156,7 @@ def _index_evidence(column: Column, term: Term, kind: str) -> float:
     """Against the chance that values with a range of their own would all keep to the term."""
     least, most = min(column.lows), max(column.highs)
     if least < -1 or column.kind == "real":
-        return _order_evidence(column.highs, term.values, kind) / 4
+        return 0.0 if term.is_size else _order_evidence(column.highs, term.values, kind) / 4
     bits, hits = 0.0, set()
     for cell, high, bound in zip(
         *map(sampled, (column.values, column.highs, term.values)), strict=True
@@ -195,6 +195,8 @@ def _as_index(table: Table, column: Column, term: Term) -> tuple[float, float]:
         if any(len(set(group)) < len(group) for group in groups):
             # A sample of n numbers is often made of numbers up to n, whatever is allowed.
             return min(evidence, 4.0), 0.0
+        if evidence > 1:  # a permutation
+            evidence += min(max(term.values) - 3, 10)
     return evidence, 3.5 if evidence >= 1 else 0.0
 
 

@@ -129,7 +129,7 @@ class _Renderer:
         if not column:
             return []
         field, name = column.id, self._names[column.id]
-        options = _compatible([constraint.text for constraint in self._of(field, "table")])
+        options = _compatible(list(dict.fromkeys(c.text for c in self._of(field, "table"))))
         lines = [constraint.text for constraint in self._of(field, "line")]
         counts = [line for line in lines if line.startswith("where count(")]
         by_position = any(c.text == "position" for c in self._of(field, "high"))
@@ -197,6 +197,8 @@ class _Renderer:
         """One end of a range. Bounds other than the most telling one become conditions."""
         is_high = kind == "high"
         number = self._ranges[Quantity(column.id, "value")][is_high]
+        if hidden and not is_high and any(c.offset for c in self._of(column.id, "table")):
+            number = max(number, 1)  # off the diagonal
         bounds: dict[str, Constraint] = {}
         for bound in sorted(self._of(column.id, kind), key=lambda c: abs(c.offset)):
             if not (hidden and (bound.term in hidden or bound.text == "position")):

@@ -43,8 +43,10 @@ def _guessed_ranges(model: Model, hypothesis: Hypothesis) -> Iterator[str]:
             continue
         low, high = hypothesis.ranges[quantity]
         ends = {c.kind for c in hypothesis.constraints if c.owner == quantity.owner}
-        low_is_known = quantity in model.lows or "low" in ends or low == extent.low <= 1
-        high_is_known = quantity in model.highs or "high" in ends
+        low_is_known = (
+            (quantity, "min") in model.confirmed or "low" in ends or low == extent.low <= 1
+        )
+        high_is_known = (quantity, "max") in model.confirmed or "high" in ends
         high_is_known |= model.thorough and high == extent.high
         if not (low_is_known and high_is_known) and not (
             model.thorough and model.is_fixed(quantity)

@@ -20,7 +20,7 @@ SeenLine = tuple[list[str], Bindings]
 
 _LINE, _SINGLE, _ARRAY, _TAIL = 2.0, 2.0, 2.5, 3.0
 _FIXED_LENGTH, _FREE_LENGTH, _TEXT = 10.0, 7.0, 7.0
-_EACH_FREE_LINE = 2.5  # what it takes to say how long one such line is
+EACH_FREE_LINE = 2.5  # what it takes to say how long one such line is
 _MOST_SINGLES, _MOST_HEAD, _MOST_TAIL, _MOST_KINDS = 12, 4, 2, 12
 _MOST_SHAPES, _SHORT = 3, 4
 
@@ -54,7 +54,7 @@ class RowShapes:
                 found.append((Row(_ids(first_id, width)), _LINE + _SINGLE * width))
         words = (not DECIMAL.fullmatch(token) for tokens, _ in lines for token in tokens)
         if max(widths) > 1 and any(words):
-            cost = _LINE + _TEXT + _EACH_FREE_LINE * len(lines)
+            cost = _LINE + _TEXT + EACH_FREE_LINE * len(lines)
             found.append((Row((first_id,), is_text=True), cost))
         return sorted(found, key=lambda pair: pair[1])[:_MOST_SHAPES]
 
@@ -92,7 +92,7 @@ class RowShapes:
                 cost = _FIXED_LENGTH if len(lines) < 3 else _FIXED_LENGTH - 3
                 yield Row(heads, array, Count(str(longest - head))), base + cost
             if longest - head > 1 and not is_short:
-                yield Row(heads, array), base + _FREE_LENGTH + _EACH_FREE_LINE * len(lines)
+                yield Row(heads, array), base + _FREE_LENGTH + EACH_FREE_LINE * len(lines)
 
     def choice(self, lines: Sequence[SeenLine], first_id: int) -> tuple[Choice, float] | None:
         """The lines as several kinds, if their first tokens could be the names of kinds."""

@@ -28,7 +28,7 @@ from hardcase._inputs.infer.layout import (
     counting_fields,
 )
 from hardcase._inputs.infer.match import Matches, MismatchError
-from hardcase._inputs.infer.rows import RowShapes, SeenLine
+from hardcase._inputs.infer.rows import EACH_FREE_LINE, RowShapes, SeenLine
 
 _LOOP, _BLOCK, _FIXED_TIMES, _TO_THE_END, _TERMINATED = 2.5, 2.0, 9.0, 9.0, 6.0
 _EACH_FREE_LOOP = 2.5
@@ -238,6 +238,10 @@ class _LayoutSearch:
         if all(new.at == old.at for new, old in zip(cursors, state.cursors, strict=True)):
             return
         cost += _mixed_types(part, matches)
+        if isinstance(part, Loop) and len(part.body) > 1:  # only its first rounds were paid for
+            free = (row for row in part.body if isinstance(row, Row) and row.is_free)
+            lines = sum(len(matches.cells[row.fields[0]]) - len(cursors) for row in free)
+            cost += EACH_FREE_LINE * max(lines, 0)
         known = _known_after(state.known, part, matches)
         yield _State(state.cost + cost, (*state.layout, part), tuple(cursors), known)
 

@@ -257,6 +257,14 @@ def _of_square(name: str, column: Column, tables: list[Sequence[Any]]) -> Iterat
             yield Constraint(
                 "table", column.id, text, f"{name} has {value} on its diagonal", evidence, 4
             )
+        if value == 0 and all(
+            row.count(0) == 1 and min(row) == 0 for rows in tables for row in rows
+        ):
+            others = sum(len(rows) ** 2 / (max(map(max, rows)) + 1) for rows in tables)
+            description = f"{name} has 0 only on its diagonal"
+            yield Constraint(
+                "table", column.id, text, description, min(evidence, others), 4, offset=1
+            )
     if all(list(map(tuple, rows)) == list(zip(*rows, strict=True)) for rows in tables):
         evidence = bits * sum(len(rows) * (len(rows) - 1) / 2 for rows in tables)
         yield Constraint("table", column.id, "symmetric", f"{name} is symmetric", evidence, 3)

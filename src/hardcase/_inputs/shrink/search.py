@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from hardcase._inputs.analysis.roles import roles_of
 from hardcase._inputs.draw.draw import draw
-from hardcase._inputs.draw.draw_field import DeadEndError
+from hardcase._inputs.draw.field import DeadEndError
 from hardcase._inputs.draw.mutate import mutated
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.resize import Dimension, is_square, without

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from hardcase._inputs.draw.distribution import Distribution
 from hardcase._inputs.draw.draw import draw
-from hardcase._inputs.draw.draw_field import DeadEndError
+from hardcase._inputs.draw.field import DeadEndError
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.resize import Dimension, dimensions
 from hardcase._inputs.records import Cells, cells_of

@@ -18,7 +18,7 @@ from hardcase._workflows.audit.results import Hole, UnreachedBound
 from hardcase._workflows.stress import FailureSearch
 
 if TYPE_CHECKING:
-    from hardcase._inputs.analysis.reach import Reach, Side
+    from hardcase._inputs.draw.reach import Reach, Side
     from hardcase._inputs.infer.ranges import Quantity
 
 _DRAWS_PER_BOUND = 5
@@ -97,6 +97,8 @@ def unreached_probed_bounds(
     )
     for side, bounds in sides:
         for quantity, bound in bounds.items():
+            if (quantity, side) not in model.confirmed:
+                continue
             witness, seen = model.witnesses.get((quantity, bound)), tested[quantity]
             nearest = seen.low if side == "min" else seen.high
             checked += 1

@@ -16,7 +16,7 @@ from hardcase._errors import ProblemError
 from hardcase._formats.native.plan_section import MAX_SEED, is_seeded
 from hardcase._inputs.draw.distribution import Distribution
 from hardcase._inputs.draw.draw import draw
-from hardcase._inputs.draw.draw_field import DeadEndError
+from hardcase._inputs.draw.field import DeadEndError
 from hardcase._inputs.draw.mutate import mutated
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.styles import random_style, scaled_down

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from hardcase._inputs.draw.draw import draw
-from hardcase._inputs.draw.draw_field import DeadEndError
+from hardcase._inputs.draw.field import DeadEndError
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.infer.model import LIKELIEST, STRICTEST, Model, Step
 from hardcase._inputs.shrink import OutOfTimeError, shrink

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from hardcase._inputs.draw.distribution import Distribution
 from hardcase._inputs.draw.draw import draw
-from hardcase._inputs.draw.draw_field import DeadEndError, TooLargeError
+from hardcase._inputs.draw.field import DeadEndError, TooLargeError
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.styles import random_style, restyled, scaled_down
 from hardcase._inputs.syntax.nodes import Spec
