@@ -33,6 +33,7 @@ class GradeOptions(Struct, frozen=True, kw_only=True):
 
 
 _DEFAULTS = GradeOptions()
+_LONGEST_START_UP_S = 0.5
 
 
 def grade(
@@ -44,6 +45,10 @@ def grade(
     known: Mapping[str, CaseResult] | None = None,
 ) -> Result:
     """`known` holds results, by test name, to use instead of running those tests again."""
+    if problem.answers_pending:
+        from hardcase._judging.answers import with_answers
+
+        problem = with_answers(engine, problem)
     cases, unanswered = _chosen_cases(problem, options)
     scoring = None if options.cases else problem.scoring
     scored = scoring is not None and scoring.gives_points
@@ -64,7 +69,10 @@ def grade(
         if scoring:
             result = _scored(engine, problem, result, submission, options.run_all)
         else:
-            result = _pass_or_fail(result, submission.results(cases), options.run_all)
+            running = submission.results(cases)
+            if problem.limits.total_time_s and options.time_limit_s is None:
+                running = _within_total(running, problem.limits.total_time_s)
+            result = _pass_or_fail(result, running, options.run_all)
         if unanswered:
             shown = _pass_or_fail(result, submission.results(unanswered, check=False), True)
             result = replace(result if cases else shown, cases=result.cases, unjudged=shown.cases)
@@ -201,6 +209,25 @@ def _chosen_cases(problem: Problem, options: GradeOptions) -> tuple[Sequence[Cas
         [case for case in problem.cases if case.name in names],
         unanswered or [case for case in problem.unanswered if case.name in names],
     )
+
+
+def _within_total(
+    running: Generator[CaseResult, None, None], limit_s: float
+) -> Generator[CaseResult, None, None]:
+    """End with TLE once the tests together have used the limit.
+
+    Such a limit is meant for one process that runs them all, so start-up is not counted.
+    """
+    used_s, start_up_s = 0.0, _LONGEST_START_UP_S
+    with closing(running):
+        for count, case in enumerate(running, 1):
+            used_s, start_up_s = used_s + case.cpu_s, min(start_up_s, case.cpu_s)
+            if used_s - count * start_up_s > limit_s:
+                message = f"the tests so far used more than {limit_s:g} s of CPU time together"
+                is_accepted = case.verdict is Verdict.AC
+                yield replace(case, verdict=Verdict.TLE, message=message) if is_accepted else case
+                return
+            yield case
 
 
 def _pass_or_fail(

@@ -280,6 +280,7 @@ class Reference(Struct, frozen=True, kw_only=True):
     constants: Mapping[str, str] = {}  # replace {{name}} in its files
     borrows_within: Path | None = None  # it may use headers and modules found in this folder
     links_within: Path | None = None  # if it is a folder, its links may lead anywhere in this one
+    source: Source | None = None  # if the problem holds it as text, and `path` is only its name
 
 
 class ValidatorTest(Struct, frozen=True):
@@ -342,8 +343,7 @@ class Problem(Struct, frozen=True, kw_only=True):
     margins: Margins = Margins()
     comparison: Comparison = Comparison()  # for new inputs; each case carries its own
     cases: tuple[Case, ...] = ()  # in the order of judging
-    answers_pending: bool = False  # `main_solution` has yet to answer the tests
-    main_solution: Source | None = None  # for a problem that holds it as text, and not as a file
+    answers_pending: bool = False  # `main_reference` has yet to answer the tests
     unanswered: tuple[Case, ...] = ()  # inputs with no answer, which can be run but not judged
     scoring: Group | None = None  # None: pass or fail
     checkers: tuple[Helper, ...] = ()  # all must accept; none means the built-in comparison

@@ -66,7 +66,7 @@ class RuleOverrides(Struct, frozen=True, kw_only=True):
                 )
                 problem = replace(problem, warnings=(*problem.warnings, warning))
             problem = replace(
-                _with_each_case(problem, self._judged_anew),
+                with_each_case(problem, self._judged_anew),
                 checkers=(self.checker,) if self.checker else (),
                 comparison=self._comparison(problem.comparison),
                 validator_tests=tuple(
@@ -86,7 +86,7 @@ class RuleOverrides(Struct, frozen=True, kw_only=True):
         return replace(rule, ignore_case=rule.ignore_case or self.ignore_case)
 
 
-def _with_each_case(problem: Problem, change: Callable[[Case], Case]) -> Problem:
+def with_each_case(problem: Problem, change: Callable[[Case], Case]) -> Problem:
     def changed(group: Group) -> Group:
         members = (changed(m) if isinstance(m, Group) else change(m) for m in group.members)
         return replace(group, members=tuple(members))

@@ -11,6 +11,8 @@ from hardcase._programs.imports import read_program
 
 
 def reference_source(reference: Reference) -> Source:
+    if reference.source:
+        return reference.source
     if reference.borrows_within:
         return read_program(
             reference.path, language=reference.language, within=reference.borrows_within

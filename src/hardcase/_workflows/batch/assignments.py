@@ -15,9 +15,10 @@ from hardcase._formats.load import load_problem, problem_ids, problems_under
 from hardcase._judging.grade import GradeOptions
 from hardcase._judging.limits import applied_limits
 from hardcase._problem.digest import Digester
-from hardcase._problem.model import Comparison, Margins, Problem, Source
+from hardcase._problem.model import Comparison, Margins, Problem, Reference, Source
 from hardcase._problem.rules import RuleOverrides
 from hardcase._programs.languages import language_of, languages
+from hardcase._programs.references import reference_source
 from hardcase._text import did_you_mean
 from hardcase._version import __version__
 from hardcase._workflows.batch.rows import BatchSubmission, storable
@@ -97,7 +98,7 @@ def judging_part(problem: Problem) -> Problem:
         validators=(),
         input_format=None,
         references=(),
-        main_reference=None,
+        main_reference=_answering_reference(problem),
         plan=None,
         location=None,
         tests_folder=None,
@@ -109,6 +110,14 @@ def judging_part(problem: Problem) -> Problem:
         lease=None,
         limits=replace(problem.limits, time_origin=""),
     )
+
+
+def _answering_reference(problem: Problem) -> Reference | None:
+    """The solution that is yet to answer the tests, as text: a worker has none of our files."""
+    if not (problem.answers_pending and problem.main_reference):
+        return None
+    source = reference_source(problem.main_reference)
+    return Reference(name="", path=Path(), claims=(), source=source)
 
 
 def _helper_languages(problem: Problem) -> set[str]:
