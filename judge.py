@@ -12,6 +12,8 @@ VENV = os.path.join(ROOT, ".venv")
 PYTHON = os.path.join(VENV, "bin", "python")
 STAMP = os.path.join(VENV, "hardcase.stamp")
 NATIVE = os.path.join(ROOT, "src", "hardcase", "_sandbox", "native")
+# The extra that a command needs, and a package that shows it to be installed.
+EXTRAS = {"serve": ("serve", "uvicorn"), "statement": ("pdf", "typst")}
 
 
 def wanted_stamp() -> str:
@@ -30,6 +32,17 @@ def is_ready() -> bool:
         return False
     with open(STAMP) as file:
         return file.read() == wanted_stamp()
+
+
+def missing_extra() -> str | None:
+    command = next((word for word in sys.argv[1:4] if word in EXTRAS), None)
+    if command is None or sys.argv[1] not in (command, "--root"):
+        return None
+    import glob
+
+    extra, package = EXTRAS[command]
+    found = glob.glob(os.path.join(glob.escape(VENV), "lib", "*", "site-packages", package))
+    return None if found else extra
 
 
 def install(extras: str = "") -> None:
@@ -76,7 +89,9 @@ def main() -> int:  # noqa: RET503 (exec does not return)
         if sys.argv[1:2] == ["--install-extras"]:  # for the Makefile
             install("[" + sys.argv[2] + "]")
             return 0
-        if not is_ready():
+        if extra := missing_extra():
+            install("[" + extra + "]")
+        elif not is_ready():
             install()
     except OSError as error:
         print("judge: cannot set up " + VENV + ": " + str(error), file=sys.stderr)

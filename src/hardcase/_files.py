@@ -1,9 +1,10 @@
-"""Writing a file so that a reader, or a crash, finds either all of it or none."""
+"""Writing a file or a folder so that a reader, or a crash, finds either all of it or none."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -18,3 +19,22 @@ def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def folder_replacing(path: Path) -> Iterator[Path]:
+    """Yield an empty folder, which takes the place of `path` if the block ends well."""
+    import tempfile
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".writing-", dir=path.parent) as scratch:
+        new, old = Path(scratch, "new"), Path(scratch, "old")
+        new.mkdir()
+        yield new
+        if path.is_dir():
+            path.rename(old)
+        try:
+            new.replace(path)
+        finally:
+            if old.exists() and not path.exists():
+                old.rename(path)

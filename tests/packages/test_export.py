@@ -165,7 +165,7 @@ def test_images_and_list_numbers_are_kept(tmp_path, engine):
     assert sorted(os.listdir(tmp_path / "out/statement")) == ["my_map.png", "problem.en.tex"]
     assert [warning.split()[3] for warning in warnings] == ["gone.png", "../x.png"]
     text = load_problem(tmp_path / "out").statement
-    assert "{my_map.png}" in text
+    assert "![](<my_map.png>)" in text
     assert re.findall(r"(?m)^\d\. \w", text) == ["3. c", "4. d", "1. a", "2. b"]
 
 

@@ -32,6 +32,7 @@ _COMMANDS = (
         "gen",
         "check",
         "audit",
+        "statement",
         "export",
     ),
     *("doctor", "completion"),

@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import click
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from hardcase._cli import options, output
+from hardcase._errors import ToolchainError
 from hardcase._formats.load import WRITERS
+from hardcase._problem.model import Contest, Problem, problem_letter
 from hardcase._text import counted, visible
-from hardcase._workflows.export import export
+from hardcase._workflows.export import export, export_contest
 
 
 @click.command("export")
-@options.problem_argument
+@options.problems_argument
 @click.option(
     "--out",
     required=True,
     type=click.Path(),
-    help="The package's folder, or a file that ends in .zip or .kpp.",
+    help="A folder; for one problem also a file that ends in .zip or .kpp.",
 )
 @click.option(
     "--format",
@@ -35,7 +38,7 @@ from hardcase._workflows.export import export
 @options.engine_options
 @options.json_option
 def command(
-    problem: str,
+    problems: tuple[str, ...],
     out: str,
     version: str,
     force: bool,
@@ -44,16 +47,49 @@ def command(
     sandbox: str,
     as_json: bool,
 ) -> None:
-    """Write a problem as an ICPC package."""
-    opened = options.open_problem(problem, root)
+    """Write a problem as an ICPC package.
+
+    With no PROBLEM, or several, write the whole contest as DOMjudge imports it.
+    """
+    contest, opened = options.open_contest(problems, root)
+    path = Path(os.path.abspath(out))
+    warnings: list[str] = []
     with options.open_engine(jobs, sandbox) as engine:
-        exported = export(engine, opened, Path(os.path.abspath(out)), version, overwrite=force)
-    for warning in exported.warnings:
+        if len(problems) == 1:
+            problem = replace(opened[0], credits=contest.credits)
+            exported = [export(engine, problem, path, version, overwrite=force)]
+        else:
+            pdf = _statement_maker(contest, opened)
+            exported, warnings = export_contest(
+                engine, contest, opened, path, version, pdf, overwrite=force
+            )
+    for each in exported:
+        for warning in each.warnings:
+            output.warn(warning if len(problems) == 1 else f"{each.problem}: {warning}")
+    for warning in warnings:
         output.warn(warning)
     if as_json:
-        output.emit_json(asdict(exported))
-    else:
-        contents = (
-            f"{counted(exported.tests, 'test')}, {counted(exported.submissions, 'submission')}"
-        )
-        output.emit(visible(f"Wrote {exported.problem} to {out} ({version}; {contents})."))
+        whole = {"path": str(path), "problems": exported, "warnings": warnings}
+        output.emit_json(asdict(exported[0]) if len(problems) == 1 else whole)
+        return
+    for each in exported:
+        contents = f"{counted(each.tests, 'test')}, {counted(each.submissions, 'submission')}"
+        place = out if len(problems) == 1 else os.path.join(out, os.path.basename(each.path))
+        output.emit(visible(f"Wrote {each.problem} to {place} ({version}; {contents})."))
+
+
+def _statement_maker(contest: Contest, problems: list[Problem]) -> Callable[[int], bytes | None]:
+    from hardcase._report.statement.content import statement_of
+    from hardcase._report.statement.pdf import statements_pdf
+
+    def pdf(index: int) -> bytes | None:
+        try:
+            return statements_pdf(
+                contest, [statement_of(problems[index], problem_letter(index), for_pdf=True)]
+            )
+        except ToolchainError as error:
+            if index == 0:
+                output.warn(f"DOMjudge will show no statements: {error}")
+            return None
+
+    return pdf

@@ -14,9 +14,7 @@ from hardcase._programs.languages import language_named
 from hardcase._report.generate_text import generated_text
 from hardcase._text import shown_path, visible
 from hardcase._workflows.generate import generate
-from hardcase._workflows.scaffold import SOLUTIONS, scaffold
-
-_ROLES = ("statement, input format and test plan", "the solution", "a generator")
+from hardcase._workflows.scaffold import KINDS, SOLUTIONS, scaffold
 
 
 def _language_id(_context: click.Context, _: click.Parameter, name: str) -> str:
@@ -37,6 +35,13 @@ def _language_id(_context: click.Context, _: click.Parameter, name: str) -> str:
     help="The language of the solution.",
 )
 @click.option(
+    "--kind",
+    type=click.Choice(KINDS),
+    default="plain",
+    show_default=True,
+    help="Start with a checker, an interactor, subtasks or a function.",
+)
+@click.option(
     "--root",
     type=click.Path(file_okay=False, path_type=Path),
     default=lambda: click.get_current_context().find_root().params.get("root"),
@@ -46,10 +51,17 @@ def _language_id(_context: click.Context, _: click.Parameter, name: str) -> str:
 @options.engine_options
 @options.json_option
 def command(
-    problem_id: str, language: str, root: Path | None, jobs: int | None, sandbox: str, as_json: bool
+    problem_id: str,
+    language: str,
+    kind: str,
+    root: Path | None,
+    jobs: int | None,
+    sandbox: str,
+    as_json: bool,
 ) -> None:
     """Start a problem: write a small working one to edit, and generate its tests."""
-    paths = scaffold(problem_id, root, language)
+    roles = scaffold(problem_id, root, language, kind)
+    paths = list(roles)
     files = [shown_path(path) for path in paths]
     gen = shlex.join(["judge", "gen", problem_id, *(["--root", str(root)] if root else [])])
     try:
@@ -63,7 +75,7 @@ def command(
         return
     style = output.style()
     width = max(map(len, files))
-    for file, role in zip(files, _ROLES, strict=True):
+    for file, role in zip(files, roles.values(), strict=True):
         output.emit(f"{visible(file):{width}}  {style.dim(role)}")
     output.emit(generated_text(result, style))
     output.emit(f"Edit these files, then run `{visible(gen)}`.")

@@ -12,8 +12,8 @@ import click
 
 from hardcase._cli.output import tell, warn
 from hardcase._errors import HardcaseError, UsageError
-from hardcase._formats.load import load_problem, problem_ids
-from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Problem
+from hardcase._formats.load import load_problem, problem_ids, problem_set
+from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Contest, Problem
 from hardcase._text import counted, shown_path
 
 if TYPE_CHECKING:
@@ -138,6 +138,25 @@ def open_problem(
     spec: str, root: Path | None, with_data: bool = True, rules: RuleOverrides | None = None
 ) -> Problem:
     return _announced(load_problem(spec, root=root, with_data=with_data), rules)
+
+
+def open_contest(
+    specs: tuple[str, ...], root: Path | None, with_data: bool = True
+) -> tuple[Contest, list[Problem]]:
+    """The problems that are named, or else the set's in its own order, and what the set says."""
+    from hardcase._formats.native.contest_file import read_contest
+
+    folder, files = problem_set(root)
+    contest = read_contest(folder)
+    for warning in () if specs else contest.warnings:
+        warn(warning)
+    opened = [
+        open_problem(spec, root, with_data)
+        for spec in named_or_all(specs or contest.problems, root)
+    ]
+    if not all(each.location in files.values() for each in opened):  # they are not this set's
+        contest = Contest(id="contest")
+    return contest, opened
 
 
 def problem_and_file(problem: str, file: str | None) -> tuple[str | None, str]:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import itertools
 import re
-import shutil
-import tempfile
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -14,6 +12,7 @@ import yaml
 from msgspec import Meta, Struct
 
 from hardcase._errors import ProblemError
+from hardcase._files import folder_replacing
 from hardcase._problem.in_memory import clean_bytes
 from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, NamedFiles
 
@@ -77,15 +76,10 @@ def save_problem(sent: SentProblem, parent: Path) -> Received:
         path for path in (parent / name for name in names) if _is_free(path) or _holds(path, files)
     )
     if new := _is_free(folder):
-        parent.mkdir(parents=True, exist_ok=True)
-        temporary = Path(tempfile.mkdtemp(dir=parent, prefix=".receiving-"))
-        try:
-            (temporary / "problem/tests").mkdir(parents=True)
+        with folder_replacing(folder) as written:
+            (written / "tests").mkdir()
             for name, content in files.items():
-                (temporary / "problem" / name).write_bytes(content)
-            (temporary / "problem").rename(folder)
-        finally:
-            shutil.rmtree(temporary, ignore_errors=True)
+                (written / name).write_bytes(content)
     return Received(
         title=sent.name, folder=str(folder), tests=len(sent.tests), new=new, warnings=warnings
     )

@@ -212,6 +212,7 @@ class Group(Struct, frozen=True, kw_only=True):
 
     name: str
     members: tuple[Case | Group, ...]
+    description: str = ""  # for the statement
     max_score: float | None = None  # None: unbounded; 0: judged, but worth nothing
     aggregation: Literal["pass-fail", "sum", "min"] = "pass-fail"
     requires: tuple[str, ...] = ()  # earlier groups whose tests must all be accepted
@@ -332,12 +333,45 @@ class Plan(Struct, frozen=True, kw_only=True):
     read_only: bool = False  # bundled with an installed copy
 
 
+class Credits(Struct, frozen=True, kw_only=True):
+    source: str = ""  # such as a contest's title
+    authors: tuple[str, ...] = ()
+    license: str = ""
+
+    @property
+    def line(self) -> str:
+        terms = self.license.upper() if self.license.startswith("cc") else self.license
+        parts = (
+            f"By {', '.join(self.authors)}" * bool(self.authors),
+            f"Licence: {terms}" * bool(terms),
+        )
+        return " · ".join(filter(None, parts))
+
+
+class Contest(Struct, frozen=True, kw_only=True):
+    """What a problem set says of itself."""
+
+    id: str
+    credits: Credits = Credits()  # its `source` is the title
+    problems: tuple[str, ...] = ()  # ids, in the order of their letters
+    start: str = ""  # ISO 8601, with an offset from UTC
+    duration_minutes: int | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def problem_letter(index: int) -> str:
+    """A to Z, then AA."""
+    return (problem_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
 class Problem(Struct, frozen=True, kw_only=True):
     """A problem, ready to grade against."""
 
     id: str
     title: str = ""
-    statement: str = ""
+    statement: str = ""  # Markdown
+    image_folders: tuple[Path, ...] = ()  # to find its images in; each lies within the last
+    credits: Credits = Credits()
     samples: tuple[Sample, ...] = ()
     limits: Limits = Limits()
     margins: Margins = Margins()

@@ -25,13 +25,22 @@ from hardcase._problem.model import (
 
 def helper_of(source: Source, protocol: Literal["icpc", "testlib"] | None = None) -> Helper:
     """Unless told, a program follows testlib's convention if it includes testlib.h, else ICPC's."""
-    pattern = rb'(?m)^[ \t]*#[ \t]*include[ \t]*["<](?:\S*/)?testlib\.h'
-    uses_testlib = any(re.search(pattern, content) for content in source.files.values())
-    if uses_testlib and not any(os.path.basename(name) == "testlib.h" for name in source.files):
+    if lacks_testlib(source):
         raise ProblemError(
-            f"{source.name} includes testlib.h; put your copy of it beside that file"
+            f"{source.name} includes testlib.h; put your copy of it beside that file, or at the top"
+            " of the problem set"
         )
-    return Helper(source, protocol or ("testlib" if uses_testlib else "icpc"))
+    return Helper(source, protocol or ("testlib" if _includes_testlib(source) else "icpc"))
+
+
+def lacks_testlib(source: Source) -> bool:
+    names = map(os.path.basename, source.files)
+    return "testlib.h" not in names and _includes_testlib(source)
+
+
+def _includes_testlib(source: Source) -> bool:
+    pattern = rb'(?m)^[ \t]*#[ \t]*include[ \t]*["<](?:\S*/)?testlib\.h'
+    return any(re.search(pattern, content) for content in source.files.values())
 
 
 class RuleOverrides(Struct, frozen=True, kw_only=True):

@@ -12,6 +12,7 @@ from msgspec import Struct, structs
 from hardcase._blob import FileBlob
 from hardcase._errors import ProblemError, UsageError
 from hardcase._problem.model import Problem, Source
+from hardcase._problem.rules import lacks_testlib
 from hardcase._problem.source import MAX_FILES, read_source
 from hardcase._programs.import_rules import imported_paths
 from hardcase._programs.language import ImportRule, Language
@@ -85,14 +86,24 @@ def read_program(path: Path, *, language: str | None = None, within: Path | None
     try:
         source = read_source(shown_path(path), language=language, limit_kib=_LIMIT_KIB)
         own = language_for_file(path.name) or language_named(language or "")
-        if path.is_dir() or own is None:
-            return source
-        home = Path(os.path.abspath(path)).parent
-        return _with_imports(
-            source, own, home, (), lambda file, _: file.resolve().is_relative_to(inside)
-        )
+        if own and not path.is_dir():
+            home = Path(os.path.abspath(path)).parent
+            source = _with_imports(
+                source, own, home, (), lambda file, _: file.resolve().is_relative_to(inside)
+            )
+        return _with_shared_testlib(source, inside, None if path.is_dir() else path.name)
     except UsageError as cause:
         raise ProblemError(str(cause)) from cause
+
+
+def _with_shared_testlib(source: Source, root: Path, name: str | None) -> Source:
+    """One testlib.h at the top of a problem set serves every program that has none of its own."""
+    if not (lacks_testlib(source) and (root / "testlib.h").is_file()):
+        return source
+    entry = source.entry or name
+    place = os.path.join(os.path.dirname(entry or ""), "testlib.h")
+    files = {**source.files, place: _read(root / "testlib.h", source.name, len(source.files))}
+    return structs.replace(source, files=files, entry=entry)
 
 
 def _also_built(language: Language, name: str) -> bool:

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from hardcase._errors import ToolchainError
-from hardcase._formats.interface import Exported, ReferenceResult
+from msgspec.structs import replace
+
+from hardcase._errors import ToolchainError, UsageError
+from hardcase._files import folder_replacing
+from hardcase._formats.icpc.export.contest import contest_files, short_names
+from hardcase._formats.interface import ZIP_ENDINGS, Exported, ReferenceResult
 from hardcase._formats.load import write_problem
 from hardcase._judging.engine import Engine
 from hardcase._judging.grade import GradeOptions, grade
-from hardcase._problem.model import Problem, Reference
+from hardcase._problem.model import Contest, Problem, Reference
 from hardcase._programs.references import reference_source
 
 
@@ -35,3 +40,37 @@ def export(
         )
 
     return write_problem(problem, out, version, grade_reference, overwrite=overwrite)
+
+
+def export_contest(
+    engine: Engine,
+    contest: Contest,
+    problems: Sequence[Problem],
+    out: Path,
+    version: str,
+    statement_pdf: Callable[[int], bytes | None],
+    *,
+    overwrite: bool = False,
+) -> tuple[list[Exported], list[str]]:
+    """Write a package for each problem and the contest's own files, all at once or not at all."""
+    if out.suffix.lower() in ZIP_ENDINGS:
+        raise UsageError("DOMjudge imports a contest from a folder; give --out a folder's name")
+    if out.exists() and not (out.is_dir() and not any(out.iterdir())):
+        holds_source = any(
+            p.location and p.location.resolve().is_relative_to(out.resolve()) for p in problems
+        )
+        if holds_source or not (out / "problems.yaml").is_file():
+            raise UsageError(f"{out} exists and is not an exported contest; choose another --out")
+        if not overwrite:
+            raise UsageError(f"{out} exists; --force replaces it")
+    files, warnings = contest_files(contest, problems)
+    exported = []
+    with folder_replacing(out) as new:
+        for index, (name, problem) in enumerate(zip(short_names(problems), problems, strict=True)):
+            done = export(engine, replace(problem, credits=contest.credits), new / name, version)
+            exported.append(replace(done, path=str(out / name)))
+            if pdf := statement_pdf(index):  # where DOMjudge looks for the statement
+                files[f"{name}/problem.pdf"] = pdf
+        for name, content in files.items():
+            (new / name).write_bytes(content)
+    return exported, warnings

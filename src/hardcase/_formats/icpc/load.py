@@ -42,6 +42,9 @@ def load_package(folder: Path, shown: str | None = None) -> Problem:
         id=folder.name,
         title=title,
         statement=statement,
+        image_folders=tuple(
+            Path(tree.root.target, name) for name in ("statement", "problem_statement", "")
+        ),
         samples=tuple(read_samples(tree, metadata, data)),
         limits=metadata.limits,
         margins=metadata.margins,

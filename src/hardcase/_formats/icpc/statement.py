@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections.abc import Iterator, Mapping
 
@@ -12,29 +11,10 @@ from hardcase._formats.icpc.metadata import Metadata
 from hardcase._formats.icpc.settings import substitute
 from hardcase._formats.icpc.tree import Item, Tree
 from hardcase._problem.model import Sample
+from hardcase._problem.statement_text import ARGUMENT, markdown_of_latex
 from hardcase._text import decode
 
 _SAMPLE_BYTES = 1 << 16
-_ARGUMENT = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
-# Enough of LaTeX to read a statement in a terminal; mathematics stays as it is. Every grade
-# of a package runs this, and pylatexenc would add 50 ms.
-_TEX_TO_MARKDOWN = (
-    (r"(?m)^[ \t]*%.*\n|(?<!\\)%.*", ""),
-    (rf"\\problemname(?:{_ARGUMENT})?|\\(?:nextsample|remainingsamples|noindent)\b", ""),
-    (rf"\\(?:sub)*section\*?{_ARGUMENT}", r"\n## \1\n"),
-    (r"\\begin\{(Input|Output|Interaction)\}", r"\n## \1\n"),
-    (
-        r"\\end\{(?:Input|Output|Interaction)\}|\\(?:begin|end)\{(?:itemize|enumerate|description|center)\}",
-        "",
-    ),
-    (r"[ \t]*\\item\[([^]]*)\][ \t]*", r"\1 "),
-    (r"[ \t]*\\item\b[ \t]*", "- "),
-    (r"``|''", '"'),
-    (rf"\\textbf{_ARGUMENT}", r"**\1**"),
-    (rf"\\(?:emph|textit){_ARGUMENT}", r"*\1*"),
-    (rf"\\texttt{_ARGUMENT}", r"`\1`"),
-    (r"\n\s*\n\s*\n", "\n\n"),
-)
 
 
 def read_statement(tree: Tree, metadata: Metadata) -> tuple[str, str]:
@@ -60,7 +40,7 @@ def read_statement(tree: Tree, metadata: Metadata) -> tuple[str, str]:
 
 def _tex_title(text: str) -> str:
     found = re.search(r"%%\s*plainproblemname:(.*)", text) or re.search(
-        rf"\\problemname\s*{_ARGUMENT}", text
+        rf"\\problemname\s*{ARGUMENT}", text
     )
     return found[1].strip() if found else ""
 
@@ -68,19 +48,7 @@ def _tex_title(text: str) -> str:
 def _from_tex(text: str, constants: Mapping[str, str]) -> str:
     if constants:
         text = re.sub(r"\\constant\{([\w.]+)\}", lambda use: constants.get(use[1], use[0]), text)
-    text = re.sub(
-        r"(?s)\\begin\{enumerate\}(?:(?!\\begin\{(?:enumerate|itemize)).)*?\\end\{enumerate\}",
-        _numbered,
-        text,
-    )
-    for pattern, replacement in _TEX_TO_MARKDOWN:
-        text = re.sub(pattern, replacement, text)
-    return text.strip()
-
-
-def _numbered(items: re.Match[str]) -> str:
-    numbers = itertools.count(1)
-    return re.sub(r"\\item\b(?!\[)", lambda item: f"{item[0]}[{next(numbers)}.]", items[0])
+    return markdown_of_latex(text)
 
 
 def read_samples(tree: Tree, metadata: Metadata, data: Folder) -> Iterator[Sample]:

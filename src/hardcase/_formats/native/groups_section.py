@@ -16,7 +16,7 @@ from hardcase._text import did_you_mean
 
 _SAMPLES = "samples"
 _ROOT = "all tests"  # has a space, so it is no group's name
-_KEYS = ("name", "points", "tests", "scoring", "requires", "validator_args")
+_KEYS = ("name", "points", "tests", "scoring", "requires", "validator_args", "description")
 
 
 class GroupSpec(Struct, frozen=True):
@@ -79,6 +79,7 @@ def _read_group(item: Node, tests: Sequence[str], earlier: list[str]) -> GroupSp
     group = Group(
         name=name,
         members=(),
+        description=fields["description"].text().strip() if "description" in fields else "",
         max_score=item.required("points").number(0, 10**9),
         aggregation=scoring.choice("pass-fail", "sum", "min") if scoring else "pass-fail",
         requires=tuple(needed.text() for needed in requires),

@@ -103,6 +103,7 @@ def _read_rules(path: Path, fields: Mapping[str, Node]) -> Problem:
         id=problem_id,
         title=fields["title"].text().strip() if "title" in fields else problem_id,
         statement=fields["statement"].text() if "statement" in fields else "",
+        image_folders=(path.parent, root),
         limits=rules_section.read_limits(fields.get("limits"), fields.get("languages")),
         margins=rules_section.read_margins(fields.get("margins")),
         comparison=comparison,

@@ -92,6 +92,7 @@ def judging_part(problem: Problem) -> Problem:
         problem,
         title="",
         statement="",
+        image_folders=(),
         samples=(),
         margins=Margins(),
         comparison=Comparison(),

@@ -12,11 +12,14 @@ from hardcase._formats.native.problem_set import is_installed, nearest_root, pro
 from hardcase._text import shown_path
 
 SOLUTIONS = {"python": "solution.py", "cpp": "solution.cpp"}
+KINDS = ("plain", "checker", "interactor", "subtasks", "function")
 _TEMPLATES = Path(__file__).parent / "templates"
 
 
-def scaffold(problem_id: str, root: str | os.PathLike[str] | None, language: str) -> list[Path]:
-    """Write the problem file, a solution and a generator, and return them in that order.
+def scaffold(
+    problem_id: str, root: str | os.PathLike[str] | None, language: str, kind: str = "plain"
+) -> dict[Path, str]:
+    """Write the problem file, a solution and what else the kind needs; return what each is.
 
     They go into `root`, else the nearest problem set, else the current folder.
     """
@@ -35,8 +38,15 @@ def scaffold(problem_id: str, root: str | os.PathLike[str] | None, language: str
     files = {
         folder / "problems" / f"{problem_id}.yaml": "problem.yaml",
         folder / "reference" / problem_id / "accepted" / solution: solution,
-        folder / "generators" / generator: "generator.py",
     }
+    roles = ["statement, input format and test plan", "the solution"]
+    program = f"{problem_id}.{kind}.py"
+    if kind == "plain":
+        files[folder / "generators" / generator] = "generator.py"
+        roles.append("a generator")
+    elif (_TEMPLATES / kind / "program.py.txt").exists():
+        files[folder / "problems" / program] = "program.py"
+        roles.append(f"the {kind}")
     taken = [
         file for id_, file in problem_files(folder).items() if id_.lower() == problem_id.lower()
     ]
@@ -48,13 +58,15 @@ def scaffold(problem_id: str, root: str | os.PathLike[str] | None, language: str
         "TITLE": re.sub("[-_]+", " ", problem_id).title().strip(),
         "SOLUTION": solution,
         "GENERATOR": generator,
+        "PROGRAM": program,
     }
-    _write_all({path: _filled(template, values) for path, template in files.items()})
-    return list(files)
+    _write_all({path: _filled(kind, template, values) for path, template in files.items()})
+    return dict(zip(files, roles, strict=True))
 
 
-def _filled(template: str, values: dict[str, str]) -> str:
-    text = (_TEMPLATES / f"{template}.txt").read_text(encoding="utf-8")
+def _filled(kind: str, template: str, values: dict[str, str]) -> str:
+    places = (_TEMPLATES / folder / f"{template}.txt" for folder in (kind, "plain"))
+    text = next(filter(Path.exists, places)).read_text(encoding="utf-8")
     return re.sub("@([A-Z]+)@", lambda match: values[match[1]], text)
 
 

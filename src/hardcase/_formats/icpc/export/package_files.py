@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 import stat
 import tempfile
 import zipfile
@@ -15,6 +14,7 @@ import yaml
 
 from hardcase._blob import Blob, MemoryBlob
 from hardcase._errors import UsageError
+from hardcase._files import folder_replacing
 from hardcase._formats.interface import ZIP_ENDINGS
 
 _OTHER_ARCHIVES = (".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".rar")
@@ -53,20 +53,16 @@ class PackageFiles:
         if out.suffix.lower() in _OTHER_ARCHIVES:
             raise UsageError(f"{out}: a package is written as a folder, a .zip or a .kpp")
         try:
-            out.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(prefix=".export-", dir=out.parent) as scratch:
-                new, old = Path(scratch, "new"), Path(scratch, "old")
-                if out.suffix.lower() in ZIP_ENDINGS:
-                    self._write_zip(new, out.stem)
-                else:
+            if out.suffix.lower() in ZIP_ENDINGS:
+                out.parent.mkdir(parents=True, exist_ok=True)
+                with tempfile.TemporaryDirectory(prefix=".writing-", dir=out.parent) as scratch:
+                    self._write_zip(Path(scratch, "new"), out.stem)
+                    if out.is_dir():  # an empty one
+                        out.rmdir()
+                    Path(scratch, "new").replace(out)
+            else:
+                with folder_replacing(out) as new:
                     self._write_folder(new)
-                if out.is_dir():
-                    out.rename(old)
-                try:
-                    new.replace(out)
-                finally:
-                    if old.exists() and not out.exists():
-                        shutil.move(old, out)
         except OSError as error:
             raise UsageError(f"cannot write {out}: {error.strerror or error}") from error
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import uuid
 from pathlib import Path
@@ -21,8 +20,8 @@ from hardcase._formats.icpc.export.validators import (
 )
 from hardcase._formats.icpc.metadata import ALLOWANCES_FILE
 from hardcase._formats.interface import ZIP_ENDINGS, Exported, GradeReference
-from hardcase._formats.native.problem_set import root_of
 from hardcase._problem.model import Limits, Problem
+from hardcase._problem.statement_text import image_file
 
 _LEAST_PYPY_MIB = 128
 
@@ -72,7 +71,7 @@ def _add_statement(package: PackageFiles, problem: Problem) -> None:
     copies: dict[Path, str] = {}
 
     def add_image(address: str) -> str | None:
-        if not (file := _image_file(problem, address)):
+        if not (file := image_file(problem, address, (".png", ".jpg", ".jpeg", ".pdf"))):
             package.warnings.append(
                 f"the statement's image {address[:80]} is left out: a package takes only a PNG,"
                 " JPEG or PDF file that is in the problem's folder or set"
@@ -86,16 +85,6 @@ def _add_statement(package: PackageFiles, problem: Problem) -> None:
     if re.search(r"(?i)<img\b", text):
         package.warnings.append("the statement's <img> is exported as text; write it as ![](FILE)")
     package.add(f"{folder}/problem.en.tex", to_latex(_title(problem), text, add_image))
-
-
-def _image_file(problem: Problem, address: str) -> Path | None:
-    if problem.location is None or not address.lower().endswith((".png", ".jpg", ".jpeg", ".pdf")):
-        return None
-    root = root_of(problem.location).resolve()
-    places = (Path(os.path.realpath(base / address)) for base in (problem.location.parent, root))
-    return next(
-        (path for path in places if path.is_relative_to(root) and os.path.isfile(path)), None
-    )
 
 
 def _title(problem: Problem) -> str:
@@ -139,6 +128,14 @@ def _add_metadata(
         "uuid": str(uuid.uuid5(uuid.NAMESPACE_URL, f"hardcase:{problem.id}:{_title(problem)}")),
         "limits": limits,
     }
+    credits = problem.credits
+    authors = (
+        {"author": ", ".join(credits.authors)}
+        if package.legacy
+        else {"credits": {"authors": list(credits.authors)}}
+    )
+    values |= authors if credits.authors else {}
+    values |= {key: getattr(credits, key) for key in ("source", "license") if getattr(credits, key)}
     if package.legacy:
         limits |= {"time_multiplier": accepted, "time_safety_margin": too_slow}
         kinds += ["score"] * (problem.scoring is not None and gives_scores(problem))

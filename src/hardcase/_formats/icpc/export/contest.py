@@ -1,0 +1,67 @@
+"""The files by which DOMjudge's import-contest takes a whole contest."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+import yaml
+
+from hardcase._formats.icpc.export.package_files import plain_number
+from hardcase._problem.model import Contest, Problem, problem_letter
+
+_USUAL_MINUTES = 300
+_PLACEHOLDER_START = "2099-01-01T00:00:00+00:00"
+_BALLOONS = (
+    *("#e6194b", "#3cb44b", "#ffe119", "#4363d8", "#f58231", "#911eb4", "#46f0f0", "#f032e6"),
+    *("#bcf60c", "#fabebe", "#008080", "#9a6324", "#800000", "#000075", "#808080"),
+)
+
+
+def short_names(problems: Sequence[Problem]) -> list[str]:
+    """Package tools take only a-z and 0-9 in a name."""
+    names: list[str] = []
+    for index, problem in enumerate(problems):
+        name = re.sub("[^a-z0-9]", "", problem.id.lower()) or "problem"
+        while name in names:
+            name += problem_letter(index).lower()
+        names.append(name)
+    return names
+
+
+def contest_files(
+    contest: Contest, problems: Sequence[Problem]
+) -> tuple[dict[str, bytes], list[str]]:
+    """Return contest.yaml and problems.yaml, and warnings."""
+    minutes = contest.duration_minutes or _USUAL_MINUTES
+    scored = any(each.scoring and each.scoring.gives_points for each in problems)
+    about = {
+        "id": re.sub("[^a-zA-Z0-9_-]+", "-", contest.id).strip("-") or "contest",
+        "name": contest.credits.source or contest.id,
+        "start_time": contest.start or _PLACEHOLDER_START,
+        "duration": f"{minutes // 60}:{minutes % 60:02}:00",
+        **(
+            {"scoreboard_type": "score"}
+            if scored
+            else {"scoreboard_type": "pass-fail", "penalty_time": 20}
+        ),
+    }
+    entries = [
+        {
+            "id": name,
+            "label": problem_letter(index),
+            "name": problem.title or problem.id,
+            "time_limit": plain_number(problem.limits.time_s or 1.0),
+            "rgb": _BALLOONS[index % len(_BALLOONS)],
+        }
+        for index, (name, problem) in enumerate(zip(short_names(problems), problems, strict=True))
+    ]
+    missing = {
+        "DOMjudge needs a start, so it is in 2099; set `start`": not contest.start,
+        "DOMjudge needs a duration, so it is 5:00; set `duration`": not contest.duration_minutes,
+    }
+    files = {
+        name: yaml.safe_dump(content, sort_keys=False, allow_unicode=True).encode()
+        for name, content in (("contest.yaml", about), ("problems.yaml", entries))
+    }
+    return files, [f"{text} in contest.yaml" for text, applies in missing.items() if applies]
