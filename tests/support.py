@@ -15,6 +15,8 @@ from hardcase._programs import locate
 from hardcase._programs.languages import languages
 
 REPO = Path(__file__).resolve().parent.parent
+# Large to install, or slow to build with.
+HEAVY_LANGUAGES = ("kotlin", "csharp", "mono", "typescript", "haskell", "ocaml", "d")
 
 
 def write_tree(folder, files):
@@ -45,6 +47,9 @@ def _absence(language_id):
 
 def needs(language_id):
     """Call this at the start of a test."""
+    asked_for = os.environ.get("HARDCASE_TEST_LANGUAGES", "").split(",")
+    if language_id in HEAVY_LANGUAGES and not {language_id, "all"} & {*asked_for}:
+        pytest.skip(f"HARDCASE_TEST_LANGUAGES={language_id} (or all) tests this language")
     if reason := _absence(language_id):
         unavailable(reason)
 

@@ -210,7 +210,7 @@ def test_the_program_is_told_from_what_lies_beside_it(export, files, program):
     ("files", "reason"),
     [
         ({"ada/essay.docx": b"PK"}, "no source file among 1 file: essay.docx"),
-        ({"ada.rb": "puts 1"}, "ada.rb: not in a language"),
+        ({"ada.scala": "puts 1"}, "ada.scala: not in a language"),
         ({"ada.zip": b"PK\x03\x04 cut off"}, "ada.zip: the archive is damaged"),
         ({"ada.rar": b"Rar!"}, "only zip, tar and tar.gz"),
         ({"ada/one.py": RIGHT, "ada/two.py": WRONG}, "2 programs (one.py, two.py)"),
@@ -278,7 +278,7 @@ def test_under_auto_a_broken_answer_keeps_its_row_and_spoils_no_other(export):
             "ada/io.h": "",
             "ada/grand-line.c": "unfinished",
             "ada/book-delivery.py": "#" * (5 << 20),
-            "ada/sum-2.rb": "puts 1",
+            "ada/sum-2.scala": "puts 1",
             "bob/main.py": "import sum",
             "bob/sum.py": RIGHT,
             "bob/grand-line.py": "",
@@ -412,3 +412,23 @@ def test_a_damaged_export_is_refused(tmp_path):
     (tmp_path / "class.zip").write_bytes(zipped({"ada.py": RIGHT})[:-30])
     with pytest.raises(UsageError, match=r"class\.zip: the archive is damaged"):
         take_in(tmp_path / "class.zip")
+
+
+def test_files_in_secondary_languages_spoil_no_hand_in(export):
+    found, _ = export(
+        {
+            "ada/main.c": RIGHT_IN_C,
+            "ada/main.d": "main.o: main.c\n",
+            "ada/demo.ts": b"G\0\x11" * 700_000,
+            "bo/sum.py": RIGHT,
+            "bo/main.rb": "puts 4",
+            "cy/main.pl": "main :- write(3).\n",
+            "di/main.pl": "print 3;\n",
+        }
+    )
+    assert [(found[name].language, *found[name].files) for name in ("ada", "bo", "di")] == [
+        ("c", "main.c"),
+        ("python", "sum.py"),
+        ("perl", "main.pl"),
+    ]
+    assert "not in a language that this judge knows" in found["cy"].fault

@@ -157,3 +157,188 @@ javascript:
   TLE: "for (;;);"
   MLE: "const kept = []; for (let i = 0; i < 256; i++) kept.push(new Array(1 << 17).fill(0.5));"
   words: TypeError
+kotlin:
+  customs: |
+    import java.util.StringTokenizer
+    fun main() {
+        val words = StringTokenizer(System.`in`.bufferedReader().readLine())
+        kotlin.random.Random.nextInt() + System.nanoTime()
+        val add = { println(words.nextToken().toInt() + words.nextToken().toInt()) }
+        Thread(null, add, "", 1 shl 28).start()
+    }
+  deep: |
+    fun down(n: Int): Int = if (n == 0) 3 else down(n - 1) + n - n
+    fun main() = println(down(200000))
+  WA: fun main() = println(4)
+  CE: fun main() = undeclared()
+  RTE: fun main() { listOf(1, 2)[5] }
+  TLE: fun main() { while (true) {} }
+  MLE: fun main() = println(Array(256) { ByteArray(1 shl 20) }.size)
+  words: IndexOutOfBoundsException
+mono: &csharp
+  customs: |
+    using System; using System.Linq; using System.Numerics; using System.Threading;
+    class P { static void Main() {
+        var numbers = new System.IO.StreamReader(Console.OpenStandardInput()).ReadLine().Split().Select(BigInteger.Parse);
+        new Random().Next(); System.Diagnostics.Stopwatch.StartNew(); DateTime.Now.ToString();
+        new Thread(() => Console.WriteLine(numbers.Aggregate(BigInteger.Add)), 1 << 28).Start();
+    } }
+  deep: |
+    class P {
+        static int Down(int n) { return n == 0 ? 3 : System.Math.Max(Down(n - 1), -n); }
+        static void Main() { System.Console.WriteLine(Down(1000000)); }
+    }
+  WA: class P { static void Main() { System.Console.WriteLine(4); } }
+  CE: class P { static void Main() { undeclared(); } }
+  RTE: class P { static void Main(string[] a) { a[1].Trim(); } }
+  TLE: class P { static void Main() { for (;;); } }
+  MLE: |
+    class P { static void Main() {
+        var kept = new string[256];
+        for (int i = 0; i < 256; i++) kept[i] = new string('x', 1 << 19);
+    } }
+  words: IndexOutOfRangeException
+csharp:
+  <<: *csharp
+  WA: Console.WriteLine(new List<int> { 4 }.Sum());
+typescript:
+  customs: |
+    import * as fs from "fs";
+    import readline from "readline";
+    enum Part { First, Second }
+    const parts: number[] = fs.readFileSync("/dev/stdin", "utf8").split(" ").map(Number);
+    console.log(readline && parts[Part.First] + parts[Part.Second]);
+  deep: |
+    const down = (n: number): number => (n ? down(n - 1) + 0 : 3);
+    console.log(down(200000));
+  WA: console.log(4)
+  CE: "const undeclared: = 3"
+  RTE: "(null as any).field"
+  TLE: "for (;;);"
+  MLE: "const kept: number[][] = []; for (let i = 0; i < 256; i++) kept.push(new Array(1 << 17).fill(0.5));"
+  words: TypeError
+  compiler_words: "main.ts(1,"
+ruby:
+  customs: |
+    require "set"; require "prime"; require "securerandom"
+    rand + Time.now.to_f + SecureRandom.rand + Prime.first(3).size
+    Thread.new { puts Set.new(File.read("/dev/stdin").split.map(&:to_i)).sum }.join
+  deep: |
+    def down(n) = n == 0 ? 3 : down(n - 1) + 0
+    puts down(200_000)
+  WA: puts 4
+  CE: "puts(3"
+  RTE: 1 / 0
+  TLE: loop {}
+  MLE: kept = Array.new(256) { "x" * (1 << 20) }
+  out of memory: kept = "x" * (1 << 60)
+  words: ZeroDivisionError
+  compiler_words: syntax error
+haskell:
+  customs: |
+    import qualified Data.ByteString.Char8 as B
+    import qualified Data.Map as M
+    import Data.Array.ST ()
+    import System.CPUTime
+    main = getCPUTime >> B.getContents >>= \text ->
+      print (sum (M.fromList [(w, maybe 0 fst (B.readInt w)) | w <- B.words text]))
+  deep: |
+    down :: Integer -> Integer
+    down n = if n == 0 then 3 else max (down (n - 1)) (-n)
+    main = print (down 1000000)
+  WA: main = print 4
+  CE: main = undeclared
+  RTE: main = error "given up"
+  TLE: "main = print (length (filter (< 0) [1 :: Integer ..]))"
+  MLE: "main = let kept = [1 .. 30000000 :: Integer] in print (sum kept, length kept, last kept)"
+  words: given up
+ocaml:
+  customs: |
+    let () =
+      Random.self_init (); ignore (Unix.gettimeofday (), Sys.time ());
+      Str.split (Str.regexp " ") (input_line (open_in "/dev/stdin"))
+      |> List.map int_of_string |> List.fold_left (+) 0 |> print_int
+  deep: |
+    let rec down n = if n = 0 then 3 else max (down (n - 1)) (-n)
+    let () = print_int (down 1000000)
+  WA: let () = print_int 4
+  CE: let () = undeclared
+  RTE: let () = failwith "given up"
+  TLE: let () = while true do () done
+  MLE: let () = print_int (Array.length (Array.make (32 lsl 20) 1))
+  words: given up
+pascal:
+  customs: |
+    uses math, sysutils;
+    var a, b: integer;
+    begin randomize; a := random(5) + round(now); assign(input, ''); reset(input); readln(a, b); writeln(inttostr(max(a + b, 0))) end.
+  deep: |
+    function down(n: longint): longint;
+    begin if n = 0 then down := 3 else down := abs(down(n - 1)) end;
+    begin writeln(down(1000000)) end.
+  WA: begin writeln(4) end.
+  CE: begin undeclared end.
+  RTE: "var a, b: integer; begin read(a); b := a - 1; writeln(a div b) end."
+  TLE: begin while true do end.
+  MLE: "var a: array[1..268435456] of byte; begin fillchar(a, sizeof(a), 1) end."
+  words: Runtime error 200
+d:
+  customs: |
+    import std.algorithm, std.conv, std.datetime, std.random, std.stdio, std.string, core.thread;
+    void main() {
+        auto unused = uniform(0, 9) + MonoTime.currTime.ticks;
+        new Thread({ readln.split.map!(to!int).sum.writeln; }).start().join();
+    }
+  deep: |
+    import core.stdc.stdio;
+    __gshared int last;
+    int down(int n) { if (!n) return 3; int r = down(n - 1); last = n; return r; }
+    void main() { printf("%d", down(1000000)); }
+  WA: import core.stdc.stdio; void main() { puts("4"); }
+  CE: void main() { undeclared(); }
+  RTE: void main() { throw new Exception("given up"); }
+  TLE: void main() { for (;;) {} }
+  MLE: __gshared ubyte[] kept; void main() { kept = new ubyte[256 << 20]; kept[] = 1; }
+  words: given up
+php:
+  customs: |
+    <?php
+    random_int(1, 9) + microtime(true) + strlen(date("Y")) + ctype_digit("1") + $undefined;
+    echo array_sum(explode(" ", trim(file_get_contents("php://stdin"))));
+  deep: "<?php function down($n) { return $n ? down($n - 1) + 0 : 3; } echo down(200000);"
+  WA: <?php echo 4;
+  CE: <?php echo (3;
+  RTE: <?php intdiv(1, 0);
+  TLE: <?php for (;;);
+  MLE: <?php for ($i = 0; $i < 256; $i++) $kept[] = str_repeat("x", 1 << 20);
+  out of memory: <?php $kept = str_repeat("x", 1 << 60);
+  words: DivisionByZeroError
+  compiler_words: Parse error
+lua:
+  customs: |
+    math.randomseed(os.time()); os.clock()
+    local a, b = io.open("/dev/stdin"):read("n", "n")
+    coroutine.wrap(function() io.write(a + b, "\n") end)()
+  deep: |
+    local function down(n) if n == 0 then return 3 end return down(n - 1) + 0 end
+    print(down(190000))
+  WA: print(4)
+  CE: print(3
+  RTE: error("given up")
+  TLE: while true do end
+  MLE: local kept = {} for i = 1, 256 do kept[i] = string.rep("x", 1 << 20) end
+  words: given up
+  compiler_words: expected
+perl:
+  customs: |
+    use strict; use warnings; use List::Util "sum"; use POSIX; use Time::HiRes "time"; use Math::BigInt;
+    my $unused = rand() + time;
+    print Math::BigInt->new(sum split " ", <>), "\n";
+  deep: "sub down { $_[0] ? down($_[0] - 1) + 0 : 3 } print down(200000);"
+  WA: print 4;
+  CE: print(3
+  RTE: die "given up";
+  TLE: 1 while 1;
+  MLE: push @kept, "x" x (1 << 20) for 1 .. 256;
+  words: given up
+  compiler_words: syntax error

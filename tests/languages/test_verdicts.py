@@ -62,7 +62,8 @@ def test_verdict(engine, language, verdict):
     if verdict == "RTE":
         assert PROGRAMS[language]["words"] in result.cases[0].message
     if verdict == "CE":
-        assert "undeclared" in result.compiler_output or "SyntaxError" in result.compiler_output
+        words = [PROGRAMS[language].get("compiler_words", "undeclared"), "SyntaxError"]
+        assert any(each in result.compiler_output for each in words), result
 
 
 @pytest.mark.parametrize("language", having("out of memory"))

@@ -133,3 +133,10 @@ def test_a_problems_script_may_wait_for_many_children(any_engine):
     script = b"#!/bin/sh\nfor n in 1 2 3 4 5 6 7 8 9; do sh -c 'sleep 0.01 & wait $!'; done; echo 3"
     program = any_engine.build_helper(Source("script", {"run": script}))
     assert any_engine.run(program, EMPTY, RunLimits(1, 64, 100)).stdout.read() == b"3\n"
+
+
+def test_a_child_that_ends_does_not_interrupt_a_shells_next_fork(isolated_engine):
+    script = b"#!/bin/sh\nfor n in $(seq 150); do echo | : | : | :; done; echo 3"
+    program = isolated_engine.build_helper(Source("script", {"run": script}))
+    run = isolated_engine.run(program, EMPTY, RunLimits(10, 256, 100))
+    assert (run.stdout.read(), run.stderr) == (b"3\n", b"")

@@ -20,7 +20,7 @@ _SIGNALS = {
     "SIGXFSZ": "it made a file larger than its memory limit",
     "SIGKILL": "killed",
 }
-# Where each runtime says why it gave up, most specific first.
+# Where programs say why they gave up, most specific first. A language may add its own.
 _ERROR_LINES = (
     r"(?m)^(\S+:\d+:\d+: runtime error: .*)",
     r"(?m)^terminate called after throwing an instance of (.*(?:\n +what\(\):.*)?)",
@@ -33,7 +33,9 @@ _ERROR_LINES = (
 _MAX_ERROR_CHARS = 200
 
 
-def failure(run: Run, limits: RunLimits, out_of_memory: str = "") -> tuple[Verdict, str] | None:
+def failure(
+    run: Run, limits: RunLimits, language: Language | None = None
+) -> tuple[Verdict, str] | None:
     """None means that the run ended well, and its output decides."""
     if run.stopped is None and run.exit_code == 0:
         return None
@@ -55,9 +57,9 @@ def failure(run: Run, limits: RunLimits, out_of_memory: str = "") -> tuple[Verdi
             f" of CPU time before the wall clock stopped it at {run.wall_s:.1f} s"
         )
     stderr = decode(run.stderr)
-    if out_of_memory and re.search(out_of_memory, stderr):
+    if _ran_out_of_memory(stderr, language):
         return _out_of_memory(limits)
-    words = _error_line(stderr)
+    words = _error_line(stderr, language)
     return Verdict.RTE, f"{words} ({_ending(run, brief=True)})" if words else _ending(run)
 
 
@@ -69,9 +71,13 @@ def thread_failure(run: Run, limits: RunLimits, language: Language) -> tuple[Ver
     stderr = decode(run.stderr)
     if not (language.thread_crash and re.search(language.thread_crash, stderr)):
         return None
-    if language.out_of_memory and re.search(language.out_of_memory, stderr):
+    if _ran_out_of_memory(stderr, language):
         return _out_of_memory(limits)
-    return Verdict.RTE, f"{_error_line(stderr) or 'an uncaught error'} (in a thread)"
+    return Verdict.RTE, f"{_error_line(stderr, language) or 'an uncaught error'} (in a thread)"
+
+
+def _ran_out_of_memory(stderr: str, language: Language | None) -> bool:
+    return bool(language and language.out_of_memory and re.search(language.out_of_memory, stderr))
 
 
 def _out_of_memory(limits: RunLimits) -> tuple[Verdict, str]:
@@ -94,7 +100,7 @@ def _ending(run: Run, *, brief: bool = False) -> str:
     return name if brief else f"{_SIGNALS.get(name, 'ended by a signal')} ({name})"
 
 
-def _error_line(stderr: str) -> str:
+def _error_line(stderr: str, language: Language | None) -> str:
     finding = re.search(r"(?m)^SUMMARY: (\w+Sanitizer: \S{1,60})", stderr)
     if finding and not re.search("(?m)^.{0,600}(Assertion|terminate called)", stderr):
         # The summary often names a line of the C library. The first of the program's own helps.
@@ -102,7 +108,8 @@ def _error_line(stderr: str) -> str:
             r"(?m)^ +#\d+ .* (?:\S{0,300}/scratch/|\./)?([^/\s]+:\d+)(?::\d+)?$", stderr
         )
         return visible(finding[1] + "".join(f" at {frame[:100]}" for frame in frames[:1]))
-    for pattern in _ERROR_LINES:
+    own = [language.error_line] if language and language.error_line else []
+    for pattern in (*own, *_ERROR_LINES):
         if found := re.findall(pattern, stderr):
             words = " ".join(re.sub(r"\S*/(?:program|scratch)/(\./)?", "", found[-1][:600]).split())
             return visible(words[:_MAX_ERROR_CHARS])

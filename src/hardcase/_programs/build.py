@@ -25,7 +25,7 @@ from hardcase._programs.precompiled import (
 )
 from hardcase._programs.program import BuildError, Program
 from hardcase._programs.start import start_of
-from hardcase._programs.toolchain import Toolchain, Values
+from hardcase._programs.toolchain import Toolchain, Values, entry_values
 from hardcase._sandbox.facts import Bundle, Files, Link
 from hardcase._sandbox.folders import left_behind
 from hardcase._sandbox.sandbox import Sandbox
@@ -123,8 +123,7 @@ def _support_files(toolchain: Toolchain) -> dict[str, bytes]:
 def _values(source: Arranged) -> Values:
     return {
         "files": [f"./{name}" for name in source.units],  # so that no name is taken for an option
-        "entry": source.entry,
-        "entry_folder": f"./{os.path.dirname(source.entry)}",
+        **entry_values(source.entry),
     }
 
 

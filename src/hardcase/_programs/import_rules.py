@@ -26,7 +26,11 @@ def imported_paths(
             for extension in (language.extensions if "{extension}" in each else ("",))
         ]
         for imported, relative in dict.fromkeys(_names(rule, text)):
-            paths = [(base, path.replace("{name}", imported)) for base, _, path in files]
+            lowered = imported[:1].lower() + imported[1:]
+            paths = [
+                (base, path.replace("{name}", imported).replace("{lowered}", lowered))
+                for base, _, path in files
+            ]
             yield rule, [("{folder}" if relative else base, path) for base, path in paths]
 
 

@@ -164,6 +164,7 @@ class Language(Struct, frozen=True, kw_only=True):
     extra_memory: Mebibytes = 0
     runtime_memory: Mebibytes = 0
     out_of_memory: Pattern = ""
+    error_line: Pattern = ""
     thread_crash: Pattern = ""
     hints: tuple[Hint, ...] = ()
     driver: Driver | None = None

@@ -20,7 +20,18 @@ _REQUIRED = {"extensions", "tool", "run"}
 _COMMANDS = {"build", "build_steps", "debug_build", "check", "run"}
 _PLACEHOLDERS = (
     *("tool", "home", "program", "scratch", "entry", "entry_folder", "files", "header"),
-    *("dialect", "memory_mib", "heap_mib", "quarter_mib", "stack_kib", "runtime", "runtime_home"),
+    *(
+        "dialect",
+        "memory_mib",
+        "heap_mib",
+        "quarter_mib",
+        "stack_kib",
+        "runtime",
+        "tool_folder",
+        "entry_stem",
+        "heap_hex",
+        "runtime_home",
+    ),
 )
 _CATALOG_TYPES = get_type_hints(Catalog, include_extras=True)
 # `build` and `jvm` are short for other keys.

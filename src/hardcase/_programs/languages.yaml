@@ -7,8 +7,6 @@ other_languages: {
   dart: .dart, elixir: [.ex, .exs], erlang: .erl, fortran: [.f90, .f95], fsharp: .fs, julia: .jl,
   jupyter: .ipynb, lisp: .lisp, nim: .nim, prolog: [.pl, .plg], r: .r, racket: .rkt, scala: .scala,
   scheme: .scm, swift: .swift, visualbasic: .vb, zig: .zig,
-  csharp: .cs, d: .d, haskell: [.hs, .lhs], kotlin: .kt, lua: .lua, ocaml: .ml, pascal: [.pas, .pp],
-  php: .php, ruby: .rb, typescript: .ts, perl: .pm,
 }
 # Outside a problem package these extensions mostly mean something else, as in go.mod or run.sh.
 other_languages_in_packages: {
@@ -55,19 +53,23 @@ languages:
           -Wno-error=implicit-function-declaration -Wno-error=implicit-int
           -Wno-error=int-conversion -Wno-error=incompatible-pointer-types
         - ""
-      # The same goes for these, and a compiler that lacks one of them refuses its flag.
-      lenient_return: [-Wno-error=return-mismatch -Wno-error=declaration-missing-parameter-type, ""]
-      lenient_clang: [-Wno-error=return-type -Wno-error=incompatible-function-pointer-types, ""]
+      # So are these, under other names in clang and gcc. gcc refuses a name that it lacks.
+      old_style:
+        - >-
+          -Wno-unknown-warning-option -Wno-error=return-type -Wno-error=return-mismatch
+          -Wno-error=incompatible-function-pointer-types
+        - -Wno-error=return-mismatch -Wno-error=declaration-missing-parameter-type
+        - ""
     dialects: [-std=gnu17, "{newest}"]
     retries:
       # A static program cannot reach past a global array of 2 GiB.
       - &dynamic {when: relocation (overflow|truncated), with: {link: ""}}
     build: >-
-      {tool} {dialect} -O2 -pipe -pthread -DONLINE_JUDGE {lenient} {lenient_return} {lenient_clang}
+      {tool} {dialect} -O2 -pipe -pthread -DONLINE_JUDGE {lenient} {old_style}
       -I{entry_folder} {files} -o main {link} -lm
     debug_build: >-
       {tool} {dialect} -g -O1 -pthread -fsanitize=address,undefined -fno-sanitize-recover=all
-      -fno-omit-frame-pointer -DONLINE_JUDGE {lenient} {lenient_return} {lenient_clang}
+      -fno-omit-frame-pointer -DONLINE_JUDGE {lenient} {old_style}
       -I{entry_folder} {files} -o main -lm
     run: "{program}/main"
     # The leak checker needs ptrace, and a leak is no fault here.
@@ -325,8 +327,8 @@ languages:
     time_factor: 2
     extra_memory: 96
     runtime_memory: 56
-    out_of_memory: 'java\.lang\.OutOfMemoryError(?!: unable to create)'
-    thread_crash: 'Exception in thread "|thrown from the UncaughtExceptionHandler'
+    out_of_memory: &jvm_memory 'java\.lang\.OutOfMemoryError(?!: unable to create)'
+    thread_crash: &jvm_thread 'Exception in thread "|thrown from the UncaughtExceptionHandler'
     driver:
       types: {int: int, long: long, float: double, bool: boolean, str: String, list: "{}[]", optional: "{}"}
       declaration: "{returns} {name}({parameters})"
@@ -436,15 +438,15 @@ languages:
       --v8-pool-size=2 --require {program}/.support/blocking.cjs {program}/{entry}
     # Node queues what a pipe has no room for, and process.exit() would drop it.
     support:
-      blocking.cjs: if (process.stdout._handle) process.stdout._handle.setBlocking(true);
-    environment: {OPENSSL_CONF: /dev/null, UV_USE_IO_URING: "0"}
+      blocking.cjs: &blocking if (process.stdout._handle) process.stdout._handle.setBlocking(true);
+    environment: &node_environment {OPENSSL_CONF: /dev/null, UV_USE_IO_URING: "0"}
     # Programs start Node again to get a larger stack, and would wait for it for ever.
     child_signals: true
     paths: [/usr/share/nodejs]
     time_factor: 2
     extra_memory: 96
     runtime_memory: 56
-    out_of_memory: "JavaScript heap out of memory|Array buffer allocation failed|Fatal .* OOM"
+    out_of_memory: &node_memory "JavaScript heap out of memory|Array buffer allocation failed|Fatal .* OOM"
     driver:
       types:
         {int: number, long: number, bigint: number, float: number, bool: boolean, str: string,
@@ -455,3 +457,353 @@ languages:
     self_test: |
       const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
       console.log(a + b);
+
+  # The languages below are secondary: they give way to those above, and to the user's own.
+
+  kotlin:
+    name: Kotlin
+    secondary: true
+    aliases: kt
+    extensions: .kt
+    tool: [kotlinc, kotlinc-jvm]
+    runs_on: java
+    install: Kotlin (sdk install kotlin, brew install kotlin, or conda-forge's kotlin)
+    version: -version
+    locate:
+      ask: [-J-XshowSettings:properties, -J--dry-run]
+      find: 'class\.path = (.*)/lib/kotlin-preloader'
+      path: "{answer}/bin/kotlinc"
+    utf8: true
+    starts_from: class
+    mains: main.kt
+    main_function: *main
+    imports: []
+    build: >-
+      {tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m
+      -J-Xmx{heap_mib}m -J-Djava.io.tmpdir={scratch} -nowarn -d . {files}
+    products: "*.class"
+    run: >-
+      {runtime_home}/bin/java -XX:+UseSerialGC -XX:NewRatio=7 -Xms{quarter_mib}m -Xmx{heap_mib}m
+      -Xss{stack_kib}k -XX:-UsePerfData -XX:ActiveProcessorCount=2 -Xlog:disable
+      -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Djava.io.tmpdir={scratch}
+      -DONLINE_JUDGE=true -cp {program}:{home}/lib/kotlin-stdlib.jar {entry}
+    environment: {JAVA_HOME: "{runtime_home}"}
+    paths: ["{home}/build.txt", /usr/share/java/kotlin-*]
+    time_factor: 2
+    extra_memory: 96
+    runtime_memory: 56
+    out_of_memory: *jvm_memory
+    thread_crash: *jvm_thread
+    self_test: |
+      fun main() = println(readLine()!!.split(" ").map { it.toInt() }.sum())
+
+  csharp:
+    name: C#
+    secondary: true
+    aliases: [cs, dotnet]
+    extensions: .cs
+    tool: dotnet
+    install: the .NET SDK (conda-forge's dotnet-sdk, or brew install dotnet), or use --language mono
+    version: --list-sdks
+    utf8: true
+    main_function: &csharp_main '\bMain\s*\('
+    imports: []
+    define: -define:{name}
+    # The compiler alone takes a second, where `dotnet build` takes many and wants a network.
+    build: /bin/sh .support/build.sh {tool} {files}
+    products: [main.dll, main.runtimeconfig.json]
+    support:
+      build.sh: |
+        dotnet=$1; shift
+        root=$(dirname "$(readlink -f "$dotnet")")
+        newest() { printf '%s\n' "$@" | sort -V | tail -n 1; }
+        library=$(newest "$root"/packs/Microsoft.NETCore.App.Ref/*/ref/net*)
+        printf '/r:"%s"\n' "$library"/*.dll > .support/references
+        printf '{"runtimeOptions": {"rollForward": "Major", "framework":
+          {"name": "Microsoft.NETCore.App", "version": "%s.0"}}}' "${library##*/net}" > main.runtimeconfig.json
+        exec "$dotnet" "$(newest "$root"/sdk/*/Roslyn/bincore/csc.dll)" -nologo -optimize -unsafe \
+          -warn:0 -define:ONLINE_JUDGE -out:main.dll @.support/references .support/usings.cs "$@"
+      # What a project made by `dotnet new console` has.
+      usings.cs: |
+        global using System; global using System.Collections.Generic; global using System.IO;
+        global using System.Linq; global using System.Threading; global using System.Threading.Tasks;
+    run: "{tool} {program}/main.dll"
+    # The default collector crashes when it meets a small heap's limit, and so hides the cause.
+    choices: {collector: [libclrgc.so, libclrgc.dylib, ""]}
+    environment:
+      DOTNET_GCName: "{collector}"
+      DOTNET_EnableDiagnostics: "0"
+      DOTNET_EnableWriteXorExecute: "0" # it needs a memfd
+      DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1"
+      DOTNET_PROCESSOR_COUNT: "2"
+      DOTNET_gcConcurrent: "0"
+      DOTNET_GCgen0size: "400000" # in hexadecimal; else it follows the processor's cache size
+      DOTNET_GCHeapHardLimit: "{heap_hex}"
+    paths: ["{tool_folder}/host", "{tool_folder}/shared", "{tool_folder}/sdk", "{tool_folder}/packs"]
+    time_factor: 2
+    extra_memory: 64
+    runtime_memory: 32
+    out_of_memory: &csharp_memory 'OutOfMemoryException|(?m:^Out of memory\.)'
+    error_line: &csharp_error 'Unhandled [Ee]xception[.:]\s+(.*)'
+    self_test: &csharp_test |
+      class Program {
+          static void Main() {
+              string[] words = System.Console.ReadLine().Split();
+              System.Console.WriteLine(int.Parse(words[0]) + int.Parse(words[1]));
+          }
+      }
+
+  mono:
+    name: C# on Mono
+    secondary: true
+    extensions: .cs
+    tool: mono
+    install: Mono (apt install mono-mcs libmono-system-numerics4.0-cil, or brew install mono)
+    utf8: true
+    main_function: *csharp_main
+    imports: []
+    define: -define:{name}
+    build: >-
+      {tool} {home}/lib/mono/4.5/mcs.exe -optimize -unsafe -warn:0 -codepage:utf8
+      -define:ONLINE_JUDGE -r:System.Numerics -out:main.exe {files}
+    products: main.exe
+    run: "{tool} {program}/main.exe"
+    environment: {MONO_DISABLE_SHARED_AREA: "1", MONO_GC_PARAMS: "soft-heap-limit={heap_mib}m"}
+    paths: ["{home}/lib/mono", "{home}/lib/libmono*", "{home}/lib/libMono*", "{home}/etc/mono", /etc/mono]
+    time_factor: 2
+    extra_memory: 64
+    runtime_memory: 32
+    out_of_memory: *csharp_memory
+    error_line: *csharp_error
+    self_test: *csharp_test
+
+  typescript:
+    name: TypeScript
+    secondary: true
+    aliases: ts
+    extensions: .ts
+    lookalikes: {.ts: '\A\W*<(\?xml|!DOCTYPE|TS\b)'} # Qt's translations
+    tool: tsc
+    runs_on: javascript
+    install: TypeScript (npm install -g typescript, or apt install node-typescript)
+    utf8: true
+    mains: [main.ts, index.ts]
+    imports:
+      - find: *relative_path
+        files: ["{folder}/{name}", "{folder}/{name}.ts", "{folder}/{name}/index.ts"]
+    build: "{runtime} .support/build.cjs {tool} {files}"
+    products: "*.js"
+    run: >-
+      {runtime} --stack-size={stack_kib} --max-old-space-size={heap_mib} --max-semi-space-size=4
+      --v8-pool-size=2 --require {program}/.support/blocking.cjs {program}/{entry_stem}.js
+    support:
+      blocking.cjs: *blocking
+      # Types are not checked: without Node's own declarations, right programs would be refused.
+      build.cjs: |
+        const fs = require("fs"), path = require("path");
+        const [tsc, ...files] = process.argv.slice(2).map((name) => fs.realpathSync(name));
+        const ts = require(path.join(tsc, "../../lib", fs.existsSync(path.join(tsc, "../../lib/typescript.js")) ? "typescript.js" : "../package.json"));
+        if (!ts.transpileModule) { // from version 7 the compiler is no library
+          const flags = "--noCheck --noResolve --pretty false --target es2022 --module commonjs".split(" ");
+          process.argv = [process.argv[0], tsc, ...flags, ...files];
+          import(tsc);
+        } else for (const file of files.filter((name) => !name.endsWith(".d.ts"))) {
+          const compilerOptions = { target: "es2022", module: "commonjs", esModuleInterop: true, useDefineForClassFields: false };
+          const made = ts.transpileModule(fs.readFileSync(file, "utf8"), { compilerOptions, fileName: file, reportDiagnostics: true });
+          const host = { getCurrentDirectory: process.cwd, getCanonicalFileName: String, getNewLine: () => "\n" };
+          process.stderr.write(ts.formatDiagnostics(made.diagnostics, host));
+          if (made.diagnostics.length) process.exitCode = 1;
+          fs.writeFileSync(file.replace(/\.ts$/i, ".js"), made.outputText);
+        }
+    environment: *node_environment
+    child_signals: true
+    paths: ["{home}/package.json", "{home}/node_modules", "{home}/../@typescript"]
+    time_factor: 2
+    extra_memory: 96
+    runtime_memory: 56
+    out_of_memory: *node_memory
+    self_test: |
+      const [a, b]: number[] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
+      console.log(a + b);
+
+  ruby:
+    name: Ruby
+    secondary: true
+    aliases: rb
+    extensions: .rb
+    tool: ruby
+    install: Ruby (apt install ruby, or brew install ruby)
+    locate: {ask: [-e, print RbConfig.ruby]}
+    utf8: true
+    mains: main.rb
+    imports:
+      - find: '\brequire_relative[ (]*["'']([^"''\n]+)'
+        files: ["{folder}/{name}", "{folder}/{name}.rb"]
+    check: "{tool} -c ./{entry}"
+    run: "{tool} {program}/{entry}"
+    environment: {RUBY_THREAD_VM_STACK_SIZE: "{quarter_mib}000000"}
+    paths: ["{home}/lib/ruby", /usr/share/ruby, /usr/share/rubygems]
+    time_factor: 5
+    extra_memory: 32
+    out_of_memory: '\(NoMemoryError\)|failed to allocate memory'
+    error_line: '(?m)^\S+:\d+:in .*?: (.* \([\w:]+\))$'
+    thread_crash: '(?m)^#<Thread:.* terminated with exception'
+    self_test: puts gets.split.sum(&:to_i)
+
+  haskell:
+    name: Haskell
+    secondary: true
+    aliases: [hs, ghc]
+    extensions: [.hs, .lhs]
+    tool: ghc
+    install: GHC (apt install ghc, or ghcup)
+    utf8: true
+    mains: main.hs
+    main_function: '(?m)^(> *)?main\b'
+    imports:
+      - find: '(?m)^import\s+(?:qualified\s+)?([\w.]+)'
+        files: "{root}/{name}.hs"
+        dotted: true
+    define: -D{name}
+    build: "{tool} -O2 -v0 -DONLINE_JUDGE -i{entry_folder} ./{entry} -o main"
+    run: "{program}/main"
+    paths: /var/lib/ghc
+    time_factor: 2
+    out_of_memory: '(?m)^\S+: (out of memory|[Hh]eap (exhausted|overflow))'
+    error_line: '(?m)^main: (.*)'
+    self_test: |
+      main = getLine >>= print . sum . map read . words
+
+  ocaml:
+    name: OCaml
+    secondary: true
+    extensions: .ml
+    tool: [ocamlopt.opt, ocamlopt]
+    install: OCaml (apt install ocaml, or opam)
+    version: -version
+    imports:
+      - find: '\b(?:(?:open|include)\s+|(?=\w+\.))([A-Z]\w*)'
+        files: ["{folder}/{name}.ml", "{folder}/{lowered}.ml"]
+        defined: '\bmodule\s+(\w+)'
+        skip: [Array, Buffer, Bytes, Char, Float, Hashtbl, Int, List, Map, Queue, Random, Seq, Set, Stack, String]
+    build: "{tool} -O3 -w -a -I +str -I +unix -I {entry_folder} str.cmxa unix.cmxa {files} -o main"
+    run: "{program}/main"
+    environment: {OCAMLRUNPARAM: l=1G} # OCaml 5 limits its stack itself
+    out_of_memory: 'exception Out_of_memory|Fatal error: out of memory'
+    error_line: 'Fatal error: exception (.*)'
+    self_test: |
+      let () = Scanf.scanf " %d %d" (fun a b -> print_int (a + b))
+
+  pascal:
+    name: Pascal
+    secondary: true
+    aliases: [fpc, pas, free pascal]
+    extensions: [.pas, .pp]
+    lookalikes: {.pp: '(?is)\A(?!.*\bend\s*\.)'} # Puppet's manifests
+    tool: fpc
+    install: Free Pascal (apt install fp-compiler, or brew install fpc)
+    version: -iV
+    mains: main.pas
+    main_function: '(?ims)\A(?!.*^\s*unit\s+\w+\s*;)'
+    imports:
+      - find: '(?i)\buses\b(?P<names>[^;]{0,500})'
+        files: ["{root}/{name}{extension}", "{root}/{lowered}{extension}"]
+        unless: '(?ims)\A(?!.*^\s*unit\s+\w+\s*;)'
+    define: -d{name}
+    # The first two have a 32-bit `integer` and long strings. Older programs may need the third.
+    dialects: [-Mobjfpc -Sh, -Mdelphi, -Mfpc]
+    build: "{tool} {dialect} -O2 -Sgic -XS -Xs -l- -v0 -ve -dONLINE_JUDGE -FE. -omain ./{entry}"
+    run: "{program}/main"
+    paths: [/etc/fpc*, "{home}/etc/fpc.cfg"]
+    out_of_memory: 'Runtime error 203|EOutOfMemory'
+    error_line: '(?m)^(Runtime error \d+|E[A-Z]\w+: .*)'
+    self_test: |
+      var a, b: integer;
+      begin read(a, b); writeln(a + b) end.
+
+  d:
+    name: D
+    secondary: true
+    aliases: dlang
+    extensions: .d
+    lookalikes: {.d: '(?s)\A(?!.*[;{])'} # the dependencies that a compiler writes for make
+    tool: [ldmd2, dmd]
+    install: LDC (apt install ldc, or brew install ldc)
+    utf8: true
+    mains: [main.d, app.d]
+    main_function: *main
+    imports:
+      - {find: '\bimport\s(?P<names>[^;:]{0,500})', files: "{root}/{name}.d", dotted: true, skip: [std, core]}
+    define: -version={name}
+    build: "{tool} -O -inline -i -version=ONLINE_JUDGE -I{entry_folder} -ofmain ./{entry}"
+    run: "{program}/main"
+    paths: [/etc/ldc2.conf, /etc/dmd.conf, "{home}/etc/ldc2.conf", "{home}/import"]
+    out_of_memory: OutOfMemoryError
+    error_line: '(?m)^([\w.]+@\S+\(\d+\): .*)'
+    self_test: |
+      import core.stdc.stdio;
+      void main() { int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b); }
+
+  php:
+    name: PHP
+    secondary: true
+    extensions: .php
+    tool: php
+    install: PHP (apt install php-cli, or brew install php)
+    locate: {ask: [-r, echo PHP_BINARY;]}
+    mains: [main.php, index.php]
+    imports:
+      - find: '\b(?:require|include)(?:_once)?\b[^"''\n;]*["'']/?([^"''\n]+)'
+        files: "{folder}/{name}"
+    check: "{tool} -d display_errors=stderr -d log_errors=0 -l ./{entry}"
+    run: >-
+      {tool} -d memory_limit=-1 -d display_errors=stderr -d log_errors=0 -d short_open_tag=1
+      {program}/{entry}
+    paths: [/etc/php*, "{home}/lib/php", /usr/share/zoneinfo]
+    time_factor: 3
+    extra_memory: 32
+    out_of_memory: 'Fatal error: +(Out of memory|Allowed memory size)|(?m:^Out of memory$)'
+    error_line: 'Fatal error: +(.*)'
+    self_test: <?php fscanf(STDIN, "%d %d", $a, $b); echo $a + $b;
+
+  lua:
+    name: Lua
+    secondary: true
+    extensions: .lua
+    tool: [lua5.4, lua5.3, lua]
+    install: Lua (apt install lua5.4, or brew install lua)
+    version: -v
+    mains: main.lua
+    imports:
+      - {find: '\brequire[ (]*["'']([\w.]+)', files: "{root}/{name}.lua", dotted: true}
+    check: >-
+      {tool} -e "local _, fault = loadfile(arg[1] or arg[0]); io.stderr:write(fault or ''); os.exit(not fault)" ./{entry}
+    run: "{tool} {program}/{entry}"
+    environment: {LUA_PATH: "{program}/{entry_folder}/?.lua;{program}/{entry_folder}/?/init.lua"}
+    time_factor: 5
+    out_of_memory: '(?m): not enough memory$'
+    error_line: '(?m)^\S*lua[\d.]*: (.*)'
+    self_test: print(io.read("n") + io.read("n"))
+
+  perl:
+    name: Perl
+    secondary: true
+    extensions: [.pl, .pm]
+    lookalikes: {.pl: '(?ms)\A(?!#!.{0,40}perl)(?!.*\$[\w{])(?=.*(?::-|^[a-z]\w*\([^;\n]*\)\.\s*$))'} # Prolog
+    tool: perl
+    install: Perl (apt install perl)
+    locate: {ask: [-e, print $^X]}
+    version: [-e, print $^V]
+    mains: main.pl
+    imports:
+      - find: '\b(?:use|require)\s+(\w+)'
+        files: "{root}/{name}.pm"
+    check: "{tool} -I{entry_folder} -c ./{entry}"
+    run: "{tool} -I{program}/{entry_folder} {program}/{entry}"
+    environment: {PERL_HASH_SEED: "0"}
+    paths: [/usr/share/perl, "{home}/lib/perl5", /usr/share/perl5/core_perl]
+    time_factor: 5
+    extra_memory: 32
+    out_of_memory: '(?m)^Out of memory'
+    error_line: '(?m)^(.* at \S+ line \d+).*\n\Z'
+    self_test: my ($a, $b) = split ' ', <STDIN>; print $a + $b;

@@ -18,7 +18,7 @@ from hardcase._programs.compiler import compile_in_sandbox
 from hardcase._programs.language import LibraryCache, Precompile
 from hardcase._programs.preamble import Preamble, preamble_of
 from hardcase._programs.program import BuildError
-from hardcase._programs.toolchain import Toolchain, matches_any
+from hardcase._programs.toolchain import Toolchain, entry_values, matches_any
 from hardcase._sandbox.facts import Command, Files, Link
 from hardcase._sandbox.folders import left_behind
 from hardcase._sandbox.sandbox import Sandbox
@@ -140,7 +140,7 @@ def _lone_build(
     toolchain: Toolchain, text: str, header_flags: tuple[str, ...] = (), *shown: Path
 ) -> tuple[Command, Files]:
     name = f"main{toolchain.language.extensions[0]}"
-    values = {"files": [name], "entry": name, "entry_folder": ".", "header": header_flags}
+    values = {"files": [name], "header": header_flags, **entry_values(name)}
     view = toolchain.showing(*shown)
     command = toolchain.build_command(toolchain.language.build_steps[0], view, 4096, values)
     return command, {name: MemoryBlob(text.encode())}

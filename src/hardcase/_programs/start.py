@@ -26,7 +26,9 @@ class FromFile:
     @property
     def needs_main_file(self) -> bool:
         commands = (*self.language.build_steps, self.language.run)
-        return self.entry_is_a_file and any("{entry}" in word for each in commands for word in each)
+        return self.entry_is_a_file and any(
+            "{entry}" in word or "{entry_stem}" in word for each in commands for word in each
+        )
 
     def lone_name(self, name: str, content: bytes) -> str:
         """A fixed name, as `random.py` would import itself and Go would skip `sum_test.go`."""

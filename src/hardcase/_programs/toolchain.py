@@ -6,7 +6,7 @@ import glob
 import os
 import re
 import resource
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct, structs
 
@@ -98,18 +98,21 @@ class Toolchain(Struct, frozen=True, kw_only=True):
         values = {
             "tool": self.tool,
             "home": self.home,
+            "tool_folder": os.path.dirname(os.path.realpath(self.tool)),
             "runtime": self.runtime,
             "runtime_home": self.runtime and home_of(self.runtime),
             "memory_mib": str(memory_mib),
             "heap_mib": str(heap_mib),
+            "heap_hex": f"{heap_mib << 20:x}",
             "quarter_mib": str(max(heap_mib // 4, 2)),
             "stack_kib": str(min(memory_mib, stack_ceiling_mib()) * 1024),
             **dict.fromkeys(("dialect", *self.language.choices), ()),
             **self.chosen,
             **values,
         }
+        tools = filter(None, (self.tool, self.runtime))
         environment = {
-            "PATH": f"{os.path.dirname(self.tool)}:/usr/bin:/bin",
+            "PATH": ":".join([*map(os.path.dirname, tools), "/usr/bin", "/bin"]),
             "HOME": "{scratch}",
             "TMPDIR": "{scratch}",
             "LANG": "C.UTF-8",
@@ -121,6 +124,11 @@ class Toolchain(Struct, frozen=True, kw_only=True):
 
 def matches_any(pattern: str, sources: Collection[bytes]) -> bool:
     return bool(pattern) and any(re.search(pattern.encode(), source) for source in sources)
+
+
+def entry_values(entry: str) -> Values:
+    folder, stem = os.path.dirname(entry), os.path.splitext(entry)[0]
+    return {"entry": entry, "entry_folder": f"./{folder}", "entry_stem": stem}
 
 
 def stack_ceiling_mib() -> int:
@@ -139,7 +147,8 @@ def views(language: Language, tool: str, runs_on: Toolchain | None = None) -> tu
     """Return what a built program may see, and what its compiler may."""
     home = home_of(tool)
     wanted = [os.path.expanduser(path) for path in language.paths]
-    own = [*_matches(path.replace("{home}", glob.escape(home)) for path in wanted)]
+    places = {"home": home, "tool_folder": os.path.dirname(os.path.realpath(tool))}
+    own = [*_matches(_fill(wanted, {name: glob.escape(path) for name, path in places.items()}))]
     own_libraries = [] if home in ("/", "/usr") else [f"{home}/lib", f"{home}/lib64"]
     runtime = [*system_libraries(), *own_libraries, *(runs_on.run_view.shown if runs_on else ())]
     if not language.run[0].startswith("{program}"):
@@ -157,7 +166,7 @@ def views(language: Language, tool: str, runs_on: Toolchain | None = None) -> tu
     return run_view, View((*shown, tool, *own, *tools), hidden, building=True)
 
 
-def _matches(patterns: Iterator[str]) -> Iterator[str]:
+def _matches(patterns: Iterable[str]) -> Iterator[str]:
     for pattern in patterns:
         yield from sorted(glob.glob(pattern))
 

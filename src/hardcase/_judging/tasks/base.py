@@ -96,5 +96,5 @@ class TaskRunner(ABC):
 
 def failed_run(program: Program, run: Run, limits: RunLimits) -> Evaluation | None:
     """None if the run ended well, so that its output decides."""
-    found = failure(run, limits, program.language.out_of_memory)
+    found = failure(run, limits, program.language)
     return Evaluation(*found) if found else None

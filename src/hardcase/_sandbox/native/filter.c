@@ -168,7 +168,7 @@ static void process_rules(void) {
     emit(BPF_JMP | BPF_JEQ | BPF_K, SIGCHLD, 1, 0);
     answer(ALLOW);
     if_argument_is(1, 0, ALLOW);
-    otherwise(setup.child_signals ? ALLOW : ASK);
+    otherwise(ASK);
 
     when(SYS_prlimit64, 0);
     if_equal(0, ALLOW);

@@ -26,13 +26,26 @@ static int admit_signal(const struct counts *counts, pid_t target) {
     return own_group || (target > 0 && getpgid(target) == counts->leader) ? 0 : EPERM;
 }
 
-/* A shell needs a SIGCHLD handler in order to wait. The action lies in the caller's memory, which
- * can be trusted only while the run has no other task that could rewrite it. */
-static bool keeps_child_times(const struct seccomp_notif *call, const struct counts *counts) {
+/* A shell needs a SIGCHLD handler in order to wait, but a run must not ignore that signal. The
+ * action lies in the caller's memory, which can be trusted only while the run has no other task. */
+static bool admit_child_action(int listener, const struct seccomp_notif *call,
+                               const struct counts *counts) {
     struct { uint64_t handler, flags; } action;
-    return !counts->cloned &&
-           read_memory(call->pid, call->data.args[1], &action, sizeof action) == sizeof action &&
-           action.handler != (uintptr_t)SIG_IGN && !(action.flags & SA_NOCLDWAIT);
+    uint64_t address = call->data.args[1];
+    int memory = open_callers_memory(listener, call, O_RDWR);
+    if (memory < 0) return setup.child_signals;
+    bool was_read = pread(memory, &action, sizeof action, address) == sizeof action;
+    bool admitted = setup.child_signals ||
+                    (was_read && !counts->cloned && action.handler != (uintptr_t)SIG_IGN &&
+                     !(action.flags & SA_NOCLDWAIT));
+    /* A signal interrupts a call that is waiting for us, and no shell expects fork to fail with
+     * EINTR because an earlier child has ended. This is the C library's own copy of the action. */
+    if (was_read && admitted && action.handler > (uintptr_t)SIG_IGN && !(action.flags & SA_RESTART)) {
+        action.flags |= SA_RESTART;
+        if (pwrite(memory, &action, sizeof action, address) < 0) admitted = setup.child_signals;
+    }
+    close(memory);
+    return admitted;
 }
 
 static int refusal(const struct seccomp_data *call, struct counts *counts) {
@@ -72,7 +85,7 @@ void answer_system_call(int listener, struct counts *counts, bool read_only) {
     if (PRIVILEGED(ioctl, listener, SECCOMP_IOCTL_NOTIF_RECV, (long)&call)) return;
     struct seccomp_notif_resp answer = {.id = call.id}; /* reports success and does nothing */
     bool goes_on = call.data.nr == SYS_rt_sigaction
-                       ? keeps_child_times(&call, counts)
+                       ? admit_child_action(listener, &call, counts)
                        : !redirect_temporary_file(listener, &call, read_only, &answer) &&
                              !(answer.error = -refusal(&call.data, counts));
     if (goes_on) answer.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;

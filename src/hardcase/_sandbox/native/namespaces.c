@@ -86,7 +86,10 @@ static void build_root(void) {
     must(syscall(SYS_mount_setattr, AT_FDCWD, "root", RECURSIVE, attributes, sizeof attributes),
          "make the view read-only (needs Linux 5.12)");
     must(mount("scratch", "root/scratch", NULL, MS_BIND, NULL), "mount the scratch folder");
-    setup.proc = must(open("root/proc", O_DIRECTORY | O_CLOEXEC), "open /proc");
+    /* The supervisor's own, which is writable and lies outside the root. */
+    must(mkdir("proc", 0700), "open /proc");
+    must(mount("proc", "proc", "proc", plain | MS_NOEXEC, "subset=pid"), "open /proc");
+    setup.proc = must(open("proc", O_DIRECTORY | O_CLOEXEC), "open /proc");
 }
 
 static int last_process_number = -1; /* of whichever PID namespace writes to it: here, our own */

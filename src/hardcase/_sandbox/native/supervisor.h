@@ -109,11 +109,11 @@ struct usage measure(pid_t leader, bool forked, uint64_t exact_above_kib);
 uint64_t seen_cpu_us(void);
 void forget_processes(void);
 void kill_adopted_children(void);
-ssize_t read_memory(pid_t task, uint64_t address, void *copy, size_t length);
 
 /* temporary.c */
 struct seccomp_notif;
 struct seccomp_notif_resp;
+int open_callers_memory(int listener, const struct seccomp_notif *call, int access);
 bool redirect_temporary_file(int listener, const struct seccomp_notif *call, bool read_only,
                              struct seccomp_notif_resp *answer);
 

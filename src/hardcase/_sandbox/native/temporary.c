@@ -9,18 +9,29 @@
 #include <linux/seccomp.h>
 #include <sys/ioctl.h>
 
-/* Linux 5.9 has this, but older headers do not. */
+/* Linux 5.9 has these, but older headers do not. */
 struct added_file {
     uint64_t id;
     uint32_t flags, ours, theirs, their_flags;
 };
+#define STILL_WAITING _IOW('!', 2, uint64_t)
 #define ADD_FILE _IOW('!', 3, struct added_file)
 
 enum { PATH_BYTES = sizeof "/dev/shm/" + NAME_MAX };
 
+/* The caller may have been killed, and its number given to another process. */
+int open_callers_memory(int listener, const struct seccomp_notif *call, int access) {
+    char path[32];
+    snprintf(path, sizeof path, "%u/mem", call->pid);
+    int memory = PRIVILEGED(openat, setup.proc, (long)path, access | O_CLOEXEC);
+    if (memory < 0 || !PRIVILEGED(ioctl, listener, STILL_WAITING, (long)&call->id)) return memory;
+    close(memory);
+    return -1;
+}
+
 /* Returns the name in the scratch folder, "" for that folder itself, or NULL for another path. */
-static const char *scratch_name(pid_t task, uint64_t address, char path[PATH_BYTES]) {
-    ssize_t length = read_memory(task, address, path, PATH_BYTES);
+static const char *scratch_name(int memory, uint64_t address, char path[PATH_BYTES]) {
+    ssize_t length = pread(memory, path, PATH_BYTES, address);
     if (length <= 0 || !memchr(path, '\0', length)) return NULL;
     static const char *folders[] = {"/tmp", "/dev/shm"};
     for (size_t i = 0; i < COUNT(folders); i++) {
@@ -58,9 +69,12 @@ bool redirect_temporary_file(int listener, const struct seccomp_notif *call, boo
 #endif
     if (number != SYS_openat && number != SYS_unlinkat && number != SYS_linkat) return false;
     char copies[2][PATH_BYTES];
-    const char *name = scratch_name(call->pid, path, copies[0]), *new_name = "";
-    if (!name || (number == SYS_linkat && !(new_name = scratch_name(call->pid, third, copies[1]))))
-        return false;
+    int memory = open_callers_memory(listener, call, O_RDONLY);
+    if (memory < 0) return false;
+    const char *name = scratch_name(memory, path, copies[0]);
+    const char *new_name = number == SYS_linkat ? scratch_name(memory, third, copies[1]) : "";
+    close(memory);
+    if (!name || !new_name) return false;
 
     long result = -1;
     if (read_only && (number != SYS_openat || second & (O_ACCMODE | O_CREAT | O_TRUNC)))

@@ -22,17 +22,6 @@ static DIR *list_proc(pid_t process, const char *name) {
     return open_listing(setup.proc, path);
 }
 
-/* It may stop short, at the end of what is mapped. */
-ssize_t read_memory(pid_t task, uint64_t address, void *copy, size_t length) {
-    char path[32];
-    snprintf(path, sizeof path, "%d/mem", task);
-    int file = PRIVILEGED(openat, setup.proc, (long)path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return -1;
-    ssize_t copied = pread(file, copy, length, address);
-    close(file);
-    return copied;
-}
-
 static uint64_t field(const char *label) {
     const char *place = strstr(text, label);
     return place ? strtoull(place + strlen(label), NULL, 10) : 0;

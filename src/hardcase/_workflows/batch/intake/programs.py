@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from hardcase._programs.import_rules import imports_among, unimported
 from hardcase._programs.language import Language
-from hardcase._programs.languages import language_for_file, languages
+from hardcase._programs.languages import languages
 
 _USUAL_ENTRY_STEMS = ("main", "__main__", "solution", "sol", "index")
 _DEFINITIONS = (
@@ -65,10 +65,10 @@ def is_header(name: str) -> bool:
 
 
 def find_programs(files: Sequence[SourceFile]) -> list[FoundProgram]:
-    """Unit tests and set-up scripts start a program only where nothing else does."""
+    """A unit test, or a file in a secondary language, is the program only where nothing else is."""
     by_language: dict[str, list[SourceFile]] = {}
     for file in files:
-        if file.language is not None and not _is_lookalike(file):
+        if file.language is not None:
             by_language.setdefault(file.language, []).append(file)
     headers = [file for file in files if file.language is None]
     ranked: list[tuple[tuple[bool, bool], FoundProgram]] = []
@@ -80,15 +80,10 @@ def find_programs(files: Sequence[SourceFile]) -> list[FoundProgram]:
             parts += headers
         uses = _uses(language, [*entries, *parts], parts)
         for entry in entries:
-            rank = (language.secondary, _is_scaffolding(entry))
+            rank = (language.secondary or not entry.content.strip(), _is_scaffolding(entry))
             ranked.append((rank, FoundProgram(entry, _parts_for(entry, uses))))
     best = min((rank for rank, _ in ranked), default=None)
     return [program for rank, program in ranked if rank == best]
-
-
-def _is_lookalike(file: SourceFile) -> bool:
-    owner = language_for_file(file.path)
-    return owner is not None and not owner.owns(file.path, file.content)
 
 
 def _is_scaffolding(file: SourceFile) -> bool:
