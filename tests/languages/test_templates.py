@@ -4,6 +4,7 @@ import os
 import subprocess
 
 import pytest
+from support import write_tree
 
 from hardcase._blob import EMPTY
 from hardcase._problem.model import Source
@@ -14,6 +15,7 @@ from hardcase._sandbox.facts import RunLimits
 
 HEADER = "bits/stdc++.h"
 INCLUDE = f"#include <{HEADER}>\n"
+LIBRARY = b"#pragma once\nnamespace mine { int answer() { return 42; } }\n"
 # Each macro changes the header, or is changed by it.
 TEMPLATE = """// a contestant's template
 #pragma GCC optimize("O3,unroll-loops")
@@ -31,7 +33,13 @@ TEMPLATE = """// a contestant's template
 #include <bits/stdc++.h>
 #endif
 using namespace std;
+#if __has_include(<mine/lib.h>)
+#include <mine/lib.h>
+using namespace mine;
+#endif
+#include "mine/lib.h"
 int main() {
+    cout << answer() << ' ';
     assert(false);
     cout << min(1, 2) << ' ' << HAD_NO_PI << ' ' << sizeof(vector<int>) << ' ' << __LINE__;
     volatile double zero = 0;
@@ -41,22 +49,24 @@ int main() {
 
 
 def test_a_precompiled_preamble_gives_the_program_of_a_plain_build(engine, tmp_path, monkeypatch):
-    (tmp_path / "main.cpp").write_text(TEMPLATE)
+    write_tree(tmp_path, {"main.cpp": TEMPLATE, "mine/lib.h": LIBRARY})
     tool = engine.build(Source("a", {"a.cpp": b"int main() {}"})).toolchain.tool
-    subprocess.run([tool, "-std=gnu++17", "./main.cpp", "-o", "plain"], cwd=tmp_path, check=True)
+    subprocess.run(
+        [tool, "-std=gnu++17", "-I.", "./main.cpp", "-o", "plain"], cwd=tmp_path, check=True
+    )
     expected = subprocess.run([tmp_path / "plain"], capture_output=True, check=True).stdout
 
     builds, run = [], engine.sandbox.run
     monkeypatch.setattr(engine.sandbox, "run", lambda c, *a: builds.append(c.argv) or run(c, *a))
-    monkeypatch.setattr(precompiled, "_is_first_need", lambda *parts: False)
+    monkeypatch.setattr(precompiled, "_is_first_need", lambda key: False)
     edited = f"{TEMPLATE}// {os.urandom(8).hex()}".encode()
-    program = engine.build(Source("a", {"a.cpp": edited}))
+    program = engine.build(Source("a", {"a.cpp": edited, "mine/lib.h": LIBRARY}))
     assert ".pragmas.h" in builds[-1] or "clang" in program.toolchain.version
     assert engine.run(program, EMPTY, RunLimits(5, 256, 1000)).stdout.read() == expected
 
 
 def preamble(text, *others):
-    files = {"main.cpp": text.encode(), **dict.fromkeys(others, b"")}
+    files = {"main.cpp": text.encode(), **dict.fromkeys(others, b"#pragma pack(1)")}
     return preamble_of(Arranged(files, ("main.cpp",), "main.cpp"), "main.cpp", HEADER)
 
 
@@ -67,7 +77,7 @@ def preamble(text, *others):
         "#pragma pack(1)\n",
         "#pragma GCC push_options\n",
         '#include "own.h"\n',
-        "#if __has_include(<own.h>)\n#endif\n",
+        "using namespace std; int early;\n",
         "#line 5\n",
         "// goes on \\\n",
         "#define A /*\n",
@@ -90,3 +100,12 @@ def test_comments_and_later_macros_do_not_make_another_header():
 def test_a_library_after_the_header_is_precompiled_with_it():
     found = preamble(f"{INCLUDE}#include <ext/pb_ds/assoc_container.hpp>\nint a;")
     assert (found.opens_plainly, found.is_plain, found.rest) == (True, False, b"\n\nint a;")
+
+
+def test_the_sources_own_headers_are_part_of_a_preamble_only_if_it_names_one():
+    def headers(line):
+        files = {"main.cpp": f"{line}\n{INCLUDE}".encode(), "own.h": b"int a;"}
+        return preamble_of(Arranged(files, ("main.cpp",), "main.cpp"), "main.cpp", HEADER).headers
+
+    assert headers('#include "own.h"') == {"own.h": b"int a;"}
+    assert headers("#define A") == {}

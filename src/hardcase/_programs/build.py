@@ -69,7 +69,11 @@ def build(
     if not language.build_steps:
         return structs.replace(program, unchecked=arranged if language.check else None)
 
-    folder = _cache.obtain("builds", key, _Build(sandbox, toolchain, arranged, limits, debug).fill)
+    fill = _Build(sandbox, toolchain, arranged, limits, debug).fill
+    try:
+        folder = _cache.obtain("builds", key, fill)
+    except BuildError as error:
+        raise BuildError(str(error), program.as_given(error.output)) from None
     messages = program.as_given((folder.path / "messages").read_bytes().decode())
     if (folder.path / "failure").exists():
         raise BuildError((folder.path / "failure").read_text(), messages)

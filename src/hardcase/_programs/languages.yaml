@@ -119,8 +119,8 @@ languages:
     precompile:
       header: bits/stdc++.h
       build: >-
-        {tool} {dialect} -O2 -pipe -pthread -DONLINE_JUDGE -x c++-header precompiled.h
-        -o precompiled.h.gch
+        {tool} {dialect} -O2 -pipe -pthread -DONLINE_JUDGE -I{entry_folder}
+        -x c++-header precompiled.h -o precompiled.h.gch
       # Even precompiled, these rarely used parts would be a third of every build's time.
       prelude: |
         #define _GLIBCXX_FILESYSTEM

@@ -6,6 +6,7 @@ used only by sources that open with the text that it was made from, so none can 
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec import Struct
@@ -53,9 +54,7 @@ def fastest_header(sandbox: Sandbox, toolchain: Toolchain, source: Arranged) -> 
     if preamble and (found := _with_preamble(sandbox, toolchain, recipe, prelude, preamble, unit)):
         return found
     if prelude and _opens_plainly(source, recipe):
-        return _header(
-            sandbox, toolchain, recipe, f"{prelude}\n#include <{recipe.header}>\n".encode()
-        )
+        return _header(sandbox, toolchain, recipe, _including(recipe, prelude))
     return None
 
 
@@ -69,8 +68,11 @@ def whole_library(sandbox: Sandbox, toolchain: Toolchain, source: Arranged) -> P
         return NOTHING_PRECOMPILED
     if recipe.prelude and _is_first_need(toolchain.fingerprint):
         return NOTHING_PRECOMPILED
-    text = f"#include <{recipe.header}>\n".encode()
-    return _header(sandbox, toolchain, recipe, text) or NOTHING_PRECOMPILED
+    return _header(sandbox, toolchain, recipe, _including(recipe)) or NOTHING_PRECOMPILED
+
+
+def _including(recipe: Precompile, prelude: str = "") -> dict[str, bytes]:
+    return {_HEADER: f"{prelude}\n#include <{recipe.header}>\n".encode()}
 
 
 def _opens_plainly(source: Arranged, recipe: Precompile) -> bool:
@@ -78,9 +80,13 @@ def _opens_plainly(source: Arranged, recipe: Precompile) -> bool:
     return all(each and each.opens_plainly for each in preambles)
 
 
-def _is_first_need(*parts: str | bytes) -> bool:
+def _key(toolchain: Toolchain, texts: Mapping[str, bytes]) -> str:
+    parts = (part for item in sorted(texts.items()) for part in item)
+    return _cache.content_key(toolchain.fingerprint, *parts)
+
+
+def _is_first_need(key: str) -> bool:
     """Precompiling costs several builds, and the first need is often the only one."""
-    key = _cache.content_key(*parts)
     if _cache.lookup("headers-needed", key):
         return False
     _cache.obtain("headers-needed", key, lambda folder: None)
@@ -95,10 +101,13 @@ def _with_preamble(
     preamble: Preamble,
     unit: str,
 ) -> Precompiled | None:
-    text = prelude.encode() + b"\n" + preamble.directives
-    if preamble.is_plain or _is_first_need(toolchain.fingerprint, text):
+    finds_own = "-I{entry_folder}" in recipe.build and _HEADER not in preamble.headers
+    if preamble.is_plain or (preamble.headers and not finds_own):
         return None
-    if not (header := _header(sandbox, toolchain, recipe, text, _PREAMBLE_LIMITS)):
+    texts = {**preamble.headers, _HEADER: prelude.encode() + b"\n" + preamble.directives}
+    if _is_first_need(_key(toolchain, texts)):
+        return None
+    if not (header := _header(sandbox, toolchain, recipe, texts, _PREAMBLE_LIMITS)):
         return None
     files = {unit: MemoryBlob(preamble.rest), _PRAGMAS: MemoryBlob(preamble.pragmas)}
     return Precompiled(header.folder, (*header.header_flags, "-include", _PRAGMAS), files)
@@ -108,19 +117,19 @@ def _header(
     sandbox: Sandbox,
     toolchain: Toolchain,
     recipe: Precompile,
-    text: bytes,
+    texts: Mapping[str, bytes],
     limits: Limits = _LIMITS,
 ) -> Precompiled | None:
     def fill(folder: Path) -> None:
         command = toolchain.build_command(
-            recipe.build, toolchain.build_view, limits.build_memory_mib, {}
+            recipe.build, toolchain.build_view, limits.build_memory_mib, entry_values(_HEADER)
         )
         flags = ("-include", str(folder / _HEADER))
         try:
             compile_in_sandbox(
                 sandbox,
                 command,
-                {_HEADER: MemoryBlob(text)},
+                {name: MemoryBlob(text) for name, text in texts.items()},
                 limits,
                 wanted=lambda name: name.startswith(_HEADER),
                 into=folder,
@@ -131,7 +140,7 @@ def _header(
             for path in folder.iterdir():
                 path.unlink()
 
-    folder = _cache.obtain("headers", _cache.content_key(toolchain.fingerprint, text), fill)
+    folder = _cache.obtain("headers", _key(toolchain, texts), fill)
     header = folder.path / _HEADER
     return Precompiled(folder, ("-include", str(header))) if header.exists() else None
 
