@@ -1,26 +1,11 @@
-import importlib.util
-import shutil
-
+import chromium
 import pytest
-from batch.classroom import require
-
-QUIET = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-]
 
 
 @pytest.fixture(scope="package")
 def browser():
-    require(importlib.util.find_spec("playwright"), "playwright")
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    require(chromium, "chromium")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+    with chromium.launched() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture

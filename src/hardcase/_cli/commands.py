@@ -35,7 +35,7 @@ _COMMANDS = (
         "statement",
         "export",
     ),
-    *("doctor", "completion"),
+    *("serve", "doctor", "completion"),
 )
 
 

@@ -29,6 +29,7 @@ class Source(Struct, frozen=True):
     entry: str | None = None  # the main file or class, where there could be several
     encoding: str | None = None  # of the files that are not Unicode
     defines: tuple[str, ...] = ()  # macros, as NAME or NAME=VALUE
+    flags: tuple[str, ...] = ()  # for the compiler, after its usual ones
     environment: str | None = None  # a folder whose interpreter and packages it runs with
     whole_program: bool = False  # it is no completion of a problem's prompt
 
@@ -383,6 +384,7 @@ class Problem(Struct, frozen=True, kw_only=True):
     checkers: tuple[Helper, ...] = ()  # all must accept; none means the built-in comparison
     task: Task = StandardStreams()
     validators: tuple[Helper, ...] = ()
+    withheld_inputs: frozenset[str] = frozenset()  # by SHA-256; a search must not use these
     validator_tests: tuple[ValidatorTest, ...] = ()
     input_format: InputFormat | None = None
     references: tuple[Reference, ...] = ()

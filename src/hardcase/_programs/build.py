@@ -46,7 +46,7 @@ def build(
     language = toolchain.language
     if debug and not language.debug_build:
         raise UsageError(f"{language.name} has no debug build; --debug is for C and C++")
-    toolchain = toolchain.defining(source.defines)
+    toolchain = toolchain.with_options(source.defines, source.flags)
     arranged = arrange(source, language)
     key = _cache.content_key(
         toolchain.fingerprint,

@@ -37,7 +37,7 @@ class Toolchain(Struct, frozen=True, kw_only=True):
     build_view: View
     chosen: Mapping[str, tuple[str, ...]] = {}
     runtime: str = ""  # the tool of the language that this one runs on
-    define_flags: tuple[str, ...] = ()
+    user_flags: tuple[str, ...] = ()
     version: str = ""
     build_salt: str = ""
 
@@ -72,19 +72,19 @@ class Toolchain(Struct, frozen=True, kw_only=True):
         fingerprint = _cache.content_key(self.fingerprint, repr(sorted(chosen.items())))
         return structs.replace(self, chosen={**self.chosen, **chosen}, fingerprint=fingerprint)
 
-    def defining(self, macros: Sequence[str]) -> Toolchain:
-        """With the user's -D. A language that has no macros is not affected."""
-        if not (macros and self.language.define):
+    def with_options(self, macros: Sequence[str], options: Sequence[str]) -> Toolchain:
+        """With the user's -D and compiler options. A language that has no macros takes neither."""
+        if not ((macros or options) and self.language.define):
             return self
-        flags = tuple(self.language.define.replace("{name}", macro) for macro in macros)
+        flags = (*(self.language.define.replace("{name}", macro) for macro in macros), *options)
         fingerprint = _cache.content_key(self.fingerprint, *flags)
-        return structs.replace(self, define_flags=flags, fingerprint=fingerprint)
+        return structs.replace(self, user_flags=flags, fingerprint=fingerprint)
 
     def build_command(
         self, template: Sequence[str], view: View, memory_mib: int, values: Values
     ) -> Command:
         command = self.command(template, view, memory_mib, values)
-        return structs.replace(command, argv=(*command.argv, *self.define_flags))
+        return structs.replace(command, argv=(*command.argv, *self.user_flags))
 
     def command(
         self,

@@ -42,15 +42,21 @@ class Toolchains:
         """With `environment`, the tool and the packages are that folder's."""
         key = (language.id, environment if language.packages else None)
         with self._locks.setdefault(key, threading.Lock()):
-            if key not in self._found:
+            if (found := self._found.get(key)) is None:
                 try:
-                    self._found[key] = self._find(locate.in_environment(language, environment))
+                    found = self._find(locate.in_environment(language, environment))
                 except ToolchainError as error:
-                    self._found[key] = str(error)
-        found = self._found[key]
+                    found = str(error)
+                self._found[key] = found
         if isinstance(found, str):
             raise ToolchainError(found)
         return found
+
+    def forget_missing(self) -> None:
+        """Look again for what was absent or broken, as it may have been installed since."""
+        self._found = {
+            key: each for key, each in dict(self._found).items() if not isinstance(each, str)
+        }
 
     def fault(
         self, toolchain: Toolchain, *, debug: bool = False, afresh: bool = False

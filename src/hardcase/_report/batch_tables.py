@@ -30,7 +30,7 @@ def csv_lines(rows: Iterable[Row], *, with_feedback: bool) -> Iterator[str]:
     yield "\ufeff" + ",".join(COLUMNS) + "\r\n"  # without the mark, Excel assumes a code page
     for row in rows:
         fields = _fields(row, with_feedback)
-        writer.writerow([_cell(fields[column]) for column in COLUMNS])
+        writer.writerow([spreadsheet_cell(fields[column]) for column in COLUMNS])
         yield line.getvalue()
         line.seek(0)
         line.truncate()
@@ -82,7 +82,7 @@ def _fields(row: Row, with_feedback: bool) -> dict[str, Any]:
     }
 
 
-def _cell(value: str | float | tuple[str, ...] | None) -> str:
+def spreadsheet_cell(value: str | float | tuple[str, ...] | None) -> str:
     if value is None or isinstance(value, int | float):
         return "" if value is None else f"{value:.10g}"
     text = value if isinstance(value, str) else "; ".join(value)

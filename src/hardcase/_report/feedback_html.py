@@ -31,6 +31,11 @@ def feedback_page(row: Row, problem: ProblemInfo | None, *, reveal: bool) -> str
     )
 
 
+def learners_view(result: Result) -> tuple[Result | None, str]:
+    """What its author may see of a result, and what to say in its place if that is nothing."""
+    return (None, _JUDGE_FAILED) if result.verdict is Verdict.JE else (_public_part(result), "")
+
+
 def _public_part(result: Result) -> Result:
     """Copy only what is known to be safe.
 

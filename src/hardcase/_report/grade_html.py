@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from hardcase._judging.results import CaseResult, Result, Verdict
 from hardcase._problem.encoding import decode_text
@@ -24,7 +25,11 @@ def grade_page(result: Result, source: Source) -> str:
     )
 
 
-def result_page(
+def result_page(**parts: Any) -> str:
+    return template("result.html").render(result_values(**parts))
+
+
+def result_values(
     *,
     name: str,
     problem: str,
@@ -34,11 +39,11 @@ def result_page(
     fault: str = "",
     notes: Sequence[str] = (),
     secret_verdicts: Sequence[Verdict | None] = (),
-) -> str:
-    """Show all that `result` holds. `secret_verdicts` stand for tests that it leaves out."""
+) -> dict[str, object]:
+    """What the page shows of `result`. `secret_verdicts` stand for tests that it leaves out."""
     cases: Sequence[CaseResult] = result.cases if result else ()
     failures = [case for case in cases if case.verdict is not Verdict.AC]
-    return template("result.html").render(
+    return dict(  # noqa: C408
         name=name,
         problem=problem,
         verdict=verdict,

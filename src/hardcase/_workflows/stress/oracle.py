@@ -120,6 +120,9 @@ class StressOracle:
 
     def case(self, candidate: CandidateInput, *, answered: bool = True) -> Case | None:
         """None if the input is not valid. Raises TrustedFailedError."""
+        withheld = self._problem.withheld_inputs
+        if withheld and MemoryBlob(candidate.data).sha256() in withheld:
+            return None
         if candidate.pinned and candidate.like and not self.may_be_brute_force:
             return candidate.like
         like = candidate.like or self._settings

@@ -1,0 +1,173 @@
+"""judge serve"""
+
+from __future__ import annotations
+
+import contextlib
+import re
+import socket
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from hardcase._cli import options, output
+from hardcase._errors import UsageError
+from hardcase._formats.load import problem_set
+from hardcase._text import counted, shown_path, visible
+
+if TYPE_CHECKING:
+    from hardcase._server.service import Service
+    from hardcase._server.submissions import RemoteGrade
+
+_TLS_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_CLUSTER_THREADS = 16
+_CLUSTER_PATIENCE_S = 60
+
+
+@click.command("serve", short_help="Run the site and the HTTP API.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=".hardcase-data",
+    show_default=True,
+    metavar="DIR",
+    help="Where accounts and submissions are kept.",
+)
+@click.option(
+    "--token", envvar="HARDCASE_TOKEN", metavar="T", help="What callers of the API must show."
+)
+@click.option(
+    "--allow-host",
+    "hosts",
+    multiple=True,
+    metavar="NAME",
+    help="A name by which browsers reach it. Repeatable.",
+)
+@click.option("--reset-organiser", is_flag=True, help="Give the first organiser a new password.")
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@click.option("--tls-ca-file", type=_TLS_FILE, help="The cluster's certificate authority.")
+@click.option("--tls-cert", type=_TLS_FILE, help="This client's certificate for the cluster.")
+@click.option("--tls-key", type=_TLS_FILE, help="This client's private key for the cluster.")
+@click.option(
+    "--jobs", "-j", type=click.IntRange(1, 1024), metavar="N", help="Submissions to grade at once."
+)
+@options.root_option
+def command(
+    host: str,
+    port: int,
+    data: Path,
+    token: str | None,
+    hosts: tuple[str, ...],
+    reset_organiser: bool,
+    scheduler: str | None,
+    tls_ca_file: Path | None,
+    tls_cert: Path | None,
+    tls_key: Path | None,
+    jobs: int | None,
+    root: Path | None,
+) -> None:
+    """Serve the problem set as an online judge, with Judge0's and SandboxFusion's API beside it.
+
+    It does not start without a sandbox.
+    """
+    try:
+        import uvicorn
+
+        from hardcase._server.app import make_app
+        from hardcase._server.guard import is_loopback
+        from hardcase._server.service import Service
+    except ModuleNotFoundError as error:
+        raise UsageError(f"serve needs {error.name}: install hardcase's `serve` extra") from error
+    if token is not None and not re.fullmatch(r"[\w.~+=-]+", token, re.ASCII):
+        raise UsageError("--token takes letters, digits and . _ ~ + = -, as it may stand in a path")
+    # A --root that is no problem set may hold a package or a folder of tests for each problem.
+    folder = root.resolve() if root and root.is_dir() else problem_set(root)[0].resolve()
+    with contextlib.ExitStack() as stack:
+        engine = stack.enter_context(options.open_engine(None if scheduler else jobs, "required"))
+        listener = stack.enter_context(_listen(host, port))
+        tls = (tls_ca_file, tls_cert, tls_key)
+        remote = _cluster(stack, scheduler, tls) if scheduler else None
+        threads = (jobs or _CLUSTER_THREADS) if scheduler else None
+        service = Service(engine, folder, data.resolve(), remote, threads)
+        stack.callback(service.close)
+        made_up = token is None and (hosts or not is_loopback(host))
+        token = service.secret("api_token") if made_up else token
+        names = (host, socket.gethostname(), *hosts)
+        app = make_app(service, token, (host,) if is_loopback(host) and not hosts else names)
+        shown = f"[{host}]" if ":" in host else host
+        problems = service.problem_set.current().problems.values()
+        for each in problems:
+            if each.error:
+                output.warn(each.error)
+        output.emit(
+            visible(
+                f"{counted(len(problems), 'problem')} from {shown_path(folder)}; data in {data}"
+            )
+        )
+        _introduce_organiser(service, reset_organiser)
+        if made_up:
+            output.emit(f"The API's token is {token}")
+        output.emit(f"Serving at http://{shown}:{listener.getsockname()[1]}/ (the API: /docs)")
+        config = uvicorn.Config(
+            app,
+            log_level="warning",
+            lifespan="off",
+            ws="none",
+            server_header=False,
+            timeout_graceful_shutdown=5,
+        )
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family, kind, protocol, _, address = socket.getaddrinfo(
+            host, port, type=socket.SOCK_STREAM
+        )[0]
+        listener = socket.socket(family, kind, protocol)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind(address)
+        listener.listen(2048)
+    except (OSError, UnicodeError) as cause:
+        raise UsageError(f"cannot listen on {host}, port {port}: {cause}") from cause
+    return listener
+
+
+def _introduce_organiser(service: Service, reset: bool) -> None:
+    from hardcase._server.accounts import FIRST_ORGANISER, NewAccount
+
+    if (user := service.accounts.named(FIRST_ORGANISER)) is None:
+        password = service.accounts.create([NewAccount(FIRST_ORGANISER, organiser=True)])[
+            0
+        ].password
+    elif reset:
+        password = service.accounts.set_password(user)
+    else:
+        return
+    output.emit(f"Sign in as {FIRST_ORGANISER} with the password {password} (shown only now)")
+
+
+def _cluster(
+    stack: contextlib.ExitStack, address: str, tls: tuple[Path | None, Path | None, Path | None]
+) -> RemoteGrade:
+    try:
+        from hardcase._workflows.batch.cluster.connection import Tls, connect
+        from hardcase._workflows.batch.cluster.grader import ClusterGrader
+    except ModuleNotFoundError as error:
+        raise UsageError(
+            f"--scheduler needs {error.name}: install hardcase's `cluster` extra"
+        ) from error
+    from hardcase._server.remote import RemoteGrader
+
+    client = stack.enter_context(connect(address, Tls(*tls)))
+    return RemoteGrader(
+        lambda: ClusterGrader(
+            client,
+            sandbox="required",
+            most_jobs=1,
+            patience_s=_CLUSTER_PATIENCE_S,
+            warn=output.warn,
+        )
+    )

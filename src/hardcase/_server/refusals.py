@@ -1,0 +1,13 @@
+"""Why a request is not served. The site shows the reason on a page, and the API in JSON."""
+
+from __future__ import annotations
+
+
+class RefusedError(Exception):
+    def __init__(self, status: int, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+class SignInNeededError(Exception):
+    """The page is for those who have signed in."""

@@ -1,0 +1,125 @@
+"""What the routes share: the store, the engine, the queue and the problem set."""
+
+from __future__ import annotations
+
+import secrets
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from fastapi import Depends, Request
+from limits import parse
+from limits.storage import MemoryStorage
+from limits.strategies import MovingWindowRateLimiter
+
+from hardcase._errors import ToolchainError, UsageError
+from hardcase._judging.engine import Engine
+from hardcase._problem.model import Problem, Source
+from hardcase._problem.source import source_from_text
+from hardcase._programs import locate
+from hardcase._programs.language import Language
+from hardcase._programs.languages import language_named, languages, unknown_language
+from hardcase._server.accounts import Accounts
+from hardcase._server.contest_rules import ContestRules, rules_of
+from hardcase._server.problem_set import LiveProblemSet, ServedProblem
+from hardcase._server.refusals import RefusedError
+from hardcase._server.scoreboard import Standing, standings
+from hardcase._server.store import Store
+from hardcase._server.submissions import RemoteGrade, Submissions
+from hardcase._server.work_queue import WorkQueue
+
+
+class Service:
+    def __init__(
+        self,
+        engine: Engine,
+        root: Path,
+        data_folder: Path,
+        remote: RemoteGrade | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.engine, self.store = engine, Store(data_folder)
+        engine.hide([data_folder, *(root / each for each in ("problems", "reference", "testdata"))])
+        self.accounts = Accounts(self.store)
+        self.problem_set = LiveProblemSet(root, data_folder)
+        self.problem_set.current(exact=True)
+        self.queue = WorkQueue(threads or engine.jobs)
+        self.submissions = Submissions(self.store, engine, self.problem_set, self.queue, remote)
+        self._limiter = MovingWindowRateLimiter(MemoryStorage())
+        self._boards: dict[bool, tuple[object, list[Standing]]] = {}
+        self._board_lock = threading.Lock()
+
+    def close(self) -> None:
+        self.queue.close()
+
+    def secret(self, name: str) -> str:
+        """Made at the first start, and kept."""
+        if (known := self.store.setting(name)) is None:
+            self.store.set(name, known := secrets.token_urlsafe().encode())
+        return known.decode()
+
+    def rules(self) -> ContestRules:
+        if saved := self.store.setting("rules"):
+            return msgspec.json.decode(saved, type=ContestRules)
+        current = self.problem_set.current()
+        scorings = (each.problem.scoring for each in current.problems.values() if each.problem)
+        return rules_of(current.contest, scored=any(s and s.gives_points for s in scorings))
+
+    def problems(self, *, privileged: bool) -> dict[str, ServedProblem]:
+        """Only organisers see the problems before the start."""
+        visible = privileged or self.rules().has_started
+        return self.problem_set.current().problems if visible else {}
+
+    def problem(self, name: str, *, privileged: bool) -> tuple[ServedProblem, Problem]:
+        served = self.problems(privileged=privileged).get(name)
+        if served is None:
+            raise RefusedError(404, "there is no such problem")
+        if served.problem is None:
+            raise RefusedError(503, served.error if privileged else "this problem is being changed")
+        return served, served.problem
+
+    def limit_rate(self, rate: str, what: str, *key: object) -> None:
+        if not self._limiter.hit(parse(rate), what, *map(str, key)):
+            raise RefusedError(429, f"too many {what}: the limit is {rate}")
+
+    def scoreboard(self, *, frozen: bool) -> list[Standing]:
+        rules, names = self.rules(), list(self.problem_set.current().problems)
+        with self._board_lock:
+            key = (self.store.revision, rules, names)
+            if self._boards.get(frozen, (None,))[0] != key:
+                rows = self.store.rows(
+                    "SELECT user, problem, submitted, verdict, solved, points, group_points"
+                    " FROM submissions WHERE user IS NOT NULL ORDER BY +id"
+                )
+                ranked = standings(rules, self.accounts.all(), names, rows, frozen=frozen)
+                self._boards[frozen] = key, ranked
+            return self._boards[frozen][1]
+
+
+def installed_languages() -> list[Language]:
+    """Those whose tool is on the path now."""
+    found = []
+    for language in languages().values():
+        with suppress(ToolchainError):
+            locate.tool_on_path(language)
+            found.append(language)
+    return found
+
+
+def source_for(problem: Problem, code: bytes, language_name: str) -> Source:
+    if (language := language_named(language_name)) is None:
+        raise RefusedError(422, unknown_language(language_name[:100]))
+    try:
+        return source_from_text(code, language=language.id, limit_kib=problem.limits.source_kib)
+    except UsageError as cause:
+        raise RefusedError(422, str(cause)) from cause
+
+
+async def _service_of(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+TheService = Annotated[Service, Depends(_service_of)]

@@ -1,0 +1,112 @@
+"""Work that waits for a core. Its owners take turns, so that no flood starves the others."""
+
+from __future__ import annotations
+
+import itertools
+import logging
+import threading
+from collections import Counter, deque
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from hardcase._server.refusals import RefusedError
+
+Outcome = TypeVar("Outcome")
+_Work = tuple[Callable[[], Any], Future[Any]]
+
+_MOST_WAITING = 2000
+_log = logging.getLogger(__name__)
+
+
+class WorkQueue:
+    """One more thread does background work, which starts only while nothing else waits."""
+
+    def __init__(self, threads: int) -> None:
+        self._lock = threading.Lock()
+        self._has_work = threading.Condition(self._lock)
+        self._is_idle = threading.Condition(self._lock)
+        self._waiting: dict[Hashable, deque[_Work]] = {}
+        self._background: deque[_Work] = deque()
+        self._running: Counter[Hashable] = Counter()
+        self._last_turn: dict[Hashable, int] = {}
+        self._turns = itertools.count(1)
+        self._closed = False
+        self.threads = threads
+        for target in (*[self._work] * threads, self._work_in_background):
+            threading.Thread(target=target, daemon=True).start()
+
+    @property
+    def size(self) -> int:
+        with self._lock:
+            return sum(map(len, self._waiting.values()))
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            self._has_work.notify_all()
+            self._is_idle.notify_all()
+
+    @property
+    def closed(self) -> bool:
+        return self._closed
+
+    def check_room(self, owner: Hashable, most: int, wanted: int = 1) -> None:
+        with self._lock:
+            if len(self._waiting.get(owner, ())) + wanted > most:
+                raise RefusedError(503, f"the queue is full: it holds at most {most} of yours")
+            # An owner's long backlog, such as a rejudging, takes no more room than a short one.
+            if sum(min(len(each), most) for each in self._waiting.values()) >= _MOST_WAITING:
+                raise RefusedError(503, "the queue is full; try again shortly")
+
+    def add(self, owner: Hashable, work: Callable[[], Outcome]) -> Future[Outcome]:
+        future: Future[Outcome] = Future()
+        with self._lock:
+            self._waiting.setdefault(owner, deque()).append((work, future))
+            self._has_work.notify()
+        return future
+
+    def add_to_background(self, work: Callable[[], object]) -> None:
+        with self._lock:
+            self._background.append((work, Future()))
+            self._is_idle.notify()
+
+    def _work(self) -> None:
+        while True:
+            with self._lock:
+                self._has_work.wait_for(lambda: self._waiting or self._closed)
+                if self._closed:
+                    return
+                owner = min(
+                    self._waiting, key=lambda o: (self._running[o], self._last_turn.get(o, 0))
+                )
+                work = self._waiting[owner].popleft()
+                if not self._waiting[owner]:
+                    del self._waiting[owner]
+                self._running[owner] += 1
+                self._last_turn[owner] = next(self._turns)
+                if self._background and not self._waiting:
+                    self._is_idle.notify()
+            self._do(*work)
+            with self._lock:
+                self._running[owner] -= 1
+
+    def _work_in_background(self) -> None:
+        while True:
+            with self._lock:
+                self._is_idle.wait_for(
+                    lambda: self._closed or (self._background and not self._waiting)
+                )
+                if self._closed:
+                    return
+                work = self._background.popleft()
+            self._do(*work)
+
+    def _do(self, work: Callable[[], object], future: Future[Any]) -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(work())
+            except BaseException as error:  # the thread must go on, and whoever waits must be told
+                if not (self._closed or isinstance(error, RefusedError)):
+                    _log.exception("a job failed")
+                future.set_exception(error)
