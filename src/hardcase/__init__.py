@@ -11,13 +11,21 @@ from hardcase._version import __version__
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hardcase._api import Judge, Submission, grade, grade_many, load_problem, run
+    from hardcase._api import Judge, Submission, grade, grade_many, grade_pairs, load_problem, run
+    from hardcase._benchmark_api import (
+        Benchmark,
+        code_in_markdown,
+        load_benchmark,
+        pass_at_k,
+        problem_from_record,
+    )
     from hardcase._errors import HardcaseError, JudgeError, ProblemError, ToolchainError, UsageError
     from hardcase._judging.results import CaseResult, Result, RunResult, Verdict
     from hardcase._problem.in_memory import problem_from_tests
     from hardcase._problem.model import Problem
 
 __all__ = [
+    "Benchmark",
     "CaseResult",
     "HardcaseError",
     "Judge",
@@ -31,9 +39,14 @@ __all__ = [
     "UsageError",
     "Verdict",
     "__version__",
+    "code_in_markdown",
     "grade",
     "grade_many",
+    "grade_pairs",
+    "load_benchmark",
     "load_problem",
+    "pass_at_k",
+    "problem_from_record",
     "problem_from_tests",
     "run",
 ]
@@ -43,7 +56,14 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         """Import on first use, since every command's start-up passes through this file."""
         if name in __all__:
-            for module in ("_errors", "_judging.results", "_api", "_problem.in_memory"):
+            modules = (
+                "_errors",
+                "_judging.results",
+                "_api",
+                "_problem.in_memory",
+                "_benchmark_api",
+            )
+            for module in modules:
                 found = vars(importlib.import_module(f"{__name__}.{module}"))
                 if name in found:
                     return found[name]

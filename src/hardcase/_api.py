@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import weakref
 from collections.abc import Callable, Generator, Iterable
@@ -30,6 +31,7 @@ class Submission(Struct, frozen=True):
     source: str | bytes
     language: str
     name: str = "submission"
+    whole_program: bool = False  # it is no completion, so a benchmark's prompt is not put before it
 
 
 SubmissionLike = Submission | str | os.PathLike[str]
@@ -95,15 +97,38 @@ class Judge:
         if isinstance(submissions, str | bytes):
             raise UsageError("submissions must be an iterable of paths or Submissions")
         loaded = _loaded(problem)
+        return self.grade_pairs(
+            ((loaded, submission) for submission in submissions),
+            language=language,
+            time_limit_s=time_limit_s,
+            memory_limit_mib=memory_limit_mib,
+            run_all=run_all,
+        )
+
+    def grade_pairs(
+        self,
+        pairs: Iterable[tuple[ProblemLike, SubmissionLike]],
+        *,
+        language: str | None = None,
+        time_limit_s: float | None = None,
+        memory_limit_mib: int | None = None,
+        run_all: bool = False,
+    ) -> Generator[Result, None, None]:
+        """As `grade_many`, where each submission has a problem of its own."""
         options = self._options(time_limit_s, memory_limit_mib, run_all)
 
-        def one(submission: SubmissionLike) -> Result:
+        def one(pair: tuple[Problem, SubmissionLike]) -> Result:
             try:
-                return self._grade(loaded, submission, language, options, None)
+                return self._grade(*pair, language, options, None)
             except HardcaseError as error:
-                return self._not_run(loaded, submission, error)
+                return self._not_run(*pair, error)
 
-        return self._engine.in_order(one, submissions)
+        loaded = functools.lru_cache(maxsize=1)(load_problem)
+        ready = (
+            (problem if isinstance(problem, Problem) else loaded(os.fspath(problem)), submission)
+            for problem, submission in pairs
+        )
+        return self._engine.in_order(one, ready)
 
     def run(
         self,
@@ -176,7 +201,7 @@ class Judge:
 def load_problem(
     problem: str | os.PathLike[str], *, root: str | os.PathLike[str] | None = None
 ) -> Problem:
-    """Load an id of the problem set `root`, a YAML file, a folder of tests or an ICPC package."""
+    """Load an id of the problem set `root`, a YAML file, a folder, a package or FILE#TASK."""
     return load.load_problem(problem, root=root)
 
 
@@ -215,6 +240,25 @@ def grade_many(
     return _shared_judge(sandbox).grade_many(
         problem,
         submissions,
+        language=language,
+        time_limit_s=time_limit_s,
+        memory_limit_mib=memory_limit_mib,
+        run_all=run_all,
+    )
+
+
+def grade_pairs(
+    pairs: Iterable[tuple[ProblemLike, SubmissionLike]],
+    *,
+    language: str | None = None,
+    time_limit_s: float | None = None,
+    memory_limit_mib: int | None = None,
+    run_all: bool = False,
+    sandbox: SandboxMode = "required",
+) -> Generator[Result, None, None]:
+    """`Judge.grade_pairs`, on a Judge that the whole process shares."""
+    return _shared_judge(sandbox).grade_pairs(
+        pairs,
         language=language,
         time_limit_s=time_limit_s,
         memory_limit_mib=memory_limit_mib,
@@ -266,12 +310,13 @@ def _loaded(problem: ProblemLike) -> Problem:
 
 def _source(submission: SubmissionLike, language: str | None, problem: Problem | None) -> Source:
     if isinstance(submission, Submission):
-        return source_from_text(
+        source = source_from_text(
             submission.source,
             language=submission.language,
             name=submission.name,
             limit_kib=(problem.limits if problem else Limits()).source_kib,
         )
+        return structs.replace(source, whole_program=submission.whole_program)
     looks_like_code = isinstance(submission, str) and not set(submission).isdisjoint("\n\0(")
     if looks_like_code and not os.path.exists(submission):
         raise UsageError(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -35,6 +36,13 @@ def _text_encoding(_: click.Context, option: click.Parameter, name: str | None) 
     return name
 
 
+def _numbers(_: click.Context, option: click.Parameter, text: str | None) -> tuple[int, ...]:
+    words = [] if text is None else [word.strip() for word in text.split(",")]
+    if not all(re.fullmatch(r"[1-9][0-9]{0,8}", word) for word in words):
+        raise UsageError(f"{option.opts[0]} takes numbers from 1 up, such as 1,10; not {text!r}")
+    return tuple(sorted(set(map(int, words))))
+
+
 @click.command("batch")
 @options.problem_argument
 @click.argument("submissions", type=click.Path(path_type=Path))
@@ -55,8 +63,18 @@ def _text_encoding(_: click.Context, option: click.Parameter, name: str | None) 
 @click.option(
     "--all/--first-failure",
     "run_all",
-    default=True,
-    help="Run every test (the default), or stop each submission at its first failure.",
+    default=None,
+    help="Run every test (the default, but for a benchmark), or stop at the first failure.",
+)
+@click.option(
+    "--k",
+    "ks",
+    metavar="K,K…",
+    callback=_numbers,
+    help="Give pass@k for these. Default for a benchmark: 1,10,100.",
+)
+@click.option(
+    "--from-markdown", is_flag=True, help="Take each record's code out of its last Markdown fence."
 )
 @options.language_option
 @options.limit_options
@@ -102,7 +120,9 @@ def command(
     submissions: Path,
     out: Path,
     feedback: Feedback,
-    run_all: bool,
+    run_all: bool | None,
+    ks: tuple[int, ...],
+    from_markdown: bool,
     language: str | None,
     time_limit: float | None,
     memory_limit: int | None,
@@ -124,7 +144,9 @@ def command(
 
     SUBMISSIONS is a folder or zip with a file or folder for each student, or JSON Lines of id,
     language, source and perhaps problem. With `auto` as PROBLEM, each submission's name or record
-    says which problem it is for.
+    says which problem it is for, or the record carries its own tests.
+
+    PROBLEM may be a whole benchmark, such as HumanEval.jsonl.gz, and SUBMISSIONS its samples file.
     """
     from hardcase._judging.grade import GradeOptions
     from hardcase._judging.results import Verdict
@@ -138,9 +160,10 @@ def command(
         submissions=submissions,
         out=out,
         root=root,
-        options=GradeOptions(
-            time_limit_s=time_limit, memory_limit_mib=memory_limit, run_all=run_all
-        ),
+        options=GradeOptions(time_limit_s=time_limit, memory_limit_mib=memory_limit),
+        run_all=run_all,
+        ks=ks,
+        from_markdown=from_markdown,
         language=_language(language),
         overrides=rules,
         source_encoding=source_encoding,

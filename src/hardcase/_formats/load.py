@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from hardcase._errors import HardcaseError, ProblemError, UsageError
-from hardcase._formats import folder, icpc, native, other_judges
+from hardcase._formats import benchmarks, folder, icpc, native, other_judges
 from hardcase._formats.interface import (
     ZIP_ENDINGS,
     Exported,
@@ -25,8 +26,11 @@ from hardcase._problem.model import Problem
 from hardcase._problem.source import is_litter
 from hardcase._text import did_you_mean, visible
 
+if TYPE_CHECKING:
+    from hardcase._formats.benchmarks.benchmark import TaskIndex
+
 # The first that recognises a path reads it. A folder that none recognises is a plain folder.
-FORMATS: tuple[Format, ...] = (native, icpc, other_judges)
+FORMATS: tuple[Format, ...] = (native, icpc, benchmarks, other_judges)
 WRITERS = {
     version: each
     for each in FORMATS
@@ -51,10 +55,11 @@ def load_problem(
     exists = os.path.exists(given)
     file, _, task = given.partition("#")
     try:
-        if task and not exists and os.path.isfile(file):
+        if task and not exists and os.path.exists(file):
             location = Location(path=Path(os.path.abspath(file)), shown=file, part=task)
-            if found := _recognising(location):
-                return found.read(location, with_data=with_data)
+            location = _listed(location)[0] if location.path.is_dir() else location
+            if benchmarks.recognise(location) and not location.has(benchmarks.APPS_MARK):
+                return benchmarks.read(location, with_data=with_data)
         if os.sep not in given and (isinstance(spec, str) or not exists):
             set_root = find_root(root)
             if path := problem_files(set_root).get(given):
@@ -79,6 +84,27 @@ def load_problem(
         secret_paths=(*problem.secret_paths, path.resolve()),
         lease=lease,
     )
+
+
+def load_benchmark(spec: str | os.PathLike[str]) -> TaskIndex | None:
+    """Return the tasks of a whole benchmark, or None if the path is something else."""
+    given = os.fspath(spec)
+    try:
+        if not (os.path.exists(given) and benchmarks.benchmark_name(Path(given))):
+            return None
+        from hardcase._formats.benchmarks.benchmark import TaskIndex
+
+        return TaskIndex(given)
+    except OSError as cause:
+        raise ProblemError(f"cannot read {cause.filename or given}: {cause.strerror}") from cause
+
+
+def task_keys(record: Mapping[str, object]) -> set[str]:
+    """Return the keys under which a record holds a benchmark's task, if it holds one."""
+    from hardcase._formats.benchmarks.layouts import layout_of
+
+    layout = layout_of({key: value for key, value in record.items() if value is not None})
+    return {*layout.marks, *layout.__struct_fields__} - {"task_id"} if layout else set()
 
 
 def problem_ids(root: str | os.PathLike[str] | None = None) -> list[str]:

@@ -80,6 +80,10 @@ class Function(Task, frozen=True, kw_only=True):
     call_limit_factor: float = 0.0
 
     @property
+    def has_own_rule(self) -> bool:
+        return self.rule is not None
+
+    @property
     def input_is_free_text(self) -> bool:
         return False
 
@@ -94,6 +98,10 @@ class Assertions(Task, frozen=True, kw_only=True):
     names: tuple[str, ...] = ()  # the submission's, even where Python or `setup` has such a name
     setup: str = ""  # runs before each test, in the test's process
     python: PythonSetup = PythonSetup()
+
+    @property
+    def has_own_rule(self) -> bool:
+        return True
 
     @property
     def has_one_output(self) -> bool:
@@ -120,6 +128,15 @@ class Script(Task, frozen=True, kw_only=True):
     rule: TextRule
     python: PythonSetup = PythonSetup()
     # Python only: its statements become a function's body, and SystemExit is then a normal end.
-    # "unguarded" first takes them out of a final `if __name__ == "__main__"`.
-    wrapping: Literal["none", "function", "unguarded"] = "none"
+    # "unguarded" first takes them out of a final `if __name__ == "__main__"`. "if needed" wraps
+    # only a program that does not compile otherwise, as one with `return` outside a function.
+    wrapping: Literal["none", "function", "unguarded", "if needed"] = "none"
     module_name: str = "__main__"
+
+    @property
+    def has_own_rule(self) -> bool:
+        return True
+
+    @property
+    def description(self) -> str:
+        return "Read standard input and write standard output."

@@ -110,6 +110,11 @@ class Task(Struct, frozen=True):
         return self.interactor is None
 
     @property
+    def has_own_rule(self) -> bool:
+        """Whether it decides what is right by itself, and not by the problem's comparison."""
+        return False
+
+    @property
     def input_is_free_text(self) -> bool:
         """Whether new inputs may be made from the look of the tests, where no format is given."""
         return True

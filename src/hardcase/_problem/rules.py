@@ -61,6 +61,11 @@ class RuleOverrides(Struct, frozen=True, kw_only=True):
             raise UsageError(
                 f"--files does not apply to {problem.id}, which is no program on files"
             )
+        if problem.task.has_own_rule:
+            raise UsageError(
+                f"{problem.id} has a rule of its own for what is right, so --tolerance,"
+                " --ignore-case and --checker do not apply to it"
+            )
         if problem.task.interactor or (compares and not problem.task.has_one_output):
             raise UsageError(
                 f"{problem.id} is judged by a program that converses with the solution, so"

@@ -46,6 +46,8 @@ def json_lines(rows: Iterable[Row], *, with_feedback: bool) -> Iterator[str]:
             "schema": 1,
             **_fields(row, with_feedback),
             "unreadable": row.is_unreadable,
+            "lenient": row.is_lenient,
+            "model": row.submission.model,
             "limits": result.limits if result and result.limits.time_s else None,
             "compiler_output": result.compiler_output if result else "",
             "groups": result.groups if result else (),
@@ -53,9 +55,21 @@ def json_lines(rows: Iterable[Row], *, with_feedback: bool) -> Iterator[str]:
         }
         line = msgspec.json.encode(record).decode()
         # In ASCII, no reader finds a line break inside a record and no terminal a control.
-        yield (
-            line if line.isascii() else json.dumps(json.loads(line), separators=(",", ":"))
-        ) + "\n"
+        if not line.isascii() or row.submission.other_keys:
+            line = json.dumps(_with_other_keys(json.loads(line), row), separators=(",", ":"))
+        yield line + "\n"
+
+
+def _with_other_keys(record: dict[str, Any], row: Row) -> dict[str, Any]:
+    """Add the keys of the submission's own record. One whose name is taken gets a prefix."""
+    others = json.loads(row.submission.other_keys or "{}", parse_constant=lambda _: None)
+    if "model" in others:
+        record["model"] = others.pop("model")
+    for key, value in others.items():
+        while key in record:
+            key = f"record_{key}"
+        record[key] = value
+    return record
 
 
 def _fields(row: Row, with_feedback: bool) -> dict[str, Any]:

@@ -8,10 +8,11 @@ from itertools import islice
 from pathlib import Path
 
 from hardcase._judging.results import Verdict
+from hardcase._report.pass_rate_table import leniency_note, pass_rate_table
 from hardcase._report.style import Style, table
 from hardcase._text import counted, visible
 from hardcase._workflows.batch.intake.hand_in import Skipped
-from hardcase._workflows.batch.rows import BatchSummary, Row
+from hardcase._workflows.batch.rows import BatchSummary, PassRates, Row
 from hardcase._workflows.batch.store import REPORT_NAMES
 
 _LINES_SHOWN = 12
@@ -33,10 +34,19 @@ def summary_text(
         lines += [f"  {count:,}: {_line(reason)}" for reason, count in summary.faults.items()]
     lines += [""] * bool(lines)
     tallies = {_line(name) or "(no problem)": summary.verdicts[name] for name in summary.verdicts}
-    shown = islice(tallies.items(), _LINES_SHOWN)
+    most = 0 if summary.benchmark else _LINES_SHOWN
+    shown = islice(tallies.items(), most)
     lines += table([(style.bold(name), _tally(counts, style)) for name, counts in shown])
-    if len(tallies) > _LINES_SHOWN:
+    if summary.benchmark:
+        lines.append(
+            f"{style.bold(_line(summary.benchmark))}  {_tally(verdict_totals(summary), style)}"
+        )
+    elif len(tallies) > most:
         lines.append(f"all {len(tallies):,} problems  {_tally(verdict_totals(summary), style)}")
+    if summary.pass_rates:
+        heading, *rates = pass_rate_table(summary.pass_rates)
+        lines += ["", *table([[*map(style.bold, heading)], *([*map(_line, r)] for r in rates)])]
+        lines += [*filter(None, [leniency_note(summary.pass_rates)]), ""]
     lines.append(
         f"{counted(summary.submissions, 'submission')}: {summary.graded:,} graded now,"
         f" {summary.reused:,} unchanged"
@@ -57,6 +67,18 @@ def summary_document(
         "problems": summary.verdicts,
         "skipped": list(skipped),
         "reports": [visible(str(out / name)) for name in REPORT_NAMES],
+        **(_pass_rate_keys(summary.pass_rates) if summary.pass_rates else {}),
+    }
+
+
+def _pass_rate_keys(rates: PassRates) -> dict[str, object]:
+    return {
+        "pass_at_k": rates.overall.pass_at_k,
+        "confidence_intervals": rates.overall.confidence_intervals,
+        "pass_rates": rates.parts,
+        "lenient": rates.lenient,
+        "tasks": rates.overall.tasks,
+        "tasks_without_samples": rates.tasks_without_samples,
     }
 
 

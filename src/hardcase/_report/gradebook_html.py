@@ -4,23 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby, islice
+from pathlib import PurePath
 
 import msgspec
 from markupsafe import Markup
 
 from hardcase._report.pages import VERDICT_WORDS, one_line, template
+from hardcase._report.pass_rate_table import leniency_note, pass_rate_table
 from hardcase._workflows.batch.intake.hand_in import Skipped
 from hardcase._workflows.batch.rows import BatchSummary, ProblemInfo, Row
 
 _MESSAGE_CHARACTERS = 300
 _SKIPPED_SHOWN = 2000
 _NOT_RUN = "-"
+_LENIENT = "lenient: a strict rule would refuse it"
 
 
 def gradebook_page(
     summary: BatchSummary, rows: Iterable[Row], skipped: Iterable[Skipped], *, with_feedback: bool
 ) -> Iterator[str]:
-    problems = summary.problems
+    problems, rates = summary.problems, summary.pass_rates
     about = {
         "words": VERDICT_WORDS,
         "feedback": with_feedback,
@@ -35,7 +38,10 @@ def gradebook_page(
     }
     titles = [problem.title for problem in problems.values()]
     return template("gradebook.html").generate(
-        title=", ".join(titles) if 0 < len(titles) <= 3 else f"{len(titles):,} problems",
+        title=one_line(PurePath(summary.benchmark).name)
+        or (", ".join(titles) if 0 < len(titles) <= 3 else f"{len(titles):,} problems"),
+        pass_rates=[[*map(one_line, row)] for row in pass_rate_table(rates)] if rates else [],
+        leniency=leniency_note(rates) if rates else "",
         summary=summary,
         about=_json(about),
         rows=(_json(_cells(row, problems)) for row in rows),
@@ -59,7 +65,7 @@ def _cells(row: Row, problems: Mapping[str, ProblemInfo]) -> list[object]:
         max(case.memory_kib for case in row.cases) if row.cases else None,
         _outcomes(row, problems.get(submission.problem)),
         one_line(message[:_MESSAGE_CHARACTERS]) + "…" * (len(message) > _MESSAGE_CHARACTERS),
-        one_line("; ".join(row.notes)),
+        one_line("; ".join(row.notes + (_LENIENT,) * row.is_lenient)),
         one_line(submission.origin),
         row.page,
         row.is_unreadable,

@@ -97,6 +97,7 @@ def summarize(problem: Problem) -> ProblemSummary:
 def overview(problem: Problem) -> Overview:
     form = problem.input_format
     summary = summarize(problem)
+    compares = not (problem.checkers or problem.task.interactor or problem.task.has_own_rule)
     groups = list(problem.scoring.groups())[1:] if problem.scoring else []
     return Overview(
         **asdict(summary),
@@ -106,7 +107,7 @@ def overview(problem: Problem) -> Overview:
         samples=problem.samples or _public_tests(problem),
         output_limit_mib=problem.limits.output_mib,
         languages=_language_limits(problem),
-        comparison=None if problem.checkers or problem.task.interactor else problem.comparison,
+        comparison=problem.comparison if compares else None,
         task=problem.task.description,
         declarations=declarations(problem.task),
         max_passes=problem.task.passes,

@@ -80,7 +80,7 @@ class FunctionRunner(TaskRunner):
             failed = failed or Evaluation(Verdict.RTE, "it exited before it had returned")
             call = shown_call(self._task.name, plain_data.loads(calls[len(returned)]))
             failed = replace(failed, message=f"{visible(call)}: {failed.message}")
-        output = self._output(returned, case.answer.read())
+        output = self._output(returned, case.answer)
         if (
             failed and returned and self._task.rule and not timed
         ):  # an earlier wrong value is the first failure
@@ -121,11 +121,11 @@ class FunctionRunner(TaskRunner):
         times_s = (float(line.partition(b"\t")[2] or 0) for line in answers)
         return [max(least_s or 0.0, factor * seconds) for seconds in times_s]
 
-    def _output(self, returned: list[bytes], answer: bytes) -> Blob:
+    def _output(self, returned: list[bytes], answer: Blob) -> Blob:
         """A value of the declared type becomes plain JSON, as in answer files and for checkers."""
         signature = self._task.signature
         if signature and returned:
-            value = Call(b"", answer or returned[0], returned[0]).returned
+            value = Call(b"", answer.read() or returned[0], returned[0]).returned
             try:
                 return MemoryBlob(json_line(signature.returns.held(value, in_range=False)))
             except ValueError:

@@ -30,9 +30,9 @@ def main() -> None:
         arguments = plain_data.loads(line)
         if limits_s:
             signal.setitimer(signal.ITIMER_PROF, limits_s[number])
-        started = time.perf_counter()
+        started = time.process_time()
         value = function(*arguments)
-        took = b"\t%.3f" % (time.perf_counter() - started) if settings["timed"] else b""
+        took = b"\t%.3f" % (time.process_time() - started) if settings["timed"] else b""
         if limits_s:
             signal.setitimer(signal.ITIMER_PROF, 0)
         os.write(returned, plain_data.dumps(value) + took + b"\n")

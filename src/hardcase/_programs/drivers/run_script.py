@@ -26,6 +26,12 @@ def main() -> None:
     path, wrapping = sys.argv[1], settings()["wrapping"]
     with open(path, "rb") as file:
         module = ast.parse(file.read(), path)
+    if wrapping == "if needed":
+        try:
+            compile(module, path, "exec", dont_inherit=True)
+            wrapping = "none"
+        except SyntaxError:
+            pass
     if wrapping != "none":
         module = _in_a_function(module, wrapping == "unguarded")
     namespace = new_module(path, settings()["module_name"])

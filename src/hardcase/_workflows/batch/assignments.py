@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from hardcase._cache import content_key
 from hardcase._errors import HardcaseError, ProblemError, UsageError
+from hardcase._formats.benchmarks.benchmark import TaskIndex
 from hardcase._formats.load import load_problem, problem_ids, problems_under
 from hardcase._judging.grade import GradeOptions
 from hardcase._judging.limits import applied_limits
@@ -21,22 +23,17 @@ from hardcase._programs.languages import language_of, languages
 from hardcase._programs.references import reference_source
 from hardcase._text import did_you_mean
 from hardcase._version import __version__
-from hardcase._workflows.batch.rows import BatchSubmission, storable
+from hardcase._workflows.batch.rows import BatchSubmission, CaseInfo, ProblemInfo, storable
 
 # Raise this with any mend that can change a verdict or a score, so that no stored grade is reused.
 _GRADING_REVISION = 2
 
 
-class Assignment:
-    """A problem as this batch grades it."""
+class _Loaded:
+    """The part of an assignment that is as large as its tests."""
 
-    def __init__(
-        self, name: str, problem: Problem, options: GradeOptions, source_encoding: str | None = None
-    ) -> None:
-        self._source_encoding = source_encoding
-        self.name = name
+    def __init__(self, problem: Problem, options: GradeOptions) -> None:
         self.problem = problem
-        self.options = options
         self.digester = Digester()
         # Without its name, so that a test which is only renumbered does not run again.
         self.case_keys = {
@@ -45,8 +42,53 @@ class Assignment:
         self.suite_key = self.digester.key(
             (list(self.case_keys.items()), problem.scoring, options.run_all)
         )
+
+
+class Assignment:
+    """A problem as this batch grades it. With `reload`, its tests are held only while in use."""
+
+    def __init__(
+        self,
+        name: str,
+        problem: Problem,
+        options: GradeOptions,
+        source_encoding: str | None = None,
+        reload: Callable[[Assignment], Problem] | None = None,
+    ) -> None:
+        self._source_encoding = source_encoding
+        self._reload = reload
+        self.name = name
+        self.options = options
+        self._loaded: _Loaded | None = _Loaded(problem, options)
+        self.suite_key = self._loaded.suite_key
+        self.source_limit_kib = problem.limits.source_kib
+        self.info = _problem_info(name, problem)
         self._helper_languages = _helper_languages(problem)
         self._rules_keys: dict[str, str] = {}
+
+    @property
+    def problem(self) -> Problem:
+        return self._load().problem
+
+    @property
+    def digester(self) -> Digester:
+        return self._load().digester
+
+    @property
+    def case_keys(self) -> Mapping[str, str]:
+        return self._load().case_keys
+
+    def release(self) -> None:
+        self._loaded = None
+
+    def _load(self) -> _Loaded:
+        if self._loaded is None:
+            assert self._reload
+            loaded = _Loaded(self._reload(self), self.options)
+            if loaded.suite_key != self.suite_key:
+                raise ProblemError(f"the tests of {self.name} have changed since the batch began")
+            self._loaded = loaded
+        return self._loaded
 
     def languages_needed(self, language: str) -> tuple[str, ...]:
         """Return every language whose toolchain has a say in a verdict."""
@@ -56,7 +98,8 @@ class Assignment:
         # Copies share one grade, so no message may name the student whose copy was graded.
         name = submission.entry or next(iter(submission.files))
         files, language, entry = submission.files, submission.language, submission.entry
-        return Source(name, files, language, entry, self._source_encoding)
+        whole = submission.whole_program
+        return Source(name, files, language, entry, self._source_encoding, whole_program=whole)
 
     def program_key(self, source: Source) -> str:
         """Return the key of all that shapes a test's result, but for the test and the machine."""
@@ -64,9 +107,8 @@ class Assignment:
         if source.language not in self._rules_keys:
             self._rules_keys[source.language] = self._rules_key(source.language)
         files = (part for item in sorted(source.files.items()) for part in item)
-        return content_key(
-            self._rules_keys[source.language], source.entry or "", source.encoding or "", *files
-        )
+        rules = self._rules_keys[source.language] + " whole" * source.whole_program
+        return content_key(rules, source.entry or "", source.encoding or "", *files)
 
     def _rules_key(self, language: str) -> str:
         problem, options = self.problem, self.options
@@ -84,6 +126,21 @@ class Assignment:
             includes={name: files for name, files in problem.includes.items() if name in names},
         )
         return self.digester.key((__version__, _GRADING_REVISION, language, limits, rules))
+
+
+def _problem_info(name: str, problem: Problem) -> ProblemInfo:
+    scoring = problem.scoring
+    return ProblemInfo(
+        name=name,
+        title=problem.title or name,
+        tests=tuple(_case_info(case.name, case.public) for case in problem.cases),
+        max_score=scoring.max_score if scoring and scoring.gives_points else 1.0,
+    )
+
+
+@functools.lru_cache(maxsize=4096)  # thousands of tasks name their tests alike
+def _case_info(name: str, public: bool) -> CaseInfo:
+    return CaseInfo(storable(name), public)
 
 
 def judging_part(problem: Problem) -> Problem:
@@ -154,6 +211,7 @@ class Assignments:
         self._warn = warn
         self._by_spec: dict[str, Assignment | HardcaseError] = {}
         self.by_name: dict[str, Assignment] = {}
+        self._task_in_memory: Assignment | None = None
 
     def names(self) -> list[str]:
         return list(self._paths) or problem_ids(self._root)
@@ -186,6 +244,35 @@ class Assignments:
         self.by_name[assignment.name] = self._by_spec[spec] = assignment
         self._by_spec.setdefault(assignment.name, assignment)
         return assignment
+
+    def find_task(self, tasks: TaskIndex, spelling: str) -> Assignment | HardcaseError:
+        """A benchmark may be larger than memory, so the tests of only one task are held."""
+        name = tasks.task_id(spelling)
+        if name is None:
+            return tasks.unknown(spelling)
+
+        def reload(assignment: Assignment) -> Problem:
+            self._hold(assignment)
+            return self._overrides.applied_to(tasks[name])
+
+        if name not in self._by_spec:
+            self._hold(None)
+            try:
+                problem = self._overrides.applied_to(tasks[name])
+                if not problem.cases:
+                    raise ProblemError(f"task {name} has no tests")
+            except ProblemError as error:
+                self._by_spec[name] = ProblemError(str(error))  # its cause holds the whole record
+            else:
+                found = Assignment(name, problem, self._options, self._source_encoding, reload)
+                self.by_name[name] = self._by_spec[name] = found
+                self._hold(found)
+        return self._by_spec[name]
+
+    def _hold(self, task: Assignment | None) -> None:
+        if self._task_in_memory:
+            self._task_in_memory.release()
+        self._task_in_memory = task
 
     def find(self, spec: str) -> Assignment | HardcaseError:
         if spec not in self._by_spec:

@@ -53,9 +53,9 @@ class LocalGrader:
                 while True:
                     with lock:
                         job = None if stopped.is_set() else next(jobs, None)
-                    if job is None:
-                        return
-                    problem = assignments[job.problem].problem
+                        if job is None:
+                            return
+                        problem = assignments[job.problem].problem
                     grade = run_job(self._engine, problem, job, LOCAL_WORKER)
                     with lock:
                         if not stopped.is_set():

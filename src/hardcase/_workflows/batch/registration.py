@@ -10,6 +10,7 @@ from hardcase._errors import HardcaseError, UsageError
 from hardcase._problem.source import source_from_text
 from hardcase._workflows.batch.assignments import Assignment, Assignments
 from hardcase._workflows.batch.intake.hand_in import HandIn
+from hardcase._workflows.batch.intake.rules import IntakeRules
 from hardcase._workflows.batch.jobs import Grader
 from hardcase._workflows.batch.rows import BatchSubmission
 from hardcase._workflows.batch.store import Store
@@ -24,6 +25,7 @@ class Registration:
         grader: Grader,
         assignments: Assignments,
         default: Assignment | None,
+        rules: IntakeRules,
         on_fault: Callable[[str, int], None],
     ) -> None:
         self._on_fault = on_fault
@@ -31,6 +33,8 @@ class Registration:
         self._grader = grader
         self._assignments = assignments
         self._default = default
+        self._rules = rules
+        self.has_models = False
         self._repeats: dict[tuple[str, str], int] = {}
         self.submissions = self.queued = self.reused = self.unreadable = 0
 
@@ -38,6 +42,7 @@ class Registration:
         assignment = self._assignment(hand_in)
         submission = self._submission(hand_in, assignment)
         self.submissions += 1
+        self.has_models |= bool(hand_in.model)
         if submission.fault:
             if submission.fault_is_ours:
                 self._on_fault(submission.fault, 1)
@@ -56,6 +61,9 @@ class Registration:
         self._store.add_submission(submission, key, queued=not holds)
 
     def _assignment(self, hand_in: HandIn) -> Assignment | HardcaseError:
+        tasks = self._rules.own_tasks if hand_in.has_own_tests else self._rules.benchmark
+        if hand_in.problem and tasks is not None:
+            return self._assignments.find_task(tasks, hand_in.problem)
         if hand_in.problem:
             return self._assignments.find(hand_in.problem)
         return self._default or UsageError(
@@ -68,7 +76,7 @@ class Registration:
         problem, fault, is_ours = hand_in.problem or "", hand_in.fault, hand_in.fault_is_ours
         if isinstance(assignment, Assignment):
             problem = assignment.name
-            fault = fault or _unfit_source(hand_in, assignment.problem.limits.source_kib)
+            fault = fault or _unfit_source(hand_in, assignment.source_limit_kib)
         elif not fault:
             fault, is_ours = str(assignment), not _is_about_the_name(assignment)
         name = self._free_id(hand_in.id, problem)
@@ -84,6 +92,9 @@ class Registration:
             notes=hand_in.notes + repeat,
             fault=fault,
             fault_is_ours=is_ours,
+            whole_program=hand_in.whole_program,
+            model=hand_in.model,
+            other_keys=hand_in.other_keys,
         )
 
     def _free_id(self, wanted: str, problem: str) -> str:

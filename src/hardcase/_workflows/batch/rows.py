@@ -27,6 +27,9 @@ class BatchSubmission(Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     fault: str = ""  # why it cannot be graded
     fault_is_ours: bool = False
+    whole_program: bool = False
+    model: str = ""
+    other_keys: str = ""  # of its record, as a JSON object
 
 
 class StoredGrade(Struct, frozen=True, kw_only=True):
@@ -58,6 +61,11 @@ class Row(Struct, frozen=True, kw_only=True):
     @property
     def is_unreadable(self) -> bool:
         return self.result is None and not self.submission.fault_is_ours
+
+    @property
+    def is_lenient(self) -> bool:
+        """Whether a benchmark's official rule accepts it, and a strict one would not."""
+        return self.verdict is Verdict.AC and any(case.lenient for case in self.cases)
 
     @property
     def score(self) -> float | None:
@@ -110,6 +118,25 @@ class ProblemInfo(Struct, frozen=True, kw_only=True):
     max_score: float | None
 
 
+class PassRate(Struct, frozen=True, kw_only=True):
+    """pass@k of one model on one set of tests. The field names are the keys of its JSON."""
+
+    model: str | None  # None: all the samples together
+    tests: str  # "all", a benchmark's own set such as "base", or "strict"
+    tasks: int
+    samples: int
+    passed: int
+    pass_at_k: Mapping[str, float]  # by k
+    confidence_intervals: Mapping[str, tuple[float, float]]
+
+
+class PassRates(Struct, frozen=True, kw_only=True):
+    overall: PassRate
+    parts: tuple[PassRate, ...]
+    lenient: int  # accepted samples that a strict rule would refuse
+    tasks_without_samples: int = 0
+
+
 class BatchSummary(Struct, frozen=True, kw_only=True):
     """What one run of a batch did."""
 
@@ -121,3 +148,5 @@ class BatchSummary(Struct, frozen=True, kw_only=True):
     verdicts: Mapping[str, Mapping[Verdict, int]]  # by problem
     faults: Mapping[str, int]  # the first few reasons for JE, and how many rows have each
     skipped: int
+    benchmark: str = ""  # its name, if PROBLEM is one
+    pass_rates: PassRates | None = None

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 
@@ -12,7 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import HardcaseError, ProblemError, UsageError
-from hardcase._formats.load import load_problem
+from hardcase._formats.benchmarks import benchmark_name
+from hardcase._formats.load import load_benchmark, load_problem
 from hardcase._judging.grade import GradeOptions
 from hardcase._judging.results import Verdict
 from hardcase._problem.rules import RuleOverrides
@@ -25,11 +26,11 @@ from hardcase._workflows.batch.intake.problem_names import ProblemNames
 from hardcase._workflows.batch.intake.rules import Folders, IntakeRules
 from hardcase._workflows.batch.intake.submissions import read_submissions
 from hardcase._workflows.batch.jobs import Grader, Job
+from hardcase._workflows.batch.pass_at_k import USUAL_KS, pass_rates
 from hardcase._workflows.batch.registration import Registration
 from hardcase._workflows.batch.rows import (
     BatchSummary,
-    CaseInfo,
-    ProblemInfo,
+    PassRates,
     StoredGrade,
     storable,
 )
@@ -50,7 +51,10 @@ class Request(Struct, frozen=True, kw_only=True):
     submissions: Path
     out: Path
     root: Path | None = None
-    options: GradeOptions = GradeOptions(run_all=True)
+    options: GradeOptions = GradeOptions()
+    run_all: bool | None = None  # None: all tests, except on a benchmark
+    ks: tuple[int, ...] = ()  # of pass@k
+    from_markdown: bool = False
     language: Language | None = None
     overrides: RuleOverrides = RuleOverrides()
     source_encoding: str | None = None
@@ -65,19 +69,29 @@ class Batch:
         self._request = request
         self._grader = grader
         self._warn = warn
+        with _naming_a_swap(request):
+            benchmark = None if request.problem == AUTO else load_benchmark(request.problem)
+        run_all = benchmark is None if request.run_all is None else request.run_all
         self._assignments = Assignments(
             request.root,
-            request.options,
+            replace(request.options, run_all=run_all),
             grader.infer_time_limit,
             warn,
             request.overrides,
             request.source_encoding,
         )
-        self._default = None if request.problem == AUTO else self._load(request)
-        names = [self._default.name] if self._default else self._assignments.names()
+        self._default, names = None, []
+        if request.problem == AUTO:
+            names = self._assignments.names()
+        elif benchmark is None:
+            with _naming_a_swap(request):
+                self._default = self._assignments.add(request.problem)
+            names = [self._default.name]
         self._rules = IntakeRules(
             problems=ProblemNames(names),
-            auto=self._default is None,
+            auto=request.problem == AUTO,
+            benchmark=benchmark,
+            from_markdown=request.from_markdown,
             decoder=NameDecoder(request.name_encoding),
             language=request.language,
             out=request.out.resolve(),
@@ -87,17 +101,9 @@ class Batch:
             raise UsageError(f"--out needs a folder of its own, such as {request.out / 'results'}")
         self._faults: Counter[str] = Counter()
 
-    def _load(self, request: Request) -> Assignment:
-        try:
-            return self._assignments.add(request.problem)
-        except (ProblemError, UsageError) as error:
-            if "comes before" in str(error) or not _is_a_problem(request.submissions):
-                raise
-            raise UsageError(f"{error} (the problem comes before the submissions)") from error
-
     def run(self, store: Store, progress: Progress) -> BatchSummary:
         registration = Registration(
-            store, self._grader, self._assignments, self._default, self._fault
+            store, self._grader, self._assignments, self._default, self._rules, self._fault
         )
         with progress("reading", None) as advance, store.replacing_submissions():
             skipped = self._take_in(store, registration, advance)
@@ -106,8 +112,8 @@ class Batch:
             with progress("grading", registration.queued) as advance:
                 self._grade(store, advance)
         assignments = self._assignments.by_name
-        return BatchSummary(
-            problems={name: _problem_info(assignments[name]) for name in sorted(assignments)},
+        summary = BatchSummary(
+            problems={name: assignments[name].info for name in sorted(assignments)},
             submissions=registration.submissions,
             graded=registration.queued,
             reused=registration.reused,
@@ -115,7 +121,32 @@ class Batch:
             verdicts=store.verdict_counts(),
             faults=dict(self._faults),
             skipped=skipped,
+            benchmark="" if self._rules.benchmark is None else storable(self._request.problem),
         )
+        has_samples = summary.benchmark or self._rules.own_tasks or registration.has_models
+        if has_samples or self._request.ks:
+            return replace(summary, pass_rates=self._pass_rates(store, summary))
+        return summary
+
+    def _pass_rates(self, store: Store, summary: BatchSummary) -> PassRates:
+        benchmark, ks = self._rules.benchmark, self._request.ks
+        test_sets = benchmark.test_sets if benchmark else {}
+        rates = pass_rates(store.rows(summary.problems), ks or USUAL_KS, test_sets)
+        for k in (k for k in ks if str(k) not in rates.overall.pass_at_k):
+            self._warn(f"pass@{k} is left out: a task has fewer than {counted(k, 'judged sample')}")
+        if left_out := summary.submissions - rates.overall.samples:
+            self._warn(
+                f"pass@k leaves out {counted(left_out, 'submission')} with no known task, or that"
+                " could not be judged"
+            )
+        missing = [task for task in benchmark or () if task not in summary.verdicts]
+        if benchmark and missing:
+            self._warn(
+                f"{len(missing):,} of {counted(len(benchmark), 'task')} had no sample"
+                f" ({', '.join(missing[:_NAMES_SHOWN])}{', …' * (len(missing) > _NAMES_SHOWN)});"
+                " pass@k is the mean of the others"
+            )
+        return replace(rates, tasks_without_samples=len(missing))
 
     def _warn_of_surprises(self, store: Store) -> None:
         if guessed := sorted(self._rules.decoder.guessed):
@@ -150,20 +181,30 @@ class Batch:
         if not registration.submissions:
             listed = "".join(f"; {s.path}: {s.reason}" for s in islice(store.skipped(), 3))
             raise UsageError(f"{self._request.submissions} holds no submission{listed}")
+        if self._rules.benchmark is not None and not self._assignments.by_name and not self._faults:
+            first = next(store.rows({})).submission
+            raise UsageError(f"{first.origin}: {first.fault}; no other sample has a task there")
         return skipped
 
     def _grade(self, store: Store, advance: Callable[[int], object]) -> None:
         assignments = self._assignments.by_name
+        # By job. A benchmark's task may have left memory by the time that its grade comes.
+        case_keys: dict[str, Mapping[str, str]] = {}
+
+        def jobs() -> Iterator[Job]:
+            for job in self._jobs(store):
+                case_keys[job.key] = assignments[job.problem].case_keys
+                yield job
 
         def on_grade(job: Job, grade: StoredGrade) -> None:
-            assignment = assignments[job.problem]
-            keys = tuple(assignment.case_keys[case.name] for case in grade.result.cases)
+            assignment, by_name = assignments[job.problem], case_keys.pop(job.key)
+            keys = tuple(by_name[case.name] for case in grade.result.cases)
             store.save(job.key, replace(grade, suite_key=assignment.suite_key, case_keys=keys))
             if grade.result.verdict is Verdict.JE:
                 self._fault(grade.result.message, job.copies)
             advance(job.copies)
 
-        self._grader.run(self._jobs(store), assignments, on_grade)
+        self._grader.run(jobs(), assignments, on_grade)
 
     def _jobs(self, store: Store) -> Iterator[Job]:
         for key, copies, submission, earlier in store.queued():
@@ -183,8 +224,20 @@ class Batch:
             self._faults[reason] += rows
 
 
+@contextmanager
+def _naming_a_swap(request: Request) -> Iterator[None]:
+    try:
+        yield
+    except (ProblemError, UsageError) as error:
+        if "comes before" in str(error) or not _is_a_problem(request.submissions):
+            raise
+        raise UsageError(f"{error} (the problem comes before the submissions)") from error
+
+
 def _is_a_problem(path: Path) -> bool:
-    with suppress(HardcaseError):
+    with suppress(HardcaseError, OSError):
+        if benchmark_name(path):
+            return True
         problem = load_problem(path, with_data=False)
         return bool(problem.cases or problem.plan)
     return False
@@ -198,14 +251,3 @@ def _with_known_cases(job: Job, earlier: StoredGrade, assignment: Assignment) ->
         if key in by_key
     }
     return replace(job, known=known, known_in=earlier.environment)
-
-
-def _problem_info(assignment: Assignment) -> ProblemInfo:
-    problem, scoring = assignment.problem, assignment.problem.scoring
-    has_points = scoring and scoring.gives_points
-    return ProblemInfo(
-        name=assignment.name,
-        title=problem.title or assignment.name,
-        tests=tuple(CaseInfo(storable(case.name), case.public) for case in problem.cases),
-        max_score=scoring.max_score if scoring and has_points else 1.0,
-    )

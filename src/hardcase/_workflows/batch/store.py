@@ -181,14 +181,23 @@ class Store:
         return found
 
     def queued(self) -> Iterator[tuple[str, int, BatchSubmission, StoredGrade | None]]:
-        """Yield each program to grade: key, number of copies, one copy, and its outdated grade."""
-        position = 0
+        """Yield each program to grade: key, number of copies, one copy, and its outdated grade.
+
+        Those of one problem come together, so that its tests are loaded once.
+        """
+        self._run("DROP TABLE IF EXISTS temp.turns")
+        self._run(
+            "CREATE TEMP TABLE turns AS SELECT position, queue.key, copies FROM queue"
+            " JOIN submissions USING (position)"
+            " ORDER BY min(position) OVER (PARTITION BY problem), position"
+        )
+        turn = 0
         # No cursor stays open: it would keep SQLite from folding its log into the database.
         while page := self._run(
-            "SELECT position, key, copies FROM queue WHERE position > ? ORDER BY position LIMIT ?",
-            (position, _PAGE_ROWS),
+            "SELECT rowid, * FROM turns WHERE rowid > ? ORDER BY rowid LIMIT ?", (turn, _PAGE_ROWS)
         ).fetchall():
-            for position, key, copies in page:
+            turn = page[-1][0]
+            for _, position, key, copies in page:
                 ((submission, grade),) = self._run(
                     "SELECT submission, grade FROM submissions LEFT JOIN grades USING (key)"
                     " WHERE position = ?",

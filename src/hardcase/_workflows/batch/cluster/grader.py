@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import queue
 import uuid
 from collections import deque
@@ -124,7 +125,7 @@ class _Dispatch:
         self._client = client
         self._pool = pool
         self._sandbox = sandbox
-        self._packed = {name: PackedProblem(assignment) for name, assignment in assignments.items()}
+        self._packed = functools.cache(lambda name: PackedProblem(assignments[name]))
         self._on_grade = on_grade
         self._finished: queue.SimpleQueue[_Future] = queue.SimpleQueue()
         self._usual_s: dict[tuple[str, tuple[str, ...]], float] = {}
@@ -137,7 +138,7 @@ class _Dispatch:
 
     def submit(self, task: _Task) -> None:
         first = task.jobs[0]
-        packed = self._packed[first.problem]
+        packed = self._packed(first.problem)
         task.workers = []
         while not task.workers:
             capable = self._pool.capable(first.languages)
@@ -178,7 +179,7 @@ class _Dispatch:
         try:
             grades, took_s = future.result(timeout=_FETCH_TIMEOUT_S)
         except worker.ProblemMissingError:
-            self._pool.forget(self._packed[task.jobs[0].problem])
+            self._pool.forget(self._packed(task.jobs[0].problem))
             self._retry(task, "the problem does not fit in the workers' caches")
         except (KilledWorker, CancelledError, TimeoutError):
             self._retry(task, "its workers were lost, again and again")

@@ -26,8 +26,7 @@ class PackedProblem:
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
-        self._problem = judging_part(assignment.problem)
-        self.key = assignment.digester.key((__version__, self._problem))
+        self.key = assignment.digester.key((__version__, judging_part(assignment.problem)))
 
     def messages(self) -> Iterator[Message]:
         message: Message = []
@@ -52,7 +51,7 @@ class PackedProblem:
                 return digester.sha256(value)
 
         model = io.BytesIO()
-        Packer(model).dump(self._problem)
+        Packer(model).dump(judging_part(self._assignment.problem))
         yield _MODEL, model.getvalue()
         for name, blob in blobs.items():
             yield name, b""
@@ -79,4 +78,4 @@ def unpack(folder: Path) -> Problem:
 
     with open(folder / _MODEL, "rb") as file:
         problem: Problem = Unpacker(file).load()
-    return replace(problem, secret_paths=(folder,))
+    return replace(problem, secret_paths=(folder.parent,))

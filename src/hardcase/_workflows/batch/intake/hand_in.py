@@ -19,6 +19,10 @@ class HandIn(Struct, frozen=True, kw_only=True):
     language: str | None = None
     files: Mapping[str, bytes] = {}
     entry: str | None = None
+    whole_program: bool = False  # it is no completion of the problem's prompt
+    has_own_tests: bool = False  # `problem` is then among the tasks that records have carried
+    model: str = ""
+    other_keys: str = ""  # of its record, as a JSON object
     notes: tuple[str, ...] = ()
     fault: str = ""  # why it cannot be graded
     fault_is_ours: bool = False  # the machine failed, not the submitter

@@ -5,8 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
+from hardcase._formats.benchmarks.benchmark import TaskIndex
 from hardcase._programs.languages import Language
 from hardcase._workflows.batch.intake.names import NameDecoder
 from hardcase._workflows.batch.intake.problem_names import ProblemNames
@@ -19,6 +20,9 @@ class IntakeRules(Struct, frozen=True, kw_only=True):
 
     problems: ProblemNames  # with `auto` the whole set, else the one problem
     auto: bool
+    benchmark: TaskIndex | None = None
+    own_tasks: TaskIndex = field(default_factory=TaskIndex)  # those that records have carried
+    from_markdown: bool = False
     decoder: NameDecoder
     language: Language | None = None  # from --language
     out: Path | None = None  # resolved; it may lie among the submissions

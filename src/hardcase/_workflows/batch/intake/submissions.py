@@ -15,8 +15,9 @@ from hardcase._workflows.batch.intake.hand_in import HandIn, Skipped, Unreadable
 from hardcase._workflows.batch.intake.records import read_records
 from hardcase._workflows.batch.intake.roster import read_class
 from hardcase._workflows.batch.intake.rules import IntakeRules
+from hardcase._workflows.batch.intake.samples import read_task_folders
 from hardcase._workflows.batch.intake.student import StudentFiles, StudentWork
-from hardcase._workflows.batch.intake.tree import DiskNode, open_archive
+from hardcase._workflows.batch.intake.tree import DiskNode, FileNode, open_archive
 
 
 def read_submissions(location: Path, rules: IntakeRules) -> Iterator[HandIn | Skipped]:
@@ -24,7 +25,7 @@ def read_submissions(location: Path, rules: IntakeRules) -> Iterator[HandIn | Sk
     top = DiskNode.top(location, rules.decoder)
     try:
         if top.is_folder:
-            yield from read_class(top, rules)
+            yield from _read_folder(top, rules)
             return
         with open(location, "rb") as file:
             yield from _read_file(file, top, rules)
@@ -35,15 +36,21 @@ def read_submissions(location: Path, rules: IntakeRules) -> Iterator[HandIn | Sk
         raise UsageError(f"cannot read {location}: {cause}") from error
 
 
+def _read_folder(top: FileNode, rules: IntakeRules) -> Iterator[HandIn | Skipped]:
+    return read_class(top, rules) if rules.benchmark is None else read_task_folders(top, rules)
+
+
 def _read_file(
     file: io.BufferedReader, top: DiskNode, rules: IntakeRules
 ) -> Iterator[HandIn | Skipped]:
     head = file.peek(4)
     if top.is_archive or head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        yield from read_class(open_archive(file, top.name, "", rules.decoder), rules)
+        yield from _read_folder(open_archive(file, top.name, "", rules.decoder), rules)
     elif head.startswith(b"\x1f\x8b"):
         unpacked = cast("io.BufferedReader", gzip.GzipFile(fileobj=file))
         yield from read_records(unpacked, top.name, rules)
+    elif language_for_file(top.name) and rules.benchmark is not None:
+        raise UsageError(f"{top.name} is one program: name its task, as BENCHMARK#TASK")
     elif language_for_file(top.name):
         stem = top.name.rsplit(".", 1)[0]
         files = StudentFiles(id=stem, student=stem, items=[(top, top.name)])

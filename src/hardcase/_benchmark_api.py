@@ -1,0 +1,36 @@
+"""The public Python API for benchmarks. It is apart so that a plain grade does not import it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from hardcase._errors import UsageError
+from hardcase._formats.benchmarks.benchmark import Benchmark
+from hardcase._formats.benchmarks.layouts import id_of, problem_of
+from hardcase._problem.model import Problem
+from hardcase._programs import markdown
+from hardcase._programs.languages import language_named, unknown_language
+from hardcase._workflows.batch.pass_at_k import pass_at_k
+
+__all__ = ["Benchmark", "code_in_markdown", "load_benchmark", "pass_at_k", "problem_from_record"]
+
+
+def load_benchmark(path: str | os.PathLike[str]) -> Benchmark:
+    """Open a benchmark's file or folder, as a mapping from task ids to problems."""
+    if not os.path.exists(path):
+        raise UsageError(f"{os.fspath(path)}: no such file or folder")
+    return Benchmark(path)
+
+
+def problem_from_record(record: Mapping[str, Any]) -> Problem:
+    """Make the problem of one task in any benchmark's layout, such as a row of a data set."""
+    return problem_of(record, id_of(record) or "task", "the record")
+
+
+def code_in_markdown(text: str, language: str = "python") -> str:
+    """Return the last fenced block in that language, else the last with no tag, else the text."""
+    if (found := language_named(language)) is None:
+        raise UsageError(unknown_language(language))
+    return markdown.code_in_markdown(text, found)[0]

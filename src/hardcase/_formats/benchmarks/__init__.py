@@ -1,0 +1,68 @@
+"""Code benchmarks, in the layouts in which they are published. One task is one problem."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hardcase._formats.interface import Location
+from hardcase._problem.source import is_litter
+
+if TYPE_CHECKING:
+    from hardcase._problem.model import Problem
+
+DATA_ENDINGS = (".jsonl", ".ndjson", ".json", ".gz", ".parquet")
+APPS_MARK = "question.txt"
+
+
+def recognise(location: Location) -> str | None:
+    if location.has(APPS_MARK) and any(map(location.has, ("input_output.json", "solutions.json"))):
+        return "an APPS problem"
+    # A folder of tasks counts only when FOLDER#TASK names it, and its entries are then listed.
+    names_a_task = location.part and location.names is not None
+    if location.path.is_file() or names_a_task:
+        return benchmark_name(location.path)
+    return None
+
+
+def read(location: Location, *, with_data: bool) -> Problem:
+    from hardcase._formats.benchmarks.benchmark import read_task
+
+    is_one_folder = location.has(APPS_MARK)
+    return read_task(location.path, location.shown, "" if is_one_folder else location.part)
+
+
+def benchmark_name(path: Path) -> str | None:
+    """Return the benchmark that a file or folder holds, by the keys of its first record."""
+    if not (path.is_dir() or path.name.lower().endswith(DATA_ENDINGS)):
+        return None
+    if path.is_dir() and not (task_folders(path, 1) or data_files(path)):
+        return None
+    from hardcase._formats.benchmarks.benchmark import first_layout
+
+    layout = first_layout(path)
+    return f"a benchmark in the layout of {layout.benchmark}" if layout else None
+
+
+def task_folders(folder: Path, most: int | None = None) -> list[Path]:
+    """The folders of APPS problems within a folder."""
+    inner = (folder / name for name in sorted(os.listdir(folder)) if not is_litter(name))
+    found = []
+    for each in inner:
+        if os.path.exists(each / APPS_MARK):
+            found.append(each)
+            if len(found) == most:
+                break
+    return found
+
+
+def data_files(folder: Path) -> list[Path]:
+    """The parts of a benchmark that is split over files, if a folder holds nothing else."""
+    from hardcase._text import natural_key
+
+    names = [name for name in os.listdir(folder) if not is_litter(name)]
+    names = [name for name in names if not name.upper().startswith(("README", "LICENSE"))]
+    if not all(name.lower().endswith(DATA_ENDINGS) for name in names):
+        return []
+    return [folder / name for name in sorted(names, key=lambda n: natural_key(n.split(".")[0]))]

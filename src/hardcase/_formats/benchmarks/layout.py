@@ -1,0 +1,70 @@
+"""What a benchmark's reader provides, and the parts of a problem that the readers make alike."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, ClassVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hardcase._blob import EMPTY, MemoryBlob
+from hardcase._problem import plain_data
+from hardcase._problem.claims import FOLDER_CLAIMS
+from hardcase._problem.model import Allowance, Case, Limits, Problem, Reference, Source
+
+_REFERENCES_KEPT = 3  # some tasks come with thousands of solutions
+
+
+class Layout(Struct, frozen=True, kw_only=True):
+    """A benchmark's record. A subclass has the keys that it reads as its fields."""
+
+    benchmark: ClassVar[str]
+    marks: ClassVar[tuple[str, ...]]  # a record with these keys has this layout
+    id_keys: ClassVar[tuple[str, ...]] = ("task_id",)  # with none, a task's id is its position
+    code_keys: ClassVar[tuple[str, ...]] = ()  # of a sample, if its harness reads only these
+    # Parts of the tests that have a score of their own, each with the names of its tests.
+    test_sets: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+
+    def problem(self, task_id: str) -> Problem:
+        """Raises ValueError if the record is faulty."""
+        raise NotImplementedError
+
+
+def limits(time_s: float, *, total_time_s: float | None = None) -> Limits:
+    """The harnesses give every language the same time, and set no memory limit below this."""
+    return Limits(
+        time_s=time_s,
+        total_time_s=total_time_s,
+        memory_mib=4096,
+        output_mib=256,
+        allowances={"*": Allowance(time_factor=1.0, extra_memory_mib=0)},
+    )
+
+
+def text_blob(text: str) -> MemoryBlob:
+    return MemoryBlob(text.encode("utf-8", "replace"))
+
+
+def code_case(code: str) -> Case:
+    return Case("tests", text_blob(code), EMPTY)
+
+
+def value_lines(values: Iterable[Any]) -> MemoryBlob:
+    """The arguments of calls, or what they return, as a function task holds them."""
+    return MemoryBlob(b"".join(plain_data.dumps(value) + b"\n" for value in values))
+
+
+def with_solutions(problem: Problem, codes: Iterable[str], language: str = "python") -> Problem:
+    """Add a record's own solutions as accepted references. The first is the main one."""
+    # No harness asks its solutions to stay well below the limit.
+    claim = replace(FOLDER_CLAIMS["accepted"], time_bound=None)
+    references = list(problem.references)
+    for code in codes:
+        if code.strip() and len(references) < _REFERENCES_KEPT:
+            name = f"accepted/solution-{len(references) + 1}"
+            source = Source(name, {"main": text_blob(code).content}, language)
+            references.append(Reference(name=name, path=Path(name), claims=(claim,), source=source))
+    main = references[0] if references else None
+    return replace(problem, references=tuple(references), main_reference=main)
