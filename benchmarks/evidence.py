@@ -63,8 +63,8 @@ def compare(what, rows, expected, passes=lambda row: row["verdict"] == "AC"):
     pairs = list(zip(rows, expected, strict=True))
     different = [(row, label) for row, label in pairs if passes(row) != label]
     print(
-        f"{what}: {len(pairs) - len(different)} of {len(pairs)} agree; {sum(map(passes, rows))} pass"
-        f" here, {sum(expected)} there; {sum(row['lenient'] for row in rows)} lenient"
+        f"{what}: {len(pairs) - len(different)} of {len(pairs)} agree; {sum(map(passes, rows))}"
+        f" pass here, {sum(expected)} there; {sum(row['lenient'] for row in rows)} lenient"
     )
     for row, label in different:
         said = f"{row['verdict']} {row['message'][:200]}"

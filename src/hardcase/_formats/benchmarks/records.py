@@ -84,7 +84,11 @@ def _file_records(path: Path, shown: str) -> Iterator[Found]:
 
 def _json_records(file: io.BufferedReader, shown: str) -> Iterator[Found]:
     encoding = text_encoding(file.peek(256)[:256]) or "utf-8-sig"
-    stream = JsonStream(io.TextIOWrapper(file, encoding))
+    with io.TextIOWrapper(file, encoding) as text:
+        yield from _stream_records(JsonStream(text), shown)
+
+
+def _stream_records(stream: JsonStream, shown: str) -> Iterator[Found]:
     while opening := stream.peek():
         for _ in stream.members() if opening == "[" else [None]:
             line = stream.line

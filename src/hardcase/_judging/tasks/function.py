@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -78,7 +79,7 @@ class FunctionRunner(TaskRunner):
             failed = Evaluation(Verdict.TLE, f"used more than {limit_s:g} s of CPU time")
         if len(returned) < len(calls):
             failed = failed or Evaluation(Verdict.RTE, "it exited before it had returned")
-            call = shown_call(self._task.name, plain_data.loads(calls[len(returned)]))
+            call = shown_call(self._task.name, self._arguments(case, calls[len(returned)]))
             failed = replace(failed, message=f"{visible(call)}: {failed.message}")
         output = self._output(returned, case.answer)
         if (
@@ -114,6 +115,12 @@ class FunctionRunner(TaskRunner):
             return case.input.read().split(b"\n")[:-1]
         arguments = arguments_of(self._task.signature, self.problem.input_format, case.input.read())
         return [plain_data.dumps(arguments)]
+
+    def _arguments(self, case: Case, call: bytes) -> list[object]:
+        with suppress(ValueError):
+            if isinstance(arguments := plain_data.loads(call), list):
+                return arguments
+        raise JudgeError(f"a line of test {case.name} is not a list of arguments in JSON")
 
     def _call_limits_s(self, case: Case) -> list[float]:
         least_s, factor = self._task.call_limit_s, self._task.call_limit_factor
