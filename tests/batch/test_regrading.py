@@ -36,7 +36,8 @@ class Course:
             problem=str(self.problem),
             submissions=self.folder / submissions,
             out=self.folder / "out",
-            options=GradeOptions(run_all=run_all, **options),
+            options=GradeOptions(**options),
+            run_all=run_all,
         )
         with open_store(request.out, on_wait=pytest.fail) as store:
             batch = Batch(request, LocalGrader(self.engine), warn=print)

@@ -48,6 +48,7 @@ CASES = {
     "a builtin's name": (MBPP, MBPP["code"], "AC"),
     "a builtin's name, wrong": (MBPP, "def sum(a, b):\n    return a\n", "WA"),
     "test imports": (SANITIZED, "def root(n):\n    return n ** 0.5\n", "AC"),
+    "a class as an argument": ({"test_list": ["assert f(1, int)"]}, "f = isinstance", "AC"),
     "plus inputs": (EVALPLUS, "    return n\n", "WA"),
     "pre-imports": (apps(), "print(int(np.sum([*map(int, stdin.read().split())])))", "AC"),
     "any exit status": (apps(), f"{ADD}sys.exit(5)", "AC"),

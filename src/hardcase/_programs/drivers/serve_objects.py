@@ -7,6 +7,7 @@ the operation altered. While it works, this side may send `["call", callback, ar
 
 from __future__ import annotations
 
+import builtins
 import operator
 import os
 import sys
@@ -44,7 +45,7 @@ def _callback(number: int) -> Any:
     return call
 
 
-_TAGS = {"handle": _objects.__getitem__, "callback": _callback}
+_TAGS = {"handle": _objects.__getitem__, "callback": _callback, "class": vars(builtins).get}
 _OPERATIONS: dict[str, Any] = {
     **vars(operator),
     **{each.__name__: each for each in (getattr, setattr, len, iter, next, bool, isinstance)},
