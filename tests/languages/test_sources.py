@@ -277,12 +277,21 @@ def test_a_folder_of_tests_is_not_taken_for_a_program(api, tmp_path):
         api.grade(SUM, write_tree(tmp_path, {"1.in": "1 2", "1.ans": "3"}))
 
 
-@pytest.mark.parametrize(("code", "builds"), [("int x = oops;", 0), ('#include "absent.h"', 2)])
-def test_a_failed_build_is_cached_unless_something_was_missing(engine, monkeypatch, code, builds):
-    first = graded(engine, "c", code)
+@pytest.mark.parametrize(
+    ("language", "code", "builds"),
+    [
+        ("c", "int x = oops;", 0),
+        ("java", "class A { int x = undeclared; }", 0),
+        ("c", '#include "absent.h"', 2),
+    ],
+)
+def test_a_failed_build_is_cached_unless_a_file_was_missing(
+    engine, monkeypatch, language, code, builds
+):
+    first = graded(engine, language, code)
     runs, run = [], engine.sandbox.run
     monkeypatch.setattr(engine.sandbox, "run", lambda *args: runs.append(1) or run(*args))
-    again = graded(engine, "c", code)
+    again = graded(engine, language, code)
     assert (again.verdict, again.compiler_output) == ("CE", first.compiler_output)
     assert min(len(runs), 2) == builds
 

@@ -124,6 +124,8 @@ def _binary_kind(content: bytes) -> str | None:
     for magic, kind in _BINARY_KINDS.items():
         if content.startswith(magic):
             return kind
+    if b"\0" not in content:
+        return None
     encoding = text_encoding(content)
     return None if encoding and "\0" not in content.decode(encoding, "replace") else "a binary file"
 

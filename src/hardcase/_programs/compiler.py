@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from hardcase._blob import EMPTY, FileBlob
+from hardcase._blob import EMPTY, Blob, FileBlob, MemoryBlob
 from hardcase._cache import cache_root
 from hardcase._errors import JudgeError
 from hardcase._problem.model import Limits
+from hardcase._programs.arrange import Arranged
 from hardcase._programs.program import BuildError
+from hardcase._programs.toolchain import Values, entry_values
 from hardcase._sandbox.facts import Command, Files, RunLimits
 from hardcase._sandbox.folders import left_behind
 from hardcase._sandbox.sandbox import Sandbox
@@ -62,6 +64,17 @@ def compile_in_sandbox(
     if sandbox.isolation != "namespaces" and _disk_is_full(output):
         raise JudgeError(f"the disk of the cache folder is full: {output.splitlines()[0]}")
     raise BuildError(DOES_NOT_COMPILE, output)
+
+
+def as_blobs(files: Mapping[str, bytes]) -> dict[str, Blob]:
+    return {name: MemoryBlob(content) for name, content in files.items()}
+
+
+def source_values(source: Arranged) -> Values:
+    return {
+        "files": [f"./{name}" for name in source.units],  # so that no name is taken for an option
+        **entry_values(source.entry),
+    }
 
 
 def _disk_is_full(output: str) -> bool:

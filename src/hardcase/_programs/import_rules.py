@@ -17,7 +17,8 @@ def imported_paths(
 
     A path comes with what it is relative to: "{folder}", "{root}" or "{library}".
     """
-    text = content.replace(b"\0", b"").decode("utf-8-sig", "replace")  # UTF-16 can be searched too
+    # With its zero bytes and its mark gone, UTF-16 can be searched too.
+    text = content.replace(b"\0", b"").decode(errors="replace").lstrip("\ufeff\ufffd")
     stem = posixpath.splitext(posixpath.basename(name))[0]
     for rule in language.imports:
         files = [

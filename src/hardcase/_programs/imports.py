@@ -15,7 +15,7 @@ from hardcase._problem.model import Problem, Source
 from hardcase._problem.rules import lacks_testlib
 from hardcase._problem.source import MAX_FILES, read_source
 from hardcase._programs.import_rules import imported_paths
-from hardcase._programs.language import ImportRule, Language
+from hardcase._programs.language import Language
 from hardcase._programs.languages import language_for_file, language_named, language_of
 from hardcase._text import shown_path
 
@@ -63,13 +63,12 @@ def read_submission(
     libraries = [Path(os.path.abspath(folder)) for folder in options.include_folders]
     own = language_of(source)
 
-    def admits(file: Path, rule: ImportRule) -> bool:
+    def admits(file: Path) -> bool:
         real = file.resolve()
         in_library = any(real.is_relative_to(folder.resolve()) for folder in libraries)
         is_code = own.owns(real.name) or own.is_header(real.name) or _also_built(own, real.name)
         return (
-            not rule.jury_only
-            and (in_library or real.is_relative_to(home.resolve()))
+            (in_library or real.is_relative_to(home.resolve()))
             and (is_code or (in_library and not real.suffix))  # as <atcoder/all> has none
             and not (problem and _belongs_to(problem, real, home.resolve()))
         )
@@ -77,7 +76,8 @@ def read_submission(
     # A pipe has no neighbours, and its folder is /dev.
     if not given.is_file() and not given.is_dir():
         home = Path(os.devnull)
-    return _with_imports(source, own, home, libraries, admits)
+    rules = tuple(rule for rule in own.imports if not rule.jury_only)
+    return _with_imports(source, structs.replace(own, imports=rules), home, libraries, admits)
 
 
 def read_program(path: Path, *, language: str | None = None, within: Path | None = None) -> Source:
@@ -89,7 +89,7 @@ def read_program(path: Path, *, language: str | None = None, within: Path | None
         if own and not path.is_dir():
             home = Path(os.path.abspath(path)).parent
             source = _with_imports(
-                source, own, home, (), lambda file, _: file.resolve().is_relative_to(inside)
+                source, own, home, (), lambda file: file.resolve().is_relative_to(inside)
             )
         return _with_shared_testlib(source, inside, None if path.is_dir() else path.name)
     except UsageError as cause:
@@ -126,7 +126,7 @@ def _with_imports(
     language: Language,
     home: Path,
     libraries: Sequence[Path],
-    admits: Callable[[Path, ImportRule], bool],
+    admits: Callable[[Path], bool],
 ) -> Source:
     """A library's files are placed as if they lay in `home`, where the build will find them."""
     files = {home / name: content for name, content in source.files.items()}
@@ -146,7 +146,7 @@ def _with_imports(
                 if os.path.isfile(os.path.normpath(f"{folder}/{path}"))
             ]
             # The first file for a place hides those of later libraries, as for a compiler.
-            for place, file in {p: f for f, p in reversed(found) if admits(f, rule)}.items():
+            for place, file in {p: f for f, p in reversed(found) if admits(f)}.items():
                 if place in files and file == place:
                     continue
                 content = _read(file, source.name, len(files))

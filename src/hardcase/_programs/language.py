@@ -169,6 +169,10 @@ class Language(Struct, frozen=True, kw_only=True):
     hints: tuple[Hint, ...] = ()
     driver: Driver | None = None
 
+    @property
+    def support_files(self) -> dict[str, bytes]:
+        return {f".support/{name}": text.encode() for name, text in self.support.items()}
+
     def owns(self, filename: str, content: bytes | None = None) -> bool:
         """Whether a file is in this language, by its name and, where given, its content."""
         extension = extension_of(filename)

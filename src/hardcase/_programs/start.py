@@ -36,7 +36,7 @@ class FromFile:
         return "main" + (extension if extension in known else known[0])
 
     def name_among_others(self, name: str, content: bytes) -> str:
-        return name
+        return name if self.language.owns(name) else name + self.language.extensions[0]
 
     def named_entry(self, source: Source, names: Mapping[str, str]) -> str:
         """`names` maps what the user calls each file to what we call it."""
@@ -82,6 +82,7 @@ class FromClass(FromFile):
 
     def name_among_others(self, name: str, content: bytes) -> str:
         """javac wants a file named after its public class."""
+        name = super().name_among_others(name, content)
         public = jvm.public_class(content) if name.endswith(".java") else None
         return posixpath.join(posixpath.dirname(name), f"{public}.java") if public else name
 
