@@ -8,6 +8,7 @@ The pairs of answer and output are random, and near to each other. Exits 1 if a 
 
 import importlib
 import importlib.util
+import inspect
 import random
 import sys
 from collections import Counter
@@ -55,9 +56,10 @@ def load(name, path):
 
 def official_rules(apps_clone, taco_clone, live_clone):
     sys.path.append(str(taco_clone))
-    taco = importlib.import_module("metrics.testing_util")
-    # APPS needs pyext, which no longer installs; TACO has a mended copy.
+    # Both need pyext, of which TACO has a copy. It still uses a name that Python has dropped.
+    inspect.getargspec = inspect.getfullargspec
     sys.modules["pyext"] = importlib.import_module("metrics.pyext2")
+    taco = importlib.import_module("metrics.testing_util")
     apps = load("apps_harness", apps_clone / "eval/testing_util.py")
     apps.reliability_guard = lambda: None  # it would blank this process's own functions
     live = load("live_harness", live_clone / "lcb_runner/evaluation/testing_util.py")

@@ -120,7 +120,7 @@ def _outgoing(value: object, data: object) -> object:
         return {"handle": value._number}
     if data is not None:
         return data
-    if isinstance(value, type) and getattr(builtins, value.__name__, None) is value:
+    if isinstance(value, type) and value.__module__ == "builtins":
         return {"class": value.__name__}  # such as int, for the submission's isinstance
     if not callable(value):
         raise UnfitTest(f"a test cannot pass its own {type(value).__name__} to the submission")

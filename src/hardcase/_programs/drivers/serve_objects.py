@@ -45,7 +45,11 @@ def _callback(number: int) -> Any:
     return call
 
 
-_TAGS = {"handle": _objects.__getitem__, "callback": _callback, "class": vars(builtins).get}
+_TAGS: dict[str, Any] = {
+    "handle": _objects.__getitem__,
+    "callback": _callback,
+    "class": lambda name: type(None) if name == "NoneType" else getattr(builtins, name),
+}
 _OPERATIONS: dict[str, Any] = {
     **vars(operator),
     **{each.__name__: each for each in (getattr, setattr, len, iter, next, bool, isinstance)},
