@@ -125,7 +125,7 @@ def store_submissions(server):
 
 
 def measure_pages(server):
-    """Each user loads a page every ten seconds on average, while the queue is never empty."""
+    """Each user loads a page every ten seconds on average, while four at a time await a grade."""
     learners = server.learners(server.organiser(), *(f"u{n}" for n in range(USERS)))
     learners[0].settled(learners[0].submit("p0", RIGHT))
     store_submissions(server)
@@ -134,10 +134,12 @@ def measure_pages(server):
     took_ms = {path: [] for path in ("/", "/problems/p3", "/my", "/my/1", "/scoreboard")}
 
     def keep_grading():
-        with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
-            while not done.is_set():
-                body = {"problem": "p1", "language": "python", "source": BUSY}
-                assert post(connection, "/api/submissions?wait=true", body)["verdict"] == "AC"
+        while not done.is_set():
+            learner = choose.choice(learners)
+            address = learner.submit("p1", BUSY)
+            while "data-live" in (page := learner.get(address).text):
+                time.sleep(0.5)
+            assert "Accepted" in page
 
     def load(path, due):
         with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:

@@ -1,9 +1,14 @@
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 
 pytest.importorskip("argon2")
 from hardcase._server.accounts import User
 from hardcase._server.contest_rules import ContestRules
-from hardcase._server.scoreboard import standings
+from hardcase._server.scoreboard import Scoreboard
+from hardcase._server.store import Store
 
 START = 6000.0
 USERS = [
@@ -12,17 +17,23 @@ USERS = [
 RULES = ContestRules(start=START, end=START + 300 * 60, freeze_minutes=60)
 
 
-def board(*attempts, frozen=False):
-    ids = {user.name: user.id for user in USERS}
-    rows = [
-        (ids[name], problem, START + 60 * minute, verdict, verdict == "AC", 0.0, None)
-        for name, problem, minute, verdict in attempts
-    ]
-    ranked = standings(RULES, USERS, ["a", "b"], rows, frozen=frozen)
-    return [(row.rank, row.user.name, row.solved, row.penalty) for row in ranked]
+@pytest.fixture
+def board(tmp_path):
+    def board(*attempts, frozen=False):
+        ids = {user.name: user.id for user in USERS}
+        with closing(Store(Path(tempfile.mkdtemp(dir=tmp_path)))) as store:
+            for number, (name, problem, minute, verdict) in enumerate(attempts):
+                store.write(
+                    "INSERT INTO submissions VALUES (NULL, ?, ?, ?, 'c', ?, 0, ?, ?, 0, NULL)",
+                    *(number, ids[name], problem, START + 60 * minute, verdict, verdict == "AC"),
+                )
+            ranked = Scoreboard(store, {}).ranked(RULES, USERS, ["a", "b"], frozen=frozen)
+        return [(rank, user.name, row.solved, row.penalty) for rank, user, row in ranked]
+
+    return board
 
 
-def test_penalty_counts_only_failed_tries_before_the_first_success():
+def test_penalty_counts_only_failed_tries_before_the_first_success(board):
     assert board(
         *(("ann", "a", 1, verdict) for verdict in ("WA", "CE", "JE", "TLE")),
         ("ann", "a", 10.9, "AC"),
@@ -32,7 +43,7 @@ def test_penalty_counts_only_failed_tries_before_the_first_success():
     ) == [(1, "bob", 1, 49), (2, "ann", 1, 50), (3, "cy", 0, 0)]
 
 
-def test_a_tie_goes_to_the_earlier_last_success_or_is_shared():
+def test_a_tie_goes_to_the_earlier_last_success_or_is_shared(board):
     attempts = [("ann", "a", 0, "WA"), ("ann", "a", 10, "AC"), ("bob", "a", 30, "AC")]
     assert board(*attempts, ("cy", "b", 30, "AC")) == [
         (1, "ann", 1, 30),
@@ -41,12 +52,12 @@ def test_a_tie_goes_to_the_earlier_last_success_or_is_shared():
     ]
 
 
-def test_organisers_and_submissions_outside_the_contest_do_not_count():
+def test_organisers_and_submissions_outside_the_contest_do_not_count(board):
     rows = board(("ann", "a", -1, "AC"), ("jury", "a", 1, "AC"), ("bob", "a", 300, "AC"))
     assert [solved for _, _, solved, _ in rows] == [0, 0, 0]
 
 
-def test_the_freeze_hides_results_from_its_first_moment():
+def test_the_freeze_hides_results_from_its_first_moment(board):
     attempts = [("ann", "a", 239.9, "AC"), ("bob", "a", 240, "AC")]
     assert [row[2] for row in board(*attempts, frozen=True)] == [1, 0, 0]
     assert [row[2] for row in board(*attempts)] == [1, 1, 0]

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import threading
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hardcase._judging.results import Result, Verdict
 from hardcase._problem.model import Problem, same_score
 from hardcase._server.accounts import User
 from hardcase._server.contest_rules import ContestRules
+from hardcase._server.store import Store
 
 _PASS_POINTS = 100.0  # for a problem that gives none of its own
 _NO_PENALTY = (Verdict.CE, Verdict.JE)
@@ -28,12 +32,46 @@ class ScoreCell(Struct):
 
 
 class Standing(Struct):
-    user: User
     cells: dict[str, ScoreCell]
-    rank: int = 0
-    solved: int = 0
-    penalty: int = 0
-    points: float = 0.0
+    solved: int
+    penalty: int
+    points: float
+    order: tuple[float, ...]  # the least ranks first
+    cells_html: str = ""  # kept by the page, as most rows do not change between two visits
+
+
+class Scoreboard:
+    """Works out again only the users whose submissions have changed."""
+
+    def __init__(self, store: Store, revisions: Mapping[int | None, int]) -> None:
+        self._store, self._revisions = store, revisions
+        self._lock = threading.Lock()
+        self._known: dict[tuple[int, bool], tuple[object, Standing]] = {}
+
+    def ranked(
+        self, rules: ContestRules, users: Sequence[User], problems: Sequence[str], *, frozen: bool
+    ) -> list[tuple[int, User, Standing]]:
+        first = self._store.row("SELECT submitted FROM submissions WHERE user ORDER BY id LIMIT 1")
+        if rules.start is None and first:  # then the first submission starts the clock
+            rules = replace(rules, start=first[0])
+        with self._lock:
+            rows = [(u, self._of(u, rules, problems, frozen)) for u in users if not u.organiser]
+        rows.sort(key=lambda row: row[1].order)
+        orders = [standing.order for _, standing in rows]
+        return [(bisect_left(orders, standing.order) + 1, u, standing) for u, standing in rows]
+
+    def _of(
+        self, user: User, rules: ContestRules, problems: Sequence[str], frozen: bool
+    ) -> Standing:
+        key = (self._revisions.get(user.id), rules, problems)
+        if self._known.get((user.id, frozen), (None,))[0] != key:
+            rows = self._store.rows(
+                "SELECT problem, submitted, verdict, solved, points, group_points"
+                " FROM submissions WHERE user = ? ORDER BY id",
+                user.id,
+            )
+            self._known[user.id, frozen] = key, _standing(rules, problems, rows, frozen)
+        return self._known[user.id, frozen][1]
 
 
 def earned(problem: Problem, result: Result) -> tuple[bool, float, dict[str, float]]:
@@ -51,30 +89,15 @@ def earned(problem: Problem, result: Result) -> tuple[bool, float, dict[str, flo
     )
 
 
-def standings(
-    rules: ContestRules,
-    users: Sequence[User],
-    problems: Sequence[str],
-    submissions: Iterable[Any],
-    *,
-    frozen: bool,
-) -> list[Standing]:
-    """`submissions` are rows of the store, oldest first."""
-    rows = {
-        u.id: Standing(u, {name: ScoreCell() for name in problems})
-        for u in users
-        if not u.organiser
-    }
-    freeze, start, by_points = (
-        rules.freeze if frozen else None,
-        rules.start,
-        rules.scoreboard == "points",
-    )
-    for user, problem, submitted, verdict, solved, points, group_points in submissions:
-        cell = rows[user].cells.get(problem) if user in rows else None
+def _standing(
+    rules: ContestRules, problems: Sequence[str], submissions: Iterable[Any], frozen: bool
+) -> Standing:
+    cells = {name: ScoreCell() for name in problems}
+    freeze, by_points = rules.freeze if frozen else None, rules.scoreboard == "points"
+    for problem, submitted, verdict, solved, points, group_points in submissions:
+        cell = cells.get(problem)
         if cell is None or not rules.counts(submitted):
             continue
-        start = start or submitted  # with no start, the first submission starts the clock
         if cell.solved_minute is not None and not by_points:
             continue
         if verdict is None or (freeze is not None and submitted >= freeze):
@@ -82,27 +105,14 @@ def standings(
         elif verdict not in _NO_PENALTY:
             if cell.solved_minute is None:
                 cell.tries += 1
-                cell.solved_minute = int(submitted - start) // 60 if solved else None
+                minute = int(submitted - (rules.start or submitted)) // 60
+                cell.solved_minute = minute if solved else None
             for name, value in msgspec.json.decode(group_points).items() if group_points else ():
                 cell.best_by_group[name] = max(value, cell.best_by_group.get(name, 0.0))
             cell.points = round(max(cell.points, points, sum(cell.best_by_group.values())), 6)
-    return _ranked(rules, list(rows.values()))
-
-
-def _ranked(rules: ContestRules, rows: list[Standing]) -> list[Standing]:
-    keys = {}
-    for row in rows:
-        solved = [
-            (c.solved_minute, c.tries) for c in row.cells.values() if c.solved_minute is not None
-        ]
-        row.solved = len(solved)
-        row.penalty = sum(minute + rules.penalty_minutes * (tries - 1) for minute, tries in solved)
-        row.points = round(sum(cell.points for cell in row.cells.values()), 6)
-        last = max((minute for minute, _ in solved), default=0)
-        by_icpc = (-row.solved, row.penalty, last)
-        keys[row.user.id] = (-row.points, 0, 0) if rules.scoreboard == "points" else by_icpc
-    rows.sort(key=lambda row: keys[row.user.id])
-    for at, row in enumerate(rows):
-        tied = at and keys[row.user.id] == keys[rows[at - 1].user.id]
-        row.rank = rows[at - 1].rank if tied else at + 1
-    return rows
+    done = [(c.solved_minute, c.tries) for c in cells.values() if c.solved_minute is not None]
+    penalty = sum(minute + rules.penalty_minutes * (tries - 1) for minute, tries in done)
+    total = round(sum(cell.points for cell in cells.values()), 6)
+    last = max((minute for minute, _ in done), default=0)
+    order = (-total,) if by_points else (-len(done), penalty, last)
+    return Standing(cells, len(done), penalty, total, order)

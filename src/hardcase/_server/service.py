@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import secrets
-import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -21,11 +20,11 @@ from hardcase._problem.source import source_from_text
 from hardcase._programs import locate
 from hardcase._programs.language import Language
 from hardcase._programs.languages import language_named, languages, unknown_language
-from hardcase._server.accounts import Accounts
+from hardcase._server.accounts import Accounts, User
 from hardcase._server.contest_rules import ContestRules, rules_of
 from hardcase._server.problem_set import LiveProblemSet, ServedProblem
 from hardcase._server.refusals import RefusedError
-from hardcase._server.scoreboard import Standing, standings
+from hardcase._server.scoreboard import Scoreboard, Standing
 from hardcase._server.store import Store
 from hardcase._server.submissions import RemoteGrade, Submissions
 from hardcase._server.work_queue import WorkQueue
@@ -48,8 +47,7 @@ class Service:
         self.queue = WorkQueue(threads or engine.jobs)
         self.submissions = Submissions(self.store, engine, self.problem_set, self.queue, remote)
         self._limiter = MovingWindowRateLimiter(MemoryStorage())
-        self._boards: dict[bool, tuple[object, list[Standing]]] = {}
-        self._board_lock = threading.Lock()
+        self._scoreboard = Scoreboard(self.store, self.submissions.revisions)
 
     def close(self) -> None:
         self.queue.close()
@@ -84,18 +82,9 @@ class Service:
         if not self._limiter.hit(parse(rate), what, *map(str, key)):
             raise RefusedError(429, f"too many {what}: the limit is {rate}")
 
-    def scoreboard(self, *, frozen: bool) -> list[Standing]:
-        rules, names = self.rules(), list(self.problem_set.current().problems)
-        with self._board_lock:
-            key = (self.store.revision, rules, names)
-            if self._boards.get(frozen, (None,))[0] != key:
-                rows = self.store.rows(
-                    "SELECT user, problem, submitted, verdict, solved, points, group_points"
-                    " FROM submissions WHERE user IS NOT NULL ORDER BY +id"
-                )
-                ranked = standings(rules, self.accounts.all(), names, rows, frozen=frozen)
-                self._boards[frozen] = key, ranked
-            return self._boards[frozen][1]
+    def scoreboard(self, *, frozen: bool) -> list[tuple[int, User, Standing]]:
+        names = list(self.problem_set.current().problems)
+        return self._scoreboard.ranked(self.rules(), self.accounts.all(), names, frozen=frozen)
 
 
 def installed_languages() -> list[Language]:

@@ -61,7 +61,6 @@ class Store:
         self._path = folder / FILE_NAME
         self._write_lock = threading.Lock()
         self._readers: list[sqlite3.Connection] = []
-        self.revision = 0  # rises with each write
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._folder_lock = os.open(folder, os.O_RDONLY)
@@ -86,10 +85,8 @@ class Store:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._write_lock:
-            with self._writer:
-                yield self._writer
-            self.revision += 1
+        with self._write_lock, self._writer:
+            yield self._writer
 
     def write(self, statement: str, *values: object) -> int:
         """Return how many rows it changed."""

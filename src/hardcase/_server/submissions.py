@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import logging
 import threading
 import time
@@ -50,6 +51,8 @@ class Submissions:
         self._admitting = threading.Lock()
         self.progress: dict[int, list[Verdict]] = {}  # of those that are being graded
         self.searching: dict[int, int] = {}  # by user, the submission whose counterexample is due
+        self.revisions: dict[int | None, int] = {}  # by user; changes with their submissions
+        self._changes = itertools.count()
         for row in store.rows("SELECT * FROM submissions WHERE verdict IS NULL ORDER BY id"):
             self._enqueue(_REJUDGING if row["rejudgings"] else row["user"] or API, row)
 
@@ -106,6 +109,7 @@ class Submissions:
         )
 
     def _enqueue(self, owner: object, row: Any) -> Future[None]:
+        self.revisions[row["user"]] = next(self._changes)
         return self._queue.add(owner, partial(self._grade, row["id"], row["rejudgings"]))
 
     def _grade(self, number: int, rejudgings: int) -> None:
@@ -148,6 +152,7 @@ class Submissions:
                         (msgspec.json.encode(result), number),
                     )
         finally:
+            self.revisions[row["user"]] = next(self._changes)
             self.progress.pop(number, None)
 
     def _result(

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Response, UploadFile
+from markupsafe import Markup
 from msgspec.structs import replace
 from starlette.concurrency import run_in_threadpool
 
@@ -20,6 +21,7 @@ from hardcase._problem.model import Case, Problem, Source
 from hardcase._programs.languages import language_for_file
 from hardcase._report.feedback_html import learners_view
 from hardcase._report.grade_html import result_values
+from hardcase._report.pages import template
 from hardcase._server.refusals import RefusedError
 from hardcase._server.service import Service, installed_languages, source_for
 from hardcase._server.submissions import MOST_WAITING_BY_USER
@@ -29,6 +31,7 @@ router = APIRouter(include_in_schema=False)
 
 Number = Annotated[int, Path(ge=0, lt=2**62)]
 _PAGE_ROWS = 50
+_CELLS = template("site/scoreboard_cells.html")
 _LISTING = "SELECT submissions.*, users.name FROM submissions JOIN users ON users.id = user"
 
 
@@ -209,6 +212,9 @@ def scoreboard_page(visit: SignedIn) -> Response:
     organiser = visit.user.organiser
     problems = list(visit.service.problems(privileged=organiser).values())
     rows = visit.service.scoreboard(frozen=not organiser) if problems else []
+    icpc = visit.service.rules().scoreboard == "icpc"
+    for _, _, row in rows:
+        row.cells_html = row.cells_html or Markup(_CELLS.render(row=row, icpc=icpc))
     return visit.page("scoreboard", problems=problems, standings=rows)
 
 

@@ -108,8 +108,8 @@ def gradebook(visit: SignedIn) -> Response:
     rows: list[list[str | float]] = [
         ["rank", "username", "name", "solved", "penalty", "points", *names]
     ]
-    for row in visit.service.scoreboard(frozen=False):
-        about: list[str | float] = [row.rank, row.user.name, row.user.full_name]
+    for rank, user, row in visit.service.scoreboard(frozen=False):
+        about: list[str | float] = [rank, user.name, user.full_name]
         rows.append(
             [*about, row.solved, row.penalty, row.points, *(c.points for c in row.cells.values())]
         )
