@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hardcase._errors import UsageError
 from hardcase._inputs.infer.report import annotated, doubts
 from hardcase._judging.build import build_trusted
 from hardcase._judging.engine import Engine
@@ -34,6 +35,8 @@ def infer_format(
     probe: bool = True,
 ) -> InferredFormat:
     """A format that the problem declares is ignored."""
+    if not problem.task.input_is_free_text:
+        raise UsageError(f"the tests of {problem.id} are calls, not text with a format to infer")
     problem = replace(problem, input_format=None, validators=problem.validators if probe else ())
     if problem.validators or not probe:  # a validator says more than a solution can
         against, problem = None, replace(problem, main_reference=None)

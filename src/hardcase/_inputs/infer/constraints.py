@@ -20,6 +20,8 @@ class Constraint(NamedTuple):
     offset: int = 0  # of a range's end, from `text`
     term: int | None = None  # the field or counter that `text` names, if it is only a name
     vertices: str = ""  # of a graph
+    # People write samples so of their own accord, as in `1 2 3 4 5`, and there are few to go by.
+    may_be_habit: bool = False
 
     @property
     def weight(self) -> float:

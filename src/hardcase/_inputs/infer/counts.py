@@ -38,6 +38,7 @@ class Known(NamedTuple):
     strings: tuple[int, ...] = ()
     arrays: tuple[int, ...] = ()  # of such integers
     used: frozenset[int] = frozenset()  # those that count something already
+    trivial: frozenset[int] = frozenset()  # numbers that are always 0 or always 1
     next_id: int = 1
 
 
@@ -52,7 +53,7 @@ def possible_counts(known: Known) -> Iterator[tuple[Count, float]]:
         for field in numbers:
             yield Count(formula, (field,)), cost + costs[field]
     for formula, cost in _OF_TWO.items():
-        for pair in combinations(numbers, 2):
+        for pair in combinations([field for field in numbers if field not in known.trivial], 2):
             yield Count(formula, pair), cost + max(map(costs.__getitem__, pair))
     for field in known.strings[-2:]:
         yield Count("len({})", (field,)), 6.0

@@ -15,6 +15,7 @@ from hardcase._inputs.infer.columns import Table
 from hardcase._inputs.infer.constraints import BELIEVED, Constraint
 from hardcase._inputs.infer.examples import example_of, without_empty_lines
 from hardcase._inputs.infer.graphs import graph_properties
+from hardcase._inputs.infer.habits import discounted_for_habit
 from hardcase._inputs.infer.match import Matches, matches_of
 from hardcase._inputs.infer.ranges import (
     SMALL_SIZE,
@@ -47,6 +48,10 @@ class Step(NamedTuple):
     width: Width
     least_weight: float  # constraints that weigh less are left out
 
+    def keeps(self, constraint: Constraint) -> bool:
+        is_habit = constraint.may_be_habit and self.width > Width.LIKELY
+        return constraint.weight >= self.least_weight and not is_habit
+
 
 STRICTEST = Step(Width.SEEN, -inf)
 LIKELIEST = Step(Width.LIKELY, BELIEVED)
@@ -73,6 +78,8 @@ class Model:
             *sequence_properties(table),
             *graph_properties(table),
         ]
+        if not self.thorough:
+            self.constraints = [discounted_for_habit(table, each) for each in self.constraints]
         if self.thorough:  # a jury tries the exceptions that a problem allows
             self.constraints = [
                 c._replace(prior=c.prior + _THOROUGH_PRIOR) for c in self.constraints
@@ -102,7 +109,7 @@ class Model:
     def hypothesis(self, step: Step) -> Hypothesis:
         ranges = {quantity: self._range(quantity, step.width) for quantity in self.extents}
         alphabets = {field: self._alphabets(field, step.width) for field in self.alphabets}
-        kept = (c for c in self.constraints if self.settled.get(c, c.weight >= step.least_weight))
+        kept = (c for c in self.constraints if self.settled.get(c, step.keeps(c)))
         capped = frozenset(quantity.owner for quantity, end in self.confirmed if end == "max")
         return Hypothesis(ranges, alphabets, tuple(kept), capped)
 

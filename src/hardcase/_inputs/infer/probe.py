@@ -239,7 +239,9 @@ class _Prober:
         for constraint in sorted(self._standing(), key=lambda c: (-abs(c.offset), c.weight)):
             if constraint in model.settled or (constraint.weight >= 30 and not self._budget.exact):
                 continue
-            if constraint.weight >= BELIEVED and not self._proves_validity:
+            if constraint.weight >= BELIEVED and not (
+                self._proves_validity or constraint.may_be_habit
+            ):
                 continue
             others = tuple(c for c in self._standing() if not _is_akin(c, constraint, model))
             without = self._safest()._replace(constraints=others)

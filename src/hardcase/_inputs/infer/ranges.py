@@ -8,6 +8,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from hardcase._inputs.infer.columns import Table
+from hardcase._inputs.infer.layout import ROOT
 
 Range = tuple[int, int]
 
@@ -122,6 +123,15 @@ def is_fixed(table: Table, quantity: Quantity, extent: Extent, thorough: bool) -
     if extent.is_size or extent.low < -1:
         return False
     choices = extent.high - extent.low + 1
+    column = table.columns.get(quantity.owner)
+    is_first = (
+        column
+        and column.scope != ROOT
+        and len(column.row.head) > 1
+        and column.id == column.row.head[0]
+    )
+    if is_first and choices == 2 and extent.high <= 2 and extent.values > 3:
+        return True  # the kind of a query
     return (
         choices <= 3
         and extent.high <= 3

@@ -8,11 +8,11 @@ from math import log2, tanh
 
 from hardcase._inputs.infer.columns import Column, Table
 from hardcase._inputs.infer.examples import Example
-from hardcase._inputs.infer.layout import Choice, Layout, Loop, Row, counting_fields
+from hardcase._inputs.infer.layout import Choice, Count, Layout, Loop, Row, counting_fields
 from hardcase._inputs.infer.match import matches_of
 
 _SMALL_SIZE_BONUS, _SIZE_BONUS, _LONE_SIZE_BONUS = 3.0, 4.5, 8.0
-_TERMINATOR_BONUS, _SPLIT_OFF = 6.0, 10.0
+_TERMINATOR_BONUS, _EACH_CASE_BONUS, _SPLIT_OFF = 6.0, 2.0, 10.0
 _MOST_GAIN, _MOST_GAIN_BY_KINDS = 5.0, 14.0  # from the values
 # Tests are not random, so many values are no more evidence than this many.
 _MOST_VALUES, _VALUE_WEIGHT = 60, 0.25
@@ -42,6 +42,9 @@ def ranked(
 def _size_bonus(table: Table) -> float:
     """A number that counts something needs no other explanation, above all alone on a line."""
     bonus = 0.0
+    first_rows = [*table.layout[:2], *(loop.body[0] for loop in table.loops.values())]
+    counts = {loop.times for loop in table.loops.values()}
+    counts |= {column.row.length or column.string_length for column in table.columns.values()}
     for field in table.sizes:
         column = table.columns[field]
         row, varies = column.row, len(column.distinct) > 1
@@ -60,10 +63,16 @@ def _size_bonus(table: Table) -> float:
         elif row is table.layout[0] and len(row.fields) == 1:
             bonus += _LONE_SIZE_BONUS
         elif varies or len(column.cells) <= table.examples:
-            bonus += _SIZE_BONUS if varies or int(column.cells[0]) > 3 else _SMALL_SIZE_BONUS
+            is_telling = varies or int(column.cells[0]) > 3
+            # Far into a file, some small number or other will fit whatever comes next.
+            is_usual = varies or len(row.fields) == 1 or row in first_rows
+            is_plain = varies or Count("{}", (field,)) in counts or int(column.cells[0]) > 4
+            bonus += (_SIZE_BONUS if is_telling else _SMALL_SIZE_BONUS) * (is_usual and is_plain)
     for at, part in enumerate(table.layout):
         if isinstance(part, Loop) and part.terminator and at == len(table.layout) - 1:
             bonus += _TERMINATOR_BONUS
+        if isinstance(part, Loop) and len(part.body) > 1 and at == 1 == len(table.layout) - 1:
+            bonus += min(max(table.matches.rounds[part.id]) - 1, 3) * _EACH_CASE_BONUS
         # A first line of `1` counts the cases, rather than the rows of something further on.
         if isinstance(part, Loop) and at > 1 and part.times == ("{}", (1,)):
             bonus -= _SIZE_BONUS * (table.columns[1].distinct == {"1"})

@@ -47,6 +47,11 @@ def _terms(table: Table, column: Column) -> Iterator[Term]:
     numbers = [c for c in visible if c.kind == "int" or c.kind == column.kind == "real"]
     numbers = [c for c in numbers if c in numbers[-_MOST_TERMS:] or c.id in table.sizes]
     names, scope = table.names, column.scope
+    # The number of cases says nothing of what is in them.
+    blocks = [table.loops[s] for s in table.scopes_around(scope) if s in table.loops]
+    cases = next((b for b in blocks if len(b.body) > 1 and b.times == ("{}", (1,))), None)
+    if cases and len(table.layout) == 2 and not is_thorough(table):
+        numbers = [other for other in numbers if other.id != 1]
     for other in numbers:
         values = table.repeated_for(other.values, other.scope, scope)
         is_peer = other.scope == scope and not column.is_array
@@ -57,7 +62,7 @@ def _terms(table: Table, column: Column) -> Iterator[Term]:
         if other.kind == "string" and not other.string_length:
             values = table.repeated_for(list(map(len, other.cells)), other.scope, scope)
             yield Term(f"len({names[other.id]})", None, values, False, True)
-    if scope in table.loops and column.id not in table.sizes:
+    if scope in table.loops and len(table.loops[scope].body) == 1 and column.id not in table.sizes:
         rounds = [n for times in table.matches.rounds[scope] for n in range(1, times + 1)]
         yield Term(names[scope], scope, rounds, False, False)
     if scope == ROOT and not column.is_array and is_thorough(table):
@@ -97,6 +102,13 @@ def _comparisons(table: Table, column: Column, term: Term) -> Iterator[Constrain
             evidence = _order_evidence(column.values, term.values, kind)
             is_header = column.scope not in table.loops or len(table.loops[column.scope].body) > 1
             prior = 3.0 if term.field == field - 1 else 1.0
+            sizes = (t for t in _terms(table, column) if t.is_size and not t.is_peer)
+            if (
+                kind == "low"
+                and prior > 1
+                and any(all(map(operator.le, column.values, t.values)) for t in sizes)
+            ):
+                prior = 5.0  # the ends of a range of positions
             if is_header and (term.is_size or field in table.sizes or kind == "high"):
                 prior = 5.0
         elif kind == "high":
@@ -105,7 +117,7 @@ def _comparisons(table: Table, column: Column, term: Term) -> Iterator[Constrain
             evidence, prior = _index_evidence(column, term, kind) / 2, 0.0
         else:
             evidence, prior = _order_evidence(column.lows, term.values, kind) / 4, 0.0
-        if not term.is_peer and evidence < (4 if is_counter or kind == "low" else 0.5):
+        if not (term.is_peer or prior) and evidence < (4 if is_counter or kind == "low" else 0.5):
             continue
         relation = f"{name} {'<' if kind == 'high' else '>'}"
         found = Constraint(
@@ -179,6 +191,26 @@ def _as_index(table: Table, column: Column, term: Term) -> tuple[float, float]:
     evidence = _index_evidence(column, term, "high")
     if term.field in table.loops:
         return evidence / 2, 0.0
+    loop = table.loops.get(column.scope) or table.loops.get(
+        table.matches.parents.get(column.scope, ROOT)
+    )
+    if (
+        loop
+        and not column.is_array
+        and loop.times == ("{}", (term.field,))
+        and not is_thorough(table)
+    ):
+        # Queries and edges point into something else than their own list, if anything else fits.
+        others = (
+            t
+            for t in _terms(table, column)
+            if t.field not in (term.field, loop.id) and not t.is_peer
+        )
+        fitting = (t for t in others if all(map(operator.le, column.values, t.values)))
+        if len(column.row.fields) > 1 and any(
+            _index_evidence(column, t, "high") >= 1 for t in fitting
+        ):
+            return min(evidence, 1.0), 0.0
     partners = [
         other
         for other in map(table.columns.__getitem__, column.row.head)
@@ -187,7 +219,7 @@ def _as_index(table: Table, column: Column, term: Term) -> tuple[float, float]:
     ]
     if partners and not column.is_array:  # the ends of an edge or of a range
         evidence += max(_index_evidence(other, term, "high") for other in partners)
-        return evidence, 4.5 if evidence > 1 else 0.0
+        return evidence, 4.5 if evidence > 1 or term.is_size else 0.0
     loop = table.loops.get(column.scope)
     count = column.row.length if column.is_array else loop and loop.times
     if count == ("{}", (term.field,)) and not is_thorough(table):
@@ -197,7 +229,14 @@ def _as_index(table: Table, column: Column, term: Term) -> tuple[float, float]:
             return min(evidence, 4.0), 0.0
         if evidence > 1:  # a permutation
             evidence += min(max(term.values) - 3, 10)
-    return evidence, 3.5 if evidence >= 1 else 0.0
+    if (
+        term.is_size
+        and column.scope not in (ROOT, *table.loops)
+        and column.id in column.row.head[:1]
+    ):
+        return evidence, 5.0  # what follows the kind of a query is usually a position
+    is_other_size = term.is_size and count != ("{}", (term.field,)) and min(column.lows) >= 0
+    return evidence, 3.5 if evidence >= 1 or is_other_size else 0.0
 
 
 def _ties_missed(column: Column, term: Term) -> float:

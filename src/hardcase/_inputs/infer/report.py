@@ -20,6 +20,8 @@ def doubts(model: Model, rivals: Sequence[Model] = ()) -> list[str]:
             found.append(f"{model.table.names[field]} has symbols here that no example has")
     left_out = [c for c in model.constraints if c not in hypothesis.constraints]
     left_out = [c for c in left_out if c not in model.settled and c.weight >= 3]
+    weaker = {(c.owner, c.kind, c.text) for c in left_out if not c.offset}
+    left_out = [c for c in left_out if not c.offset or (c.owner, c.kind, c.text) not in weaker]
     left_out.sort(key=lambda constraint: -constraint.weight)
     found += list(dict.fromkeys(map(_left_out, left_out)))[:_MOST_DOUBTS]
     for rival in rivals[:1]:
@@ -46,6 +48,7 @@ def _guessed_ranges(model: Model, hypothesis: Hypothesis) -> Iterator[str]:
         low_is_known = (
             (quantity, "min") in model.confirmed or "low" in ends or low == extent.low <= 1
         )
+        low_is_known |= "high" in ends and low <= 1  # an index
         high_is_known = (quantity, "max") in model.confirmed or "high" in ends
         high_is_known |= model.thorough and high == extent.high
         if not (low_is_known and high_is_known) and not (

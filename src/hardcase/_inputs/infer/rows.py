@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from math import inf
 
 from hardcase._inputs.infer.counts import (
     Known,
@@ -28,9 +29,11 @@ _MOST_SHAPES, _SHORT = 3, 4
 class RowShapes:
     """Proposes rows at one point of a layout."""
 
-    def __init__(self, known: Known) -> None:
+    def __init__(self, known: Known, most_cost: float = inf) -> None:
+        """Counts that cost more than `most_cost` are not considered."""
         self._known = known
-        self.counts = sorted(possible_counts(known), key=lambda pair: pair[1])
+        counts = (each for each in possible_counts(known) if each[1] <= most_cost)
+        self.counts = sorted(counts, key=lambda pair: pair[1])
         self._by_value: dict[tuple[str, ...], dict[int, list[tuple[Count, float]]]] = {}
 
     def _counts_by_value(self, bindings: Bindings) -> dict[int, list[tuple[Count, float]]]:
@@ -86,7 +89,8 @@ class RowShapes:
                         # Two numbers on every line of a block are more often a pair than an array.
                         doubt = 4 * (is_short and counter is not None and longest <= 2)
                         doubt += 3 * (is_short and count.formula != "{}")
-                        doubt += is_short and counter is not None
+                        if is_short and counter is not None:
+                            doubt += 1 if self._known.used.isdisjoint(count.fields) else 3
                         yield row, base + cost + (_SINGLE + _TAIL) * tail + doubt
             if len(widths) == 1 and longest - head > (7 if len(lines) < 6 else 5):
                 cost = _FIXED_LENGTH if len(lines) < 3 else _FIXED_LENGTH - 3
@@ -94,7 +98,9 @@ class RowShapes:
             if longest - head > 1 and not is_short:
                 yield Row(heads, array), base + _FREE_LENGTH + EACH_FREE_LINE * len(lines)
 
-    def choice(self, lines: Sequence[SeenLine], first_id: int) -> tuple[Choice, float] | None:
+    def choice(
+        self, lines: Sequence[SeenLine], first_id: int, times: Count | None
+    ) -> tuple[Choice, float] | None:
         """The lines as several kinds, if their first tokens could be the names of kinds."""
         kinds: dict[str, list[SeenLine]] = {}
         for tokens, bindings in lines:
@@ -104,7 +110,7 @@ class RowShapes:
         numbers = [tag for tag in kinds if DECIMAL.fullmatch(tag)]
         if len(kinds) < 2 or all(len(tokens) == 1 for tokens, _ in lines):
             return None
-        if any(not tag.isdigit() or int(tag) > len(kinds) + 1 for tag in numbers):
+        if any(not tag.isdigit() or int(tag) > len(kinds) + (len(lines) > 5) for tag in numbers):
             return None
         if any(len(tag) > 2 and not re.fullmatch("[A-Za-z_]+", tag) for tag in kinds):
             return None
@@ -118,6 +124,17 @@ class RowShapes:
             row, cost = next((each for each in rows if not each[0].array), rows[0])
             options.append(Option(first_id, tag, row))
             first_id, total = first_id + 1 + len(row.fields), total + cost - 1
+        widths = {len(tokens) for tokens, _ in lines}
+        # Queries of one width are kinds too, if they follow the data: each has its own bounds.
+        follow_data = self._known.used and (times is None or times.formula == "{}")
+        are_numbered = set(kinds) in ({"1", "2"}, {"0", "1"}) or (
+            set(kinds) == {"1", "2", "3"} and len(lines) > 8
+        )
+        are_queries = follow_data and (are_numbered if numbers else len(kinds) <= 4)
+        if are_queries and len(widths) == 1 and min(widths) > 2 and len(lines) > len(kinds):
+            total = min(total, _LINE + _SINGLE * min(widths) - 3)
+        elif numbers:  # a kind that is seen once may be any line at all
+            total += 2 * sum(len(own) == 1 for own in kinds.values())
         return Choice(tuple(options)), total
 
 

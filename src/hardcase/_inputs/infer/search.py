@@ -32,13 +32,15 @@ from hardcase._inputs.infer.rows import EACH_FREE_LINE, RowShapes, SeenLine
 
 _LOOP, _BLOCK, _FIXED_TIMES, _TO_THE_END, _TERMINATED = 2.5, 2.0, 9.0, 9.0, 6.0
 _EACH_FREE_LOOP = 2.5
+_COSTLIEST_INNER_COUNT = 5.5  # in a block, whose first round alone would fit far too many
 _CHEAPEST_PART = 4.0
 # Layouts this much costlier than the cheapest are still worth ranking.
-_MARGIN, _BLOCK_MARGIN = 12.0, 8.0
-_MOST_LAYOUTS, _MOST_PARTS, _MOST_BODY_PARTS, _DEEPEST = 24, 16, 6, 2
-_STATES_A_PLACE, _MOST_BODIES, _MOST_RETRIES = 4, 40, 6
+_MARGINS = 12.0, 10.0, 0.0  # by how deep loops of several lines are nested
+_MOST_LAYOUTS, _MOST_PARTS, _MOST_BODY_PARTS = 24, 16, 7
+_MOST_PARTS_BEFORE_A_BLOCK = 4
+_STATES_A_PLACE, _MOST_BODIES, _MOST_RETRIES = 4, 80, 6
 _MOST_LINES_SEEN = 400  # by the code that proposes rows; all are read to check a proposal
-_MOST_WORK = 400_000  # about one unit for each line that is read
+_MOST_WORK = 250_000  # about one unit for each line that is read
 
 
 class Cursor(NamedTuple):
@@ -71,11 +73,11 @@ def simplest_layouts(examples: Sequence[Example]) -> list[tuple[Layout, float]]:
     """Layouts with their costs, cheapest first. Empty if the search finds none."""
     start = _State(0, (), tuple(Cursor(each, 0, {}, len(each.lines)) for each in examples), Known())
     found: dict[Layout, float] = {}
-    # Loops of several lines are slow to find. A first pass without them bounds the second.
-    for deepest, margin in ((0, _MARGIN), (_DEEPEST, _BLOCK_MARGIN)):
+    # Loops of several lines are slow to find, so each pass bounds the next, deeper one.
+    for deepest, margin in enumerate(_MARGINS):
         search = _LayoutSearch(deepest, min(found.values(), default=inf) + margin)
         whole = (s for s in search.states(start, 0) if not any(c.left for c in s.cursors))
-        for state in islice(whole, _MOST_LAYOUTS):
+        for state in islice((s for s in whole if s.layout not in found), _MOST_LAYOUTS):
             found[state.layout] = state.cost
             search.ceiling = min(search.ceiling, state.cost + margin)
     return sorted(found.items(), key=lambda pair: pair[1])
@@ -102,7 +104,7 @@ class _LayoutSearch:
                 place = tuple(cursor.at for cursor in state.cursors)
                 visits[place] += 1
                 is_whole = not any(cursor.left for cursor in state.cursors)
-                if visits[place] > _STATES_A_PLACE and (depth or not is_whole):
+                if visits[place] > _STATES_A_PLACE + 2 * depth and (depth or not is_whole):
                     continue
                 if state.layout:
                     yield state
@@ -110,15 +112,21 @@ class _LayoutSearch:
                     continue
                 if cost + _CHEAPEST_PART > self.ceiling:
                     continue
-                following = self._rows_and_line_loops(state, depth)
+                # An earlier pass has been through the layouts that have no such loop.
+                is_flat = self._deepest and not depth and not any(map(_is_block, state.layout))
+                is_last = is_flat and len(state.layout) >= _MOST_PARTS_BEFORE_A_BLOCK
+                following = iter(()) if is_last else self._rows_and_line_loops(state, depth)
                 if depth < self._deepest:
                     least = _LOOP + _BLOCK + 2 * _CHEAPEST_PART
-                    heapq.heappush(queue, (cost + least, next(order), state, True))
+                    # A count alone on the first line is so often one of cases that it goes first.
+                    is_first = not depth and state.known.next_id == 2
+                    heapq.heappush(queue, (cost + least * (not is_first), next(order), state, True))
             for new in following:
                 heapq.heappush(queue, (new.cost, next(order), new, False))
 
     def _rows_and_line_loops(self, state: _State, depth: int) -> Iterator[_State]:
-        shapes, first_id = RowShapes(state.known), state.known.next_id
+        shapes = RowShapes(state.known, _COSTLIEST_INNER_COUNT if depth else inf)
+        first_id = state.known.next_id
         self._work += 100 + 4 * len(shapes.counts)
         lines = [(c.example.lines[c.at] if c.left else [], c.bindings) for c in state.cursors]
         for row, cost in shapes.rows(lines, first_id):
@@ -131,8 +139,10 @@ class _LayoutSearch:
                 continue
             self._work += 50 + len(shapes.counts) + 2 * len(lines)
             bodies: list[tuple[Part, float]] = [*shapes.rows(lines, first_id + 1, first_id)]
-            bodies += filter(None, [shapes.choice(lines, first_id + 1)])
+            bodies += filter(None, [shapes.choice(lines, first_id + 1, header.times)])
             for body, cost in bodies:
+                if depth and isinstance(body, Row) and body.is_free and not body.is_text:
+                    continue
                 loop = Loop(first_id, header.times, (body,), header.terminator)
                 yield from self._extended(state, loop, _LOOP + header.cost + cost)
 
@@ -155,7 +165,7 @@ class _LayoutSearch:
             yield _Header(None, terminator, _TERMINATED + free / 2)
         if not depth:
             yield _Header(None, None, _TO_THE_END + free)
-        if (run := _common_run(cursors)) > 2:
+        if (run := _common_run(cursors)) > 2 and (not depth or len(state.layout) < 2):
             yield _Header(Count(str(run)), None, _FIXED_TIMES)
 
     def _block_loops(self, state: _State, depth: int) -> Iterator[_State]:
@@ -199,7 +209,9 @@ class _LayoutSearch:
                 loop = Loop(loop_id, times, body.layout, header.terminator)
                 found = list(self._extended(state, loop, body.cost - state.cost))
                 yield from found
-                fitted = fitted or any(not any(c.left for c in new.cursors) for new in found)
+                if any(not any(c.left for c in new.cursors) for new in found):
+                    fitted = True
+                    self.ceiling = min(self.ceiling, found[0].cost + _MARGINS[1])
                 if not found and len(waiting) < _MOST_RETRIES:
                     more = (*first_rounds, *self._later_rounds(loop, cursors))
                     if all([c.at for c in more] != [c.at for c in other] for other in waiting):
@@ -238,12 +250,16 @@ class _LayoutSearch:
         if all(new.at == old.at for new, old in zip(cursors, state.cursors, strict=True)):
             return
         cost += _mixed_types(part, matches)
-        if isinstance(part, Loop) and len(part.body) > 1:  # only its first rounds were paid for
+        if isinstance(part, Loop) and _is_block(part):  # only its first rounds were paid for
             free = (row for row in part.body if isinstance(row, Row) and row.is_free)
             lines = sum(len(matches.cells[row.fields[0]]) - len(cursors) for row in free)
             cost += EACH_FREE_LINE * max(lines, 0)
         known = _known_after(state.known, part, matches)
         yield _State(state.cost + cost, (*state.layout, part), tuple(cursors), known)
+
+
+def _is_block(part: Part) -> bool:
+    return isinstance(part, Loop) and len(part.body) > 1
 
 
 def _lines_of_loop(cursors: Sequence[Cursor], header: _Header, counter: int) -> Iterator[SeenLine]:
@@ -317,6 +333,8 @@ def _known_after(known: Known, part: Part, matches: Matches) -> Known:
                 known = known._replace(arrays=(*known.arrays, field))
         elif all(map(_could_count, cells)):
             known = known._replace(numbers=(*known.numbers, field))
+            if set(cells) in ({"0"}, {"1"}):
+                known = known._replace(trivial=known.trivial | {field})
         elif not any(map(DECIMAL.fullmatch, cells)):
             known = known._replace(strings=(*known.strings, field))
     return known

@@ -115,7 +115,11 @@ class CandidateSource:
             recipe, warning = command.recipe(self._generator)
             self.recipes, self.warnings = [recipe], (warning,) if warning else ()
         self._record_of = lru_cache(maxsize=256)(self._read_test)
-        may_guess = not self.is_declared and (oracle.can_answer or not settings.needs_answers)
+        self.may_guess = may_guess = (
+            problem.task.input_is_free_text
+            and not self.is_declared
+            and (oracle.can_answer or not settings.needs_answers)
+        )
         self.inference = self.inferred() if may_guess else None
         self._edits_text = may_guess and not self.inference and oracle.has_validators
         cautious = settings.cautious or self._has_command

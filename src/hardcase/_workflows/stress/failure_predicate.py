@@ -87,10 +87,12 @@ class FailurePredicate:
 
     def _try(self, candidate: CandidateInput) -> Attempt | None:
         try:
-            case = self._oracle.case(candidate)
+            case = self._oracle.case(candidate, may_defer=True)
             if case is None:
                 return None
             attempt = self._judge.attempt(case)
+            if attempt.loses_points and not self._oracle.is_valid_after_all(candidate, attempt):
+                return None
             alike = attempt.verdict is self._verdict
             return attempt if alike and self._oracle.confirms_failure(attempt) else None
         except TrustedFailedError as error:

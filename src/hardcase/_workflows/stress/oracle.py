@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import threading
+import time
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -19,8 +21,10 @@ from hardcase._programs.program import Program
 from hardcase._programs.references import reference_source
 from hardcase._text import counted
 from hardcase._workflows.stress.candidates import CandidateInput
+from hardcase._workflows.stress.deferred_validation import DeferredValidation
 
 _SMALL_BYTES, _MOST_GROUPS = 20_000, 8
+_HASTY_S = 0.3
 _OWN_ANSWERS = (
     "\nIf this problem's answer files are not simply what that solution prints, new inputs cannot"
     " be judged."
@@ -41,12 +45,17 @@ class StressOracle:
         self.may_be_brute_force = against is not None
         # Whether a program can be run first, and its output checked once there is an answer.
         self.checks_afterwards = problem.task.has_one_output
-        self._trusted = None
+        self._trusted = self._hasty = None
+        program = against
         if against:  # inputs that are too large for it are passed over, so it gets no extra time
             self._trusted = ReferenceOracle(engine, problem, against, time_factor=1)
         elif problem.main_reference:
-            reference = build_trusted(engine, problem, reference_source(problem.main_reference))
-            self._trusted = ReferenceOracle(engine, problem, reference)
+            program = build_trusted(engine, problem, reference_source(problem.main_reference))
+            self._trusted = ReferenceOracle(engine, problem, program)
+        if program and self.has_validators:  # for inputs that may be invalid, and so make it hang
+            factor = _HASTY_S / max(problem.limits.time_s or 1, 1)
+            self._hasty = ReferenceOracle(engine, problem, program, time_factor=factor)
+        self._deferral = DeferredValidation()
         self.name = self._trusted.name if self._trusted else None
         self._lock = threading.Lock()
         self._valid = self._refused = 0
@@ -104,7 +113,8 @@ class StressOracle:
 
     @property
     def refuses_most(self) -> bool:
-        return self._refused > 3 * self._valid
+        # Deferred validation sees only failures, most of which are on invalid inputs.
+        return self._refused > 3 * self._valid and not self._deferral.is_worthwhile
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -118,8 +128,13 @@ class StressOracle:
             f" faster; for example, {self._first_refusal}",
         )
 
-    def case(self, candidate: CandidateInput, *, answered: bool = True) -> Case | None:
-        """None if the input is not valid. Raises TrustedFailedError."""
+    def case(
+        self, candidate: CandidateInput, *, answered: bool = True, may_defer: bool = False
+    ) -> Case | None:
+        """None if the input is not valid. Raises TrustedFailedError.
+
+        With `may_defer`, a guessed input may be left for `is_valid_after_all` to validate.
+        """
         withheld = self._problem.withheld_inputs
         if withheld and MemoryBlob(candidate.data).sha256() in withheld:
             return None
@@ -127,26 +142,48 @@ class StressOracle:
             return candidate.like
         like = candidate.like or self._settings
         case = replace(like, input=MemoryBlob(candidate.data), answer=EMPTY, hint="")
-        try:
-            fault = (
-                None if candidate.pinned else self._validator.fault(replace(case, name="stress"))
-            )
-        except JudgeError as error:
-            if not candidate.is_guess:
-                raise
-            fault = str(error)
-        with self._lock:
-            self._valid += fault is None
-            self._refused += fault is not None
-            self._first_refusal = self._first_refusal or fault or ""
-        if fault is not None:
+        is_small_guess = candidate.is_guess and len(candidate.data) < _SMALL_BYTES
+        if may_defer and is_small_guess and self._hasty and self._deferral.is_worthwhile:
+            started = time.monotonic()
+            with suppress(JudgeError):
+                return replace(case, answer=self._hasty.answer(case))
+            if time.monotonic() - started > _HASTY_S:
+                self._deferral.stop()
+        if not (candidate.pinned or self._is_valid(case, candidate)):
             return None
         if not (answered and self._trusted):
             return case
+        started = time.monotonic()
         try:
             return replace(case, answer=self._trusted.answer(case))
         except JudgeError as cause:
             raise TrustedFailedError(str(cause)) from cause
+        finally:
+            self._deferral.note_answer(time.monotonic() - started)
+
+    def is_valid_after_all(self, candidate: CandidateInput, attempt: Attempt) -> bool:
+        """For an input whose validation may have been deferred, once a program has failed on it."""
+        if not (candidate.is_guess and self.has_validators):
+            return True
+        valid = self._is_valid(attempt.case, candidate)
+        if not valid and attempt.verdict is Verdict.TLE:
+            self._deferral.stop()
+        return valid
+
+    def _is_valid(self, case: Case, candidate: CandidateInput) -> bool:
+        started = time.monotonic()
+        try:
+            fault = self._validator.fault(replace(case, name="stress"))
+        except JudgeError as error:
+            if not candidate.is_guess:
+                raise
+            fault = str(error)
+        self._deferral.note_validation(time.monotonic() - started, valid=fault is None)
+        with self._lock:
+            self._valid += fault is None
+            self._refused += fault is not None
+            self._first_refusal = self._first_refusal or fault or ""
+        return fault is None
 
     def confirms_failure(self, attempt: Attempt) -> bool:
         """Whether the trusted solution does better. Raises if the problem does not accept it."""

@@ -81,6 +81,8 @@ def _without_a_format(
     generators: GeneratorSearch,
 ) -> bytes | None:
     """Shrink by an inferred format, and then by line and token if a validator allows that."""
+    if not candidates.may_guess:
+        return None
     inference, validated, data = candidates.inference, oracle.has_validators, None
     if inference and not inference.model.allows(inference.model.tidied(found.data)):
         # It was not among the examples, and shows something that they do not.

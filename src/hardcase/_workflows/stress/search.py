@@ -108,7 +108,11 @@ class FailureSearch:
             test = self._test(number)
             if test is None or (test[0].pinned and not pinned):
                 return None
-            return test[0], judge.attempt(test[1])
+            attempt = judge.attempt(test[1])
+            is_invalid = attempt.loses_points and not self.oracle.is_valid_after_all(
+                test[0], attempt
+            )
+            return None if is_invalid else (test[0], attempt)
 
         started = time.monotonic()
         numbers = (
@@ -116,7 +120,7 @@ class FailureSearch:
         )
         wanted = until(numbers, lambda: time.monotonic() > started + budget_s)
         tried = new = idle = taken = 0
-        found = None
+        found = broken = None
         with closing(self._engine.in_order(tried_on, wanted)) as attempts:
             for attempted in attempts:
                 taken += 1
@@ -125,9 +129,13 @@ class FailureSearch:
                     tried, new = tried + 1, new + (not attempted[0].pinned)
                     on_input("searching")
                     found = attempted if self._is_failure(*attempted) else None
+                    if attempted[1].verdict is Verdict.JE and self.oracle.vouches_for(attempted[0]):
+                        broken = broken or attempted
                 if found or tried == max_inputs or idle == _MOST_FRUITLESS_INPUTS:
                     break
         search_s = time.monotonic() - started
+        if broken and not found:
+            raise JudgeError(broken[1].result.message + broken[0].whereabouts())
         result = SearchResult(
             tried=tried,
             finding=None,
@@ -222,7 +230,10 @@ class FailureSearch:
                 self.candidates.note_slow(candidate)
                 return False
         if attempt.verdict is Verdict.JE:
-            raise JudgeError(attempt.result.message + candidate.whereabouts())
+            if not candidate.is_guess:
+                raise JudgeError(attempt.result.message + candidate.whereabouts())
+            # A plain failure further on is of more use than this; `search` raises it otherwise.
+            return False
         try:
             return self.oracle.confirms_failure(attempt)
         except TrustedFailedError as error:
@@ -254,7 +265,7 @@ class FailureSearch:
             return None
         started = time.monotonic()
         try:
-            case = self.oracle.case(candidate)
+            case = self.oracle.case(candidate, may_defer=True)
         except TrustedFailedError as error:
             was_slow = time.monotonic() - started > _SLOW_S
             self._note_trusted_failure(candidate, error, was_slow=was_slow)
