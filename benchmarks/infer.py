@@ -55,6 +55,10 @@ class Package:
         self.samples = [case for case in self.inputs if "/data/sample/" in case.name]
 
     @cached_property
+    def distinct_inputs(self):
+        return list({case.input.sha256(): case for case in self.inputs}.values())
+
+    @cached_property
     def problem(self):
         problem = load_problem(str(self.folder))
         limits = replace(problem.limits, time_s=problem.limits.time_s or TIME_LIMIT_S)
@@ -124,7 +128,7 @@ def explain(package, _done):
     started = time.process_time()
     text = package.inferred(package.inputs)
     cpu_s = time.process_time() - started
-    faults = (InputFormat(text or "").fault(case.input.read()) for case in package.inputs)
+    faults = (InputFormat(text or "").fault(case.input.read()) for case in package.distinct_inputs)
     fault = next(filter(None, faults), None) if text else "no format"
     return {"format": text, "fault": fault, "cpu_s": cpu_s}
 

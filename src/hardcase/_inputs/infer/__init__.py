@@ -8,7 +8,9 @@ guess how far values go. A `Model` holds all that, `probe` tests it against a va
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import gc
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from hardcase._errors import ProblemError
 from hardcase._inputs.infer.columns import Table
@@ -25,6 +27,19 @@ _CLOSE = 2.0  # bits; a layout that costs no more than this over the best may be
 _MOST_RIVALS = 3
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """A large example is millions of small lists, which the collector would keep scanning."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def infer(inputs: Iterable[bytes]) -> list[Model]:
     """The likeliest model of these inputs, then any close rivals. Empty if no format fits."""
     ordered = sorted({data for data in inputs if data.strip()}, key=lambda data: (len(data), data))

@@ -31,6 +31,13 @@ _NAMES = {
 }
 
 
+def _are_integers(tokens: set[str]) -> bool:
+    text = " " + " ".join(tokens - {"0"})
+    if text.replace(" ", "").isdigit() and " 0" not in text and max(map(len, tokens)) < 1000:
+        return True  # the usual case, which needs no pattern
+    return all(map(INTEGER.fullmatch, tokens))
+
+
 class Column:
     """One field's values, with one cell for each instance of its scope."""
 
@@ -42,7 +49,7 @@ class Column:
         self.string_length: Count | None = None  # where earlier fields give it
         if row.is_text:
             self.kind = "string"
-        elif all(map(INTEGER.fullmatch, self.distinct)):
+        elif _are_integers(self.distinct):
             self.kind = "int"
         elif all(map(DECIMAL.fullmatch, self.distinct)):
             self.kind = "real"
@@ -142,6 +149,12 @@ class Table:
                 column.kind = "word"
             return
         if column.kind == "int" and (column.id in self.sizes or min(column.distinct)[0] == "-"):
+            return
+        if (
+            column.kind == "int"
+            and len(column.row.fields) > 1
+            and any(t.strip("01") for t in column.cells)
+        ):
             return
         lengths = list(map(len, column.cells))
         length = self._length_of(column, lengths) if max(lengths) > 1 else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import Any
 
 from hardcase._inputs.infer.examples import Example
@@ -111,8 +112,8 @@ class Matches:
             return False
         if len(lines) < times or set(map(len, lines)) != {len(row.head)}:
             raise MismatchError
-        for field, column in zip(row.head, zip(*lines, strict=True), strict=True):
-            self.cells[field] += column
+        for at, field in enumerate(row.head):
+            self.cells[field] += map(itemgetter(at), lines)
         self.lines += map(" ".join, lines)
         return True
 

@@ -149,8 +149,20 @@ class Model:
 
     def tidied(self, data: bytes) -> bytes:
         """The input with the spaces and line ends that a format asks for."""
+        if len(data) > _LARGE_BYTES and self._may_skip_tidying(data):
+            return data
         matches = self.matches(data)
         return "".join(f"{line}\n" for line in matches.lines).encode() if matches else data
+
+    def _may_skip_tidying(self, data: bytes) -> bool:
+        """Whether the input has only single spaces, and cannot lack a last, empty line."""
+        untidy = (b"\r", b"\t", b"  ", b" \n", b"\n ", b"\n\n", b"-0.0")
+        last = [*self.table.columns.values()][-1]
+        if last.is_array and not all(last.cells):
+            return False
+        return (
+            data.endswith(b"\n") and 32 < data[0] < 128 and not any(part in data for part in untidy)
+        )
 
     def extents_of(self, data: bytes) -> dict[Quantity, Extent]:
         """The least and greatest of each quantity that occurs in one input."""

@@ -37,7 +37,7 @@ QUICK_INFERENCE = InferenceSettings()
 
 _MOST_PROBING_S = 20
 _SMALL_EXAMPLES_BYTES, _MOST_SMALL_EXAMPLES = 120_000, 150
-_MOST_ROUNDS, _MISFITS_A_ROUND = 5, 5
+_BYTES_AFTER_A_MISFIT = 12 << 20
 
 
 class InputInference:
@@ -104,26 +104,32 @@ def explaining_all(examples: list[bytes], cases: Sequence[Case], seconds: float)
     Checking a test against a format is many times quicker than studying it.
     """
     examples, deadline = list(examples), time.monotonic() + seconds
-    for round_ in range(_MOST_ROUNDS + 1):
-        models = infer(examples)
-        if not models:
-            break
-        model = models[0]
-        misfits: dict[str, bytes] = {}
-        likeliest, known = model.format(model.hypothesis(LIKELIEST)), set(examples)
-        for case in reversed(cases):  # the largest show the most
-            if time.monotonic() > deadline or (
-                len(misfits) == _MISFITS_A_ROUND and round_ < _MOST_ROUNDS
-            ):
-                break
-            data = case.input.read()
-            if data.strip() and data not in known and likeliest.fault(data):
-                fault = likeliest.fault(model.tidied(data))
-                # One test for each kind of fault is enough, until the rounds run out.
-                kind = case.name if round_ == _MOST_ROUNDS else re.sub(r"\d+|'.*'", "", fault or "")
-                if fault and kind not in misfits:
-                    misfits[kind] = data
+    # The largest come first, as they show the most. Groups of tests often share inputs.
+    waiting = list({case.input.sha256(): case for case in reversed(cases)}.values())
+    while models := infer(examples):
+        misfits = _misfits(models[0], waiting, set(examples), deadline)
         if not misfits:
-            return models
-        examples += misfits.values()
-    return infer(examples) if models else []
+            break
+        examples += misfits
+    return models
+
+
+def _misfits(model: Model, waiting: list[Case], known: set[bytes], deadline: float) -> list[bytes]:
+    """A few tests that the format refuses, each for another reason.
+
+    The tests that are looked at move to the end of `waiting`, so that the next call sees others.
+    """
+    likeliest = model.format(model.hypothesis(LIKELIEST))
+    misfits: dict[str, bytes] = {}
+    room = _BYTES_AFTER_A_MISFIT
+    for _ in range(len(waiting)):
+        if time.monotonic() > deadline or room < 0:
+            break
+        waiting.append(waiting.pop(0))
+        data = waiting[-1].input.read()
+        room -= len(data) if misfits else 0
+        fault = likeliest.fault(data) if data.strip() and data not in known else None
+        kind = re.sub(r"\d+|'.*'", "", fault or "")
+        if fault and kind not in misfits and likeliest.fault(model.tidied(data)):
+            misfits[kind] = data
+    return list(misfits.values())
