@@ -35,9 +35,9 @@ from hardcase._sandbox.sandbox import Sandbox
 _NO_MAIN = "it has no main function to start from"
 # A build that failed so may succeed later, when something is installed or the machine has room.
 _MAY_PASS = (
-    r"(?i)no such file|(file|:) not found|(cannot|can't|could not) (find (-l|unit|module)|open|alloc)"
-    r"|no space left|killed|temporarily unavailable|out of memory|input/output error"
-    r"|too many open files|interrupted system call|internal compiler error"
+    r"(?i)no such file|(file|:) not found|(cannot|can't|could not) find (-l|unit|module)"
+    r"|cannot (open|allocate)|no space left|killed|temporarily unavailable|out of memory"
+    r"|input/output error|too many open files|interrupted system call|internal compiler error"
 )
 
 
