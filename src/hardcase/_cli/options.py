@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from hardcase._cli.output import tell, warn
+from hardcase._cli.output import progress, tell, warn
 from hardcase._errors import HardcaseError, UsageError
-from hardcase._formats.load import load_problem, problem_ids, problem_set
+from hardcase._formats.load import load_problem, problem_ids, problem_set, problems_in
 from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Contest, Problem
 from hardcase._text import counted, shown_path
 
@@ -129,7 +129,9 @@ def open_engine(jobs: int | None, sandbox: str) -> Engine:
 
 
 def named_or_all(problems: tuple[str, ...], root: Path | None) -> tuple[str, ...]:
-    if chosen := problems or tuple(problem_ids(root)):
+    if chosen := tuple(each for spec in problems for each in problems_in(spec)) or tuple(
+        problem_ids(root)
+    ):
         return chosen
     raise UsageError("the problem set has no problems; `judge new ID` starts one")
 
@@ -137,7 +139,22 @@ def named_or_all(problems: tuple[str, ...], root: Path | None) -> tuple[str, ...
 def open_problem(
     spec: str, root: Path | None, with_data: bool = True, rules: RuleOverrides | None = None
 ) -> Problem:
-    return _announced(load_problem(spec, root=root, with_data=with_data), rules)
+    problem = load_problem(spec, root=root, with_data=with_data)
+    return _announced(_completed(problem) if with_data else problem, rules)
+
+
+def _completed(problem: Problem) -> Problem:
+    """Make the tests that a package lacks, as this command's own options say."""
+    if not problem.data_pending:
+        return problem
+    from hardcase._judging.pending_data import with_test_data
+
+    given = click.get_current_context().params
+    with (
+        open_engine(given.get("jobs"), given.get("sandbox", "auto")) as engine,
+        progress(len(problem.cases), "test", f"making {problem.id}") as bar,
+    ):
+        return with_test_data(engine, problem, bar.update)
 
 
 def open_contest(
@@ -185,7 +202,7 @@ def open_problem_of(
     names = [case.name for case in problem.cases]
     listed = ", ".join(names[:3]) + ", …" * (len(names) > 3)
     tell(f"{counted(len(names), 'test')} from {shown_path(problem.location or Path())}: {listed}")
-    return _announced(problem, rules)
+    return _announced(_completed(problem), rules)
 
 
 def _announced(problem: Problem, rules: RuleOverrides | None) -> Problem:

@@ -39,6 +39,14 @@ class Format(Protocol):
         """Without `with_data`, tests that have to be generated may be left out."""
 
 
+@runtime_checkable
+class ContestFormat(Format, Protocol):
+    """A format that can hold several problems, each of which is FILE#PART."""
+
+    def parts(self, location: Location) -> list[str]:
+        """Empty if this one holds a single problem."""
+
+
 class ReferenceResult(Struct, frozen=True):
     """How a reference solution did on the problem's tests."""
 

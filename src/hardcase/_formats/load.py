@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from hardcase._errors import HardcaseError, ProblemError, UsageError
-from hardcase._formats import benchmarks, folder, icpc, native, other_judges
+from hardcase._formats import benchmarks, cms, folder, icpc, native, other_judges, polygon
 from hardcase._formats.interface import (
     ZIP_ENDINGS,
+    ContestFormat,
     Exported,
     Format,
     GradeReference,
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from hardcase._formats.benchmarks.benchmark import TaskIndex
 
 # The first that recognises a path reads it. A folder that none recognises is a plain folder.
-FORMATS: tuple[Format, ...] = (native, icpc, benchmarks, other_judges)
+FORMATS: tuple[Format, ...] = (native, icpc, polygon, cms, benchmarks, other_judges)
 WRITERS = {
     version: each
     for each in FORMATS
@@ -60,6 +61,10 @@ def load_problem(
             location = _listed(location)[0] if location.path.is_dir() else location
             if benchmarks.recognise(location) and not location.has(benchmarks.APPS_MARK):
                 return benchmarks.read(location, with_data=with_data)
+            found, location, lease = _open(location.path, file)
+            if isinstance(found, ContestFormat) and found.parts(location):
+                problem = found.read(replace(location, part=task), with_data=with_data)
+                return replace(problem, lease=lease)
         if os.sep not in given and (isinstance(spec, str) or not exists):
             set_root = find_root(root)
             if path := problem_files(set_root).get(given):
@@ -77,13 +82,24 @@ def load_problem(
         return problem
     return replace(
         problem,
-        id=path.stem,
+        id=path.stem if problem.id == location.path.name else problem.id,
         title="" if problem.title == problem.id else problem.title,
         location=path,
         tests_folder=None,
         secret_paths=(*problem.secret_paths, path.resolve()),
         lease=lease,
     )
+
+
+def problems_in(spec: str) -> list[str]:
+    """A contest's package stands for each of its problems, and anything else for itself."""
+    path = Path(os.path.abspath(spec))
+    if path.suffix.lower() in ZIP_ENDINGS or os.path.exists(path / "contest.xml"):
+        with suppress(HardcaseError, OSError):  # loading it says what is wrong
+            found, location, _ = _open(path, spec)
+            parts = found.parts(location) if isinstance(found, ContestFormat) else []
+            return [f"{spec}#{part}" for part in parts] or [spec]
+    return [spec]
 
 
 def load_benchmark(spec: str | os.PathLike[str]) -> TaskIndex | None:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from hardcase._blob import EMPTY, Blob, FileBlob, MemoryBlob
 from hardcase._errors import JudgeError
+from hardcase._judging.cms import cms_outcome
 from hardcase._judging.evaluation import Evaluation, finite_number
 from hardcase._judging.helpers import ICPC_ACCEPT, ICPC_REJECT
 from hardcase._judging.results import Verdict
@@ -39,6 +40,8 @@ class CheckerCall:
         self.files |= feedback_files
         if helper.protocol == "icpc":
             paths = ("input", "answer", "feedback/")
+        elif helper.protocol == "cms":
+            paths = ("input", "answer", "output")
         else:
             paths = ("input", _TESTLIB_OUTPUT if role == "interactor" else "output", "answer")
         self.args = tuple(f"{{scratch}}/{path}" for path in paths)
@@ -68,6 +71,8 @@ class CheckerCall:
                 raise JudgeError("wrote too much feedback")
             if self._helper.protocol == "icpc":
                 found = self._icpc(run)
+            elif self._helper.protocol == "cms":
+                found = cms_outcome(run)
             else:
                 found = replace(
                     testlib_outcome(run.exit_code, decode(run.stderr)),
@@ -79,6 +84,9 @@ class CheckerCall:
             said = said or _shortened(run.stderr[-_MESSAGE_CHARS:])
             message = f"the {self._role} {self._helper.source.name} {error}"
             return Evaluation(Verdict.JE, f"{message}\n{said}".strip())
+        if self._helper.points_are_percent and found.score is not None:
+            verdict = Verdict.AC if found.score else Verdict.WA
+            found = replace(found, verdict=verdict, score=None, score_fraction=found.score / 100)
         if found.verdict is Verdict.WA and not found.message:
             return replace(found, message=f"the {self._role} rejected the output")
         return found

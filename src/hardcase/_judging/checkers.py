@@ -81,7 +81,7 @@ class OutputChecker:
         self, accepted: Evaluation, helper: Helper, case: Case, checker: Program | None = None
     ) -> Evaluation:
         """Where a test can only pass or fail, part of its points is a failure."""
-        if helper.protocol != "testlib":  # the ICPC convention ignores a score in such a test
+        if helper.protocol == "icpc":  # that convention ignores a score in such a test
             return accepted
         if accepted.score_fraction is not None and accepted.score_fraction < 1:
             return _partly_right(accepted, f"{accepted.score_fraction:.0%} of the points")

@@ -16,6 +16,7 @@ from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
 from hardcase._problem.model import Case, Problem, Source
 from hardcase._programs.languages import language_of
+from hardcase._programs.outputs import as_submitted
 from hardcase._programs.program import BuildError
 from hardcase._text import did_you_mean
 
@@ -45,10 +46,11 @@ def grade(
     known: Mapping[str, CaseResult] | None = None,
 ) -> Result:
     """`known` holds results, by test name, to use instead of running those tests again."""
-    if problem.answers_pending:
-        from hardcase._judging.answers import with_answers
+    if problem.data_pending:
+        from hardcase._judging.pending_data import with_test_data
 
-        problem = with_answers(engine, problem)
+        problem = with_test_data(engine, problem)
+    source = as_submitted(problem, source)
     cases, unanswered = _chosen_cases(problem, options)
     scoring = None if options.cases else problem.scoring
     scored = scoring is not None and scoring.gives_points

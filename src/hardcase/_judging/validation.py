@@ -7,7 +7,7 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.evidence import both_ends
 from hardcase._judging.helpers import ICPC_ACCEPT, build_helper, helper_limits
 from hardcase._judging.verdict import describe_failure
-from hardcase._problem.model import Case, Helper, Problem
+from hardcase._problem.model import CMS_INPUT, Case, Helper, Problem
 from hardcase._programs.languages import language_named
 from hardcase._programs.program import Program
 
@@ -42,7 +42,13 @@ class InputValidator:
         for helper, program in self._validators:
             name = helper.source.name
             args = case.validator_args.get(name, case.validator_args.get("*", ()))
-            run = self._engine.run(program, case.input, self._limits, args, case.files)
+            files = case.files
+            if helper.protocol == "cms":
+                if not args and name in case.validator_args:
+                    continue  # it is another subtask's
+                args = args or (CMS_INPUT, "1")
+                files = {**files, CMS_INPUT: case.input}
+            run = self._engine.run(program, case.input, self._limits, args, files)
             if run.stopped:
                 cause = describe_failure(run, self._limits)
                 raise JudgeError(f"the input validator {name} failed on {case.name}: {cause}")

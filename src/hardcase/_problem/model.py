@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 MAX_TIME_LIMIT_S = 3600
 MAX_MEMORY_LIMIT_MIB = 1 << 20
+CMS_INPUT = "input.txt"  # the file in which a CMS validator or manager finds the input
+MAX_PROCESSES = 32  # of a communication task
 
 
 class Source(Struct, frozen=True):
@@ -74,7 +76,7 @@ class Margins(Struct, frozen=True, kw_only=True):
 class Comparison(Struct, frozen=True, kw_only=True):
     """The built-in rule for comparing output with an answer."""
 
-    rule: Literal["tokens", "lines", "exact"] = "tokens"
+    rule: Literal["tokens", "line_tokens", "lines", "exact"] = "tokens"
     ignore_case: bool = False
     absolute_tolerance: float | None = None
     relative_tolerance: float | None = None
@@ -85,7 +87,8 @@ class Helper(Struct, frozen=True):
     """A checker, interactor or input validator, and the convention that it follows."""
 
     source: Source
-    protocol: Literal["icpc", "testlib"] = "icpc"
+    protocol: Literal["icpc", "testlib", "cms"] = "icpc"
+    points_are_percent: bool = False  # of the test's own points
 
 
 class Task(Struct, frozen=True):
@@ -152,10 +155,42 @@ class Interactive(Task, frozen=True):
     """The submission converses with a program of the problem's."""
 
     program: Helper
+    writes_answers: bool = False  # what it writes for the main solution is the test's answer
 
     @property
     def interactor(self) -> Helper:
         return self.program
+
+    @property
+    def needs_answers(self) -> bool:
+        return self.writes_answers
+
+
+class Communication(Task, frozen=True):
+    """CMS's manager converses, through named pipes, with processes of the submission."""
+
+    manager: Helper
+    processes: int = 1
+    standard_streams: bool = False  # else each process gets its two pipes' paths as arguments
+
+    @property
+    def interactor(self) -> Helper:
+        return self.manager
+
+    @property
+    def description(self) -> str:
+        runs = f" It is started {self.processes} times at once." * (self.processes > 1)
+        return f"The solution converses with a manager.{runs}"
+
+
+class OutputOnly(Task, frozen=True):
+    """The submission is an output for each test. A program is run to make them, as `each` says."""
+
+    each: Task = StandardStreams()
+
+    @property
+    def description(self) -> str:
+        return "Hand in an output file for each input, named after it."
 
 
 class MultiPass(Task, frozen=True):
@@ -196,6 +231,18 @@ class Case(Struct, frozen=True):
     # By validator name; "*" stands for every validator that is not named.
     validator_args: Mapping[str, tuple[str, ...]] = {}
     hint: str = ""
+
+
+class GeneratedInput(Struct, frozen=True):
+    """How a package makes a test's input that it does not hold."""
+
+    generator: Source
+    args: tuple[str, ...]
+    file_names: tuple[str, ...] = ()  # it writes a file of one of these names, instead of printing
+
+    @property
+    def command(self) -> str:
+        return " ".join((self.generator.name, *self.args))
 
 
 class LegacyGrading(Struct, frozen=True, kw_only=True):
@@ -273,6 +320,7 @@ class Claim(Struct, frozen=True, kw_only=True):
     message: str = ""  # the checker says this on some test
     time_bound: Literal["lower", "upper"] | None = None  # what its times are to the time limit
     exhaustive: bool = False  # worth running every test even after one has timed out
+    stated_in: str = "submissions.yaml"  # if it has a scope
 
     def covers(self, case_name: str) -> bool:
         return self.cases is None or case_name in self.cases
@@ -384,6 +432,7 @@ class Problem(Struct, frozen=True, kw_only=True):
     comparison: Comparison = Comparison()  # for new inputs; each case carries its own
     cases: tuple[Case, ...] = ()  # in the order of judging
     answers_pending: bool = False  # `main_reference` has yet to answer the tests
+    inputs_pending: Mapping[str, GeneratedInput] = {}  # by test name
     unanswered: tuple[Case, ...] = ()  # inputs with no answer, which can be run but not judged
     scoring: Group | None = None  # None: pass or fail
     checkers: tuple[Helper, ...] = ()  # all must accept; none means the built-in comparison
@@ -398,6 +447,7 @@ class Problem(Struct, frozen=True, kw_only=True):
     languages: frozenset[str] | None = None  # None: all
     # Files added to a submission, by language id; "*" stands for every language not named.
     includes: Mapping[str, Mapping[str, bytes]] = {}
+    submission_stem: str = ""  # the name, without its ending, by which a grader finds it
     location: Path | None = None  # the YAML file, folder or zip
     tests_folder: Path | None = None  # if its tests are plain files, to which one can be added
     secret_paths: tuple[Path, ...] = ()  # kept from submissions even inside a toolchain's folder
@@ -407,6 +457,11 @@ class Problem(Struct, frozen=True, kw_only=True):
     # forgiven, Python may mean PyPy, and a reference or validator that cannot run here is skipped.
     foreign_toolchains: bool = False
     lease: object = None  # keeps its files in the cache, if they were unpacked or made there
+
+    @property
+    def data_pending(self) -> bool:
+        """Whether `_judging/pending_data.py` has yet to make inputs or answers."""
+        return self.answers_pending or bool(self.inputs_pending)
 
     @property
     def accepts_its_answers(self) -> bool:

@@ -17,6 +17,7 @@ from hardcase._problem.source import MAX_FILES, read_source
 from hardcase._programs.import_rules import imported_paths
 from hardcase._programs.language import Language
 from hardcase._programs.languages import language_for_file, language_named, language_of
+from hardcase._programs.outputs import OUTPUTS, read_outputs
 from hardcase._text import shown_path
 
 _LIMIT_KIB = 8192
@@ -45,6 +46,8 @@ def read_submission(
 
     That code must lie in the file's folder or an include folder, and be none of the problem's.
     """
+    if problem and language in (None, OUTPUTS) and (outputs := read_outputs(path, problem)):
+        return outputs
     limit_kib = problem.limits.source_kib if problem else _LIMIT_KIB
     source = structs.replace(
         read_source(path, language=language, limit_kib=limit_kib),
@@ -80,17 +83,25 @@ def read_submission(
     return _with_imports(source, structs.replace(own, imports=rules), home, libraries, admits)
 
 
-def read_program(path: Path, *, language: str | None = None, within: Path | None = None) -> Source:
-    """Read one of a problem's programs, and whatever it imports from inside the folder `within`."""
+def read_program(
+    path: Path, *, language: str | None = None, within: Path | None = None, code_links: bool = False
+) -> Source:
+    """Read one of a problem's programs, and whatever it imports from inside the folder `within`.
+
+    With `code_links`, a link in that folder may lead to a source file of its own name elsewhere.
+    """
     inside = (within or path.parent).resolve()
+
+    def admits(file: Path) -> bool:
+        is_linked = code_links and file.suffix != "" and file.resolve().name == file.name
+        return (file.parent.resolve() if is_linked else file.resolve()).is_relative_to(inside)
+
     try:
         source = read_source(shown_path(path), language=language, limit_kib=_LIMIT_KIB)
         own = language_for_file(path.name) or language_named(language or "")
         if own and not path.is_dir():
             home = Path(os.path.abspath(path)).parent
-            source = _with_imports(
-                source, own, home, (), lambda file: file.resolve().is_relative_to(inside)
-            )
+            source = _with_imports(source, own, home, (), admits)
         return _with_shared_testlib(source, inside, None if path.is_dir() else path.name)
     except UsageError as cause:
         raise ProblemError(str(cause)) from cause

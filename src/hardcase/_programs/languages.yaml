@@ -807,3 +807,48 @@ languages:
     out_of_memory: '(?m)^Out of memory'
     error_line: '(?m)^(.* at \S+ line \d+).*\n\Z'
     self_test: my ($a, $b) = split ' ', <STDIN>; print $a + $b;
+
+  python2:
+    name: Python 2
+    aliases: [py2]
+    secondary: true
+    extensions: [.py2, .py]
+    tool: [python2, python2.7, pypy2]
+    install: Python 2 (as python2 on the PATH)
+    locate: *python
+    version: [-c, "import sys; print(sys.version)"]
+    mains: [__main__.py, main.py]
+    imports: *python_imports
+    top_level_code: *python_code
+    run: "{tool} -B -s {program}/{entry}"
+    paths: ["{home}/lib/python2.7", "{home}/lib/libpython2*", "{home}/lib-python", "{home}/lib_pypy"]
+    time_factor: 5
+    extra_memory: 32
+    out_of_memory: '(?m)^MemoryError\b'
+    error_line: '(?m)^(\w+(?:Error|Exception)\b.*)\n\Z'
+    self_test: print sum(map(int, raw_input().split()))
+
+  bash:
+    name: Bash
+    aliases: [sh]
+    secondary: true
+    extensions: [.sh, .bash]
+    tool: bash
+    install: bash
+    mains: main.sh
+    check: "{tool} -n ./{entry}"
+    run: "{tool} {program}/{entry}"
+    environment: {PATH: "/usr/bin:/bin"}
+    paths: [/usr/bin, /bin]
+    time_factor: 5
+    self_test: read a b; echo $((a + b))
+
+  # For output-only tasks, which judge each file without running anything.
+  output:
+    name: Output files
+    aliases: [text]
+    secondary: true
+    extensions: [.output]
+    tool: cat
+    version: [/dev/null]
+    run: "{tool} {program}/{entry}"

@@ -11,6 +11,7 @@ from hardcase._workflows.overview import Listing, Overview
 
 _RULES = {
     "tokens": "token by token; spacing does not matter",
+    "line_tokens": "token by token within each line; line breaks matter",
     "lines": "line by line; blanks at the end of a line do not matter",
     "exact": "exactly, spacing included",
 }

@@ -123,7 +123,11 @@ def _public_tests(problem: Problem) -> tuple[Sample, ...]:
         head = blob.read(_SAMPLE_BYTES + 1)
         return decode(head[:_SAMPLE_BYTES]) + ("…\n" if len(head) > _SAMPLE_BYTES else "")
 
-    public = [case for case in problem.cases if case.public and not problem.task.interactor]
+    public = [
+        case
+        for case in problem.cases
+        if case.public and not (problem.task.interactor or problem.data_pending)
+    ]
     return tuple(Sample(start(case.input), start(case.answer)) for case in public[:_SAMPLES_SHOWN])
 
 

@@ -52,7 +52,7 @@ def arguments_for(comparison: Comparison) -> tuple[str, ...] | None:
         _RELATIVE: comparison.relative_tolerance,
     }
     given = {kind: value for kind, value in tolerances.items() if value is not None}
-    if comparison.rule == "lines" or (comparison.exact_integers and given):
+    if comparison.rule in ("line_tokens", "lines") or (comparison.exact_integers and given):
         return None
     arguments = [] if comparison.ignore_case else ["case_sensitive"]
     if comparison.rule == "exact":

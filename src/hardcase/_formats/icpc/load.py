@@ -14,7 +14,7 @@ from hardcase._formats.icpc.programs import read_checkers, read_includes, read_v
 from hardcase._formats.icpc.statement import read_samples, read_statement
 from hardcase._formats.icpc.submissions import read_references
 from hardcase._formats.icpc.tree import Tree
-from hardcase._problem.model import Problem, Reference, task_with
+from hardcase._problem.model import OutputOnly, Problem, Reference, task_with
 from hardcase._programs.languages import fastest_first
 
 
@@ -37,6 +37,7 @@ def load_package(folder: Path, shown: str | None = None) -> Problem:
         tree, metadata, [case.name for case in cases], [each.name for each in data.folders()]
     )
     title, statement = read_statement(tree, metadata)
+    task = task_with(checkers[0] if metadata.interactive else None, metadata.max_passes)
     validator_tests = reader.validator_tests(data)
     return Problem(
         id=folder.name,
@@ -52,7 +53,7 @@ def load_package(folder: Path, shown: str | None = None) -> Problem:
         cases=cases,
         scoring=scoring,
         checkers=() if metadata.interactive else checkers,
-        task=task_with(checkers[0] if metadata.interactive else None, metadata.max_passes),
+        task=OutputOnly() if metadata.output_only else task,
         validators=validators,
         references=references,
         main_reference=_main_reference(references),

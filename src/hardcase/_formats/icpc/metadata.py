@@ -79,6 +79,7 @@ class Metadata(Struct, frozen=True, kw_only=True):
     version: Version
     title: str
     scored: bool
+    output_only: bool
     interactive: bool
     max_passes: int
     custom_checker: bool | None  # None: the package has one if its folder is there
@@ -102,8 +103,8 @@ def read_metadata(tree: Tree) -> Metadata:
     grading.warn_of_unknown(_GRADING_KEYS)
     validation = _known_words(settings, "validation", _VALIDATIONS)
     kinds = _known_words(settings, "type", _TYPES) | validation
-    if "submit-answer" in kinds:
-        raise settings.error("type", "is submit-answer, which is not supported")
+    if "submit-answer" in kinds and kinds & {"interactive", "multi-pass"}:
+        raise settings.error("type", "cannot be submit-answer, and interactive or multi-pass too")
     if {"scoring", "pass-fail"} <= kinds:
         raise settings.error("type", "cannot be both pass-fail and scoring")
     ini = _read_ini(tree)
@@ -115,6 +116,7 @@ def read_metadata(tree: Tree) -> Metadata:
         version=version,
         title=_title(settings) or ini.get("name", ""),
         scored="scoring" in kinds or ("score" in kinds and "pass-fail" not in kinds),
+        output_only="submit-answer" in kinds,
         interactive="interactive" in kinds,
         max_passes=math.ceil(limits.validation_passes) if "multi-pass" in kinds else 1,
         custom_checker=custom,

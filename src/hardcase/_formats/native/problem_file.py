@@ -19,6 +19,7 @@ from hardcase._inputs.format import InputFormat
 from hardcase._problem.model import (
     Case,
     Helper,
+    OutputOnly,
     Plan,
     Problem,
     Recipe,
@@ -35,6 +36,7 @@ _SET_FOLDERS = ("problems", "reference", "generators", "testdata")
 _KEYS = (
     *("format", "title", "statement", "limits", "languages", "margins", "input", "validators"),
     *("compare", "checker", "interactor", "passes", "files", "function"),
+    *("grader", "communication", "output_only"),
     *("samples", "solution", "tests", "groups"),
 )
 
@@ -98,6 +100,23 @@ def _read_rules(path: Path, fields: Mapping[str, Node]) -> Problem:
         task = read_function(fields["function"], input_format)
         if checkers and not task.has_one_output:
             raise fields["checker"].error("assertions judge by themselves, so they take no checker")
+    if "communication" in fields:
+        if task != StandardStreams() or checkers:
+            raise fields["communication"].error(
+                "the manager is the only judge of this kind of task"
+            )
+        task = rules_section.read_communication(fields["communication"], path.parent, root)
+    if "output_only" in fields and fields["output_only"].flag():
+        if not task.has_one_output or "function" in fields:
+            raise fields["output_only"].error("this kind of task has no output to hand in")
+        task = OutputOnly(task)
+    if interactors and interactors[0].protocol == "cms":
+        raise fields["interactor"].error("CMS's manager is written as `communication`")
+    graders = {}
+    if "grader" in fields:
+        if "function" in fields:
+            raise fields["grader"].error("a `function` brings its own grader")
+        graders = rules_section.read_graders(fields["grader"], path.parent, root)
     references, warnings = find_references(root / "reference" / problem_id, root)
     return Problem(
         id=problem_id,
@@ -109,6 +128,9 @@ def _read_rules(path: Path, fields: Mapping[str, Node]) -> Problem:
         comparison=comparison,
         checkers=checkers,
         task=task,
+        includes=graders,
+        languages=frozenset(graders) or None,
+        submission_stem="solution" * bool(graders),
         validators=helpers("validators"),
         input_format=input_format,
         references=references,

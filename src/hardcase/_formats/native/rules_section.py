@@ -10,9 +10,19 @@ from typing import Literal
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError
-from hardcase._problem.model import Allowance, Comparison, Helper, Limits, Margins, NamedFiles
+from hardcase._problem.model import (
+    MAX_PROCESSES,
+    Allowance,
+    Communication,
+    Comparison,
+    Helper,
+    Limits,
+    Margins,
+    NamedFiles,
+)
 from hardcase._problem.rules import helper_of
 from hardcase._problem.yaml_node import Node
+from hardcase._programs.graders import by_language
 from hardcase._programs.imports import read_program
 from hardcase._text import did_you_mean, shown_path
 
@@ -80,8 +90,25 @@ def read_comparison(node: Node | None) -> Comparison:
     )
 
 
-def _rule(node: Node) -> Literal["tokens", "lines", "exact"]:
-    return node.choice("tokens", "lines", "exact")
+def _rule(node: Node) -> Literal["tokens", "line_tokens", "lines", "exact"]:
+    return node.choice("tokens", "line_tokens", "lines", "exact")
+
+
+def read_graders(node: Node, folder: Path, root: Path) -> dict[str, dict[str, bytes]]:
+    paths = (find_path(each, folder, root) for each in node.one_or_many())
+    files = {n: c for path in paths for n, c in read_program(path, within=root).files.items()}
+    if not (includes := by_language(files)):
+        raise node.must_be("the source files that are built with a submission")
+    return includes
+
+
+def read_communication(node: Node, folder: Path, root: Path) -> Communication:
+    fields = node.fields(("manager", "processes", "standard_streams"))
+    return Communication(
+        replace(read_helper(node.required("manager"), folder, root), protocol="cms"),
+        fields["processes"].integer(1, MAX_PROCESSES) if "processes" in fields else 1,
+        "standard_streams" in fields and fields["standard_streams"].flag(),
+    )
 
 
 def read_helper(node: Node, folder: Path, root: Path) -> Helper:
@@ -97,7 +124,7 @@ def read_helper(node: Node, folder: Path, root: Path) -> Helper:
     except ProblemError as cause:
         raise node.error(str(cause)) from cause
     return (
-        Helper(source, fields["protocol"].choice("icpc", "testlib"))
+        Helper(source, fields["protocol"].choice("icpc", "testlib", "cms"))
         if "protocol" in fields
         else helper
     )

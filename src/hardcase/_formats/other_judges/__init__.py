@@ -15,13 +15,9 @@ from hardcase._text import visible
 
 # What it is, a file that marks it, and a pattern in that file. The first row that fits counts.
 _MARKS: tuple[tuple[str, str, bytes], ...] = (
-    ("a Polygon package", "problem.xml", rb"<judging|short-name="),
-    ("a Polygon contest", "contest.xml", rb"<contest\b"),
-    ("a CMS task", "task.yaml", rb"^(name|nome_breve|time_limit|timeout|infile) *:"),
-    ("a CMS task", "gen/GEN", b""),
-    ("a task-maker task", "task.yaml.orig", b""),
-    ("a task-maker task", "task.toml", rb"^(time|memory)_limit"),
-    ("a task-maker task", "gen/cases.gen", b""),
+    ("a Polygon contest without its problems", "contest.xml", rb"<contest\b"),
+    ("a task-maker task with task.toml", "task.toml", rb"^(time|memory)_limit"),
+    ("a Terry task", "task.yaml", rb"^max_score *:"),
     ("a DMOJ problem", "init.yml", rb"\b(test_cases|archive|checker|custom_judge)\b"),
     ("a Library Checker problem", "info.toml", rb"^timelimit|^\[\[tests"),
     ("a Hydro problem", "problem.yaml", rb"(?s)\A(?!.*^format *:).*^(pid|title|owner) *:"),

@@ -5,8 +5,10 @@ Both sides are streamed, so memory stays flat however long a file, line or token
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from hardcase._blob import Blob, MemoryBlob
-from hardcase._judging.compare.streams import first_mismatch, normal_form
+from hardcase._judging.compare.streams import SingleSpaced, first_mismatch, normal_form
 from hardcase._judging.results import Difference
 from hardcase._problem.model import Comparison
 
@@ -20,6 +22,12 @@ def compare(answer: Blob, output: Blob, rule: Comparison) -> Difference | None:
             return None
     elif first_mismatch(answer.chunks(), output.chunks()) is None:
         return None
+    if rule.rule == "line_tokens":
+        answer, output, rule = (
+            SingleSpaced(answer),
+            SingleSpaced(output),
+            replace(rule, rule="lines"),
+        )
     answer, output = _held_if_small(answer), _held_if_small(output)
     offsets = _mismatch(answer, output, rule)
     if offsets is None:

@@ -48,6 +48,25 @@ def _squeezed(chunk: bytes, byte: bytes) -> bytes:
     return chunk
 
 
+class SingleSpaced(Blob):
+    """Another blob with one space for each run of blanks, and none at the start of a line."""
+
+    __slots__ = ("_blob",)
+
+    def __init__(self, blob: Blob) -> None:
+        self._blob = blob
+
+    def chunks(self) -> Iterator[bytes]:
+        last = b"\n"
+        for chunk in self._blob.chunks():
+            text = last + chunk.translate(_BLANKS_TO_SPACES)
+            while b"  " in text:
+                text = text.replace(b"  ", b" ")
+            if text := text.replace(b"\n ", b"\n")[1:]:
+                last = text[-1:]
+                yield text
+
+
 def _trimmed_lines(blob: Blob) -> Iterator[bytes]:
     """Each line without the blanks at its end and with one LF; no empty lines at the end."""
     # Whitespace is held back until a token follows. It is then read again rather than stored.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
+from importlib import import_module
 
 from msgspec import Struct
 
@@ -17,6 +18,7 @@ from hardcase._judging.evidence import Transcript, both_ends
 from hardcase._judging.verdict import failure
 from hardcase._problem.model import Case, Problem, Source, Task
 from hardcase._programs.arrange import with_included
+from hardcase._programs.graders import named_for_a_grader
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import Program
 from hardcase._sandbox.facts import Run, RunLimits
@@ -40,6 +42,10 @@ class TaskRunner(ABC):
         engine.hide(problem.secret_paths)
         self.engine, self.problem = engine, problem
 
+    def runner_of(self, inner: Task) -> TaskRunner:
+        """For a kind that is built on another."""
+        return runner_for(self.engine, self.problem, inner)
+
     @cached_property
     def checker(self) -> OutputChecker:
         return OutputChecker(self.engine, self.problem)
@@ -53,6 +59,8 @@ class TaskRunner(ABC):
         engine, problem, language = self.engine, self.problem, language_of(source)
         names = (language.id, *language.aliases, "*")
         if included := next((problem.includes[n] for n in names if n in problem.includes), None):
+            if problem.submission_stem:
+                source = named_for_a_grader(source, language, problem.submission_stem)
             source = with_included(source, language, included)
         if jury:
             return engine.build_for_a_jury(source, problem.limits)
@@ -92,6 +100,21 @@ class TaskRunner(ABC):
             said = program.as_given(both_ends(execution.run.stderr))
             raise JudgeError(f"{program.name} failed: {execution.settled.message}\n{said}".strip())
         return execution.output
+
+
+def runner_for(engine: Engine, problem: Problem, task: Task | None = None) -> TaskRunner:
+    """The only place that asks which kind a task is.
+
+    The class `NamedFiles` has `NamedFilesRunner`, in `named_files.py`. A grade imports only its own
+    kind, as start-up is part of it.
+    """
+    task = task or problem.task
+    kind = type(task).__name__
+    file = "".join(f"_{char.lower()}" if char.isupper() else char for char in kind)[1:]
+    runner: TaskRunner = getattr(import_module(f"{__package__}.{file}"), f"{kind}Runner")(
+        engine, problem, task
+    )
+    return runner
 
 
 def failed_run(program: Program, run: Run, limits: RunLimits) -> Evaluation | None:

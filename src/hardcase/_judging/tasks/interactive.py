@@ -8,6 +8,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from hardcase._blob import EMPTY, Blob
+from hardcase._errors import JudgeError
 from hardcase._judging.checker_call import CheckerCall
 from hardcase._judging.engine import Engine
 from hardcase._judging.evaluation import Evaluation
@@ -86,8 +87,13 @@ class InteractiveRunner(TaskRunner):
         return self.checker.check_interaction(execution.case, self._helper, execution.settled)
 
     def answer(self, program: Program, case: Case, limits: RunLimits) -> Blob:
-        """The interactor needs no answer from a solution."""
-        return EMPTY
+        if not self.problem.task.needs_answers:
+            return EMPTY
+        evaluation = self.run(program, case, limits).settled
+        assert evaluation
+        if evaluation.verdict is not Verdict.AC:
+            raise JudgeError(f"{program.name} failed: {evaluation.message}")
+        return evaluation.interactor_output
 
     def first_fault(
         self, program: Program, run: Run, limits: RunLimits, theirs: Run, evaluation: Evaluation

@@ -10,7 +10,6 @@ from hardcase._blob import Blob
 from hardcase._judging.engine import Engine
 from hardcase._judging.evidence import Transcript
 from hardcase._judging.results import Verdict
-from hardcase._judging.tasks import runner_for
 from hardcase._judging.tasks.base import Execution, TaskRunner
 from hardcase._problem.model import Case, MultiPass, Problem
 from hardcase._programs.program import Program
@@ -20,7 +19,7 @@ from hardcase._sandbox.facts import RunLimits
 class MultiPassRunner(TaskRunner):
     def __init__(self, engine: Engine, problem: Problem, task: MultiPass) -> None:
         super().__init__(engine, problem, task)
-        self._task, self._each_pass = task, runner_for(engine, problem, task.each_pass)
+        self._task, self._each_pass = task, self.runner_of(task.each_pass)
 
     def prepare(self) -> None:
         self._each_pass.prepare()

@@ -31,7 +31,7 @@ def expectation(claims: Sequence[Claim]) -> str:
             return "a rejection" if claim.required == REJECTED else _names(claim.required)
         if claim.permitted != ANY:
             return _names(claim.permitted)
-    return "as in submissions.yaml"
+    return f"as in {claims[0].stated_in}"
 
 
 def examine(

@@ -15,6 +15,7 @@ from hardcase._judging.timing import TimedRuns
 from hardcase._problem.claims import TIMED_OUT
 from hardcase._problem.model import Problem, Reference
 from hardcase._programs.languages import language_named, language_of
+from hardcase._programs.outputs import as_submitted
 from hardcase._programs.program import BuildError
 from hardcase._programs.references import reference_source
 from hardcase._workflows.check import claims
@@ -43,7 +44,7 @@ def build_reference(
     if reference.language and language_named(reference.language) is None:
         return replace(report, notes=(f"the language {reference.language} is not installed",))
     try:
-        source = reference_source(reference)
+        source = as_submitted(problem, reference_source(reference))
         language_of(source)
     except (ProblemError, UsageError) as error:
         if problem.foreign_toolchains:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import JudgeError
-from hardcase._judging.answers import with_answers
+from hardcase._judging.pending_data import with_test_data
 from hardcase._judging.time_limit.inference import FALLBACK_LIMIT_S, ReferenceTimer
 from hardcase._judging.time_limit.stored import StoredLimit
 from hardcase._judging.timing import TimedRuns
@@ -45,7 +45,7 @@ def check(
     on_step: Callable[[], object] = lambda: None,
 ) -> CheckReport:
     options = options or CheckOptions()
-    problem = with_answers(engine, problem)
+    problem = with_test_data(engine, problem)
     data = check_data(engine, problem)
     on_step()
     problem, timed_runs, failure = _with_time_limit(engine, problem, options)

@@ -17,6 +17,7 @@ from hardcase._formats.native.manifest import DamagedManifestError, Manifest, Ma
 from hardcase._formats.native.pinned_data import stray_warning, strays
 from hardcase._inputs.format import DRAW_VERSION
 from hardcase._judging.engine import Engine
+from hardcase._judging.pending_data import with_test_data
 from hardcase._problem.model import Plan, Problem, Recipe
 from hardcase._text import shown_path
 from hardcase._workflows.generate import atomic_folder, soundness, toolchains
@@ -49,6 +50,7 @@ def generate(
     """
     plan = problem.plan
     if plan is None:
+        with_test_data(engine, problem, on_test or (lambda: None))
         return Generated(problem=problem.id, folder=None, tests=len(problem.cases))
     with atomic_folder.locked(plan.saved_folder.parent):
         return Generation(engine, problem, plan, check=check, force=force).run(on_test)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from hardcase._errors import HardcaseError
 from hardcase._judging.engine import Engine
+from hardcase._judging.pending_data import with_test_data
 from hardcase._judging.results import Verdict
 from hardcase._problem.model import Problem, Source
 from hardcase._text import decode
@@ -28,6 +29,7 @@ def public_counterexample(
     engine: Engine, problem: Problem, source: Source, budget_s: float
 ) -> Counterexample:
     """The search knows only the public tests, and skips any input that equals a secret one."""
+    problem = with_test_data(engine, problem)
     public = tuple(case for case in problem.cases if case.public)
     secret = {case.input.sha256() for case in problem.cases} - {c.input.sha256() for c in public}
     # A generator's recipe is the recipe of a secret test, so the plan goes too.

@@ -19,6 +19,8 @@ def pieces(text: bytes, rule: dict[str, Any]) -> list[bytes]:
         text = text.lower()
     if rule["rule"] == "tokens":
         return text.split()
+    if rule["rule"] == "line_tokens":
+        text = b"\n".join(b" ".join(line.split()) for line in text.split(b"\n")).rstrip()
     if rule["rule"] == "lines":
         text = b"\n".join(line.rstrip() for line in text.split(b"\n")).rstrip()
     return re.split(rb"(\s+)", text)

@@ -1,0 +1,125 @@
+"""Making, by a problem's own programs, the inputs and answers that it was stored without."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from hardcase import _cache
+from hardcase._blob import EMPTY, FileBlob
+from hardcase._errors import JudgeError
+from hardcase._judging.build import build_trusted
+from hardcase._judging.engine import Engine
+from hardcase._judging.evidence import both_ends
+from hardcase._judging.helpers import build_helper, helper_limits
+from hardcase._judging.oracle import ReferenceOracle
+from hardcase._judging.results import Verdict
+from hardcase._judging.validation import InputValidator
+from hardcase._judging.verdict import describe_failure
+from hardcase._problem.digest import Digester
+from hardcase._problem.model import Case, Helper, Problem
+from hardcase._problem.rules import with_each_case
+from hardcase._programs.references import reference_source
+from hardcase._sandbox.folders import left_behind
+from hardcase._version import __version__
+
+# The latest problems by identity, so that grading many submissions hashes the inputs once.
+_RECENT_KEPT = 8
+_recent: dict[int, tuple[Problem, Problem]] = {}
+_recent_lock = threading.Lock()
+
+
+def with_test_data(
+    engine: Engine, problem: Problem, on_test: Callable[[], object] = lambda: None
+) -> Problem:
+    """Return the problem with all its data, made once into the cache. Raises JudgeError."""
+    if not problem.data_pending:
+        return problem
+    if known := _recent.get(id(problem)):
+        return known[1]
+    main = problem.main_reference if problem.answers_pending else None
+    makers = (main and reference_source(main), problem.task, problem.includes)
+    inputs = [(c.input, c.args, c.files, problem.inputs_pending.get(c.name)) for c in problem.cases]
+    entry = _cache.obtain(
+        "test-data",
+        Digester().key((__version__, makers, inputs)),
+        lambda folder: _DataMaker(engine, problem, folder).make_all(on_test),
+    )
+    made = {c.name: _as_made(problem, c, entry.path / str(n)) for n, c in enumerate(problem.cases)}
+    whole = replace(
+        with_each_case(problem, lambda case: made[case.name]),
+        answers_pending=False,
+        inputs_pending={},
+        lease=(problem.lease, entry),
+    )
+    with _recent_lock:
+        if len(_recent) >= _RECENT_KEPT:
+            del _recent[next(iter(_recent))]
+        _recent[id(problem)] = problem, whole
+    return whole
+
+
+def _as_made(problem: Problem, case: Case, stem: Path) -> Case:
+    if case.name in problem.inputs_pending:
+        case = replace(case, input=FileBlob(f"{stem}.in"))
+    return replace(case, answer=FileBlob(f"{stem}.ans")) if problem.answers_pending else case
+
+
+class _DataMaker:
+    def __init__(self, engine: Engine, problem: Problem, folder: Path) -> None:
+        engine.hide(problem.secret_paths)
+        self._engine, self._problem, self._folder = engine, problem, folder
+        self._limits = helper_limits(problem.limits)
+        sources = {each.generator.name: each.generator for each in problem.inputs_pending.values()}
+        self._generators = {
+            name: build_helper(engine, Helper(source), problem.limits, "generator")
+            for name, source in sources.items()
+        }
+        # A generator may draw other numbers here than where it was written.
+        self._validator = InputValidator(engine, problem) if sources else None
+        self._oracle = None
+        if problem.answers_pending and problem.main_reference:
+            program = build_trusted(engine, problem, reference_source(problem.main_reference))
+            self._oracle = ReferenceOracle(engine, problem, program)
+
+    def make_all(self, on_test: Callable[[], object]) -> None:
+        for _ in self._engine.in_order(self._make, enumerate(self._problem.cases)):
+            on_test()
+
+    def _make(self, numbered: tuple[int, Case]) -> None:
+        problem, stem = self._problem, self._folder / str(numbered[0])
+        case = _as_made(problem, numbered[1], stem)
+        try:
+            if self._validator and case.name in problem.inputs_pending:
+                self._generate(case.name, Path(f"{stem}.in"))
+                if fault := self._validator.fault(case):
+                    raise JudgeError(fault)
+            if self._oracle:
+                self._oracle.answer(replace(case, answer=EMPTY)).save(f"{stem}.ans")
+            if self._oracle and problem.checkers and problem.task.has_one_output:
+                own = self._oracle.own_evaluation(case)
+                if own.verdict is not Verdict.AC:
+                    raise JudgeError(f"the checker does not accept its answer: {own.message}")
+        except JudgeError as cause:
+            raise JudgeError(f"cannot make test {case.name} of {problem.id}: {cause}") from cause
+
+    def _generate(self, name: str, path: Path) -> None:
+        wanted = self._problem.inputs_pending[name]
+
+        def collect(scratch: str) -> None:
+            for written, file in left_behind(scratch):
+                if written in wanted.file_names:
+                    FileBlob(file).save(path)
+
+        program = self._generators[wanted.generator.name]
+        run = self._engine.run(program, EMPTY, self._limits, wanted.args, collect=collect)
+        if not run.ok:
+            reason = describe_failure(run, self._limits)
+            raise JudgeError(f"`{wanted.command}`: {reason}\n{both_ends(run.stderr)}".strip())
+        if not wanted.file_names:
+            run.stdout.save(path)
+        elif not path.exists():
+            raise JudgeError(f"`{wanted.command}` wrote no file {wanted.file_names[0]}")
