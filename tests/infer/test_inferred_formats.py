@@ -62,6 +62,7 @@ def drawn(input_format, count, scale=8):
         ),
         (["2||3|15 95 15||2|70 12"], 't: int|repeat t:|  ""|  n: int|  a: array n of int'),
         (["0.50 12.25"], "x: real digits 2 padded, y: real digits 2 padded"),
+        (["-0.00 1.5", "2 1.5"], "x: real digits 2 minuszero, y: real digits 1 padded"),
         (["12:30", "07:45"], "s: token 5 of [01] [27] [:] [34] [05]"),
         (["3|Ann Bob Cleo"], "n: int|a: array n of token of [ABC] [a-z]"),
     ],
@@ -91,6 +92,14 @@ def test_ranges_reach_past_the_samples_in_steps():
     assert ranges[0] == ["3..4", "2..95"]
     assert ranges[2] == ["1..10", "1..100"]
     assert ranges[-1] == ["1..1000", "1..10^9"]
+
+
+@pytest.mark.parametrize(
+    "examples", [["0", "3|S.T|###|###"], ["#.# ..# ###|#.# #.# ..#|#.# ### #.#"]]
+)
+def test_empty_grids_and_lengths_of_words_are_no_trouble(examples):
+    model = models(*examples)[0]
+    assert not any(map(model.format(model.hypothesis(STRICTEST)).fault, model.smallest_examples))
 
 
 def test_pasted_samples_work_like_clean_ones():

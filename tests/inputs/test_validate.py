@@ -192,6 +192,7 @@ def test_the_exported_validator_stands_alone_and_agrees(tmp_path, language):
             "9 5\n5 0\n",
             "l is not strictly descending",
         ),
+        ("x: real 0..9 digits 2 minuszero", "-0.00\n", "-0\n", "needless sign"),
         ("x: real 0..9 digits 2 padded", "1.50\n", "1.5\n", "with fewer than 2 digits"),
         ("s: token 2..3 of [A-Z] [a-z]", "Abc\n", "Abcd\n", "not 2 to 3 symbols of [A-Z][a-z]"),
         ("s: token 2..3 of [A-Z] [a-z]", "Ab\n", "AB\n", "not 2 to 3 symbols"),

@@ -20,6 +20,7 @@ from hardcase._inputs.infer.match import matches_of
 from hardcase._inputs.infer.model import STRICTEST, Model
 from hardcase._inputs.infer.rank import is_vacuous, ranked
 from hardcase._inputs.infer.search import simplest_layouts
+from hardcase._inputs.syntax.nodes import LONGEST_TOKEN
 
 _FIRST_EXAMPLES, _FIRST_TOKENS = 8, 1500  # the search starts from the smallest examples
 _MOST_SEARCHES = 6
@@ -57,6 +58,9 @@ def infer(inputs: Iterable[bytes]) -> list[Model]:
         matches = matches_of(layout, examples)
         assert matches
         table = Table(layout, matches)
+        arrays = (c for c in table.columns.values() if c.is_array and c.kind == "string")
+        if any(len(token) > LONGEST_TOKEN for column in arrays for token in column.distinct):
+            continue
         model = Model(table, ordered[:4], pinned - table.sizes)
         try:
             model.format(model.hypothesis(STRICTEST)).check()

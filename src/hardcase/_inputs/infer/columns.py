@@ -89,6 +89,10 @@ class Column:
         return [max(cell, default=float("-inf")) for cell in self.values]
 
     @cached_property
+    def has_minus_zero(self) -> bool:
+        return any(token[0] == "-" and not token.strip("-0.") for token in self.distinct)
+
+    @cached_property
     def digits(self) -> set[int]:
         """How many digits follow the point, in the tokens of a real."""
         return {len(token.partition(".")[2]) for token in self.distinct}

@@ -6,9 +6,8 @@ import re
 from typing import NamedTuple
 
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,999}")
-DECIMAL = re.compile(r"(?:0|-?[1-9][0-9]{0,29}|-0(?=\.0*[1-9]))(?:\.[0-9]{1,100})?")
+DECIMAL = re.compile(r"(?:0|-?[1-9][0-9]{0,29}|-0(?=\.))(?:\.[0-9]{1,100})?")
 
-_NEGATIVE_ZERO = re.compile(rb"(?<!\S)-(0\.0+)(?!\S)")
 _PRINTABLE = bytes(range(32, 127)) + b"\n"
 
 
@@ -20,12 +19,11 @@ class Example(NamedTuple):
 def example_of(data: bytes) -> Example | None:
     """None if the input has bytes that no format can describe.
 
-    Line ends, tabs, empty lines at the end and the sign of -0.0 are tidied.
+    Line ends, tabs and empty lines at the end are tidied, as samples are often pasted.
     """
     data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\t", b" ")
     if data.translate(None, _PRINTABLE):
         return None
-    data = _NEGATIVE_ZERO.sub(rb"\1", data) if b"-0.0" in data else data
     texts = data.decode().split("\n")
     while texts and not texts[-1].strip():
         texts.pop()

@@ -73,6 +73,7 @@ class Model:
         self.smallest_examples = list(map(self.tidied, smallest))
         self.thorough = is_thorough(table)
         self.extents = extents(table)
+        self._has_negatives = any(extent.low < -1 for extent in self.extents.values())
         self.constraints = [
             *relations(table),
             *sequence_properties(table),
@@ -91,6 +92,7 @@ class Model:
         }
         # Numbers that may count something after all keep the values that they were seen with.
         self.pinned = {Quantity(field, "value") for field in pinned} & self.extents.keys()
+        self.is_often_refused = False  # by the validator, for a rule that the model lacks
         self.settled: dict[Constraint, bool] = {}
         self.lows: dict[Quantity, int] = {}
         self.highs: dict[Quantity, int] = {}
@@ -116,18 +118,28 @@ class Model:
     def format(self, hypothesis: Hypothesis) -> InputFormat:
         return InputFormat(render(self.table, hypothesis), "the inferred format")
 
-    def is_fixed(self, quantity: Quantity) -> bool:
+    def is_fixed(self, quantity: Quantity, width: Width = Width.LIKELY) -> bool:
         extent = self.extents[quantity]
         positions = len(self.alphabets.get(quantity.owner, ()))
         if quantity.aspect == "symbols" and 1 < positions == extent.low == extent.high:
             return True  # a pattern, such as that of 12:30
-        return quantity in self.pinned or is_fixed(self.table, quantity, extent, self.thorough)
+        return quantity in self.pinned or is_fixed(
+            self.table, quantity, extent, self.thorough, width
+        )
 
     def _range(self, quantity: Quantity, width: Width) -> Range:
         extent = self.extents[quantity]
-        if self.is_fixed(quantity):
+        if self.is_fixed(quantity, width):
             low, high = extent.low, extent.high
         else:
+            # -1 may mean "none". Beside other negative numbers it is just one of them.
+            if (
+                extent.low == -1
+                and self._has_negatives
+                and width > Width.SEEN
+                and not self.thorough
+            ):
+                extent = extent._replace(low=-2)
             low, high = guessed_range(extent, width, self.thorough)
         return self.lows.get(quantity, low), self.highs.get(quantity, high)
 
@@ -156,7 +168,7 @@ class Model:
 
     def _may_skip_tidying(self, data: bytes) -> bool:
         """Whether the input has only single spaces, and cannot lack a last, empty line."""
-        untidy = (b"\r", b"\t", b"  ", b" \n", b"\n ", b"\n\n", b"-0.0")
+        untidy = (b"\r", b"\t", b"  ", b" \n", b"\n ", b"\n\n")
         last = [*self.table.columns.values()][-1]
         if last.is_array and not all(last.cells):
             return False

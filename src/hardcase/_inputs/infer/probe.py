@@ -6,29 +6,26 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
-from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from hardcase._errors import ProblemError
-from hardcase._inputs.draw.distribution import Distribution
 from hardcase._inputs.draw.draw import draw
 from hardcase._inputs.draw.field import DeadEndError
 from hardcase._inputs.draw.mutate import mutated
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.styles import random_style
+from hardcase._inputs.infer.aim import aimed_at, must_go_too, opposite_of, slot_of
 from hardcase._inputs.infer.constraints import BELIEVED, Constraint
 from hardcase._inputs.infer.model import STEPS, STRICTEST, Model
 from hardcase._inputs.infer.ranges import Quantity, round_numbers
 from hardcase._inputs.infer.render import Hypothesis
 from hardcase._inputs.infer.symbols import completed
-from hardcase._inputs.records import blocks
-from hardcase._inputs.syntax.nodes import Field, Repeat, Spec, all_nodes
 from hardcase._inputs.validate.read import read
 from hardcase._inputs.validate.read_field import InvalidInputError
 from hardcase._inputs.write import write
 
 if TYPE_CHECKING:
-    from hardcase._inputs.syntax.nodes import Record
+    pass
 
 _LARGEST_VALUE = 10**18
 _FIRST_DRAWS, _RELAXATIONS = 6, 10
@@ -115,6 +112,7 @@ class _Prober:
 
     def conclusion(self) -> Model:
         model = self.model
+        model.is_often_refused = not self.trusts_refusals
         guessed = model.hypothesis(STEPS[1]).ranges
         for quantity, (low, high) in self._known.items():
             if low < guessed[quantity][0]:
@@ -173,7 +171,7 @@ class _Prober:
         except ProblemError:
             return
         seen, rng = set(), self._rng
-        slot = aim and _slot_of(spec, self.model, aim[0])
+        slot = aim and slot_of(spec, self.model, aim[0])
         most = 5000 + (6 * self._budget.largest_size if aim else 0)
         for attempt in range(attempts):
             if time.monotonic() > self._deadline:
@@ -183,7 +181,7 @@ class _Prober:
                 record = read(spec, rng.choice(self._valid)) if attempt % 2 else None
                 if aim and slot is not None:
                     record = record or draw(spec, style, rng, attempts=2, most_values=most)
-                    style = {**style, **_aimed(spec, record, spec.fields[slot], aim[1])}
+                    style = {**style, **aimed_at(spec, record, spec.fields[slot], aim[1])}
                 if record is None or aim:
                     record = draw(spec, style, rng, record, attempts=2, most_values=most)
                 else:
@@ -243,10 +241,10 @@ class _Prober:
                 self._proves_validity or constraint.may_be_habit
             ):
                 continue
-            others = tuple(c for c in self._standing() if not _is_akin(c, constraint, model))
+            others = tuple(c for c in self._standing() if not must_go_too(c, constraint, model))
             without = self._safest()._replace(constraints=others)
             inputs = self._inputs(without, 10)
-            if opposite := _opposite(without, constraint):
+            if opposite := opposite_of(without, constraint):
                 inputs = chain(self._inputs(opposite, 4), inputs)
             breaking = (data for data in inputs if model.breaks(data, constraint))
             answers = []
@@ -359,64 +357,3 @@ class _Prober:
             answers = list(map(self._run, islice(new, 5)))
             if answers and (all(answers) or self.trusts_refusals):
                 model.open_alphabets[field] = sum(answers) >= len(answers) * self._acceptance * 0.9
-
-
-def _opposite(hypothesis: Hypothesis, constraint: Constraint) -> Hypothesis | None:
-    """One whose inputs just break the constraint, where chance would seldom do that."""
-    if constraint.kind == "line" and constraint.text.count("!=") == 1:
-        negation = constraint._replace(text=constraint.text.replace("!=", "=="))
-        return hypothesis._replace(constraints=(*hypothesis.constraints, negation))
-    term = hypothesis.ranges.get(Quantity(constraint.term or 0, "value"))
-    if constraint.kind not in ("low", "high") or term is None:
-        return None
-    sign = 1 if constraint.kind == "high" else -1
-    negation = constraint._replace(
-        kind="low" if sign > 0 else "high", offset=constraint.offset + sign, evidence=inf
-    )
-    own = Quantity(constraint.owner, "value")
-    low, high = hypothesis.ranges[own]
-    ranges = {**hypothesis.ranges, own: (low, max(high, term[0] + negation.offset))}
-    return hypothesis._replace(ranges=ranges, constraints=(*hypothesis.constraints, negation))
-
-
-def _is_akin(one: Constraint, other: Constraint, model: Model) -> bool:
-    """Whether `one` must go for `other` to be broken, as a graph's `simple` must for a loop."""
-    if one == other:
-        return True
-    if model.settled.get(one):
-        return False
-    if one.kind == other.kind == "graph" or "graph" not in (one.kind, other.kind):
-        return (
-            one.owner == other.owner
-            and one.kind == other.kind
-            and one.text == other.text
-            and abs(one.offset) >= abs(other.offset)
-        )
-    graph, inner = (one, other) if one.kind == "graph" else (other, one)
-    is_inside = inner.owner in (graph.owner + 1, graph.owner + 2)
-    return is_inside and (one is graph or inner.term is None or inner.term > graph.owner)
-
-
-def _slot_of(spec: Spec, model: Model, quantity: Quantity) -> int | None:
-    """The field of a rendered format that holds a quantity. A graph's ends have none."""
-    if quantity.aspect == "rounds":
-        free = [n.free_length for n in all_nodes(spec.body) if isinstance(n, Repeat)]
-        slots = [slot for slot in free if slot is not None]
-        loops = [loop.id for loop in model.table.loops.values() if not loop.times]
-        return slots[loops.index(quantity.owner)]
-    name = model.table.names[quantity.owner]
-    wanted = name if quantity.aspect == "value" else f"{name}.length"
-    return next((slot for slot, field in spec.fields.items() if field.name == wanted), None)
-
-
-def _aimed(spec: Spec, record: Record, field: Field, value: int) -> dict[int, Distribution]:
-    """Put a value in one place of a record. Also return what makes earlier fields allow it."""
-    code = value * 10**field.digits
-    holders = [inner for _, inner in blocks(spec.body, record) if field.slot in inner]
-    if not field.lengths:
-        for inner in holders[-1:]:
-            inner[field.slot] = code
-        return {field.slot: Distribution(only=(code, code))} if len(holders) < 2 else {}
-    for row in [row for inner in holders for row in inner[field.slot] if row][:1]:
-        row[-1] = code
-    return {}

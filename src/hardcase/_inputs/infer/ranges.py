@@ -113,14 +113,16 @@ def _next_round_number(number: int) -> int:
     return next(n for n in round_numbers(100 * number + 100) if n > number)
 
 
-def is_fixed(table: Table, quantity: Quantity, extent: Extent, thorough: bool) -> bool:
+def is_fixed(
+    table: Table, quantity: Quantity, extent: Extent, thorough: bool, width: Width
+) -> bool:
     """Whether the examples show all of a range: a constant, or the few values of a flag."""
     if extent.different == 1:
         column = table.columns.get(quantity.owner)
         if quantity.aspect == "symbols" and column:
             return len(column.distinct) > (1 if extent.low > 5 else 3) and extent.low > 1
-        return thorough or extent.high == 0 or (extent.values >= 6 and not extent.is_size)
-    if extent.is_size or extent.low < -1:
+        return thorough or extent.high == 0
+    if extent.is_size or extent.low < -1 or thorough:
         return False
     choices = extent.high - extent.low + 1
     column = table.columns.get(quantity.owner)
@@ -132,6 +134,9 @@ def is_fixed(table: Table, quantity: Quantity, extent: Extent, thorough: bool) -
     )
     if is_first and choices == 2 and extent.high <= 2 and extent.values > 3:
         return True  # the kind of a query
+    # Small samples are made of 1, 2 and 3 whatever is allowed, so only 0 and 1 stay for good.
+    if (extent.high > 1 and width > Width.LIKELY) or extent.values <= table.examples:
+        return False
     return (
         choices <= 3
         and extent.high <= 3

@@ -48,7 +48,7 @@ def _size_bonus(table: Table) -> float:
     for field in table.sizes:
         column = table.columns[field]
         row, varies = column.row, len(column.distinct) > 1
-        if column.is_array:
+        if column.is_array or column.kind != "int" or not column.cells:
             continue
         if row.length and field in row.length.fields:
             # After the data, `1 x` and `2 l r` are more often kinds of query than short lists.

@@ -188,8 +188,8 @@ class _Renderer:
         low, high = (self._end(column, kind, conditions, hidden) for kind in ("low", "high"))
         if column.kind == "int":
             return f"int {low}..{high}"
-        padded = " padded" if len(column.digits) == 1 else ""
-        return f"real {low}..{high} digits {max(column.digits)}{padded}"
+        options = " padded" * (len(column.digits) == 1) + " minuszero" * column.has_minus_zero
+        return f"real {low}..{high} digits {max(column.digits)}{options}"
 
     def _end(
         self, column: Column, kind: str, conditions: list[str], hidden: set[int] | None

@@ -58,6 +58,7 @@ class RowShapes:
         words = (not DECIMAL.fullmatch(token) for tokens, _ in lines for token in tokens)
         if max(widths) > 1 and any(words):
             cost = _LINE + _TEXT + EACH_FREE_LINE * len(lines)
+            cost += _TEXT * all(tokens and tokens[0].isdigit() for tokens, _ in lines)
             found.append((Row((first_id,), is_text=True), cost))
         return sorted(found, key=lambda pair: pair[1])[:_MOST_SHAPES]
 
@@ -95,7 +96,7 @@ class RowShapes:
             if len(widths) == 1 and longest - head > (7 if len(lines) < 6 else 5):
                 cost = _FIXED_LENGTH if len(lines) < 3 else _FIXED_LENGTH - 3
                 yield Row(heads, array, Count(str(longest - head))), base + cost
-            if longest - head > 1 and not is_short:
+            if (longest - head > 1 or head == shortest > 0) and not is_short:
                 yield Row(heads, array), base + _FREE_LENGTH + EACH_FREE_LINE * len(lines)
 
     def choice(

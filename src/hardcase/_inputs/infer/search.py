@@ -302,6 +302,10 @@ def _common_run(cursors: Sequence[Cursor]) -> int:
     for example, at, *_ in cursors:
         lines = example.lines[at : at + 101]
         runs.append(next((n for n, x in enumerate(lines) if len(x) != len(lines[0])), len(lines)))
+    # A few lines of a few numbers are more often separate values than the rows of a table.
+    tokens = [token for line in lines[: min(runs)] for token in line]
+    if min(runs) <= 4 and len(tokens) <= 12 and all(map(DECIMAL.fullmatch, tokens)):
+        return 0
     return min(runs) if min(runs) <= 100 and max(runs) <= min(runs) + 2 else 0
 
 

@@ -221,7 +221,9 @@ def _of_table(table: Table, loop: Loop, column: Column) -> Iterator[Constraint]:
                 "table", field, "distinct", description, _distinct_evidence([cells]), 2
             )
     else:
-        yield from _symbol_counts(name, field, "table", list(map("".join, tables)))
+        yield from _symbol_counts(
+            name, field, "table", list(map("".join, table.runs(column.cells, loop.id)))
+        )
         edges = {
             symbol
             for rows in tables

@@ -51,6 +51,7 @@ class Field:
     kind: str = "int"  # or "real", "char", "word", "token"
     digits: int = 0
     padded: bool = False  # a real is written with all its digits
+    minus_zero: bool = False  # a real may be written as -0.0, as printf writes a tiny one
     alphabets: tuple[str, ...] = ()  # of a token, by position; the last serves for the rest
     symbols: tuple[str, ...] = ()  # those past `high` come only from `once` and `diagonal`
     shape: str = "single"  # or "array", "string", "permutation", "matrix", "grid"

@@ -167,7 +167,8 @@ class FieldParser:
             replace(combined("floor", combined("*", high, unit)), text=high.text),
         )
         padded = self._tokens.accept("padded") is not None
-        return Field(0, name, low, high, kind="real", digits=digits.value, padded=padded)
+        field = Field(0, name, low, high, kind="real", digits=digits.value, padded=padded)
+        return replace(field, minus_zero=self._tokens.accept("minuszero") is not None)
 
     def _token(self, name: str) -> Field:
         tokens = self._tokens

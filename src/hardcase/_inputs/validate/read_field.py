@@ -59,7 +59,8 @@ def decoder(field: Field) -> Callable[[str], int]:
     digits = field.digits
 
     def decimal(token: str) -> int:
-        match = _DECIMAL.fullmatch(token)
+        is_minus_zero = field.minus_zero and token.startswith("-0.") and not token[3:].strip("0")
+        match = _DECIMAL.fullmatch(token[1:] if is_minus_zero else token)
         if match is None:
             raise ValueError(token)
         whole, part = match.groups("")

@@ -215,7 +215,11 @@ class CandidateSource:
         self, inference: InputInference, stage: Stage, rng: RandomSource, *, is_early: bool
     ) -> CandidateInput | None:
         spec = inference.spec(stage.step, probed=stage.probed)
-        if self.tests and (rng.percent(20) or not self.drawing):
+        # A small change to a valid input is the likeliest to keep to a rule that no format has.
+        is_refused = stage.probed and inference.probed().is_often_refused
+        if self.tests and self._oracle.has_validators and rng.percent(35 if is_refused else 5):
+            made = self._changed_test(rng, small=True, as_text=True)
+        elif self.tests and (rng.percent(70 if is_refused else 20) or not self.drawing):
             made = self._changed_test(rng, spec, small=is_early or rng.percent(90))
         else:
             scale = rng.between(1, _SMALL)
@@ -305,14 +309,19 @@ class CandidateSource:
         return CandidateInput(write(spec, record), origin, is_guess=not self.is_declared)
 
     def _changed_test(
-        self, rng: RandomSource, spec: Spec | None = None, *, small: bool = False
+        self,
+        rng: RandomSource,
+        spec: Spec | None = None,
+        *,
+        small: bool = False,
+        as_text: bool = False,
     ) -> CandidateInput | None:
         point = rng.fraction() * self._weights[-1]
         number = next(at for at, weight in enumerate(self._weights) if weight >= point)
         if small and self._bytes[self.tests[number].name] > _LARGE_BYTES:
             number = 0
         test = self.test(number)
-        if self._edits_text:
+        if as_text or self._edits_text:
             changed = changed_text(test.data, rng)
             return CandidateInput(changed, f"{test.origin}, changed", is_guess=True)
         record = self._record_of(number, spec)
