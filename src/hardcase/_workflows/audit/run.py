@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import UsageError
-from hardcase._judging.answers import with_answers
+from hardcase._judging.pending_data import with_test_data
 from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.model import Allowance, Problem, Source
 from hardcase._programs.program import Program
@@ -61,7 +61,7 @@ def audit(
     options: AuditOptions | None = None,
     on_step: Callable[[float], None] = lambda spent_s: None,
 ) -> AuditReport:
-    problem, options = with_answers(engine, problem), options or AuditOptions()
+    problem, options = with_test_data(engine, problem), options or AuditOptions()
     check_options(problem, options)
     subjects = choose_subjects(problem, options.references)
     context = AuditContext(

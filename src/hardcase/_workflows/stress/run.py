@@ -8,12 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import JudgeError
-from hardcase._judging.answers import with_answers
 from hardcase._judging.build import build_solution, build_trusted
 from hardcase._judging.diagnosis import likely_cause
 from hardcase._judging.engine import Engine
 from hardcase._judging.kept_inputs import keep_input
 from hardcase._judging.limits import applied_limits
+from hardcase._judging.pending_data import with_test_data
 from hardcase._judging.results import Verdict
 from hardcase._judging.time_limit.on_demand import LimitOnDemand
 from hardcase._judging.time_limit.stored import with_time_limit
@@ -60,7 +60,7 @@ def stress(
     on_input: OnInput = lambda _: None,
 ) -> StressResult:
     """Raises JudgeError if the problem's own programs fail."""
-    problem = with_answers(engine, problem)
+    problem = with_test_data(engine, problem)
     language, known_warnings = language_of(source), len(problem.warnings)
     if options.time_limit_s is None and problem.limits.time_s is None:
         # Inferring a limit can take minutes. Only a time-out needs more than its lower bound.
@@ -144,7 +144,7 @@ def shrink_case(
     on_input: OnInput = lambda _: None,
 ) -> Finding | None:
     """Shrink a test that the source fails. None if it does not fail this time."""
-    problem = with_answers(engine, problem)
+    problem = with_test_data(engine, problem)
     case = next((each for each in problem.cases if each.name == case.name), case)
     if time_limit_s is None:
         problem = with_time_limit(engine, problem)
