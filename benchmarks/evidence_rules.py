@@ -6,6 +6,7 @@ Each argument is a clone of that benchmark's repository, whose comparison is imp
 The pairs of answer and output are random, and near to each other. Exits 1 if a verdict differs.
 """
 
+import contextlib
 import importlib
 import importlib.util
 import inspect
@@ -69,7 +70,8 @@ def official_rules(apps_clone, taco_clone, live_clone):
 
     def by_apps(answer, output):
         problem = {"input_output": {"inputs": [""], "outputs": [answer]}}
-        return apps.run_test(problem=problem, test=printing(output)) == [True]
+        with contextlib.redirect_stdout(None):
+            return apps.run_test(problem=problem, test=printing(output)) == [True]
 
     def by_taco(answer, output):
         return taco.compare_std_results(output.replace("\r\n", "\n"), answer)

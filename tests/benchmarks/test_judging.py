@@ -85,6 +85,15 @@ def test_tests_that_are_each_in_time_can_be_too_slow_together(api):
     assert result.verdict == "TLE" and "together" in result.cases[-1].message
 
 
+def test_a_table_too_large_to_send_is_still_compared(api):
+    table = {"canonical_solution": "    return [(n,) * 2000] * 1001\n", "base_input": [[7]]}
+    problem = hardcase.problem_from_record(EVALPLUS | table | {"plus_input": []})
+    codes = [f"    return [(7,) * 2000] * 1000 + [({last},) * 2000]\n" for last in (7, 8)]
+    right, wrong = api.grade_many(problem, [Submission(code, "python") for code in codes])
+    assert (right.verdict, wrong.verdict) == ("AC", "WA")
+    assert "<1001 rows, SHA-256" in wrong.cases[0].message
+
+
 def test_a_canonical_solution_that_fails_is_not_the_samples_fault(api):
     problem = hardcase.problem_from_record(EVALPLUS | {"canonical_solution": "    return 1 / n\n"})
     (result,) = api.grade_pairs([(problem, Submission("    return n\n", "python"))])

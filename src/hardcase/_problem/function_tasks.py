@@ -78,6 +78,8 @@ class Function(Task, frozen=True, kw_only=True):
     # Each call's own time limit: these seconds, or this many times what the reference took.
     call_limit_s: float | None = None
     call_limit_factor: float = 0.0
+    # A returned table of millions of items crosses as its hash. Only a reference can answer so.
+    hashes_large_tables: bool = False
 
     @property
     def has_own_rule(self) -> bool:

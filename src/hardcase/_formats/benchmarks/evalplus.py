@@ -53,6 +53,7 @@ class EvalPlus(Layout, frozen=True, kw_only=True):
                 python=PythonSetup(prompt=self.prompt, packages=True),
                 call_limit_s=_CALL_LIMIT_S,
                 call_limit_factor=_CALL_LIMIT_FACTOR,
+                hashes_large_tables=True,  # one answer of MBPP+ is 2 GB of text
             ),
         )
         return with_solutions(problem, [self.canonical_solution])

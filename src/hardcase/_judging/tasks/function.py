@@ -68,6 +68,7 @@ class FunctionRunner(TaskRunner):
         limits_s = self._call_limits_s(case)
         timed = bool(self._task.call_limit_factor) and not limits_s
         settings = {"function": self._task.name, "limits_s": limits_s, "timed": timed}
+        settings["hashes"] = self._task.hashes_large_tables
         given = MemoryBlob(b"\n".join([json.dumps(settings).encode(), *calls, b""]))
         started = replace(case, input=EMPTY, files={**case.files, _CALLS: given})
         run, written, _ = run_with_files(self.engine, program, started, limits, _RETURNED)
@@ -159,7 +160,10 @@ class FunctionRunner(TaskRunner):
             return self._compared_by_type(case, calls[0], returned[0])
         earlier: list[Call] = []
         lenient = None
-        for lines in zip(calls, case.answer.read().split(b"\n"), returned, strict=False):
+        answers = case.answer.read().split(b"\n")[:-1]
+        if len(answers) < len(calls):
+            raise JudgeError(f"test {case.name} has more calls than answers")
+        for lines in zip(calls, answers, returned, strict=False):
             call = Call(lines[0], *(line.partition(b"\t")[0] for line in lines[1:]))
             match = self._task.rule.match(call, earlier)
             if match == "wrong":

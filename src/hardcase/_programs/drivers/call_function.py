@@ -11,6 +11,27 @@ import time
 from hardcase._problem import plain_data
 from hardcase._programs.drivers.load_solution import find, leave, load, print_error
 
+_LARGE_TABLE_ITEMS, _ROWS_AT_ONCE = 2_000_000, 1000
+
+
+def _hashed_if_large(value: object) -> bytes | None:
+    """The line for a table that is too large to send. Equal tables of the same types share it."""
+    if type(value) is not list or not value or type(value[0]) not in (list, tuple):
+        return None
+    if len(value) * len(value[0]) < _LARGE_TABLE_ITEMS:
+        return None
+    import hashlib
+    import marshal
+
+    digest = hashlib.sha256()
+    try:
+        for start in range(0, len(value), _ROWS_AT_ONCE):
+            # Version 2 writes no references, so it does not matter which items are one object.
+            digest.update(marshal.dumps(value[start : start + _ROWS_AT_ONCE], 2))
+    except ValueError:  # it holds an object that is not of a built-in type
+        return None
+    return b'{"object": "<%d rows, SHA-256 %b>"}' % (len(value), digest.hexdigest().encode())
+
 
 def main() -> None:
     with open("calls.jsonl", "rb") as file:
@@ -35,7 +56,8 @@ def main() -> None:
         took = b"\t%.3f" % (time.process_time() - started) if settings["timed"] else b""
         if limits_s:
             signal.setitimer(signal.ITIMER_PROF, 0)
-        os.write(returned, plain_data.dumps(value) + took + b"\n")
+        hashed = _hashed_if_large(value) if settings["hashes"] else None
+        os.write(returned, (hashed or plain_data.dumps(value)) + took + b"\n")
 
 
 if __name__ == "__main__":
