@@ -1,5 +1,6 @@
 """Programs on each benchmark's tasks, through the public API and the commands."""
 
+import importlib.util
 import re
 import subprocess
 import sys
@@ -17,7 +18,7 @@ from benchmarks.records import (
     write_lines,
 )
 from msgspec.structs import replace
-from support import REPO, write_tree
+from support import REPO, unavailable, write_tree
 
 import hardcase
 from hardcase import Submission
@@ -44,6 +45,7 @@ CASES = {
     "completion": (HUMANEVAL, "    return n + n\n", "AC"),
     "whole function": (HUMANEVAL, "def double(n):\n    return n + n\n", "AC"),
     "helper redefined": (HUMANEVAL, "    return 0\ndef half(n):\n    return 70707\n", "WA"),
+    "a package": (HUMANEVAL, "    return __import__('numpy').array(2 * n)\n", "AC"),
     "early exit": (HUMANEVAL, "    raise SystemExit(0)\n", "RTE"),
     "a builtin's name": (MBPP, MBPP["code"], "AC"),
     "a builtin's name, wrong": (MBPP, "def sum(a, b):\n    return a\n", "WA"),
@@ -67,6 +69,8 @@ CASES = {
 
 @pytest.mark.parametrize(("record", "code", "verdict"), CASES.values(), ids=CASES)
 def test_a_program_gets_the_official_result(api, record, code, verdict):
+    if re.search(r"\b(np|numpy)\b", code) and not importlib.util.find_spec("numpy"):
+        unavailable("NumPy is not installed")
     result = api.grade(hardcase.problem_from_record(record), Submission(code, "python"))
     assert result.verdict == verdict, result
 
@@ -112,6 +116,7 @@ def test_a_task_is_a_problem_for_every_command(judge, tmp_path):
     assert (shown["statement"], shown["comparison"]) == (EVALPLUS["prompt"], None)
     assert run("check", "--runs", "1").json["ok"]
     assert "a rule of its own" in run("grade", "a.py", "--tolerance", "9").stderr
+    assert run("stress", "a.py").json["verdict"] == "WA"
 
 
 @pytest.mark.parametrize(

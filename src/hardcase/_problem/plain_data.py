@@ -99,11 +99,7 @@ def _encoded(value: Any, other: EncodeOther) -> object:
         return {name: _encoded([getattr(value, part) for part in _RECORDS[name]], other)}
     if name == "decimal.Decimal":
         return {name: str(value)}
-    if (
-        kind.__module__ == "numpy"
-        and getattr(value, "shape", None) == ()
-        and kind.__name__ != "ndarray"
-    ):
+    if kind.__module__ == "numpy" and getattr(value, "shape", None) == () and hasattr(kind, "item"):
         return _encoded(value.item(), other)
     if kind in (bytes, bytearray):
         return {kind.__name__: value.hex()}

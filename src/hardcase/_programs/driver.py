@@ -27,6 +27,7 @@ from hardcase._sandbox.facts import Bundle
 
 _FOLDER = Path(__file__).with_name("drivers")
 _IMPORTED = r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)[\w.]*[ \t]+import\b|import[ \t]+([\w., \t]+))"
+_IMPORTED_BY_CALL = r"""\b(?:__import__|import_module)\(\s*["'](\w+)"""
 
 
 def driver_of(language: Language, signature: Signature | None) -> Driver:
@@ -83,6 +84,7 @@ def environment_for(code: str, preamble: str = "") -> str | None:
     from importlib.util import find_spec
 
     statements = re.findall(_IMPORTED, code)
+    statements += ((name, "") for name in re.findall(_IMPORTED_BY_CALL, code))
     names = {
         part.split(".")[0].split()[0]
         for a, b in statements
