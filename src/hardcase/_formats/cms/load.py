@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from hardcase._blob import EMPTY, Blob, MemoryBlob
 from hardcase._formats.cms.programs import program_named, read_helper
-from hardcase._formats.cms.scoring import read_scoring, subtask_name
+from hardcase._formats.cms.scoring import read_scoring
 from hardcase._formats.cms.solutions import read_graders, read_solutions
 from hardcase._formats.cms.statement import FOLDERS, with_statement
 from hardcase._formats.cms.test_list import ListOfTests
@@ -68,11 +68,7 @@ def load_task(folder: PackageFolder) -> Problem:
         for_task_maker=for_task_maker,
         has_partial_scores=bool(manager or checker),
     )
-    own_tests = {
-        subtask_name(listed.subtasks, at): frozenset(cases[n].name for n in each.tests)
-        for at, each in enumerate(listed.subtasks)
-    }
-    references, main = read_solutions(folder, scoring, own_tests)
+    references, main = read_solutions(folder, scoring)
     answers_pending = task.needs_answers and any(case.answer is EMPTY for case in cases)
     if answers_pending and main is None:
         raise folder.error(

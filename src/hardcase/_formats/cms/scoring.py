@@ -11,7 +11,7 @@ from hardcase._problem.model import Case, Group
 from hardcase._problem.yaml_node import Node
 
 
-def subtask_name(subtasks: Sequence[Subtask], index: int) -> str:
+def _subtask_name(subtasks: Sequence[Subtask], index: int) -> str:
     name = subtasks[index].name
     is_unique = sum(each.name == name for each in subtasks) == 1
     return name if name and is_unique else f"subtask-{index + 1}"
@@ -43,7 +43,7 @@ def read_scoring(
         subtasks, total = [], subtasks[0].points
     groups = [
         Group(
-            name=subtask_name(subtasks, index),
+            name=_subtask_name(subtasks, index),
             members=tuple(cases[n] for n in _tests_of(folder, listed.file, subtasks, index)),
             max_score=subtask.points,
             aggregation="min" if has_partial_scores else "pass-fail",

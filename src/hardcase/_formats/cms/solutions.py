@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from hardcase._formats.cms.programs import language_at, program_named
@@ -39,15 +39,15 @@ def read_graders(folder: PackageFolder, stem: str) -> dict[str, dict[str, bytes]
 
 
 def read_solutions(
-    folder: PackageFolder, scoring: Group, own_tests: Mapping[str, frozenset[str]]
+    folder: PackageFolder, scoring: Group
 ) -> tuple[tuple[Reference, ...], Reference | None]:
-    """Return them all, and the main one. `own_tests` leaves out what a subtask depends on."""
+    """Return them all, and the main one."""
     main_path, references = program_named(folder, "sol/solution", "sol/soluzione"), {}
     for path in folder.names("sol/[!.]*"):
         name = posixpath.basename(path)
         if re.fullmatch(_NO_SOLUTION, name) or not language_by_ending(name):
             continue
-        claims = tuple(_claims(folder, path, scoring, own_tests))
+        claims = tuple(_claims(folder, path, scoring))
         references[path] = Reference(
             name=f"accepted/{name}" if path == main_path else path,
             path=folder.file(path),
@@ -58,9 +58,7 @@ def read_solutions(
     return tuple(references.values()), references.get(main_path or "")
 
 
-def _claims(
-    folder: PackageFolder, path: str, scoring: Group, own_tests: Mapping[str, frozenset[str]]
-) -> Iterator[Claim]:
+def _claims(folder: PackageFolder, path: str, scoring: Group) -> Iterator[Claim]:
     groups = [each for each in scoring.members if isinstance(each, Group)]
     for kind, patterns in re.findall(r"@check-([\w-]+):(.*)", folder.text(path)):
         for pattern in patterns.removesuffix("*/").split():
@@ -69,8 +67,7 @@ def _claims(
                 folder.warn(path, f"@check-{kind}: {pattern} names no known result and subtask")
                 continue
             for group in matching:
-                every = frozenset(case.name for case in group.cases())
-                own, most = own_tests.get(group.name, every), group.max_score or 0.0
+                most = group.max_score or 0.0
                 scores = {
                     "accepted": (most, most),
                     "partial-score": (_LEAST_SCORE, most - _LEAST_SCORE),
@@ -79,8 +76,8 @@ def _claims(
                     permitted=ACCEPTED if kind in scores else ANY,
                     required=_REQUIRED[kind],
                     scope=group.name,
-                    cases=own,
-                    score=scores.get(kind) if most and own == every else None,
+                    cases=frozenset(case.name for case in group.cases()),
+                    score=scores.get(kind) if most else None,
                     exhaustive=True,
                     stated_in="its @check comments",
                 )

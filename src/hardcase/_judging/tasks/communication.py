@@ -93,9 +93,8 @@ class CommunicationRunner(TaskRunner):
         evaluation = CheckerCall(self._task.manager, "manager", allowed, case, {}).evaluation(
             theirs
         )
-        # A process that fails once the manager has rejected it and gone is not failed twice.
-        if evaluation.verdict is not Verdict.WA or run.ended_us < theirs.ended_us:
-            evaluation = failed_run(program, run, limits) or evaluation
+        # As in CMS, a process's failure counts even if the manager has rejected it first.
+        evaluation = failed_run(program, run, limits) or evaluation
         return Execution(case, run, EMPTY, evaluation, printed=run.stdout)
 
     def evaluate(self, execution: Execution) -> Evaluation:

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import os
 
+from hardcase._formats.icpc.export.includes import runs_when_exported
 from hardcase._formats.icpc.export.package_files import PackageFiles
 from hardcase._formats.interface import GradeReference
+from hardcase._problem.claims import FOLDER_CLAIMS
 from hardcase._problem.model import Problem, Reference, Source, same_score
+from hardcase._programs.graders import named_for_a_grader
+from hardcase._programs.languages import language_for_file, language_of
 from hardcase._programs.references import reference_source
 
 _BY_VERDICT = {
@@ -31,14 +35,22 @@ def add_submissions(package: PackageFiles, problem: Problem, grade: GradeReferen
     for reference in problem.references:
         ours, _, name = reference.name.partition("/")
         source = reference_source(reference)
+        language = source.language or getattr(language_for_file(source.entry or name), "id", "")
+        if not runs_when_exported(problem, language):
+            package.warnings.append(f"{reference.name} is left out: it would not find its files")
+            continue
+        if problem.submission_stem:
+            source = named_for_a_grader(source, language_of(source), problem.submission_stem)
         if package.legacy:
             folder = _legacy_folder(problem, reference, grade)
-        else:
+        elif ours in FOLDER_CLAIMS:
             folder = _MODERN_FOLDERS.get(ours, ours)
+        else:  # its format has no folders, so its result chooses one
+            folder = _legacy_folder(problem, reference, grade)
+            folder = "rejected" if folder and "accepted" not in folder else folder
         if folder is None:
-            package.warnings.append(
-                f"{reference.name} is left out: no legacy folder fits its verdict"
-            )
+            kind = "legacy folder" if package.legacy else "folder"
+            package.warnings.append(f"{reference.name} is left out: no {kind} fits its verdict")
             continue
         if folder in _MODERN_CLAIMS:
             entries[folder] = _MODERN_CLAIMS[folder]
@@ -46,8 +58,9 @@ def add_submissions(package: PackageFiles, problem: Problem, grade: GradeReferen
         if len(source.files) == 1:
             ((name, content),) = source.files.items()
             path = package.unused(f"submissions/{folder}", name.rpartition("/")[2])
-            if name.endswith(".java"):  # its name may be its class's
-                path = f"{path.removesuffix('.java')}/{name.rpartition('/')[2]}"
+            if name.endswith(".java") or problem.submission_stem:  # other code needs its name
+                own = os.path.splitext(reference.name.rpartition("/")[2])[0]
+                path = f"{package.unused(f'submissions/{folder}', own)}/{name.rpartition('/')[2]}"
             package.add(path, content)
             continue
         path = package.unused(f"submissions/{folder}", os.path.splitext(name)[0])

@@ -29,6 +29,7 @@ _COMPILERS = {
     "cpp": ("c++", ("gnu++17", "gnu++2b", "gnu++2a", "gnu++14", "gnu++11")),
 }
 _PYTHONS = ("python", "pypy")
+_ADAPTABLE = (*_COMPILERS, *_PYTHONS)
 
 
 def add_input_validators(package: PackageFiles, problem: Problem) -> None:
@@ -36,6 +37,12 @@ def add_input_validators(package: PackageFiles, problem: Problem) -> None:
         package.add("input_validators/input_format.py", problem.input_format.validator_program())
     for validator in problem.validators:
         name = validator.source.name.rpartition("/")[2]
+        if validator.protocol != "icpc" and language_of(validator.source).id not in _ADAPTABLE:
+            package.warnings.append(f"{name} is left out: only C, C++ and Python 3 can be adapted")
+            continue
+        if any(case.validator_args.get(validator.source.name) == () for case in problem.cases):
+            package.warnings.append(f"{name} is left out: it is for only some of the groups")
+            continue
         folder = package.unused("input_validators", name.partition(".")[0])
         if _needs_no_adapter(validator):
             _add_files(package, folder, validator.source)
@@ -63,7 +70,7 @@ def add_answer_validator(package: PackageFiles, problem: Problem) -> None:
 def gives_scores(problem: Problem) -> bool:
     """Whether the checker or interactor might give scores. A wrong yes only adds the adapter."""
     return any(
-        helper.protocol == "testlib"
+        helper.protocol != "icpc"
         or any(b"score" in content.lower() for content in helper.source.files.values())
         for helper in _judges(problem).values()
     )
@@ -152,7 +159,12 @@ def _add_adapted(
                 f" lets an adapter use C, C++ and Python, but not {language.name}"
             )
         python = language.id in _PYTHONS
-        programs[role] = {"path": path, "python": python, "protocol": helper.protocol}
+        programs[role] = {
+            "path": path,
+            "python": python,
+            "protocol": helper.protocol,
+            "percent": helper.points_are_percent,
+        }
     package.add(f"{folder}/adapter.py", _standalone("adapter.py"))
     package.add(f"{folder}/adapter.json", json.dumps(programs, indent=2) + "\n")
     package.add(f"{folder}/build", "\n".join(build) + "\n")

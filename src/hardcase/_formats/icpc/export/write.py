@@ -9,6 +9,7 @@ from pathlib import Path
 from hardcase._blob import FileBlob
 from hardcase._errors import ProblemError
 from hardcase._formats.icpc.export.data import DataWriter
+from hardcase._formats.icpc.export.includes import add_includes, language_codes
 from hardcase._formats.icpc.export.latex import to_latex
 from hardcase._formats.icpc.export.package_files import PackageFiles, plain_number
 from hardcase._formats.icpc.export.submissions import add_submissions
@@ -20,19 +21,30 @@ from hardcase._formats.icpc.export.validators import (
 )
 from hardcase._formats.icpc.metadata import ALLOWANCES_FILE
 from hardcase._formats.interface import ZIP_ENDINGS, Exported, GradeReference
-from hardcase._problem.model import Limits, Problem
+from hardcase._problem.model import (
+    Interactive,
+    Limits,
+    MultiPass,
+    NamedFiles,
+    OutputOnly,
+    Problem,
+    StandardStreams,
+)
 from hardcase._problem.statement_text import image_file
 
 _LEAST_PYPY_MIB = 128
 
 
 def write_package(problem: Problem, out: Path, version: str, grade: GradeReference) -> Exported:
-    if problem.task.description:
+    each_pass = problem.task.each_pass if isinstance(problem.task, MultiPass) else problem.task
+    kinds = (StandardStreams, Interactive, NamedFiles, *[OutputOnly] * (version != "legacy"))
+    if not isinstance(each_pass, kinds) or (problem.task.passes > 1 and each_pass.description):
         raise ProblemError(
             f"the package format has no such task as {problem.id}'s: {problem.task.description}"
         )
     package = PackageFiles(legacy=version == "legacy")
     default_arguments = add_output_validator(package, problem)
+    add_includes(package, problem)
     add_input_validators(package, problem)
     add_answer_validator(package, problem)
     DataWriter(package, problem, default_arguments or (), grade).write()
@@ -115,6 +127,7 @@ def _add_metadata(
     kinds = ["interactive"] * bool(problem.task.interactor) + ["multi-pass"] * (
         problem.task.passes > 1
     )
+    kinds += ["submit-answer"] * isinstance(problem.task, OutputOnly)
     limits: dict[str, object] = {
         "memory": problem.limits.memory_mib + added_mib,
         "output": problem.limits.output_mib,
@@ -157,6 +170,8 @@ def _add_metadata(
             limits["time_resolution"] = time_s
         values["type"] = [values["type"], *kinds] if kinds else values["type"]
         values["allow_file_writing"] = True
+        if codes := language_codes(problem):
+            values["languages"] = codes
     package.add_yaml("problem.yaml", values)
 
 

@@ -1,6 +1,6 @@
 """Runs the programs beside it, and answers for them by the problem package format's rules.
 
-adapter.json names the programs, each with its convention (icpc or testlib). A test group may
+adapter.json names the programs, each with its convention (icpc, testlib or cms). A test group may
 pass one argument to say what becomes of a checker's score:
 
     partial      it is passed on (without an argument, it is dropped)
@@ -59,6 +59,12 @@ def read_testlib(status: int, stderr: str) -> Judgement:
     return Judgement(ACCEPTED if status == 0 else BROKEN)
 
 
+def with_fraction(fraction: float) -> Judgement:
+    if not 0 <= fraction <= 1:
+        return Judgement(BROKEN)
+    return Judgement(ACCEPTED, None, fraction) if fraction else Judgement(REJECTED)
+
+
 def command(program: dict[str, Any], *arguments: object) -> list[str]:
     path = HERE / program["path"]
     start = [sys.executable, str(path)] if program["python"] else [str(path)]
@@ -103,7 +109,17 @@ class ValidatorCall:
             done = subprocess.run(arguments, stderr=subprocess.PIPE, check=False)
             if output != Path(self.answer):
                 self.say(done.stderr)
-            return read_testlib(done.returncode, done.stderr.decode(errors="replace"))
+            found = read_testlib(done.returncode, done.stderr.decode(errors="replace"))
+            if program["percent"] and found.points is not None:
+                return with_fraction(found.points / 100)
+            return found
+        if program["protocol"] == "cms":
+            arguments = command(program, self.given, self.answer, output)
+            done = subprocess.run(arguments, capture_output=True, check=False)
+            self.say(done.stderr)
+            if done.returncode:
+                return Judgement(BROKEN)
+            return with_fraction(float(done.stdout.split()[0]))
         arguments = command(program, self.given, self.answer, f"{self.feedback}/")
         status = subprocess.run(arguments, stdin=stdin, check=False).returncode
         status = status if status in (ACCEPTED, REJECTED) else BROKEN
@@ -161,8 +177,12 @@ def main() -> int:
     programs = json.loads((HERE / "adapter.json").read_text())
     if "validator" in programs:
         validator = programs["validator"]
-        status = subprocess.run(command(validator, *sys.argv[1:]), check=False).returncode
-        valid = status == (0 if validator["protocol"] == "testlib" else ACCEPTED)
+        passed = sys.argv[1:]
+        if validator["protocol"] == "cms":  # it wants a file, and the number of a subtask
+            passed = [each.replace("input.txt", "/dev/stdin") for each in passed]
+            passed = passed or ["/dev/stdin", "1"]
+        status = subprocess.run(command(validator, *passed), check=False).returncode
+        valid = status == (ACCEPTED if validator["protocol"] == "icpc" else 0)
         return ACCEPTED if valid else REJECTED
     given, answer, feedback = sys.argv[1], sys.argv[2], Path(sys.argv[3])
     rule, _, most = "".join(sys.argv[4:5]).partition("=")
