@@ -124,6 +124,7 @@ KNOWN = {
     "distances": "n: int 2..20\nd: matrix n by n of int 1..90 symmetric diagonal 0",
     "maze": 'r: int 3..20, c: int 4..20\ng: grid r by c of [.#] once [ST] border "#"',
     "times": "n: int 1..30\nrepeat n:\n  t: int 0..60\n  strictly sorted t",
+    "gap": "n: int 2..30\na: array n of int -9..9\nwhere count(a, 0) == 1",
     "cases": "t: int 1..9\nrepeat t:\n  n: int 1..30, k: int 1..n\n  s: string n of [ab]",
 }
 

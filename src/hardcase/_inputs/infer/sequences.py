@@ -92,6 +92,17 @@ def _of_array(table: Table, column: Column) -> Iterator[Constraint]:
         yield Constraint("array", column.id, "distinct", description, evidence, prior)
     if column.kind == "int":
         yield from _by_position(table, column)
+        loop = table.loops.get(column.scope)
+        is_row = loop and table_column(table, loop)
+        for marker in () if is_row else (0, -1):  # as for a gap, or the parent of the root
+            if all(group.count(marker) == 1 for group in groups) and not _is_distinct(groups):
+                text, description = (
+                    f"where count({name}, {marker}) == 1",
+                    f"{name} has exactly one {marker}",
+                )
+                yield Constraint(
+                    "line", column.id, text, description, 1.5 * len({*map(tuple, groups)}), 1
+                )
 
 
 def _by_position(table: Table, column: Column) -> Iterator[Constraint]:
