@@ -101,7 +101,7 @@ def test_a_table_too_large_to_send_is_still_compared(api):
 def test_a_canonical_solution_that_fails_is_not_the_samples_fault(api):
     problem = hardcase.problem_from_record(EVALPLUS | {"canonical_solution": "    return 1 / n\n"})
     (result,) = api.grade_pairs([(problem, Submission("    return n\n", "python"))])
-    assert result.verdict == "JE" and "no answer to plus" in result.message
+    assert result.verdict == "JE" and "ZeroDivisionError" in result.message
 
 
 def test_a_task_is_a_problem_for_every_command(judge, tmp_path):
