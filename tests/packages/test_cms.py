@@ -75,8 +75,9 @@ def test_lines_are_compared_by_tokens_and_subtasks_earn_their_lowest(engine, tmp
 
 
 def test_files_are_the_default_and_an_export_bridges_them(engine, judge, tmp_path):
-    code = '#include <stdio.h>\nint main() { int n; fscanf(fopen("input.txt", "r"), "%d", &n);\n'
-    code += 'fprintf(fopen("output.txt", "w"), "%d 0", 2 * n); }'
+    code = "#include <stdio.h>\n#ifdef EVAL\nint _end;\n"
+    code += 'int main() { int n; fscanf(fopen("input.txt", "r"), "%d", &n);\n'
+    code += 'fprintf(fopen("output.txt", "w"), "%d 0", 2 * n + _end); }\n#endif'
     folder = task(tmp_path / "t", task_yaml=SETTINGS, sol__soluzione_py=None, sol__soluzione_c=code)
     assert (graded(engine, folder, code, "c").score, graded(engine, folder, RIGHT).score) == (
         100,

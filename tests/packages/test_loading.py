@@ -114,7 +114,7 @@ def test_a_tests_own_settings_override_its_groups(tmp_path):
     ("files", "cause"),
     [
         ({"problem.yaml": "problem_format_version: 2031-01"}, "2031-01.*not supported"),
-        ({"problem.yaml": MODERN + "type: pass-fail submit-answer"}, "submit-answer"),
+        ({"problem.yaml": MODERN + "type: interactive submit-answer"}, "submit-answer"),
         ({"problem.yaml": MODERN + "type: interactiv"}, "did you mean interactive"),
         ({"problem.yaml": MODERN + "type: [pass-fail, scoring]"}, "both"),
         ({"problem.yaml": "validation: custom"}, "output_validators.*there is none"),

@@ -8,9 +8,7 @@ from hardcase._formats.load import load_problem
 
 PAIR = {"tests/1.in": "1\n", "tests/1.out": "2\n"}
 MARKS = [
-    ("Polygon", "problem.xml", '<problem short-name="a"><judging/></problem>'),
-    ("CMS", "task.yaml", "name: a\ntime_limit: 1\n"),
-    ("task-maker", "task.yaml.orig", "name: a\n"),
+    ("task-maker", "task.toml", "time_limit = 1\n"),
     ("DMOJ", "init.yml", "archive: a.zip\ntest_cases: []\n"),
     ("Library Checker", "info.toml", "title = 'A'\ntimelimit = 2.0\n"),
     ("Hydro", "config.yaml", "time: 1000ms\nmemory: 256m\n"),

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import os
+import sys
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from hardcase._blob import FileBlob
 from hardcase._errors import ProblemError
@@ -59,4 +62,6 @@ class PackageFolder:
 
     def program(self, name: str, language: str | None = None) -> Source:
         source = read_program(self.file(name), language=language, within=self.root, code_links=True)
-        return Source(name, source.files, source.language, source.entry)
+        # Generators often use NumPy, which is lent from hardcase's own environment if it is there.
+        lends = language == "python" and any(b"numpy" in each for each in source.files.values())
+        return replace(source, name=name, environment=sys.prefix if lends else None)

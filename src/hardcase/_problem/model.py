@@ -447,6 +447,7 @@ class Problem(Struct, frozen=True, kw_only=True):
     languages: frozenset[str] | None = None  # None: all
     # Files added to a submission, by language id; "*" stands for every language not named.
     includes: Mapping[str, Mapping[str, bytes]] = {}
+    defines: tuple[str, ...] = ()  # macros that every solution is built with
     submission_stem: str = ""  # the name, without its ending, by which a grader finds it
     location: Path | None = None  # the YAML file, folder or zip
     tests_folder: Path | None = None  # if its tests are plain files, to which one can be added

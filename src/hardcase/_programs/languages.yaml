@@ -63,7 +63,8 @@ languages:
     dialects: [-std=gnu17, "{newest}"]
     retries:
       # A static program cannot reach past a global array of 2 GiB.
-      - &dynamic {when: relocation (overflow|truncated), with: {link: ""}}
+      # And gold, unlike the usual linker, keeps names such as `_end` for itself.
+      - &dynamic {when: "relocation (overflow|truncated)|linker defined", with: {link: ""}}
     build: >-
       {tool} {dialect} -O2 -pipe -pthread -DONLINE_JUDGE {lenient} {old_style}
       -I{entry_folder} {files} -o main {link} -lm
@@ -821,7 +822,14 @@ languages:
     imports: *python_imports
     top_level_code: *python_code
     run: "{tool} -B -s {program}/{entry}"
-    paths: ["{home}/lib/python2.7", "{home}/lib/libpython2*", "{home}/lib-python", "{home}/lib_pypy"]
+    # Its packages are shown too, as it is here for old generators, which often need NumPy.
+    paths:
+      - "{home}/lib/python2.7"
+      - "{home}/lib/python2.7/*-packages"
+      - "{home}/lib/libpython2*"
+      - "{home}/lib-python"
+      - "{home}/lib_pypy"
+    environment: {OPENBLAS_NUM_THREADS: "1"}
     time_factor: 5
     extra_memory: 32
     out_of_memory: '(?m)^MemoryError\b'

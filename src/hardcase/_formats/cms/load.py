@@ -92,6 +92,7 @@ def load_task(folder: PackageFolder) -> Problem:
         main_reference=main,
         languages=frozenset(graders) or None,
         includes=graders,
+        defines=("EVAL",),
         submission_stem=name if graders else "",
         location=folder.root,
         secret_paths=(folder.root,),

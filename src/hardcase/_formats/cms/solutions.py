@@ -33,9 +33,15 @@ def read_graders(folder: PackageFolder, stem: str) -> dict[str, dict[str, bytes]
     wanted = rf"{stem}\.\w+|.*\.(h|hpp)|.*lib\.pas"
     names = {posixpath.basename(path): path for path in folder.names("sol/*")}
     found = {
-        name: folder.content(path) for name, path in names.items() if re.fullmatch(wanted, name)
+        name: _code(folder, path) for name, path in names.items() if re.fullmatch(wanted, name)
     }
     return by_language(found)
+
+
+def _code(folder: PackageFolder, path: str) -> bytes:
+    """Tasks share a header by linking to it."""
+    target = (folder.root / path).resolve()
+    return target.read_bytes() if target.name == posixpath.basename(path) else folder.content(path)
 
 
 def read_solutions(

@@ -8,6 +8,7 @@ from functools import cached_property
 from importlib import import_module
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hardcase._blob import EMPTY, Blob
 from hardcase._errors import JudgeError, ToolchainError
@@ -57,6 +58,8 @@ class TaskRunner(ABC):
     def build(self, source: Source, *, debug: bool = False, jury: bool = False) -> Program:
         """Raises BuildError. With `jury`, a missing standard header is forgiven."""
         engine, problem, language = self.engine, self.problem, language_of(source)
+        if problem.defines:
+            source = replace(source, defines=(*problem.defines, *source.defines))
         names = (language.id, *language.aliases, "*")
         if included := next((problem.includes[n] for n in names if n in problem.includes), None):
             if problem.submission_stem:

@@ -38,8 +38,10 @@ __attribute__((destructor(101))) static void take_output(void) {
 
 
 def add_includes(package: PackageFiles, problem: Problem) -> None:
+    macros = "".join(f"#define {each}\n" for each in problem.defines).encode()
     for language, files in problem.includes.items():
         for name, content in () if language in _WITHOUT_A_CODE else files.items():
+            content = macros * name.endswith((".c", ".cpp")) + content
             package.add(f"include/{_CODES.get(language, language)}/{name}", content)
     if problem.submission_stem and problem.includes.keys() - _BRIDGED:
         package.warnings.append(

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from msgspec.structs import replace
+
 from hardcase._formats.icpc.export.includes import runs_when_exported
 from hardcase._formats.icpc.export.package_files import PackageFiles
 from hardcase._formats.interface import GradeReference
@@ -41,6 +43,9 @@ def add_submissions(package: PackageFiles, problem: Problem, grade: GradeReferen
             continue
         if problem.submission_stem:
             source = named_for_a_grader(source, language_of(source), problem.submission_stem)
+        if problem.defines and language in ("c", "cpp") and (main := _main_file(source)):
+            macros = "".join(f"#define {each}\n" for each in problem.defines).encode()
+            source = replace(source, files={**source.files, main: macros + source.files[main]})
         if package.legacy:
             folder = _legacy_folder(problem, reference, grade)
         elif ours in FOLDER_CLAIMS:
@@ -92,6 +97,11 @@ def _warn_unless_one_fits(package: PackageFiles, problem: Problem, grade: GradeR
         f"no accepted reference passes within the package's {limit_s:g} s, which other tools give"
         f" to every language ({', '.join(verdicts)}); raise the limit or add a faster solution"
     )
+
+
+def _main_file(source: Source) -> str | None:
+    name = source.entry or next(iter(source.files))
+    return name if name in source.files else None
 
 
 def _with_main(source: Source) -> dict[str, bytes]:
