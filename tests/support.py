@@ -54,9 +54,11 @@ def needs(language_id):
         unavailable(reason)
 
 
-def engine_on(backend, jobs=2):
+def engine_on(backend, jobs=2, warm=None):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HARDCASE_BACKEND", backend)
+        if warm:
+            patch.setenv("HARDCASE_WARM", warm)
         engine = Engine(jobs)
     if engine.sandbox.passed_over:
         engine.close()

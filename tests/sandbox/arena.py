@@ -7,12 +7,15 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import psutil
 
-from hardcase._blob import FileBlob
+from hardcase._blob import FileBlob, MemoryBlob
+from hardcase._programs.languages import languages
+from hardcase._programs.toolchain import Toolchain, views
 from hardcase._sandbox import backends
 from hardcase._sandbox.facts import Bundle, Command, RunLimits, View
 from hardcase._sandbox.sandbox import Sandbox
@@ -20,6 +23,12 @@ from hardcase._sandbox.view import system_libraries
 
 NOBODY = 65534
 _PR_SET_DUMPABLE = 4
+_CALL_ATTEMPT = b"""
+import ctypes, sys
+assert sys._getframe().f_back, "this run is cold"
+words = [word.encode() for word in sys.argv[1:]]
+sys.exit(ctypes.CDLL(words[0]).main(len(words), (ctypes.c_char_p * len(words))(*words)))
+"""
 
 
 class Arena(contextlib.ExitStack):
@@ -28,6 +37,7 @@ class Arena(contextlib.ExitStack):
     def __init__(self, program):
         super().__init__()
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="arena")))
+        self.original = program
         self.program = shutil.copy(program, self.folder)
         self.token = "t" + os.urandom(6).hex()
         self.secret = self.folder / "secret"
@@ -91,7 +101,7 @@ class Arena(contextlib.ExitStack):
         return bool(survivors or touched or self._files() != self._before)
 
 
-def succeeds(program, backend, building, attempt, target_kind):
+def succeeds(program, backend, role, attempt, target_kind):
     """With no `backend`, nothing at all stands in the attempt's way. None: no such sandbox here."""
     os.environ["ARENA_SECRET"] = "SECRET"
     with Arena(program) as arena:
@@ -99,15 +109,45 @@ def succeeds(program, backend, building, attempt, target_kind):
         if backend is None:
             run = functools.partial(_run_bare, arena, args)
         else:
-            os.environ["HARDCASE_BACKEND"] = backend
-            sandbox = arena.enter_context(contextlib.closing(Sandbox("auto", 1)))
+            if role == "warm" and target_kind != "inherited":
+                sandbox = _lasting_sandbox(backend)
+            else:
+                sandbox = arena.enter_context(contextlib.closing(_sandbox(backend)))
             if sandbox.isolation != backend:
                 return None
-            run = functools.partial(_run_confined, sandbox, building, arena, args)
+            run = functools.partial(_run_confined, sandbox, role, arena, args)
         for _ in range(2 if attempt.startswith("carry") else 1):
             output, ended_well = run()
             assert output.startswith(b"trying\n")
         return arena.harmed() or (ended_well and b"succeeded" in output)
+
+
+def _sandbox(backend):
+    os.environ.update(HARDCASE_BACKEND=backend, HARDCASE_WARM="always")
+    return Sandbox("auto", 1)
+
+
+# One warm process meets every attempt, and must survive them all.
+_lasting_sandbox = functools.cache(_sandbox)
+
+
+@functools.cache
+def _python(tool):
+    language = languages()["python"]
+    run_view, build_view = views(language, tool)
+    return Toolchain(
+        language=language, tool=tool, fingerprint=tool, run_view=run_view, build_view=build_view
+    )
+
+
+def _warm_command(program, args):
+    """The attempt is a library here, so that it is made by the forked interpreter itself."""
+    tools = (os.path.realpath(sys.executable), "/usr/bin/python3")
+    python = _python(next(tool for tool in tools if os.access(tool, os.X_OK)))
+    files = {"main.py": MemoryBlob(_CALL_ATTEMPT), "attempts": FileBlob(f"{program}.so")}
+    argv = ("{tool}", "{program}/main.py", "{program}/attempts", *args)
+    bundle = Bundle("warm attempts", files)
+    return python.command(argv, python.run_view, 512, {}, bundle, may_be_warm=True)
 
 
 def _run_bare(arena, args):
@@ -119,13 +159,15 @@ def _run_bare(arena, args):
     return done.stdout, True
 
 
-def _run_confined(sandbox, building, arena, args):
-    view = View(system_libraries(), building=building)
+def _run_confined(sandbox, role, arena, args):
+    view = View(system_libraries(), building=role == "build")
     bundle = Bundle("attempts", {"attempts": FileBlob(arena.program)})
     # Only an attempt to hide time may be stopped by the time limit, and likewise for memory.
     cpu_s = 0.1 if args[0].startswith("CPU") else 10
     memory_mib = 32 if args[0].startswith("memory") else 512
     command = Command(("{program}/attempts", *args), (), view, bundle)
+    if role == "warm":
+        command = _warm_command(arena.original, args)
     run = sandbox.run(command, FileBlob(arena.input), RunLimits(cpu_s, memory_mib, 1000))
     return run.stdout.read(), run.ok
 
@@ -133,7 +175,8 @@ def _run_confined(sandbox, building, arena, args):
 def become_ordinary_user(program):
     """Python's own library may be out of reach afterwards, so use all that is needed first."""
     for backend in (None, "landlock"):
-        succeeds(program, backend, False, "TCP", "tcp")
+        succeeds(program, backend, "run", "TCP", "tcp")
+    _warm_command(program, ()).warm.bundle()
     home = Path(program).parent
     backends.SUPERVISOR = shutil.copy(backends.SUPERVISOR, home)
     os.environ["HARDCASE_CACHE"] = str(home / "cache")

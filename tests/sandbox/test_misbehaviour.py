@@ -70,6 +70,8 @@ def succeeds(request):
         program = f"{folder}/attempts"
         source = Path(__file__).with_name("attempts.c")
         subprocess.run(["cc", "-O1", "-no-pie", "-pthread", source, "-o", program], check=True)
+        library = ["-shared", "-fPIC", "-o", f"{program}.so"]
+        subprocess.run(["cc", "-O1", "-pthread", source, *library], check=True)
         with ProcessPoolExecutor(
             1,
             multiprocessing.get_context("spawn"),
@@ -83,14 +85,14 @@ def succeeds(request):
     ("attempt", "target"), [(each, target) for target in ATTEMPTS for each in ATTEMPTS[target]]
 )
 def test_attempt_succeeds_only_with_the_sandbox_off(succeeds, attempt, target):
-    if not succeeds(None, False, attempt, target):
+    if not succeeds(None, "run", attempt, target):
         assert attempt in NOT_EVERYWHERE, "the control failed, so this attempt proves nothing"
         pytest.skip("this machine forbids it even with no sandbox")
-    roles = [False] if attempt in OPEN_TO_COMPILERS else [False, True]
+    roles = ["run", "warm"] if attempt in OPEN_TO_COMPILERS else ["run", "warm", "build"]
     outcomes = {
-        (backend, "build" if building else "run"): succeeds(backend, building, attempt, target)
+        (backend, role): succeeds(backend, role, attempt, target)
         for backend in ("namespaces", "landlock")
-        for building in roles
+        for role in roles
     }
     assert not [where for where, succeeded in outcomes.items() if succeeded]
     if None in outcomes.values():

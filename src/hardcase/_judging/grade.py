@@ -176,6 +176,9 @@ class _SubmissionRuns:
             transcript=self._options.transcript,
         )
 
+        if self._language.warm:
+            self._engine.sandbox.pool.warming.expect(len(cases))
+
         def judged(case: Case) -> CaseResult:
             if not check:
                 return judge.attempt(case, check=False).result

@@ -100,7 +100,11 @@ def check_syntax(sandbox: Sandbox, program: Program, limits: Limits) -> None:
     if source := program.unchecked:
         toolchain = program.toolchain
         command = toolchain.command(
-            toolchain.language.check, program.view, limits.build_memory_mib, source_values(source)
+            toolchain.language.check,
+            program.view,
+            limits.build_memory_mib,
+            source_values(source),
+            may_be_warm=True,
         )
         try:
             compile_in_sandbox(sandbox, command, as_blobs(source.files), limits)

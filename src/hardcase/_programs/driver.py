@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import functools
 import json
-import os
 import re
 import sys
 from pathlib import Path
@@ -15,17 +13,16 @@ from msgspec.structs import replace
 from hardcase._blob import Blob, MemoryBlob
 from hardcase._cache import content_key
 from hardcase._errors import ToolchainError, UsageError
-from hardcase._problem import plain_data
 from hardcase._problem.encoding import decode_text
 from hardcase._problem.function_tasks import Function, PythonSetup
 from hardcase._problem.model import Source, Task
 from hardcase._problem.signature import Signature, ValueType
+from hardcase._programs.driver_files import in_driver_folder, read_driver
 from hardcase._programs.language import Driver, Language
 from hardcase._programs.languages import languages
 from hardcase._programs.program import Program
 from hardcase._sandbox.facts import Bundle
 
-_FOLDER = Path(__file__).with_name("drivers")
 _IMPORTED = r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)[\w.]*[ \t]+import\b|import[ \t]+([\w., \t]+))"
 _IMPORTED_BY_CALL = r"""\b(?:__import__|import_module)\(\s*["'](\w+)"""
 
@@ -55,7 +52,7 @@ def with_template(source: Source, language: Language, signature: Signature) -> S
     for each in driver.surround:
         if re.search(each.when, own) and not (each.unless and re.search(each.unless, own)):
             text = f"{each.before}{text}{each.after}"
-    template = Template(_read(driver.template).decode()).safe_substitute(
+    template = Template(read_driver(driver.template).decode()).safe_substitute(
         function=signature.name,
         parameter_types=", ".join(_type_name(kind, language) for _, kind in signature.parameters),
         parameter_count=len(signature.parameters),
@@ -103,7 +100,7 @@ def environment_for(code: str, preamble: str = "") -> str | None:
 
 def started_by(program: Program, script: str, setup: PythonSetup, **settings: str) -> Program:
     """Start a Python program through a driver, which gets the program's path as its argument."""
-    files = {f".driver/{name}": blob for name, blob in script_files(script).items()}
+    files = in_driver_folder(script)
     code = (
         blob.read()
         for name, blob in program.bundle.files.items()
@@ -123,28 +120,15 @@ def started_by(program: Program, script: str, setup: PythonSetup, **settings: st
     )
 
 
-@functools.cache
-def script_files(script: str) -> dict[str, Blob]:
-    """A driver, and the modules that it imports from beside it."""
-    text = Path(plain_data.__file__).read_bytes() if script == "plain_data.py" else _read(script)
-    files: dict[str, Blob] = {}
-
-    # There is no package in the sandbox, only these files side by side.
-    def flattened(statement: re.Match[bytes]) -> bytes:
-        files.update(script_files(f"{(statement[1] or statement[2]).decode()}.py"))
-        return b"import %b" % statement[1] if statement[1] else b"from %b" % statement[2]
-
-    own_import = rb"(?m)^from hardcase\._(?:problem import (\w+)|programs\.drivers\.(\w+))"
-    text = re.sub(own_import, flattened, text)
-    return files | {script: MemoryBlob(text)}
-
-
-@functools.cache
-def _read(name: str) -> bytes:
-    try:
-        return (_FOLDER / os.path.expanduser(name)).read_bytes()
-    except OSError as cause:
-        raise ToolchainError(f"cannot read the driver {name}: {cause.strerror}") from cause
+def driver_alone(program: Program, script: str) -> Program:
+    """Run a driver in place of a Python program, of which only the toolchain counts."""
+    files = {**program.bundle.files, **in_driver_folder(script)}
+    return replace(
+        program,
+        bundle=Bundle(content_key(program.key, script), files),
+        argv=(*program.argv[:-1], f"{{program}}/.driver/{script}"),
+        commands={},
+    )
 
 
 def _text_of(source: Source) -> str:

@@ -77,6 +77,13 @@ class Packages(Struct, frozen=True):
     paths: tuple[str, ...] = ()  # what else the packages may need
 
 
+class Warm(Struct, frozen=True):
+    """How to start an interpreter of which each run is a fork."""
+
+    start: Words
+    files: tuple[str, ...]  # from `drivers`, unless absolute; they lie in {program}/.driver
+
+
 class Hint(Struct, frozen=True):
     """What to tell the user when a compiler's or a runtime's message matches `when`."""
 
@@ -157,6 +164,7 @@ class Language(Struct, frozen=True, kw_only=True):
     library_cache: LibraryCache | None = None
 
     run: Words
+    warm: Warm | None = None
     environment: Mapping[str, str] = {}
     support: Mapping[str, str] = {}
     child_signals: bool = False

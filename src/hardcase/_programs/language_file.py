@@ -63,6 +63,8 @@ def _entry(name: str, node: Node, earlier: dict[str, Any]) -> dict[str, Any]:
         earlier = {}  # the user's own, perhaps written before we had such a language
     for key in given.keys() & earlier.keys() & {"choices", "environment"}:
         given[key] = earlier[key] | given[key]
+    if given.keys() & {"run", "support"}:
+        given.setdefault("warm", None)  # an earlier one would not start programs in the new way
     entry = {"id": name, "name": name} | earlier | given
     if missing := sorted(key for key in _REQUIRED if not entry.get(key)):
         raise node.error(f"the language {name} needs `{missing[0]}:`")

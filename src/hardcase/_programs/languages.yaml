@@ -193,6 +193,14 @@ languages:
       {tool} -c "import sys; sys.tracebacklimit = 0;
       compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')" {entry}
     run: "{tool} {program}/{entry}"
+    warm:
+      # The modules to load, where they can be imported. A driver is only compiled.
+      start: >-
+        {tool} {program}/.driver/warm_python.py
+        math cmath collections itertools functools operator heapq bisect array string re random
+        typing copy decimal fractions json ast signal threading traceback numpy
+        plain_data load_solution remote_objects
+      files: [warm_python.py, call_function.py, run_assertions.py, run_script.py, serve_objects.py]
     environment: &python_environment
       PYTHONHASHSEED: "0"
       PYTHONINTMAXSTRDIGITS: "0"

@@ -75,6 +75,11 @@ class Program(Struct, frozen=True, kw_only=True):
     def command(self, memory_mib: int, args: Sequence[str] = ()) -> Command:
         if (command := self.commands.get(memory_mib)) is None:
             command = self.commands[memory_mib] = self.toolchain.command(
-                self.argv, self.view, memory_mib, entry_values(self.entry), self.bundle
+                self.argv,
+                self.view,
+                memory_mib,
+                entry_values(self.entry),
+                self.bundle,
+                may_be_warm=True,
             )
         return structs.replace(command, argv=(*command.argv, *args)) if args else command

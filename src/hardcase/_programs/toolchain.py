@@ -11,8 +11,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from msgspec import Struct, structs
 
 from hardcase import _cache
+from hardcase._blob import MemoryBlob
 from hardcase._programs.language import Dialect, Language
-from hardcase._sandbox.facts import NO_BUNDLE, Bundle, Command, View
+from hardcase._sandbox.facts import NO_BUNDLE, Bundle, Command, View, WarmStart
 from hardcase._sandbox.view import system_libraries
 
 Values = Mapping[str, str | Sequence[str]]
@@ -93,6 +94,8 @@ class Toolchain(Struct, frozen=True, kw_only=True):
         memory_mib: int,
         values: Values,
         bundle: Bundle = NO_BUNDLE,
+        *,
+        may_be_warm: bool = False,
     ) -> Command:
         heap_mib = max(memory_mib - self.language.runtime_memory, memory_mib // 4, 4)
         values = {
@@ -119,7 +122,20 @@ class Toolchain(Struct, frozen=True, kw_only=True):
             **self.language.environment,
         }
         settings = [f"{name}={value}" for name, value in environment.items()]
-        return Command(_fill(template, values), _fill(settings, values), view, bundle)
+        warm = None
+        if may_be_warm and self.language.warm:
+            argv = _fill(self.language.warm.start, values)
+            warm = WarmStart(argv, self._warm_bundle, self.fingerprint)
+        return Command(_fill(template, values), _fill(settings, values), view, bundle, warm)
+
+    def _warm_bundle(self) -> Bundle:
+        from hardcase._programs.driver_files import in_driver_folder
+
+        assert self.language.warm
+        files = {name: MemoryBlob(text) for name, text in self.language.support_files.items()}
+        return Bundle(
+            f"warm {self.fingerprint}", files | in_driver_folder(*self.language.warm.files)
+        )
 
 
 def matches_any(pattern: str, sources: Collection[bytes]) -> bool:

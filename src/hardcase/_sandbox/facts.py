@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Literal
 
 from msgspec import Struct
@@ -48,6 +48,15 @@ class Bundle(Struct, frozen=True):
 NO_BUNDLE = Bundle("", {})
 
 
+class WarmStart(Struct, frozen=True):
+    """How to start a process of which runs can be forks. native/warm.c says what it must do."""
+
+    argv: tuple[str, ...]
+    # Its own files, which are in the program folder only while it starts. No submission's are.
+    bundle: Callable[[], Bundle]
+    key: str
+
+
 class Command(Struct, frozen=True):
     """`{program}` and `{scratch}` stand for the bundle's folder and the working folder."""
 
@@ -55,6 +64,7 @@ class Command(Struct, frozen=True):
     environment: tuple[str, ...]
     view: View
     bundle: Bundle = NO_BUNDLE
+    warm: WarmStart | None = None
 
 
 class RunLimits(Struct, frozen=True):

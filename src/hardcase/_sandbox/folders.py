@@ -6,6 +6,7 @@ import os
 import stat
 from collections.abc import Iterator
 
+from hardcase._blob import Blob, MemoryBlob
 from hardcase._errors import UsageError
 from hardcase._sandbox.facts import Files, Link
 
@@ -38,6 +39,26 @@ def place(folder: str, files: Files, program_folder: str) -> int:
             finally:
                 os.close(descriptor)
     return size
+
+
+def change(folder: str, old: Files, new: Files, program_folder: str) -> int:
+    """Make a folder that holds `old` hold `new`, and return the bytes written.
+
+    One small program after another mostly differs in a single file.
+    """
+    if old.keys() != new.keys() or any(name.endswith("/") for name in new):
+        empty(folder)
+        return place(folder, new, program_folder)
+    changed = {name: content for name, content in new.items() if not _same(old[name], content)}
+    for name in changed:
+        os.unlink(f"{folder}/{name}")
+    return place(folder, changed, program_folder)
+
+
+def _same(one: Blob | Link, other: Blob | Link) -> bool:
+    return (
+        isinstance(one, MemoryBlob) and isinstance(other, MemoryBlob) and one.read() == other.read()
+    )
 
 
 def empty(folder: str) -> None:

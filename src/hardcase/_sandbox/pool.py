@@ -11,6 +11,7 @@ from hardcase._sandbox import view
 from hardcase._sandbox.backends import Backend
 from hardcase._sandbox.cancel import current_scope
 from hardcase._sandbox.facts import Command, View
+from hardcase._sandbox.warming import Warming
 from hardcase._sandbox.worker import Worker
 
 # Stress tests take turns between a submission, a reference and a checker.
@@ -24,6 +25,7 @@ class Pool:
 
     def __init__(self, backend: Backend, jobs: int) -> None:
         self.backend = backend
+        self.warming = Warming(jobs, backend.isolation)
         self._alike_limit = _PROGRAMS_PER_JOB * jobs
         self._idle_limit = 2 * self._alike_limit + 2
         self._lock = threading.Lock()
@@ -31,22 +33,25 @@ class Pool:
         self._busy: set[Worker] = set()
         self._closed = False
         self._secrets: set[str] = set()
-        self._kinds: dict[View, tuple[str, tuple[str, ...]]] = {}
+        self._rules: dict[View, tuple[str, ...]] = {}
 
     def hide(self, paths: Iterable[str | os.PathLike[str]]) -> None:
         with self._lock:
             if fresh := {os.fspath(path) for path in paths} - self._secrets:
                 self._secrets |= fresh
-                self._kinds.clear()
+                self._rules.clear()
 
     def take(self, command: Command) -> Worker:
         """Return a worker that holds the command's program. Pass it to `give_back` afterwards."""
         with self._lock:
             if self._closed:
                 raise JudgeError("the sandbox has been closed")
-            if (kind := self._kinds.get(command.view)) is None:
+            if (rules := self._rules.get(command.view)) is None:
                 rules = view.rules(command.view, self._secrets, self.backend.isolation)
-                kind = self._kinds[command.view] = command.view.role, rules
+                self._rules[command.view] = rules
+            may_warm = self.warming.applies_to(command)
+            worth_warming = may_warm and self.warming.note_run(command)
+            kind = "warm" if may_warm else command.view.role, rules
             if worker := self._best_idle(kind, command.bundle.key):
                 self._idle.remove(worker)
         worker = worker or Worker(self.backend.launcher, self.backend.isolation, *kind)
@@ -54,6 +59,8 @@ class Pool:
             self._busy.add(worker)
             if scope := current_scope():
                 scope.add(worker)
+            if worth_warming and self.warming.is_due(worker):
+                worker.warm_up(command)
             worker.hold(command.bundle)
         except BaseException:
             self.give_back(worker, reusable=False)
@@ -86,7 +93,7 @@ class Pool:
             if worker.bundle_key == bundle_key and worker.kind == kind:
                 return worker
         alike = [worker for worker in self._idle if worker.kind == kind]
-        for worker in alike:
+        for worker in sorted(alike, key=lambda each: each.bundle_uses):
             if worker.bundle_bytes <= _CHEAP_TO_REPLACE_BYTES or worker.bundle_key == PROBE_KEY:
                 return worker
         return alike[0] if len(alike) >= self._alike_limit else None

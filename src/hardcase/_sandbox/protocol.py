@@ -11,8 +11,9 @@ REQUEST = struct.Struct("=4I4Q")
 # size, errno, wait status, stop; CPU µs, wall µs, asleep µs, ended µs, memory KiB, stdout bytes
 REPLY = struct.Struct("=4I6Q")
 
-RUN, OPEN_SCRATCH, CLEAR_SCRATCH = range(3)
+RUN, OPEN_SCRATCH, CLEAR_SCRATCH, WARM_UP = range(4)
 KEEP_SCRATCH, COUNT_STDERR, READ_ONLY_SCRATCH, MAY_HANG_UP, COUNT_FILES = 1, 2, 4, 8, 16
+WARM = 32
 STOPS: tuple[Stop | None, ...] = (None, "cpu", "wall", "idle", "memory", "output", "cancelled")
 
 HELD_STDOUT_BYTES = 1 << 16

@@ -12,7 +12,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from hardcase._blob import Blob, MemoryBlob, SpooledBlob
+from hardcase._blob import EMPTY, Blob, MemoryBlob, SpooledBlob
 from hardcase._cache import cache_root
 from hardcase._errors import JudgeError
 from hardcase._sandbox import folders, protocol
@@ -86,6 +86,11 @@ class Worker:
         self.bundle_key = NO_BUNDLE.key
         self.bundle_bytes = 0
         self.interrupted = False
+        self.uses = 0  # how often it has been taken
+        self.bundle_uses = 0
+        self.tried_warming = False
+        self._warm_for: tuple[str, tuple[str, ...]] | None = None
+        self._held: Files = {}
         self._scratch_kept = False
         self._folders: list[int] = []
         self._last_request: tuple[Command, RunLimits, bool, bytes] | None = None
@@ -119,9 +124,31 @@ class Worker:
 
     def hold(self, bundle: Bundle) -> None:
         if bundle.key != self.bundle_key:
-            folders.empty(self._program)
-            self.bundle_bytes = folders.place(self._program, bundle.files, self._program_inside)
-            self.bundle_key = bundle.key
+            self.bundle_bytes = folders.change(
+                self._program, self._held, bundle.files, self._program_inside
+            )
+            self.bundle_key, self._held, self.bundle_uses = bundle.key, bundle.files, 0
+        self.uses += 1
+        self.bundle_uses += 1
+
+    def warm_up(self, command: Command) -> Run:
+        """Start the command's warm process. If the result is not `ok`, runs go on starting cold."""
+        assert command.warm
+        self.tried_warming = True
+        self.hold(command.warm.bundle())
+        starting = Command(command.warm.argv, command.environment, command.view)
+        descriptor = input_file(EMPTY)
+        try:
+            self._send(self._encode(protocol.WARM_UP, starting, RunLimits(0, 0, 0)), [descriptor])
+        finally:
+            os.close(descriptor)
+        if (outcome := self.finish()).ok:
+            self._warm_for, self._last_request = (command.warm.key, command.environment), None
+        return outcome
+
+    def is_warm_for(self, command: Command) -> bool:
+        warm = command.warm
+        return warm is not None and self._warm_for == (warm.key, command.environment)
 
     def seed(self, files: Files) -> None:
         """Put files in the scratch folder, which then stays as the run leaves it until `clear`."""
@@ -138,16 +165,19 @@ class Worker:
         """`streams` is an input file, or the pipes from and to another program."""
         last = self._last_request
         if not last or last[0] is not command or last[1:3] != (limits, self._scratch_kept):
-            request = self._encode(command, limits)
+            request = self._encode(protocol.RUN, command, limits)
             last = self._last_request = command, limits, self._scratch_kept, request
+        self._send(last[3], streams)
+
+    def _send(self, request: bytes, streams: Sequence[int]) -> None:
         ancillary = (
             socket.SOL_SOCKET,
             socket.SCM_RIGHTS,
             struct.pack("i" * len(streams), *streams),
         )
-        sent = self._socket.sendmsg([last[3]], [ancillary], _NO_SIGNAL)
-        if sent < len(last[3]):
-            self._socket.sendall(last[3][sent:], _NO_SIGNAL)
+        sent = self._socket.sendmsg([request], [ancillary], _NO_SIGNAL)
+        if sent < len(request):
+            self._socket.sendall(request[sent:], _NO_SIGNAL)
 
     def finish(self) -> Run:
         head, text, files = self._receive()
@@ -184,7 +214,7 @@ class Worker:
         with contextlib.suppress(ChildProcessError):
             os.waitpid(self._pid, 0)
 
-    def _encode(self, command: Command, limits: RunLimits) -> bytes:
+    def _encode(self, operation: int, command: Command, limits: RunLimits) -> bytes:
         text = "\0".join((*command.argv, *command.environment, ""))
         if text.count("\0") != len(command.argv) + len(command.environment):
             raise JudgeError("a program's arguments cannot hold a zero byte")
@@ -192,12 +222,13 @@ class Worker:
         strings = os.fsencode(text.replace("{scratch}", self._scratch_inside))
         head = protocol.REQUEST.pack(
             protocol.REQUEST.size + len(strings),
-            protocol.RUN,
+            operation,
             protocol.KEEP_SCRATCH * self._scratch_kept
             + protocol.COUNT_STDERR * limits.count_stderr
             + protocol.COUNT_FILES * limits.count_files
             + protocol.READ_ONLY_SCRATCH * limits.read_only
-            + protocol.MAY_HANG_UP * limits.may_hang_up,
+            + protocol.MAY_HANG_UP * limits.may_hang_up
+            + protocol.WARM * self.is_warm_for(command),
             len(command.argv),
             round(limits.cpu_s * 1e6),
             round(limits.wall_s * 1e6),

@@ -36,6 +36,11 @@ class AssertionsRunner(InteractiveRunner):
         self._task = task
         self._settings = MemoryBlob(json.dumps({"names": task.names, "setup": task.setup}).encode())
 
+    @functools.cached_property
+    def _interactor(self) -> Program:
+        blank = self.engine.build_helper(self._helper.source, self.problem.limits)
+        return driver.driver_alone(blank, _TESTER)
+
     def build(self, source: Source, *, debug: bool = False, jury: bool = False) -> Program:
         language, setup = language_of(source), self._task.python
         driver.driver_of(language, None)
@@ -72,5 +77,4 @@ class AssertionsRunner(InteractiveRunner):
 
 @functools.cache
 def _tester(environment: str | None) -> Helper:
-    files = {name: blob.read() for name, blob in driver.script_files(_TESTER).items()}
-    return Helper(Source("of the tests", files, "python", _TESTER, environment=environment))
+    return Helper(Source("of the tests", {"main.py": b""}, "python", environment=environment))

@@ -85,7 +85,6 @@ for _name in _UNARY:
 for _name in _BINARY:
     setattr(Handle, f"__{_name}__", _binary(_name))
 
-_replies, _requests = sys.stdin.buffer, sys.stdout.buffer
 last_call: list[Any] = []  # the latest call as text, then what it returned
 last_raised: list[Exception] = []
 _handles: dict[int, Any] = {}
@@ -129,9 +128,12 @@ def _outgoing(value: object, data: object) -> object:
 
 
 def _exchange(message: list[Any]) -> Any:
-    _requests.write(plain_data.dumps(message, _outgoing) + b"\n")
-    _requests.flush()
-    line = _replies.readline(_MOST_REPLY_BYTES)
+    # Not looked up any earlier, as a warm process imports this before a run has its streams.
+    replies: Any = sys.__stdin__
+    requests: Any = sys.__stdout__
+    requests.buffer.write(plain_data.dumps(message, _outgoing) + b"\n")
+    requests.buffer.flush()
+    line = replies.buffer.readline(_MOST_REPLY_BYTES)
     if not line:
         raise SubmissionGone("exited")
     return plain_data.loads(line, {"handle": _handle, "exception": _exception_class})

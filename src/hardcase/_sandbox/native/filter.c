@@ -161,7 +161,7 @@ static void process_rules(void) {
 #endif
     EACH(call, SYS_setsid, SYS_setpgid) if_equal(*call, REFUSE(EPERM));
     EACH(call, SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo)
-        if_equal(*call, setup.isolation == NAMESPACES ? ALLOW : ASK);
+        if_equal(*call, setup.isolation == NAMESPACES && !setup.may_warm ? ALLOW : ASK);
 
     /* The kernel keeps no record of the CPU time of children whose parent ignores SIGCHLD. */
     when(SYS_rt_sigaction, 0);
@@ -177,9 +177,18 @@ static void process_rules(void) {
     EACH(call, SYS_setpriority, SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam)
         if_equal(*call, PRETEND);
 
+    if (setup.may_warm) if_equal(SYS_landlock_restrict_self, ALLOW);
     when(SYS_prctl, 0);
     EACH(option, PR_SET_NAME, PR_GET_NAME, PR_GET_DUMPABLE, PR_GET_NO_NEW_PRIVS, PR_GET_SECCOMP,
          PR_CAPBSET_READ) if_equal(*option, ALLOW);
+    if (setup.may_warm) {
+        if_equal(PR_GET_TID_ADDRESS, ALLOW);
+        if_equal(PR_SET_PDEATHSIG, ASK);
+        emit(BPF_JMP | BPF_JEQ | BPF_K, PR_SET_DUMPABLE, 1, 0);
+        answer(REFUSE(EINVAL));
+        if_argument_is(1, 1, ALLOW);
+        answer(ASK); /* an undumpable run could not be measured */
+    }
     otherwise(REFUSE(EINVAL));
 }
 

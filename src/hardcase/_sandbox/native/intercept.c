@@ -10,6 +10,7 @@ enum { MAX_TASKS = 256 };
 enum { FREE_PIPES = 96, PIPE_KIB = 64, MAX_SOCKET_PAIRS = 16, MAX_BUILD_SOCKET_PAIRS = 1024 };
 
 static int admit_task(struct counts *counts, bool is_thread) {
+    if (counts->may_not_clone) return EAGAIN;
     /* Nothing tells us that a task has ended, so count again at the cap. */
     if (counts->tasks >= MAX_TASKS) counts->tasks = measure(counts->leader, true, UINT64_MAX).tasks;
     if (counts->tasks >= MAX_TASKS) return EAGAIN;
@@ -22,6 +23,11 @@ static int admit_task(struct counts *counts, bool is_thread) {
 }
 
 static int admit_signal(const struct counts *counts, pid_t target) {
+    if (setup.isolation == NAMESPACES) { /* where only the warm process needs guarding */
+        if (!warm.process) return 0;
+        if (target == -1) return EPERM; /* it stands for every process */
+        return target == warm.process || target == -warm.process ? ESRCH : 0;
+    }
     bool own_group = target == 0 || target == -counts->leader;
     return own_group || (target > 0 && getpgid(target) == counts->leader) ? 0 : EPERM;
 }
@@ -69,6 +75,8 @@ static int refusal(const struct seccomp_data *call, struct counts *counts) {
     case SYS_socketpair:
         return ++counts->socket_pairs > (setup.building ? MAX_BUILD_SOCKET_PAIRS : MAX_SOCKET_PAIRS)
                    ? ENFILE : 0;
+    case SYS_prctl: /* those that only warm.c grants */
+        return EINVAL;
     case SYS_kill:
     case SYS_tkill:
     case SYS_tgkill:
@@ -80,14 +88,34 @@ static int refusal(const struct seccomp_data *call, struct counts *counts) {
     }
 }
 
-void answer_system_call(int listener, struct counts *counts, bool read_only) {
-    struct seccomp_notif call = {0};
-    if (PRIVILEGED(ioctl, listener, SECCOMP_IOCTL_NOTIF_RECV, (long)&call)) return;
-    struct seccomp_notif_resp answer = {.id = call.id}; /* reports success and does nothing */
-    bool goes_on = call.data.nr == SYS_rt_sigaction
-                       ? admit_child_action(listener, &call, counts)
-                       : !redirect_temporary_file(listener, &call, read_only, &answer) &&
-                             !(answer.error = -refusal(&call.data, counts));
+bool receive_call(struct seccomp_notif *call) {
+    *call = (struct seccomp_notif){0};
+    return !PRIVILEGED(ioctl, setup.listener, SECCOMP_IOCTL_NOTIF_RECV, (long)call);
+}
+
+/* The warm process's next fork stays unanswered until a run needs it. */
+bool hold_fork(const struct seccomp_notif *call) {
+    if (!warm.process || (pid_t)call->pid != warm.process || call->data.nr != SYS_clone) return false;
+    warm.call_id = call->id;
+    return warm.waiting = true;
+}
+
+void let_call_through(uint64_t id) {
+    struct seccomp_notif_resp answer = {.id = id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+    PRIVILEGED(ioctl, setup.listener, SECCOMP_IOCTL_NOTIF_SEND, (long)&answer);
+}
+
+void answer_call(const struct seccomp_notif *call, struct counts *counts, bool read_only) {
+    struct seccomp_notif_resp answer = {.id = call->id}; /* reports success and does nothing */
+    bool goes_on = call->data.nr == SYS_rt_sigaction
+                       ? admit_child_action(setup.listener, call, counts)
+                       : !redirect_temporary_file(setup.listener, call, read_only, &answer) &&
+                             !(answer.error = -refusal(&call->data, counts));
     if (goes_on) answer.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
-    PRIVILEGED(ioctl, listener, SECCOMP_IOCTL_NOTIF_SEND, (long)&answer);
+    PRIVILEGED(ioctl, setup.listener, SECCOMP_IOCTL_NOTIF_SEND, (long)&answer);
+}
+
+void answer_system_call(struct counts *counts, bool read_only) {
+    struct seccomp_notif call;
+    if (receive_call(&call) && !hold_fork(&call)) answer_call(&call, counts, read_only);
 }

@@ -7,12 +7,6 @@
 #include <linux/capability.h>
 #include <sys/resource.h>
 
-#ifndef SYS_landlock_create_ruleset
-#define SYS_landlock_create_ruleset 444
-#define SYS_landlock_add_rule 445
-#define SYS_landlock_restrict_self 446
-#endif
-
 enum right {
     EXECUTE = 1 << 0, WRITE_FILE = 1 << 1, READ_FILE = 1 << 2, READ_DIR = 1 << 3,
     REMOVE_DIR = 1 << 4, REMOVE_FILE = 1 << 5, MAKE_DIR = 1 << 7, MAKE_REG = 1 << 8,
@@ -63,18 +57,24 @@ void prepare_landlock(void) {
     allow("scratch", WRITE_FILE | TRUNCATE | MAKE_REG | MAKE_DIR | REFER | REMOVE_FILE | REMOVE_DIR);
 }
 
-/* Called in each run's first process, as the rule for /proc/self is that process's own. */
-int enter_landlock(bool read_only) {
+/* These are made for each run, as the rule for its entry in /proc is that process's own. */
+int landlock_rules(const char *proc_entry, bool read_only) {
     int ruleset = PRIVILEGED(landlock_create_ruleset, (long)&handled, sizeof handled);
     struct rule self = {READ_FILE | READ_DIR,
-                        PRIVILEGED(openat, AT_FDCWD, (long)"/proc/self", O_PATH | O_CLOEXEC)};
+                        PRIVILEGED(openat, setup.proc, (long)proc_entry, O_PATH | O_CLOEXEC)};
     if (ruleset < 0 || self.file < 0) return -1;
     size_t count = rule_count - read_only;
     for (size_t i = 0; i <= count; i++) {
         struct rule *rule = i < count ? &rules[i] : &self;
         if (PRIVILEGED(landlock_add_rule, ruleset, PATH_BENEATH, (long)rule)) return -1;
     }
-    if (PRIVILEGED(landlock_restrict_self, ruleset)) return -1;
+    close(self.file);
+    return ruleset;
+}
+
+int enter_landlock(const char *proc_entry, bool read_only) {
+    int ruleset = landlock_rules(proc_entry, read_only);
+    if (ruleset < 0 || PRIVILEGED(landlock_restrict_self, ruleset)) return -1;
     /* With no_new_privs set, not even user 0 gets these back from an exec. */
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
     struct __user_cap_data_struct nothing[2] = {{0}};

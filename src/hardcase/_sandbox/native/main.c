@@ -1,6 +1,6 @@
 /* Start-up, and the loop over the judge's requests.
  *
- *     supervisor namespaces|landlock|none build|run|parent|script FOLDER [KIND PATH TARGET]...
+ *     supervisor namespaces|landlock|none build|run|warm|parent|script FOLDER [KIND PATH TARGET]...
  *
  * Standard input is a socket to the judge. When it closes, for whatever reason, the supervisor
  * ends the current run, removes FOLDER and exits. */
@@ -19,7 +19,9 @@ static void serve_run(const struct request *request, int files[2]) {
         if (count == request->argument_count) strings[count++] = NULL;
     }
     strings[count] = NULL;
-    run(request, strings, strings + request->argument_count + 1, files[0], files[1]);
+    char **environment = strings + request->argument_count + 1;
+    if (request->operation == WARM_UP) warm_up(request, strings, environment, files[0]);
+    else run(request, strings, environment, files[0], files[1]);
 }
 
 static void serve(void) {
@@ -32,7 +34,7 @@ static void serve(void) {
     send_reply(&(struct reply){0}, "", 0, (int[]){setup.program, setup.scratch}, 2);
     int files[2];
     for (const struct request *request; (request = receive_request(files));) {
-        if (request->operation == RUN) {
+        if (request->operation == RUN || request->operation == WARM_UP) {
             serve_run(request, files);
             continue;
         }
@@ -70,7 +72,8 @@ int main(int count, char **arguments) {
                     : !strcmp(arguments[1], "landlock")   ? LANDLOCK : NONE;
     setup.building = !strcmp(arguments[2], "build");
     setup.few_children = !strcmp(arguments[2], "parent");
-    setup.child_signals = strcmp(arguments[2], "run");
+    setup.may_warm = !strcmp(arguments[2], "warm") && setup.isolation != NONE;
+    setup.child_signals = strcmp(arguments[2], "run") && strcmp(arguments[2], "warm");
     setup.view = arguments + 4;
     drop_inheritance();
 

@@ -5,13 +5,11 @@
 
 typedef union {
     struct cmsghdr aligned;
-    char bytes[CMSG_SPACE(2 * sizeof(int))];
+    char bytes[CMSG_SPACE(4 * sizeof(int))];
 } ancillary_files;
 
-void send_reply(struct reply *reply, const void *text, size_t length, int *files, int count) {
-    reply->size = sizeof *reply + length;
-    struct iovec parts[] = {{reply, sizeof *reply}, {(void *)text, length}};
-    struct msghdr message = {.msg_iov = parts, .msg_iovlen = COUNT(parts)};
+long send_message(int socket, struct iovec *parts, int part_count, int *files, int count) {
+    struct msghdr message = {.msg_iov = parts, .msg_iovlen = part_count};
     ancillary_files ancillary = {0};
     if (count) {
         message.msg_control = &ancillary;
@@ -21,8 +19,14 @@ void send_reply(struct reply *reply, const void *text, size_t length, int *files
         ancillary.aligned.cmsg_len = CMSG_LEN(count * sizeof(int));
         memcpy(CMSG_DATA(&ancillary.aligned), files, count * sizeof(int));
     }
+    return PRIVILEGED(sendmsg, socket, (long)&message, MSG_NOSIGNAL);
+}
+
+void send_reply(struct reply *reply, const void *text, size_t length, int *files, int count) {
+    reply->size = sizeof *reply + length;
+    struct iovec parts[] = {{reply, sizeof *reply}, {(void *)text, length}};
     /* If the judge has gone, the next receive says so. */
-    PRIVILEGED(sendmsg, JUDGE_SOCKET, (long)&message, MSG_NOSIGNAL);
+    send_message(JUDGE_SOCKET, parts, COUNT(parts), files, count);
 }
 
 void fail(const char *step) {
@@ -44,7 +48,7 @@ const struct request *receive_request(int files[2]) {
     ancillary_files ancillary;
     struct iovec part = {&inbox, sizeof inbox};
     struct msghdr message = {.msg_iov = &part, .msg_iovlen = 1,
-                             .msg_control = &ancillary, .msg_controllen = sizeof ancillary};
+                             .msg_control = &ancillary, .msg_controllen = CMSG_SPACE(2 * sizeof(int))};
     ssize_t received = PRIVILEGED(recvmsg, JUDGE_SOCKET, (long)&message, MSG_CMSG_CLOEXEC);
     if (received < (ssize_t)sizeof inbox.head) return NULL;
     files[0] = files[1] = -1;

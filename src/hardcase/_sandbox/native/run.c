@@ -2,10 +2,8 @@
 #include "supervisor.h"
 
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
-#include <sys/sysinfo.h>
 #include <sys/wait.h>
 #include <time.h>
 
@@ -14,21 +12,10 @@ enum {
     /* Waking for every line would make a program's writes several times slower. */
     NAP_US = 1000, BULK_BYTES = 16384,
     STARVED_WALL_FACTOR = 5, /* how much longer a run that is waiting for a core may take */
-    SLACK_KIB = 1024,        /* so that filling the stack or the scratch folder exceeds the limit */
-    OPEN_FILES = 256, BUILD_OPEN_FILES = 1024,
     SEAL_FUTURE_WRITE = 0x10,
 };
 
-static int listener = -1, child_ended;
-static rlim_t greatest_stack;
-
-struct launch {
-    const struct request *request;
-    char **arguments, **environment;
-    int streams[3];
-    const char *failed_step;
-    int error;
-};
+static int child_ended;
 
 struct watch {
     const struct request *request;
@@ -47,14 +34,6 @@ static uint64_t now_us(void) {
     return now.tv_sec * 1000000ULL + now.tv_nsec / 1000;
 }
 
-static int lower_limit(int resource, rlim_t value, bool binding) {
-    struct rlimit limit;
-    if (getrlimit(resource, &limit)) return -1;
-    limit.rlim_cur = MIN(value, limit.rlim_max);
-    if (binding) limit.rlim_max = limit.rlim_cur;
-    return setrlimit(resource, &limit);
-}
-
 void prepare_runs(void) {
     sigset_t signals;
     sigemptyset(&signals);
@@ -64,59 +43,11 @@ void prepare_runs(void) {
      * signal would be a way for one run to leave something for the next. */
     if (setup.isolation != NAMESPACES) sigfillset(&signals);
     sigprocmask(SIG_SETMASK, &signals, NULL);
-    lower_limit(RLIMIT_CORE, 1, true); /* 1, unlike 0, also stops a dump into a pipe */
-    lower_limit(RLIMIT_SIGPENDING, 4096, true);
-    /* A new thread reserves as much as the stack limit, which fails past the machine's memory. */
-    struct sysinfo machine;
-    must(sysinfo(&machine), "ask the machine's size");
-    greatest_stack = (rlim_t)machine.totalram * machine.mem_unit / 2;
-    /* Huge pages would make the memory of a sparse array depend on the machine's settings. */
-    if (!setup.building) prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
-    if (setup.isolation != NONE) listener = install_filter();
-}
-
-static const char *confine(struct launch *launch) {
-    for (int stream = 0; stream < 3; stream++)
-        if (dup2(launch->streams[stream], stream) < 0) return "connect a program's streams";
-    if (PRIVILEGED(setpgid, 0, 0) || PRIVILEGED(prctl, PR_SET_PDEATHSIG, SIGKILL))
-        return "make a process group";
-    if (setup.isolation == LANDLOCK && enter_landlock(launch->request->flags & READ_ONLY_SCRATCH))
-        return "enter the Landlock rules";
-    if (setup.isolation == NAMESPACES ? PRIVILEGED(chroot, (long)"root") || chdir("/scratch")
-                                  : fchdir(setup.scratch))
-        return "enter the scratch folder";
-    /* Programs often raise their own stack limit; the memory limit still holds. */
-    rlim_t bytes = (launch->request->memory_kib + SLACK_KIB) * 1024;
-    if (lower_limit(RLIMIT_STACK, MIN(bytes, greatest_stack), false) ||
-        lower_limit(RLIMIT_FSIZE, bytes, true) ||
-        lower_limit(RLIMIT_NOFILE, setup.building ? BUILD_OPEN_FILES : OPEN_FILES, true))
-        return "set a program's limits";
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    return NULL;
-}
-
-/* Runs in the child, on the supervisor's memory, while the supervisor waits. */
-static int become_program(void *argument) {
-    struct launch *launch = argument;
-    const char *failed_step = confine(launch);
-    if (!failed_step) execve(launch->arguments[0], launch->arguments, launch->environment);
-    launch->error = errno;
-    launch->failed_step = failed_step ? failed_step : launch->arguments[0];
-    _exit(127);
-}
-
-static int open_pipe(int *read_end) {
-    int ends[2];
-    must(PRIVILEGED(pipe2, (long)ends, O_CLOEXEC), "make a pipe");
-    fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    *read_end = ends[0];
-    return ends[1];
+    prepare_launches();
+    if (setup.isolation != NONE) setup.listener = install_filter();
 }
 
 static void start(struct watch *watch, struct launch *launch, int in, int out) {
-    static char stack[1 << 15] __attribute__((aligned(16)));
     if (out < 0) {
         /* F_SEAL_WRITE would also refuse read-only shared mappings, before Linux 6.7. */
         long seals = SEAL_FUTURE_WRITE | F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL;
@@ -128,9 +59,8 @@ static void start(struct watch *watch, struct launch *launch, int in, int out) {
     launch->streams[2] = open_pipe(&watch->output.stderr_pipe);
     if (setup.isolation == NAMESPACES) restart_process_numbers();
     watch->started_us = watch->sampled_us = now_us();
-    watch->counts.leader = must(clone(become_program, stack + sizeof stack,
-                                     CLONE_VM | CLONE_VFORK | SIGCHLD, launch, (void *)pass),
-                               "start a process");
+    pid_t forked = launch->request->flags & WARM ? fork_warm_process(launch) : 0;
+    watch->counts.leader = forked ? forked : start_program(launch);
     close(launch->streams[2]);
     if (out >= 0) return;
     close(in);
@@ -155,7 +85,9 @@ static bool leader_ended(struct watch *watch) {
     if (read(child_ended, &ignored, sizeof ignored) < 0) return false;
     for (;;) {
         siginfo_t child = {0};
-        if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT | __WALL)) return true;
+        if (waitid(warm.process ? P_PGID : P_ALL, watch->counts.leader, &child,
+                   WEXITED | WNOHANG | WNOWAIT | __WALL))
+            return true;
         if (!child.si_pid || child.si_pid == watch->counts.leader) return child.si_pid;
         reap(watch, child.si_pid, 0);
     }
@@ -221,7 +153,7 @@ static enum stop follow(struct watch *watch) {
     for (;;) {
         bool napping = now < nap_ends_us;
         struct pollfd events[] = {
-            {child_ended, POLLIN, 0}, {JUDGE_SOCKET, POLLIN, 0}, {listener, POLLIN, 0},
+            {child_ended, POLLIN, 0}, {JUDGE_SOCKET, POLLIN, 0}, {setup.listener, POLLIN, 0},
             {watch->output.stdout_pipe, POLLIN, 0}, {watch->output.stderr_pipe, POLLIN, 0}};
         uint64_t wake_us = MIN(sample_at_us, napping ? nap_ends_us : UINT64_MAX);
         struct timespec timeout = {0, (wake_us - MIN(wake_us, now)) * 1000};
@@ -230,7 +162,7 @@ static enum stop follow(struct watch *watch) {
         if (events[0].revents && leader_ended(watch)) return NOT_STOPPED;
         if (events[1].revents) return CANCELLED;
         if (events[2].revents & POLLIN)
-            answer_system_call(listener, &watch->counts, watch->request->flags & READ_ONLY_SCRATCH);
+            answer_system_call(&watch->counts, watch->request->flags & READ_ONLY_SCRATCH);
         if ((events[3].revents || events[4].revents) && pump_output(&watch->output) < BULK_BYTES)
             nap_ends_us = now + NAP_US;
         if (output_exceeded(watch) || watch->output.error) return OUTPUT;
@@ -248,7 +180,8 @@ static enum stop follow(struct watch *watch) {
 static void end_all(struct watch *watch) {
     PRIVILEGED(kill, -watch->counts.leader, SIGKILL);
     if (setup.isolation != NONE) {
-        while (reap(watch, -1, 0)) continue;
+        /* The warm process is our only child outside the run's group. */
+        while (reap(watch, warm.process ? -watch->counts.leader : -1, 0)) continue;
         return;
     }
     PRIVILEGED(kill, watch->counts.leader, SIGKILL);
@@ -285,6 +218,7 @@ void run(const struct request *request, char **arguments, char **environment, in
     if (watch.peer_in >= 0) close(watch.peer_in);
     if (watch.peer_out >= 0) close(watch.peer_out);
     if (launch.failed_step) errno = launch.error, fail(launch.failed_step);
+    check_warm_start(reply->wait_status);
 
     while (pump_output(&watch.output)) continue;
     if (scratch_touched()) {

@@ -1,7 +1,8 @@
 /* What is fixed at start-up, and the way past the filter that every other file uses. */
 #include "supervisor.h"
 
-struct setup setup;
+struct setup setup = {.listener = -1};
+struct warm warm;
 uint64_t pass;
 
 long privileged(long number, const long arguments[5]) {

@@ -17,17 +17,26 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
+
+#ifndef SYS_landlock_create_ruleset /* old headers lack these */
+#define SYS_landlock_create_ruleset 444
+#define SYS_landlock_add_rule 445
+#define SYS_landlock_restrict_self 446
+#endif
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 
 enum { JUDGE_SOCKET = 0, MAX_SCRATCH_FILES = 4096, MAX_WATCHED_PROCESSES = 8 };
+enum { SLACK_KIB = 1024 }; /* so that filling the stack or the scratch folder exceeds the limit */
 
-enum operation { RUN, OPEN_SCRATCH, CLEAR_SCRATCH };
+enum operation { RUN, OPEN_SCRATCH, CLEAR_SCRATCH, WARM_UP };
 enum request_flag {
-    KEEP_SCRATCH = 1, COUNT_STDERR = 2, READ_ONLY_SCRATCH = 4, MAY_HANG_UP = 8, COUNT_FILES = 16
+    KEEP_SCRATCH = 1, COUNT_STDERR = 2, READ_ONLY_SCRATCH = 4, MAY_HANG_UP = 8, COUNT_FILES = 16,
+    WARM = 32
 };
 enum stop { NOT_STOPPED, CPU, WALL, IDLE, MEMORY, OUTPUT, CANCELLED };
 
@@ -53,9 +62,16 @@ extern struct setup {
     bool building;      /* compilers get a few things that submissions do not */
     bool child_signals; /* runs may do anything with SIGCHLD, and so ignore it */
     bool few_children;  /* no more than seen_cpu_us can follow */
+    bool may_warm;      /* runs may have a warm process beside them */
     char **view;        /* triples of kind, path and link target; see view.py */
     int proc, program, scratch; /* folders */
+    int listener;               /* for the calls that the filter hands over */
 } setup;
+extern struct warm {
+    pid_t process; /* 0 if there is none */
+    bool waiting;  /* in the call to clone that has this id */
+    uint64_t call_id;
+} warm;
 extern uint64_t pass;
 /* A system call that the filter lets through for the supervisor alone. Once the filter is on, the
  * supervisor must make in this way any call that the filter would hand to it. */
@@ -64,6 +80,7 @@ long privileged(long number, const long arguments[5]);
 
 /* protocol.c */
 const struct request *receive_request(int files[2]);
+long send_message(int socket, struct iovec *parts, int part_count, int *files, int count);
 void send_reply(struct reply *reply, const void *text, size_t length, int *files, int count);
 _Noreturn void fail(const char *step);
 long must(long result, const char *step);
@@ -77,7 +94,8 @@ void restart_process_numbers(void);
 
 /* landlock.c */
 void prepare_landlock(void);
-int enter_landlock(bool read_only);
+int landlock_rules(const char *proc_entry, bool read_only);
+int enter_landlock(const char *proc_entry, bool read_only);
 
 /* scratch.c */
 void cap_scratch(uint64_t kib, bool read_only);
@@ -121,10 +139,34 @@ bool redirect_temporary_file(int listener, const struct seccomp_notif *call, boo
 struct counts {
     pid_t leader;
     bool forked, cloned; /* it has made a process; a process or a thread */
+    bool may_not_clone;
     unsigned tasks, children, pipes, socket_pairs;
     uint64_t shared_kib;
 };
-void answer_system_call(int listener, struct counts *counts, bool read_only);
+bool receive_call(struct seccomp_notif *call);
+bool hold_fork(const struct seccomp_notif *call);
+void let_call_through(uint64_t id);
+void answer_call(const struct seccomp_notif *call, struct counts *counts, bool read_only);
+void answer_system_call(struct counts *counts, bool read_only);
+
+/* launch.c */
+struct launch {
+    const struct request *request;
+    char **arguments, **environment;
+    int streams[4]; /* warm.c has a use for a fourth */
+    const char *failed_step;
+    int error;
+};
+void prepare_launches(void);
+uint64_t stack_bytes(const struct request *request);
+int set_limits(pid_t process, const struct request *request);
+pid_t start_program(struct launch *launch);
+int open_pipe(int *read_end);
+
+/* warm.c */
+void warm_up(const struct request *request, char **arguments, char **environment, int in);
+pid_t fork_warm_process(struct launch *launch);
+void check_warm_start(int wait_status);
 
 /* run.c */
 void prepare_runs(void);
