@@ -119,7 +119,7 @@ def test_verdict_and_report_do_not_depend_on_chunking(pair, rule, one_size, othe
 
 @settings(max_examples=500, derandomize=True, deadline=None, database=None)
 @given(near_pairs(), st.booleans(), st.integers(1, 4))
-def test_stand_ins_for_long_tokens_compare_as_the_tokens_do(pair, ignore_case, long_from):
+def test_placeholders_for_long_tokens_compare_as_the_tokens_do(pair, ignore_case, long_from):
     rule = Comparison(ignore_case=ignore_case, absolute_tolerance=0.1)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tolerance, "_BATCH_BYTES", long_from)

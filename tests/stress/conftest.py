@@ -37,7 +37,7 @@ class Greatest:
         assert made.returncode == 0, made.stderr
         return self
 
-    def program(self, fault, name="suspect.c"):
+    def program(self, fault, name="mine.c"):
         write_tree(self.folder, {name: PROGRAM.replace("FAULT", fault)})
         return name
 

@@ -17,8 +17,8 @@ def test_a_hungry_input_is_found_and_saved(greatest):
     flags = "--slowest", "--measure", "memory", "--memory-limit", 32, "--save"
     done = greatest.make().stress(hungry, *flags)
     assert "MLE  memory limit exceeded" in done.stdout
-    assert "saved as test hungriest-suspect" in done.stdout
-    graded = greatest.judge("grade", "greatest", "suspect.c", "--memory-limit", 32, "--json")
+    assert "saved as test hungriest-mine" in done.stdout
+    graded = greatest.judge("grade", "greatest", "mine.c", "--memory-limit", 32, "--json")
     assert graded.json["verdict"] == "MLE"
 
 

@@ -74,10 +74,10 @@ def test_a_saved_case_survives_gen_and_catches_the_program(greatest):
     greatest.make()
     wrong = greatest.program(NEGATIVE)
     assert greatest.judge("grade", "greatest", wrong).returncode == 0
-    assert greatest.stress(NEGATIVE, "--save", "--json").json["saved_as"] == "stress-suspect"
+    assert greatest.stress(NEGATIVE, "--save", "--json").json["saved_as"] == "stress-mine"
     assert greatest.judge("gen", "--force").returncode == 0
     last = greatest.judge("grade", "greatest", wrong, "--json").json["cases"][-1]
-    assert (last["name"], last["verdict"]) == ("stress-suspect", "WA")
+    assert (last["name"], last["verdict"]) == ("stress-mine", "WA")
 
 
 def test_against_can_expose_the_reference_itself(greatest):
@@ -86,7 +86,7 @@ def test_against_can_expose_the_reference_itself(greatest):
     assert (found["input"], found["against"]) == ("1\n-1\n", "brute.c")
 
 
-def test_inputs_that_are_too_large_for_a_stand_in_are_passed_over(greatest):
+def test_inputs_that_are_too_large_for_a_brute_force_are_passed_over(greatest):
     brute = greatest.make().program("if (n > 3) abort()", "brute.c")
     done = greatest.stress(
         "if (n == 2 && a[0] == 1000 && a[1] == -1000) best--", "--against", brute, "--json"

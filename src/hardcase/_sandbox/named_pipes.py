@@ -29,7 +29,7 @@ def pipe_names(index: int) -> tuple[str, str]:
     return f"from-solution-{index}", f"to-solution-{index}"
 
 
-class _Side:
+class _PipedProgram:
     """One program, and the judge's ends of its pipes."""
 
     def __init__(self, worker: Worker, participant: Participant, closing: ExitStack) -> None:
@@ -101,7 +101,7 @@ def communicate(
             sides = []
             for participant in (manager, *solutions):
                 workers.append(sandbox.pool.take(participant.command))
-                sides.append(_Side(workers[-1], participant, closing))
+                sides.append(_PipedProgram(workers[-1], participant, closing))
             runs = _run_all(sides, given, listener, standard_streams)
         if any(worker.interrupted for worker in workers):
             raise Cancelled
@@ -117,14 +117,14 @@ def communicate(
 
 
 def _run_all(
-    sides: list[_Side], given: Blob, listener: Listener, standard_streams: bool
+    sides: list[_PipedProgram], given: Blob, listener: Listener, standard_streams: bool
 ) -> list[Run]:
     manager, *solutions = sides
     streams: list[Sequence[int]] = [[input_file(given)]]
-    relays: list[tuple[_Side, int, _Side, str | int]] = []
+    relays: list[tuple[_PipedProgram, int, _PipedProgram, str | int]] = []
     telling = threading.Lock()
 
-    def relay(writer: _Side, source: int, reader: _Side, target: str | int) -> None:
+    def relay(writer: _PipedProgram, source: int, reader: _PipedProgram, target: str | int) -> None:
         """Once the reader has gone, the rest is dropped, so that the writer is not held up."""
         sink = reader.sink(target) if isinstance(target, str) else target
         try:

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
 from hardcase._report import pages
-from hardcase._server.guard import Guard
+from hardcase._server.guard import RequestChecks
 from hardcase._server.judge0_runs import Judge0Runs
 from hardcase._server.refusals import RefusedError, SignInNeededError
 from hardcase._server.routes import grading_api, judge0, learner, organiser, sandbox_fusion, sign_in
@@ -52,7 +52,7 @@ def make_app(service: Service, token: str | None, hosts: Collection[str] = ()) -
 
     for kind in (RefusedError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refusal)
-    return Guard(app, hosts)
+    return RequestChecks(app, hosts)
 
 
 def _refusal(request: Request, error: Exception) -> Response:

@@ -37,7 +37,7 @@ def is_loopback(host: str) -> bool:
     return host == "localhost"
 
 
-class Guard:
+class RequestChecks:
     """Checks the Host and the body's size, and takes the token out of a `/t/TOKEN` prefix."""
 
     def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:

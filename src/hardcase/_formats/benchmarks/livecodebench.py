@@ -69,7 +69,7 @@ def _same_line(wanted: str, got: str) -> bool:
         return False
 
 
-class _Test(Struct):
+class _PublishedTest(Struct):
     input: str
     output: str
 
@@ -125,17 +125,17 @@ class LiveCodeBench(Layout, frozen=True, kw_only=True):
         )
 
 
-def _calls(name: str, tests: list[_Test]) -> Case:
+def _calls(name: str, tests: list[_PublishedTest]) -> Case:
     """A test's input has one argument on each line."""
     calls = value_lines([parse(line) for line in test.input.split("\n")] for test in tests)
     return Case(name, calls, value_lines(parse(test.output) for test in tests), name == "public")
 
 
-def _tests(stored: str | list[Any]) -> list[_Test]:
+def _tests(stored: str | list[Any]) -> list[_PublishedTest]:
     if isinstance(stored, str):
         is_json = stored.lstrip()[:1] in ("[", "")
         stored = parse(stored.strip() or "[]" if is_json else _pickled_text(stored))
-    return convert(stored, list[_Test])
+    return convert(stored, list[_PublishedTest])
 
 
 def _pickled_text(encoded: str) -> str:

@@ -7,7 +7,7 @@ import math
 import os
 import re
 
-_SALT = os.urandom(16)  # so that no program can print a stand-in in place of its token
+_SALT = os.urandom(16)  # so that no program can print a placeholder in place of its token
 _KEPT_DIGITS = 800  # more than can affect the nearest double
 _LONGEST_SHAPE = len(b"-0.0e-0")
 
@@ -39,7 +39,7 @@ class LongToken:
         self._point += len(significant) - (len(run) if b"." in self._shape else 0)
         self._digits += significant[: _KEPT_DIGITS - len(self._digits)]
 
-    def stand_in(self, exact_integers: bool) -> bytes:
+    def placeholder(self, exact_integers: bool) -> bytes:
         is_number = re.fullmatch(rb"[+-]?(0?\.0|0\.?)(e[+-]?0)?", self._shape)
         if is_number and not (exact_integers and self._shape.lstrip(b"+-") == b"0"):
             exponent = int(self._exponent or b"0") * (-1 if b"e-" in self._shape else 1)

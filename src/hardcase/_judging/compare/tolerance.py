@@ -57,7 +57,7 @@ def tolerant_mismatch(answer: Blob, output: Blob, rule: Comparison) -> tuple[int
 
 
 def _batches(blob: Blob, rule: Comparison) -> Iterator[list[bytes]]:
-    """The tokens in non-empty lists. One too long to hold is replaced by a short stand-in."""
+    """The tokens in non-empty lists. One too long to hold is replaced by a short placeholder."""
     unfinished = b""
     long: LongToken | None = None
     for piece in _pieces(blob.chunks()):
@@ -71,7 +71,7 @@ def _batches(blob: Blob, rule: Comparison) -> Iterator[list[bytes]]:
         ends_in_token = not piece[-1:].isspace()
         if ends_in_token and not tokens:
             continue
-        if finished := long.stand_in(rule.exact_integers) if long else unfinished:
+        if finished := long.placeholder(rule.exact_integers) if long else unfinished:
             tokens.insert(0, finished)
         unfinished, long = tokens.pop() if ends_in_token else b"", None
         if tokens:
