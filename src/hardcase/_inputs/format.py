@@ -6,7 +6,8 @@ Every grade loads this module and few use it, so each method imports what it nee
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from hardcase._inputs.analysis.bounds import FieldBound
@@ -17,22 +18,40 @@ if TYPE_CHECKING:
 DRAW_VERSION = 1
 
 
+class GroupCondition(NamedTuple):
+    """One line by which a group narrows the format, such as `n <= 100` or `roads is a path`."""
+
+    text: str
+    group: str = ""
+    place: str = "group"  # the file and line that state it
+
+
 class InputFormat:
     """The text of a format, parsed on first use. A bad format raises ProblemError then."""
 
-    __slots__ = ("_spec", "first_line", "origin", "text")
+    __slots__ = ("_spec", "conditions", "first_line", "origin", "text")
 
-    def __init__(self, text: str, origin: str = "input", first_line: int = 1) -> None:
+    def __init__(
+        self,
+        text: str,
+        origin: str = "input",
+        first_line: int = 1,
+        conditions: tuple[GroupCondition, ...] = (),
+    ) -> None:
+        self.conditions = conditions
         self.text = text
         self.origin = origin
         self.first_line = first_line
         self._spec: Spec | None = None
 
-    def __reduce__(self) -> tuple[type[InputFormat], tuple[str, str, int]]:
-        return InputFormat, (self.text, self.origin, self.first_line)
+    def __reduce__(self) -> tuple[type[InputFormat], tuple[object, ...]]:
+        return InputFormat, (self.text, self.origin, self.first_line, self.conditions)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, InputFormat) and other.text == self.text
+        return isinstance(other, InputFormat) and (other.text, other.conditions) == (
+            self.text,
+            self.conditions,
+        )
 
     def __hash__(self) -> int:
         return hash(self.text)
@@ -45,8 +64,14 @@ class InputFormat:
         if self._spec is None:
             from hardcase._inputs.syntax.parse import parse
 
-            self._spec = parse(self.text, self.origin, self.first_line)
+            self._spec = parse(self.text, self.origin, self.first_line, self.conditions)
         return self._spec
+
+    def narrowed(self, conditions: tuple[GroupCondition, ...]) -> InputFormat:
+        """The format of the inputs that also meet these conditions."""
+        if not conditions:
+            return self
+        return _shared(self.text, self.origin, self.first_line, self.conditions + conditions)
 
     def check(self) -> None:
         """Raise ProblemError if the format itself is malformed."""
@@ -88,8 +113,14 @@ class InputFormat:
 
         return reach(self.spec, inputs)
 
-    def validator_program(self) -> str:
+    def validator_program(
+        self, groups: Mapping[str, tuple[GroupCondition, ...]] | None = None
+    ) -> str:
         """A Python program with no dependencies that exits 42 on valid input and 43 otherwise."""
         from hardcase._inputs.validate.standalone import validator_program
 
-        return validator_program(self.spec, self.constraints())
+        narrowed = {name: self.narrowed(own).spec for name, own in (groups or {}).items()}
+        return validator_program(self.spec, self.constraints(), narrowed)
+
+
+_shared = lru_cache(maxsize=64)(InputFormat)  # so that a group's format is parsed once

@@ -31,7 +31,7 @@ def named_spans(spec: Spec) -> dict[str, tuple[Field | None, Span]]:
 
     for slot in sorted(limits):
         field = spec.fields[slot]
-        if field.implied == "counter":
+        if field.is_derived:
             continue
         if not (field.symbols or field.alphabets):
             note(field.name, field, limits[slot])

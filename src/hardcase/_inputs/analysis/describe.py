@@ -10,6 +10,7 @@ from hardcase._inputs.analysis.bounds import named_spans
 from hardcase._inputs.analysis.intervals import IntervalEvaluator
 from hardcase._inputs.syntax.nodes import (
     Distinct,
+    Each,
     Expr,
     Field,
     Graph,
@@ -25,6 +26,11 @@ from hardcase._inputs.validate.read_field import described_token, spelt_alphabet
 from hardcase._text import did_you_mean
 
 _PLACEHOLDER = re.compile(r"\{([^\W\d]\w*(?:\.length)?\.(?:min|max|total|digits))\}")
+_PATTERNS = {
+    "number": "a number with no leading zeros",
+    "positive": "a positive number with no leading zeros",
+    "balanced": "balanced",
+}
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "==": "="}
 
 
@@ -78,7 +84,7 @@ def _constraints(spec: Spec) -> Iterator[str]:
                 yield _between(spec.fields[node.free_length], f"the number of {what}")
             if node.graph:
                 yield _of_graph(node.graph)
-        elif isinstance(node, Where):
+        elif isinstance(node, (Where, Each)):
             yield _typeset(node.condition)
         elif isinstance(node, Total):
             yield f"the total of {_typeset(node.amount)} ≤ {_typeset(node.cap)}"
@@ -91,7 +97,11 @@ def _constraints(spec: Spec) -> Iterator[str]:
 
 
 def _typeset(expr: Expr) -> str:
-    return re.sub(r"\"[^\"]*\"|'[^']*'|[<>!=]=", lambda m: _SIGNS.get(m[0], m[0]), expr.text)
+    return typeset(expr.text)
+
+
+def typeset(text: str) -> str:
+    return re.sub(r"\"[^\"]*\"|'[^']*'|[<>!=]=", lambda m: _SIGNS.get(m[0], m[0]), text)
 
 
 def _between(field: Field, name: str) -> str:
@@ -119,6 +129,15 @@ def _of_field(field: Field) -> str:
         parts.append(
             f"with {'exactly' if field.padded else 'at most'} {field.digits} digits after the point"
         )
+    if field.polygon:
+        kind = field.polygon.replace("convex", "strictly convex")
+        turning = ("", ", counterclockwise", ", clockwise")[field.turning]
+        parts.insert(
+            0,
+            f"{field.name} is a {kind} polygon{turning}",
+        )
+    if field.pattern:
+        parts.append(_PATTERNS[field.pattern])
     if field.order:
         parts.append("in ascending order" if field.order == "sorted" else "in descending order")
     if field.distinct:
@@ -139,8 +158,11 @@ def _of_graph(graph: Graph) -> str:
     if graph.ordered:
         vertices += ", with the lesser end of each edge first"
     if graph.tree:
-        return f"{graph.name} is a tree {vertices}"
-    traits = [trait for trait in ("simple", "connected", "acyclic") if getattr(graph, trait)]
+        noun = "binary tree" if graph.shape == "binary" else graph.shape or "tree"
+        return f"{graph.name} is a {noun} {vertices}"
+    traits = [
+        trait for trait in ("simple", "connected", "acyclic", "bipartite") if getattr(graph, trait)
+    ]
     kind = " ".join([*traits, "directed" if graph.directed else "undirected"])
     text = f"{graph.name} is {'an' if kind[0] in 'au' else 'a'} {kind} graph {vertices}"
     if graph.simple or graph.acyclic:

@@ -15,6 +15,7 @@ from hardcase._inputs.analysis.intervals import IntervalEvaluator, Span, first_p
 from hardcase._inputs.syntax.evaluate import compiled
 from hardcase._inputs.syntax.nodes import (
     Distinct,
+    Each,
     Either,
     Expr,
     Field,
@@ -63,6 +64,13 @@ class Guards:
             s: (self.function(f.low), self.function(f.high)) for s, f in spec.fields.items()
         }
         self._collect(spec.body, ())
+        # The conditions on each table's elements, with each side of an `and` apart.
+        self.on_elements: dict[int, list[Each]] = {}
+        for node in all_nodes(spec.body):
+            for table in {each.table for each in node.elements} if isinstance(node, Each) else ():
+                assert isinstance(node, Each)
+                parts = [replace(node, condition=part) for part in conjuncts(node.condition)]
+                self.on_elements.setdefault(table, []).extend(parts)
         # What each field can be in any input; absent if it can be nothing at all.
         self.limits: dict[int, Span] = {}
         for slot in sorted(spec.fields):
@@ -88,10 +96,32 @@ class Guards:
             low, high = IntervalEvaluator(self.fields, self._nothing, self.limits).codes(slot)
         except ArithmeticError:
             return None
-        if self.fields[slot].lengths or self.fields[slot].implied == "counter":
-            return low, high
+        if self.fields[slot].lengths or self.fields[slot].is_derived:
+            return self._limits_of_elements(slot, low, high)
         if not possible(low, high):
             return None
+        least, most = first_possible(low, high, possible), first_possible(high, low, possible)
+        return low if least is None else least, high if most is None else most
+
+    def _limits_of_elements(self, slot: int, low: int, high: int) -> Span:
+        """Narrow a table's range by the conditions that are on each element alone."""
+        field = self.fields[slot]
+        alone = [
+            node
+            for node in self.on_elements.get(slot, ())
+            if len(node.elements) == 1 and len(node.indices) == len(field.lengths)
+        ]
+
+        def possible(low: int, high: int) -> bool:
+            return all(
+                IntervalEvaluator(
+                    self.fields, self._nothing, self.limits, {node.elements[0].slot: (low, high)}
+                ).can_hold(node.condition)
+                for node in alone
+            )
+
+        if not alone or field.once:
+            return low, high
         least, most = first_possible(low, high, possible), first_possible(high, low, possible)
         return low if least is None else least, high if most is None else most
 
@@ -145,7 +175,7 @@ class Guards:
 
     def _conditions(self, node: object) -> Iterator[Expr]:
         if isinstance(node, Where):
-            yield from _conjuncts(node.condition)
+            yield from conjuncts(node.condition)
         elif isinstance(node, Total):
             yield combined("<=", node.amount, name_of(self.fields[node.slot]))
         elif isinstance(node, Line):
@@ -171,6 +201,10 @@ class Guards:
             yield combined("<=", name, name)
         if field.distinct and field.shape != "permutation":
             yield _unless_empty(cells, combined("<=", cells, size_of_range(field.low, field.high)))
+        if field.polygon or field.pattern in ("number", "positive"):
+            yield combined(">=", field.lengths[0], constant(3 if field.polygon else 1))
+        if field.pattern == "balanced":
+            yield combined("==", combined("%", cells, constant(2)), _ZERO)
         if field.once and field.border is not None:
             inside = tuple(combined("-", length, constant(2)) for length in field.lengths)
             yield from (combined(">", length, _ZERO) for length in inside)
@@ -214,17 +248,24 @@ def _of_graph(node: Repeat) -> Iterator[Expr]:
         yield combined(">=", edges, tree)
     if graph.acyclic and not graph.directed:
         yield _unless_empty(edges, combined("<=", edges, tree))
+    elif graph.simple and graph.bipartite:
+        pairs = combined("//", combined("*", vertices, vertices), constant(4))
+        yield combined(
+            "<=",
+            edges,
+            combined("*", pairs, constant(2 if graph.directed and not graph.acyclic else 1)),
+        )
     elif graph.simple:
         ways = constant(1 if graph.directed and not graph.acyclic else 2)
         yield combined("<=", combined("*", edges, ways), combined("*", vertices, tree))
 
 
-def _conjuncts(condition: Expr) -> Iterator[Expr]:
+def conjuncts(condition: Expr) -> Iterator[Expr]:
     if condition.op != "and":
         yield condition
         return
     for side in condition.args:
-        yield from _conjuncts(side)
+        yield from conjuncts(side)
 
 
 def _product(factors: tuple[Expr, ...]) -> Expr:

@@ -130,6 +130,10 @@ def _applied(op: str, left: Span, right: Span = (0, 0)) -> Span:
     low, high = left
     if op == "not":
         return not high, not low
+    if op == "prime":
+        if low != high or low >= 3 * 10**24:
+            return False, high >= 2 and low < 3 * 10**24
+        return (OPERATIONS[op](low),) * 2
     if op == "abs":
         return max(low, -high, 0), max(-low, high)
     if op in ("floor", "ceil"):

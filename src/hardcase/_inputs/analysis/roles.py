@@ -89,7 +89,7 @@ class Roles:
     def _note_sizes(self, *exprs: Expr) -> None:
         for slot in (slot for expr in exprs for slot in expr.slots()):
             field = self._spec.fields[slot]
-            if not field.lengths and field.implied != "counter":
+            if not field.lengths and not field.is_derived:
                 self.sizes.add(slot)
 
     def _note_depths(self, block: Block, depth: int) -> None:

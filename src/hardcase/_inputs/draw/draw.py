@@ -12,14 +12,17 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from hardcase._errors import ProblemError
+from hardcase._inputs.analysis.guards import conjuncts
 from hardcase._inputs.draw.arrangements import arranged, made_distinct
 from hardcase._inputs.draw.distribution import Distribution
+from hardcase._inputs.draw.elements import instances_of, trend, trending
 from hardcase._inputs.draw.field import DeadEndError, FieldDrawer, TooLargeError
-from hardcase._inputs.draw.graph import Edge, fresh_edges, repaired_edges
+from hardcase._inputs.draw.graph import Edge, allowed_edges, fresh_edges, repaired_edges
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.request import parse_request
 from hardcase._inputs.syntax.nodes import (
     Distinct,
+    Each,
     Either,
     Graph,
     Line,
@@ -31,6 +34,8 @@ from hardcase._inputs.syntax.nodes import (
     all_nodes,
     own_slots,
 )
+from hardcase._inputs.validate.read_field import InvalidInputError
+from hardcase._inputs.validate.read_graph import check_graph
 from hardcase._inputs.validate.read_steps import distinct_key
 from hardcase._inputs.write import lines_of, write
 
@@ -97,6 +102,12 @@ class _Drawer(FieldDrawer):
                     record[node.slot] = self._either(node, template.get(node.slot))
                 elif isinstance(node, Where) and not self.function(node.condition)(values):
                     raise DeadEndError(f"the condition {node.condition.text}")
+                elif isinstance(node, Each):
+                    holds = self.function(node.condition)
+                    if not all(
+                        holds(values) for _ in instances_of(self._guards, node).each(values)
+                    ):
+                        raise DeadEndError(f"the condition {node.condition.text}")
         except ArithmeticError:
             raise DeadEndError("an expression that has no value") from None
         return record
@@ -119,6 +130,8 @@ class _Drawer(FieldDrawer):
         self._forget(_inner_slots(self.spec, node.slot))
         templates = self._arranged(node, count) if given is None else given[:count]
         templates += [{} for _ in range(count - len(templates))]
+        if node.previous and given is None and count:
+            self._follow_trend(node, templates)
         if node.graph and count:
             templates = self._edges(node, node.graph, given, templates)
         elif node.graph and node.graph.connected and self._vertices(node.graph)[1] > 1:
@@ -133,6 +146,26 @@ class _Drawer(FieldDrawer):
                 if not _is_in_order(order, records):
                     raise DeadEndError(f"a '{order.text}' line")
         return records
+
+    def _follow_trend(self, node: Repeat, templates: list[Record]) -> None:
+        """Spread out values that must rise or fall, which would else reach their bound at once."""
+        sources = dict(node.previous)
+        own = {slot for slot in own_slots(node.body) if slot in self.spec.fields}
+        for where in (part for part in node.body if isinstance(part, Where)):
+            condition = where.condition
+            for part in conjuncts(condition.args[1]) if condition.slots() & {*sources} else ():
+                if direction := trend(part, {*sources}, own):
+                    slots = sorted({sources.get(slot, slot) for slot in part.slots()} & own)
+                    lows, highs = zip(*map(self.intervals().codes, slots), strict=True)
+                    span, places = (
+                        (min(lows), max(highs)),
+                        [(t, s) for t in templates for s in slots],
+                    )
+                    codes = self.sampler(slots[0]).many(*span, len(places))
+                    for (template, slot), code in zip(
+                        places, trending(codes, span, direction, self.looseness), strict=True
+                    ):
+                        template[slot] = code
 
     def _sort(self, order: Order, records: list[Record]) -> None:
         places = [(record, slot) for record in records for slot in order.fields]
@@ -195,10 +228,46 @@ class _Drawer(FieldDrawer):
             templates = [{} if edge.origin is None else given[edge.origin] for edge in edges]
         if graph.ordered:
             edges = [Edge(min(edge[:2]), max(edge[:2])) for edge in edges]
+        edges = self._within_conditions(node, graph, edges)
+        if len(edges) != count:
+            raise DeadEndError(f"what the format asks of the edges of {graph.name}")
         return [
             {**template, source: first + edge.source, target: first + edge.target}
             for template, edge in zip(templates, edges, strict=True)
         ]
+
+    def _within_conditions(self, node: Repeat, graph: Graph, edges: list[Edge]) -> list[Edge]:
+        """These edges, turned round where that meets the conditions on their ends; else others."""
+        (first, size), values = self._vertices(graph), self.values
+        ends = graph.source.slot, graph.target.slot
+        wheres = (part.condition for part in node.body if isinstance(part, Where))
+        tests = [
+            self.function(part)
+            for condition in wheres
+            for part in conjuncts(condition)
+            if max(part.slots(), default=-1) in ends
+        ]
+        if not tests:
+            return edges
+
+        def allows(source: int, target: int) -> bool:
+            values[ends[0]], values[ends[1]] = first + source, first + target
+            return all(test(values) for test in tests)
+
+        def is_valid(edges: list[Edge]) -> bool:
+            try:
+                check_graph(
+                    graph, range(size), [e.source for e in edges], [e.target for e in edges], 0
+                )
+            except InvalidInputError:
+                return False
+            return all(allows(edge.source, edge.target) for edge in edges)
+
+        turned = [e if allows(e.source, e.target) else Edge(e.target, e.source) for e in edges]
+        if is_valid(turned):
+            return turned
+        others = allowed_edges(graph, size, len(edges), allows, self.rng)
+        return others if is_valid(others) else []
 
 
 def _is_in_order(order: Order, records: list[Record]) -> bool:
@@ -215,6 +284,8 @@ def _exists(graph: Graph, size: int, count: int) -> bool:
     if graph.acyclic and not graph.directed:
         return count < size
     ways = 1 if graph.directed and not graph.acyclic else 2
+    if graph.simple and graph.bipartite:
+        return count * ways <= size * size // 4 * 2
     return not graph.simple or count * ways <= size * (size - 1)
 
 
@@ -239,6 +310,7 @@ class _RepeatDrawer:
         self._node = node
         self._count = count
         self._done = 0
+        self._latest: Record = {}
         self._outer_looseness = drawer.looseness
         self._looseness = 0  # the looseness that last got a round drawn after a failure
         self._seen: list[tuple[Distinct, set[Any]]] = [
@@ -269,8 +341,11 @@ class _RepeatDrawer:
         blank = [None] * (inner.stop - inner.start)
         for attempt in range(self._attempts):
             drawer.values[inner] = blank
+            for slot, current in self._node.previous:
+                drawer.values[slot] = self._latest.get(current)
             try:
-                return self._attempt(template, fair=attempt < 2 and not template)
+                self._latest = self._attempt(template, fair=attempt < 2 and not template)
+                return self._latest
             except TooLargeError:
                 raise
             except DeadEndError:

@@ -15,6 +15,9 @@ from hardcase._inputs.analysis.intervals import (
 )
 from hardcase._inputs.draw.arrangements import arranged
 from hardcase._inputs.draw.distribution import Distribution, Sampler
+from hardcase._inputs.draw.elements import ElementSolver, trending
+from hardcase._inputs.draw.graph import TREE_SHAPES, parent_in
+from hardcase._inputs.draw.polygon import polygon_near
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.table import Rows, adjusted, finished, fresh_cells, kept_cells
 from hardcase._inputs.syntax.evaluate import AGGREGATES, code_for
@@ -81,7 +84,7 @@ class FieldDrawer:
         if field.lengths:
             value: Any = self._table(field, template)
         elif field.implied == "vertex":
-            return template
+            value = template
         elif field.slot in self._unguarded and not self.looseness:  # the usual case, kept short
             low, high = self._span(field)
             if template is None:
@@ -202,7 +205,49 @@ class FieldDrawer:
                 cells = fresh_cells(field, size, span, sampler, self.rng)
             else:
                 cells = kept_cells(field, size, span, template, sampler)
-        return self._adjust(field, size, span, finished(field, size, cells, self.rng))
+        if field.pattern == "balanced" and count % 2:
+            raise DeadEndError(f"an even length for {field.name}")
+        if field.pattern in ("number", "positive") and not count:
+            raise DeadEndError(f"the length of {field.name}")
+        table = self._adjust(field, size, span, finished(field, size, cells, self.rng))
+        if field.slot in self._guards.on_elements:
+            table = self._meet_elements(field, size, table, sampler if template is None else None)
+        return self._polygon(field, table, span, sampler) if field.polygon else table
+
+    def _polygon(self, field: Field, rows: Rows, span: Span, sampler: Sampler) -> Rows:
+        points = [(x, y) for x, y in rows]
+        found = (
+            polygon_near(field, points, span, sampler.window(*span), self.rng)
+            if len(rows) > 2
+            else None
+        )
+        if found is None:
+            raise DeadEndError(f"a {field.polygon} polygon of {len(rows)} vertices in its range")
+        return [list(point) for point in found]
+
+    def _meet_elements(
+        self, field: Field, size: tuple[int, int], rows: Rows, sampler: Sampler | None
+    ) -> Rows:
+        """`sampler` is None for a template, whose cells are to change as little as possible."""
+        solver = ElementSolver(self._guards, field, self.values, self._limits)
+
+        def span_at(position: int) -> Span:
+            if field.counter is not None:
+                self.values[field.counter] = position + 1
+            return self._span(field)
+
+        direction = solver.direction() if field.counter is None else 0
+        if direction and solver.broken(rows):
+            cells = [cell for row in rows for cell in row]
+            cells = trending(cells, self._span(field), direction, self.looseness)
+            rows, sampler = finished(field, size, cells, self.rng), None
+        solver.solve(rows, span_at, sampler.one if sampler else None)
+        if field.counter is not None:
+            self.values[field.counter] = None
+        cells = [cell for row in rows for cell in row]
+        if field.distinct and len(set(cells)) < len(cells):
+            raise DeadEndError(f"the demand that {field.name} be distinct")
+        return finished(field, size, cells, self.rng)
 
     def _counted_cells(
         self, field: Field, counter: int, count: int, template: Rows | None, sampler: Sampler
@@ -216,6 +261,9 @@ class FieldDrawer:
         for at in range(count):
             self.values[counter] = at + 1
             low, high = self._span(field)
+            if template is None and (shape := sampler.distribution.structure) in TREE_SHAPES:
+                cells.append(min(low + parent_in(shape, at + 1, count + 1, self.rng), high))
+                continue
             cells.append(
                 min(max(given[at], low), high) if at < len(given) else sampler.one(low, high)
             )

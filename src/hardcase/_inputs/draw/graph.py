@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from math import isqrt
 from typing import NamedTuple
 
 from hardcase._inputs.draw.arrangements import made_distinct
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.syntax.nodes import Graph
-from hardcase._inputs.validate.connectivity import Components, topological_order
+from hardcase._inputs.validate.connectivity import Components, Sides, topological_order
+from hardcase._inputs.validate.read_graph import shape_fault
 
 TREE_SHAPES = ("path", "star", "binary", "caterpillar", "broom", "deep")
 
@@ -24,9 +26,13 @@ def fresh_edges(graph: Graph, size: int, count: int, shape: str, rng: RandomSour
     """`count` edges on `size` vertices; the caller has checked that such a graph exists."""
     used = size if graph.connected else min(size, 2 * count + 2)
     edges = []
+    if graph.shape and shape != graph.shape and not (graph.shape == "binary" and shape == "path"):
+        shape = "random-binary" if graph.shape == "binary" else graph.shape
+    elif graph.bipartite and graph.simple and count * 8 > used * used:
+        shape = "path"  # whose two sides are equal, which leaves room for the most edges
     if shape or graph.connected or (graph.acyclic and not graph.directed):
         span = min(used, count + 1) if shape else used
-        edges = [Edge(_parent(shape, child, span, rng), child) for child in range(1, span)]
+        edges = _tree(shape, span, rng)
         if len(edges) > count:
             edges = rng.shuffled(edges)[:count]
     edges += _more_edges(graph, list(range(used)), edges, count - len(edges), rng)
@@ -50,7 +56,19 @@ def fresh_edges(graph: Graph, size: int, count: int, shape: str, rng: RandomSour
     return edges
 
 
-def _parent(shape: str, child: int, size: int, rng: RandomSource) -> int:
+def _tree(shape: str, size: int, rng: RandomSource) -> list[Edge]:
+    if shape != "random-binary":
+        return [Edge(parent_in(shape, child, size, rng), child) for child in range(1, size)]
+    edges, free = [], [0, 0]  # a vertex for each child that it may still get
+    for child in range(1, size):
+        at = rng.below(len(free))
+        edges.append(Edge(free[at], child))
+        free[at] = child
+        free.append(child)
+    return edges
+
+
+def parent_in(shape: str, child: int, size: int, rng: RandomSource) -> int:
     handle = (size + 1) // 2
     if shape == "path" or (shape in ("caterpillar", "broom") and child < handle):
         return child - 1
@@ -65,7 +83,7 @@ def repaired_edges(
     graph: Graph, size: int, count: int, given: list[Edge], rng: RandomSource
 ) -> list[Edge]:
     """A valid graph that keeps as many of the given edges as it easily can."""
-    components, seen = Components(), set()
+    components, seen, sides = Components(), set(), Sides()
     spanning, spare = [], []
     for edge in given:
         key = _key(graph, edge.source, edge.target)
@@ -73,6 +91,8 @@ def repaired_edges(
             continue
         is_loop = edge.source == edge.target
         if (graph.simple and (is_loop or key in seen)) or (graph.loopless and is_loop):
+            continue
+        if graph.bipartite and not sides.separate(edge.source, edge.target):
             continue
         seen.add(key)
         if components.join(edge.source, edge.target):
@@ -93,6 +113,11 @@ def repaired_edges(
                 spanning.append(Edge(vertices[0], vertices[at]))
     edges = (spanning + spare)[:count]
     edges += _more_edges(graph, vertices, edges, count - len(edges), rng)
+    if graph.shape and shape_fault(graph.shape, 0, *_ends(edges)):
+        edges = [
+            Edge(parent_in(graph.shape, child, size, rng), child, edge.origin)
+            for child, edge in enumerate(edges, 1)
+        ]
     return sorted(edges, key=lambda edge: len(given) if edge.origin is None else edge.origin)
 
 
@@ -126,13 +151,74 @@ def _more_edges(
     taken = {_key(graph, edge.source, edge.target) for edge in edges}
     added: list[Edge] = []
     pairs = _pairs(graph, len(vertices), len(edges) + count, rng)
-    while len(added) < count:
-        one, other = next(pairs)
+    if graph.bipartite and count:
+        pairs = _pairs_across(graph, vertices, edges, len(edges) + count, rng)
+    for one, other in pairs if count else ():
         key = _key(graph, vertices[one], vertices[other])
         if not graph.simple or key not in taken:
             taken.add(key)
             added.append(Edge(vertices[one], vertices[other]))
+            if len(added) == count:
+                break
     return added
+
+
+def _pairs_across(
+    graph: Graph, vertices: list[int], edges: list[Edge], wanted: int, rng: RandomSource
+) -> Iterator[tuple[int, int]]:
+    """Places in `vertices` on opposite sides. They run out if the sides are too unequal."""
+    sides = Sides()
+    for edge in edges:
+        sides.separate(edge.source, edge.target)
+    touched = {end for edge in edges for end in edge[:2]}
+    left: list[int] = []
+    right: list[int] = []
+    for at, vertex in sorted(enumerate(vertices), key=lambda pair: pair[1] not in touched):
+        is_left = sides.side(vertex) if vertex in touched else len(left) < len(right)
+        (left if is_left else right).append(at)
+    possible = len(left) * len(right) * (2 if graph.directed and not graph.acyclic else 1)
+    numbers: Iterable[int] = iter(lambda: rng.below(possible), None)
+    if graph.simple and wanted * 3 > possible:
+        numbers = rng.shuffled(range(possible))
+    for number in numbers:
+        backwards, number = divmod(number, len(left) * len(right))
+        one, other = sorted((left[number % len(left)], right[number // len(left)]))
+        yield (other, one) if backwards else (one, other)
+
+
+def allowed_edges(
+    graph: Graph, size: int, count: int, allows: Callable[[int, int], bool], rng: RandomSource
+) -> list[Edge]:
+    """Up to `count` edges whose ends meet a condition. Each vertex is tried with earlier ones."""
+    edges: list[Edge] = []
+    taken, sides = set(), Sides()
+
+    def add(later: int) -> bool:
+        near = (later - 1 - rng.scaled(later - 1) for _ in range(30))
+        usual = (later - 1, 0, (later - 1) // 2)
+        for earlier in chain(
+            [rng.below(later)], islice(near, 3), usual, near, range(min(later, 300))
+        ):
+            ways = [(earlier, later), (later, earlier)]
+            for ends in ways[:1] if graph.ordered else rng.shuffled(ways):
+                key = _key(graph, *ends)
+                if (
+                    allows(*ends)
+                    and not (graph.simple and key in taken)
+                    and (not graph.bipartite or sides.separate(*ends))
+                ):
+                    taken.add(key)
+                    edges.append(Edge(*ends))
+                    return True
+        return False
+
+    if graph.connected or (graph.acyclic and not graph.directed):
+        for later in range(1, min(size, count + 1)):
+            add(later)
+    failures = 0
+    while len(edges) < count and failures < 200 and size > 1:
+        failures = 0 if add(rng.between(1, size - 1)) else failures + 1
+    return rng.shuffled(edges)
 
 
 def _pairs(graph: Graph, size: int, wanted: int, rng: RandomSource) -> Iterator[tuple[int, int]]:

@@ -38,7 +38,7 @@ def reach(spec: Spec, inputs: Iterable[bytes]) -> tuple[Reach, ...]:
             tracker.add(data)
     found = []
     for slot, field in sorted(spec.fields.items()):
-        if field.implied == "counter" or slot not in tracker.limits or _is_second_end(spec, field):
+        if field.is_derived or slot not in tracker.limits or _is_second_end(spec, field):
             continue
         for side in _SIDES[: 2 if field.low != field.high else 1]:
             expr, limit = (

@@ -112,7 +112,8 @@ class _RequestEntry:
     def for_field(self, field: Field) -> Distribution:
         words = dict(self._words)
         structure = words.get("structure")
-        if structure in TREE_SHAPES or (structure and len(field.lengths) != 2):
+        is_parents = self._by_name and field.counter is not None and structure in TREE_SHAPES
+        if not is_parents and (structure in TREE_SHAPES or (structure and len(field.lengths) != 2)):
             self._unsuited(
                 f"'{structure}' is for a {'matrix' if structure in STRUCTURES else 'tree'}"
             )

@@ -30,7 +30,7 @@ def random_style(spec: Spec, rng: RandomSource, scale: int | None) -> dict[int, 
     style = {}
     for field in spec.fields.values():
         role = roles.of(field)
-        if field.implied in ("counter", "vertex"):
+        if field.is_derived or field.implied == "vertex":
             continue
         if role == "sizes":
             style[field.slot] = _size(rng, scale, counts(spec).get(field.slot, ""))

@@ -49,6 +49,10 @@ def finished(field: Field, size: tuple[int, int], cells: list[int], rng: RandomS
     height, width = size
     if field.order:
         cells.sort(reverse=field.order == "descending")
+    if field.pattern == "balanced":
+        _balance(cells)
+    elif field.pattern and cells and (len(cells) > 1 or field.pattern == "positive"):
+        cells[0] = cells[0] or 1
     border = set()
     if field.border is not None and cells:
         border = {*range(width), *range(len(cells) - width, len(cells))}
@@ -72,6 +76,17 @@ def finished(field: Field, size: tuple[int, int], cells: list[int], rng: RandomS
         if field.diagonal is not None:
             row[number] = field.diagonal
     return rows
+
+
+def _balance(cells: list[int]) -> None:
+    """Change a bracket only where it cannot be right. Even codes open, and the next code closes."""
+    closers: list[int] = []
+    for at, code in enumerate(cells):
+        if closers and (code % 2 or len(closers) == len(cells) - at):
+            cells[at] = closers.pop()
+        else:
+            cells[at] = code - code % 2
+            closers.append(cells[at] + 1)
 
 
 def adjusted(

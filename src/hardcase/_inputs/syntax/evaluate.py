@@ -30,6 +30,28 @@ def power(base: Any, exponent: int) -> Any:
     return base**exponent
 
 
+_BASES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
+
+
+def is_prime(number: int) -> bool:
+    """The Miller-Rabin test, which with these bases is exact below 3.3 * 10^24."""
+    if number >= 3 * 10**24:
+        raise ArithmeticError("prime() takes numbers below 3*10^24")
+    if number < 2 or any(number % base == 0 for base in _BASES):
+        return number in _BASES
+    twos = ((number - 1) & (1 - number)).bit_length() - 1
+    for base in _BASES[: 4 if number < 3_215_031_751 else None]:
+        residue = pow(base, (number - 1) >> twos, number)
+        if residue != 1:
+            for _ in range(twos):
+                if residue == number - 1:
+                    break
+                residue = residue * residue % number
+            else:
+                return False
+    return True
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -46,6 +68,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "!=": operator.ne,
     "not": operator.not_,
     "abs": abs,
+    "prime": is_prime,
     "min": min,
     "max": max,
     "floor": math.floor,

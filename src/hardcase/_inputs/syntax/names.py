@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
-from hardcase._inputs.syntax.nodes import Expr, Field
+from hardcase._inputs.syntax.nodes import Expr, Field, constant
 from hardcase._inputs.syntax.tokens import Tokens
 from hardcase._text import did_you_mean
 
@@ -18,6 +19,33 @@ class Names:
         self.fields: dict[int, Field] = {}
         self.slots = 0
         self._visible: dict[str, Field] = {}
+        self.previous: dict[str, int] = {}  # in the innermost repeat, the slot of `previous(NAME)`
+        self.round: Field | None = None  # that repeat's counter
+        self.added_options: dict[str, list[str]] = {}  # by a group's `NAME is OPTION`
+
+    def is_visible(self, name: str) -> bool:
+        return name in self._visible
+
+    def alias(self, name: str, field: Field, tokens: Tokens) -> None:
+        """Let conditions call an end of an edge by this name."""
+        self.declare(replace(field, name=name), tokens)
+        self.fields[field.slot] = field
+
+    def term(self, slot: int, text: str, like: Field) -> Field:
+        """Make a single value of the same kind and range as another field's values."""
+        low, high = like.low, like.high
+        if like.symbols:
+            high = constant(len(like.symbols) - 1)
+        elif like.diagonal is not None:
+            low, high = (
+                Expr(op, (end, constant(like.diagonal)))
+                for op, end in (("min", low), ("max", high))
+            )
+        field = Field(
+            slot, text, low, high, like.kind, like.digits, symbols=like.symbols, implied="term"
+        )
+        self.fields[slot] = field
+        return field
 
     def new_slot(self) -> int:
         self.slots += 1

@@ -56,7 +56,8 @@ class Field:
     symbols: tuple[str, ...] = ()  # those past `high` come only from `once` and `diagonal`
     shape: str = "single"  # or "array", "string", "permutation", "matrix", "grid"
     lengths: tuple[Expr, ...] = ()  # none, or one, or rows and columns
-    # "counter", "length" (one that the file does not state) or "vertex" (an end of an edge).
+    # "counter", "length" (one that the file does not state), "vertex" (an end of an edge) or
+    # "term" (what a condition calls `a[i]`, its `i`, or `previous(x)`).
     implied: str = ""
     free_length: int | None = None  # the slot of an implied length
     counter: int | None = None
@@ -66,6 +67,14 @@ class Field:
     diagonal: int | None = None
     symmetric: bool = False
     border: int | None = None
+    pattern: str = ""  # of a string: "number", "positive" or "balanced"
+    polygon: str = ""  # of a matrix whose rows are vertices: "simple" or "convex"
+    turning: int = 0  # of a polygon: 1 if it must go counterclockwise, -1 if clockwise
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether it follows from other values, so that it is never drawn and has no bounds."""
+        return self.implied in ("counter", "term")
 
     @property
     def joined(self) -> bool:
@@ -144,6 +153,8 @@ class Graph:
     acyclic: bool = False
     loopless: bool = False
     ordered: bool = False  # each edge has its lesser end first
+    bipartite: bool = False
+    shape: str = ""  # of a tree: "path", "star" or "binary"
 
 
 @dataclass(frozen=True)
@@ -157,6 +168,7 @@ class Repeat:
     free_length: int | None = None
     until: str | None = None  # the line that ends a free number of rounds, if not the file's end
     graph: Graph | None = None
+    previous: tuple[tuple[int, int], ...] = ()  # the slot of each `previous(x)`, and that of x
 
 
 @dataclass(frozen=True)
@@ -169,6 +181,26 @@ class Either:
 @dataclass(frozen=True)
 class Where:
     condition: Expr
+
+
+@dataclass(frozen=True)
+class Element:
+    """A term such as `a[i+1]`."""
+
+    slot: int
+    table: int
+    # For each axis, the slot of an index that runs (or None) and what is added to it.
+    subscripts: tuple[tuple[int | None, Expr], ...]
+
+
+@dataclass(frozen=True)
+class Each:
+    """A condition that holds at all values of its indices for which its elements exist."""
+
+    slot: int  # the last of its terms' slots
+    condition: Expr
+    elements: tuple[Element, ...]
+    indices: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -204,7 +236,7 @@ class Order:
 
 
 if TYPE_CHECKING:
-    Node = Line | Repeat | Either | Where | Total | Distinct | Order
+    Node = Line | Repeat | Either | Where | Each | Total | Distinct | Order
     Block = tuple[Node, ...]
 
 

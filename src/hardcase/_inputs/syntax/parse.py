@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import permutations
-from typing import TYPE_CHECKING
+from itertools import pairwise, permutations, takewhile
+from typing import TYPE_CHECKING, Any
 
 from hardcase._errors import ProblemError
 from hardcase._inputs.syntax.names import Names
+from hardcase._inputs.syntax.narrowing import Narrowing
 from hardcase._inputs.syntax.nodes import (
     Distinct,
+    Each,
     Either,
+    Element,
+    Expr,
     Field,
     Graph,
     Line,
@@ -22,22 +26,28 @@ from hardcase._inputs.syntax.nodes import (
     Total,
     Where,
     constant,
+    name_of,
 )
 from hardcase._inputs.syntax.parse_expression import ExpressionParser, combined
 from hardcase._inputs.syntax.parse_field import FieldParser, size_of_range
 from hardcase._inputs.syntax.tokens import Tokens
+from hardcase._inputs.validate.read_field import decoder
 from hardcase._text import did_you_mean
 
 if TYPE_CHECKING:
+    from hardcase._inputs.format import GroupCondition
     from hardcase._inputs.syntax.nodes import Block, Node
 
 _KEYWORDS = ["repeat", "either", "where", "total", "distinct", "sorted", "descending", "strictly"]
-_GRAPH_OPTIONS = ["directed", "simple", "connected", "acyclic", "loopless", "ordered"]
+_GRAPH_OPTIONS = ["directed", "simple", "connected", "acyclic", "loopless", "ordered", "bipartite"]
+_TREE_SHAPES = ["path", "star", "binary"]
 _MOST_LINES = 200
 _DEEPEST = 10
 
 
-def parse(text: str, origin: str = "input", first_line: int = 1) -> Spec:
+def parse(
+    text: str, origin: str = "input", first_line: int = 1, conditions: Sequence[GroupCondition] = ()
+) -> Spec:
     """Raises ProblemError, naming the line, if the text is not a format."""
     lines: list[tuple[int, Tokens]] = []
     for number, line in enumerate(text.removeprefix("\ufeff").split("\n"), first_line):
@@ -52,18 +62,56 @@ def parse(text: str, origin: str = "input", first_line: int = 1) -> Spec:
         lines.append((len(indentation), tokens))
     if not lines:
         raise ProblemError(f"{origin}:{first_line}: the input format is empty")
-    parser = _Parser(lines)
+    parser = _Parser(lines, conditions)
     return Spec(parser.whole(), parser.names.fields, parser.names.slots, origin)
 
 
 class _Parser:
-    def __init__(self, lines: list[tuple[int, Tokens]]) -> None:
+    def __init__(
+        self, lines: list[tuple[int, Tokens]], conditions: Sequence[GroupCondition]
+    ) -> None:
         self.names = Names()
+        self._narrowing = Narrowing(conditions, self.names)
+        self._group_lines = [condition.text for condition in conditions]
+        self._known: set[str] = set()
         self._waiting = lines[::-1]
         self._repeats: list[int] = []  # for each open repeat, the first slot inside it
 
     def whole(self) -> Block:
-        return self._closed(self._nodes(-1), top=True)
+        block = self._closed(self._nodes(-1), top=True)
+        self._narrowing.finish(self._known | {field.name for field in self.names.fields.values()})
+        return block
+
+    def _after(self, line: Line, *more_names: str) -> list[Node]:
+        """The conditions that a line brings with it: a terminator's, and a group's."""
+        nodes: list[Node] = [*self._before_terminator(line)]
+        self._known |= {*more_names}
+        for tokens in self._narrowing.due({*more_names, *(field.name for field in line.fields)}):
+            keyword = tokens.accept(*_KEYWORDS[3:]) if tokens.peek(1).kind == "name" else None
+            if keyword:
+                nodes.append(self._over_rounds(keyword, tokens))
+            else:
+                nodes.append(ExpressionParser(tokens, self.names).condition(bare_tables=True))
+            tokens.finish()
+        return nodes
+
+    def _before_terminator(self, line: Line) -> Iterator[Each]:
+        """An array that ends at fixed text does not hold that text."""
+        for field, after in pairwise(line.items):
+            if isinstance(field, Field) and isinstance(after, str) and self._is_open(field):
+                try:
+                    code = decoder(field)(after)
+                except (KeyError, ValueError):
+                    continue
+                index = self.names.imply("i", constant(1), constant(1 << 32), "term")
+                term = self.names.term(self.names.new_slot(), f"{field.name}[i]", field)
+                sides = name_of(term), constant(field.value(code))
+                element = Element(term.slot, field.slot, ((index.slot, constant(0)),))
+                condition = Expr("!=", sides, text=f"{term.name} != {after}")
+                yield Each(term.slot, condition, (element,), (index.slot,))
+
+    def _is_open(self, field: Field) -> bool:
+        return field.shape == "array" and field.free_length is not None and not field.alphabets
 
     def _next_under(self, outer: int) -> Tokens | None:
         """The next line, if it is indented further than `outer`."""
@@ -77,8 +125,10 @@ class _Parser:
             indent, tokens = self._waiting.pop()
             if indent != level:
                 tokens.fail("this line's indentation matches no block")
-            nodes.append((self._node(indent, tokens), tokens))
+            node = self._node(indent, tokens)
             tokens.finish()
+            added = self._after(node) if isinstance(node, Line) else []
+            nodes += [(each, tokens) for each in (node, *added)]
         return nodes
 
     def _closed(self, nodes: list[tuple[Node, Tokens]], *, top: bool = False) -> Block:
@@ -100,16 +150,19 @@ class _Parser:
     def _node(self, indent: int, tokens: Tokens) -> Node:
         # A field may be called `total`; only `either:` has a colon straight after its keyword.
         if tokens.peek(1).text == ":" and tokens.peek(2).kind != "end":
-            return self._line(tokens)
+            return self._line(indent, tokens)
         keyword = tokens.accept(*_KEYWORDS)
         if keyword == "repeat":
             return self._repeat(indent, tokens)
         if keyword == "either":
             return self._either(indent, tokens)
         if keyword == "where":
-            return Where(ExpressionParser(tokens, self.names).condition())
+            return ExpressionParser(tokens, self.names).condition()
         if keyword is None:
-            return self._line(tokens)
+            return self._line(indent, tokens)
+        return self._over_rounds(keyword, tokens)
+
+    def _over_rounds(self, keyword: str, tokens: Tokens) -> Node:
         if not self._repeats:
             tokens.fail(f"'{keyword}' belongs inside a repeat block")
         if keyword == "total":
@@ -129,12 +182,35 @@ class _Parser:
             counter = parser.counter(count)
             tokens.expect(":")
             tokens.finish()
+            outer = self.names.previous, self.names.round
+            counter = self._reserve_previous(indent, count, counter)
             self._repeats.append(slot)
             body = self._closed(self._nodes(indent))
             self._repeats.pop()
+            previous = tuple(
+                (at, self.names.find(name, tokens).slot)
+                for name, at in self.names.previous.items()
+                if at in self.names.fields
+            )
+            self.names.previous, self.names.round = outer
         if not any(isinstance(node, (Line, Repeat, Either)) for node in body):
             tokens.fail("nothing to repeat: indent the lines that belong to this block")
-        return Repeat(slot, count, body, counter, free_length)
+        return Repeat(slot, count, body, counter, free_length, previous=previous)
+
+    def _reserve_previous(self, indent: int, count: Expr, counter: int | None) -> int | None:
+        """Give each `previous(x)` of a block a slot before the round's own, as it is known first.
+
+        Return the block's counter, which it now needs to tell the first round.
+        """
+        names = self.names
+        inside = takewhile(lambda line: line[0] > indent, reversed(self._waiting))
+        text = "\n".join([*(tokens.line for _, tokens in inside), *self._group_lines])
+        wanted = dict.fromkeys(re.findall(r"\bprevious\s*\(\s*(\w+)", text))
+        if wanted and counter is None:
+            counter = names.imply("the round", constant(1), count, "counter").slot
+        names.previous = {name: names.new_slot() for name in wanted}
+        names.round = None if counter is None else names.fields[counter]
+        return counter
 
     def _either(self, indent: int, tokens: Tokens) -> Either:
         tokens.expect(":")
@@ -148,7 +224,7 @@ class _Parser:
             with self.names.block():
                 line = Line(self._items(first, []))
                 first.finish()
-                options.append((line, *self._conditions(indent)))
+                options.append((line, *self._after(line), *self._conditions(indent)))
             fixed = line.items.index(line.fields[0]) if line.fields else len(line.items)
             openings.append(tuple(map(str, line.items[:fixed])))
             if any(one == other[: len(one)] for one, other in permutations(openings, 2)):
@@ -157,10 +233,10 @@ class _Parser:
             tokens.fail("nothing to choose from: indent the lines that belong to this block")
         return Either(slot, tuple(options), tuple(openings))
 
-    def _conditions(self, outer: int) -> Iterator[Where]:
+    def _conditions(self, outer: int) -> Iterator[Where | Each]:
         while (tokens := self._next_under(outer)) and tokens.accept("where"):
             self._waiting.pop()
-            yield Where(ExpressionParser(tokens, self.names).condition())
+            yield ExpressionParser(tokens, self.names).condition()
             tokens.finish()
 
     def _total(self, tokens: Tokens) -> Total:
@@ -194,16 +270,21 @@ class _Parser:
             slots.append(field.slot)
         return tuple(slots)
 
-    def _line(self, tokens: Tokens) -> Node:
+    def _line(self, indent: int, tokens: Tokens) -> Node:
         if tokens.peek(1).text == ":" and tokens.peek(2).text in ("tree", "graph"):
-            return self._graph(tokens)
+            return self._graph(indent, tokens)
         return Line(self._items(tokens, []))
 
     def _items(self, tokens: Tokens, items: list[Field | str]) -> tuple[Field | str, ...]:
         """Parse the rest of a line, after these items."""
         while not items or tokens.accept(","):
-            if items and isinstance(items[-1], Field) and self._ends_its_line(items[-1]):
-                tokens.fail(f"the file does not say how long {items[-1].name} is, so it comes last")
+            last = next((item for item in reversed(items) if isinstance(item, Field)), None)
+            if (
+                last
+                and self._ends_its_line(last)
+                and not (self._is_open(last) and tokens.peek().kind == "text")
+            ):
+                tokens.fail(f"the file does not say how long {last.name} is, so it comes last")
             if tokens.peek().kind != "text":
                 items.append(self._field(tokens))
                 continue
@@ -235,7 +316,7 @@ class _Parser:
             tokens.fail(f"a {tokens.peek().text} takes several lines, so it must start one")
         return FieldParser(tokens, self.names).field(name)
 
-    def _graph(self, tokens: Tokens) -> Repeat:
+    def _graph(self, indent: int, tokens: Tokens) -> Repeat:
         name = tokens.take("name", "a name")
         tokens.expect(":")
         tree = tokens.accept("tree", "graph") == "tree"
@@ -250,12 +331,23 @@ class _Parser:
             tokens.expect("edges")
             count, free_length = parser.length(f"{name}.length")
             options = set()
+        end_names = []
+        if tokens.accept("as"):
+            end_names = [tokens.take("name", "a name for each end of an edge") for _ in range(2)]
+        asked = list(self.names.added_options.get(name, ()))
         while tokens.peek().kind == "name":
-            option = tokens.take("name", "")
-            if option not in (["ordered"] if tree else _GRAPH_OPTIONS):
-                hint = "" if tree else did_you_mean(option, _GRAPH_OPTIONS)
+            asked.append(tokens.take("name", ""))
+        allowed = ["ordered", *_TREE_SHAPES] if tree else _GRAPH_OPTIONS
+        for option in asked:
+            if option not in allowed:
+                hint = did_you_mean(option, allowed)
                 tokens.fail(f"'{option}' is not an option of a {'tree' if tree else 'graph'}{hint}")
-            options.add(option)
+        shapes = [shape for shape in _TREE_SHAPES if shape in asked]
+        if "star" in shapes and len(shapes) > 1:
+            tokens.fail(f"{' and '.join(shapes)} do not go together")
+        options |= {*asked} - {*shapes}
+        if "bipartite" in options:
+            options.add("loopless")
         if "ordered" in options:
             options.add("loopless")
             if "directed" in options:
@@ -263,6 +355,10 @@ class _Parser:
         slot = self.names.new_slot()
         ends = [self.names.imply(name, low, high, "vertex") for _ in range(2)]
         with self.names.block():
+            for end_name, end in zip(end_names, ends, strict=False):
+                self.names.alias(end_name, end, tokens)
             line = Line(self._items(tokens, [*ends]))
-        graph = Graph(name, ends[0], ends[1], tree, **dict.fromkeys(options, True))
-        return Repeat(slot, count, (line,), free_length=free_length, graph=graph)
+            body = (line, *self._after(line, *end_names), *self._conditions(indent))
+        flags: dict[str, Any] = dict.fromkeys(options, True)
+        graph = Graph(name, ends[0], ends[1], tree, shape=shapes[0] if shapes else "", **flags)
+        return Repeat(slot, count, body, free_length=free_length, graph=graph)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
@@ -10,11 +11,11 @@ from typing import NamedTuple
 
 from hardcase._inputs.syntax.evaluate import COMPARISONS, LARGEST_BITS, OPERATIONS
 from hardcase._inputs.syntax.names import Names
-from hardcase._inputs.syntax.nodes import Expr, Field, constant, name_of
+from hardcase._inputs.syntax.nodes import Each, Element, Expr, Field, Where, constant, name_of
 from hardcase._inputs.syntax.tokens import Tokens
 from hardcase._text import did_you_mean
 
-_FUNCTIONS = ["abs", "min", "max", "sum", "len", "count"]
+_FUNCTIONS = ["abs", "min", "max", "sum", "len", "count", "prime", "previous"]
 _NUMBERS = ("an integer", "a real")
 _INTEGER, _REAL, _SYMBOL, _TRUTH = *_NUMBERS, "a symbol", "a condition"
 _DEEPEST = 30
@@ -37,6 +38,10 @@ class ExpressionParser:
         self._tokens = tokens
         self._names = names
         self._depth = 0
+        self._in_condition = False
+        self._bare_tables = False
+        self._elements: dict[str, Element] = {}
+        self._indices: dict[str, Field] = {}
 
     def integer(self) -> Expr:
         return self._of_type(self._sum(), _INTEGER)
@@ -44,8 +49,18 @@ class ExpressionParser:
     def number(self) -> Expr:
         return self._of_type(self._sum(), *_NUMBERS)
 
-    def condition(self) -> Expr:
-        return self._of_type(self._disjunction(), _TRUTH)
+    def condition(self, *, bare_tables: bool = False) -> Where | Each:
+        """With `bare_tables`, an array's name alone stands for each of its values."""
+        self._in_condition, self._bare_tables = True, bare_tables
+        condition = self._of_type(self._disjunction(), _TRUTH)
+        counter = self._names.round
+        if counter and condition.slots() & {*self._names.previous.values()}:
+            first = combined("<=", name_of(counter), constant(1))
+            condition = Expr("or", (first, condition), text=condition.text)
+        if not self._elements:
+            return Where(condition)
+        indices = tuple(index.slot for index in self._indices.values())
+        return Each(self._names.slots - 1, condition, tuple(self._elements.values()), indices)
 
     def _of_type(self, typed: _Typed, *types: str) -> Expr:
         if typed.type not in types:
@@ -164,12 +179,67 @@ class ExpressionParser:
         name = tokens.take("name", "a number or a name")
         if tokens.accept("("):
             return self._call(start, name)
+        if self._in_condition and not self._names.is_visible(name) and self._is_index(name):
+            return _Typed(name_of(self._index(name)), _INTEGER)
         field = self._names.find(name, tokens)
-        if field.lengths:
-            tokens.fail(f"{name} holds many values; use it in len, sum, min, max or count")
         if field.alphabets:
             tokens.fail(f"{name} is a token, which an expression cannot use; make it a string")
-        return _Typed(name_of(field), _type_of(field))
+        if field.lengths:
+            field = self._element(field)
+            name = field.name
+        return _Typed(replace(name_of(field), text=name), _type_of(field))
+
+    def _is_index(self, name: str) -> bool:
+        return bool(re.search(rf"\[\s*{name}\s*([-+][^\]]*)?\]", self._tokens.line))
+
+    def _index(self, name: str) -> Field:
+        if name not in self._indices:
+            self._indices[name] = self._names.imply(name, constant(1), constant(1 << 32), "term")
+        return self._indices[name]
+
+    def _element(self, table: Field) -> Field:
+        tokens, start = self._tokens, self._tokens.at - 1
+        texts = []
+        while self._in_condition and tokens.peek().kind == "alphabet":
+            texts.append(tokens.take("alphabet", "")[1:-1].strip())
+        if not texts and not self._bare_tables:
+            tokens.fail(
+                f"{table.name} holds many values; use it in len, sum, min, max or count,"
+                f" or as {table.name}[i] in a condition"
+            )
+        if texts and len(texts) != len(table.lengths):
+            wanted = "[i][j]"[: 3 * len(table.lengths)]
+            tokens.fail(f"an element of {table.name} is written {table.name}{wanted}")
+        text = tokens.since(start)
+        if text not in self._elements:
+            axes = ("the row", "the position")[-len(table.lengths) :]
+            subscripts = [self._subscript(each) for each in texts] or [
+                (self._index(axis).slot, constant(0)) for axis in axes
+            ]
+            field = self._names.term(self._names.new_slot(), text, table)
+            self._elements[text] = Element(field.slot, table.slot, tuple(subscripts))
+        return self._names.fields[self._elements[text].slot]
+
+    def _subscript(self, text: str) -> tuple[int | None, Expr]:
+        index = None
+        found = re.fullmatch(r"([^\W\d]\w*)\s*([-+].*)?", text)
+        if found and not self._names.is_visible(found[1]):
+            index, text = self._index(found[1]).slot, "0" + (found[2] or "")
+        tokens = Tokens(text, self._tokens.place)
+        offset = ExpressionParser(tokens, self._names).integer()
+        tokens.finish()
+        return index, offset
+
+    def _previous(self) -> _Typed:
+        tokens, names = self._tokens, self._names
+        field = names.find(tokens.take("name", "a name"), tokens)
+        tokens.expect(")")
+        slot = names.previous.get(field.name)
+        if not self._in_condition or slot is None or field.slot < slot or field.is_derived:
+            tokens.fail("previous(x) belongs in a `where` of the repeat block that reads x")
+        if field.lengths or field.alphabets:
+            tokens.fail(f"previous() takes a single number or symbol, unlike {field.name}")
+        return _Typed(name_of(names.term(slot, f"previous({field.name})", field)), _type_of(field))
 
     def _literal(self, text: str) -> _Typed:
         digits, _, exponent = text.replace("_", "").lower().partition("e")
@@ -184,6 +254,12 @@ class ExpressionParser:
         tokens = self._tokens
         if function not in _FUNCTIONS:
             tokens.fail(f"unknown function '{function}'{did_you_mean(function, _FUNCTIONS)}")
+        if function == "previous":
+            return self._previous()
+        if function == "prime":
+            number = self.integer()
+            tokens.expect(")")
+            return self._made(start, _TRUTH, function, number)
         extreme = function in ("min", "max")
         if function != "abs" and (not extreme or tokens.peek(1).text == ")"):
             return self._aggregate(start, function)

@@ -13,7 +13,7 @@ from hardcase._inputs.syntax.tokens import Tokens
 from hardcase._text import did_you_mean
 
 _KINDS = ["int", "real", "char", "word", "token"]
-_SHAPES = ["string", "array", "permutation", "matrix", "grid", "tree", "graph"]
+_SHAPES = ["string", "array", "permutation", "matrix", "grid", "polygon", "tree", "graph"]
 _OTHER_NAMES = {"float": "real", "double": "real", "long": "int", "list": "array", "str": "string"}
 _OPTIONS = {
     "sorted": ("array", "string"),
@@ -23,12 +23,20 @@ _OPTIONS = {
     "diagonal": ("matrix", "grid"),
     "symmetric": ("matrix", "grid"),
     "border": ("grid",),
+    "number": ("string",),
+    "positive": ("string",),
+    "balanced": ("string",),
+    "convex": ("polygon",),
+    "clockwise": ("polygon",),
+    "counterclockwise": ("polygon",),
 }
 _OPTIONS_THAT_COMBINE = (
     {"sorted", "distinct"},
     {"descending", "distinct"},
     {"diagonal", "symmetric"},
     {"border", "once"},
+    {"convex", "clockwise"},
+    {"convex", "counterclockwise"},
 )
 _MOST_DIGITS = 100
 
@@ -59,7 +67,7 @@ class FieldParser:
 
     def field(self, name: str) -> Field:
         """Parse what follows `name:`."""
-        shape = self._tokens.accept("array", "string", "permutation", "matrix", "grid")
+        shape = self._tokens.accept("array", "string", "permutation", "matrix", "grid", "polygon")
         if shape is None:
             field = self._element(name, _KINDS + _SHAPES)
         elif shape == "permutation":
@@ -67,6 +75,13 @@ class FieldParser:
             low, high = self.integer_range()
             field = Field(0, name, low, high, shape=shape, distinct=True)
             field = replace(field, lengths=(size_of_range(low, high),))
+        elif shape == "polygon":
+            count = self._count()
+            self._tokens.expect("of")
+            field = self._element(name, _KINDS[:2])
+            if field.kind not in _KINDS[:2]:
+                self._tokens.fail("a polygon's coordinates are int or real")
+            field = replace(field, shape=shape, lengths=(count, constant(2)), polygon="simple")
         elif shape in ("array", "string"):
             field = self._sequence(name, shape)
         else:
@@ -202,10 +217,13 @@ class FieldParser:
     def _with_options(self, field: Field) -> Field:
         tokens = self._tokens
         chosen: set[str] = set()
-        while tokens.peek().kind == "name":
-            if tokens.peek(1).text == ":":
+        added = list(self._names.added_options.get(field.name, ()))
+        while (written := tokens.peek().kind == "name") or added:
+            if written and tokens.peek(1).text == ":":
                 tokens.fail(f"put a comma before {tokens.peek().text}")
-            option = tokens.take("name", "")
+            option = tokens.take("name", "") if written else added.pop()
+            if not written and option in chosen:
+                continue
             if option not in _OPTIONS:
                 tokens.fail(f"unknown option '{option}'{did_you_mean(option, list(_OPTIONS))}")
             if field.shape not in _OPTIONS[option]:
@@ -227,6 +245,16 @@ class FieldParser:
             return replace(field, order=option)
         if option == "distinct":
             return replace(field, distinct=True)
+        if option == "convex":
+            return replace(field, polygon=option)
+        if option.endswith("clockwise"):
+            return replace(field, turning=-1 if option == "clockwise" else 1)
+        if option in ("number", "positive", "balanced"):
+            if option == "balanced" and len(field.symbols) % 2:
+                self._tokens.fail("the alphabet of a balanced string lists pairs, as in [(){}]")
+            if option != "balanced" and (field.symbols[0] != "0" or len(field.symbols) < 2):
+                self._tokens.fail(f"the alphabet of a {option} string starts with 0, as in [0-9]")
+            return replace(field, pattern=option)
         if option == "border":
             symbol = self._tokens.take("text", "a symbol in quotes")[1:-1]
             if symbol not in field.symbols[: field.high.value + 1]:

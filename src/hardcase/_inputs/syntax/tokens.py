@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from typing import NamedTuple, NoReturn
 
 from hardcase._errors import ProblemError
@@ -89,6 +90,11 @@ class Tokens:
     def finish(self) -> None:
         if not self.done:
             self.fail_expecting("the end of the line")
+
+    def names(self) -> set[str]:
+        """The names on the line, but not those of functions or within subscripts."""
+        pairs = pairwise(self._tokens)
+        return {one.text for one, after in pairs if one.kind == "name" and after.text != "("}
 
     def since(self, at: int) -> str:
         """The text from an earlier position of the cursor up to here."""

@@ -28,6 +28,25 @@ class Components:
         return one != other
 
 
+class Sides:
+    """Two-colours a graph edge by edge, as a union-find over each vertex and its opposite."""
+
+    def __init__(self) -> None:
+        self._components = Components()
+
+    def separate(self, one: int, other: int) -> bool:
+        """Put two vertices on opposite sides; or return False if they must be on one."""
+        components = self._components
+        if components.root(2 * one) == components.root(2 * other):
+            return False
+        components.join(2 * one, 2 * other + 1)
+        components.join(2 * one + 1, 2 * other)
+        return True
+
+    def side(self, vertex: int) -> bool:
+        return self._components.root(2 * vertex) < self._components.root(2 * vertex + 1)
+
+
 def spanning_edges(size: int, sources: Sequence[int], targets: Sequence[int]) -> int:
     """How many edges a spanning forest has. Vertices count from 0, which makes this fast."""
     parent, joined = list(range(size)), 0

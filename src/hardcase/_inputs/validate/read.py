@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from hardcase._inputs.syntax.evaluate import compiled
 from hardcase._inputs.syntax.nodes import (
     Distinct,
+    Each,
     Either,
     Field,
     Line,
@@ -32,6 +33,7 @@ from hardcase._inputs.validate.read_graph import check_graph
 from hardcase._inputs.validate.read_steps import (
     Lines,
     distinct_step,
+    each_step,
     line_step,
     order_step,
     table_step,
@@ -104,6 +106,8 @@ def _step(spec: Spec, node: Node) -> Step:
         return _either(spec, node)
     if isinstance(node, Where):
         return where_step(spec, node.condition)
+    if isinstance(node, Each):
+        return each_step(spec, node)
     if isinstance(node, Order):
         return order_step(spec, node)
     return total_step(spec, node) if isinstance(node, Total) else distinct_step(spec, node)
@@ -139,6 +143,8 @@ class _RepeatReader:
         self._node = node
         self._count = compiled(node.count, spec.fields)
         self._steps = _steps(spec, node.body)
+        if node.previous:
+            self._steps.append(self._remember)
         self._slots = own_slots(node.body)
         self._totals = [part.slot for part in node.body if isinstance(part, Total)]
         self._distincts = [part.slot for part in node.body if isinstance(part, Distinct)]
@@ -188,6 +194,10 @@ class _RepeatReader:
             vertices = range(self._vertex.low(values), self._vertex.high(values) + 1)
             ends = columns[node.graph.source.slot], columns[node.graph.target.slot]
             check_graph(node.graph, vertices, *ends, first_line)
+
+    def _remember(self, source: Lines, values: Values) -> None:
+        for slot, current in self._node.previous:
+            values[slot] = values[current]
 
     def _read_free(
         self, length: FieldReader, source: Lines, values: Values, columns: dict[int, list[Any]]

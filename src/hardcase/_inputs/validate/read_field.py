@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
+from array import array
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -82,8 +83,9 @@ def decode_all(field: Field, decode: Callable[[str], int], tokens: Sequence[str]
 
 
 class FieldReader:
-    def __init__(self, field: Field, fields: Mapping[int, Field]) -> None:
+    def __init__(self, field: Field, fields: Mapping[int, Field], tokens_after: int = 0) -> None:
         self.field = field
+        self._tokens_after = tokens_after  # the fixed text that ends an array of free length
         self.low = compiled(field.low, fields)
         self.high = compiled(field.high, fields)
         self.decode = decoder(field)
@@ -149,12 +151,14 @@ class FieldReader:
             if self._free:
                 if "" in tokens:
                     raise token_fault(tokens, tokens.index(""), "", "")
-                self._free.set_length(values, len(tokens) - at)
+                self._free.set_length(values, max(len(tokens) - at - self._tokens_after, 0))
             row = self.read_row(values, tokens, at, self.length(values))
             end = at + len(row)
         values[field.slot] = [row]
         if field.order:
             self._check_order(row, at)
+        if field.pattern:
+            self._check_pattern(row)
         if field.distinct or field.once:
             self.check_repeats([row], None, at)
         return end
@@ -247,6 +251,24 @@ class FieldReader:
                 shown = self._shown(code)
                 return f"{name} is {shown}, {side} {worked_out(expr, field.token(bound))}"
         return ""
+
+    def _check_pattern(self, row: Sequence[int]) -> None:
+        name = self.field.name
+        if self.field.pattern != "balanced":
+            if not row or (row[0] == 0 and (len(row) > 1 or self.field.pattern == "positive")):
+                raise InvalidInputError(f"{name} starts with 0" if row else f"{name} has no digits")
+            return
+        closers = array("B")
+        for at, code in enumerate(row):
+            if code % 2 == 0:
+                closers.append(code + 1)
+            elif not closers or closers.pop() != code:
+                reason = f"{name} is not balanced: this {self._shown(code)} has no partner"
+                raise InvalidInputError(reason, self._place(at))
+        if closers:
+            raise InvalidInputError(
+                f"{name} is not balanced: {self._shown(closers[-1])} is missing"
+            )
 
     def _check_order(self, row: list[int], at: int) -> None:
         field = self.field

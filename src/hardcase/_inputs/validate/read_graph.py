@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import operator
+from collections import Counter
+from collections.abc import Sequence
 
 from hardcase._inputs.syntax.nodes import Graph
 from hardcase._inputs.validate.connectivity import (
     Components,
+    Sides,
     from_zero,
     is_dag,
     spanning_edges,
@@ -32,6 +35,16 @@ def check_graph(
             _report_cycle(graph, *ends, first_line)
         elif graph.acyclic and not is_dag(*numbered):
             _report_directed_cycle(graph, *ends, first_line)
+    if graph.bipartite and spanning < len(sources):
+        sides = Sides()
+        for line, (source, target) in enumerate(zip(*ends), first_line):
+            if not sides.separate(source, target):
+                reason = (
+                    f"{graph.name} is not bipartite: the edge {source} {target} closes an odd cycle"
+                )
+                raise InvalidInputError(reason, line=line)
+    if graph.shape and (reason := shape_fault(graph.shape, vertices.start, *ends)):
+        raise InvalidInputError(f"{graph.name} is not {reason}", line=first_line)
     if graph.connected and spanning < size - 1:
         components = Components()
         for source, target in zip(*ends):
@@ -40,6 +53,19 @@ def check_graph(
         apart = next(vertex for vertex in vertices if components.root(vertex) != home)
         reason = f"{graph.name} is not connected: no path joins {vertices[0]} and {apart}"
         raise InvalidInputError(reason, line=first_line)
+
+
+def shape_fault(shape: str, root: int, sources: Sequence[int], targets: Sequence[int]) -> str:
+    """What a tree is not, and why; or nothing if it has the shape."""
+    degrees = Counter(sources)
+    degrees.update(targets)
+    if shape == "star":
+        is_star = max(degrees.values(), default=0) == len(sources)
+        return "" if is_star else "a star: no vertex is on every edge"
+    for vertex, degree in degrees.items():
+        if degree > (2 if shape == "path" or vertex == root else 3):
+            return f"{'a path' if shape == 'path' else 'binary'}: {vertex} has {degree} neighbours"
+    return ""
 
 
 def _check_ends(graph: Graph, sources: list[int], targets: list[int], first_line: int) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from hardcase._inputs.syntax.evaluate import compiled
 from hardcase._inputs.syntax.nodes import (
     Distinct,
+    Each,
     Expr,
     Field,
     Line,
@@ -15,6 +16,8 @@ from hardcase._inputs.syntax.nodes import (
     Spec,
     Total,
 )
+from hardcase._inputs.validate.polygons import polygon_fault
+from hardcase._inputs.validate.read_elements import Instances
 from hardcase._inputs.validate.read_field import (
     FieldReader,
     InvalidInputError,
@@ -59,8 +62,10 @@ def _surplus(tokens: list[str], at: int) -> InvalidInputError:
 
 def line_step(spec: Spec, line: Line) -> Step:
     readers = [
-        _fixed(item) if isinstance(item, str) else FieldReader(item, spec.fields).item_reader()
-        for item in line.items
+        _fixed(item)
+        if isinstance(item, str)
+        else FieldReader(item, spec.fields, len(line.items) - at).item_reader()
+        for at, item in enumerate(line.items, 1)
     ]
     first = line.items[0] if line.items else ""
     if isinstance(first, str):
@@ -107,6 +112,8 @@ def table_step(spec: Spec, field: Field) -> Step:
             reader.check_symmetry(rows, first_line)
         if field.border is not None:
             reader.check_border(rows, first_line)
+        if field.polygon and (found := polygon_fault(field, [(x, y) for x, y in rows])):
+            raise InvalidInputError(f"{field.name} {found[1]}", line=first_line + found[0])
 
     return read_table
 
@@ -121,7 +128,7 @@ def where_step(spec: Spec, condition: Expr) -> Step:
     terms = {
         part.text: compiled(part, spec.fields)
         for part in condition.walk()
-        if (part.op == "name" and not spec.fields[part.value].lengths)
+        if (part.op == "name" and not spec.fields[part.value].lengths and part.text != "the round")
         or (part.args and part.args[0].op == "name" and spec.fields[part.args[0].value].lengths)
     }
 
@@ -131,6 +138,21 @@ def where_step(spec: Spec, condition: Expr) -> Step:
             raise InvalidInputError(f"{condition.text} does not hold: {known}".rstrip(": "))
 
     return check_where
+
+
+def each_step(spec: Spec, node: Each) -> Step:
+    instances, check = Instances(node, spec.fields), where_step(spec, node.condition)
+
+    def check_each(source: Lines, values: Values) -> None:
+        for _ in instances.each(values):
+            try:
+                check(source, values)
+            except InvalidInputError as error:
+                unsaid = [slot for slot in node.indices if slot not in node.condition.slots()]
+                error.reason += "".join(f", {spec.fields[s].name} is {values[s]}" for s in unsaid)
+                raise
+
+    return check_each
 
 
 def total_step(spec: Spec, node: Total) -> Step:

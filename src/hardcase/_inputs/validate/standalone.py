@@ -7,28 +7,40 @@ from __future__ import annotations
 
 import ast
 import pprint
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from importlib import resources
 
 from hardcase._inputs.syntax.nodes import Spec
 
-_READERS = ("connectivity", "read_field", "read_graph", "read_steps", "read")
+_READERS = (
+    "connectivity",
+    "polygons",
+    "read_elements",
+    "read_field",
+    "read_graph",
+    "read_steps",
+    "read",
+)
 _MODULES = ("syntax/nodes", "syntax/evaluate", *(f"validate/{name}" for name in _READERS))
 _MAIN = """
 if __name__ == "__main__":
     import sys
 
-    reason = fault(FORMAT, sys.stdin.buffer.read())
+    data = sys.stdin.buffer.read()
+    named = [name for flag, name in zip(sys.argv, sys.argv[1:]) if flag == "--group"]
+    formats = [GROUPS[name] for name in named if name in GROUPS] or [FORMAT]
+    reason = next(filter(None, (fault(each, data) for each in formats)), None)
     if reason is not None:
         print(reason, file=sys.stderr)
     sys.exit(42 if reason is None else 43)
 """
 
 
-def validator_program(spec: Spec, constraints: Iterable[str]) -> str:
+def validator_program(spec: Spec, constraints: Iterable[str], groups: Mapping[str, Spec]) -> str:
     """The program's text, with the constraints as a comment at its head."""
     bounds = [line.replace("≤", "<=").replace("≥", ">=").replace("≠", "!=") for line in constraints]
+    narrowed = {name: replace(each, origin="") for name, each in groups.items()}
     parts = [
         "#!/usr/bin/env python3",
         "# An input validator, written by hardcase from the problem's declared format.",
@@ -37,6 +49,8 @@ def validator_program(spec: Spec, constraints: Iterable[str]) -> str:
         "from __future__ import annotations",
         *map(_code_of, _MODULES),
         f"FORMAT = {pprint.pformat(replace(spec, origin=''), width=100, sort_dicts=False)}",
+        "# The narrower formats that `--group NAME` chooses.",
+        f"GROUPS = {pprint.pformat(narrowed, width=100, sort_dicts=False)}",
         _MAIN,
     ]
     return "\n".join(parts).encode("ascii", "backslashreplace").decode()

@@ -1,0 +1,213 @@
+"""Changing a table's cells, in order, so that the conditions on its elements hold."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import product
+from typing import TYPE_CHECKING, NamedTuple
+
+from hardcase._inputs.analysis.guards import Guards
+from hardcase._inputs.analysis.intervals import IntervalEvaluator, Span, nearest_possible
+from hardcase._inputs.draw.arrangements import made_distinct
+from hardcase._inputs.syntax.evaluate import code_for
+from hardcase._inputs.syntax.nodes import Each, Expr, Field
+from hardcase._inputs.validate.read_elements import Instances
+
+if TYPE_CHECKING:
+    from hardcase._inputs.draw.table import Rows
+    from hardcase._inputs.syntax.nodes import Values
+    from hardcase._inputs.validate.read_elements import Place
+
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
+
+
+def trend(condition: Expr, earlier: set[int], later: set[int]) -> int:
+    """1 if a comparison asks later values to be above earlier ones, -1 if below, else 0."""
+    if condition.op not in ("<", "<=", ">", ">="):
+        return 0
+    left, right = (side.slots() for side in condition.args)
+    rising = 1 if "<" in condition.op else -1
+    if left & earlier and right & later and not (left & later or right & earlier):
+        return rising
+    return (
+        -rising if left & later and right & earlier and not (left & earlier or right & later) else 0
+    )
+
+
+def trending(codes: list[int], span: Span, direction: int, squeeze: int) -> list[int]:
+    """The codes in order. `squeeze` draws them towards the start, to leave room at the end."""
+    low, high = span
+    start = low if direction > 0 else high
+    codes = sorted(start + direction * (abs(code - start) // (squeeze + 1)) for code in codes)
+    if len(codes) <= high - low + 1:
+        codes = made_distinct(codes, low, high, None)
+    return codes[::direction]
+
+
+@lru_cache(maxsize=256)
+def instances_of(guards: Guards, node: Each) -> Instances:
+    return Instances(node, guards.fields)
+
+
+class _Rule(NamedTuple):
+    node: Each
+    places: list[Place]
+    ranges: list[range]
+    own: Place  # the element that is drawn last in this table
+    exact: bool  # whether all else in the condition is known by then
+
+
+class ElementSolver:
+    def __init__(
+        self, guards: Guards, field: Field, values: Values, limits: Mapping[int, Span]
+    ) -> None:
+        self._guards, self._field, self._values, self._limits = guards, field, values, limits
+        self._rules = [
+            rule for node in guards.on_elements[field.slot] if (rule := self._rule(node))
+        ]
+
+    def _rule(self, node: Each) -> _Rule | None:
+        values, slot = self._values, self._field.slot
+        try:
+            places, ranges = instances_of(self._guards, node).layout(values)
+        except TypeError:  # it depends on a length that comes later
+            return None
+        used = node.condition.slots()
+        places = [place for place in places if place[0] in used]
+        own = [place for place in places if place[1] == slot]
+        if not own:
+            return None
+        others = used - {*node.indices, *(place[0] for place in places)}
+        exact = all(place[1] <= slot for place in places) and all(other < slot for other in others)
+        # With a fixed element and a running one, the running one is what gives way.
+        last = max(own, key=lambda p: (p[2] is not None, p[4] is not None, p[3], p[5]))
+        return _Rule(node, places, ranges, last, exact)
+
+    def direction(self) -> int:
+        """Whether the conditions make the table rise (1) or fall (-1) from cell to cell."""
+        found = {
+            trend(
+                rule.node.condition,
+                {p[0] for p in rule.places if p[1] == self._field.slot and p is not rule.own},
+                {rule.own[0]},
+            )
+            for rule in self._rules
+        } - {0}
+        return found.pop() if len(found) == 1 else 0
+
+    def broken(self, rows: Rows) -> str:
+        """The text of a condition that is known to be broken, or nothing."""
+        self._values[self._field.slot] = rows
+        for rule in self._rules:
+            if rule.exact and all(each.table <= self._field.slot for each in rule.node.elements):
+                holds = self._guards.function(rule.node.condition)
+                for _ in instances_of(self._guards, rule.node).each(self._values):
+                    if not holds(self._values):
+                        return rule.node.condition.text
+        return ""
+
+    def solve(
+        self, rows: Rows, span_at: Callable[[int], Span], sample: Callable[[int, int], int] | None
+    ) -> None:
+        """Change cells in place: to a new `sample` if there is one, else as little as possible."""
+        field, taken = self._field, set[int]()
+        self._values[field.slot] = rows
+        for number, row in enumerate(rows):
+            for at, code in enumerate(row):
+                if (field.diagonal is not None and at == number) or code in field.once:
+                    continue
+                due = [(rule, each) for rule in self._rules for each in self._due(rule, number, at)]
+
+                def possible(
+                    low: int, high: int, due: Sequence[tuple[_Rule, list[int]]] = due
+                ) -> bool:
+                    if low == high and low in taken:
+                        return False
+                    return all(self._allows(rule, numbers, low, high) for rule, numbers in due)
+
+                if not possible(code, code):
+                    span = span_at(at)
+                    for rule, numbers in due:
+                        span = self._narrowed(rule, numbers, span)
+                    row[at] = self._other(code, span, possible, sample)
+                if field.distinct:
+                    taken.add(row[at])
+
+    def _other(
+        self,
+        code: int,
+        span: Span,
+        possible: Callable[[int, int], bool],
+        sample: Callable[[int, int], int] | None,
+    ) -> int:
+        low, high = span
+        if low > high:
+            return code
+        for _ in range(60 if sample else 1):
+            wanted = sample(low, high) if sample else min(max(code, low), high)
+            if possible(wanted, wanted):
+                return wanted
+            if wanted == code:
+                break
+            code = wanted
+        found = nearest_possible(wanted, span, possible)
+        return wanted if found is None else found
+
+    def _due(self, rule: _Rule, row: int, column: int) -> Iterator[list[int]]:
+        """The values of the indices for which this cell is the rule's own element."""
+        _, _, row_index, row_offset, column_index, column_offset = rule.own
+        ranges = dict(zip(rule.node.indices, rule.ranges, strict=True))
+        for index, number in (
+            (row_index, row - row_offset),
+            (column_index, column - column_offset),
+        ):
+            if number not in (range(1) if index is None else ranges[index]):
+                return
+            if index is not None:
+                ranges[index] = range(number, number + 1)
+        yield from map(list, product(*ranges.values()))
+
+    def _load(self, rule: _Rule, numbers: list[int]) -> None:
+        values = self._values
+        for slot, number in zip(rule.node.indices, numbers, strict=True):
+            values[slot] = number
+        for slot, table, row_index, row, column_index, column in rule.places:
+            values[slot] = None
+            if table <= self._field.slot:
+                cells = values[table][row if row_index is None else row + values[row_index]]
+                values[slot] = cells[
+                    column if column_index is None else column + values[column_index]
+                ]
+
+    def _intervals(self, assumed: dict[int | Expr, Span]) -> IntervalEvaluator:
+        return IntervalEvaluator(self._guards.fields, self._values, self._limits, assumed)
+
+    def _allows(self, rule: _Rule, numbers: list[int], low: int, high: int) -> bool:
+        self._load(rule, numbers)
+        if low == high and rule.exact:
+            self._values[rule.own[0]] = low
+            return bool(self._guards.function(rule.node.condition)(self._values))
+        return self._intervals({rule.own[0]: (low, high)}).can_hold(rule.node.condition)
+
+    def _narrowed(self, rule: _Rule, numbers: list[int], span: Span) -> Span:
+        """Solve a plain comparison such as `b[i] >= a[i] + 1`, which spares a search."""
+        condition, own = rule.node.condition, rule.own[0]
+        if condition.op not in _MIRRORED or self._field.symbols:
+            return span
+        for op, (alone, other) in (
+            (condition.op, condition.args),
+            (_MIRRORED[condition.op], condition.args[::-1]),
+        ):
+            if alone.op == "name" and alone.value == own and own not in other.slots():
+                self._load(rule, numbers)
+                least, most = (
+                    code_for(self._field, end) for end in self._intervals({}).span(other)
+                )
+                low = least // 1 + 1 if op == ">" else -(-least // 1)
+                high = -(-most // 1) - 1 if op == "<" else most // 1
+                return (
+                    span[0] if "<" in op else max(span[0], low),
+                    span[1] if ">" in op else min(span[1], high),
+                )
+        return span
