@@ -4,8 +4,8 @@
 
 Every submission is a distinct small Python program with three tests; one in ten is wrong. The
 judge's time is that of the whole command, with the sandbox on, an empty results folder and all
-reports written. Bare runs the same interpreter, in an empty virtual environment, on the same
-tests with as many jobs, and checks nothing.
+reports written. Bare runs the same interpreter with -I -S on the same tests, with as many jobs,
+and checks nothing. The parts `cluster` and `corpus` run only when they are named.
 Needs Linux, and for two parts Chromium and Dask. Exits 1 if a target is missed.
 """
 
@@ -17,7 +17,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import venv
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -73,10 +72,7 @@ class Bench:
         return folder
 
     def bare(self, size):
-        # Installed packages can slow the interpreter's start, and the sandbox shows it none.
-        venv.create(self.folder / "bare", symlinks=True)
-        python = self.folder / "bare/bin/python"
-        environment = {"PYTHONNOUSERSITE": "1", "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
+        python = os.path.realpath(sys.executable)
 
         def lane(files):
             for file in files:
@@ -85,9 +81,8 @@ class Bench:
                         (os.POSIX_SPAWN_OPEN, 0, self.problem / f"{number}.in", os.O_RDONLY, 0),
                         (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
                     ]
-                    child = os.posix_spawn(
-                        python, [python, file], environment, file_actions=streams
-                    )
+                    argv = [python, "-I", "-S", file]
+                    child = os.posix_spawn(python, argv, {}, file_actions=streams)
                     assert os.waitpid(child, 0)[1] == 0
 
         files = sorted(self.submissions(size).iterdir())
@@ -119,12 +114,13 @@ class Bench:
 def measure_local(bench, sizes):
     each_s = []
     for size in sizes:
-        bare_s = bench.bare(size)
         judge_s, peak_mb = bench.local(size, f"local-{size}", bench.jobs)
         each_s.append(judge_s / size)
-        bench.report(f"{size:,} submissions: bare", bare_s, "s")
         bench.report(f"{size:,} submissions: judge", judge_s, "s")
-        bench.report("  throughput against bare", bare_s / judge_s, at_least=0.8)
+        if size == sizes[0]:  # bare has no start-up to spread, so one size tells its rate
+            bare_each_s = bench.bare(size) / size
+            bench.report("  bare", bare_each_s * size, "s")
+        bench.report("  throughput against bare", bare_each_s / each_s[-1], at_least=3)
         bench.report("  the judge's peak memory", peak_mb, "MB", at_most=200)
     what = f"time for each submission, {sizes[-1]:,} against {sizes[0]:,}"
     bench.report(what, each_s[-1] / each_s[0], at_most=1.1)
@@ -187,7 +183,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--sizes", type=int, nargs=2, default=[1000, 10_000])
     parser.add_argument("--jobs", type=int, default=2)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS[:2])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="hardcase-bench-") as folder:
         os.environ["HARDCASE_CACHE"] = f"{folder}/cache"

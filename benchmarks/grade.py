@@ -85,7 +85,8 @@ def prepare():
             Path(f"{count}/{number}.out").write_text(f"{number + 1}\n")
     for name, text in {"sum.c": SUM_C, "busy.c": BUSY_C, "echo.c": ECHO_C}.items():
         Path(name).write_text(text)
-    subprocess.run(["gcc", "-O2", "sum.c", "-o", "sum"], check=True)
+    # As the judge links it, since a static program starts in about half the time.
+    subprocess.run(["gcc", "-O2", "-static", "sum.c", "-o", "sum"], check=True)
     subprocess.run(["gcc", "-O2", Path(__file__).with_name("floor.c"), "-o", "floor"], check=True)
 
 
@@ -119,7 +120,7 @@ def per_test(table, backend):
         print(f"{backend}: not available here")
         return
     whole, further, floor_s = table.medians(one_round)
-    table.row(f"{backend}: whole command, 500 tiny tests", whole, "x floor", at_most=2.0)
+    table.row(f"{backend}: whole command, 500 tiny tests", whole, "x floor", at_most=1.5)
     table.row(f"{backend}: each further test", further, "x floor", at_most=1.2)
     table.row("  the floor, for one test", floor_s / 500 * 1e3, "ms")
 

@@ -38,6 +38,8 @@ class LoadedModules:
         self._usual_folders: set[str] = set()
         self._usual_finders = list(sys.meta_path)
         self.names: frozenset[str] = frozenset()  # of every module that may be shown
+        for name in sys.modules.keys() - at_start.keys():
+            del sys.modules[name]  # to be imported again, and noted, if any module needs it
         builtins.__import__ = self._noting_import
         _bootstrap._find_and_load = self._noting_load
 
@@ -53,8 +55,7 @@ class LoadedModules:
         builtins.__import__ = _import
         extra = sys.modules.keys() - self._at_start.keys()
         modules = {name: sys.modules.pop(name) for name in sorted(extra)}
-        # Those that were loaded before the notes began have nothing noted.
-        self._hidden = {name: modules[name] for name in modules if name in self._needs}
+        self._hidden = dict(modules)
         self._brings = {name: self._closure(name) for name in self._hidden}
         for name, module in modules.items():
             package, _, last = name.rpartition(".")
