@@ -187,6 +187,7 @@ def main():
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="hardcase-bench-") as folder:
         os.environ["HARDCASE_CACHE"] = f"{folder}/cache"
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         bench = Bench(Path(folder), arguments.jobs)
         bench.local(10, "warm-up", bench.jobs)
         if "local" in arguments.only:

@@ -48,7 +48,10 @@ def write_samples(benchmark, path, count, distinct):
         for number in range(count):
             task, variant = tasks[number * len(tasks) // count], number % distinct
             body = (task["canonical_solution"],) * 7 + WRONG
-            sample = {"task_id": task["task_id"], "completion": f"{body[variant % 10]}# {variant}\n"}
+            sample = {
+                "task_id": task["task_id"],
+                "completion": f"{body[variant % 10]}# {variant}\n",
+            }
             print(json.dumps(sample), file=file)
     return count
 
@@ -72,7 +75,9 @@ def measure_speed(options):
     count = write_samples(options.benchmark, "ten.jsonl", None, options.samples)
     judge_s, _, summary = judge(options, "ten.jsonl")
     python = options.environment / "bin/python"
-    official_s, _ = timed([python, "-c", OFFICIAL, "ten.jsonl", str(options.jobs), options.benchmark])
+    official_s, _ = timed(
+        [python, "-c", OFFICIAL, "ten.jsonl", str(options.jobs), options.benchmark]
+    )
     with open("ten.jsonl_results.jsonl") as file:
         passed = sum(json.loads(line)["passed"] for line in file)
     assert summary["verdicts"]["AC"] == passed, (summary["verdicts"], passed)
@@ -110,6 +115,7 @@ def main():
     with tempfile.TemporaryDirectory(prefix="hardcase-bench-") as folder:
         os.chdir(folder)
         os.environ["HARDCASE_CACHE"] = f"{folder}/cache"
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         write_samples(options.benchmark, "warm-up.jsonl", 10, 10)
         judge(options, "warm-up.jsonl")
         held = [parts[name](options) for name in options.only]

@@ -171,6 +171,7 @@ def main():
     chosen = parser.parse_args().only
     with tempfile.TemporaryDirectory(prefix="hardcase-serve-") as folder:
         os.environ["HARDCASE_CACHE"] = f"{folder}/cache"
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         files = {f"problems/p{number}.yaml": SUM_YAML for number in range(PROBLEMS)}
         with Server(write_tree(Path(folder, "set"), files), "--jobs", str(JOBS)) as server:
             held = [parts[name](server) for name in chosen]

@@ -80,9 +80,10 @@ def test_importing_an_installed_package_fails_alike_everywhere(any_engine):
 
 
 @pytest.mark.skipif(not os.path.exists("/proc/sys/kernel/ns_last_pid"), reason="not in this kernel")
-def test_a_run_cannot_count_the_processes_of_the_one_before():
-    problem = problem_from_tests([("", "2")] * 3)
-    with engine_on("namespaces", jobs=1) as engine:
+@pytest.mark.parametrize(("warm", "number"), [("never", "2"), ("always", "3")])
+def test_a_run_cannot_count_the_processes_of_the_one_before(warm, number):
+    problem = problem_from_tests([("", number)] * 3)
+    with engine_on("namespaces", 1, warm) as engine:
         result = graded(
             engine, "python", "import os; os.fork() and print(os.getpid())", problem=problem
         )

@@ -180,9 +180,12 @@ class _SubmissionRuns:
             self._engine.sandbox.pool.warming.expect(len(cases))
 
         def judged(case: Case) -> CaseResult:
-            if not check:
-                return judge.attempt(case, check=False).result
-            return self._known.get(case.name) or judge.judge(case)
+            if check and (known := self._known.get(case.name)):
+                return known
+            attempt = judge.attempt(case, check=check)
+            if attempt.execution.run.ok:
+                self._syntax_in_doubt = False
+            return attempt.result
 
         return self._engine.in_order(judged, cases)
 

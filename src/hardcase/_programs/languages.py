@@ -64,6 +64,8 @@ def fastest_first() -> list[Language]:
 
 def language_named(name: str) -> Language | None:
     name = name.strip().lower()
+    if (exact := languages().get(name)) and not exact.secondary:
+        return exact
     found = [x for x in languages().values() if name in (x.id, *x.aliases, x.name.lower())]
     return min(found, key=lambda each: (each.secondary, each.id != name), default=None)
 

@@ -13,7 +13,7 @@ from hardcase._cache import content_key
 from hardcase._errors import HardcaseError
 from hardcase._programs.arrange import Arranged
 from hardcase._programs.languages import Language
-from hardcase._programs.toolchain import Toolchain, entry_values
+from hardcase._programs.toolchain import Toolchain
 from hardcase._sandbox.facts import Bundle, Command, Files, View
 from hardcase._text import visible
 
@@ -74,12 +74,6 @@ class Program(Struct, frozen=True, kw_only=True):
 
     def command(self, memory_mib: int, args: Sequence[str] = ()) -> Command:
         if (command := self.commands.get(memory_mib)) is None:
-            command = self.commands[memory_mib] = self.toolchain.command(
-                self.argv,
-                self.view,
-                memory_mib,
-                entry_values(self.entry),
-                self.bundle,
-                may_be_warm=True,
-            )
+            bare = self.toolchain.run_command(self.argv, self.view, memory_mib, self.entry)
+            command = self.commands[memory_mib] = structs.replace(bare, bundle=self.bundle)
         return structs.replace(command, argv=(*command.argv, *args)) if args else command

@@ -25,6 +25,7 @@ _SYSTEM_TOOLS = (
 # Never a tool's whole home: for ~/bin/node, that would be the user's.
 _TOOL_FOLDERS = ("bin", "include", "lib", "lib64", "libexec", "*-linux-*")
 _PYTHON_PACKAGES = ("lib*/py*/site-packages", "lib*/py*/dist-packages")
+_REMEMBERED_COMMANDS = 256
 _MAX_STACK_MIB = 1024  # the most that a JVM takes
 
 
@@ -41,6 +42,7 @@ class Toolchain(Struct, frozen=True, kw_only=True):
     user_flags: tuple[str, ...] = ()
     version: str = ""
     build_salt: str = ""
+    run_commands: dict[object, Command] = {}
 
     @property
     def home(self) -> str:
@@ -86,6 +88,18 @@ class Toolchain(Struct, frozen=True, kw_only=True):
     ) -> Command:
         command = self.command(template, view, memory_mib, values)
         return structs.replace(command, argv=(*command.argv, *self.user_flags))
+
+    def run_command(
+        self, argv: tuple[str, ...], view: View, memory_mib: int, entry: str
+    ) -> Command:
+        """Remembered, as in a batch it is the same for one program after another."""
+        key = self.fingerprint, argv, view, memory_mib, entry
+        if (command := self.run_commands.get(key)) is None:
+            if len(self.run_commands) >= _REMEMBERED_COMMANDS:
+                self.run_commands.clear()
+            command = self.command(argv, view, memory_mib, entry_values(entry), may_be_warm=True)
+            self.run_commands[key] = command
+        return command
 
     def command(
         self,

@@ -79,7 +79,8 @@ def converse(
     try:
         for participant in (solution, interactor):
             workers.append(sandbox.pool.take(participant.command))
-            workers[-1].seed(participant.files)
+            if participant.files or participant is interactor:
+                workers[-1].seed(participant.files)
         runs = _run_pair(workers[0], solution, workers[1], interactor, settles, listener)
         if workers[1].interrupted:
             raise Cancelled

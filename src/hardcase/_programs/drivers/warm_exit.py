@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _MOST_NEW_BLOCKS = 20_000  # beyond that, a list of the objects would add to the memory figure
 _flush_c_streams = ctypes.PyDLL(None).fflush
-_exit_now, _modules = os._exit, sys.modules
+_exit_now, _modules, _print_exception = os._exit, sys.modules, sys.excepthook
 
 
 class Exit:
@@ -35,20 +35,26 @@ class Exit:
     def prepare(self, status: object) -> None:
         """Exit at once if that changes nothing. Otherwise return, for Python to shut down."""
         try:
-            if self._has_nothing_to_finish():
-                if status is None or (type(status) is int and 0 <= status < 256):
-                    self._stdout.flush()
-                    self._stderr.flush()
-                    if "_ctypes" in _modules:
-                        _flush_c_streams(None)
-                    _exit_now(status or 0)
-                if sys.excepthook is sys.__excepthook__:
-                    return
+            is_plain = status is None or (type(status) is int and 0 <= status < 256)
+            if is_plain and self._has_nothing_to_finish():
+                self._stdout.flush()
+                self._stderr.flush()
+                if "_ctypes" in _modules:
+                    _flush_c_streams(None)
+                _exit_now(status if type(status) is int else 0)
         except Exception:  # the shutdown meets it again, and reports it
             pass
         # A frozen object would keep what it refers to, such as a file to flush, alive for ever.
         self._loaded.release()
         gc.unfreeze()
+
+    def prepare_for_error(self, error: BaseException) -> None:
+        """Likewise, for an exception that the program did not catch."""
+        if isinstance(error, Exception) and getattr(sys, "excepthook", None) is _print_exception:
+            _print_exception(type(error), error, error.__traceback__)
+            self.prepare(1)
+            raise SystemExit(1)
+        self.prepare(error)
 
     def _has_nothing_to_finish(self) -> bool:
         if (
@@ -57,7 +63,7 @@ class Exit:
             or _thread._count()
             or atexit._ncallbacks()
             or "gc" in _modules  # it may have frozen objects of its own
-            or not self._loaded.names.issuperset(_modules)
+            or not self._loaded.are_all_that_is_imported()
             or sys.getallocatedblocks() > self._most_blocks
         ):
             return False

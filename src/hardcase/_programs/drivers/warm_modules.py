@@ -37,7 +37,7 @@ class LoadedModules:
         self._listings: dict[str, set[str]] = {}
         self._usual_folders: set[str] = set()
         self._usual_finders = list(sys.meta_path)
-        self.names: frozenset[str] = frozenset()  # of every module that may be shown
+        self._shown = len(at_start)
         for name in sys.modules.keys() - at_start.keys():
             del sys.modules[name]  # to be imported again, and noted, if any module needs it
         builtins.__import__ = self._noting_import
@@ -66,7 +66,6 @@ class LoadedModules:
                 self._attributes[name] = parent, last
             if (vars(module).get("__file__") or "").startswith(self._driver_folder):
                 self._drivers[name] = self._hidden.pop(name, module)
-        self.names = frozenset((*self._at_start, *self._hidden))
         self._usual_folders = set(sys.path)
 
         def find_and_load(name: str, import_: Any) -> Any:
@@ -93,6 +92,9 @@ class LoadedModules:
                     return True
         return False
 
+    def are_all_that_is_imported(self) -> bool:
+        return len(sys.modules) == self._shown
+
     def release(self) -> None:
         """Let every module go, so that Python's shutdown finds them unreferenced as usual."""
         _bootstrap._find_and_load = _find_and_load
@@ -117,6 +119,7 @@ class LoadedModules:
             if each in _REFRESH:
                 _REFRESH[each](module)
             sys.modules[each] = module
+            self._shown += 1
             if each in self._attributes:
                 setattr(*self._attributes[each], module)
         return sys.modules.get(name)

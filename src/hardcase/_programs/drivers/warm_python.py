@@ -28,6 +28,7 @@ import io  # noqa: E402
 
 from hardcase._programs.drivers.warm_exit import Exit  # noqa: E402
 from hardcase._programs.drivers.warm_fork import fork_for_each_run  # noqa: E402
+from hardcase._programs.drivers.warm_rehearsal import rehearse  # noqa: E402
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -103,7 +104,7 @@ def _program(argv: list[str]) -> "Any":
         _start_afresh(argv)
     main = _blank_main.pop()
     try:
-        if argv[1] == "-c" and sys.version_info < (3, 13):  # later ones quote it in tracebacks
+        if argv[1] == "-c":  # the check for syntax errors
             code = compile(argv[2], "<string>", "exec", dont_inherit=True)
             folder, sys.argv = "", ["-c", *argv[3:]]
             main.__loader__ = builtins.__loader__
@@ -146,6 +147,7 @@ sys.path.remove(_FOLDER)
 sys.path_importer_cache.clear()
 sys.path_importer_cache.update(_CACHED_FINDERS)
 _loaded.hide()
+rehearse()
 # Frozen objects are left alone by the collector, so their pages stay shared.
 gc.collect()
 gc.freeze()
@@ -158,8 +160,8 @@ except SystemExit as _request:
     _exit.prepare(_request.code)
     raise
 except BaseException as _error:
-    _exit.prepare(_error)
     # A bare `raise` adds no frame, so the traceback starts in the program.
     _error.__traceback__ = _error.__traceback__ and _error.__traceback__.tb_next
+    _exit.prepare_for_error(_error)
     raise
 _exit.prepare(0)

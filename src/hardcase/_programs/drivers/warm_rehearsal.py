@@ -1,0 +1,28 @@
+"""Doing once, in the warm Python process, what every run does, so that runs copy fewer pages."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+
+_TYPICAL_PROGRAM = """
+def main(given: list[int], *rest, **named) -> int:
+    found = {each: [each + 1.5, f"{each}"] for each in sorted(given) if each}
+    for key, value in found.items():
+        print(key, *value, " ".join(map(str, value)).strip())
+    return len(found)
+assert main([*map(int, map(len, input().split()))]), "a text"
+sys.stdin.read(), sys.stdout.flush()
+"""
+
+
+def rehearse() -> None:
+    """Fill Python's caches of attributes and the linker's of functions, which a run then reads."""
+    streams = sys.stdin, sys.stdout
+    with open(__file__) as sys.stdin, open(os.devnull, "w") as sys.stdout:
+        exec(compile(_TYPICAL_PROGRAM.encode(), "", "exec"), {"sys": sys})
+    sys.stdin, sys.stdout = streams
+    with io.FileIO(__file__) as file:
+        file.readall().decode().rpartition("/")
+    os.listdir()
