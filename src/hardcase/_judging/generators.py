@@ -34,7 +34,9 @@ class InputGenerator:
             return self._run(recipe, recipe.generator)
         if recipe.draw is not None and self._problem.input_format:
             try:
-                return self._problem.input_format.draw(recipe.draw, recipe.seed)
+                return self._problem.input_format.narrowed(recipe.conditions).draw(
+                    recipe.draw, recipe.seed
+                )
             except ProblemError as cause:
                 raise ProblemError(f"cannot draw {recipe.label}: {cause}") from cause
         return recipe.text or b""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hardcase._errors import JudgeError, ProblemError, ToolchainError
+from hardcase._inputs.format import InputFormat
 from hardcase._judging.engine import Engine
 from hardcase._judging.evidence import both_ends
 from hardcase._judging.helpers import ICPC_ACCEPT, build_helper, helper_limits
@@ -37,8 +38,8 @@ class InputValidator:
     def fault(self, case: Case) -> str | None:
         """Say why the input is invalid, or return None."""
         declared = self._problem.input_format
-        if declared and (fault := declared.fault(case.input.read())):
-            return fault
+        if declared and (fault := declared.narrowed(case.conditions).fault(case.input.read())):
+            return _with_group(declared, case, fault) if case.conditions else fault
         for helper, program in self._validators:
             name = helper.source.name
             args = case.validator_args.get(name, case.validator_args.get("*", ()))
@@ -60,3 +61,14 @@ class InputValidator:
                     said += "; a valid input gets 42" if run.exit_code == 0 else ""
                 return f"{name} rejects it: {said}"
         return None
+
+
+def _with_group(declared: InputFormat, case: Case, fault: str) -> str:
+    """Tell a breach of the whole format from one of a group's conditions."""
+    content = case.input.read()
+    if general := declared.fault(content):
+        return general
+    for condition in case.conditions:
+        if own := declared.narrowed((condition,)).fault(content):
+            return f"it is outside group {condition.group}: {own}"
+    return fault

@@ -13,7 +13,7 @@ from msgspec import Struct
 from hardcase._blob import Blob
 
 if TYPE_CHECKING:
-    from hardcase._inputs.format import InputFormat
+    from hardcase._inputs.format import GroupCondition, InputFormat
 
 
 MAX_TIME_LIMIT_S = 3600
@@ -231,6 +231,7 @@ class Case(Struct, frozen=True):
     # By validator name; "*" stands for every validator that is not named.
     validator_args: Mapping[str, tuple[str, ...]] = {}
     hint: str = ""
+    conditions: tuple[GroupCondition, ...] = ()  # of all the groups that it is in
 
 
 class GeneratedInput(Struct, frozen=True):
@@ -270,6 +271,7 @@ class Group(Struct, frozen=True, kw_only=True):
     aggregation: Literal["pass-fail", "sum", "min"] = "pass-fail"
     requires: tuple[str, ...] = ()  # earlier groups whose tests must all be accepted
     validator_args: tuple[str, ...] = ()  # with which the validators hold an input to its bounds
+    conditions: tuple[GroupCondition, ...] = ()  # by which it narrows the input format
     strict: bool = False  # a checker's score that has no place here is a judge error
     legacy: LegacyGrading | None = None  # takes the place of the three fields above
 
@@ -366,6 +368,7 @@ class Recipe(Struct, frozen=True, kw_only=True):
     public: bool = False
     hint: str = ""
     validator_args: tuple[str, ...] = ()
+    conditions: tuple[GroupCondition, ...] = ()  # of all the groups that the test is in
 
     @property
     def label(self) -> str:

@@ -49,7 +49,8 @@ def _bounds(report: AuditReport, style: Style) -> Iterator[str]:
         end = "least" if bound.side == "min" else "greatest"
         nearest = f"; the nearest is {bound.nearest}" if bound.nearest else ""
         proof = style.red(bound.hole) if bound.hole else style.dim("no input with it was found")
-        yield f"  {_line(f'{bound.name} is never at its {end}, {bound.bound}{nearest}')}: {proof}"
+        name = f"in group {bound.group}, {bound.name}" if bound.group else bound.name
+        yield f"  {_line(f'{name} is never at its {end}, {bound.bound}{nearest}')}: {proof}"
 
 
 def _duplicates(report: AuditReport, style: Style, limit: int | None) -> Iterator[str]:

@@ -10,13 +10,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._formats.native.plan_section import NAME_RULE, is_name
+from hardcase._inputs.format import GroupCondition
 from hardcase._problem.model import Case, Group
 from hardcase._problem.yaml_node import Node
 from hardcase._text import did_you_mean
 
 _SAMPLES = "samples"
 _ROOT = "all tests"  # has a space, so it is no group's name
-_KEYS = ("name", "points", "tests", "scoring", "requires", "validator_args", "description")
+_KEYS = ("name", "points", "tests", "scoring", "requires", "validator_args", "description", "where")
 
 
 class GroupSpec(Struct, frozen=True):
@@ -30,6 +31,7 @@ def read_groups(
     """Share the tests out among the groups.
 
     A saved test that none asks for joins the group whose name it starts with, or else the last.
+    One in a group with conditions also joins the last group, if that states no bounds of its own.
     """
     if not node.items():
         return []
@@ -46,7 +48,30 @@ def read_groups(
         named = (at for at, spec in enumerate(specs) if name.startswith(f"{spec.group.name}-"))
         at = max(named, default=-1)
         specs[at] = replace(specs[at], tests=(*specs[at].tests, name))
+    last = specs[-1]
+    if not last.group.conditions and not last.group.validator_args:
+        narrow = {name for spec in specs if spec.group.conditions for name in spec.tests}
+        joining = [name for name in tests if name in saved and name in narrow - {*last.tests}]
+        specs[-1] = replace(last, tests=(*last.tests, *joining))
     return specs
+
+
+def conditions(specs: Sequence[GroupSpec]) -> dict[str, tuple[GroupCondition, ...]]:
+    """By test, the conditions of every group that has the test."""
+    found: dict[str, tuple[GroupCondition, ...]] = {}
+    for spec in specs:
+        for name in spec.tests:
+            found[name] = found.get(name, ()) + spec.group.conditions
+    return found
+
+
+def _read_conditions(node: Node | None, group: str) -> tuple[GroupCondition, ...]:
+    return tuple(
+        GroupCondition(line.strip(), group, f"{item.document.name}:{number}")
+        for item in (node.one_or_many() if node else ())
+        for number, line in enumerate(item.lines().split("\n"), item.line + (item.style == "|"))
+        if line.partition("#")[0].strip()
+    )
 
 
 def validator_args(specs: Sequence[GroupSpec]) -> dict[str, tuple[str, ...]]:
@@ -83,6 +108,7 @@ def _read_group(item: Node, tests: Sequence[str], earlier: list[str]) -> GroupSp
         max_score=item.required("points").number(0, 10**9),
         aggregation=scoring.choice("pass-fail", "sum", "min") if scoring else "pass-fail",
         requires=tuple(needed.text() for needed in requires),
+        conditions=_read_conditions(fields.get("where"), name),
     )
     chosen: set[str] = set()
     for pattern in fields["tests"].one_or_many() if "tests" in fields else []:

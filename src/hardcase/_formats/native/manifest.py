@@ -87,6 +87,7 @@ def describe(recipe: Recipe, plan: Plan) -> str:
     elif recipe.draw is not None:
         request = ", ".join(f"{key}: {value}" for key, value in sorted(recipe.draw.items()))
         text = f"draw {{{request}}} with seed {recipe.seed}"
+        text += "".join(f", where {condition.text}" for condition in recipe.conditions)
     else:
         text = f"input {_short_hash(recipe.text or b'')}"
     return text if recipe.output is None else f"{text}, output {_short_hash(recipe.output)}"

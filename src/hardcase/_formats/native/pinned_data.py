@@ -49,6 +49,7 @@ def case_of(problem: Problem, recipe: Recipe, given: Blob, answer: Blob) -> Case
         comparison=problem.comparison,
         validator_args={"*": recipe.validator_args} if recipe.validator_args else {},
         hint=recipe.hint,
+        conditions=recipe.conditions,
     )
 
 

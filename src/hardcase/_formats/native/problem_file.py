@@ -14,7 +14,7 @@ from hardcase._formats.native import groups_section, plan_section, rules_section
 from hardcase._formats.native.manifest import FILE_NAME, DamagedManifestError, read_manifest
 from hardcase._formats.native.pinned_data import case_of, pinned_cases
 from hardcase._formats.native.problem_set import is_installed, root_of
-from hardcase._formats.native.references import find_references
+from hardcase._formats.native.references import find_references, with_claimed_scores
 from hardcase._inputs.format import InputFormat
 from hardcase._problem.model import (
     Case,
@@ -37,7 +37,7 @@ _KEYS = (
     *("format", "title", "statement", "limits", "languages", "margins", "input", "validators"),
     *("compare", "checker", "interactor", "passes", "files", "function"),
     *("grader", "communication", "output_only"),
-    *("samples", "solution", "tests", "groups"),
+    *("samples", "solution", "tests", "groups", "scores"),
 )
 
 
@@ -51,6 +51,8 @@ def load_problem_file(path: Path, *, with_data: bool) -> Problem:
     }
     problem = _read_rules(path, fields)
     problem = _add_tests(problem, path, document, fields, with_data)
+    if "scores" in fields:
+        problem = with_claimed_scores(problem, fields["scores"])
     return replace(problem, warnings=(*document.document.warnings, *problem.warnings))
 
 
@@ -230,12 +232,23 @@ def _add_tests(
         document.document.warn(
             fields["groups"].key_line,
             f"group {idle[0].group.name} has validator_args, but there are no `validators` to take"
-            " them; the `input` format does not, so the group's bounds are not checked",
+            " them; the `input` format does not, so state the group's bounds in its `where`",
+        )
+    if not problem.input_format and (narrow := [g.group for g in groups if g.group.conditions]):
+        raise fields["groups"].error(
+            f"the `where` of group {narrow[0].name} narrows the `input` format, but there is none"
         )
     if groups:
         args = groups_section.validator_args(groups)
-        recipes = [replace(recipe, validator_args=args[recipe.name]) for recipe in recipes]
-        given = tuple(replace(case, validator_args={"*": args[case.name]}) for case in given)
+        conditions = groups_section.conditions(groups)
+        recipes = [
+            replace(recipe, validator_args=args[recipe.name], conditions=conditions[recipe.name])
+            for recipe in recipes
+        ]
+        given = tuple(
+            replace(case, validator_args={"*": args[case.name]}, conditions=conditions[case.name])
+            for case in given
+        )
 
     solution = problem.main_reference.name if problem.main_reference else None
     plan = Plan(

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 
-from hardcase._problem.claims import FOLDER_CLAIMS, folder_claims
-from hardcase._problem.model import Reference
+from msgspec.structs import replace
+
+from hardcase._problem.claims import ANY, FOLDER_CLAIMS, folder_claims
+from hardcase._problem.model import Claim, Problem, Reference
 from hardcase._problem.source import is_litter
+from hardcase._problem.yaml_node import Node
 from hardcase._text import did_you_mean, shown_path
 
 _NOT_PROGRAMS = (
@@ -39,6 +43,39 @@ def find_references(folder: Path, root: Path) -> tuple[tuple[Reference, ...], li
         if path.name not in FOLDER_CLAIMS
     ]
     return tuple(references), warnings
+
+
+def with_claimed_scores(problem: Problem, node: Node) -> Problem:
+    """Add what `scores` says of each reference: its whole score, or its score in some groups."""
+    if problem.scoring is None:
+        raise node.error("`scores` needs `groups` with points")
+    references = {each.name: each for each in problem.references}
+    groups = [group.name for group in list(problem.scoring.groups())[1:]]
+    for key, claimed in node.entries().items():
+        named = [name for name in references if key in (name, name.partition("/")[2])]
+        if references and len(named) != 1:  # a set may be handed out without its references
+            hint = did_you_mean(
+                key, [*references, *(name.partition("/")[2] for name in references)]
+            )
+            raise claimed.error(f"{key} must name one program in reference/{problem.id}/{hint}")
+        scopes = claimed.fields(groups) if claimed.is_mapping else {"": claimed}
+        claims = tuple(
+            Claim(
+                permitted=ANY, required=ANY, scope=scope, score=_score(score), stated_in="`scores`"
+            )
+            for scope, score in scopes.items()
+        )
+        for name in named:
+            references[name] = replace(references[name], claims=references[name].claims + claims)
+    main = problem.main_reference and references[problem.main_reference.name]
+    return replace(problem, references=tuple(references.values()), main_reference=main)
+
+
+def _score(node: Node) -> tuple[float, float]:
+    found = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?)(?: *\.\. *([0-9]+(?:\.[0-9]+)?))?", node.text())
+    if not found or float(found[1]) > float(found[2] or found[1]):
+        raise node.must_be("a score such as 30, or a range such as 30..50")
+    return float(found[1]), float(found[2] or found[1])
 
 
 def _programs_in(folder: Path) -> list[Path]:

@@ -184,6 +184,8 @@ def _constraints(problem: Problem, about: Overview) -> str:
 
 
 def _subtasks(problem: Problem) -> str:
+    from hardcase._inputs.analysis.describe import typeset
+
     scoring = problem.scoring
     groups = (
         [g for g in scoring.groups() if g.max_score] if scoring and scoring.gives_points else []
@@ -194,6 +196,10 @@ def _subtasks(problem: Problem) -> str:
     rows = ["## Subtasks", "", "| Subtask | Points | Constraints |", "| --- | ---: | --- |"]
     for group in innermost:
         parts = [" ".join(group.description.replace("|", "\\|").split())]
+        stated = "; ".join(condition_text(typeset(each.text)) for each in group.conditions)
+        parts = [parts[0] or stated]
+        if not parts[0] and any(each.conditions for each in innermost):
+            parts = ["No further constraints"]
         parts = [f"{part.rstrip('.')}." for part in parts if part]
         parts += [f"Requires {_escaped(', '.join(group.requires))}."] if group.requires else []
         rows.append(f"| {_escaped(group.name)} | {group.max_score:.10g} | {' '.join(parts)} |")

@@ -39,7 +39,25 @@ def unreached_bounds(
     context: AuditContext, input_format: InputFormat, seed: int
 ) -> tuple[int, list[UnreachedBound], list[Hole]]:
     """Return how many ends of bounds there are, those that no test is at, and inputs that are."""
-    reaches = input_format.reach(_valid_inputs(context, input_format))
+    checked, unreached, holes = _unreached(context, input_format, context.problem.cases, None, seed)
+    scoring = context.problem.scoring
+    for group in scoring.groups() if scoring else ():
+        if group.conditions:
+            narrow = input_format.narrowed(group.conditions)
+            own = _unreached(context, narrow, list(group.cases()), group.name, seed)
+            checked, unreached, holes = checked + own[0], unreached + own[1], holes + own[2]
+    return checked, unreached, holes
+
+
+def _unreached(
+    context: AuditContext,
+    input_format: InputFormat,
+    cases: Sequence[Case],
+    group: str | None,
+    seed: int,
+) -> tuple[int, list[UnreachedBound], list[Hole]]:
+    reaches = input_format.reach(_valid_inputs(context, input_format, cases, group))
+    prefix = f"{group}-" if group else ""
     holes: list[Hole] = []
     closed_by: dict[int, str] = {}
     for index, reach in enumerate(reaches):
@@ -47,7 +65,9 @@ def unreached_bounds(
             continue
         for content, drawn in _draws(context, input_format, reach.request, seed):
             if drawn[index].reached:
-                holes.append(Hole(id=f"reach-{reach.name}-{reach.side}", input=decode(content)))
+                holes.append(
+                    Hole(id=f"{prefix}reach-{reach.name}-{reach.side}", input=decode(content))
+                )
                 closed_by = {
                     **{other: holes[-1].id for other, each in enumerate(drawn) if each.reached},
                     **closed_by,
@@ -60,6 +80,7 @@ def unreached_bounds(
             bound=reach.bound,
             nearest=reach.nearest,
             hole=closed_by.get(index),
+            group=group,
         )
         for index, reach in enumerate(reaches)
         if not reach.reached
@@ -123,11 +144,15 @@ def unreached_probed_bounds(
     return checked or None, unreached, list(holes.values())
 
 
-def _valid_inputs(context: AuditContext, input_format: InputFormat) -> Iterator[bytes]:
-    for case in context.problem.cases:
+def _valid_inputs(
+    context: AuditContext, input_format: InputFormat, cases: Sequence[Case], group: str | None
+) -> Iterator[bytes]:
+    for case in cases:
         content = case.input.read()
         if fault := input_format.fault(content):
-            context.faults.append(f"test {case.name} is not valid: {fault}")
+            context.faults.append(
+                f"test {case.name} is not valid{f' in group {group}' if group else ''}: {fault}"
+            )
         else:
             yield content
 

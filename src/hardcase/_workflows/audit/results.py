@@ -34,6 +34,7 @@ class UnreachedBound(Struct, frozen=True, kw_only=True):
     bound: str
     nearest: str  # the closest that a test comes
     hole: str | None = None  # None: no valid input at this bound was found either
+    group: str | None = None  # if it is a bound within a group that narrows the format
 
 
 class Catch(Struct, frozen=True):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import threading
 
+from msgspec.structs import replace
+
 from hardcase._blob import EMPTY, MemoryBlob
 from hardcase._errors import JudgeError, ProblemError
 from hardcase._formats.native.pinned_data import case_of
@@ -19,13 +21,16 @@ from hardcase._problem.model import Problem, Recipe
 from hardcase._programs.references import reference_source
 from hardcase._text import shown_path
 
+_MOST_DRAWS = 100
+_MOST_REDRAWN_BYTES = 50_000_000
+
 
 class CaseMaker:
     """Makes tests from any thread, and builds each program when it is first needed."""
 
     def __init__(self, engine: Engine, problem: Problem) -> None:
         self._engine, self._problem = engine, problem
-        self.input = InputGenerator(engine, problem).input
+        self._generator = InputGenerator(engine, problem)
         self._lock = threading.Lock()
         self._validator: InputValidator | None = None
         self._oracle: ReferenceOracle | None = None
@@ -34,16 +39,38 @@ class CaseMaker:
     def warnings(self) -> tuple[str, ...]:
         return self._validator.warnings if self._validator else ()
 
-    def validate(self, recipe: Recipe, content: bytes) -> None:
+    def input(self, recipe: Recipe) -> bytes:
+        """A drawn input that a validator program refuses is drawn again, from further seeds.
+
+        If all are refused it is the first, for `validate` to report.
+        """
+        content = first = self._generator.input(recipe)
+        if recipe.draw is None or not self._problem.validators:
+            return first
+        room = _MOST_REDRAWN_BYTES
+        for attempt in range(1, _MOST_DRAWS + 1):
+            if self._fault(recipe, content) is None:
+                return content
+            if (room := room - len(content)) < 0:
+                break
+            content = self._generator.input(replace(recipe, seed=recipe.seed + (attempt << 64)))
+        return first
+
+    def _fault(self, recipe: Recipe, content: bytes) -> str | None:
         with self._lock:
             self._validator = self._validator or InputValidator(self._engine, self._problem)
-        fault = self._validator.fault(case_of(self._problem, recipe, MemoryBlob(content), EMPTY))
+        return self._validator.fault(case_of(self._problem, recipe, MemoryBlob(content), EMPTY))
+
+    def validate(self, recipe: Recipe, content: bytes) -> None:
+        fault = self._fault(recipe, content)
         if fault is None:
             return
         if recipe.text is not None:
             raise ProblemError(f"the input of {recipe.label} is invalid: {fault}")
         maker = shown_path(recipe.generator) if recipe.generator else "the input format"
         message = f"{maker} made an invalid input for {recipe.label}: {fault}"
+        if recipe.draw is not None:
+            message += "\nFurther draws were refused too: narrow the request, or use a generator."
         raise _with_input_kept(message, recipe, content)
 
     def answer(self, recipe: Recipe, content: bytes) -> bytes:

@@ -81,7 +81,7 @@ def _recipes(problem: Problem, seed: int, count: int) -> list[Recipe]:
     planned = problem.plan.recipes if problem.plan else ()
     kinds: dict[str, Recipe] = {}
     for recipe in filter(is_seeded, planned):
-        kinds.setdefault(repr((recipe.generator, recipe.args, recipe.draw)), recipe)
+        kinds.setdefault(repr((recipe.generator, recipe.args, recipe.draw, recipe.conditions)), recipe)
     random = [recipe for recipe in kinds.values() if _varies(problem, recipe)]
     if not random and problem.input_format:
         random = [Recipe(name="random", draw={})]
@@ -102,8 +102,9 @@ def _varies(problem: Problem, recipe: Recipe) -> bool:
     """A request such as `all: max` leaves nothing to chance."""
     if recipe.draw is None or problem.input_format is None:
         return True
-    first = problem.input_format.draw(recipe.draw, 0)
-    return any(problem.input_format.draw(recipe.draw, seed) != first for seed in (1, 2, 3))
+    form = problem.input_format.narrowed(recipe.conditions)
+    first = form.draw(recipe.draw, 0)
+    return any(form.draw(recipe.draw, seed) != first for seed in (1, 2, 3))
 
 
 def _add(path: Path, content: bytes) -> list[Change]:

@@ -221,6 +221,8 @@ def _check_format(problem: Problem) -> None:
     if problem.input_format is None:
         return
     problem.input_format.check()
+    for group in problem.scoring.groups() if problem.scoring else ():
+        problem.input_format.narrowed(group.conditions).check()
     problem.input_format.fill(problem.statement)
 
 
@@ -237,12 +239,13 @@ def _manifest_without_tests(problem: Problem, plan: Plan, old: Manifest) -> Mani
         problem.comparison,
         problem.task.passes,
     )
+    narrowed = [(r.name, [c.text for c in r.conditions]) for r in plan.recipes if r.conditions]
     return Manifest(
         format=manifests.FORMAT,
         solution=solution,
         sources=dict(sorted((withheld | manifests.current_sources(problem, plan)).items())),
         draw_version=DRAW_VERSION if any(r.draw is not None for r in plan.recipes) else 0,
-        checks_sha256=_sha256(msgspec.json.encode(rules)),
+        checks_sha256=_sha256(msgspec.json.encode((*rules, *narrowed))),
     )
 
 

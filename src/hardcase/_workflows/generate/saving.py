@@ -75,11 +75,15 @@ def save_case(
 def grouping_warning(problem: Problem) -> str | None:
     """What to tell whoever saves a test, if nothing can say which group's bounds it keeps."""
     groups = _groups(problem)
-    if len(groups) < 2 or (problem.validators and any(group.validator_args for group in groups)):
+    stated = any(
+        group.conditions or (problem.validators and group.validator_args) for group in groups
+    )
+    if len(groups) < 2 or stated:
         return None
     return (
-        f"no validator_args state the groups' bounds, so a saved test joins the last group,"
-        f" {groups[-1].name}; to move it, start its file's name with another group's and a dash"
+        "no `where` or validator_args state the groups' bounds, so a saved test joins the last"
+        f" group, {groups[-1].name}; to move it, start its file's name with another group's and a"
+        " dash"
     )
 
 
@@ -91,13 +95,22 @@ def _groups(problem: Problem) -> list[Group]:
 
 
 def _name_in_a_group(engine: Engine, problem: Problem, name: str, content: bytes) -> str:
-    """A test joins the last group whose bounds it keeps: by its name, unless that is the last."""
+    """Name a test after a group whose bounds it keeps, unless that is the last group.
+
+    That is the one it is named after already, else the first with conditions, else the last.
+    """
     groups = _groups(problem)
     validator, faults = InputValidator(engine, problem), []
-    for group in reversed(groups):
-        case = Case(name, MemoryBlob(content), EMPTY, validator_args={"*": group.validator_args})
+    narrow = [group for group in groups if group.conditions]
+    narrow.sort(key=lambda group: not name.startswith(f"{group.name}-"))
+    for group in (*narrow, *(group for group in reversed(groups) if not group.conditions)):
+        args = {"*": group.validator_args}
+        case = Case(
+            name, MemoryBlob(content), EMPTY, validator_args=args, conditions=group.conditions
+        )
         if (fault := validator.fault(case)) is None:
-            return name if group is groups[-1] else f"{group.name}-{name}"
+            named = [each for each in groups if name.startswith(f"{each.name}-")] or groups[-1:]
+            return name if named[-1] is group else f"{group.name}-{name}"
         faults.append(f"\n{group.name}: {fault}")
     if faults:
         raise UsageError(

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from hardcase._errors import ProblemError
 from hardcase._formats.icpc.export.package_files import PackageFiles, allowed_name, plain_number
-from hardcase._formats.icpc.export.validators import gives_scores
+from hardcase._formats.icpc.export.validators import can_name_groups, gives_scores
 from hardcase._formats.interface import GradeReference
 from hardcase._problem.model import Case, Group, Problem
 
@@ -178,7 +178,11 @@ class DataWriter:
         if not cases or scoring is None:
             return ()
         order = {name: place for place, name in enumerate(dict.fromkeys(_names(scoring)))}
-        return max(cases, key=lambda case: order[case.name]).validator_args.get("*", ())
+        own = max(cases, key=lambda case: order[case.name]).validator_args.get("*", ())
+        if not can_name_groups(self._problem):
+            return own
+        shared = set.intersection(*({each.group for each in case.conditions} for case in cases))
+        return (*(word for name in sorted(shared) for word in ("--group", name)), *own)
 
 
 def _names(group: Group) -> list[str]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import os
 
 from msgspec.structs import replace
 
 from hardcase._formats.icpc.export.includes import runs_when_exported
-from hardcase._formats.icpc.export.package_files import PackageFiles
+from hardcase._formats.icpc.export.package_files import PackageFiles, plain_number
 from hardcase._formats.interface import GradeReference
 from hardcase._problem.claims import FOLDER_CLAIMS
 from hardcase._problem.model import Problem, Reference, Source, same_score
@@ -67,17 +68,28 @@ def add_submissions(package: PackageFiles, problem: Problem, grade: GradeReferen
                 own = os.path.splitext(reference.name.rpartition("/")[2])[0]
                 path = f"{package.unused(f'submissions/{folder}', own)}/{name.rpartition('/')[2]}"
             package.add(path, content)
+            if claimed := _claimed_score(reference):
+                entries["/".join(path.split("/")[1:3])] = claimed
             continue
         path = package.unused(f"submissions/{folder}", os.path.splitext(name)[0])
         files = _with_main(source)
         for file, content in files.items():
             package.add(f"{path}/{file}", content)
-        if "main.py" in files:
-            entries[path.removeprefix("submissions/")] = {"entrypoint": "main.py"}
+        entry: dict[str, object] = {"entrypoint": "main.py"} if "main.py" in files else {}
+        if entry := entry | _claimed_score(reference):
+            entries[path.removeprefix("submissions/")] = entry
     if entries and not package.legacy:
         package.add_yaml("submissions/submissions.yaml", entries)
     _warn_unless_one_fits(package, problem, grade)
     return count
+
+
+def _claimed_score(reference: Reference) -> dict[str, object]:
+    for claim in reference.claims:
+        if claim.score and not claim.scope and math.isfinite(sum(claim.score)):
+            low, high = map(plain_number, claim.score)
+            return {"score": low if low == high else [low, high]}
+    return {}
 
 
 def _warn_unless_one_fits(package: PackageFiles, problem: Problem, grade: GradeReference) -> None:

@@ -34,7 +34,16 @@ _ADAPTABLE = (*_COMPILERS, *_PYTHONS)
 
 def add_input_validators(package: PackageFiles, problem: Problem) -> None:
     if problem.input_format:
-        package.add("input_validators/input_format.py", problem.input_format.validator_program())
+        groups = problem.scoring.groups() if problem.scoring else ()
+        narrow = {group.name: group.conditions for group in groups if group.conditions}
+        package.add(
+            "input_validators/input_format.py", problem.input_format.validator_program(narrow)
+        )
+        if narrow and not can_name_groups(problem):
+            package.warnings.append(
+                "the package does not check the groups' `where`: that takes `--group NAME`, which"
+                " the problem's own validators would get too"
+            )
     for validator in problem.validators:
         name = validator.source.name.rpartition("/")[2]
         if validator.protocol != "icpc" and language_of(validator.source).id not in _ADAPTABLE:
@@ -52,6 +61,11 @@ def add_input_validators(package: PackageFiles, problem: Problem) -> None:
         package.warnings.append(
             "the problem has no `input` format or validator, and other tools will ask for one"
         )
+
+
+def can_name_groups(problem: Problem) -> bool:
+    """Every input validator gets a folder's arguments, and only testlib knows `--group`."""
+    return all(validator.protocol == "testlib" for validator in problem.validators)
 
 
 def add_answer_validator(package: PackageFiles, problem: Problem) -> None:
