@@ -12,7 +12,7 @@ from hardcase._problem.source import source_from_text
 from hardcase._programs.imports import read_submission
 
 SETTINGS = "nome_breve: twice\ntimeout: 2\nmemlimit: 256\npublic_testcases: all\n"
-STREAMS = SETTINGS + "infile: ''\noutfile: ''\n"
+STREAMS = SETTINGS + "infile: ''\noutfile:\n"
 RIGHT = "print(2 * int(input()), 0)"
 FILES = {
     "task.yaml": STREAMS,

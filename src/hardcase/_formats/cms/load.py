@@ -49,7 +49,9 @@ def load_task(folder: PackageFolder) -> Problem:
     file = "task.yaml" + ".orig" * for_task_maker
     entries = read_yaml(folder.file(file), name=f"{folder.shown}/{file}", lenient=True).entries()
     settings = {
-        _ITALIAN_KEYS.get(key, key): node for key, node in entries.items() if not node.is_null
+        _ITALIAN_KEYS.get(key, key): node
+        for key, node in entries.items()
+        if not node.is_null or key in ("infile", "outfile")
     }
     if controller := program_named(folder, "check/controller"):
         raise folder.error(controller, "task-maker's controllers are not supported")
@@ -132,7 +134,7 @@ def _task(
             way.choice("fifo_io", "std_io") == "std_io" if way else not has_stub,
         )
     names = [
-        (settings[key].text() if key in settings else "" if for_task_maker else usual) or None
+        (_file_name(settings[key]) if key in settings else "" if for_task_maker else usual) or None
         for key, usual in (("infile", "input.txt"), ("outfile", "output.txt"))
     ]
     try:
@@ -141,6 +143,10 @@ def _task(
         raise folder.error("task.yaml", str(cause)) from cause
     output_only = "output_only" in settings and settings["output_only"].flag()
     return OutputOnly(task) if output_only else task
+
+
+def _file_name(node: Node) -> str:
+    return "" if node.is_null else node.text()
 
 
 def _validators(folder: PackageFolder, listed: ListOfTests) -> list[Source]:

@@ -9,8 +9,9 @@ from hardcase._problem.model import Problem
 
 
 def recognise(location: Location) -> str | None:
-    if location.has("problem.xml") and re.search(
-        rb"<judging|short-name=", head_of(location.path / "problem.xml")
+    if location.has("problem.xml") and (
+        location.has("files/testlib.h")
+        or re.search(rb"<judging|short-name=", head_of(location.path / "problem.xml"))
     ):
         return "a Polygon package"
     is_contest = location.has("contest.xml") and location.has("problems")
