@@ -43,7 +43,8 @@ def seen_alphabets(column: Column) -> list[set[str]]:
         has_letters = any(symbol.isalnum() for symbol in everything[0])
         if has_letters and all(len(kind) == 1 for kind in kinds) and len(set().union(*kinds)) > 1:
             return positions
-    if max(lengths) > 1 and all(re.fullmatch("[A-Z][a-z]*", token) for token in tokens):
+    starts = ("[A-Z][a-z]*", "[^A-Za-z0-9][A-Za-z0-9]+")  # a name; a word with a sign before it
+    if max(lengths) > 1 and any(all(re.fullmatch(s, t) for t in tokens) for s in starts):
         return [{token[0] for token in tokens}, set("".join(token[1:] for token in tokens))]
     return everything
 
