@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -19,6 +20,8 @@ from hardcase._programs.program import Program
 from hardcase._sandbox.facts import RunLimits
 
 EvidenceFor = Literal["failures", "all", "none"]
+
+_FEWEST_QUEUED, _MOST_QUEUED, _SINGLES_AFTER_A_MISS = 4, 64, 8
 
 
 class Attempt(Struct, frozen=True):
@@ -79,6 +82,22 @@ class CaseJudge:
         execution = self._runner.run(self.program, case, self._limits, transcript)
         evaluation = self._evaluate(execution) if check else execution.settled or ACCEPTED
         return Attempt(execution, self._result(execution, evaluation, transcript))
+
+    def attempts(self, cases: Sequence[Case]) -> Iterator[Attempt]:
+        """As `attempt` on each in turn, but while tests pass quickly several are queued at once."""
+        done, count = 0, _FEWEST_QUEUED
+        while done < len(cases):
+            some = [] if self._wants_transcript else cases[done : done + count]
+            made = []
+            if len(some) > 1:
+                made = self._runner.run_brief(self.program, some, self._limits, self.checked)
+            # Queueing costs a little, so it backs off for a program that gains nothing by it.
+            done += len(made)
+            singles = cases[done : done + _SINGLES_AFTER_A_MISS] if len(made) < 2 else ()
+            yield from made
+            yield from map(self.attempt, singles)
+            done += len(singles)
+            count = min(2 * count, _MOST_QUEUED) if len(made) == count else _FEWEST_QUEUED
 
     def checked(self, execution: Execution) -> Attempt:
         """Evaluate an earlier run, whose test has since been given its answer."""

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from hardcase._errors import JudgeError, ProblemError, ToolchainError, UsageError
 from hardcase._judging.build import build_solution
-from hardcase._judging.case import CaseJudge, EvidenceFor
+from hardcase._judging.case import Attempt, CaseJudge, EvidenceFor
 from hardcase._judging.engine import Engine
 from hardcase._judging.limits import applied_limits
+from hardcase._judging.parallel import stays_in_thread
 from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
 from hardcase._problem.model import Case, Problem, Source
 from hardcase._programs.languages import language_of
@@ -179,14 +180,17 @@ class _SubmissionRuns:
         if self._language.warm:
             self._engine.sandbox.pool.warming.expect(len(cases))
 
-        def judged(case: Case) -> CaseResult:
-            if check and (known := self._known.get(case.name)):
-                return known
-            attempt = judge.attempt(case, check=check)
+        def result_of(attempt: Attempt) -> CaseResult:
             if attempt.execution.run.ok:
                 self._syntax_in_doubt = False
             return attempt.result
 
+        def judged(case: Case) -> CaseResult:
+            known = self._known.get(case.name) if check else None
+            return known or result_of(judge.attempt(case, check=check))
+
+        if check and not self._known and stays_in_thread(self._engine.jobs):
+            return (result_of(attempt) for attempt in judge.attempts(cases))
         return self._engine.in_order(judged, cases)
 
     def _reported(self, result: CaseResult) -> CaseResult:

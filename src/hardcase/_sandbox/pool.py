@@ -67,11 +67,12 @@ class Pool:
             raise
         return worker
 
-    def give_back(self, worker: Worker, *, reusable: bool) -> None:
+    def give_back(self, worker: Worker, *, reusable: bool, further_runs: int = 0) -> None:
         if scope := current_scope():
             scope.discard(worker)
         with self._lock:
             self._busy.discard(worker)
+            worker.uses += max(further_runs, 0)
             if reusable and not worker.interrupted and not self._closed:
                 self._idle.append(worker)
                 if len(self._idle) <= self._idle_limit:

@@ -20,6 +20,7 @@ from hardcase._sandbox.facts import NO_BUNDLE, Bundle, Command, Files, Run, RunL
 
 STORAGE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 _REPLY_BYTES = protocol.HELD_STDOUT_BYTES + protocol.HELD_STDERR_BYTES + 1024
+_MOST_QUEUED_BYTES = 2048  # a socket takes so few all at once, or not at all
 _ANCILLARY_BYTES = socket.CMSG_SPACE(8)
 _CLOSE_ON_EXEC = int(getattr(socket, "MSG_CMSG_CLOEXEC", 0))
 _MFD_CLOEXEC, _MFD_ALLOW_SEALING = 1, 2
@@ -86,7 +87,7 @@ class Worker:
         self.bundle_key = NO_BUNDLE.key
         self.bundle_bytes = 0
         self.interrupted = False
-        self.uses = 0  # how often it has been taken
+        self.uses = 0  # about how many runs it has made
         self.bundle_uses = 0
         self.tried_warming = False
         self._warm_for: tuple[str, tuple[str, ...]] | None = None
@@ -163,24 +164,53 @@ class Worker:
 
     def start(self, command: Command, limits: RunLimits, *streams: int) -> None:
         """`streams` is an input file, or the pipes from and to another program."""
+        self._send(self._request(command, limits), streams)
+
+    def enqueue(
+        self, command: Command, limits: RunLimits, stdin: int, expected: bytes, *, first: bool
+    ) -> bool:
+        """Ask for a run before the earlier ones have ended, and return whether there was room.
+
+        Unless it is the `first`, it is cancelled if the one before did not go as expected.
+        """
+        request, start = self._request(command, limits), protocol.REQUEST_START
+        size, operation, flags = start.unpack_from(request)
+        flags |= protocol.EXPECTS_OUTPUT | (0 if first else protocol.QUEUED)
+        head = start.pack(size + len(expected) + 1, operation, flags)
+        request = b"".join((head, request[start.size :], expected, b"\0"))
+        if first:
+            self._send(request, [stdin])
+            return True
+        if len(request) > _MOST_QUEUED_BYTES:
+            return False
+        # Waiting for room could be for ever, if the supervisor is waiting for us to read.
+        try:
+            self._send(request, [stdin], socket.MSG_DONTWAIT)
+        except OSError as error:
+            if error.errno not in (errno.EAGAIN, errno.ETOOMANYREFS):
+                raise
+            return False
+        return True
+
+    def _request(self, command: Command, limits: RunLimits) -> bytes:
         last = self._last_request
         if not last or last[0] is not command or last[1:3] != (limits, self._scratch_kept):
             request = self._encode(protocol.RUN, command, limits)
             last = self._last_request = command, limits, self._scratch_kept, request
-        self._send(last[3], streams)
+        return last[3]
 
-    def _send(self, request: bytes, streams: Sequence[int]) -> None:
+    def _send(self, request: bytes, streams: Sequence[int], flags: int = 0) -> None:
         ancillary = (
             socket.SOL_SOCKET,
             socket.SCM_RIGHTS,
             struct.pack("i" * len(streams), *streams),
         )
-        sent = self._socket.sendmsg([request], [ancillary], _NO_SIGNAL)
+        sent = self._socket.sendmsg([request], [ancillary], _NO_SIGNAL | flags)
         if sent < len(request):
             self._socket.sendall(request[sent:], _NO_SIGNAL)
 
-    def finish(self) -> Run:
-        head, text, files = self._receive()
+    def finish(self, *, more_follow: bool = False) -> Run:
+        head, text, files = self._receive(protocol.REPLY.size if more_follow else _REPLY_BYTES)
         _, _, status, stop, cpu_us, wall_us, asleep_us, ended_us, memory_kib, length = head
         if files:
             stdout: Blob = SpooledBlob(open(files[0], "rb", buffering=0))  # noqa: SIM115
@@ -242,21 +272,22 @@ class Worker:
         self._socket.sendall(request, _NO_SIGNAL)
         self._receive()
 
-    def _receive(self) -> tuple[tuple[int, ...], bytes, list[int]]:
-        message, ancillary, _, _ = self._socket.recvmsg(
-            _REPLY_BYTES, _ANCILLARY_BYTES, _CLOSE_ON_EXEC
-        )
+    def _receive(self, at_first: int = _REPLY_BYTES) -> tuple[tuple[int, ...], bytes, list[int]]:
+        message, ancillary, _, _ = self._socket.recvmsg(at_first, _ANCILLARY_BYTES, _CLOSE_ON_EXEC)
         files = list(memoryview(ancillary[0][2]).cast("i")) if ancillary else []
-        while (
-            len(message) < protocol.REPLY.size
-            or len(message) < (head := protocol.REPLY.unpack_from(message))[0]
-        ):
-            if not (more := self._socket.recv(_REPLY_BYTES)):
-                raise SupervisorError("the sandbox's supervisor ended unexpectedly")
-            message += more
+        message = self._completed(message, protocol.REPLY.size)
+        head = protocol.REPLY.unpack_from(message)
+        message = self._completed(message, head[0])
         text = message[protocol.REPLY.size :]
         if number := head[1]:
             step = os.fsdecode(text)
             step = f"use {step}" if step.startswith("/") else step
             raise SupervisorError(f"the sandbox could not {step}: {os.strerror(number)}", number)
         return head, text, files
+
+    def _completed(self, message: bytes, size: int) -> bytes:
+        while len(message) < size:
+            if not (more := self._socket.recv(size - len(message))):
+                raise SupervisorError("the sandbox's supervisor ended unexpectedly")
+            message += more
+        return message

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from importlib import import_module
 
@@ -16,6 +16,7 @@ from hardcase._judging.checkers import OutputChecker
 from hardcase._judging.engine import Engine
 from hardcase._judging.evaluation import Evaluation
 from hardcase._judging.evidence import Transcript, both_ends
+from hardcase._judging.parallel import Outcome
 from hardcase._judging.verdict import failure
 from hardcase._problem.model import Case, Problem, Source, Task
 from hardcase._programs.arrange import with_included
@@ -83,6 +84,16 @@ class TaskRunner(ABC):
         feedback_files: Mapping[str, Blob] = {},
     ) -> Execution:
         """Run a solution on one test."""
+
+    def run_brief(
+        self,
+        program: Program,
+        cases: Sequence[Case],
+        limits: RunLimits,
+        on_execution: Callable[[Execution], Outcome],
+    ) -> list[Outcome]:
+        """Run on as many of the first tests as can be done at less cost than `run`, if any."""
+        return []
 
     def evaluate(self, execution: Execution) -> Evaluation:
         """Decide the test's verdict and score."""

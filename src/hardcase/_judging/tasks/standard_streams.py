@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from hardcase._blob import Blob
+from hardcase._blob import Blob, MemoryBlob
 from hardcase._judging.evidence import Transcript
+from hardcase._judging.parallel import Outcome
 from hardcase._judging.tasks.base import Execution, TaskRunner, failed_run
 from hardcase._problem.model import Case
 from hardcase._programs.program import Program
-from hardcase._sandbox.facts import RunLimits
+from hardcase._sandbox.facts import Run, RunLimits
+from hardcase._sandbox.run_queue import run_queue
+
+_MOST_INPUT_BYTES, _MOST_ANSWER_BYTES = 1 << 16, 1024  # for a test to be queued
 
 
 class StandardStreamsRunner(TaskRunner):
@@ -26,3 +30,34 @@ class StandardStreamsRunner(TaskRunner):
         if transcript:
             transcript.exchange(case.input, run.stdout)
         return Execution(case, run, run.stdout, failed_run(program, run, limits), feedback_files)
+
+    def run_brief(
+        self,
+        program: Program,
+        cases: Sequence[Case],
+        limits: RunLimits,
+        on_execution: Callable[[Execution], Outcome],
+    ) -> list[Outcome]:
+        if self.problem.checkers or program.beside:
+            return []
+
+        def tests() -> Iterator[tuple[Blob, bytes]]:
+            for case in cases:
+                answer = _if_small(case.answer, _MOST_ANSWER_BYTES)
+                if case.args or case.files or answer is None or b"\0" in answer:
+                    return
+                if (given := _if_small(case.input, _MOST_INPUT_BYTES)) is None:
+                    return
+                yield MemoryBlob(given), answer
+
+        def on_run(index: int, run: Run) -> Outcome:
+            failed = failed_run(program, run, limits)
+            return on_execution(Execution(cases[index], run, run.stdout, failed))
+
+        command = program.command(limits.memory_mib)
+        return run_queue(self.engine.sandbox, command, limits, tests, on_run)
+
+
+def _if_small(blob: Blob, most_bytes: int) -> bytes | None:
+    content = blob.read(most_bytes + 1)
+    return content if len(content) <= most_bytes else None

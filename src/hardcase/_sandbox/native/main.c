@@ -11,6 +11,12 @@
 
 static void serve_run(const struct request *request, int files[2]) {
     static char *strings[1 << 13];
+    static bool queue_goes_on;
+    if (request->flags & QUEUED && !queue_goes_on) {
+        close(files[0]);
+        send_reply(&(struct reply){.stopped = CANCELLED}, "", 0, NULL, 0);
+        return;
+    }
     size_t count = 0;
     char *end = (char *)request + request->size;
     for (char *next = (char *)(request + 1); next < end; next += strlen(next) + 1) {
@@ -18,10 +24,11 @@ static void serve_run(const struct request *request, int files[2]) {
         strings[count++] = next;
         if (count == request->argument_count) strings[count++] = NULL;
     }
+    const char *expected = request->flags & EXPECTS_OUTPUT ? strings[--count] : NULL;
     strings[count] = NULL;
     char **environment = strings + request->argument_count + 1;
     if (request->operation == WARM_UP) warm_up(request, strings, environment, files[0]);
-    else run(request, strings, environment, files[0], files[1]);
+    else queue_goes_on = run(request, strings, environment, files[0], files[1], expected);
 }
 
 static void serve(void) {

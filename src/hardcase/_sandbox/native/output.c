@@ -59,6 +59,11 @@ size_t pump_output(struct output *output) {
     return total;
 }
 
+bool stdout_is(const struct output *output, const char *text) {
+    size_t length = strlen(text);
+    return output->stdout_bytes == length && length < HELD_STDOUT && !memcmp(held, text, length);
+}
+
 void send_output(struct reply *reply, struct output *output) {
     size_t length = output->stdout_bytes % HELD_STDOUT;
     if (output->stdout_bytes >= HELD_STDOUT) {

@@ -12,6 +12,7 @@ enum {
     /* Waking for every line would make a program's writes several times slower. */
     NAP_US = 1000, BULK_BYTES = 16384,
     STARVED_WALL_FACTOR = 5, /* how much longer a run that is waiting for a core may take */
+    BRIEF_US = 50000,        /* the judge hears of a queue's results only once it has stopped */
     SEAL_FUTURE_WRITE = 0x10,
 };
 
@@ -153,7 +154,7 @@ static enum stop follow(struct watch *watch) {
     for (;;) {
         bool napping = now < nap_ends_us;
         struct pollfd events[] = {
-            {child_ended, POLLIN, 0}, {JUDGE_SOCKET, POLLIN, 0}, {setup.listener, POLLIN, 0},
+            {child_ended, POLLIN, 0}, {JUDGE_SOCKET, POLLRDHUP, 0}, {setup.listener, POLLIN, 0},
             {watch->output.stdout_pipe, POLLIN, 0}, {watch->output.stderr_pipe, POLLIN, 0}};
         uint64_t wake_us = MIN(sample_at_us, napping ? nap_ends_us : UINT64_MAX);
         struct timespec timeout = {0, (wake_us - MIN(wake_us, now)) * 1000};
@@ -195,7 +196,9 @@ static void end_all(struct watch *watch) {
     }
 }
 
-void run(const struct request *request, char **arguments, char **environment, int in, int out) {
+/* Returns whether a queued run may follow this one. */
+bool run(const struct request *request, char **arguments, char **environment, int in, int out,
+         const char *expected) {
     struct launch launch = {.request = request, .arguments = arguments, .environment = environment};
     struct watch watch = {
         .request = request,
@@ -231,5 +234,8 @@ void run(const struct request *request, char **arguments, char **environment, in
     if (reply->memory_kib > request->memory_kib) reply->stopped = MEMORY;
     else if (output_exceeded(&watch)) reply->stopped = OUTPUT;
     else if (reply->cpu_us > request->cpu_us) reply->stopped = CPU;
+    bool went_as_expected = expected && !reply->stopped && !reply->wait_status &&
+                            stdout_is(&watch.output, expected);
     send_output(reply, &watch.output);
+    return went_as_expected && reply->wall_us < BRIEF_US;
 }

@@ -36,7 +36,9 @@ enum { SLACK_KIB = 1024 }; /* so that filling the stack or the scratch folder ex
 enum operation { RUN, OPEN_SCRATCH, CLEAR_SCRATCH, WARM_UP };
 enum request_flag {
     KEEP_SCRATCH = 1, COUNT_STDERR = 2, READ_ONLY_SCRATCH = 4, MAY_HANG_UP = 8, COUNT_FILES = 16,
-    WARM = 32
+    WARM = 32,
+    EXPECTS_OUTPUT = 64, /* which is the request's last string */
+    QUEUED = 128,        /* skip it unless the run before was brief, ended well and printed that */
 };
 enum stop { NOT_STOPPED, CPU, WALL, IDLE, MEMORY, OUTPUT, CANCELLED };
 
@@ -115,6 +117,7 @@ struct output {
     uint64_t stdout_bytes, stderr_bytes;
 };
 size_t pump_output(struct output *output);
+bool stdout_is(const struct output *output, const char *text);
 void send_output(struct reply *reply, struct output *output);
 
 /* usage.c */
@@ -170,4 +173,5 @@ void check_warm_start(int wait_status);
 
 /* run.c */
 void prepare_runs(void);
-void run(const struct request *request, char **arguments, char **environment, int in, int out);
+bool run(const struct request *request, char **arguments, char **environment, int in, int out,
+         const char *expected);

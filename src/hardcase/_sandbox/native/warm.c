@@ -35,7 +35,7 @@ static void end_warm_process(void) {
 static bool next_call(struct seccomp_notif *call) {
     for (;;) {
         struct pollfd events[] = {{setup.listener, POLLIN, 0}, {channel, POLLIN, 0},
-                                  {JUDGE_SOCKET, POLLIN, 0}};
+                                  {JUDGE_SOCKET, POLLRDHUP, 0}};
         if (poll(events, COUNT(events), SILENCE_MS) <= 0 || events[1].revents || events[2].revents)
             return false;
         if (receive_call(call)) return true;
