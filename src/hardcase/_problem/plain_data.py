@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _SCALARS = frozenset((type(None), bool, float, str))
 _LONG = 10**300  # Python reads longer decimal numbers slowly, or not at all
 _SHOWN_CHARS = 200
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _SEQUENCES = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": collections.deque}
 _MAPPINGS = {"Counter": collections.Counter, "OrderedDict": collections.OrderedDict, "dict": dict}
 _VIEWS = ("dict_keys", "dict_items")
@@ -65,8 +66,7 @@ def as_opaque(value: object, data: object) -> object:
 
 def dumps(value: object, other: EncodeOther = as_opaque) -> bytes:
     """One line, with no line end."""
-    text = json.dumps(_encoded(value, other), ensure_ascii=False, check_circular=False)
-    return text.encode("utf-8", "surrogatepass")
+    return _to_json(_encoded(value, other)).encode("utf-8", "surrogatepass")
 
 
 def loads(line: bytes, tags: dict[str, Callable[[Any], object]] | None = None) -> Any:

@@ -15,6 +15,7 @@ def main(given: list[int], *rest, **named) -> int:
 assert main([*map(int, map(len, input().split()))]), "a text"
 sys.stdin.read(), sys.stdout.flush()
 """
+_TIMES_TO_SPECIALISE = 64
 
 
 def rehearse() -> None:
@@ -26,3 +27,7 @@ def rehearse() -> None:
     with io.FileIO(__file__) as file:
         file.readall().decode().rpartition("/")
     os.listdir()
+    if plain_data := sys.modules.get("plain_data"):
+        value = ["call", [[1, 2], (1.5, "a"), {"key": None}, {True}], {}]
+        for _ in range(_TIMES_TO_SPECIALISE):
+            plain_data.shown_call("f", plain_data.loads(plain_data.dumps(value), {"": None}), {})

@@ -81,7 +81,9 @@ def _recipes(problem: Problem, seed: int, count: int) -> list[Recipe]:
     planned = problem.plan.recipes if problem.plan else ()
     kinds: dict[str, Recipe] = {}
     for recipe in filter(is_seeded, planned):
-        kinds.setdefault(repr((recipe.generator, recipe.args, recipe.draw, recipe.conditions)), recipe)
+        kinds.setdefault(
+            repr((recipe.generator, recipe.args, recipe.draw, recipe.conditions)), recipe
+        )
     random = [recipe for recipe in kinds.values() if _varies(problem, recipe)]
     if not random and problem.input_format:
         random = [Recipe(name="random", draw={})]
