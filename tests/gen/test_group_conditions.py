@@ -1,5 +1,9 @@
 """A group's `where`, the scores that references claim, and drawing again for a validator."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 from support import write_tree
 
@@ -80,3 +84,20 @@ def test_an_input_that_a_validator_refuses_is_drawn_again(tmp_path, engine, monk
     monkeypatch.setattr("hardcase._workflows.generate.case_maker._MOST_DRAWS", 2)
     with pytest.raises(JudgeError, match="Further draws were refused too"):
         made(tmp_path, engine, text, "exit(43)")
+
+
+def test_the_conditions_reach_audit_the_statement_and_the_export(tmp_path, engine):
+    made(tmp_path, engine, PROBLEM + "scores: {digit.py: 30}")
+
+    def judge(*args):
+        command = [Path(sys.executable).with_name("judge"), *args]
+        return subprocess.run(
+            command, cwd=tmp_path, capture_output=True, text=True, check=False
+        ).stdout
+
+    assert "in group small, n is never at its least, 1" in judge("audit", "p", "--budget", "1")
+    judge("statement", "p", "--out", "p.html")
+    assert "n ≤ 9" in (tmp_path / "p.html").read_text(encoding="utf-8")
+    judge("export", "p", "--format", "2025-09", "--out", "out")
+    assert "--group\n- small" in (tmp_path / "out/data/secret/1-small/test_group.yaml").read_text()
+    assert "score: 30" in (tmp_path / "out/submissions/submissions.yaml").read_text()

@@ -187,3 +187,13 @@ def test_the_exported_validator_takes_a_group(tmp_path):
         return subprocess.run(command, input=as_input("1/2/1 10/1 2 5"), check=False).returncode
 
     assert (status(), status("--group", "small")) == (42, 43)
+
+
+def test_a_groups_subscript_may_be_a_later_field():
+    declared = InputFormat("a: array 2 of int 0..9\nx: int 1..2").narrowed(conditions("a[x] > 0"))
+    assert [declared.fault(as_input(f"0 1/{x}")) is None for x in (1, 2)] == [False, True]
+
+
+def test_a_condition_on_elements_keeps_to_the_symbols_that_were_asked_for():
+    declared = InputFormat("s: string 6 of [a-z]\nwhere s[i] != s[i+1]")
+    assert declared.draw({"s": "[bx]"}, 0) in (b"bxbxbx\n", b"xbxbxb\n")

@@ -71,6 +71,8 @@ def constraints(spec: Spec) -> tuple[str, ...]:
 
 
 def _constraints(spec: Spec) -> Iterator[str]:
+    graphs = (node for node in all_nodes(spec.body) if isinstance(node, Repeat))
+    on_edges = {id(part): node.graph.name for node in graphs if node.graph for part in node.body}
     for node in all_nodes(spec.body):
         if isinstance(node, Line):
             for field in node.fields:
@@ -85,7 +87,8 @@ def _constraints(spec: Spec) -> Iterator[str]:
             if node.graph:
                 yield _of_graph(node.graph)
         elif isinstance(node, (Where, Each)):
-            yield _typeset(node.condition)
+            edges = on_edges.get(id(node))
+            yield _typeset(node.condition) + (f" on every edge of {edges}" if edges else "")
         elif isinstance(node, Total):
             yield f"the total of {_typeset(node.amount)} ≤ {_typeset(node.cap)}"
         elif isinstance(node, Distinct):

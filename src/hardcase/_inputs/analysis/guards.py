@@ -110,6 +110,10 @@ class Guards:
             node
             for node in self.on_elements.get(slot, ())
             if len(node.elements) == 1 and len(node.indices) == len(field.lengths)
+            if all(
+                offset.op == "constant" and offset.value == 0
+                for _, offset in node.elements[0].subscripts
+            )
         ]
 
         def possible(low: int, high: int) -> bool:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hardcase._inputs.analysis.guards import Guards
 from hardcase._inputs.analysis.intervals import IntervalEvaluator, Span, nearest_possible
+from hardcase._inputs.analysis.solve import solved
 from hardcase._inputs.draw.arrangements import made_distinct
-from hardcase._inputs.syntax.evaluate import code_for
 from hardcase._inputs.syntax.nodes import Each, Expr, Field
 from hardcase._inputs.validate.read_elements import Instances
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from hardcase._inputs.syntax.nodes import Values
     from hardcase._inputs.validate.read_elements import Place
 
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
+_STEPS = 1000  # that are taken one by one before a search by halves; primes lie closer than this
 
 
 def trend(condition: Expr, earlier: set[int], later: set[int]) -> int:
@@ -60,8 +60,19 @@ class _Rule(NamedTuple):
 
 class ElementSolver:
     def __init__(
-        self, guards: Guards, field: Field, values: Values, limits: Mapping[int, Span]
+        self,
+        guards: Guards,
+        field: Field,
+        values: Values,
+        limits: Mapping[int, Span],
+        symbols: Sequence[int],
     ) -> None:
+        """`symbols` are the only codes to use, unless there are none."""
+        self._symbols = symbols
+        self._ended: dict[int, int] = {}
+        self._operations = {
+            part.op for node in guards.on_elements[field.slot] for part in node.condition.walk()
+        }
         self._guards, self._field, self._values, self._limits = guards, field, values, limits
         self._rules = [
             rule for node in guards.on_elements[field.slot] if (rule := self._rule(node))
@@ -122,7 +133,7 @@ class ElementSolver:
                 def possible(
                     low: int, high: int, due: Sequence[tuple[_Rule, list[int]]] = due
                 ) -> bool:
-                    if low == high and low in taken:
+                    if low == high and (low in taken or low not in (self._symbols or (low,))):
                         return False
                     return all(self._allows(rule, numbers, low, high) for rule, numbers in due)
 
@@ -144,13 +155,17 @@ class ElementSolver:
         low, high = span
         if low > high:
             return code
-        for _ in range(60 if sample else 1):
-            wanted = sample(low, high) if sample else min(max(code, low), high)
-            if possible(wanted, wanted):
+        wanted = min(max(code, low), high)
+        for _ in range(3 if sample else 0):
+            if sample and possible(wanted := sample(low, high), wanted):
                 return wanted
-            if wanted == code:
-                break
-            code = wanted
+        # Distinct cells that all want one value go on from where the last of them ended.
+        start = self._ended.get(wanted, wanted) if self._field.distinct else wanted
+        steps = range(_STEPS if "prime" in self._operations else 4)
+        for near in (start + sign * step for step in steps for sign in (-1, 1)):
+            if low <= near <= high and possible(near, near):
+                self._ended[wanted] = near
+                return near
         found = nearest_possible(wanted, span, possible)
         return wanted if found is None else found
 
@@ -191,23 +206,6 @@ class ElementSolver:
         return self._intervals({rule.own[0]: (low, high)}).can_hold(rule.node.condition)
 
     def _narrowed(self, rule: _Rule, numbers: list[int], span: Span) -> Span:
-        """Solve a plain comparison such as `b[i] >= a[i] + 1`, which spares a search."""
-        condition, own = rule.node.condition, rule.own[0]
-        if condition.op not in _MIRRORED or self._field.symbols:
-            return span
-        for op, (alone, other) in (
-            (condition.op, condition.args),
-            (_MIRRORED[condition.op], condition.args[::-1]),
-        ):
-            if alone.op == "name" and alone.value == own and own not in other.slots():
-                self._load(rule, numbers)
-                least, most = (
-                    code_for(self._field, end) for end in self._intervals({}).span(other)
-                )
-                low = least // 1 + 1 if op == ">" else -(-least // 1)
-                high = -(-most // 1) - 1 if op == "<" else most // 1
-                return (
-                    span[0] if "<" in op else max(span[0], low),
-                    span[1] if ">" in op else min(span[1], high),
-                )
-        return span
+        self._load(rule, numbers)
+        own = self._guards.fields[rule.own[0]]
+        return solved(rule.node.condition, own, span, self._intervals({}))

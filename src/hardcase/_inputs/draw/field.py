@@ -13,11 +13,12 @@ from hardcase._inputs.analysis.intervals import (
     first_possible,
     nearest_possible,
 )
+from hardcase._inputs.analysis.solve import solved
 from hardcase._inputs.draw.arrangements import arranged
 from hardcase._inputs.draw.distribution import Distribution, Sampler
 from hardcase._inputs.draw.elements import ElementSolver, trending
 from hardcase._inputs.draw.graph import TREE_SHAPES, parent_in
-from hardcase._inputs.draw.polygon import polygon_near
+from hardcase._inputs.draw.polygon import most_convex_vertices, polygon_near
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.table import Rows, adjusted, finished, fresh_cells, kept_cells
 from hardcase._inputs.syntax.evaluate import AGGREGATES, code_for
@@ -56,6 +57,9 @@ class FieldDrawer:
             if distribution.only:
                 low, high = self._limits.get(slot, distribution.only)
                 self._limits[slot] = max(low, distribution.only[0]), min(high, distribution.only[1])
+        for field in spec.fields.values():
+            if field.polygon == "convex" and field.lengths[0].op == "name":
+                self._limit_vertices(field, field.lengths[0].value)
         self._unguarded = {
             slot
             for slot, guards in self._guards.of.items()
@@ -63,6 +67,11 @@ class FieldDrawer:
         }
         self._samplers: dict[int, Sampler] = {}
         self._narrowed: dict[tuple[Any, ...], Span] = {}
+
+    def _limit_vertices(self, polygon: Field, count: int) -> None:
+        if polygon.slot in self._limits and count in self._limits:
+            (low, high), (least, most) = self._limits[polygon.slot], self._limits[count]
+            self._limits[count] = least, max(least, min(most, most_convex_vertices(high - low)))
 
     def spend(self, values: int) -> None:
         self._room -= values
@@ -108,6 +117,12 @@ class FieldDrawer:
 
     def _single(self, field: Field, template: int | None) -> int:
         low, high = self._span(field)
+        for guard in self._guards.of[field.slot]:
+            # The span changes with every round here, so a search for it could not be remembered.
+            if any(self._guards.fields[slot].implied == "term" for slot in guard.known):
+                low, high = solved(guard.condition, field, (low, high), self.intervals())
+        if low > high:
+            raise DeadEndError(f"what the round before leaves for {field.name}")
         sampler = self.sampler(field.slot)
         code = self._wanted(sampler, low, high, template)
         if self._allows(field, code):
@@ -229,7 +244,13 @@ class FieldDrawer:
         self, field: Field, size: tuple[int, int], rows: Rows, sampler: Sampler | None
     ) -> Rows:
         """`sampler` is None for a template, whose cells are to change as little as possible."""
-        solver = ElementSolver(self._guards, field, self.values, self._limits)
+        solver = ElementSolver(
+            self._guards,
+            field,
+            self.values,
+            self._limits,
+            self.sampler(field.slot).distribution.symbols,
+        )
 
         def span_at(position: int) -> Span:
             if field.counter is not None:

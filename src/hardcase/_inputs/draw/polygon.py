@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from fractions import Fraction
 from itertools import accumulate
 from math import gcd, isqrt
@@ -39,6 +40,8 @@ def polygon_near(
                 ]
                 if polygon_fault(field, choice) is None:
                     return choice
+        if (low, high) == span and field.polygon == "convex" and count > 8:
+            return None
         width = high - low + 1
         low, high = max(low - width // 2 - 1, span[0]), min(high + width // 2 + 1, span[1])
         different = dict.fromkeys(points if len(set(points)) < count else ())
@@ -48,6 +51,11 @@ def polygon_near(
             different[rng.between(low, high), rng.between(low, high)] = None
         points = list(different)
     return None
+
+
+def most_convex_vertices(width: int) -> int:
+    """How many can be drawn in a square this wide: about 90% of the most that fit."""
+    return bisect_right(range(10**8), 32 * width**2, key=lambda count: count**3) - 1
 
 
 def _two_chains(points: list[Point]) -> list[Point]:

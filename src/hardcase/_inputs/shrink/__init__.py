@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._inputs.shrink.excerpts import LARGE_BYTES, excerpts
 from hardcase._inputs.shrink.items import drop_items
 from hardcase._inputs.shrink.search import random_walk, restart, search_smaller, shrink_other
 from hardcase._inputs.shrink.state import (
@@ -40,6 +41,13 @@ def shrink(
 
     `others` are valid inputs that may fail too. `remake` may give a smaller failure by other means.
     """
+    try:
+        if len(data) > LARGE_BYTES and (
+            found := oracle.first_failing(excerpts(spec, data), share=0.5)
+        ):
+            data = found[1]
+    except OutOfTimeError:
+        return data
     state, rng = ShrinkState(spec, oracle, parsed(spec, data)), RandomSource(seed)
     with suppress(OutOfTimeError):
         drop_items(state)

@@ -31,13 +31,14 @@ def power(base: Any, exponent: int) -> Any:
 
 
 _BASES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
+_PRODUCT = math.prod(_BASES)
 
 
 def is_prime(number: int) -> bool:
     """The Miller-Rabin test, which with these bases is exact below 3.3 * 10^24."""
     if number >= 3 * 10**24:
         raise ArithmeticError("prime() takes numbers below 3*10^24")
-    if number < 2 or any(number % base == 0 for base in _BASES):
+    if number < 2 or math.gcd(number, _PRODUCT) > 1:
         return number in _BASES
     twos = ((number - 1) & (1 - number)).bit_length() - 1
     for base in _BASES[: 4 if number < 3_215_031_751 else None]:

@@ -20,7 +20,8 @@ _WORDS = {"and", "or", "not", "total", "distinct", "sorted", "descending", "stri
 class Narrowing:
     """A condition goes after the line that reads the last of its names, wherever that happens."""
 
-    def __init__(self, conditions: Sequence[GroupCondition], names: Names) -> None:
+    def __init__(self, conditions: Sequence[GroupCondition], names: Names, text: str) -> None:
+        fields = set(re.findall(r"(\w+)\s*:[ \t]*\w", text))
         self._names = names
         self._conditions: list[tuple[GroupCondition, set[str]]] = []
         self._options: list[tuple[GroupCondition, str]] = []
@@ -30,9 +31,9 @@ class Narrowing:
                 names.added_options.setdefault(found[1], []).append(found[2])
                 self._options.append((condition, found[1]))
                 continue
-            indices = set(re.findall(r"\[\s*(\w+)", condition.text))
+            subscripts = set(re.findall(r"\w+", " ".join(re.findall(r"\[(.*?)\]", condition.text))))
             used = Tokens(condition.text, condition.place).names() - _WORDS
-            self._conditions.append((condition, (used - indices) or used))
+            self._conditions.append((condition, (used - subscripts) | (subscripts & fields)))
 
     def due(self, declared: set[str]) -> Iterator[Tokens]:
         """The conditions that can be checked now that these names have been read."""

@@ -249,6 +249,19 @@ class Spec:
     slots: int
     origin: str = ""
 
+    @cached_property
+    def named_slots(self) -> frozenset[int]:
+        """Those that some expression or condition uses."""
+        slots: set[int] = set()
+        for part in (*self.fields.values(), *all_nodes(self.body)):
+            exprs = (*vars(part).values(), *(part.lengths if isinstance(part, Field) else ()))
+            slots.update(*(expr.slots() for expr in exprs if isinstance(expr, Expr)))
+            if isinstance(part, Distinct):
+                slots.update(part.fields)
+            for element in part.elements if isinstance(part, Each) else ():
+                slots.update({element.table}, *(offset.slots() for _, offset in element.subscripts))
+        return frozenset(slots)
+
 
 def constant(value: Any) -> Expr:
     return Expr("constant", value=value, text=str(value))

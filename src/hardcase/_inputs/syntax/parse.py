@@ -71,7 +71,9 @@ class _Parser:
         self, lines: list[tuple[int, Tokens]], conditions: Sequence[GroupCondition]
     ) -> None:
         self.names = Names()
-        self._narrowing = Narrowing(conditions, self.names)
+        self._narrowing = Narrowing(
+            conditions, self.names, "\n".join(tokens.line for _, tokens in lines)
+        )
         self._group_lines = [condition.text for condition in conditions]
         self._known: set[str] = set()
         self._waiting = lines[::-1]

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import repeat
+
+from hardcase._inputs.validate.compact import filled
 
 
 class Components:
@@ -49,7 +52,7 @@ class Sides:
 
 def spanning_edges(size: int, sources: Sequence[int], targets: Sequence[int]) -> int:
     """How many edges a spanning forest has. Vertices count from 0, which makes this fast."""
-    parent, joined = list(range(size)), 0
+    parent, joined = filled(range(size), size), 0
     for one, other in zip(sources, targets):
         while one != parent[one]:
             parent[one] = one = parent[parent[one]]
@@ -65,13 +68,14 @@ def spanning_edges(size: int, sources: Sequence[int], targets: Sequence[int]) ->
 
 def is_dag(size: int, sources: Sequence[int], targets: Sequence[int]) -> bool:
     """Vertices count from 0 here too."""
-    waiting, last_edge, earlier_edge = [0] * size, [-1] * size, []
+    waiting, last_edge = filled(repeat(0, size), size), filled(repeat(-1, size), size)
+    earlier_edge = filled((), len(sources))
     for edge, source in enumerate(sources):
         earlier_edge.append(last_edge[source])
         last_edge[source] = edge
     for target in targets:
         waiting[target] += 1
-    order = [vertex for vertex, count in enumerate(waiting) if not count]
+    order = filled((vertex for vertex, count in enumerate(waiting) if not count), size)
     for vertex in order:
         edge = last_edge[vertex]
         while edge >= 0:

@@ -6,6 +6,7 @@ line.
 
 from __future__ import annotations
 
+from array import array
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,7 @@ from hardcase._inputs.syntax.nodes import (
     Where,
     own_slots,
 )
+from hardcase._inputs.validate.compact import BATCH, Lines, extended, repeated
 from hardcase._inputs.validate.read_field import (
     FieldReader,
     InvalidInputError,
@@ -31,9 +33,9 @@ from hardcase._inputs.validate.read_field import (
 )
 from hardcase._inputs.validate.read_graph import check_graph
 from hardcase._inputs.validate.read_steps import (
-    Lines,
     distinct_step,
     each_step,
+    ended,
     line_step,
     order_step,
     table_step,
@@ -44,8 +46,6 @@ from hardcase._inputs.validate.read_steps import (
 if TYPE_CHECKING:
     from hardcase._inputs.syntax.nodes import Block, Node, Record, Values
     from hardcase._inputs.validate.read_steps import Step
-
-_ROWS_AT_ONCE = 1 << 14
 
 
 def fault(spec: Spec, data: bytes) -> str | None:
@@ -58,15 +58,23 @@ def fault(spec: Spec, data: bytes) -> str | None:
 
 def read(spec: Spec, data: bytes, *, keep: bool = True) -> Record:
     """Return the input's values, or raise InvalidInputError."""
-    text = data.decode("latin-1")
-    if text.startswith(("\xef\xbb\xbf", "\xff\xfe", "\xfe\xff")):
+    if data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):
         raise InvalidInputError("the file starts with a byte-order mark", line=1)
-    if "\r" in text:
-        line = text.count("\n", 0, text.index("\r")) + 1
+    if b"\r" in data:
+        line = data.count(b"\n", 0, data.index(b"\r")) + 1
         raise InvalidInputError("a carriage return; lines end with LF alone", line=line)
-    source = Lines(text.split("\n"), keep)
-    if source.lines.pop():
-        raise InvalidInputError("the last line has no newline", line=len(source.lines) + 1)
+    if data and not data.endswith(b"\n"):
+        raise InvalidInputError("the last line has no newline", line=data.count(b"\n") + 1)
+    source = Lines(data, keep)
+    record = _read_lines(spec, source)
+    if source.hashes and (repeats := repeated(source.hashes, len(source.hashes))):
+        source = Lines(data, keep)
+        source.repeats = repeats
+        _read_lines(spec, source)
+    return record
+
+
+def _read_lines(spec: Spec, source: Lines) -> Record:
     values: Values = [None] * spec.slots
     try:
         for step in _whole(spec):
@@ -78,8 +86,7 @@ def read(spec: Spec, data: bytes, *, keep: bool = True) -> Record:
         cause = "division by zero" if isinstance(error, ZeroDivisionError) else error
         reason = f"an expression of the format has no value here: {cause}"
         raise InvalidInputError(reason, line=max(source.taken, 1)) from None
-    if source.taken < len(source.lines):
-        extra = source.lines[source.taken]
+    if (extra := source.peek()) is not None:
         found = quoted(extra) if extra else "an empty line"
         reason = f"expected the end of the file, found {found}"
         raise InvalidInputError(reason, line=source.taken + 1)
@@ -122,9 +129,11 @@ def _either(spec: Spec, node: Either) -> Step:
 
     def read_either(source: Lines, values: Values) -> None:
         try:
-            text = source.lines[source.taken] + " "
+            text = source.lines[source.at] + " "
         except IndexError:
-            raise source.ended(wanted) from None
+            if source.peek() is None:
+                raise ended(source, wanted) from None
+            text = source.lines[0] + " "
         for number, opening, steps, slots in options:
             if text.startswith(opening):
                 for step in steps:
@@ -179,7 +188,7 @@ class _RepeatReader:
             values[slot] = None
         first_line = source.taken + 1
         wanted = self._slots if source.keep else self._slots[:2] if node.graph else []
-        columns: dict[int, list[Any]] = {slot: [] for slot in wanted}
+        columns: dict[int, Any] = {slot: array("b") if source.is_large else [] for slot in wanted}
         if self._free:
             count = self._read_free(self._free, source, values, columns)
         else:
@@ -200,16 +209,15 @@ class _RepeatReader:
             values[slot] = values[current]
 
     def _read_free(
-        self, length: FieldReader, source: Lines, values: Values, columns: dict[int, list[Any]]
+        self, length: FieldReader, source: Lines, values: Values, columns: dict[int, Any]
     ) -> int:
-        count, most, lines, until = 0, length.high(values), source.lines, self._node.until
-        if self._columns:
-            end = source.taken
-            while end < len(lines) and lines[end] != until:
-                end += 1
-            count = min(end - source.taken, max(most, 0))
-            self._read_counted(source, values, count, columns)
-        while source.taken < len(lines) and lines[source.taken] != until:
+        count, most, until = 0, length.high(values), self._node.until
+        while self._columns and count < most and source.peek() not in (None, until):
+            lines = source.ahead(min(most - count, BATCH))
+            size = lines.index(until) if until is not None and until in lines else len(lines)
+            self._read_counted(source, values, count + size, columns, count)
+            count += size
+        while source.peek() not in (None, until):
             if count >= most:
                 ending = "the end of the file" if until is None else quoted(until)
                 reason = f"expected {ending} after {count} rounds, the most that there may be"
@@ -223,20 +231,23 @@ class _RepeatReader:
         return count
 
     def _read_counted(
-        self, source: Lines, values: Values, count: int, columns: dict[int, list[Any]]
+        self, source: Lines, values: Values, count: int, columns: dict[int, Any], done: int = 0
     ) -> None:
-        if count < 8 or not self._columns:
-            self._read_rounds(source, values, range(1, count + 1), columns)
+        """Read the rounds after the first `done`, up to number `count`."""
+        if count - done < 8 or not self._columns:
+            self._read_rounds(source, values, range(done + 1, count + 1), columns)
             return
-        for first in range(1, count + 1, _ROWS_AT_ONCE):
-            rounds = range(first, min(first + _ROWS_AT_ONCE, count + 1))
+        while done < count:
+            size = len(source.ahead(min(count - done, BATCH))) or 1
+            rounds, done = range(done + 1, done + size + 1), done + size
             if not self._read_columns(source, values, rounds, columns):
                 self._read_rounds(source, values, rounds, columns)  # which says what is wrong
 
     def _read_rounds(
-        self, source: Lines, values: Values, rounds: range, columns: dict[int, list[Any]]
+        self, source: Lines, values: Values, rounds: range, columns: dict[int, Any]
     ) -> None:
-        steps, counter, kept = self._steps, self._node.counter, list(columns.items())
+        steps, counter = self._steps, self._node.counter
+        kept: list[tuple[int, list[Any]]] = [(slot, []) for slot in columns]
         for number in rounds:
             if counter is not None:
                 values[counter] = number
@@ -244,12 +255,14 @@ class _RepeatReader:
                 step(source, values)
             for slot, column in kept:
                 column.append(values[slot])
+        for slot, column in kept:
+            columns[slot] = extended(columns[slot], column)
 
     def _read_columns(
-        self, source: Lines, values: Values, rounds: range, columns: dict[int, list[Any]]
+        self, source: Lines, values: Values, rounds: range, columns: dict[int, Any]
     ) -> bool:
         """Read these rounds; or return False, having taken nothing, if one has a bad token."""
-        lines, width = source.lines[source.taken : source.taken + len(rounds)], len(self._columns)
+        lines, width = source.ahead(len(rounds)), len(self._columns)
         # With a marker after each line, a token too few or too many puts a marker in a column.
         tokens = " \n ".join(lines).split(" ")
         if len(tokens) != len(rounds) * (width + 1) - 1:
@@ -268,9 +281,9 @@ class _RepeatReader:
         if self._varying or len(self._steps) > 1:
             self._check_rows(source, values, rounds, found)
         else:
-            source.taken += len(rounds)
-        for column, codes in zip(columns.values(), found):
-            column += codes
+            source.at += len(rounds)
+        for slot, codes in zip(columns, found):
+            columns[slot] = extended(columns[slot], codes)
         return True
 
     def _check_rows(
@@ -282,10 +295,10 @@ class _RepeatReader:
         for number, values[slots] in zip(rounds, zip(*found)):
             if counter is not None:
                 values[counter] = number
-            source.taken += 1
+            source.at += 1
             for slot, low, high in bounds:
                 if not low(values) <= values[slot] <= high(values):
-                    source.taken -= 1
+                    source.at -= 1
                     read_line(source, values)  # raises, with the reason
             for check in checks:
                 check(source, values)

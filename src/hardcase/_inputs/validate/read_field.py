@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import json
 import operator
 import re
 from array import array
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from hardcase._inputs.syntax.evaluate import compiled
 from hardcase._inputs.syntax.nodes import LONGEST_TOKEN, Expr, Field
+from hardcase._inputs.validate.compact import BATCH, extended, repeated
 
 if TYPE_CHECKING:
     from hardcase._inputs.syntax.nodes import Values
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
     # Takes a line's tokens and a position among them; returns the position after the field.
     ItemReader = Callable[[Values, list[str], int], int]
 
+_FEW = 16  # tokens, which are quicker to convert one by one
 _DECIMAL = re.compile(r"(0|-?[1-9][0-9]*|-0(?=\.0*[1-9]))(?:\.([0-9]+))?")
 
 
@@ -44,7 +48,13 @@ def token_fault(tokens: Sequence[str], at: int, wanted: str, reason: str) -> Inv
     if at >= len(tokens):
         reason = f"expected {wanted}, found the end of the line"
     elif not tokens[at]:
-        where = "at the start" if at == 0 else "in the middle" if any(tokens[at:]) else "at the end"
+        where = (
+            "at the start"
+            if at == 0
+            else "in the middle"
+            if any(islice(tokens, at, None))
+            else "at the end"
+        )
         reason = f"extra space {where} of the line"
     elif "\t" in tokens[at]:
         reason = f"{quoted(tokens[at])} holds a tab; tokens are separated by one space"
@@ -72,9 +82,28 @@ def decoder(field: Field) -> Callable[[str], int]:
     return decimal
 
 
+def _are_decimals(field: Field, tokens: Sequence[str]) -> bool:
+    """One match for them all. False means only that each must be looked at."""
+    part = rf"\.[0-9]{{{field.digits}}}" if field.padded else rf"(?:\.[0-9]{{1,{field.digits}}})?"
+    one = rf"(?:0|-?[1-9][0-9]*|-0(?=\.0*[1-9])){part} "
+    return re.fullmatch(f"(?:{one})*", " ".join(tokens) + " ") is not None
+
+
 def decode_all(field: Field, decode: Callable[[str], int], tokens: Sequence[str]) -> list[int]:
     if field.kind != "int":
+        if field.digits and len(tokens) > _FEW and _are_decimals(field, tokens):
+            parts, digits = map(operator.methodcaller("partition", "."), tokens), field.digits
+            return [int(whole + part.ljust(digits, "0")) for whole, _, part in parts]
         return list(map(decode, tokens))
+    if len(tokens) > _FEW:
+        # JSON spells integers as we do, except that it allows -0, and its parser is fast.
+        text = ",".join(tokens)
+        if "-0" in text or text.encode().translate(None, b"-0123456789,"):
+            raise ValueError
+        numbers: list[int] = json.loads(f"[{text}]")
+        if len(numbers) != len(tokens):
+            raise ValueError
+        return numbers
     # int() also takes "+1", "01" and "1_0", so compare with the canonical spelling.
     codes = list(map(int, tokens))
     if not all(map(operator.eq, map(str, codes), tokens)):
@@ -83,9 +112,19 @@ def decode_all(field: Field, decode: Callable[[str], int], tokens: Sequence[str]
 
 
 class FieldReader:
-    def __init__(self, field: Field, fields: Mapping[int, Field], tokens_after: int = 0) -> None:
+    def __init__(
+        self,
+        field: Field,
+        fields: Mapping[int, Field],
+        tokens_after: int = 0,
+        is_named: bool = True,
+    ) -> None:
         self.field = field
         self._tokens_after = tokens_after  # the fixed text that ends an array of free length
+        # The values of a long array are dropped once they are checked, unless something uses them.
+        self._is_needed = is_named or bool(
+            field.order or field.distinct or field.once or field.pattern
+        )
         self.low = compiled(field.low, fields)
         self.high = compiled(field.high, fields)
         self.decode = decoder(field)
@@ -146,14 +185,20 @@ class FieldReader:
             text, end = ("", at) if empty else (tokens[at], at + 1)
             if self._free:
                 self._free.set_length(values, len(text))
-            row = self.read_row(values, text, 0, self.length(values))
+            row = self.read_row(
+                values, text, 0, self.length(values), -1, not isinstance(tokens, list)
+            )
         else:
             if self._free:
                 if "" in tokens:
-                    raise token_fault(tokens, tokens.index(""), "", "")
+                    raise token_fault(tokens, operator.indexOf(tokens, ""), "", "")
                 self._free.set_length(values, max(len(tokens) - at - self._tokens_after, 0))
-            row = self.read_row(values, tokens, at, self.length(values))
-            end = at + len(row)
+            length = self.length(values)
+            if length <= BATCH:
+                row = self._read_batch(values, tokens, at, 0, length, -1)
+            else:
+                row = self.read_row(values, tokens, at, length, -1, not isinstance(tokens, list))
+            end = at + length
         values[field.slot] = [row]
         if field.order:
             self._check_order(row, at)
@@ -164,33 +209,52 @@ class FieldReader:
         return end
 
     def read_row(
-        self, values: Values, tokens: Sequence[str], at: int, length: int, diagonal: int = -1
+        self,
+        values: Values,
+        tokens: Sequence[str],
+        at: int,
+        length: int,
+        diagonal: int = -1,
+        compact: bool = False,
     ) -> list[int]:
         """Read `length` values. The one at position `diagonal` is held to the diagonal's value."""
         field = self.field
         if field.joined and len(tokens) != length:
             wanted = worked_out(field.lengths[-1], str(length))
             raise InvalidInputError(f"{field.name} has {len(tokens)} symbols, not {wanted}")
+        if length <= BATCH:
+            return self._read_batch(values, tokens, at, 0, length, diagonal)
+        row: Any = array("b") if compact else []
+        for start in range(0, length, BATCH):
+            stop = min(start + BATCH, length)
+            batch = self._read_batch(values, tokens, at, start, stop, diagonal)
+            row = extended(row, batch) if self._is_needed or not compact else row
+        return row  # type: ignore[no-any-return]
+
+    def _read_batch(
+        self, values: Values, tokens: Sequence[str], at: int, start: int, stop: int, diagonal: int
+    ) -> list[int]:
+        field = self.field
         try:
-            row = decode_all(field, self.decode, tokens[at : at + length])
-            if len(row) == length and self._in_range(values, row, diagonal):
+            row = decode_all(field, self.decode, tokens[at + start : at + stop])
+            if len(row) == stop - start and self._in_range(values, row, start, diagonal - start):
                 return row
         except (KeyError, ValueError):
             pass
-        for position in range(length):
+        for position in range(start, stop):
             if field.counter is not None:
                 values[field.counter] = position + 1
             self._check_token(values, tokens, at + position, position == diagonal)
         raise AssertionError("the row was refused for no reason")
 
-    def _in_range(self, values: Values, row: list[int], diagonal: int) -> bool:
+    def _in_range(self, values: Values, row: list[int], start: int, diagonal: int) -> bool:
         field, low, high = self.field, self.low, self.high
         if field.counter is not None:
-            for values[field.counter], code in enumerate(row, 1):
+            for values[field.counter], code in enumerate(row, start + 1):
                 if not low(values) <= code <= high(values):
                     return False
             return True
-        if diagonal >= 0:
+        if 0 <= diagonal < len(row):
             if row[diagonal] != field.diagonal:
                 return False
             row = row[:diagonal] + row[diagonal + 1 :]
@@ -273,7 +337,7 @@ class FieldReader:
     def _check_order(self, row: list[int], at: int) -> None:
         field = self.field
         in_order: Any = operator.le if field.order == "sorted" else operator.ge
-        if all(map(in_order, row, row[1:])):
+        if all(map(in_order, row, islice(row, 1, None))):
             return
         wrong = next(i for i in range(1, len(row)) if not in_order(row[i - 1], row[i]))
         reason = f"{self._shown(row[wrong])} comes after {self._shown(row[wrong - 1])}"
@@ -288,7 +352,8 @@ class FieldReader:
             if times != 1:
                 reason = f"{field.name} holds {self._shown(code)} {times} times, not once"
                 raise InvalidInputError(reason, line=first_line)
-        if not field.distinct or len(set().union(*rows)) == sum(map(len, rows)):
+        twice = field.distinct and repeated(chain.from_iterable(rows), sum(map(len, rows)))
+        if not twice:
             return
         seen = set()
         for number, row in enumerate(rows):
@@ -299,12 +364,13 @@ class FieldReader:
                         self._place(position if field.joined else at + position),
                         None if first_line is None else first_line + number,
                     )
-                seen.add(code)
+                if code in twice:
+                    seen.add(code)
 
     def check_symmetry(self, rows: list[list[int]], first_line: int) -> None:
         for number, row in enumerate(rows):
             mirrored = [rows[position][number] for position in range(number)]
-            if row[:number] != mirrored:
+            if list(row[:number]) != mirrored:
                 position = next(i for i in range(number) if row[i] != mirrored[i])
                 reason = (
                     f"{self.field.name} is not symmetric: {self._shown(row[position])} here, "

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import operator
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, repeat
 
 from hardcase._inputs.syntax.nodes import Graph
+from hardcase._inputs.validate.compact import filled, repeated
 from hardcase._inputs.validate.connectivity import (
     Components,
     Sides,
@@ -57,12 +58,13 @@ def check_graph(
 
 def shape_fault(shape: str, root: int, sources: Sequence[int], targets: Sequence[int]) -> str:
     """What a tree is not, and why; or nothing if it has the shape."""
-    degrees = Counter(sources)
-    degrees.update(targets)
+    degrees = filled(repeat(0, len(sources) + 1), len(sources))
+    for vertex in chain(sources, targets):
+        degrees[vertex - root] += 1
     if shape == "star":
-        is_star = max(degrees.values(), default=0) == len(sources)
+        is_star = max(degrees) == len(sources)
         return "" if is_star else "a star: no vertex is on every edge"
-    for vertex, degree in degrees.items():
+    for vertex, degree in enumerate(degrees, root):
         if degree > (2 if shape == "path" or vertex == root else 3):
             return f"{'a path' if shape == 'path' else 'binary'}: {vertex} has {degree} neighbours"
     return ""
@@ -89,17 +91,22 @@ def _check_simple(
     graph: Graph, vertices: range, sources: list[int], targets: list[int], first_line: int
 ) -> None:
     width = vertices.stop - vertices.start
-    keys = [
-        source * width + target if graph.directed or source < target else target * width + source
-        for source, target in zip(sources, targets)
-    ]
-    if len(set(keys)) == len(keys) and not any(map(operator.eq, sources, targets)):
+    directed = graph.directed
+
+    def keys() -> Iterator[int]:
+        return (
+            source * width + target if directed or source < target else target * width + source
+            for source, target in zip(sources, targets)
+        )
+
+    twice = repeated(keys(), len(sources))
+    if not twice and not any(map(operator.eq, sources, targets)):
         return
     seen: dict[int, int] = {}
-    for line, (source, target, key) in enumerate(zip(sources, targets, keys), first_line):
+    for line, (source, target, key) in enumerate(zip(sources, targets, keys()), first_line):
         if source == target:
             raise InvalidInputError(f"{graph.name} has a loop at {source}", line=line)
-        if seen.setdefault(key, line) != line:
+        if key in twice and seen.setdefault(key, line) != line:
             reason = f"{graph.name} has the edge {source} {target} on line {seen[key]} too"
             raise InvalidInputError(reason, line=line)
 

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import marshal
+import operator
+from array import array
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from hardcase._inputs.syntax.evaluate import compiled
@@ -16,6 +20,7 @@ from hardcase._inputs.syntax.nodes import (
     Spec,
     Total,
 )
+from hardcase._inputs.validate.compact import CHUNK, Lines, extended, tokens_of
 from hardcase._inputs.validate.polygons import polygon_fault
 from hardcase._inputs.validate.read_elements import Instances
 from hardcase._inputs.validate.read_field import (
@@ -33,17 +38,12 @@ if TYPE_CHECKING:
     Step = Callable[["Lines", Values], None]
 
 
-class Lines:
-    __slots__ = ("keep", "lines", "taken")
+_MOST_KEYS = 1 << 15  # that a `distinct` line of a large input holds as they are
 
-    def __init__(self, lines: list[str], keep: bool) -> None:
-        self.lines = lines
-        self.taken = 0  # so also the number of the current line
-        self.keep = keep  # whether records are wanted, or only the verdict
 
-    def ended(self, wanted: str) -> InvalidInputError:
-        reason = f"expected {wanted}, found the end of the file"
-        return InvalidInputError(reason, line=self.taken + 1)
+def ended(source: Lines, wanted: str) -> InvalidInputError:
+    reason = f"expected {wanted}, found the end of the file"
+    return InvalidInputError(reason, line=source.taken + 1)
 
 
 def _fixed(text: str) -> ItemReader:
@@ -56,7 +56,7 @@ def _fixed(text: str) -> ItemReader:
     return read_fixed
 
 
-def _surplus(tokens: list[str], at: int) -> InvalidInputError:
+def _surplus(tokens: Sequence[str], at: int) -> InvalidInputError:
     return token_fault(tokens, at, "", f"expected the end of the line, found {quoted(tokens[at])}")
 
 
@@ -64,7 +64,9 @@ def line_step(spec: Spec, line: Line) -> Step:
     readers = [
         _fixed(item)
         if isinstance(item, str)
-        else FieldReader(item, spec.fields, len(line.items) - at).item_reader()
+        else FieldReader(
+            item, spec.fields, len(line.items) - at, item.slot in spec.named_slots
+        ).item_reader()
         for at, item in enumerate(line.items, 1)
     ]
     first = line.items[0] if line.items else ""
@@ -76,11 +78,16 @@ def line_step(spec: Spec, line: Line) -> Step:
 
     def read_line(source: Lines, values: Values) -> None:
         try:
-            text = source.lines[source.taken]
+            text = source.lines[source.at]
         except IndexError:
-            raise source.ended(wanted) from None
-        source.taken += 1
-        tokens = text.split(separator) if text else []
+            if source.peek() is None:
+                raise ended(source, wanted) from None
+            text = source.lines[0]
+        source.at += 1
+        if len(text) > CHUNK and separator == " " and not source.keep:
+            tokens = tokens_of(text)
+        else:
+            tokens = text.split(separator) if text else []
         at = 0
         for reader in readers:
             at = reader(values, tokens, at)
@@ -92,20 +99,31 @@ def line_step(spec: Spec, line: Line) -> Step:
 
 def table_step(spec: Spec, field: Field) -> Step:
     reader = FieldReader(field, spec.fields)
+    options = (field.distinct, field.once, field.symmetric, field.border is not None, field.polygon)
+    is_needed = any(options) or field.slot in spec.named_slots
 
     def read_table(source: Lines, values: Values) -> None:
         height, width = reader.length(values, 0), reader.length(values, 1)
         first_line, rows = source.taken + 1, []
         for number in range(height):
-            if source.taken == len(source.lines):
-                raise source.ended(f"row {number + 1} of {field.name}")
-            text = source.lines[source.taken]
-            source.taken += 1
-            tokens = text if field.joined or not text else text.split(" ")
+            if (text := source.peek()) is None:
+                raise ended(source, f"row {number + 1} of {field.name}")
+            source.at += 1
+            tokens = (
+                text
+                if field.joined
+                else text.split(" ")
+                if source.keep and text
+                else tokens_of(text)
+            )
             diagonal = -1 if field.diagonal is None else number
-            rows.append(reader.read_row(values, tokens, 0, width, diagonal))
+            row = reader.read_row(values, tokens, 0, width, diagonal, not source.keep)
+            if not source.is_large:
+                rows.append(row)
+            elif is_needed:
+                rows.append(extended(array("b"), row))
             if len(tokens) > width:
-                raise _surplus(list(tokens), width)
+                raise _surplus(tokens, width)
         values[field.slot] = rows
         reader.check_repeats(rows, first_line)
         if field.symmetric:
@@ -180,9 +198,19 @@ def distinct_key(node: Distinct, values: Values) -> tuple[Any, ...]:
 def distinct_step(spec: Spec, node: Distinct) -> Step:
     names = ", ".join(spec.fields[slot].name for slot in node.fields)
 
+    are_single = not any(spec.fields[slot].lengths for slot in node.fields)
+    key_of = operator.itemgetter(*node.fields) if are_single else partial(distinct_key, node)
+
     def check_distinct(source: Lines, values: Values) -> None:
-        earlier = values[node.slot].setdefault(distinct_key(node, values), source.taken)
-        if earlier != source.taken:
+        seen, key, line = values[node.slot], key_of(values), source.before + source.at
+        if len(seen) >= _MOST_KEYS and source.is_large and key not in seen:
+            # As bytes, since numbers' own hashes often agree: those of -1 and -2 do.
+            digest = hash(marshal.dumps((node.slot, next(iter(seen.values())), key), 2))
+            if digest not in source.repeats:
+                source.hashes.append(digest)
+                return
+        earlier = seen.setdefault(key, line)
+        if earlier != line:
             raise InvalidInputError(f"the same {names} as on line {earlier}")
 
     return check_distinct

@@ -14,6 +14,7 @@ from importlib import resources
 from hardcase._inputs.syntax.nodes import Spec
 
 _READERS = (
+    "compact",
     "connectivity",
     "polygons",
     "read_elements",

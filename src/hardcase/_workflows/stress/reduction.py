@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from hardcase._inputs.shrink import shrink
 from hardcase._inputs.shrink.text import shrink_text
+from hardcase._inputs.validate.read import fault
 from hardcase._judging.case import Attempt, CaseJudge
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
@@ -51,7 +52,7 @@ def reduce_failure(
                 " needs a declared input format or a validator"
             )
             found = generators.with_any_recipe(found, validated=False)
-    elif candidates.spec is None or candidates.parsed(found.data) is None:
+    elif candidates.spec is None or fault(candidates.spec, found.data):
         notes.append("not shrunk: this test does not follow the declared input format")
     else:
         data = shrink(
