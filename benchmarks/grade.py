@@ -1,6 +1,6 @@
 """What grading costs, as ratios to a floor measured in the same run.
 
-    python benchmarks/grade.py [--rounds 9] [--oj-python PYTHON]
+    python benchmarks/grade.py [--rounds 3] [--oj-python PYTHON]
 
 The commands that a ratio compares take turns, and the ratio is the median over the rounds. Run it
 on an idle machine. --oj-python names a Python that has online-judge-tools and setuptools;
@@ -176,7 +176,7 @@ def large_output(table):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--oj-python", type=os.path.abspath)
     options = parser.parse_args()
     table = Table(options.rounds)

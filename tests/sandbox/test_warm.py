@@ -4,6 +4,7 @@ import json
 import re
 import sys
 import textwrap
+import venv
 
 import psutil
 import pytest
@@ -204,6 +205,14 @@ def test_a_local_module_shadows_a_loaded_one(warm, cold, shadowed):
 
 def test_each_run_has_fresh_random_numbers(warm):
     assert len({output_of(warm, "import random; print(random.random())") for _ in range(3)}) == 3
+
+
+def test_random_is_fresh_even_if_the_environment_imports_it_at_start(warm, tmp_path):
+    venv.create(tmp_path, symlinks=True)
+    next(tmp_path.glob("lib/*/site-packages")).joinpath("a.pth").write_text("import random\n")
+    code = f"{IS_WARM}; print(sys.modules['random'].random())"
+    first, second = (output_of(warm, code, environment=str(tmp_path)) for _ in range(2))
+    assert first.startswith("True") and second.startswith("True") and first != second
 
 
 def test_numpy_is_loaded_where_it_is_allowed(warm):

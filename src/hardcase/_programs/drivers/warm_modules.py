@@ -38,6 +38,7 @@ class LoadedModules:
         self._usual_folders: set[str] = set()
         self._usual_finders = list(sys.meta_path)
         self._shown = len(at_start)
+        self._stale = [name for name in _REFRESH if name in at_start]
         for name in sys.modules.keys() - at_start.keys():
             del sys.modules[name]  # to be imported again, and noted, if any module needs it
         builtins.__import__ = self._noting_import
@@ -75,6 +76,11 @@ class LoadedModules:
         own_code, their_code = find_and_load.__code__, _find_and_load.__code__
         find_and_load.__code__ = own_code.replace(co_filename=their_code.co_filename)
         _bootstrap._find_and_load = find_and_load
+
+    def refresh_those_at_start(self) -> None:
+        """An environment's .pth files may have imported them."""
+        for name in self._stale:
+            _REFRESH[name](sys.modules[name])
 
     def trust_drivers(self) -> None:
         """The run is one of our drivers, so the modules beside it are those that were loaded."""

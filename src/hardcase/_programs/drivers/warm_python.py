@@ -127,6 +127,7 @@ def _program(argv: list[str]) -> "Any":
     except Exception:  # Python's own words for it are the right ones
         _start_afresh(argv)
     sys.orig_argv = argv
+    _loaded.refresh_those_at_start()
     _reopen_piped_input()
     sys.modules["__main__"] = main
     return _Function(code, main.__dict__)
