@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import pairwise, permutations, takewhile
 from typing import TYPE_CHECKING, Any
 
@@ -31,7 +32,6 @@ from hardcase._inputs.syntax.nodes import (
 from hardcase._inputs.syntax.parse_expression import ExpressionParser, combined
 from hardcase._inputs.syntax.parse_field import FieldParser, size_of_range
 from hardcase._inputs.syntax.tokens import Tokens
-from hardcase._inputs.validate.read_field import decoder
 from hardcase._text import did_you_mean
 
 if TYPE_CHECKING:
@@ -101,13 +101,22 @@ class _Parser:
         """An array that ends at fixed text does not hold that text."""
         for field, after in pairwise(line.items):
             if isinstance(field, Field) and isinstance(after, str) and self._is_open(field):
-                try:
-                    code = decoder(field)(after)
-                except (KeyError, ValueError):
+                is_number = not field.symbols and re.fullmatch(
+                    r"-?[0-9]{1,99}(\.[0-9]{1,99})?", after
+                )
+                if not is_number and after not in field.symbols:
                     continue
+                value = Fraction(after) if is_number else after
                 index = self.names.imply("i", constant(1), constant(1 << 32), "term")
                 term = self.names.term(self.names.new_slot(), f"{field.name}[i]", field)
-                sides = name_of(term), constant(field.value(code))
+                sides = (
+                    name_of(term),
+                    constant(
+                        int(value)
+                        if isinstance(value, Fraction) and value.denominator == 1
+                        else value
+                    ),
+                )
                 element = Element(term.slot, field.slot, ((index.slot, constant(0)),))
                 condition = Expr("!=", sides, text=f"{term.name} != {after}")
                 yield Each(term.slot, condition, (element,), (index.slot,))
