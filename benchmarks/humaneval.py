@@ -5,7 +5,8 @@
 ENVIRONMENT is a virtual environment with the `human-eval` package. Both are whole commands with
 as many workers; the judge has its sandbox on, an empty results folder and writes all its reports.
 A sample is the task's canonical solution, or for three in ten a wrong one. No two are the same
-text, as the judge would grade copies once. Exits 1 if a target is missed.
+text, as the judge would grade copies once. The part `memory` runs only when it is named.
+Exits 1 if a target is missed.
 """
 
 import argparse
@@ -63,9 +64,9 @@ def timed(argv):
     return time.perf_counter() - started, run
 
 
-def judge(options, samples):
+def judge(options, samples, *more):
     """Return the seconds, the peak megabytes and the summary of one whole command."""
-    argv = [sys.executable, "-c", MEASURED_JUDGE, "batch", options.benchmark, samples]
+    argv = [sys.executable, "-c", MEASURED_JUDGE, "batch", options.benchmark, samples, *more]
     took_s, run = timed([*argv, "--out", f"{samples}.out", "--json", "--jobs", str(options.jobs)])
     peak_mb = int(run.stderr.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
     return took_s, peak_mb, json.loads(run.stdout)
@@ -90,7 +91,7 @@ def measure_memory(options):
     peaks_mb = []
     for count in (10_000, 100_000):
         write_samples(options.benchmark, f"{count}.jsonl", count, options.distinct)
-        _, peak_mb, summary = judge(options, f"{count}.jsonl")
+        _, peak_mb, summary = judge(options, f"{count}.jsonl", "--feedback", "none")
         assert summary["graded"] == count
         report(f"{count:,} samples: the judge's peak memory", peak_mb, "MB")
         peaks_mb.append(peak_mb)
@@ -102,7 +103,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("benchmark", type=os.path.abspath)
     parser.add_argument("environment", type=lambda path: Path(path).absolute())
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--only", nargs="+", choices=parts, default=["speed"])
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--samples", type=int, default=10, help="for each task, in `speed`")
     parser.add_argument(

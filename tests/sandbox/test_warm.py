@@ -215,6 +215,24 @@ def test_random_is_fresh_even_if_the_environment_imports_it_at_start(warm, tmp_p
     assert first.startswith("True") and second.startswith("True") and first != second
 
 
+@pytest.mark.parametrize(
+    ("at_start", "why"),
+    [
+        ("sys.kept = open(sys.executable, 'rb')", "left a file open"),
+        ("import mmap; sys.kept = mmap.mmap(-1, 4096)", "did not start"),
+        ("print('a greeting', file=sys.stderr)", "a greeting"),
+        ("import atexit; atexit.register(int)", "exit handler"),
+    ],
+)
+def test_an_interpreter_that_runs_could_not_share_stays_cold(warm, tmp_path, at_start, why):
+    venv.create(tmp_path, symlinks=True)
+    start_up = next(tmp_path.glob("lib/*/site-packages")) / "a.pth"
+    start_up.write_text(f"import sys; {at_start}\n")
+    assert output_of(warm, IS_WARM, environment=str(tmp_path)).endswith("False\n")
+    program = warm.build(Source("a", {"a.py": b""}, environment=str(tmp_path)))
+    assert why in warm.sandbox.why_cold(program.command(256))
+
+
 def test_numpy_is_loaded_where_it_is_allowed(warm):
     pytest.importorskip("numpy")
     code = """

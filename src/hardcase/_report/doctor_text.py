@@ -30,4 +30,5 @@ def _language_line(language: LanguageReport, width: int, style: Style) -> str:
     paint = {"ok": style.green, "missing": style.yellow}.get(language.status, style.red)
     allowance = f"time x{language.time_factor:g}, memory +{language.extra_memory_mib} MiB"
     said = language.message or f"{allowance:25} {language.version[:60] or language.tool}"
+    said += f" (each run starts cold: {language.why_cold})" if language.why_cold else ""
     return f"  {paint(f'{language.status:7}')} {visible(language.id):{width}}  {visible(said)}"

@@ -82,6 +82,23 @@ class Sandbox:
         finally:
             self._slots.release(alone)
 
+    def why_cold(self, command: Command) -> str:
+        """Try the command's warm process, and return what is wrong with it, if anything."""
+        if not self.pool.warming.applies_to(command):
+            return ""
+        worker, reusable = None, False
+        try:
+            worker = self.pool.take(command)
+            if not worker.tried_warming:
+                worker.warm_up(command)
+            reusable = True
+            return worker.why_cold
+        except (OSError, SupervisorError) as error:
+            return str(error)
+        finally:
+            if worker:
+                self.pool.give_back(worker, reusable=reusable)
+
     def _run_once(
         self,
         command: Command,

@@ -90,6 +90,7 @@ class Worker:
         self.uses = 0  # about how many runs it has made
         self.bundle_uses = 0
         self.tried_warming = False
+        self.why_cold = ""  # if warming failed
         self._warm_for: tuple[str, tuple[str, ...]] | None = None
         self._held: Files = {}
         self._scratch_kept = False
@@ -132,8 +133,8 @@ class Worker:
         self.uses += 1
         self.bundle_uses += 1
 
-    def warm_up(self, command: Command) -> Run:
-        """Start the command's warm process. If the result is not `ok`, runs go on starting cold."""
+    def warm_up(self, command: Command) -> None:
+        """Start the command's warm process. If that fails, runs go on starting cold."""
         assert command.warm
         self.tried_warming = True
         self.hold(command.warm.bundle())
@@ -145,7 +146,9 @@ class Worker:
             os.close(descriptor)
         if (outcome := self.finish()).ok:
             self._warm_for, self._last_request = (command.warm.key, command.environment), None
-        return outcome
+        else:
+            said = outcome.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            self.why_cold = said or "the warm process did not start"
 
     def is_warm_for(self, command: Command) -> bool:
         warm = command.warm

@@ -40,6 +40,7 @@ class LanguageReport(Struct, frozen=True, kw_only=True):
     tool: str = ""
     version: str = ""
     message: str = ""
+    why_cold: str = ""  # if its runs should be warm, and cannot be
     time_factor: float
     extra_memory_mib: int
 
@@ -73,6 +74,7 @@ def diagnose(engine: Engine) -> Diagnosis:
 
 def _examine(engine: Engine, language: Language) -> LanguageReport:
     status, tool, version, message = "missing", "", "", ""
+    why_cold = ""
     try:
         locate.behind_shim(language, locate.tool_on_path(language))
         status = "broken"
@@ -80,6 +82,8 @@ def _examine(engine: Engine, language: Language) -> LanguageReport:
         tool, version = toolchain.tool, toolchain.version
         if not (message := engine.toolchains.fault(toolchain, afresh=True) or ""):
             status = "ok"
+            command = toolchain.run_command(language.run, toolchain.run_view, 256, "")
+            why_cold = engine.sandbox.why_cold(command)
     except ToolchainError as error:
         message = str(error)
     return LanguageReport(
@@ -89,6 +93,7 @@ def _examine(engine: Engine, language: Language) -> LanguageReport:
         tool=tool,
         version=version,
         message=message,
+        why_cold=why_cold,
         time_factor=language.time_factor,
         extra_memory_mib=language.extra_memory,
     )
