@@ -377,7 +377,7 @@ def test_a_students_own_numbers_are_not_attempts(tmp_path):
     }
     (tmp_path / "a.zip").write_bytes(zipped(files))
     found, _ = take_in(tmp_path / "a.zip", auto=True)
-    assert "2 programs" in found["ada_1"].fault
+    assert [found[f"ada_1/try-{n}.py"].problem for n in (1, 2)] == [None, None]
     assert found["bo_2/sum-2"].problem == "sum-2"
 
 

@@ -81,7 +81,7 @@ def test_languages_by_their_usual_names(read, name, language):
         (line(source=...), "a", 'no "source" among its keys (id, language)'),
         (line(source=None), "a", 'no "source" as a string'),
         (line(language="pyhton"), "a", "did you mean python?"),
-        (line(language="python2"), "a", "unknown language"),
+        (line(language="cobol"), "a", "unknown language"),
         (line(language=...), "a", 'no "language"'),
         (line(id=["a"]), "line 2", '"id" is not a string'),
         (line(source="x" * (17 << 20)), "line 2", "longer than the limit"),

@@ -21,13 +21,13 @@ class Course:
         self.problem = make_problem(folder)
         write_tree(folder / "class", {"ada.py": RIGHT, "bob.py": WRONG, "cy.c": RIGHT_IN_C})
         self._ran = ran = []
-        judge = CaseJudge.judge
+        evaluate = CaseJudge._evaluate
 
-        def counting(case_judge, case):
-            ran.append(case.name)
-            return judge(case_judge, case)
+        def counting(case_judge, execution):
+            ran.append(execution.case.name)
+            return evaluate(case_judge, execution)
 
-        monkeypatch.setattr(CaseJudge, "judge", counting)
+        monkeypatch.setattr(CaseJudge, "_evaluate", counting)
 
     def grade(self, submissions="class", run_all=True, **options):
         """Return the names of the tests that ran."""

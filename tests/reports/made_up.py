@@ -5,6 +5,10 @@ from collections import Counter
 from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
 from hardcase._report.gradebook_html import gradebook_page
 from hardcase._workflows.batch import rows as batch
+from hardcase._workflows.batch.class_review import ClassReview
+from hardcase._workflows.batch.course.course_file import Course
+from hardcase._workflows.batch.course.marks import class_marks
+from hardcase._workflows.batch.similarity.pairs import Work, similar_pairs
 from hardcase._workflows.check.results import CaseTime, CheckReport, ReferenceReport, Timing
 
 MARKUP = '</script></title></pre><img src=x onerror="alert(1)"><b id="injected">&amp;\x1b[2J\u202e'
@@ -40,7 +44,7 @@ def result(verdicts, *, message="it differs", evidence=None, **fields):
 
 
 def row(name, verdicts="AC AC AC", *, message="it differs", problem="sum", **submission):
-    return batch.Row(
+    return batch.BatchRow(
         submission=batch.BatchSubmission(id=name, problem=problem, **submission),
         page="page.html",
         result=result(verdicts, message=message),
@@ -65,7 +69,14 @@ def save_gradebook(path, rows, skipped=()):
         faults={},
         skipped=len(skipped),
     )
-    path.write_text("".join(gradebook_page(summary, rows, skipped, with_feedback=True)), "utf-8")
+    first = rows[0].submission
+    copies = [Work(first.id, who, "python", f"{first.id} = 1") for who in "ab"]
+    review = ClassReview(
+        marks=class_marks(rows, summary.problems, Course(), None, print),
+        similar=similar_pairs(first.problem, copies, (), 1, 0),
+    )
+    page = gradebook_page(summary, rows, skipped, review, with_feedback=True)
+    path.write_text("".join(page), "utf-8")
     return path
 
 

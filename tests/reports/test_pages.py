@@ -74,7 +74,7 @@ def test_the_gradebook_groups_by_failed_tests_and_by_student(visit, tmp_path):
     assert failed_by[:3] == ["0 of 4", "2 of 4", "3 of 4"]
     page.locator("[data-view=students]").click()
     cells = page.locator("tbody tr", has_text="José").locator("td").all_inner_texts()
-    assert cells == ["José", "1", "1 / 1 AC", "0 / 1 TLE"]
+    assert cells == ["José", "1", "1 AC", "0 TLE", ""]
 
 
 def test_a_student_with_no_known_problem_is_listed(visit, tmp_path):
@@ -82,7 +82,7 @@ def test_a_student_with_no_known_problem_is_listed(visit, tmp_path):
     page = visit(save_gradebook(tmp_path / "index.html", rows))
     page.locator("[data-view=students]").click()
     cells = page.locator("tbody tr", has_text="zed").locator("td").all_inner_texts()
-    assert cells == ["zed", "0", "", "", "zed/hw.py"]
+    assert cells == ["zed", "0", "", "", "no known problem: hw.py"]
 
 
 def test_points_are_rounded():
@@ -141,7 +141,7 @@ def test_users_text_stays_text_and_every_page_fits_a_phone_in_the_dark(visit, tm
     ]
     for file in files:
         page = visit(file, width=360, scheme="dark")
-        for view in page.locator("nav button").all() or [None]:
+        for view in page.locator("nav button:visible").all() or [None]:
             if view:
                 view.click()
             assert page.locator("img, #injected").count() == 0

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from hardcase._workflows.batch.jobs import Grader
 
 Sandbox = Literal["auto", "required", "off"]
-_TLS_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def _text_encoding(_: click.Context, option: click.Parameter, name: str | None) -> str | None:
@@ -98,6 +98,30 @@ def _numbers(_: click.Context, option: click.Parameter, text: str | None) -> tup
     default="auto",
     help="Whether each folder is one student's, or holds many submissions. Default: a guess.",
 )
+@click.option(
+    "--course",
+    "course_file",
+    type=_EXISTING_FILE,
+    help="Aliases, weights, the deadline and overrides. Default: the last run's.",
+)
+@click.option("--no-course", is_flag=True, help="Do without the last run's course file.")
+@click.option(
+    "--roster",
+    "roster_file",
+    type=_EXISTING_FILE,
+    help="A CSV of the class. Moodle's worksheet or Canvas's export comes back with the marks.",
+)
+@click.option("--column", metavar="HEADING", help="The roster's column for the marks.")
+@click.option(
+    "--failing-inputs",
+    is_flag=True,
+    help="Search for a small failing input, never a secret test, for the students' pages.",
+)
+@click.option(
+    "--similar/--no-similar",
+    default=None,
+    help="Look for programs that are alike. Default: for a class, but not for a corpus.",
+)
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @click.option(
     "--wait-for-workers",
@@ -109,9 +133,9 @@ def _numbers(_: click.Context, option: click.Parameter, text: str | None) -> tup
     show_default=True,
     help="How long to wait when no worker can grade a language.",
 )
-@click.option("--tls-ca-file", type=_TLS_FILE, help="The cluster's certificate authority.")
-@click.option("--tls-cert", type=_TLS_FILE, help="This client's certificate.")
-@click.option("--tls-key", type=_TLS_FILE, help="This client's private key.")
+@click.option("--tls-ca-file", type=_EXISTING_FILE, help="The cluster's certificate authority.")
+@click.option("--tls-cert", type=_EXISTING_FILE, help="This client's certificate.")
+@click.option("--tls-key", type=_EXISTING_FILE, help="This client's private key.")
 @options.root_option
 @options.json_option
 def command(
@@ -132,6 +156,12 @@ def command(
     source_encoding: str | None,
     name_encoding: str | None,
     folders: Folders,
+    course_file: Path | None,
+    no_course: bool,
+    roster_file: Path | None,
+    column: str | None,
+    failing_inputs: bool,
+    similar: bool | None,
     scheduler: str | None,
     patience_s: float,
     tls_ca_file: Path | None,
@@ -148,13 +178,22 @@ def command(
 
     PROBLEM may be a whole benchmark, such as HumanEval.jsonl.gz, and SUBMISSIONS its samples file.
     """
+    from hardcase._cli.batch_class import course_and_roster, remember_course, with_failing_inputs
     from hardcase._judging.grade import GradeOptions
     from hardcase._judging.results import Verdict
     from hardcase._report.batch_files import write_reports
     from hardcase._report.batch_text import summary_document, summary_text, verdict_totals
+    from hardcase._report.class_text import review_document, review_text
+    from hardcase._workflows.batch.class_review import review_class
+    from hardcase._workflows.batch.course.course_file import Course
     from hardcase._workflows.batch.run import Batch, Request
     from hardcase._workflows.batch.store import open_store
 
+    if failing_inputs and feedback == "none":
+        raise UsageError("--failing-inputs are for the pages that `--feedback none` leaves out")
+    course_file, course, roster = course_and_roster(
+        course_file, no_course, roster_file, column, out
+    )
     request = Request(
         problem=problem,
         submissions=submissions,
@@ -169,6 +208,7 @@ def command(
         source_encoding=source_encoding,
         name_encoding=name_encoding,
         folders=folders,
+        course=course or Course(),
     )
     if not submissions.exists():
         hint = " (the problem comes before the submissions)" if Path(problem).exists() else ""
@@ -186,15 +226,24 @@ def command(
         store = stack.enter_context(
             open_store(out, on_wait=lambda: warn(f"waiting for another run to finish with {out}"))
         )
+        remember_course(course_file, out)
         summary = batch.run(store, stage_progress)
+        review = review_class(store, summary, course, roster, similar, warn)
+        if failing_inputs:
+            with options.open_engine(jobs, sandbox) as engine:
+                review = with_failing_inputs(review, batch, summary, store, engine)
         with stage_progress("reporting", summary.submissions) as advance:
-            write_reports(out, store, summary, feedback, advance)
+            write_reports(out, store, summary, review, feedback, advance)
         if as_json:
             for reason in summary.faults:
                 warn(f"could not judge: {reason}")
-            emit_json(summary_document(summary, store.skipped(), out))
+            emit_json(
+                summary_document(summary, store.skipped(), out) | review_document(review, out)
+            )
         else:
             emit(summary_text(summary, store.rows(summary.problems), store.skipped(), out, style()))
+            if text := review_text(review, out, feedback != "none", style()):
+                emit(text)
     if verdict_totals(summary)[Verdict.JE]:
         raise SystemExit(3)
 

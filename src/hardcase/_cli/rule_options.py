@@ -1,4 +1,4 @@
-"""--files, --tolerance, --ignore-case and --checker, which reach a command as one `rules`."""
+"""--files, --tolerance and the other rules of judging, which reach a command as one `rules`."""
 
 from __future__ import annotations
 
@@ -44,6 +44,9 @@ def rule_options(command: Callable[..., None]) -> Callable[..., None]:
     )
     @click.option("--ignore-case", is_flag=True, help="Letter case does not matter.")
     @click.option(
+        "--allow-prompts", is_flag=True, help='A prompt such as "How many? " is not output.'
+    )
+    @click.option(
         "--checker",
         type=click.Path(exists=True, path_type=Path),
         metavar="FILE",
@@ -59,6 +62,7 @@ def rule_options(command: Callable[..., None]) -> Callable[..., None]:
         files: NamedFiles | None,
         tolerance: float | None,
         ignore_case: bool,
+        allow_prompts: bool,
         checker: Path | None,
         checker_protocol: Literal["icpc", "testlib"] | None,
         **others: Any,
@@ -73,7 +77,11 @@ def rule_options(command: Callable[..., None]) -> Callable[..., None]:
         elif checker_protocol:
             raise UsageError("--checker-protocol says how to call a --checker; give both")
         rules = RuleOverrides(
-            files=files, tolerance=tolerance, ignore_case=ignore_case, checker=helper
+            files=files,
+            tolerance=tolerance,
+            ignore_case=ignore_case,
+            checker=helper,
+            allow_prompts=allow_prompts,
         )
         command(rules=rules, **others)
 

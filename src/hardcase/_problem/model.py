@@ -440,6 +440,7 @@ class Problem(Struct, frozen=True, kw_only=True):
     scoring: Group | None = None  # None: pass or fail
     checkers: tuple[Helper, ...] = ()  # all must accept; none means the built-in comparison
     task: Task = StandardStreams()
+    allows_prompts: bool = False  # text that asks for input is no part of the output
     validators: tuple[Helper, ...] = ()
     withheld_inputs: frozenset[str] = frozenset()  # by SHA-256; a search must not use these
     validator_tests: tuple[ValidatorTest, ...] = ()

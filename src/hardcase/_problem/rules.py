@@ -48,8 +48,16 @@ class RuleOverrides(Struct, frozen=True, kw_only=True):
     tolerance: float | None = None  # absolute or relative
     ignore_case: bool = False
     checker: Helper | None = None
+    allow_prompts: bool = False
 
     def applied_to(self, problem: Problem) -> Problem:
+        if self.allow_prompts:
+            if problem.task.has_own_rule or not problem.task.has_one_output:
+                raise UsageError(
+                    f"--allow-prompts does not apply to {problem.id}, which is not judged by"
+                    " comparing one output"
+                )
+            problem = replace(problem, allows_prompts=True)
         compares = self.tolerance is not None or self.ignore_case
         if not (self.files or self.checker or compares):
             return problem

@@ -11,11 +11,13 @@ from typing import Literal
 from hardcase._errors import JudgeError
 from hardcase._files import write_atomically
 from hardcase._report.batch_tables import csv_lines, json_lines
+from hardcase._report.class_files import STUDENTS_FOLDER, remove_class_files, write_class_files
 from hardcase._report.feedback_html import feedback_page
 from hardcase._report.gradebook_html import gradebook_page
 from hardcase._report.pages import GENERATOR
+from hardcase._workflows.batch.class_review import ClassReview
 from hardcase._workflows.batch.rows import BatchSummary
-from hardcase._workflows.batch.store import Store
+from hardcase._workflows.batch.store import BatchStore
 
 Feedback = Literal["public", "full", "none"]
 FEEDBACK_FOLDER = "feedback"
@@ -23,8 +25,9 @@ FEEDBACK_FOLDER = "feedback"
 
 def write_reports(
     folder: Path,
-    store: Store,
+    store: BatchStore,
     summary: BatchSummary,
+    review: ClassReview,
     feedback: Feedback,
     advance: Callable[[int], object],
 ) -> None:
@@ -32,20 +35,25 @@ def write_reports(
     try:
         # First, or a run that is cut short could leave full pages beside a newer gradebook.
         _remove_pages(pages)
+        _remove_pages(folder / STUDENTS_FOLDER)
+        remove_class_files(folder)
         _replace(folder / "results.csv", csv_lines(store.rows(problems), with_feedback=wanted))
         _replace(folder / "results.jsonl", json_lines(store.rows(problems), with_feedback=wanted))
         gradebook = gradebook_page(
-            summary, store.rows(problems), store.skipped(), with_feedback=wanted
+            summary, store.rows(problems), store.skipped(), review, with_feedback=wanted
         )
         _replace(folder / "index.html", gradebook)
         if wanted:
             pages.mkdir(exist_ok=True)
             for row in store.rows(problems):
                 problem = problems.get(row.submission.problem)
-                page = feedback_page(row, problem, reveal=feedback == "full")
+                page = feedback_page(row, problem, review, reveal=feedback == "full")
                 # The gradebook's links are UTF-8, whatever the locale is.
                 (pages / os.fsdecode(row.page.encode())).write_bytes(page.encode())
                 advance(1)
+        if review.by_student:
+            reveal = feedback == "full"
+            write_class_files(folder, store, summary, review, with_pages=wanted, reveal=reveal)
     except OSError as error:
         raise JudgeError(
             f"cannot write in {folder}: {error.strerror}; the grades are kept,"

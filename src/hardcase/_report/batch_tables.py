@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from hardcase._report.pages import one_line
-from hardcase._workflows.batch.rows import Row
+from hardcase._workflows.batch.rows import BatchRow
 
 COLUMNS = (
     *("submission", "problem", "verdict", "score", "max_score", "passed", "total_cases"),
@@ -24,7 +24,7 @@ _CELL_CHARACTERS = 2000
 _FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[-=+@\uff0b\uff0d\uff1d\uff20])")
 
 
-def csv_lines(rows: Iterable[Row], *, with_feedback: bool) -> Iterator[str]:
+def csv_lines(rows: Iterable[BatchRow], *, with_feedback: bool) -> Iterator[str]:
     line = io.StringIO()
     writer = csv.writer(line)
     yield "\ufeff" + ",".join(COLUMNS) + "\r\n"  # without the mark, Excel assumes a code page
@@ -36,7 +36,7 @@ def csv_lines(rows: Iterable[Row], *, with_feedback: bool) -> Iterator[str]:
         line.truncate()
 
 
-def json_lines(rows: Iterable[Row], *, with_feedback: bool) -> Iterator[str]:
+def json_lines(rows: Iterable[BatchRow], *, with_feedback: bool) -> Iterator[str]:
     for row in rows:
         result = row.result
         cases = msgspec.to_builtins(row.cases)
@@ -60,7 +60,7 @@ def json_lines(rows: Iterable[Row], *, with_feedback: bool) -> Iterator[str]:
         yield line + "\n"
 
 
-def _with_other_keys(record: dict[str, Any], row: Row) -> dict[str, Any]:
+def _with_other_keys(record: dict[str, Any], row: BatchRow) -> dict[str, Any]:
     """Add the keys of the submission's own record. One whose name is taken gets a prefix."""
     others = json.loads(row.submission.other_keys or "{}", parse_constant=lambda _: None)
     if "model" in others:
@@ -72,7 +72,7 @@ def _with_other_keys(record: dict[str, Any], row: Row) -> dict[str, Any]:
     return record
 
 
-def _fields(row: Row, with_feedback: bool) -> dict[str, Any]:
+def _fields(row: BatchRow, with_feedback: bool) -> dict[str, Any]:
     submission, failure = row.submission, row.first_failure
     return {
         "submission": submission.id,

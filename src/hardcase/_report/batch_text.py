@@ -12,14 +12,18 @@ from hardcase._report.pass_rate_table import leniency_note, pass_rate_table
 from hardcase._report.style import Style, table
 from hardcase._text import counted, visible
 from hardcase._workflows.batch.intake.hand_in import Skipped
-from hardcase._workflows.batch.rows import BatchSummary, PassRates, Row
+from hardcase._workflows.batch.rows import BatchRow, BatchSummary, PassRates
 from hardcase._workflows.batch.store import REPORT_NAMES
 
 _LINES_SHOWN = 12
 
 
 def summary_text(
-    summary: BatchSummary, rows: Iterable[Row], skipped: Iterable[Skipped], out: Path, style: Style
+    summary: BatchSummary,
+    rows: Iterable[BatchRow],
+    skipped: Iterable[Skipped],
+    out: Path,
+    style: Style,
 ) -> str:
     lines = []
     if summary.skipped:

@@ -1,15 +1,54 @@
-"""The page that a student gets."""
+"""The pages that a student gets."""
 
 from __future__ import annotations
 
-from hardcase._judging.results import GroupResult, Result, Verdict
-from hardcase._report.grade_html import result_page
-from hardcase._workflows.batch.rows import ProblemInfo, Row
+from collections.abc import Mapping, Sequence
 
+from markupsafe import Markup
+
+from hardcase._judging.results import GroupResult, Result, Verdict
+from hardcase._report.grade_html import result_values
+from hardcase._report.pages import template
+from hardcase._workflows.batch.class_review import ClassReview
+from hardcase._workflows.batch.course.marks import StudentMarks
+from hardcase._workflows.batch.rows import BatchRow, ProblemInfo
+
+_NO_REVIEW = ClassReview()
 _JUDGE_FAILED = "The judge could not grade this submission. That says nothing about the program."
 
 
-def feedback_page(row: Row, problem: ProblemInfo | None, *, reveal: bool) -> str:
+def feedback_page(
+    row: BatchRow, problem: ProblemInfo | None, review: ClassReview = _NO_REVIEW, *, reveal: bool
+) -> str:
+    return template("result.html").render(_values(row, problem, review, reveal))
+
+
+def student_page(
+    student: StudentMarks,
+    rows: Sequence[BatchRow],
+    problems: Mapping[str, ProblemInfo],
+    review: ClassReview,
+    *,
+    reveal: bool,
+) -> str:
+    """One page with a student's points, and then each of `rows` as its own page has it."""
+    sections = [
+        _values(row, problems.get(row.submission.problem), review, reveal)
+        | {"layout": "section.html", "origin": row.submission.origin}
+        for row in rows
+    ]
+    return template("student.html").render(
+        student=student,
+        review=review,
+        problems=problems,
+        verdicts={row.submission.problem: row.verdict for row in rows},
+        sections=[Markup(template("result.html").render(values)) for values in sections],
+    )
+
+
+def _values(
+    row: BatchRow, problem: ProblemInfo | None, review: ClassReview, reveal: bool
+) -> dict[str, object]:
     submission, result, fault = row.submission, row.result, row.submission.fault
     secret_verdicts = []
     if not reveal and row.verdict is Verdict.JE:
@@ -19,7 +58,7 @@ def feedback_page(row: Row, problem: ProblemInfo | None, *, reveal: bool) -> str
         if problem and verdicts:
             secret_verdicts = [verdicts.get(test.name) for test in problem.tests if not test.public]
         result = _public_part(result)
-    return result_page(
+    values = result_values(
         name=submission.student or submission.id,
         problem=problem.title if problem else submission.problem,
         verdict=row.verdict,
@@ -29,6 +68,9 @@ def feedback_page(row: Row, problem: ProblemInfo | None, *, reveal: bool) -> str
         notes=row.notes,
         secret_verdicts=secret_verdicts,
     )
+    return values | {
+        "failing_input": review.counterexamples.get((submission.id, submission.problem))
+    }
 
 
 def learners_view(result: Result) -> tuple[Result | None, str]:

@@ -17,6 +17,7 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.evaluation import Evaluation
 from hardcase._judging.evidence import Transcript, both_ends
 from hardcase._judging.parallel import Outcome
+from hardcase._judging.results import Verdict
 from hardcase._judging.verdict import failure
 from hardcase._problem.model import Case, Problem, Source, Task
 from hardcase._programs.arrange import with_included
@@ -61,6 +62,10 @@ class TaskRunner(ABC):
         engine, problem, language = self.engine, self.problem, language_of(source)
         if problem.defines:
             source = replace(source, defines=(*problem.defines, *source.defines))
+        if problem.allows_prompts and ".py" in language.extensions:
+            from hardcase._judging.prompts import with_silent_input_calls
+
+            source = with_silent_input_calls(source)
         names = (language.id, *language.aliases, "*")
         if included := next((problem.includes[n] for n in names if n in problem.includes), None):
             if problem.submission_stem:
@@ -105,7 +110,13 @@ class TaskRunner(ABC):
         self, case: Case, output: Blob, feedback_files: Mapping[str, Blob] = {}
     ) -> Evaluation:
         """Judge an output, whether a run gave it or the problem's author wrote it."""
-        return self.checker.check(case, output, feedback_files)
+        evaluation = self.checker.check(case, output, feedback_files)
+        if self.problem.allows_prompts and evaluation.verdict is Verdict.WA:
+            from hardcase._judging.prompts import without_prompts
+
+            if (rest := without_prompts(output, case.answer)) is not None:
+                return self.checker.check(case, rest, feedback_files)
+        return evaluation
 
     def answer(self, program: Program, case: Case, limits: RunLimits) -> Blob:
         """The answer that a trusted solution gives a test that has none yet."""

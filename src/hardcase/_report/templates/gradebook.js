@@ -18,7 +18,9 @@ const rows = JSON.parse(byId("rows").textContent).map((cells) => {
   return row;
 });
 const collator = new Intl.Collator(undefined, { numeric: true });
-const state = { view: "submissions", verdicts: new Set(), picked: null, sort: {} };
+const state = {
+  view: about.byStudent ? "students" : "submissions", verdicts: new Set(), picked: null, sort: {},
+};
 
 function make(tag, attributes, ...children) {
   const element = document.createElement(tag);
@@ -246,46 +248,86 @@ function testsView(shown) {
 }
 
 function studentsView(shown) {
-  const isGraded = (row) => problems.has(row.problem);
-  // A hand-in's own id tells namesakes apart.
-  const owner = (row) => row.id.endsWith(`/${row.problem}`)
-    ? row.id.slice(0, -row.problem.length - 1) : row.student || row.id;
-  const students = Array.from(grouped(shown, owner), ([name, own]) => {
-    const best = new Map();
-    for (const row of own.filter(isGraded)) {
-      const rival = best.get(row.problem);
-      if (!rival || (row.score ?? -Infinity) > (rival.score ?? -Infinity)) best.set(row.problem, row);
-    }
-    const total = [...best.values()].reduce((sum, row) => sum + row.score, 0);
-    return { name, best, total, first: own[0], unplaced: own.filter((row) => !isGraded(row)) };
-  });
-  const cell = (row) => row && make("span", {}, link(row, scoreText(row)), " ", badge(row.verdict));
+  const { weights, fullMarks } = about.marks;
+  const visible = new Set(shown);
+  const words = searchWords();
+  const filtersRows = state.verdicts.size || state.picked || byId("problem").value
+    || byId("language").value;
+  // Those who handed in nothing have no row that a filter could find.
+  const students = about.marks.students.filter((student) =>
+    student.rows.some((position) => visible.has(rows[position])) || (!filtersRows
+      && words.every((word) => folded(`${student.name}\n${student.remarks}`).includes(word))));
+  const namesakes = grouped(about.marks.students, (student) => student.name);
+  const outOf = (most) => most == null ? "" : ` / ${number(most)}`;
+  const shownPoints = (points) => points == null ? "?" : number(Math.round(points * 100) / 100);
+  const name = (student) => make("span", { class: "name" },
+    about.feedback && about.byStudent
+      ? make("a", { href: `students/${encodeURIComponent(student.page)}` }, student.name)
+      : student.name,
+    namesakes.get(student.name).length > 1 ? make("small", {}, student.detail) : null);
+  const cell = (mark) => {
+    if (!mark) return null;
+    const [text, row] = [shownPoints(mark[0]), rows[mark[1]]];
+    return row ? make("span", {}, link(row, text), " ", badge(row.verdict)) : text;
+  };
   const columns = [
-    { title: "Student", key: (student) => student.name,
-      cell: (student) => named(student.name, student.first) },
-    { title: "Total", style: "number", key: (student) => student.total,
-      cell: (student) => number(student.total) },
-    ...[...new Set(shown.filter(isGraded).map((row) => row.problem))].sort(collator.compare).map((problem) => ({
-      title: problem, style: "number", key: (student) => student.best.get(problem)?.score,
-      cell: (student) => cell(student.best.get(problem)),
+    { title: "Student", key: (student) => student.name, cell: name },
+    { title: `Total${outOf(fullMarks)}`, style: "number", key: (student) => student.total,
+      cell: (student) => make("b", {}, shownPoints(student.total)) },
+    ...weights.map(([problem, weight], index) => ({
+      title: problem + outOf(weight), style: "number",
+      key: (student) => student.marks[index]?.[0], cell: (student) => cell(student.marks[index]),
     })),
+    { title: "Remarks", style: "remarks", key: (student) => student.remarks },
   ];
-  if (!shown.every(isGraded)) {
-    columns.push({ title: "No known problem", key: (student) => student.unplaced.length,
-      cell: (student) => listed(student.unplaced.map((row) => row.origin)) });
-  }
   return make("div", { class: "scroll" }, sortableTable(columns, students));
 }
 
+function pairCard(pair) {
+  const names = pair.sides.flatMap((side) => side.names);
+  const sameness = pair.areIdentical ? "identical"
+    : "the same but for names, strings, comments and layout";
+  const listing = (side) => make("div", {}, make("h3", {}, side.names[0]), make("pre", {},
+    ...side.parts.map((part, index) => index % 2 ? make("mark", {}, part) : part)));
+  const card = make("details", { class: "group pair" }, make("summary", {},
+    make("b", {}, pair.areCopies ? `${counted(names.length, "submission")}, ${sameness}`
+      : `${Math.round(100 * pair.similarity)}% alike`),
+    problems.size > 1 ? make("span", { class: "soft" }, ` · ${pair.problem}`) : null,
+    make("p", {}, pair.areCopies ? names.join(", ")
+      : pair.sides.map((side) => listed(side.names)).join(" ↔ "))));
+  card.ontoggle = () => {
+    card.ontoggle = null;
+    card.append(make("div", { class: "sides" }, ...pair.sides.map(listing)));
+  };
+  return card;
+}
+
+function similarView() {
+  const [words, problem] = [searchWords(), byId("problem").value];
+  const pairs = about.similar.filter((pair) => {
+    const text = folded([pair.problem, ...pair.sides.flatMap((side) => side.names)].join("\n"));
+    return (!problem || pair.problem === problem) && words.every((word) => text.includes(word));
+  });
+  const view = make("div", {}, make("p", { class: "soft" }, pairs.length
+    ? "Evidence to read, which changes no mark: short programs are often alike by chance. Shared"
+      + " parts are marked, but for starter code and what most of the class has."
+    : "No two programs are much alike."));
+  fill(view, pairs, pairCard, GROUPS_AT_ONCE);
+  view.querySelector("details")?.setAttribute("open", "");
+  return view;
+}
+
 const VIEWS = {
-  submissions: submissionsView, groups: groupsView, tests: testsView, students: studentsView,
+  students: studentsView, submissions: submissionsView, groups: groupsView, tests: testsView,
+  similar: similarView,
 };
 
 // Accents are dropped on both sides, so that "jose" finds José.
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const searchWords = () => folded(byId("search").value).split(/\s+/).filter(Boolean);
 
 function matching() {
-  const words = folded(byId("search").value).split(/\s+/).filter(Boolean);
+  const words = searchWords();
   const [problem, language] = [byId("problem").value, byId("language").value];
   const text = (row) => row.text ??= folded(
     [row.id, row.student, row.problem, row.verdict, row.message, row.notes].join("\n"));
@@ -339,8 +381,9 @@ function start() {
   for (const button of document.querySelectorAll("nav button")) {
     button.onclick = () => { state.view = button.dataset.view; show(); };
   }
-  // A column for each problem serves a course, not a corpus.
-  document.querySelector("[data-view=students]").hidden = problems.size < 2 || problems.size > 40;
+  document.querySelector("[data-view=students]").hidden =
+    !about.byStudent && (!about.marks || problems.size < 2);
+  document.querySelector("[data-view=similar]").hidden = !about.similar;
   byId("search").oninput = show;
   byId("picked").onclick = () => { state.picked = null; show(); };
   show();

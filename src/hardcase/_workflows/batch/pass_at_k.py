@@ -9,7 +9,7 @@ from statistics import NormalDist, fmean, pvariance
 
 from hardcase._errors import UsageError
 from hardcase._judging.results import Verdict
-from hardcase._workflows.batch.rows import PassRate, PassRates, Row
+from hardcase._workflows.batch.rows import BatchRow, PassRate, PassRates
 
 USUAL_KS = (1, 10, 100)
 _ALL, _STRICT = "all", "strict"
@@ -36,7 +36,7 @@ def confidence_interval(estimates: Sequence[float]) -> tuple[float, float]:
 
 
 def pass_rates(
-    rows: Iterable[Row], ks: Sequence[int], test_sets: Mapping[str, tuple[str, ...]]
+    rows: Iterable[BatchRow], ks: Sequence[int], test_sets: Mapping[str, tuple[str, ...]]
 ) -> PassRates:
     """A sample that could not be judged counts for nothing, and one that cannot be read fails."""
     # By model, then by task. None stands for all the samples together.
@@ -81,7 +81,7 @@ def pass_rates(
     )
 
 
-def _passes(row: Row, tests: tuple[str, ...]) -> bool:
+def _passes(row: BatchRow, tests: tuple[str, ...]) -> bool:
     """A task may lack one of the tests. Those of a set come first, so they have run."""
     verdicts = [case.verdict for case in row.cases if case.name in tests]
     return bool(verdicts) and all(verdict is Verdict.AC for verdict in verdicts)

@@ -13,7 +13,7 @@ from hardcase._workflows.batch.intake.hand_in import HandIn
 from hardcase._workflows.batch.intake.rules import IntakeRules
 from hardcase._workflows.batch.jobs import Grader
 from hardcase._workflows.batch.rows import BatchSubmission
-from hardcase._workflows.batch.store import Store
+from hardcase._workflows.batch.store import BatchStore
 
 
 class Registration:
@@ -21,7 +21,7 @@ class Registration:
 
     def __init__(
         self,
-        store: Store,
+        store: BatchStore,
         grader: Grader,
         assignments: Assignments,
         default: Assignment | None,
@@ -95,6 +95,10 @@ class Registration:
             whole_program=hand_in.whole_program,
             model=hand_in.model,
             other_keys=hand_in.other_keys,
+            submitter=hand_in.submitter,
+            submitter_number=hand_in.submitter_number,
+            handed_in_at=hand_in.handed_in_at,
+            late=hand_in.late,
         )
 
     def _free_id(self, wanted: str, problem: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from datetime import datetime
 
 from msgspec import Struct
 
@@ -30,6 +31,10 @@ class BatchSubmission(Struct, frozen=True, kw_only=True):
     whole_program: bool = False
     model: str = ""
     other_keys: str = ""  # of its record, as a JSON object
+    submitter: str = ""  # the same for all of one student's hand-ins, and for no namesake's
+    submitter_number: str = ""  # Moodle's or Canvas's
+    handed_in_at: datetime | None = None  # by the course system's clock
+    late: bool = False  # by the course system's word
 
 
 class StoredGrade(Struct, frozen=True, kw_only=True):
@@ -42,7 +47,7 @@ class StoredGrade(Struct, frozen=True, kw_only=True):
     case_keys: tuple[str, ...] = ()  # one for each of the result's cases
 
 
-class Row(Struct, frozen=True, kw_only=True):
+class BatchRow(Struct, frozen=True, kw_only=True):
     """One submission's line in every report."""
 
     submission: BatchSubmission

@@ -20,7 +20,8 @@ from hardcase._problem.rules import RuleOverrides
 from hardcase._programs.languages import Language
 from hardcase._text import counted
 from hardcase._workflows.batch.assignments import Assignment, Assignments
-from hardcase._workflows.batch.intake.hand_in import Skipped
+from hardcase._workflows.batch.course.course_file import Course
+from hardcase._workflows.batch.intake.hand_in import HandIn, Skipped
 from hardcase._workflows.batch.intake.names import NameDecoder
 from hardcase._workflows.batch.intake.problem_names import ProblemNames
 from hardcase._workflows.batch.intake.rules import Folders, IntakeRules
@@ -34,7 +35,8 @@ from hardcase._workflows.batch.rows import (
     StoredGrade,
     storable,
 )
-from hardcase._workflows.batch.store import Store
+from hardcase._workflows.batch.sample_matching import MOST_PROBLEMS, SampleMatcher
+from hardcase._workflows.batch.store import BatchStore
 
 AUTO = "auto"
 _FAULTS_KEPT = 5
@@ -60,6 +62,7 @@ class Request(Struct, frozen=True, kw_only=True):
     source_encoding: str | None = None
     name_encoding: str | None = None
     folders: Folders = "auto"
+    course: Course = Course()
 
 
 class Batch:
@@ -82,13 +85,17 @@ class Batch:
         )
         self._default, names = None, []
         if request.problem == AUTO:
-            names = self._assignments.names()
+            names = list(request.course.problems) or self._assignments.names()
         elif benchmark is None:
             with _naming_a_swap(request):
                 self._default = self._assignments.add(request.problem)
             names = [self._default.name]
+        self._names = names
+        self._load_course_problems()
+        listed = request.course.problems
+        aliases = {alias: name for name in listed for alias in listed[name].aliases}
         self._rules = IntakeRules(
-            problems=ProblemNames(names),
+            problems=ProblemNames(names, aliases),
             auto=request.problem == AUTO,
             benchmark=benchmark,
             from_markdown=request.from_markdown,
@@ -101,24 +108,46 @@ class Batch:
             raise UsageError(f"--out needs a folder of its own, such as {request.out / 'results'}")
         self._faults: Counter[str] = Counter()
 
-    def run(self, store: Store, progress: Progress) -> BatchSummary:
+    @property
+    def assignments(self) -> Mapping[str, Assignment]:
+        return self._assignments.by_name
+
+    def _load_course_problems(self) -> None:
+        for name, entry in self._request.course.problems.items():
+            if name not in self._names:
+                raise UsageError(
+                    f"{entry.place}: {name} is not being graded; give `auto` as PROBLEM"
+                )
+            try:
+                found = self._default or self._assignments.add(name)
+            except UsageError as error:
+                raise UsageError(f"{entry.place}: {error}") from error
+            if found.name != name:
+                raise UsageError(f"{entry.place}: call this problem by its id, {found.name}")
+            if entry.weight is not None and not found.info.max_score:
+                raise UsageError(f"{entry.place}: {name} has no full score, so takes no weight")
+
+    def run(self, store: BatchStore, progress: Progress) -> BatchSummary:
         registration = Registration(
             store, self._grader, self._assignments, self._default, self._rules, self._fault
         )
-        with progress("reading", None) as advance, store.replacing_submissions():
-            skipped = self._take_in(store, registration, advance)
+        with store.replacing_submissions():
+            skipped = self._take_in(store, registration, progress)
         self._warn_of_surprises(store)
         if registration.queued:
             with progress("grading", registration.queued) as advance:
                 self._grade(store, advance)
-        assignments = self._assignments.by_name
+        assignments, verdicts = self._assignments.by_name, store.verdict_counts()
+        # A problem that was only loaded to try its samples is no part of the batch.
+        given = self._request.course.problems if self._rules.auto else self._names
+        used = [name for name in sorted(assignments) if name in verdicts or name in given]
         summary = BatchSummary(
-            problems={name: assignments[name].info for name in sorted(assignments)},
+            problems={name: assignments[name].info for name in used},
             submissions=registration.submissions,
             graded=registration.queued,
             reused=registration.reused,
             unreadable=registration.unreadable,
-            verdicts=store.verdict_counts(),
+            verdicts=verdicts,
             faults=dict(self._faults),
             skipped=skipped,
             benchmark="" if self._rules.benchmark is None else storable(self._request.problem),
@@ -128,7 +157,7 @@ class Batch:
             return replace(summary, pass_rates=self._pass_rates(store, summary))
         return summary
 
-    def _pass_rates(self, store: Store, summary: BatchSummary) -> PassRates:
+    def _pass_rates(self, store: BatchStore, summary: BatchSummary) -> PassRates:
         benchmark, ks = self._rules.benchmark, self._request.ks
         test_sets = benchmark.test_sets if benchmark else {}
         rates = pass_rates(store.rows(summary.problems), ks or USUAL_KS, test_sets)
@@ -148,7 +177,7 @@ class Batch:
             )
         return replace(rates, tasks_without_samples=len(missing))
 
-    def _warn_of_surprises(self, store: Store) -> None:
+    def _warn_of_surprises(self, store: BatchStore) -> None:
         if guessed := sorted(self._rules.decoder.guessed):
             self._warn(
                 f"some file names are not UTF-8 and were read as {', '.join(guessed)}"
@@ -167,17 +196,14 @@ class Batch:
                 " and come back when a run is given them again"
             )
 
-    def _take_in(
-        self, store: Store, registration: Registration, advance: Callable[[int], object]
-    ) -> int:
+    def _take_in(self, store: BatchStore, registration: Registration, progress: Progress) -> int:
         skipped = 0
-        for found in read_submissions(self._request.submissions, self._rules):
+        for found in self._hand_ins(store, progress):
             if isinstance(found, Skipped):
                 store.add_skipped(found)
                 skipped += 1
             else:
                 registration.add(found)
-                advance(1)
         if not registration.submissions:
             listed = "".join(f"; {s.path}: {s.reason}" for s in islice(store.skipped(), 3))
             raise UsageError(f"{self._request.submissions} holds no submission{listed}")
@@ -186,7 +212,28 @@ class Batch:
             raise UsageError(f"{first.origin}: {first.fault}; no other sample has a task there")
         return skipped
 
-    def _grade(self, store: Store, advance: Callable[[int], object]) -> None:
+    def _hand_ins(self, store: BatchStore, progress: Progress) -> Iterator[HandIn | Skipped]:
+        matcher = SampleMatcher(store, self._grader)
+        with progress("reading", None) as advance:
+            for found in read_submissions(self._request.submissions, self._rules):
+                if isinstance(found, HandIn):
+                    advance(1)
+                    if self._rules.auto and matcher.holds_back(found):
+                        continue
+                yield found
+        if matcher.waiting and len(self._names) > MOST_PROBLEMS:
+            self._warn(
+                f"the samples of {len(self._names):,} problems are too many to try on files that"
+                " name none; list this week's problems in a --course file"
+            )
+            yield from matcher.waiting
+        elif matcher.waiting:
+            loaded = map(self._assignments.find, self._names)
+            candidates = [each for each in loaded if isinstance(each, Assignment)]
+            with progress("trying samples", None) as advance:
+                yield from matcher.matched(candidates, advance)
+
+    def _grade(self, store: BatchStore, advance: Callable[[int], object]) -> None:
         assignments = self._assignments.by_name
         # By job. A benchmark's task may have left memory by the time that its grade comes.
         case_keys: dict[str, Mapping[str, str]] = {}
@@ -206,7 +253,7 @@ class Batch:
 
         self._grader.run(jobs(), assignments, on_grade)
 
-    def _jobs(self, store: Store) -> Iterator[Job]:
+    def _jobs(self, store: BatchStore) -> Iterator[Job]:
         for key, copies, submission, earlier in store.queued():
             assignment = self._assignments.by_name[submission.problem]
             job = Job(

@@ -17,7 +17,13 @@ from hardcase._cache import content_key
 from hardcase._errors import JudgeError, UsageError
 from hardcase._judging.results import Verdict
 from hardcase._workflows.batch.intake.hand_in import Skipped
-from hardcase._workflows.batch.rows import BatchSubmission, ProblemInfo, Row, StoredGrade, storable
+from hardcase._workflows.batch.rows import (
+    BatchRow,
+    BatchSubmission,
+    ProblemInfo,
+    StoredGrade,
+    storable,
+)
 
 FORMAT_VERSION = 1
 STORE_NAME = "results.sqlite"
@@ -26,7 +32,7 @@ _LOCK_NAME = ".lock"
 _APPLICATION_ID = int.from_bytes(b"hrdc")
 _PAGE_ROWS = 256
 
-# Only `grades` outlives a run. It is never pruned, so naming the wrong submissions loses nothing.
+# `grades` outlives a run. It is never pruned, so naming the wrong submissions loses nothing.
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE grades (
@@ -50,7 +56,7 @@ _decode_grade = msgspec.msgpack.Decoder(StoredGrade).decode
 
 
 @contextlib.contextmanager
-def open_store(folder: Path, on_wait: Callable[[], None]) -> Iterator[Store]:
+def open_store(folder: Path, on_wait: Callable[[], None]) -> Iterator[BatchStore]:
     """Open the store, once no other run has it. It stays ours until the reports are written."""
     path = folder / STORE_NAME
     with _locked(folder, on_wait):
@@ -59,7 +65,7 @@ def open_store(folder: Path, on_wait: Callable[[], None]) -> Iterator[Store]:
                 sqlite3.connect(path, isolation_level=None, check_same_thread=False, timeout=60)
             ) as database:
                 _prepare(database, path)
-                yield Store(database)
+                yield BatchStore(database)
         except sqlite3.OperationalError as error:
             raise JudgeError(f"cannot write {path}: {error}; what was graded is kept") from error
         except (sqlite3.DatabaseError, zlib.error, msgspec.DecodeError) as error:
@@ -112,9 +118,13 @@ def _prepare(database: sqlite3.Connection, path: Path) -> None:
     database.execute("PRAGMA synchronous = NORMAL")
     if is_new:
         database.executescript(_SCHEMA)
+    # A database from before this table is still of format 1, and so is one that has it.
+    database.execute(
+        "CREATE TABLE IF NOT EXISTS counterexamples (key TEXT PRIMARY KEY, found BLOB)"
+    )
 
 
-class Store:
+class BatchStore:
     """A batch's submissions and grades. Only one thread may use it at a time."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
@@ -146,7 +156,7 @@ class Store:
         return self._run(query, (page.casefold(),)).fetchone() is not None
 
     def add_submission(self, submission: BatchSubmission, key: str | None, *, queued: bool) -> None:
-        page = self._free_page(submission)
+        page = free_page_name(submission.id, submission.problem, self.has_page)
         verdict = (Verdict.JE if submission.fault_is_ours else Verdict.CE) if key is None else None
         packed = _packed(submission)
         position = self._run(
@@ -160,17 +170,6 @@ class Store:
                 (position, key),
             )
 
-    def _free_page(self, submission: BatchSubmission) -> str:
-        """Name a page after its submission, in a way that any file system takes."""
-        stem = re.sub(r"[^\w+=,@-]+", "-", submission.id).strip("-")
-        stem = stem.encode()[:150].decode(errors="ignore")
-        is_device = re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem, re.IGNORECASE)
-        if not stem or is_device or self.has_page(f"{stem}.html"):
-            stem = f"{stem or 'submission'}-{content_key(submission.id, submission.problem)[:12]}"
-        while self.has_page(f"{stem}.html"):
-            stem += "_"
-        return f"{stem}.html"
-
     def add_skipped(self, skipped: Skipped) -> None:
         self._run("INSERT INTO skipped VALUES (?, ?)", (skipped.path, skipped.reason))
 
@@ -179,6 +178,21 @@ class Store:
         query = "SELECT suite, environment FROM grades WHERE key = ?"
         found: tuple[str, str] | None = self._run(query, (key,)).fetchone()
         return found
+
+    def grade(self, key: str) -> StoredGrade | None:
+        found = self._run("SELECT grade FROM grades WHERE key = ?", (key,)).fetchone()
+        return _unpacked(found[0]) if found else None
+
+    def counterexample(self, key: str) -> bytes | None:
+        found = self._run("SELECT found FROM counterexamples WHERE key = ?", (key,)).fetchone()
+        return found[0] if found else None
+
+    def save_counterexample(self, key: str, found: bytes) -> None:
+        self._run("INSERT OR REPLACE INTO counterexamples VALUES (?, ?)", (key, found))
+
+    def submissions(self) -> Iterator[BatchSubmission]:
+        for (packed,) in self._run("SELECT submission FROM submissions ORDER BY position"):
+            yield _decode_submission(packed)
 
     def queued(self) -> Iterator[tuple[str, int, BatchSubmission, StoredGrade | None]]:
         """Yield each program to grade: key, number of copies, one copy, and its outdated grade.
@@ -225,14 +239,24 @@ class Store:
             counts.setdefault(problem, {})[Verdict(verdict)] = count
         return counts
 
-    def rows(self, problems: Mapping[str, ProblemInfo]) -> Iterator[Row]:
+    def rows(self, problems: Mapping[str, ProblemInfo]) -> Iterator[BatchRow]:
+        return self._rows(problems, "ORDER BY position")
+
+    def row(self, problems: Mapping[str, ProblemInfo], name: str, problem: str) -> BatchRow:
+        (found,) = self._rows(problems, "WHERE id = ? AND problem = ?", name, problem)
+        return found
+
+    def _rows(
+        self, problems: Mapping[str, ProblemInfo], clause: str, *values: str
+    ) -> Iterator[BatchRow]:
         for packed, page, packed_grade in self._run(
             "SELECT submission, page, coalesce(failures.grade, grades.grade)"
-            f" FROM {_WITH_GRADES} ORDER BY position"
+            f" FROM {_WITH_GRADES} {clause}",
+            values,
         ):
             submission, grade = _decode_submission(packed), _unpacked(packed_grade)
             problem = problems.get(submission.problem)
-            yield Row(
+            yield BatchRow(
                 submission=submission,
                 page=page,
                 result=grade.result if grade else None,
@@ -244,6 +268,18 @@ class Store:
     def skipped(self) -> Iterator[Skipped]:
         for path, reason in self._run("SELECT path, reason FROM skipped ORDER BY rowid"):
             yield Skipped(path, reason)
+
+
+def free_page_name(name: str, detail: str, is_taken: Callable[[str], bool]) -> str:
+    """Name a page in a way that any file system takes. `detail` tells equal names apart."""
+    stem = re.sub(r"[^\w+=,@-]+", "-", name).strip("-")
+    stem = stem.encode()[:150].decode(errors="ignore")
+    is_device = re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem, re.IGNORECASE)
+    if not stem or is_device or is_taken(f"{stem}.html"):
+        stem = f"{stem or 'submission'}-{content_key(name, detail)[:12]}"
+    while is_taken(f"{stem}.html"):
+        stem += "_"
+    return f"{stem}.html"
 
 
 def _packed(value: BatchSubmission | StoredGrade) -> bytes:

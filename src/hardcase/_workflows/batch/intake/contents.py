@@ -7,6 +7,13 @@ import re
 from pathlib import PurePosixPath
 
 from hardcase._programs.languages import language_for_file, other_language_for_file
+from hardcase._workflows.batch.intake.embedded_code import (
+    MAX_DOCUMENT_BYTES,
+    code_in_notebook,
+    code_in_online_text,
+    is_notebook,
+    is_online_text,
+)
 from hardcase._workflows.batch.intake.hand_in import MAX_SOURCE_BYTES, Skipped, UnreadableError
 from hardcase._workflows.batch.intake.programs import SourceFile, is_header
 from hardcase._workflows.batch.intake.rules import IntakeRules
@@ -68,6 +75,8 @@ class Contents:
         self._unnamed: list[SourceFile] = []  # no extension; source only if --language is given
         self._named: list[SourceFile] = []
         self._secondary: list[SourceFile] = []  # in a language that is marked as secondary
+        self._documents: list[tuple[FileNode, PurePosixPath]] = []  # notebooks and online text
+        self.embedded: dict[SourceFile, str] = {}  # code from those, with a note that says so
         self.skipped: list[Skipped] = []
         self.other_files: list[str] = []  # by their paths within the hand-in
         self.unopened: list[str] = []  # archives and links, each with the reason
@@ -90,6 +99,48 @@ class Contents:
         except OSError as error:
             self.fault = f"{node.path}: cannot be read: {error.strerror or error}"
             self.fault_is_ours = True
+
+    def choose_embedded(self) -> None:
+        """Once all is added, take the code out of the documents that no source file replaces."""
+        own = [file for file in self._named if file.language and file.content.strip()]
+        stems = {PurePosixPath(file.path).stem for file in own}
+        problem_in = self._rules.problems.in_path
+        problems = {problem_in(file.path) for file in own} - {None}
+        has_notebook = any(is_notebook(path.name) for _, path in self._documents)
+        for number, (node, path) in enumerate(self._documents):
+            if not is_notebook(path.name):  # beside a file, online text is a message
+                is_wanted = not own and not has_notebook
+            elif self._rules.auto:
+                is_wanted = path.stem not in stems and problem_in(str(path)) not in problems
+            else:
+                is_wanted = not own
+            if not (is_wanted and number < MAX_SOURCE_FILES and self._add_embedded(node, path)):
+                self._skip(node, str(path))
+
+    def _add_embedded(self, node: FileNode, path: PurePosixPath) -> bool:
+        try:
+            content = node.read(MAX_DOCUMENT_BYTES)
+            if is_notebook(path.name):
+                code, language = code_in_notebook(content, node.path)
+                note = f"the code cells of {path.name}, from top to bottom"
+            elif found := code_in_online_text(content, self._rules.language):
+                (code, language), path = found, PurePosixPath("Main")
+                note = f"Moodle's online text, read as {language.id}"
+            else:
+                raise UnreadableError(f"{node.path}: no code in a language that can be told")
+        except UnreadableError as error:
+            self.unopened.append(str(error))
+            return False
+        except OSError as error:
+            self.fault = f"{node.path}: cannot be read: {error.strerror or error}"
+            self.fault_is_ours = True
+            return False
+        name = str(path.with_suffix(language.extensions[0]))
+        source = code.encode(errors="replace")[: MAX_SOURCE_BYTES + 1]
+        file = SourceFile(name, node.path, source, self._rules.language_for(language))
+        self._named.append(file)
+        self.embedded[file] = note
+        return True
 
     def _add(self, node: FileNode, path: str, archives: int) -> None:
         if node.is_folder:
@@ -131,6 +182,9 @@ class Contents:
             self._add_folder(folder, without_archive_suffix(path), archives + 1)
 
     def _add_file(self, node: FileNode, path: PurePosixPath) -> None:
+        if is_notebook(path.name) or is_online_text(node.path):
+            self._documents.append((node, path))
+            return
         name, language = source_name(path.name, self._rules) or (path.name, None)
         if language is None and not is_header(path.name):
             self._skip(node, str(path))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
 
 import yaml
 from msgspec import Struct
@@ -12,12 +14,15 @@ GRADESCOPE_METADATA = "submission_metadata.yml"
 _LONGEST_NAME = 400  # an archive can hold far longer ones, on which the patterns are slow
 
 # A student's or group's name and number; the default group has no number.
-_MOODLE = re.compile(r"(?P<id>(?P<student>.+?)(?:_\d+)?)_assignsubmission_[a-z]+_?(?P<file>.*)")
+_MOODLE = re.compile(
+    r"(?P<id>(?P<student>.+?)(?:_(?P<user>\d+))?)_assignsubmission_[a-z]+_?(?P<file>.*)"
+)
 _BLACKBOARD = re.compile(
-    r".+_(?P<id>(?P<student>[^_]+)_[^\W\d_]+_\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+    r".+_(?P<id>(?P<student>[^_]+)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5}))(?:_(?P<file>.+)|\.txt)"
 )
 _BRIGHTSPACE = re.compile(
-    r"(?P<id>\d+-\d+ - (?P<student>.+?) ?- [^-]*\d{4}[^-]*?\d{3,4}(?: [AP]M)?)(?: - (?P<file>.+))?"
+    r"(?P<id>(?P<account>\d+)-\d+ - (?P<student>.+?) ?-"
+    r" (?P<time>[^-]*\d{4}[^-]*?\d{3,4}(?: [AP]M)?))(?: - (?P<file>.+))?"
 )
 _CANVAS_FILE = r"(?:(?P<upload>\d{%d,})_(?P<file>.+)|(?:text|link)\.html)"
 _CANVAS = (
@@ -32,6 +37,13 @@ _CANVAS = (
 _CANVAS_REPEAT = re.compile(
     r"-(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[1-9]\d?)(?=(?:\.[A-Za-z][\w+]*)*$)"
 )
+_TIME_FORMATS = (
+    "%Y-%m-%d-%H-%M-%S",  # Blackboard
+    *("%b %d %Y %I%M %p", "%d %B %Y %I%M %p"),  # Brightspace
+    *("%A %d %B %Y %I:%M %p", "%A %B %d %Y %I:%M %p", "%A %d %B %Y %H:%M"),  # Moodle
+    *("%Y-%m-%d %H:%M", "%Y/%m/%d %H:%M", "%d.%m.%Y %H:%M", "%d %b %Y %H:%M", "%d %B %Y %H:%M"),
+    *("%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"),
+)
 
 
 class ExportedName(Struct, frozen=True, kw_only=True):
@@ -41,6 +53,9 @@ class ExportedName(Struct, frozen=True, kw_only=True):
     student: str
     file: str  # the name that the student gave it; empty for a folder or the system's own receipt
     file_before_renaming: str | None = None
+    submitter: str  # the same in each of a student's attempts
+    number: str = ""  # the student's, as Moodle's worksheet or Canvas's gradebook has it
+    time: datetime | None = None
     late: bool = False
     upload: int = 0  # Canvas's number for the file, which is higher for a later one
 
@@ -50,7 +65,16 @@ def read_label(name: str) -> ExportedName | None:
         return None
     for pattern in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE):
         if found := pattern.fullmatch(name):
-            return ExportedName(id=found["id"], student=found["student"], file=found["file"] or "")
+            parts = found.groupdict("")
+            attempts_of = parts.get("account", parts["student"])
+            return ExportedName(
+                id=parts["id"],
+                student=parts["student"],
+                file=parts["file"],
+                submitter=attempts_of if "time" in parts else parts["id"],
+                number=parts.get("user", ""),
+                time=time_in(parts["time"]) if "time" in parts else None,
+            )
     for pattern in _CANVAS:
         if found := pattern.fullmatch(name):
             parts = found.groupdict("")
@@ -59,10 +83,22 @@ def read_label(name: str) -> ExportedName | None:
                 id=parts["student"] + user,
                 student=parts["student"],
                 file=parts["file"],
+                submitter=parts["student"] + user,
+                number=parts.get("user", ""),
                 file_before_renaming=_CANVAS_REPEAT.sub("", parts["file"]),
                 late=bool(parts.get("late")),
                 upload=int(parts["upload"] or 0),
             )
+    return None
+
+
+def time_in(text: str) -> datetime | None:
+    """Read a time as a course system writes it in English, or in a form with one meaning."""
+    text = " ".join(text.replace(",", " ").split())
+    text = re.sub(r" (\d{3} [AP]M)$", r" 0\1", text)  # or 111 would be read as 11:01
+    for form in _TIME_FORMATS:
+        with suppress(ValueError):
+            return datetime.strptime(text, form)
     return None
 
 

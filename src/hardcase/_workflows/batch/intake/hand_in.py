@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from datetime import datetime
 
 from msgspec import Struct
 
@@ -15,6 +16,11 @@ class HandIn(Struct, frozen=True, kw_only=True):
     id: str
     origin: str  # its path, or its line of the JSON Lines file
     student: str = ""
+    submitter: str = ""  # the same for all of one student's hand-ins, and for no namesake's
+    submitter_number: str = ""  # Moodle's or Canvas's
+    handed_in_at: datetime | None = None  # by the course system's clock
+    late: bool = False  # by the course system's word
+    folder_id: str = ""  # the id of all the files that it came with; a record has none
     problem: str | None = None  # as named by the record or the path
     language: str | None = None
     files: Mapping[str, bytes] = {}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 _WORD = re.compile(r"\d+|[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*")
 
@@ -11,10 +11,13 @@ _WORD = re.compile(r"\d+|[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*")
 class ProblemNames:
     """Knows grand-line in `GrandLine.java`, `grand_line (2).py` and `ada-grandline.cpp`."""
 
-    def __init__(self, ids: Iterable[str]) -> None:
+    def __init__(self, ids: Iterable[str], aliases: Mapping[str, str] = {}) -> None:
         self._ids: dict[str, list[str]] = {}
         for problem in ids:
             self._ids.setdefault(_letters(problem), []).append(problem)
+        self.count = sum(map(len, self._ids.values()))
+        for alias, problem in aliases.items():
+            self._ids[_letters(alias)] = [problem]
         self._longest = max(map(len, self._ids), default=0)
 
     def named_exactly(self, name: str) -> str | None:

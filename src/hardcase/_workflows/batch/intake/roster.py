@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -15,6 +16,7 @@ from hardcase._workflows.batch.intake.course_systems import (
     gradescope_students,
     read_label,
 )
+from hardcase._workflows.batch.intake.embedded_code import is_notebook
 from hardcase._workflows.batch.intake.hand_in import HandIn, Skipped, UnreadableError
 from hardcase._workflows.batch.intake.rules import IntakeRules
 from hardcase._workflows.batch.intake.student import StudentFiles, StudentWork
@@ -22,7 +24,8 @@ from hardcase._workflows.batch.intake.tree import MAX_PATH_DEPTH, FileNode, with
 from hardcase._workflows.batch.store import STORE_NAME
 
 _LAYOUT_SAMPLE = 40
-_RESULTS_FILES = ("results.", "index.html", "feedback", ".")
+_RESULTS_FILES = ("results.", "index.html", "feedback", "students", "upload", ".")
+_EXERCISE_NUMBER = re.compile(r"(?i)[ _-]+(?:q|question|p|problem|task|ex|exercise)[ _-]?\d+$")
 _MAX_METADATA_BYTES = 256 << 20
 
 
@@ -78,7 +81,7 @@ def _stray(node: FileNode, rules: IntakeRules) -> str | None:
         return "the results of another batch"
     if node.is_folder or node.is_archive or name == GRADESCOPE_METADATA:
         return None
-    if source_name(name, rules) or is_foreign_source(name) or read_label(name):
+    if source_name(name, rules) or is_foreign_source(name) or is_notebook(name) or read_label(name):
         return None
     if node.refusal and "." not in name:  # a link where a student's folder should be
         return None
@@ -112,7 +115,7 @@ def _holds_groups(roster: _Roster, rules: IntakeRules) -> bool:
         if files.is_labelled or files.items[0][0].is_folder or files.items[0][0].is_archive
     )
     ambiguous = [
-        StudentWork(files, rules).is_ambiguous for files in islice(folders, _LAYOUT_SAMPLE)
+        StudentWork(files, rules).looks_like_a_group for files in islice(folders, _LAYOUT_SAMPLE)
     ]
     students = min(len(roster), _LAYOUT_SAMPLE)
     return 2 * sum(ambiguous) > students
@@ -124,6 +127,9 @@ class _Roster:
     def __init__(self, nodes: list[FileNode], rules: IntakeRules, prefix: str) -> None:
         self._rules = rules
         self._prefix = prefix
+        # A folder for each problem holds the same students; a folder for each section does not.
+        folders = prefix.split("/")[:-1]
+        self._group = "".join(f"{f}/" for f in folders if not rules.problems.named_exactly(f))
         self._students: dict[str, str] = {}
         self._labelled: dict[str, list[FileNode]] = {}
         self._plain: list[FileNode] = []
@@ -146,9 +152,13 @@ class _Roster:
         for node in self._plain:
             stem = _stem(node)
             student = self._students.get(node.name) or stem
+            student = self._rules.problems.without_problem(student)
+            if self._rules.auto and not node.is_folder:
+                student = _EXERCISE_NUMBER.sub("", student)
             yield StudentFiles(
                 id=self._prefix + (node.name if stem in self._shared_stems else stem),
-                student=self._rules.problems.without_problem(student),
+                student=student,
+                submitter=self._group + (stem if node.name in self._students else student),
                 items=[(node, "" if node.is_folder or node.is_archive else node.name)],
                 is_labelled=node.name in self._students,
             )
@@ -174,6 +184,9 @@ class _Roster:
             items=items,
             earlier=[node for node in nodes if node not in used],
             late=late,
+            submitter=self._group + first.submitter,
+            submitter_number=first.number,
+            handed_in_at=first.time,
             is_labelled=True,
         )
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from hardcase._workflows.batch.intake.rules import IntakeRules
 from hardcase._workflows.batch.intake.tree import FileNode
 
 _NAMES_SHOWN = 5
+_MOST_PROBLEMS_A_WEEK = 12
 
 
 class StudentFiles(Struct, frozen=True, kw_only=True):
@@ -29,6 +31,9 @@ class StudentFiles(Struct, frozen=True, kw_only=True):
     student: str
     items: list[tuple[FileNode, str]]
     earlier: list[FileNode] = []  # from attempts that a later one replaces
+    submitter: str = ""
+    submitter_number: str = ""
+    handed_in_at: datetime | None = None
     late: bool = False
     is_labelled: bool = False  # by a course system, so certainly one student's
 
@@ -52,6 +57,7 @@ class StudentWork:
         self._contents = contents = Contents(rules)
         for node, name in files.items:
             contents.add(node, name)
+        contents.choose_embedded()
         self._answers: dict[str | None, _Selection] = {}
         if not contents.fault:
             self._answers = self._by_problem() if rules.auto else self._for_the_one_problem()
@@ -63,6 +69,15 @@ class StudentWork:
     def is_ambiguous(self) -> bool:
         """Whether it holds several programs for one problem, and none stands out."""
         return self._contents.overflows or any(len(a.programs) > 1 for a in self._answers.values())
+
+    @property
+    def looks_like_a_group(self) -> bool:
+        """Like `is_ambiguous`, but q1.py, q2.py and q3.py may be answers to three problems."""
+        room = min(self._names.count, _MOST_PROBLEMS_A_WEEK) + 1 if self._is_auto else 1
+        return self._contents.overflows or any(
+            len(answer.programs) > (1 if problem else room)
+            for problem, answer in self._answers.items()
+        )
 
     def is_one_students(self, folder: str) -> bool:
         """Whether the folder is clearly one student's work, and not a whole class's."""
@@ -87,14 +102,19 @@ class StudentWork:
         yield from (Skipped(node.path, "an earlier attempt") for node in self._files.earlier)
         for problem, answer in self._answers.items():
             blank, rivals = self._blank(problem, answer), answer.programs
+            unnamed = [*rivals, *answer.passed_over]
             if answer.fault:
                 yield replace(blank, fault=answer.fault, fault_is_ours=self._contents.fault_is_ours)
+            elif self._is_auto and problem is None and len(unnamed) > 1:
+                for rival in unnamed:  # the samples may tell what each one answers
+                    name = f"{self._files.id}/{rival.entry.path}"
+                    yield self._filled(replace(self._blank(None, _Selection()), id=name), rival)
             elif len(rivals) == 1:
-                yield _filled(blank, rivals[0])
+                yield self._filled(blank, rivals[0])
             elif split:
                 for rival in rivals:
                     name = f"{self._files.id}/{rival.entry.path}"
-                    yield _filled(replace(blank, id=name), rival)
+                    yield self._filled(replace(blank, id=name), rival)
             else:
                 yield replace(
                     blank,
@@ -153,14 +173,33 @@ class StudentWork:
         return HandIn(
             id=f"{files.id}/{problem}" if needs_suffix else files.id,
             student=files.student,
+            submitter=files.submitter,
+            submitter_number=files.submitter_number,
+            handed_in_at=files.handed_in_at,
+            late=files.late,
+            folder_id=files.id,
             origin=self._origin,
             problem=problem,
             notes=tuple(notes),
         )
 
+    def _filled(self, blank: HandIn, program: FoundProgram) -> HandIn:
+        files, entry = program.files()
+        note = self._contents.embedded.get(program.entry)
+        return replace(
+            blank,
+            origin=program.entry.origin,
+            language=program.entry.language,
+            files=files,
+            entry=entry if program.parts else None,
+            notes=(*blank.notes, note) if note else blank.notes,
+        )
+
     def _left_out(self) -> Iterator[Skipped]:
         if not any(answer.fault for answer in self._answers.values()):
             used = _files_of(self._answers.values())
+            if self._is_auto and None in self._answers:
+                used.update(f for each in self._answers[None].passed_over for f in each.members)
             for file in self._contents.sources:
                 if file not in used:
                     yield Skipped(file.origin, "not part of the program that was graded")
@@ -184,17 +223,6 @@ def _programs(files: list[SourceFile]) -> list[FoundProgram]:
 
 def _files_of(answers: Iterable[_Selection]) -> set[SourceFile]:
     return {file for answer in answers for program in answer.programs for file in program.members}
-
-
-def _filled(blank: HandIn, program: FoundProgram) -> HandIn:
-    files, entry = program.files()
-    return replace(
-        blank,
-        origin=program.entry.origin,
-        language=program.entry.language,
-        files=files,
-        entry=entry if program.parts else None,
-    )
 
 
 def _not_our_language(path: str) -> str:

@@ -11,6 +11,7 @@ from typing import cast
 
 from hardcase._errors import UsageError
 from hardcase._programs.languages import language_for_file
+from hardcase._workflows.batch.intake.embedded_code import is_notebook
 from hardcase._workflows.batch.intake.hand_in import HandIn, Skipped, UnreadableError
 from hardcase._workflows.batch.intake.records import read_records
 from hardcase._workflows.batch.intake.roster import read_class
@@ -51,7 +52,7 @@ def _read_file(
         yield from read_records(unpacked, top.name, rules)
     elif language_for_file(top.name) and rules.benchmark is not None:
         raise UsageError(f"{top.name} is one program: name its task, as BENCHMARK#TASK")
-    elif language_for_file(top.name):
+    elif language_for_file(top.name) or is_notebook(top.name):
         stem = top.name.rsplit(".", 1)[0]
         files = StudentFiles(id=stem, student=stem, items=[(top, top.name)])
         yield from StudentWork(files, rules).hand_ins(split=False)

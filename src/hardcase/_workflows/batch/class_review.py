@@ -1,0 +1,111 @@
+"""What follows grading for a class: marks, the file to upload, similar work, failing inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec import Struct
+
+from hardcase._cache import content_key
+from hardcase._judging.engine import Engine
+from hardcase._judging.results import Verdict
+from hardcase._workflows.batch.assignments import Assignment
+from hardcase._workflows.batch.course.course_file import Course
+from hardcase._workflows.batch.course.marks import Marks, class_marks
+from hardcase._workflows.batch.course.roster_file import Roster
+from hardcase._workflows.batch.course.upload import FilledWorksheet, filled_worksheet
+from hardcase._workflows.batch.rows import BatchRow, BatchSummary
+from hardcase._workflows.batch.sample_matching import MOST_PROBLEMS
+from hardcase._workflows.batch.store import BatchStore
+
+if TYPE_CHECKING:
+    from hardcase._workflows.batch.similarity.pairs import SimilarPair
+    from hardcase._workflows.stress import Counterexample
+
+LARGEST_CLASS = 5_000  # submissions; more are taken for a corpus, whose rows stay out of memory
+_PAIRS_FOR_EACH_PROBLEM = 30
+_LEAST_SIMILARITY = 0.3
+_SEARCH_S = 10.0
+
+
+class ClassReview(Struct, frozen=True, kw_only=True):
+    title: str = ""
+    marks: Marks | None = None
+    by_student: bool = False  # whether each student gets a page, and the gradebook opens on them
+    worksheet: FilledWorksheet | None = None
+    similar: Sequence[SimilarPair] | None = None  # None: not looked for
+    counterexamples: Mapping[tuple[str, str], Counterexample] = {}  # by submission and problem
+
+
+def review_class(
+    store: BatchStore,
+    summary: BatchSummary,
+    course: Course | None,
+    roster: Roster | None,
+    similar: bool | None,
+    warn: Callable[[str], None],
+) -> ClassReview:
+    is_stated = course is not None or roster is not None
+    is_small = summary.submissions <= LARGEST_CLASS
+    is_class = is_stated or (is_small and summary.pass_rates is None)
+    course = course or Course()
+    marks = worksheet = None
+    if is_stated or (is_small and len(summary.problems) <= MOST_PROBLEMS):
+        marks = class_marks(store.rows(summary.problems), summary.problems, course, roster, warn)
+        worksheet = filled_worksheet(roster, marks, course) if roster and roster.system else None
+    compares = is_class if similar is None else similar
+    return ClassReview(
+        title=course.title,
+        marks=marks,
+        by_student=is_stated or (is_class and marks is not None and len(summary.problems) > 1),
+        worksheet=worksheet,
+        similar=_similar_work(store, course) if compares else None,
+    )
+
+
+def _similar_work(store: BatchStore, course: Course) -> list[SimilarPair]:
+    from hardcase._workflows.batch.similarity.pairs import Work, similar_pairs, text_of
+
+    works: dict[str, list[Work]] = {}
+    for each in (each for each in store.submissions() if each.files):
+        submitter = each.submitter or each.student or each.id
+        name = each.id.removesuffix(f"/{each.problem}")
+        work = Work(name, submitter, each.language, text_of(each.files.values()))
+        works.setdefault(each.problem, []).append(work)
+    pairs = []
+    for problem, own in works.items():
+        given = course.problems[problem].starter_code if problem in course.problems else ()
+        starter_code = [text_of([content]) for content in given]
+        pairs += similar_pairs(
+            problem, own, starter_code, _PAIRS_FOR_EACH_PROBLEM, _LEAST_SIMILARITY
+        )
+    return sorted(pairs, key=lambda pair: (-pair.similarity, -len(pair.right.works)))
+
+
+def needs_counterexample(row: BatchRow) -> bool:
+    """Whether it goes wrong on secret tests alone, so that its author has no input to try."""
+    failures = [case for case in row.cases if case.verdict is not Verdict.AC]
+    is_wrong = any(case.verdict in (Verdict.WA, Verdict.RTE) for case in failures)
+    return is_wrong and not any(case.public for case in failures)
+
+
+def counterexample_for(
+    row: BatchRow, assignment: Assignment, engine: Engine, store: BatchStore
+) -> Counterexample:
+    """A search is made once for each program and set of tests."""
+    from hardcase._workflows.stress import Counterexample, public_counterexample
+
+    source = assignment.source_of(row.submission)
+    problem = assignment.problem
+    # A search that found nothing is worth making again once the problem has more to search with.
+    means = (problem.input_format, problem.validators, [r.name for r in problem.references])
+    key = content_key(
+        assignment.program_key(source), assignment.suite_key, assignment.digester.key(means)
+    )
+    if kept := store.counterexample(key):
+        return msgspec.json.decode(kept, type=Counterexample)
+    found = public_counterexample(engine, problem, source, _SEARCH_S)
+    store.save_counterexample(key, msgspec.json.encode(found))
+    return found

@@ -1,0 +1,1 @@
+"""Finding the programs of a class that are most alike."""
