@@ -15,8 +15,8 @@ from hardcase._programs import locate
 from hardcase._programs.languages import languages
 
 REPO = Path(__file__).resolve().parent.parent
-# Large to install, or slow to build with.
-HEAVY_LANGUAGES = ("kotlin", "csharp", "mono", "typescript", "haskell", "ocaml", "d")
+# Large to install, slow to build with, or gone from distributions.
+HEAVY_LANGUAGES = ("kotlin", "csharp", "mono", "typescript", "haskell", "ocaml", "d", "python2")
 
 
 def write_tree(folder, files):

@@ -342,3 +342,22 @@ perl:
   MLE: push @kept, "x" x (1 << 20) for 1 .. 256;
   words: given up
   compiler_words: syntax error
+
+bash:
+  customs: tr ' ' '\n' | sort -n | awk '{ sum += $1 } END { print sum }'
+  WA: echo 4
+  CE: echo (3
+  RTE: echo given up >&2; exit 1
+  TLE: "while :; do :; done"
+  MLE: kept=x; for _ in {1..28}; do kept=$kept$kept; done
+  words: given up
+  compiler_words: syntax error
+
+python2:
+  customs: import random, fractions; print sum(map(int, raw_input().split()))
+  WA: print 4
+  CE: print (3
+  RTE: raise ValueError("given up")
+  TLE: "while 1: pass"
+  MLE: kept = ["x" * (1 << 20) + str(n) for n in xrange(256)]
+  words: given up

@@ -24,7 +24,7 @@ def isolated_engine(request):
 
 
 def test_the_table_covers_every_language():
-    assert set(PROGRAMS) == set(languages())
+    assert set(PROGRAMS) == set(languages()) - {"output"}
 
 
 @pytest.mark.parametrize("language", PROGRAMS)

@@ -829,6 +829,7 @@ languages:
     mains: [__main__.py, main.py]
     imports: *python_imports
     top_level_code: *python_code
+    check: *python_check
     run: "{tool} -B -s {program}/{entry}"
     # Its packages are shown too, as it is here for old generators, which often need NumPy.
     paths:
@@ -855,8 +856,9 @@ languages:
     check: "{tool} -n ./{entry}"
     run: "{tool} {program}/{entry}"
     environment: {PATH: "/usr/bin:/bin"}
-    paths: [/usr/bin, /bin]
+    paths: [/usr/bin, /bin, /etc/alternatives]
     time_factor: 5
+    error_line: '(?m)^(.+)\n\Z'
     self_test: read a b; echo $((a + b))
 
   # For output-only tasks, which judge each file without running anything.
