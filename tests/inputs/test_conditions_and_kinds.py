@@ -8,9 +8,10 @@ import sys
 import pytest
 
 from hardcase._errors import ProblemError
-from hardcase._inputs.format import GroupCondition, InputFormat
+from hardcase._inputs.format import InputFormat
 from hardcase._inputs.shrink import shrink
 from hardcase._inputs.syntax.evaluate import is_prime
+from hardcase._inputs.syntax.group_condition import GroupCondition
 from hardcase._inputs.validate.polygons import cross
 
 N = "n: int 3..40\n"

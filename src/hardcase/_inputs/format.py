@@ -7,23 +7,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from hardcase._inputs.analysis.bounds import FieldBound
     from hardcase._inputs.draw.reach import Reach
+    from hardcase._inputs.syntax.group_condition import GroupCondition
     from hardcase._inputs.syntax.nodes import Spec
 
 # Raise this whenever a request and seed come to draw other bytes: pinned tests depend on it.
 DRAW_VERSION = 1
-
-
-class GroupCondition(NamedTuple):
-    """One line by which a group narrows the format, such as `n <= 100` or `roads is a path`."""
-
-    text: str
-    group: str = ""
-    place: str = "group"  # the file and line that state it
 
 
 class InputFormat:

@@ -13,7 +13,8 @@ from msgspec import Struct
 from hardcase._blob import Blob
 
 if TYPE_CHECKING:
-    from hardcase._inputs.format import GroupCondition, InputFormat
+    from hardcase._inputs.format import InputFormat
+    from hardcase._inputs.syntax.group_condition import GroupCondition
 
 
 MAX_TIME_LIMIT_S = 3600

@@ -11,7 +11,7 @@ from hardcase._inputs.syntax.tokens import Tokens
 from hardcase._text import did_you_mean
 
 if TYPE_CHECKING:
-    from hardcase._inputs.format import GroupCondition
+    from hardcase._inputs.syntax.group_condition import GroupCondition
 
 _OPTION = re.compile(r"\s*([^\W\d]\w*)\s+is\s+(?:an?\s+)?(\w+)\s*")
 _WORDS = {"and", "or", "not", "total", "distinct", "sorted", "descending", "strictly"}

@@ -35,7 +35,7 @@ from hardcase._inputs.syntax.tokens import Tokens
 from hardcase._text import did_you_mean
 
 if TYPE_CHECKING:
-    from hardcase._inputs.format import GroupCondition
+    from hardcase._inputs.syntax.group_condition import GroupCondition
     from hardcase._inputs.syntax.nodes import Block, Node
 
 _KEYWORDS = ["repeat", "either", "where", "total", "distinct", "sorted", "descending", "strictly"]

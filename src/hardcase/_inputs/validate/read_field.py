@@ -125,6 +125,7 @@ class FieldReader:
         self._is_needed = is_named or bool(
             field.order or field.distinct or field.once or field.pattern
         )
+        self._is_plain = field.kind == "int" and field.counter is None and field.diagonal is None
         self.low = compiled(field.low, fields)
         self.high = compiled(field.high, fields)
         self.decode = decoder(field)
@@ -236,7 +237,13 @@ class FieldReader:
     ) -> list[int]:
         field = self.field
         try:
-            row = decode_all(field, self.decode, tokens[at + start : at + stop])
+            part = tokens[at + start : at + stop]
+            if self._is_plain and 0 < len(part) == stop - start <= _FEW:  # as in many small cases
+                row = list(map(int, part))
+                in_range = self.low(values) <= min(row) and max(row) <= self.high(values)
+                if in_range and list(map(str, row)) == part:
+                    return row
+            row = decode_all(field, self.decode, part)
             if len(row) == stop - start and self._in_range(values, row, start, diagonal - start):
                 return row
         except (KeyError, ValueError):
