@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,8 @@ from hardcase._judging.engine import Engine
 
 def pytest_configure(config):
     """Keep the tests away from the user's own cache and languages."""
+    # A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if hasattr(config, "workerinput"):
         return
     folder = Path(tempfile.mkdtemp(prefix="hardcase-tests-"))

@@ -43,7 +43,7 @@ def test_files_in_a_problem_file_serve_gen_too(desk, tmp_path):
     assert desk("gen", files=files).returncode == 0
     assert (tmp_path / "testdata/p/t.ans").read_text() == "9\n"
     assert "a.out" in desk("show", "p").stdout
-    assert "no such task" in desk("export", "p", "--out", "out").stderr
+    assert "no named files" in desk("export", "p", "--out", "out").stderr
 
 
 @pytest.mark.parametrize("files", ["{input: ../a}", "{input: a, output: a}", "a.in", "{}"])

@@ -2,7 +2,7 @@ import chromium
 import pytest
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     with chromium.launched() as browser:
         yield browser
