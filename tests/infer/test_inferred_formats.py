@@ -182,3 +182,9 @@ def test_departures_name_what_is_unlike_the_examples():
     found = [departure.description for departure in model.departures(b"1\n700\n")]
     assert found == ["n may be 1, below the examples' 4", "a may be 700, above the examples' 95"]
     assert "a is sorted" in model.departures(b"4\n15 13 14 12\n")[0].description
+
+
+def test_primes_are_believed_only_beyond_chance():
+    assert "prime(x)" in text_of(models("941 6", "977 8", "1000000007 1", "13 2")[0])
+    assert "prime(a[place])" in text_of(models("5|941 13 977 101 9973")[0])
+    assert "prime" not in text_of(models("3|2 5 7", "2|3 11")[0])

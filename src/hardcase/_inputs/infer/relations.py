@@ -6,13 +6,14 @@ import operator
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
-from math import e, log2
+from math import e, log, log2
 from typing import Any, NamedTuple
 
 from hardcase._inputs.infer.columns import Column, Table
 from hardcase._inputs.infer.constraints import BELIEVED, Constraint
 from hardcase._inputs.infer.layout import ROOT
 from hardcase._inputs.infer.ranges import is_thorough, round_up
+from hardcase._inputs.syntax.evaluate import is_prime
 
 BITS_A_MISS = log2(e)  # an event that was expected n times fails to happen with chance e^-n
 _MOST_TERMS = 8
@@ -37,6 +38,7 @@ def relations(table: Table) -> Iterator[Constraint]:
                 yield from _comparisons(table, column, term)
             yield from _sums(table, column, terms)
             yield from _multiples(table, column)
+            yield from _primes(table, column)
     yield from _different_points(table)
     if is_thorough(table):
         yield from _caps(table)
@@ -297,6 +299,16 @@ def _multiples(table: Table, column: Column) -> Iterator[Constraint]:
         name = table.names[column.id]
         expected = sum(1 / (2 * abs(value) + 1) for value in sampled(column.values))
         yield Constraint("line", column.id, f"where {name} != 0", f"{name} != 0", expected, 2)
+
+
+def _primes(table: Table, column: Column) -> Iterator[Constraint]:
+    """About one in ln(n) of the numbers near n is prime. People like 2, 3, 5 and 7 anyway."""
+    if column.kind == "int" and all(v < 10**18 and is_prime(v) for v in set(column.flat)):
+        name = table.names[column.id]
+        evidence = sum(log2(log(value)) for value in set(column.flat) if value > 7)
+        condition = f"prime({name}[place])" if column.is_array else f"prime({name})"
+        if evidence > 3:
+            yield Constraint("line", column.id, f"where {condition}", f"{name} is prime", evidence)
 
 
 def _different_points(table: Table) -> Iterator[Constraint]:
