@@ -53,7 +53,7 @@ def row(name, verdicts="AC AC AC", *, message="it differs", problem="sum", **sub
     )
 
 
-def save_gradebook(path, rows, skipped=()):
+def save_gradebook(path, rows, skipped=(), *, by_student=False):
     tests = tuple(batch.CaseInfo(name, name == "sample") for name in TESTS)
     problems = sorted({row.submission.problem for row in rows} - {""})
     summary = batch.BatchSummary(
@@ -73,6 +73,7 @@ def save_gradebook(path, rows, skipped=()):
     copies = [Work(first.id, who, "python", f"{first.id} = 1") for who in "ab"]
     review = ClassReview(
         marks=class_marks(rows, summary.problems, Course(), None, print),
+        by_student=by_student,
         similar=similar_pairs(first.problem, copies, (), 1, 0),
     )
     page = gradebook_page(summary, rows, skipped, review, with_feedback=True)

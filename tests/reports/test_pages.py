@@ -85,6 +85,15 @@ def test_a_student_with_no_known_problem_is_listed(visit, tmp_path):
     assert cells == ["zed", "0", "", "", "no known problem: hw.py"]
 
 
+def test_a_class_opens_on_students_and_shows_similar_work_side_by_side(visit, tmp_path):
+    page = visit(save_gradebook(tmp_path / "index.html", CLASS, by_student=True))
+    link = page.get_by_role("link", name="José")
+    assert link.get_attribute("href") == "students/Jos%C3%A9.html"
+    page.get_by_role("button", name="Similar work").click()
+    page.wait_for_selector(".sides")
+    assert page.locator(".sides pre").all_inner_texts() == [f"{CLASS[0].submission.id} = 1"] * 2
+
+
 def test_points_are_rounded():
     assert [points(each) for each in (20 / 3, 100.0, 1234567.5)] == ["6.6667", "100", "1234567.5"]
 

@@ -25,7 +25,8 @@ def review_text(review: ClassReview, out: Path, with_pages: bool, style: Style) 
 
     if review.similar:
         copies = [len(pair.right.works) + 1 for pair in review.similar if pair.are_copies]
-        found = [counted(len(review.similar) - len(copies), "alike pair")]
+        pairs = len(review.similar) - len(copies)
+        found = [counted(pairs, "alike pair")] if pairs else []
         if copies:
             found.append(f"{sum(copies):,} copies of {counted(len(copies), 'program')}")
         add(f"Similar work: {' and '.join(found)}; the gradebook has a tab for them")

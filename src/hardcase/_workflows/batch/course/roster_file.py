@@ -11,7 +11,12 @@ from typing import Literal
 from msgspec import Struct
 
 from hardcase._errors import UsageError
-from hardcase._formats.spreadsheet import SheetRow, Spreadsheet, heading_key, read_spreadsheet
+from hardcase._workflows.batch.course.spreadsheet import (
+    SheetRow,
+    Spreadsheet,
+    heading_key,
+    read_spreadsheet,
+)
 from hardcase._workflows.batch.intake.course_systems import time_in
 from hardcase._workflows.batch.rows import storable
 
