@@ -141,6 +141,20 @@ def test_a_manager_converses_with_each_process(tmp_path, backend):
         assert graded(engine, folder, "pass").verdict == "WA"
 
 
+@pytest.mark.parametrize(
+    ("manager", "code", "verdict"),
+    [
+        ("raise KeyError", "print(2 * int(input()))", "JE"),
+        ("import sys; pipe = open(sys.argv[2], 'w'); raise KeyError", "input()", "JE"),
+        ("import sys; int(open(sys.argv[1]).read())", "raise KeyError", "RTE"),
+    ],
+)
+def test_of_a_manager_and_a_process_the_first_to_break_is_to_blame(
+    engine, tmp_path, manager, code, verdict
+):
+    assert graded(engine, task(tmp_path, check__manager_py=manager), code).verdict == verdict
+
+
 def test_outputs_are_handed_in_as_a_folder_or_a_zip(engine, tmp_path):
     problem = load_problem(task(tmp_path / "t", task_yaml=STREAMS + "output_only: True\n"))
     outputs = {"output_001.txt": "\ufeff10 0\r\n", "output2.txt": "12 0", "notes.txt": "hello"}

@@ -93,7 +93,10 @@ def communicate(
     *,
     standard_streams: bool,
 ) -> list[Run]:
-    """Return the manager's run, then the others. Call it through `sandbox.admit`."""
+    """Return the manager's run, then the others. Call it through `sandbox.admit`.
+
+    The listener gets an empty chunk when a pipe ends, before the other side learns of that.
+    """
     workers: list[Worker] = []
     reusable = False
     try:
@@ -134,6 +137,8 @@ def _run_all(
                 with suppress(BrokenPipeError):
                     if sink is not None:
                         write_all(sink, chunk)
+            with telling:
+                listener(reader is manager, b"")
         finally:
             os.close(source)
             if sink is not None:

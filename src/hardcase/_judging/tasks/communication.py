@@ -52,14 +52,19 @@ class CommunicationRunner(TaskRunner):
     ) -> Execution:
         allowed, admit = helper_limits(self.problem.limits), self.engine.sandbox.admit
         mark, messages = transcript.mark() if transcript else 0, 0
+        hang_ups: list[bool] = []  # in order, whether each was a solution's
 
         def listen(from_solution: bool, chunk: bytes) -> None:
             nonlocal messages
+            if not chunk:
+                hang_ups.append(from_solution)
+                return
             messages += 1
             if transcript:
                 transcript(from_solution, chunk)
 
         def attempt(limits: RunLimits) -> list[Run]:
+            hang_ups.clear()
             if transcript:
                 transcript.rewind(mark)
             indices = range(self._task.processes)
@@ -93,8 +98,11 @@ class CommunicationRunner(TaskRunner):
         evaluation = CheckerCall(self._task.manager, "manager", allowed, case, {}).evaluation(
             theirs
         )
-        # As in CMS, a process's failure counts even if the manager has rejected it first.
-        evaluation = failed_run(program, run, limits) or evaluation
+        # As in CMS, a process's failure counts even if the manager has rejected it first. But a
+        # manager that breaks is to blame for what a process does once its pipe has ended.
+        manager_first = not hang_ups[0] and not (run.stopped and run.ended_us < theirs.ended_us)
+        if not (evaluation.verdict is Verdict.JE and manager_first):
+            evaluation = failed_run(program, run, limits) or evaluation
         return Execution(case, run, EMPTY, evaluation, printed=run.stdout)
 
     def evaluate(self, execution: Execution) -> Evaluation:
