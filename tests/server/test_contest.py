@@ -6,7 +6,7 @@ import re
 
 import pytest
 from batch.classroom import RIGHT, RIGHT_IN_C, SUM_YAML, WRONG
-from server.running import Visitor, text_of
+from server.running import Server, Visitor, text_of
 from support import write_tree
 
 ONLY_SMALL = "a, b = map(int, input().split())\nprint(a + b if a < 1000 else 0)\n"
@@ -116,3 +116,20 @@ def test_accounts_come_from_a_file_as_spreadsheets_save_it(server, organiser, co
 def test_a_faulty_file_makes_no_account(organiser, content, reason):
     assert reason in text_of(organiser.post("/organiser/accounts", upload=("a.csv", content)))
     assert ">hal<" not in organiser.get("/organiser").text
+
+
+def test_an_empty_set_says_so_and_a_new_problem_lists_the_languages_that_can_answer(tmp_path):
+    with Server(tmp_path, "--root", ".") as server:
+        organiser = server.organiser()
+        assert "There are no problems yet" in text_of(organiser.get("/"))
+        function = (
+            "format: 1\nfunction: 'f(a: int) -> int'\ntests: [{name: a, args: [1], returns: 1}]"
+        )
+        write_tree(tmp_path, {"problems/sum.yaml": SUM_YAML, "problems/f.yaml": function})
+        organiser.get("/organiser")
+        plain, called = (
+            set(re.findall(r'<option value="(\w+)"', organiser.get(f"/problems/{name}").text))
+            for name in ("sum", "f")
+        )
+    assert "bash" in plain and "output" not in plain
+    assert "python" in called and "bash" not in called

@@ -15,11 +15,14 @@ from limits.strategies import MovingWindowRateLimiter
 
 from hardcase._errors import ToolchainError, UsageError
 from hardcase._judging.engine import Engine
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.function_tasks import Function
+from hardcase._problem.model import OutputOnly, Problem, Source
 from hardcase._problem.source import source_from_text
 from hardcase._programs import locate
+from hardcase._programs.driver import driver_of
 from hardcase._programs.language import Language
 from hardcase._programs.languages import language_named, languages, unknown_language
+from hardcase._programs.outputs import OUTPUTS
 from hardcase._server.accounts import Accounts, User
 from hardcase._server.contest_rules import ContestRules, rules_of
 from hardcase._server.problem_set import LiveProblemSet, ServedProblem
@@ -94,6 +97,21 @@ def installed_languages() -> list[Language]:
         with suppress(ToolchainError):
             locate.tool_on_path(language)
             found.append(language)
+    return found
+
+
+def languages_for(problem: Problem) -> list[Language]:
+    """Those in which one file can answer the problem."""
+    found, task = [], problem.task
+    takes_one_output = isinstance(task, OutputOnly) and len(problem.cases) == 1
+    for each in installed_languages():
+        if problem.languages is not None and problem.languages.isdisjoint((each.id, *each.aliases)):
+            continue
+        with suppress(UsageError):
+            if isinstance(task, Function):
+                driver_of(each, task.signature)
+            if each.id != OUTPUTS or takes_one_output:
+                found.append(each)
     return found
 
 

@@ -23,7 +23,7 @@ from hardcase._report.feedback_html import learners_view
 from hardcase._report.grade_html import result_values
 from hardcase._report.pages import template
 from hardcase._server.refusals import RefusedError
-from hardcase._server.service import Service, installed_languages, source_for
+from hardcase._server.service import Service, installed_languages, languages_for, source_for
 from hardcase._server.submissions import MOST_WAITING_BY_USER
 from hardcase._server.visit import FormText, SignedIn, SignedInForm, Visit
 
@@ -121,17 +121,12 @@ def _problem_page(
     latest = visit.service.store.row(
         "SELECT language FROM submissions WHERE user = ? ORDER BY id DESC LIMIT 1", visit.user.id
     )
-    allowed = [
-        each
-        for each in installed_languages()
-        if problem.languages is None or not problem.languages.isdisjoint((each.id, *each.aliases))
-    ]
     values = {"code": "", "given": "", "language": latest[0] if latest else "python", "trial": None}
     return visit.page(
         "problem",
         refusal.status if refusal else 200,
         served=served,
-        languages=allowed,
+        languages=languages_for(problem),
         submissions=history,
         error=str(refusal or ""),
         **(values | shown),
