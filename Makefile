@@ -3,10 +3,15 @@ BIN := .venv/bin
 NATIVE := $(wildcard src/hardcase/_sandbox/native/*)
 STRICT_C := -std=gnu11 -O2 -Wall -Wextra -Wshadow -Werror
 
-.PHONY: test lint lint-native
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
+
+.PHONY: test test-slow lint lint-native
 
 test: .venv/test.stamp
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/test.stamp
+	$(PYTEST) -m slow
 
 lint: .venv/dev.stamp lint-native
 	$(BIN)/ruff check .

@@ -114,6 +114,7 @@ def test_only_a_mutant_that_a_test_rejects_counts_as_caught(weak_report):
     assert mutants(weak_report)["least = 1000"]["inputs_tried"] > 0
 
 
+@pytest.mark.slow
 def test_fix_closes_every_hole_for_good(judge, weak_set, tmp_path):
     folder = shutil.copytree(weak_set, tmp_path / "set")
     fixed = judge("audit", "--fix", "--budget", 40, cwd=folder)
@@ -258,6 +259,7 @@ def test_mutants_that_do_not_fit_in_the_budget_are_counted(judge, package):
     assert 0 < mutation["not_tried"] == 2002 - len(mutation["mutants"])
 
 
+@pytest.mark.slow
 def test_a_shipped_problem_cut_down_to_its_samples_has_holes(judge, tmp_path):
     whole = (REPO / "problems/blood-donation.yaml").read_text()
     write_tree(tmp_path, {"problems/blood-donation.yaml": whole[: whole.index("\ntests:") + 1]})

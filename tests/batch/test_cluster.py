@@ -42,6 +42,7 @@ def deliveries(address):
         return Counter(event["worker"] for _, event in client.get_events("hardcase"))
 
 
+@pytest.mark.slow
 def test_a_worker_killed_mid_run_costs_no_submission_its_one_result(judge, tmp_path):
     sources, verdicts = corpus(18, SLOWLY)
     records = write_records(tmp_path / "in.jsonl", sources)
@@ -106,6 +107,7 @@ def test_an_unfit_worker_never_yields_a_verdict(judge, tmp_path):
     assert "worker no-compiler gets no c submissions" in run.stderr
 
 
+@pytest.mark.slow
 def test_tls_and_workers_that_come_late_and_replace_each_other(judge, tmp_path):
     require(shutil.which("openssl"), "openssl")
     cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"

@@ -181,6 +181,7 @@ tests: [{name: drawn, draw: {n: 3}}]
 """
 
 
+@pytest.mark.slow
 def test_a_format_gives_gen_stress_and_shrinking(tmp_path, judge):
     files = {
         "problems/p.yaml": WITH_FORMAT,

@@ -177,6 +177,7 @@ def test_a_compile_error_does_not_blame_the_other_standard(engine, part):
     assert "misspelt" in result.compiler_output
 
 
+@pytest.mark.slow
 def test_a_compile_error_reads_the_same_once_the_whole_header_is_precompiled(engine):
     code = "#include <bits/stdc++.h>\nint main() { return misspelt; }\n// edit %d"
     first, second = (graded(engine, "cpp", code % edit) for edit in range(2))

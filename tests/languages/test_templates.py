@@ -48,6 +48,7 @@ int main() {
 """
 
 
+@pytest.mark.slow
 def test_a_precompiled_preamble_gives_the_program_of_a_plain_build(engine, tmp_path, monkeypatch):
     write_tree(tmp_path, {"main.cpp": TEMPLATE, "mine/lib.h": LIBRARY})
     tool = engine.build(Source("a", {"a.cpp": b"int main() {}"})).toolchain.tool

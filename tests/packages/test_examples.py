@@ -32,6 +32,7 @@ def outcomes(report):
         *((name, "2025-09") for name in ("testlib-checker", "interactive", "subtasks")),
     ],
 )
+@pytest.mark.slow
 def test_example(tmp_path, engine, name, version):
     problem = load_problem(REPO / "examples" / name)
     if version:

@@ -1,6 +1,8 @@
 import pytest
 from packages.building import DOUBLE, MODERN, cases, checker, graded, package, unless
 
+from hardcase._judging.engine import Engine
+
 TESTS = cases(sample__a=0, secret__g1__a=1, secret__g1__b=2, secret__g2__a=3, secret__g2__b=4)
 LEGACY = {
     "problem.yaml": "type: scoring",
@@ -53,7 +55,7 @@ def test_verdict_and_score(tmp_path, engine, files, wrong, verdict, score):
     problem = package(tmp_path, files)
     for run_all in (False, True):
         result = graded(engine, problem, wrong_on(*wrong), run_all=run_all)
-        assert (result.verdict, result.score, result.max_score) == (verdict, score, 100)
+        assert (result.verdict, result.score, result.max_score) == (verdict, score, 100), result
 
 
 def test_a_group_whose_requirement_fails_is_not_run(tmp_path, engine):
@@ -79,7 +81,7 @@ def test_a_group_whose_requirement_fails_is_not_run(tmp_path, engine):
 def test_a_checkers_scores(tmp_path, engine, body, score):
     problem = package(tmp_path, GROUPS | {"output_validator/v.py": checker(body)})
     result = graded(engine, problem, DOUBLE)
-    assert result.verdict == ("JE" if score is None else "AC")
+    assert result.verdict == ("JE" if score is None else "AC"), result.message
     assert score is None or result.score == score
 
 
@@ -124,3 +126,9 @@ def test_a_pass_fail_package_can_ask_for_the_worst_error(tmp_path, engine):
     files = {"data/testdata.yaml": "on_reject: continue", **cases(secret__a=1, secret__b=2)}
     result = graded(engine, package(tmp_path, files), "print(1 // (2 - int(input())))")
     assert (result.verdict, result.score) == ("RTE", None)
+
+
+def test_warming_up_after_runs_that_may_not_write(tmp_path):
+    with Engine(jobs=1) as fresh:
+        problem = package(tmp_path, GROUPS)
+        assert {graded(fresh, problem, f"{DOUBLE} # {n}").score for n in range(12)} == {100}

@@ -203,6 +203,26 @@ def test_a_local_module_shadows_a_loaded_one(warm, cold, shadowed):
     assert behaviour(run) == behaviour(run_of(cold, code, others))
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        "sys.meta_path.append(Finder)",
+        "sys.meta_path.insert(0, Finder)",
+        "sys.path.append('/')",
+        "sys.path[:] = [each for each in sys.path if not each.endswith('.zip')]",
+    ],
+)
+def test_a_harmless_change_to_imports_loads_no_module_twice(warm, change):
+    code = f"""
+        import sys
+        class Finder: find_spec = lambda *_: None
+        {change}
+        import decimal, fractions
+        print(decimal.Decimal(1) < fractions.Fraction(3, 2))
+    """
+    assert run_of(warm, code).stdout.read() == b"True\n"
+
+
 def test_each_run_has_fresh_random_numbers(warm):
     assert len({output_of(warm, "import random; print(random.random())") for _ in range(3)}) == 3
 

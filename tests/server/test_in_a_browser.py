@@ -1,9 +1,11 @@
 import chromium
+import pytest
 from batch.classroom import WRONG
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
+@pytest.mark.slow
 def test_a_contest_from_the_keyboard_on_a_phone(server):
     with chromium.launched() as browser:
         page = browser.new_page(base_url=server.url, viewport={"width": 360, "height": 700})

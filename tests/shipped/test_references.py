@@ -55,6 +55,7 @@ def test_accepted_references_agree_with_brute_force(engine, problem_id):
 
 
 @pytest.mark.parametrize("problem_id", SMALL_INPUTS)
+@pytest.mark.slow
 def test_every_reference_is_what_its_folder_says(judge, problem_id):
     run = judge("check", problem_id, "--root", REPO, "--runs", "1", "--json")
     (report,) = run.json["problems"]

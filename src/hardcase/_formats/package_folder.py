@@ -1,4 +1,4 @@
-"""The folder of another judge's problem, from which nothing outside it can be named."""
+"""The folder of another judge's problem, from which only linked source code may lead outside."""
 
 from __future__ import annotations
 

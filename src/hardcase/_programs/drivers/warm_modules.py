@@ -108,10 +108,12 @@ class LoadedModules:
             table.clear()
 
     def _show(self, name: str) -> Any:
-        if name not in self._hidden or sys.meta_path != self._usual_finders:
+        # Most extension modules cannot be loaded twice, so only a real rival keeps one hidden.
+        if name not in self._hidden or self._another_finder_has(name):
             return None
         names = [each for each in self._brings[name] if each in self._hidden]
-        if not self._usual_folders.issubset(sys.path):
+        origin = getattr(self._hidden.get(name), "__file__", None) or ""
+        if any(origin.startswith(f"{each}/") for each in self._usual_folders.difference(sys.path)):
             return None
         for folder in sys.path:
             if folder not in self._usual_folders:
@@ -129,6 +131,18 @@ class LoadedModules:
             if each in self._attributes:
                 setattr(*self._attributes[each], module)
         return sys.modules.get(name)
+
+    def _another_finder_has(self, name: str) -> bool:
+        """A finder after the usual ones is never asked for a module that they supply."""
+        if not all(each in sys.meta_path for each in self._usual_finders):
+            return True
+        path = getattr(sys.modules.get(name.rpartition(".")[0]), "__path__", None)
+        for finder in sys.meta_path[: sys.meta_path.index(self._usual_finders[-1])]:
+            if finder not in self._usual_finders and (
+                not hasattr(finder, "find_spec") or finder.find_spec(name, path, None)
+            ):
+                return True
+        return False
 
     def _closure(self, name: str) -> frozenset[str]:
         found, pending = set(), {name}
@@ -167,7 +181,7 @@ def _module_names(folder: Any) -> Any:
     """The names that the folder could supply. For a zip file or the like, that is any name."""
     try:
         return {name.partition(".")[0] for name in os.listdir(folder or ".")}
-    except FileNotFoundError:
+    except (FileNotFoundError, PermissionError):
         return set()
     except (OSError, TypeError, ValueError):
         return set(sys.stdlib_module_names)

@@ -84,6 +84,7 @@ void warm_up(const struct request *request, char **arguments, char **environment
     ssize_t length = read(output, said, sizeof said);
     close(output);
     if (!ready || length > 0 || scratch_touched()) end_warm_process();
+    cap_scratch(UINT32_MAX, false); /* the last run may have left it read-only */
     clear_scratch();
     send_reply(&(struct reply){.wait_status = !warm.process}, said, MAX(length, 0), NULL, 0);
 }

@@ -104,7 +104,7 @@ def _trial(service: Service, problem: Problem, source: Source, own_input: str | 
         raise RefusedError(422, str(cause)) from cause
     if result.verdict is Verdict.JE:  # its message may quote the problem's own programs
         raise RefusedError(
-            422, "the judge could not run this; if the input is yours, check its form"
+            422, "the judge could not run this; if the input is yours, write it as the samples are"
         )
     return result
 
@@ -159,6 +159,7 @@ def history_page(
 @router.get("/my/{number}")
 def submission_page(visit: SignedIn, number: Number) -> Response:
     service, row = visit.service, _own_submission(visit, number)
+    searching = number in service.submissions.searching.values()  # first, lest it end in between
     source, result, counterexample = service.submissions.contents(row)
     served = service.problem_set.current().problems.get(row["problem"])
     title = served.title if served else row["problem"]
@@ -187,7 +188,7 @@ def submission_page(visit: SignedIn, number: Number) -> Response:
         row=row,
         counterexample=counterexample if _may_ask(visit, row) else None,
         may_ask=_may_ask(visit, row),
-        searching=number in service.submissions.searching.values(),
+        searching=searching,
         **values,
     )
 
