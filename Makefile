@@ -8,7 +8,7 @@ PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist wo
 .PHONY: test test-slow lint lint-native
 
 test: .venv/test.stamp
-	$(PYTEST) -m "not slow"
+	$(PYTEST) -m "not slow" $(TESTS)
 
 test-slow: .venv/test.stamp
 	$(PYTEST) -m slow

@@ -79,6 +79,7 @@ def weak_report(judge, weak_set):
     return report
 
 
+@pytest.mark.slow
 def test_unreached_bounds_come_with_an_input_that_reaches_them(weak_report):
     inputs = {hole["id"]: hole["input"].split() for hole in weak_report["holes"]}
     bounds = {(each["name"], each["side"]): each for each in weak_report["unreached_bounds"]}
@@ -207,6 +208,7 @@ def test_a_validator_gives_a_package_its_bounds_and_proves_its_holes(judge, pack
     assert [(hole["input"], hole["validated"]) for hole in report["holes"]] == [("37\n", True)]
 
 
+@pytest.mark.slow
 def test_a_package_whose_tests_miss_a_wrong_submission_fails(judge, package):
     status, report = audit(judge, package.parent, package, "--budget", 25)
     assert status == 1
@@ -215,6 +217,7 @@ def test_a_package_whose_tests_miss_a_wrong_submission_fails(judge, package):
     assert "inferred from 1 example" in report["holes"][0]["assumptions"][0]
 
 
+@pytest.mark.slow
 def test_a_checker_that_breaks_on_a_mutant_has_not_caught_it(judge, package):
     fragile = "import sys\nassert input() == '4'\nsys.exit(42)\n"
     write_tree(

@@ -77,6 +77,7 @@ def test_a_worker_killed_mid_run_costs_no_submission_its_one_result(judge, tmp_p
     assert verdicts_of(out) == verdicts_of(tmp_path / "local") == verdicts | {"late": "AC"}
 
 
+@pytest.mark.slow
 def test_an_unfit_worker_never_yields_a_verdict(judge, tmp_path):
     """The client has neither sandbox nor compiler, and needs none."""
     write_tree(tmp_path, {"sum/1.in": "1 2\n", "sum/1.ans": "3\n", "class/c.c": RIGHT_IN_C})

@@ -26,6 +26,7 @@ def batch(tmp_path):
 
 
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
+@pytest.mark.slow
 def test_the_same_command_goes_on_where_it_was_stopped(judge, batch, stop, status):
     command, out, verdicts = batch
     with start_judge(*command) as first:

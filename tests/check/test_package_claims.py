@@ -42,6 +42,7 @@ def checked(engine, folder, files):
         ("drafts", WRONG, "skipped", "skipped"),
     ],
 )
+@pytest.mark.slow
 def test_folders(tmp_path, engine, folder, text, legacy, modern):
     files = {".timelimit": "0.2", f"submissions/{folder}/x.py": text, **TESTS}
     statuses = [

@@ -6,6 +6,7 @@ from hardcase import load_problem
 
 @pytest.mark.parametrize("language", ["python", "cpp"])
 @pytest.mark.parametrize("kind", ["checker", "interactor", "function"])
+@pytest.mark.slow
 def test_each_kind_starts_as_a_working_problem(tmp_path, judge, kind, language):
     made = judge("new", "p", "--kind", kind, "--language", language, "--json", cwd=tmp_path)
     assert made.returncode == 0, made.stderr

@@ -131,6 +131,7 @@ def cpp(*parts):
     ],
     ids=["old", "old that looks new", "new that looks old", "new", "old, precompiled", "14", "11"],
 )
+@pytest.mark.slow
 def test_cpp_of_any_standard_builds(engine, code):
     assert graded(engine, "cpp", code).verdict == "AC"
 
@@ -144,6 +145,7 @@ def test_cpp_of_any_standard_builds(engine, code):
     ],
     ids=["C23", "Rust 2024", "Rust 2021"],
 )
+@pytest.mark.slow
 def test_c_and_rust_of_either_standard_build(engine, language, code):
     result = graded(engine, language, code)
     if result.verdict == "CE" and not compiles_directly(language, code):
@@ -170,6 +172,7 @@ def compiles_directly(language, code):
 
 
 @pytest.mark.parametrize("part", [OLD_CPP + " // a <=> b", NEW_CPP])
+@pytest.mark.slow
 def test_a_compile_error_does_not_blame_the_other_standard(engine, part):
     result = graded(engine, "cpp", cpp(part, "int wrong = misspelt;"))
     assert result.verdict == "CE"
@@ -213,6 +216,7 @@ def test_node_loses_no_output_by_exiting_early(engine):
 @pytest.mark.parametrize(
     "code", ['"\\' * 400_000, f"public class {'é' * 150} {{}}"], ids=["quotes", "long name"]
 )
+@pytest.mark.slow
 def test_a_hostile_java_source_is_just_a_compile_error(engine, code):
     assert graded(engine, "java", code).verdict == "CE"
 

@@ -16,6 +16,7 @@ STRESS = ("stress", "tests", "wrong.py", "--against", "sum.py", "--budget", "20"
 @pytest.mark.parametrize(
     "command", ["free.py", "python3 seeded.py", "seeded.py 7 {seed}", "sh gen.sh"]
 )
+@pytest.mark.slow
 def test_a_generator_seeded_or_not(desk, command):
     done = desk(*STRESS, "--generator", command, "--budget", "2", files=FILES)
     assert done.returncode == 1, done.stderr
@@ -37,6 +38,7 @@ def test_a_command_that_cannot_serve_is_named(desk, command, status, words):
     assert (done.returncode, words in done.stderr) == (status, True), done.stderr
 
 
+@pytest.mark.slow
 def test_a_finding_is_saved_into_a_plain_folder_even_an_empty_one(desk, tmp_path):
     (tmp_path / "empty").mkdir()
     for folder, names in (("tests", ("2.in", "2.out")), ("empty", ("1.in", "1.ans"))):

@@ -59,6 +59,7 @@ def test_python_is_timed_under_pypy_as_juries_do(tmp_path, engine):
     ("pypy_s", "language", "verdict", "note"),
     [(0.6, "pypy", "AC", "under CPython: TLE"), (9, "python", "TLE", "under PyPy: TLE")],
 )
+@pytest.mark.slow
 def test_both_pythons_are_reported_if_neither_keeps_the_margin(
     tmp_path, engine, pypy_s, language, verdict, note
 ):

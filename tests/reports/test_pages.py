@@ -98,6 +98,7 @@ def test_points_are_rounded():
     assert [points(each) for each in (20 / 3, 100.0, 1234567.5)] == ["6.6667", "100", "1234567.5"]
 
 
+@pytest.mark.slow
 def test_ten_thousand_rows_are_searched_and_sorted_whole_but_drawn_in_part(visit, tmp_path):
     rows = [row(f"s{n}", "AC WA AC" if n % 2 else "AC AC AC") for n in range(10_000)]
     page = visit(save_gradebook(tmp_path / "index.html", rows))

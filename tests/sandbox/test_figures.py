@@ -88,6 +88,7 @@ def test_a_spinning_program_meets_the_cpu_clock(any_engine):
 
 
 @pytest.mark.parametrize("wait", ["pause();", "if (!vfork()) pause();"])
+@pytest.mark.slow
 def test_a_sleeping_program_is_idle(any_engine, wait):
     case = only_case(any_engine, c(wait), time_limit_s=0.05)
     assert case.verdict == "TLE"

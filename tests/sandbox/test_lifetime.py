@@ -63,6 +63,7 @@ def family_of(judge):
 
 @pytest.mark.parametrize("backend", ["namespaces", "landlock", "none", "psutil"])
 @pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_nothing_outlives_the_judge(tmp_path, backend, blow):
     engine_on(backend).close()
     write_tree(tmp_path, TESTS | {"a.c": FAMILY})

@@ -84,6 +84,7 @@ def succeeds(request):
 @pytest.mark.parametrize(
     ("attempt", "target"), [(each, target) for target in ATTEMPTS for each in ATTEMPTS[target]]
 )
+@pytest.mark.slow
 def test_attempt_succeeds_only_with_the_sandbox_off(succeeds, attempt, target):
     if not succeeds(None, "run", attempt, target):
         assert attempt in NOT_EVERYWHERE, "the control failed, so this attempt proves nothing"

@@ -23,6 +23,7 @@ BEGIN INSERT INTO gradings VALUES (new.token); END;
 """
 
 
+@pytest.mark.slow
 def test_after_a_kill_each_acknowledged_submission_is_graded_once(tmp_path):
     sources, verdicts = corpus(9, "import time; time.sleep(0.15)\n")
     path = tmp_path / ".hardcase-data" / "hardcase.sqlite"
@@ -101,6 +102,7 @@ def test_a_toolchain_that_is_installed_later_needs_no_restart(tmp_path, monkeypa
         assert answer["run_result"]["stdout"] == "7", answer
 
 
+@pytest.mark.slow
 def test_it_does_not_start_without_a_sandbox_or_on_data_that_it_cannot_use(judge, tmp_path):
     with Server(make_problem_set(tmp_path)):
         assert "another server is using" in judge("serve", "--port", 0, cwd=tmp_path).stderr
@@ -111,6 +113,7 @@ def test_it_does_not_start_without_a_sandbox_or_on_data_that_it_cannot_use(judge
     assert "is format 2" in judge("serve", "--port", 0, cwd=tmp_path).stderr
 
 
+@pytest.mark.slow
 def test_a_cluster_does_the_grading(tmp_path):
     require(importlib.util.find_spec("distributed"), "dask.distributed")
     with Cluster(tmp_path) as cluster:

@@ -124,6 +124,7 @@ def test_with_a_validator_the_generators_are_asked_for_less(greatest):
     assert greatest.stress("best++", "--json").json["input"].startswith("2\n")
 
 
+@pytest.mark.slow
 def test_a_generator_is_asked_for_less_where_nothing_can_be_dropped(greatest):
     counting = "import sys; n = int(sys.argv[1]); print(n); print(*range(n - 1), 2 * n)"
     body = FORMAT.replace("200", "300") + 'tests: [{name: long, generator: "counting.py 300"}]\n'
