@@ -46,7 +46,7 @@ def program(number):
     return f"a, b = map(int, input().split())\nv{number} = {total}\nprint(v{number})\n"
 
 
-class Bench:
+class Measurements:
     def __init__(self, folder, jobs):
         self.folder, self.jobs = folder, jobs
         self.missed = False
@@ -111,27 +111,27 @@ class Bench:
         return self.judge(self.submissions(size), size, out, "--jobs", str(jobs))
 
 
-def measure_local(bench, sizes):
+def measure_local(measurements, sizes):
     each_s = []
     for size in sizes:
-        judge_s, peak_mb = bench.local(size, f"local-{size}", bench.jobs)
+        judge_s, peak_mb = measurements.local(size, f"local-{size}", measurements.jobs)
         each_s.append(judge_s / size)
-        bench.report(f"{size:,} submissions: judge", judge_s, "s")
+        measurements.report(f"{size:,} submissions: judge", judge_s, "s")
         if size == sizes[0]:  # bare has no start-up to spread, so one size tells its rate
-            bare_each_s = bench.bare(size) / size
-            bench.report("  bare", bare_each_s * size, "s")
-        bench.report("  throughput against bare", bare_each_s / each_s[-1], at_least=3)
-        bench.report("  the judge's peak memory", peak_mb, "MB", at_most=200)
+            bare_each_s = measurements.bare(size) / size
+            measurements.report("  bare", bare_each_s * size, "s")
+        measurements.report("  throughput against bare", bare_each_s / each_s[-1], at_least=3)
+        measurements.report("  the judge's peak memory", peak_mb, "MB", at_most=200)
     what = f"time for each submission, {sizes[-1]:,} against {sizes[0]:,}"
-    bench.report(what, each_s[-1] / each_s[0], at_most=1.1)
+    measurements.report(what, each_s[-1] / each_s[0], at_most=1.1)
 
 
-def measure_browser(bench, size):
+def measure_browser(measurements, size):
     from playwright.sync_api import sync_playwright
 
-    gradebook = bench.folder / f"local-{size}" / "index.html"
+    gradebook = measurements.folder / f"local-{size}" / "index.html"
     if not gradebook.exists():
-        bench.local(size, gradebook.parent.name, bench.jobs)
+        measurements.local(size, gradebook.parent.name, measurements.jobs)
     with sync_playwright() as playwright:
         chromium = shutil.which("chromium") or shutil.which("chromium-browser")
         page = playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM).new_page()
@@ -147,36 +147,40 @@ def measure_browser(bench, size):
             act()
             page.evaluate("new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn)))")
             took_s = time.perf_counter() - started
-            bench.report(f"gradebook of {size:,} rows: {step}", took_s, "s", at_most=1)
+            measurements.report(f"gradebook of {size:,} rows: {step}", took_s, "s", at_most=1)
         assert page.inner_text("#count") == f"{size:,} of {size:,}"
 
 
-def measure_cluster(bench, size):
-    local_s, _ = bench.local(size, "two-jobs", 2)
-    with Cluster(bench.folder) as cluster:
+def measure_cluster(measurements, size):
+    local_s, _ = measurements.local(size, "two-jobs", 2)
+    with Cluster(measurements.folder) as cluster:
         cluster.start_scheduler()
         for name in ("one", "two"):
             cluster.start_worker(name)
         cluster.await_workers("one", "two")
-        submissions = bench.submissions(size)
-        dask_s, peak_mb = bench.judge(submissions, size, "dask", "--scheduler", cluster.address)
-    bench.report(f"{size:,} submissions: two local jobs", local_s, "s")
-    bench.report(f"{size:,} submissions: two Dask workers of one thread", dask_s, "s")
-    bench.report("  throughput against two local jobs", local_s / dask_s, at_least=0.7)
-    bench.report("  the client's peak memory", peak_mb, "MB", at_most=200)
+        submissions = measurements.submissions(size)
+        dask_s, peak_mb = measurements.judge(
+            submissions, size, "dask", "--scheduler", cluster.address
+        )
+    measurements.report(f"{size:,} submissions: two local jobs", local_s, "s")
+    measurements.report(f"{size:,} submissions: two Dask workers of one thread", dask_s, "s")
+    measurements.report("  throughput against two local jobs", local_s / dask_s, at_least=0.7)
+    measurements.report("  the client's peak memory", peak_mb, "MB", at_most=200)
 
 
-def measure_corpus(bench):
+def measure_corpus(measurements):
     """Copies are graded once, so this weighs all that is not grading: intake, store and reports."""
-    records = bench.folder / "corpus.jsonl"
+    records = measurements.folder / "corpus.jsonl"
     with open(records, "w") as file:
         for number in range(CORPUS):
             source = program(number % CORPUS_DISTINCT)
             print(json.dumps({"id": number, "language": "python", "source": source}), file=file)
-    took_s, peak_mb = bench.judge(records, CORPUS, "corpus", "--jobs", str(bench.jobs))
+    took_s, peak_mb = measurements.judge(
+        records, CORPUS, "corpus", "--jobs", str(measurements.jobs)
+    )
     what = f"{CORPUS:,} records, {CORPUS_DISTINCT} distinct"
-    bench.report(f"{what}: time for each", 1000 * took_s / CORPUS, "ms")
-    bench.report("  the judge's peak memory", peak_mb, "MB", at_most=200)
+    measurements.report(f"{what}: time for each", 1000 * took_s / CORPUS, "ms")
+    measurements.report("  the judge's peak memory", peak_mb, "MB", at_most=200)
 
 
 def main():
@@ -188,17 +192,17 @@ def main():
     with tempfile.TemporaryDirectory(prefix="hardcase-bench-") as folder:
         os.environ["HARDCASE_CACHE"] = f"{folder}/cache"
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        bench = Bench(Path(folder), arguments.jobs)
-        bench.local(10, "warm-up", bench.jobs)
+        measurements = Measurements(Path(folder), arguments.jobs)
+        measurements.local(10, "warm-up", measurements.jobs)
         if "local" in arguments.only:
-            measure_local(bench, arguments.sizes)
+            measure_local(measurements, arguments.sizes)
         if "browser" in arguments.only:
-            measure_browser(bench, arguments.sizes[-1])
+            measure_browser(measurements, arguments.sizes[-1])
         if "cluster" in arguments.only:
-            measure_cluster(bench, arguments.sizes[0])
+            measure_cluster(measurements, arguments.sizes[0])
         if "corpus" in arguments.only:
-            measure_corpus(bench)
-    return int(bench.missed)
+            measure_corpus(measurements)
+    return int(measurements.missed)
 
 
 if __name__ == "__main__":

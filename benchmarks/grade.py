@@ -73,8 +73,8 @@ def grade(tests, source="sum.c", jobs=1):
     return [JUDGE, "grade", str(tests), source, "--jobs", str(jobs), "--sandbox", "required"]
 
 
-def floor(count):
-    return ["./floor", "./sum", "1/0.in", str(count)]
+def floor(count, program="./sum"):
+    return ["./floor", program, "1/0.in", str(count)]
 
 
 def prepare():
@@ -87,6 +87,8 @@ def prepare():
         Path(name).write_text(text)
     # As the judge links it, since a static program starts in about half the time.
     subprocess.run(["gcc", "-O2", "-static", "sum.c", "-o", "sum"], check=True)
+    # Some kernels keep a file that was written in large pieces in large folios, and map it sooner.
+    shutil.copy("sum", "copy")
     subprocess.run(["gcc", "-O2", Path(__file__).with_name("floor.c"), "-o", "floor"], check=True)
 
 
@@ -111,7 +113,8 @@ def per_test(table, backend):
     def one_round():
         few, few_floor = seconds(grade(500), HARDCASE_BACKEND=backend), seconds(floor(500))
         many, many_floor = seconds(grade(2500), HARDCASE_BACKEND=backend), seconds(floor(2500))
-        return few / few_floor, (many - few) / (many_floor - few_floor), few_floor
+        further = (many - few) / (many_floor - few_floor)
+        return few / few_floor, further, few_floor, seconds(floor(500, "./copy"))
 
     report = subprocess.check_output(
         [*grade(1), "--json"], env=os.environ | {"HARDCASE_BACKEND": backend}
@@ -119,18 +122,19 @@ def per_test(table, backend):
     if json.loads(report)["isolation"] != backend:
         print(f"{backend}: not available here")
         return
-    whole, further, floor_s = table.medians(one_round)
+    whole, further, floor_s, copy_s = table.medians(one_round)
     table.row(f"{backend}: whole command, 500 tiny tests", whole, "x floor", at_most=1.5)
     table.row(f"{backend}: each further test", further, "x floor", at_most=1.2)
     table.row("  the floor, for one test", floor_s / 500 * 1e3, "ms")
+    table.row("  the same loop on a copy of the program's file", copy_s / floor_s, "x floor")
 
 
 def others(table, oj_python):
     rivals = {}
     if bwrap := shutil.which("bwrap"):
-        walls = "--unshare-all --die-with-parent --ro-bind /usr /usr --ro-bind /lib /lib"
-        walls += " --ro-bind-try /lib64 /lib64 --ro-bind sum /sum --tmpfs /tmp /sum"
-        loop = f'for test in 500/*.in; do {bwrap} {walls} < "$test" || exit; done'
+        isolation = "--unshare-all --die-with-parent --ro-bind /usr /usr --ro-bind /lib /lib"
+        isolation += " --ro-bind-try /lib64 /lib64 --ro-bind sum /sum --tmpfs /tmp /sum"
+        loop = f'for test in 500/*.in; do {bwrap} {isolation} < "$test" || exit; done'
         rivals["bubblewrap from a shell loop, comparing nothing"] = ["sh", "-c", loop]
     if oj_python:
         rivals["online-judge-tools, no sandbox"] = [oj_python, "-c", OJ, "test", "-c./sum", "-d500"]

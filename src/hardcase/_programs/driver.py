@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import re
 import sys
@@ -76,6 +77,7 @@ def with_python_setup(source: Source, language: Language, setup: PythonSetup) ->
     return source
 
 
+@functools.lru_cache(maxsize=16)  # each sample of a task asks about the same tests
 def environment_for(code: str, preamble: str = "") -> str | None:
     """The judge's own environment, if the code imports a package that is installed in it."""
     from importlib.util import find_spec

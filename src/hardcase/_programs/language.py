@@ -1,7 +1,6 @@
 """What the data says of one language. docs/languages.md explains each key."""
 
-from __future__ import annotations
-
+# Annotations are evaluated at once here: as text, msgspec would compile them on every grade.
 import os
 import re
 from collections.abc import Mapping

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import os
+import selectors
 import threading
+import time
 from collections.abc import Callable
 from contextlib import ExitStack
 
@@ -20,6 +22,8 @@ from hardcase._sandbox.worker import SupervisorError, Worker
 Listener = Callable[[bool, bytes], None]
 
 _PIPE_BYTES = 1 << 16
+# Most solutions end by themselves once the interactor has, which saves starting a new worker.
+_GRACE_S = 0.05
 
 
 class Participant(Struct, frozen=True):
@@ -28,37 +32,6 @@ class Participant(Struct, frozen=True):
     command: Command
     limits: RunLimits
     files: Files
-
-
-class _Waiter(threading.Thread):
-    """Waits for one program, then discards what is still sent to it.
-
-    So the other never dies of a broken pipe, nor blocks on a full one.
-    """
-
-    run_facts: Run
-
-    def __init__(self, worker: Worker, stdin: int, ended: Callable[[Run | None], None]) -> None:
-        super().__init__(daemon=True)
-        self._worker, self._stdin, self._ended = worker, stdin, ended
-        self.error: OSError | SupervisorError | None = None
-        self.done = threading.Event()  # after Ctrl-C in a join, a later join would not wait
-
-    def run(self) -> None:
-        try:
-            self._wait_and_drain()
-        finally:
-            self.done.set()
-
-    def _wait_and_drain(self) -> None:
-        try:
-            self.run_facts = self._worker.finish()
-        except (OSError, SupervisorError) as error:
-            self.error = error
-        self._ended(None if self.error else self.run_facts)
-        os.set_blocking(self._stdin, True)
-        while os.read(self._stdin, _PIPE_BYTES):
-            pass
 
 
 def converse(
@@ -105,13 +78,6 @@ def _run_pair(
     settles: Callable[[Run], bool],
     listener: Listener | None,
 ) -> tuple[Run, Run]:
-    solution_ended = threading.Event()
-
-    def interactor_ended(run: Run | None) -> None:
-        # Most solutions end by themselves at once, which saves starting a new worker.
-        if (run is None or settles(run)) and not solution_ended.wait(0.05):
-            solution_worker.interrupt()
-
     with ExitStack() as read_ends:
         with ExitStack() as write_ends:
             interactor_in, solution_out = _channel(True, listener, read_ends, write_ends)
@@ -119,30 +85,41 @@ def _run_pair(
             interactor_worker.start(
                 interactor.command, interactor.limits, interactor_in, interactor_out
             )
-            try:
-                solution_worker.start(solution.command, solution.limits, solution_in, solution_out)
-            except BaseException:
-                interactor_worker.interrupt()
-                raise
-        waiters = (
-            _Waiter(solution_worker, solution_in, lambda _: solution_ended.set()),
-            _Waiter(interactor_worker, interactor_in, interactor_ended),
-        )
-        for waiter in waiters:
-            waiter.start()
-        try:
-            for waiter in waiters:
-                waiter.done.wait()
-        except BaseException:
-            solution_worker.interrupt()
-            interactor_worker.interrupt()
-            for waiter in waiters:
-                waiter.done.wait()
-            raise
-    for waiter in waiters:
-        if waiter.error:
-            raise waiter.error
-    return waiters[0].run_facts, waiters[1].run_facts
+            solution_worker.start(solution.command, solution.limits, solution_in, solution_out)
+        return _await_both(solution_worker, solution_in, interactor_worker, interactor_in, settles)
+
+
+def _await_both(
+    solution: Worker,
+    solution_in: int,
+    interactor: Worker,
+    interactor_in: int,
+    settles: Callable[[Run], bool],
+) -> tuple[Run, Run]:
+    """Once a program has ended, what is still sent to it is discarded.
+
+    So the other never dies of a broken pipe, nor blocks on a full one.
+    """
+    runs: dict[Worker, Run] = {}
+    end_solution_at = None
+    with selectors.DefaultSelector() as events:
+        events.register(solution, selectors.EVENT_READ, solution_in)
+        events.register(interactor, selectors.EVENT_READ, interactor_in)
+        while events.get_map():  # a listener has heard everything once both inputs have ended
+            if end_solution_at and time.monotonic() > end_solution_at:
+                end_solution_at = None
+                if solution not in runs:
+                    solution.interrupt()
+            for key, _ in events.select(_GRACE_S if end_solution_at else None):
+                if isinstance(worker := key.fileobj, Worker):
+                    runs[worker] = worker.finish()
+                    events.register(key.data, selectors.EVENT_READ)
+                    if worker is interactor and settles(runs[worker]):
+                        end_solution_at = time.monotonic() + _GRACE_S
+                elif os.read(key.fd, _PIPE_BYTES):
+                    continue
+                events.unregister(key.fileobj)
+    return runs[solution], runs[interactor]
 
 
 def _channel(

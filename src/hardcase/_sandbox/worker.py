@@ -233,6 +233,10 @@ class Worker:
             text,
         )
 
+    def fileno(self) -> int:
+        """It becomes readable when `finish` has no more to wait for."""
+        return self._socket.fileno()
+
     def interrupt(self) -> None:
         """End the run, from any thread. The supervisor still reports it, and then exits."""
         self.interrupted = True

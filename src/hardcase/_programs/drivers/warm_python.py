@@ -28,7 +28,7 @@ import io  # noqa: E402
 
 from hardcase._programs.drivers.warm_exit import Exit  # noqa: E402
 from hardcase._programs.drivers.warm_fork import fork_for_each_run  # noqa: E402
-from hardcase._programs.drivers.warm_rehearsal import rehearse  # noqa: E402
+from hardcase._programs.drivers.warm_rehearsal import fill_gaps_in_the_heap, rehearse  # noqa: E402
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -152,6 +152,7 @@ _loaded.hide()
 # Frozen objects are left alone by the collector, so their pages stay shared.
 gc.collect()
 gc.freeze()
+fill_gaps_in_the_heap()
 
 _run = [_program(fork_for_each_run())]
 gc.freeze()

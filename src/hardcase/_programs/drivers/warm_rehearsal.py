@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import io
 import os
 import sys
@@ -16,6 +17,8 @@ assert main([*map(int, map(len, input().split()))]), "a text"
 sys.stdin.read(), sys.stdout.flush()
 """
 _TIMES_TO_SPECIALISE = 64
+_IN_A_ROW = 20  # blocks that follow one another show that the gaps are used up
+_MOST_GAP_BYTES = 1 << 18  # of each size
 
 
 def rehearse() -> None:
@@ -31,3 +34,23 @@ def rehearse() -> None:
         value = ["call", [[1, 2], (1.5, "a"), {"key": None}, {True}], {}]
         for _ in range(_TIMES_TO_SPECIALISE):
             plain_data.shown_call("f", plain_data.loads(plain_data.dumps(value), {"": None}), {})
+
+
+def fill_gaps_in_the_heap() -> None:
+    """Take the free blocks that lie among the objects, so that a run's own objects lie together.
+
+    Otherwise nearly each of its first allocations would make it copy another page.
+    """
+    for allocate, sizes in (
+        (ctypes.pythonapi["PyObject_Malloc"], range(16, 513, 16)),
+        (ctypes.PyDLL(None)["malloc"], (4096, 1024, *range(520, 23, -16))),
+    ):
+        allocate.restype = ctypes.c_size_t
+        for size in sizes:
+            last = in_a_row = 0
+            for _ in range(_MOST_GAP_BYTES // size):
+                address = allocate(size)
+                in_a_row = in_a_row + 1 if 0 < address - last <= size + 16 else 0
+                last = address
+                if in_a_row == _IN_A_ROW:
+                    break

@@ -54,7 +54,9 @@ static void build_root(void) {
     must(mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL), "mount in a user namespace");
     must(mkdir("root", 0700), "make the root folder");
     must(mount("root", "root", "tmpfs", plain, "mode=755"), "mount in a user namespace");
-    must(mount("program", "program", "tmpfs", plain, "mode=755"), "mount the program folder");
+    /* A program that is stored in large folios is mapped sooner. Not every kernel has the option. */
+    if (mount("program", "program", "tmpfs", plain, "mode=755,huge=within_size"))
+        must(mount("program", "program", "tmpfs", plain, "mode=755"), "mount the program folder");
     must(mount("scratch", "scratch", "tmpfs", plain, "mode=700"), "mount the scratch folder");
     must(mkdir("root/.empty", 0755), "make the root folder");
     must(mknod("root/.blank", S_IFREG | 0644, 0), "make the root folder");
