@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from msgspec.structs import replace
 from support import engine_on, needs, write_tree
 
 from hardcase._errors import HardcaseError
@@ -155,6 +156,26 @@ def test_of_a_manager_and_a_process_the_first_to_break_is_to_blame(
     assert graded(engine, task(tmp_path, check__manager_py=manager), code).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("manager", "verdict"),
+    [
+        ("import time; time.sleep(99)", "JE"),
+        ("while True: pass", "JE"),
+        ("import sys; open(sys.argv[1]).read(); print(0)", "TLE"),
+        ("import sys; open(sys.argv[1]).read()\nwhile True: pass", "TLE"),
+    ],
+)
+@pytest.mark.slow
+def test_a_manager_that_hangs_is_to_blame_unless_it_waited_for_the_process(
+    engine, tmp_path, monkeypatch, manager, verdict
+):
+    monkeypatch.setattr("hardcase._judging.tasks.communication._MANAGER_GRACE_S", 0)
+    problem = load_problem(task(tmp_path, check__manager_py=manager, gen__GEN="5\n"))
+    limits = replace(problem.limits, time_s=0.1, helper_time_s=1)
+    waits = source_from_text("input()", language="python")
+    assert grade(engine, replace(problem, limits=limits), waits).verdict == verdict
+
+
 def test_outputs_are_handed_in_as_a_folder_or_a_zip(engine, tmp_path):
     problem = load_problem(task(tmp_path / "t", task_yaml=STREAMS + "output_only: True\n"))
     outputs = {"output_001.txt": "\ufeff10 0\r\n", "output2.txt": "12 0", "notes.txt": "hello"}
@@ -214,3 +235,11 @@ def test_a_python_2_generator_is_never_run_as_python_3(judge, tmp_path):
     write_tree(tmp_path, {"languages.yaml": absent})
     done = judge("gen", folder, env={"HARDCASE_LANGUAGES": tmp_path / "languages.yaml"})
     assert "the generator gen/generatore.py cannot run" in done.stderr and "Python 2" in done.stderr
+
+
+def test_a_task_that_no_package_can_hold_is_refused_with_the_way_round(judge, tmp_path):
+    result = judge(
+        "export", task(tmp_path / "t", check__manager_py=MANAGER), "--out", tmp_path / "p"
+    )
+    assert "twice cannot be exported" in result.stderr
+    assert "name the other problems" in result.stderr

@@ -50,7 +50,12 @@ class CommunicationRunner(TaskRunner):
         transcript: Transcript | None = None,
         feedback_files: Mapping[str, Blob] = {},
     ) -> Execution:
+        # While one process works the others wait.
+        limits = replace(limits, extra_wall_s=(self._task.processes - 1) * limits.cpu_s)
+        longer = replace(limits, extra_wall_s=3 * limits.wall_s + 10)
         allowed, admit = helper_limits(self.problem.limits), self.engine.sandbox.admit
+        # A generator's allowance would keep a manager that hangs for minutes on each test.
+        allowed = replace(allowed, cpu_s=min(allowed.cpu_s, longer.wall_s + _MANAGER_GRACE_S))
         mark, messages = transcript.mark() if transcript else 0, 0
         hang_ups: list[bool] = []  # in order, whether each was a solution's
 
@@ -86,13 +91,11 @@ class CommunicationRunner(TaskRunner):
                 standard_streams=streams,
             )
 
-        # While one process works the others wait.
-        limits = replace(limits, extra_wall_s=(self._task.processes - 1) * limits.cpu_s)
         theirs, *runs = admit(lambda: attempt(limits))
         stops = {each.stopped for each in runs}
         kept_waiting = messages > _MANY_MESSAGES or theirs.cpu_s > limits.cpu_s / 2
-        if "wall" in stops or ("idle" in stops and kept_waiting):
-            longer = replace(limits, extra_wall_s=3 * limits.wall_s + 10)
+        delayed = "wall" in stops or ("idle" in stops and kept_waiting)
+        if delayed and not theirs.stopped:
             theirs, *runs = admit(lambda: attempt(longer), alone=True)
         run = _together(runs, limits)
         evaluation = CheckerCall(self._task.manager, "manager", allowed, case, {}).evaluation(
@@ -101,7 +104,7 @@ class CommunicationRunner(TaskRunner):
         # As in CMS, a process's failure counts even if the manager has rejected it first. But a
         # manager that breaks is to blame for what a process does once its pipe has ended.
         manager_first = not hang_ups[0] and not (run.stopped and run.ended_us < theirs.ended_us)
-        if not (evaluation.verdict is Verdict.JE and manager_first):
+        if not (evaluation.verdict is Verdict.JE and (manager_first or _hung(theirs, run))):
             evaluation = failed_run(program, run, limits) or evaluation
         return Execution(case, run, EMPTY, evaluation, printed=run.stdout)
 
@@ -118,6 +121,15 @@ class CommunicationRunner(TaskRunner):
     def _args(self, index: int) -> list[str]:
         pipes = [] if self._task.standard_streams else reversed(pipe_names(index))
         return [f"{{scratch}}/{name}" for name in pipes] + [str(index)] * (self._task.processes > 1)
+
+
+def _hung(manager: Run, process: Run) -> bool:
+    """Whether the process ran out of time waiting for a manager that never ended.
+
+    One that waited as well, and spins only at the end of its pipe, was left so by the process.
+    """
+    spun = manager.stopped in ("cpu", "wall") and manager.asleep_s < process.wall_s / 2
+    return process.stopped == "idle" and (spun or manager.stopped == "idle")
 
 
 def _together(runs: list[Run], limits: RunLimits) -> Run:
