@@ -40,7 +40,9 @@ def write_package(problem: Problem, out: Path, version: str, grade: GradeReferen
     kinds = (StandardStreams, Interactive, NamedFiles, *[OutputOnly] * (version != "legacy"))
     if not isinstance(each_pass, kinds) or (problem.task.passes > 1 and each_pass.description):
         raise ProblemError(
-            f"the package format has no such task as {problem.id}'s: {problem.task.description}"
+            f"{problem.id} cannot be exported, as a {version} package has no task of its kind"
+            f" ({problem.task.description.rstrip('.')}). To export the rest of a contest, name"
+            " the other problems"
         )
     package = PackageFiles(legacy=version == "legacy")
     default_arguments = add_output_validator(package, problem)
