@@ -64,6 +64,11 @@ def test_canvas_is_matched_by_number_and_only_one_column_changes(marked, encodin
     assert sheet.replaced == [("Lind, Ada", "the file had 3")]
 
 
+def test_a_deadline_with_canvas_says_what_counts_as_late(marked, capsys):
+    marked([handed_in("lindada_124_456789_a.py")], "deadline: 2026-03-01", CANVAS, "week 3")
+    assert "only what it marks as late is late" in capsys.readouterr().out
+
+
 def test_canvas_needs_to_be_told_which_assignment(marked):
     with pytest.raises(UsageError, match=r"--column must name .* Week 2 \(70\), Week 3 \(71\)"):
         marked([], roster=CANVAS)

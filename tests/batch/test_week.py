@@ -123,3 +123,24 @@ def test_a_failing_input_is_shown_on_request_and_is_no_secret_test(judge, tmp_pa
     page = (tmp_path / "out" / "feedback" / "cy.html").read_text()
     assert "A small input on which it fails" in page
     assert "70707" not in page
+
+
+def test_a_students_name_tells_no_problem(judge, week, tmp_path):
+    files = {
+        moodle("Ann Sum_11", "q2.py"): DOUBLE,
+        moodle("Bo Sum_12", "sum.py"): RIGHT,
+        moodle("Bo Sum_12", "draft.py"): "print('no')\n",
+        moodle("Bo Sum_12", "onlinetext.html", "onlinetext"): "<p>print(1)</p>",
+    }
+    write_tree(tmp_path, files)
+    root = week[0].parent / "set"
+    done = judge("batch", "auto", "class", "--root", root, "--out", "out", cwd=tmp_path)
+    graded = [
+        (r["student"], r["problem"], r["verdict"]) for r in rows_of(tmp_path / "out").values()
+    ]
+    assert sorted(graded) == [
+        ("Ann Sum", "double", "AC"),
+        ("Bo Sum", "", "CE"),
+        ("Bo Sum", "sum", "AC"),
+    ]
+    assert "onlinetext.html: not graded, as a file with code came with it" in done.stdout

@@ -90,7 +90,9 @@ def class_marks(
         )
         for student in students
     ]
-    if marker.without_time:
+    if marker.without_time and roster and roster.system == "Canvas":
+        warn("Canvas gives no times, so only what it marks as late is late, by one day")
+    elif marker.without_time:
         warn(
             f"nothing says when {counted(marker.without_time, 'submission')} came in, so the"
             " deadline was not applied there; Moodle's worksheet as --roster has the times"

@@ -114,7 +114,9 @@ class Contents:
                 is_wanted = path.stem not in stems and problem_in(str(path)) not in problems
             else:
                 is_wanted = not own
-            if not (is_wanted and number < MAX_SOURCE_FILES and self._add_embedded(node, path)):
+            if not is_wanted:
+                self._skip(node, str(path), "not graded, as a file with code came with it")
+            elif not (number < MAX_SOURCE_FILES and self._add_embedded(node, path)):
                 self._skip(node, str(path))
 
     def _add_embedded(self, node: FileNode, path: PurePosixPath) -> bool:
@@ -215,9 +217,9 @@ class Contents:
             raise UnreadableError(f"its source files exceed {MAX_SOURCE_BYTES >> 20} MiB in all")
         (self._named if is_named else self._unnamed).append(file)
 
-    def _skip(self, node: FileNode, name: str) -> None:
+    def _skip(self, node: FileNode, name: str, reason: str = "not a source file") -> None:
         self.other_files.append(name)
-        self.skipped.append(Skipped(node.path, node.refusal or "not a source file"))
+        self.skipped.append(Skipped(node.path, node.refusal or reason))
         if node.refusal:
             self.unopened.append(f"{node.path}: {node.refusal}")
 

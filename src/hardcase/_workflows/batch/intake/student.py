@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from hardcase._text import counted
 from hardcase._workflows.batch.intake.contents import Contents, is_foreign_source
+from hardcase._workflows.batch.intake.course_systems import read_label
 from hardcase._workflows.batch.intake.hand_in import HandIn, Skipped
 from hardcase._workflows.batch.intake.programs import (
     FoundProgram,
@@ -63,7 +64,7 @@ class StudentWork:
             self._answers = self._by_problem() if rules.auto else self._for_the_one_problem()
         if not self._answers:
             fault = contents.fault or self._why_no_program()
-            self._answers = {self._names.in_path(self._origin): _Selection(fault=fault)}
+            self._answers = {self._problem_at(self._origin): _Selection(fault=fault)}
 
     @property
     def is_ambiguous(self) -> bool:
@@ -150,7 +151,15 @@ class StudentWork:
         return answers
 
     def _problem_of(self, file: SourceFile) -> str | None:
-        return self._names.in_path(file.path) or self._names.in_path(file.origin)
+        return self._names.in_path(file.path) or self._problem_at(file.origin)
+
+    def _problem_at(self, origin: str) -> str | None:
+        """A course system puts the student's name in the path, and Max Berg need not answer max."""
+        parts = [
+            part.replace(label.student, "", 1) if (label := read_label(part)) else part
+            for part in origin.split("/")
+        ]
+        return self._names.in_path("/".join(parts))
 
     def _answer(self, programs: list[FoundProgram], files: list[SourceFile]) -> _Selection:
         # Without a file that it may need, a program could get a wrong verdict.
@@ -169,7 +178,8 @@ class StudentWork:
         notes = ["late"] * files.late + [n for n in self._contents.unopened if n != answer.fault]
         if answer.passed_over:
             notes.append(f"not graded: {_listed(_entries(answer.passed_over))}")
-        needs_suffix = problem and self._is_auto and self._names.in_path(f"{files.id}/") != problem
+        folder = files.id.replace(files.student, "", 1) if files.is_labelled else files.id
+        needs_suffix = problem and self._is_auto and self._names.in_path(f"{folder}/") != problem
         return HandIn(
             id=f"{files.id}/{problem}" if needs_suffix else files.id,
             student=files.student,
