@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import zipfile
 
 import pytest
 from batch.classroom import RIGHT, RIGHT_IN_C, SUM_YAML, WRONG
@@ -97,6 +98,7 @@ def test_a_new_or_changed_problem_needs_no_restart_and_can_be_rejudged(server, o
         "\ufeffUsername;Full name\r\ng1;Zoë Åberg\r\n".encode(),
         "Class 7\n\nName\tE-mail address\nZoë Åberg\tg2@school.example\n\t\n".encode("utf-16"),
         'name,username\n"Zoë Åberg", g3 \n'.encode("cp1252"),
+        "First name|Last name|Login\rZoë|Åberg|g4\r".encode(),
     ],
 )
 def test_accounts_come_from_a_file_as_spreadsheets_save_it(server, organiser, content):
@@ -110,6 +112,7 @@ def test_accounts_come_from_a_file_as_spreadsheets_save_it(server, organiser, co
         ("username\nhal\nHAL\n", "already an account called HAL"),
         ("username\nhal\nno good\n", "'no good' is no username"),
         ("username,password\nhal,short\n", "8 to 200 characters"),
+        ("username,name\nhal,Hal\n,Ivy\n", "Line 3 has no username"),
         ("hal\n", "needs a header row"),
     ],
 )
@@ -133,3 +136,32 @@ def test_an_empty_set_says_so_and_a_new_problem_lists_the_languages_that_can_ans
         )
     assert "bash" in plain and "output" not in plain
     assert "python" in called and "bash" not in called
+
+
+def zip_of(files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+def test_an_output_only_problem_takes_a_zip(tmp_path):
+    outputs = SUM_YAML + "output_only: true\n"
+    write_tree(tmp_path, {"problems/sum.yaml": outputs, "problems/plain.yaml": SUM_YAML})
+    right = {"out/sample-1.txt": "3", "out/negative.txt": "-81818", "out/large.txt": "90909001"}
+    with Server(tmp_path) as server:
+        (ann,) = server.learners(server.organiser(), "ann")
+
+        def post(content, language="python", **fields):
+            return ann.post("/problems/sum", ("a.zip", content), language=language, **fields)
+
+        page = ann.settled(post(zip_of(right)).headers["location"])
+        assert "Accepted" in page and "out/large.txt" in page
+        page = ann.settled(post(zip_of(right | {"out/large.txt": "1"})).headers["location"])
+        assert "Wrong answer" in page and "90909001" not in page
+        assert "cannot be run" in text_of(post(zip_of(right), action="samples"))
+        assert "damaged" in text_of(post(zip_of(right)[:-30]))
+        assert "no outputs" in text_of(post(zip_of({})))
+        assert "32 MiB" in text_of(post(zip_of({"large": bytes(33 << 20)})))
+        assert "hand in a zip" in text_of(post(b"3", "output"))
+        assert 'value="python" selected' in ann.get("/problems/plain").text

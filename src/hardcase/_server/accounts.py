@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import csv
 import hashlib
-import io
 import re
 import secrets
 import sqlite3
@@ -17,19 +15,15 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from msgspec import Struct
 
-from hardcase._problem.encoding import decode_text
 from hardcase._server.refusals import RefusedError
 from hardcase._server.store import Store
+from hardcase._workflows.batch import read_spreadsheet
 
 FIRST_ORGANISER = "organiser"
 SESSION_S = 14 * 24 * 3600
 _LEAST_PASSWORD_CHARS, _MOST_CHARS = 8, 200
 _MOST_ACCOUNTS_AT_ONCE = 2000
-_COLUMNS = {
-    "name": ("username", "user", "login", "email", "emailaddress"),
-    "full_name": ("fullname", "name", "realname", "displayname"),
-    "password": ("password",),
-}
+_USERNAME_COLUMNS = ("username", "user", "login", "email", "emailaddress")
 # Argon2id with 19 MiB and two passes, two at a time, so that signing in cannot use up the memory.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 _HASHING = threading.Semaphore(2)
@@ -133,36 +127,26 @@ class Accounts:
 
 def accounts_in_csv(content: bytes) -> list[NewAccount]:
     """The header row names the columns. A title may stand above it, and any separator serve."""
-    text = decode_text(content)[0]
-    for separator in ",;\t":
-        try:
-            rows = [
-                [cell.strip() for cell in row]
-                for row in csv.reader(io.StringIO(text), delimiter=separator)
-            ]
-        except csv.Error as cause:
-            raise RefusedError(422, f"the file is not CSV: {cause}") from cause
-        for number, row in enumerate(rows[:10]):
-            header = [re.sub(r"[\W_]", "", cell).lower() for cell in row]
-            places = {
-                key: next((header.index(name) for name in names if name in header), None)
-                for key, names in _COLUMNS.items()
-            }
-            if places["name"] is not None:
-                return _accounts(rows[number + 1 :], places)
-    raise RefusedError(422, "the file needs a header row with a column called username")
-
-
-def _accounts(rows: list[list[str]], places: dict[str, int | None]) -> list[NewAccount]:
-    def cell(row: list[str], key: str) -> str:
-        at = places[key]
-        return row[at] if at is not None and at < len(row) else ""
-
-    rows = [row for row in rows if any(row)]
-    if len(rows) > _MOST_ACCOUNTS_AT_ONCE:
-        raise RefusedError(422, f"a file may hold {_MOST_ACCOUNTS_AT_ONCE:,} accounts")
+    try:
+        sheet = read_spreadsheet(content, lambda keys: any(k in _USERNAME_COLUMNS for k in keys))
+    except ValueError as cause:
+        raise RefusedError(422, f"the file is not CSV: {cause}") from cause
+    if sheet is None:
+        raise RefusedError(422, "the file needs a header row with a column called username")
+    if not 0 < len(sheet.rows) <= _MOST_ACCOUNTS_AT_ONCE:
+        raise RefusedError(422, f"a file holds 1 to {_MOST_ACCOUNTS_AT_ONCE:,} accounts")
+    name, password = sheet.column(*_USERNAME_COLUMNS), sheet.column("password")
+    full_name = sheet.column("fullname", "name", "realname", "displayname")
+    first, last = sheet.column("firstname"), sheet.column("lastname", "surname")
+    if nameless := next((row for row in sheet.rows if not row.cell(name)), None):
+        raise RefusedError(422, f"line {nameless.line} has no username")
     return [
-        NewAccount(cell(row, "name"), cell(row, "full_name"), cell(row, "password")) for row in rows
+        NewAccount(
+            row.cell(name),
+            row.cell(full_name) or f"{row.cell(first)} {row.cell(last)}".strip(),
+            row.cell(password),
+        )
+        for row in sheet.rows
     ]
 
 

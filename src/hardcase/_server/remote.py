@@ -8,8 +8,7 @@ from collections.abc import Callable
 from hardcase._judging.grade import GradeOptions
 from hardcase._judging.results import Result
 from hardcase._problem.model import Problem, Source
-from hardcase._workflows.batch.assignments import Assignment
-from hardcase._workflows.batch.jobs import Grader, Job
+from hardcase._workflows.batch import Assignment, Grader, Job
 
 
 class RemoteGrader:

@@ -31,6 +31,7 @@ from hardcase._server.scoreboard import Scoreboard, Standing
 from hardcase._server.store import Store
 from hardcase._server.submissions import RemoteGrade, Submissions
 from hardcase._server.work_queue import WorkQueue
+from hardcase._server.zipped_outputs import is_zip, unzipped
 
 
 class Service:
@@ -101,23 +102,29 @@ def installed_languages() -> list[Language]:
 
 
 def languages_for(problem: Problem) -> list[Language]:
-    """Those in which one file can answer the problem."""
+    """Those that can answer the problem."""
     found, task = [], problem.task
-    takes_one_output = isinstance(task, OutputOnly) and len(problem.cases) == 1
     for each in installed_languages():
         if problem.languages is not None and problem.languages.isdisjoint((each.id, *each.aliases)):
             continue
         with suppress(UsageError):
             if isinstance(task, Function):
                 driver_of(each, task.signature)
-            if each.id != OUTPUTS or takes_one_output:
+            if each.id != OUTPUTS or isinstance(task, OutputOnly):
                 found.append(each)
     return found
 
 
 def source_for(problem: Problem, code: bytes, language_name: str) -> Source:
+    """One file, as it is stored. A zip holds outputs, whichever language was chosen."""
+    takes_outputs = isinstance(problem.task, OutputOnly)
+    if takes_outputs and is_zip(code):
+        unzipped(code)  # to refuse it now, if it cannot be read
+        return Source("submission", {"main": code}, OUTPUTS)
     if (language := language_named(language_name)) is None:
         raise RefusedError(422, unknown_language(language_name[:100]))
+    if takes_outputs and language.id == OUTPUTS and len(problem.cases) > 1:
+        raise RefusedError(422, "hand in a zip, with each output named after its test")
     try:
         return source_from_text(code, language=language.id, limit_kib=problem.limits.source_kib)
     except UsageError as cause:

@@ -24,6 +24,7 @@ from hardcase._server.refusals import RefusedError
 from hardcase._server.scoreboard import earned
 from hardcase._server.store import Store
 from hardcase._server.work_queue import WorkQueue
+from hardcase._server.zipped_outputs import is_zip, unzipped
 from hardcase._workflows.stress import Counterexample, public_counterexample
 
 # Grades one source somewhere else.
@@ -103,7 +104,9 @@ class Submissions:
         )
         graded = row["verdict"] is not None
         return (
-            Source("submission", {"main": source}, row["language"]),
+            unzipped(source)
+            if is_zip(source)
+            else Source("submission", {"main": source}, row["language"]),
             msgspec.json.decode(result, type=Result) if graded else None,
             msgspec.json.decode(found, type=Counterexample) if graded and found else None,
         )

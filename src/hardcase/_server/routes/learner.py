@@ -17,8 +17,9 @@ from hardcase._judging.grade import GradeOptions, grade
 from hardcase._judging.results import Result, Verdict
 from hardcase._problem.encoding import decode_text
 from hardcase._problem.in_memory import input_blob
-from hardcase._problem.model import Case, Problem, Source
+from hardcase._problem.model import Case, OutputOnly, Problem, Source
 from hardcase._programs.languages import language_for_file
+from hardcase._programs.outputs import OUTPUTS
 from hardcase._report.feedback_html import learners_view
 from hardcase._report.grade_html import result_values
 from hardcase._report.pages import template
@@ -26,11 +27,13 @@ from hardcase._server.refusals import RefusedError
 from hardcase._server.service import Service, installed_languages, languages_for, source_for
 from hardcase._server.submissions import MOST_WAITING_BY_USER
 from hardcase._server.visit import FormText, SignedIn, SignedInForm, Visit
+from hardcase._server.zipped_outputs import is_zip
 
 router = APIRouter(include_in_schema=False)
 
 Number = Annotated[int, Path(ge=0, lt=2**62)]
 _PAGE_ROWS = 50
+_OUTPUT_BYTES_SHOWN = 1000
 _CELLS = template("site/scoreboard_cells.html")
 _LISTING = "SELECT submissions.*, users.name FROM submissions JOIN users ON users.id = user"
 
@@ -69,14 +72,16 @@ async def run_or_submit(
         content, named = await file.read(), language_for_file(file.filename)
         chosen = next((each for each in installed_languages() if each.id == language), None)
         language = named.id if named and not (chosen and chosen.owns(file.filename)) else language
-    text = decode_text(content)[0]
+    text = code if is_zip(content) else decode_text(content)[0]
     page = partial(_problem_page, visit, name, code=text, language=language, given=given)
     try:
-        source = source_for(problem, content, language)
+        source = await run_in_threadpool(source_for, problem, content, language)
         if action == "submit":
             service.limit_rate("10 per minute", "submissions", user.id)
             row, _ = await run_in_threadpool(service.submissions.submit, user.id, name, source)
             return visit.redirect(f"/my/{row['id']}")
+        if source.language == OUTPUTS:
+            raise RefusedError(422, "outputs cannot be run: submit them")
         service.limit_rate("20 per minute", "runs", user.id)
         service.queue.check_room(user.id, MOST_WAITING_BY_USER)
         own = given if action == "input" else None
@@ -119,7 +124,11 @@ def _problem_page(
         name,
     )
     latest = visit.service.store.row(
-        "SELECT language FROM submissions WHERE user = ? ORDER BY id DESC LIMIT 1", visit.user.id
+        "SELECT language FROM submissions WHERE user = ? AND (language != ? OR problem = ?)"
+        " ORDER BY id DESC LIMIT 1",
+        visit.user.id,
+        OUTPUTS,
+        name,
     )
     values = {"code": "", "given": "", "language": latest[0] if latest else "python", "trial": None}
     return visit.page(
@@ -127,6 +136,7 @@ def _problem_page(
         refusal.status if refusal else 200,
         served=served,
         languages=languages_for(problem),
+        takes_outputs=isinstance(problem.task, OutputOnly),
         submissions=history,
         error=str(refusal or ""),
         **(values | shown),
@@ -163,12 +173,10 @@ def submission_page(visit: SignedIn, number: Number) -> Response:
     source, result, counterexample = service.submissions.contents(row)
     served = service.problem_set.current().problems.get(row["problem"])
     title = served.title if served else row["problem"]
-    shown = {"row": row, "title": title, "files": {row["language"]: source.files["main"]}}
     if result is None:
         total = len(served.problem.cases) if served and served.problem else 0
-        return visit.page(
-            "waiting", progress=service.submissions.progress.get(number), total=total, **shown
-        )
+        progress = service.submissions.progress.get(number)
+        return visit.page("waiting", row=row, title=title, progress=progress, total=total)
     deciding = next((case for case in result.cases if case.verdict is result.verdict), None)
     cause = result.likely_cause if visit.user.organiser or not deciding or deciding.public else ""
     secret = [case.verdict for case in result.cases if not case.public]
@@ -178,7 +186,7 @@ def submission_page(visit: SignedIn, number: Number) -> Response:
         problem=title,
         verdict=result.verdict,
         result=view,
-        files={row["language"]: source.files["main"]},
+        files=_listings(source),
         fault=fault,
         notes=[f"likely cause: {cause}"] * bool(cause),
         secret_verdicts=secret if view and view is not result else (),
@@ -214,6 +222,16 @@ def scoreboard_page(visit: SignedIn) -> Response:
     return visit.page("scoreboard", problems=problems, standings=rows)
 
 
+def _listings(source: Source) -> dict[str, bytes]:
+    if list(source.files) == ["main"]:
+        return {source.language or "": source.files["main"]}
+    most = _OUTPUT_BYTES_SHOWN
+    return {
+        name + " (its beginning)" * (len(content) > most): content[:most]
+        for name, content in source.files.items()
+    }
+
+
 def _own_submission(visit: Visit, number: int) -> Any:
     """Another's submission looks like none at all. So does one of a problem that is hidden."""
     row = visit.service.store.row(f"{_LISTING} WHERE submissions.id = ?", number)
@@ -225,4 +243,4 @@ def _own_submission(visit: Visit, number: int) -> Any:
 
 def _may_ask(visit: Visit, row: Any) -> bool:
     allowed = visit.user.organiser or visit.service.rules().counterexamples
-    return allowed and row["verdict"] in (Verdict.WA, Verdict.RTE)
+    return allowed and row["language"] != OUTPUTS and row["verdict"] in (Verdict.WA, Verdict.RTE)
