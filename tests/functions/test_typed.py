@@ -1,7 +1,7 @@
 """Functions with a typed signature, in each language that has a driver."""
 
 import pytest
-from support import write_tree
+from support import needs, write_tree
 
 from hardcase import ProblemError, UsageError, load_problem
 
@@ -36,6 +36,12 @@ RIGHT = "def second_max(xs):\n    print('thinking')\n    return sorted(set(xs))[
             " return *++s.rbegin(); }\nsigned main() { return 7; }",
         ),
         (
+            "cpp",
+            "#include <set>\n#include <vector>\n#define int long long\nusing namespace std;\n"
+            "int second_max(vector<int> xs) { set<int> s(xs.begin(), xs.end());"
+            " return *++s.rbegin(); }\nsigned main() { return 7; }",
+        ),
+        (
             "java",
             "int second_max(List<Integer> xs) { TreeSet<Integer> s = new TreeSet<>(xs);"
             " System.out.println(1); return s.lower(s.last()); }",
@@ -53,6 +59,24 @@ RIGHT = "def second_max(xs):\n    print('thinking')\n    return sorted(set(xs))[
 def test_a_function_or_a_method_of_solution(grade_on, language, code):
     result = grade_on(SECOND_MAX, code, language)
     assert result.verdict == "AC", result
+
+
+def test_a_function_in_an_es_module(judge, tmp_path):
+    needs("javascript")
+    code = "export function second_max(xs) { return [...new Set(xs)].sort().at(-2) }"
+    write_tree(tmp_path, {"p.yaml": "format: 1\n" + SECOND_MAX, "a.mjs": code})
+    assert judge("grade", "p.yaml", "a.mjs", "--json", cwd=tmp_path).json["verdict"] == "AC"
+
+
+def test_a_compile_error_has_its_own_line_number_and_quotes_no_other_line(grade_on):
+    code = "// innocent\n// innocent\n// innocent\nint second_max(vector<int> xs) { return x; }"
+    said = grade_on(SECOND_MAX, code, "cpp").compiler_output
+    assert ":4:" in said and "innocent" not in said
+
+
+def test_reading_input_outside_a_main_guard_is_explained(grade_on):
+    result = grade_on(SECOND_MAX, RIGHT + "print(second_max(eval(input())))")
+    assert result.verdict == "RTE" and "main guard" in result.cases[0].message
 
 
 ECHO = r"""

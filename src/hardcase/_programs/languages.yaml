@@ -148,9 +148,14 @@ languages:
       types: {int: int, long: long long, float: double, bool: bool, str: "std::string", list: "std::vector<{}>"}
       declaration: "{returns} {name}({parameters})"
       template: call_function.cpp
+      # Each goes before those above it. #line names no real file, or errors would quote the wrong lines.
       surround:
-        - {unless: '#\s*include', before: "#include <bits/stdc++.h>\nusing namespace std;\n#line 1\n"}
-        - {when: '\bmain\s*\(', before: "#define main hardcase_unused_main\n#line 1\n"}
+        - {unless: '#\s*include', before: "#include <bits/stdc++.h>\nusing namespace std;\n#line 1 \"submission\"\n"}
+        - {when: '\bmain\s*\(', before: "#define main hardcase_unused_main\n#line 1 \"submission\"\n"}
+        # The driver's headers would not compile after a macro such as `#define int long long`.
+        - when: '(?s)\A(?=.*#\s*include).*#\s*define'
+          unless: 'bits/stdc|_GLIBCXX|_LIBCPP'
+          before: "#include <cstdio>\n#include <cstdlib>\n#include <string>\n#include <tuple>\n#include <vector>\n#line 1 \"submission\"\n"
       receivers: {'\b(class|struct)\s+Solution\s*[{:]': "(new Solution())->", "": "::"}
     self_test: |
       #include <cstdio>
@@ -187,8 +192,8 @@ languages:
     hints: &python_hints
       - when: "(?m)^ModuleNotFoundError: No module named '([\\w.]+)'"
         say: >-
-          the module {name} was not found, as a submission sees no installed packages: name an
-          environment that has it with --python-env, or a folder of your own modules with -I
+          the module {name} was not found. A submission sees only the packages of an environment that
+          you name with --python-env, and the modules beside it or in a folder that you name with -I
     check: &python_check >-
       {tool} -c "import sys; sys.tracebacklimit = 0;
       compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')" {entry}

@@ -34,6 +34,7 @@ from hardcase._text import decode, visible
 _CALLS, _RETURNED = "calls.jsonl", "returned.jsonl"
 _UNTYPED = b"of another type: "  # opens an output that is no JSON of the declared type
 _TIMEOUT = b"timeout"  # the driver's line for a call that passed its own limit
+_READS_INPUT = "; standard input is closed, so put code that reads it under a main guard"
 
 
 class FunctionRunner(TaskRunner):
@@ -81,7 +82,8 @@ class FunctionRunner(TaskRunner):
         if len(returned) < len(calls):
             failed = failed or Evaluation(Verdict.RTE, "it exited before it had returned")
             call = shown_call(self._task.name, self._arguments(case, calls[len(returned)]))
-            failed = replace(failed, message=f"{visible(call)}: {failed.message}")
+            hint = _READS_INPUT if "I/O operation on closed file" in failed.message else ""
+            failed = replace(failed, message=f"{visible(call)}: {failed.message}{hint}")
         output = self._output(returned, case.answer)
         if (
             failed and returned and self._task.rule and not timed

@@ -1,6 +1,7 @@
 // The JavaScript driver of a function task. It follows the submission's text, to see its names.
-;((hardcaseFunction) => {
-    const files = require("fs");
+;(async (hardcaseFunction) => {
+    // A submission with `import` or `export` is an ES module, which has no `require` or `module`.
+    const files = typeof require === "function" ? require("fs") : await import("fs");
     const readers = {
         tuple: (items) => items,
         set: (items) => new Set(items),
@@ -29,13 +30,11 @@
         return '{"object": ' + JSON.stringify(Object.prototype.toString.call(value)) + "}";
     };
     if (typeof hardcaseFunction !== "function") throw new ReferenceError("the submission does not define $function");
-    Promise.resolve(hardcaseFunction(...JSON.parse(line, untagged))).then((value) => {
-        files.writeFileSync("returned.jsonl", text(value) + "\n");
-        process.exit(0);
-    });
+    files.writeFileSync("returned.jsonl", text(await hardcaseFunction(...JSON.parse(line, untagged))) + "\n");
+    process.exit(0);
 })(
     typeof Solution === "function" && Solution.$function ? Solution.$function.bind(Solution)
     : typeof Solution === "function" && Solution.prototype.$function ? (...given) => new Solution().$function(...given)
     : typeof $function === "function" ? $function
-    : module.exports.$function || module.exports
+    : typeof module === "object" && (module.exports.$function || module.exports)
 );
