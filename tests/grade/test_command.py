@@ -140,3 +140,31 @@ def test_completion_in_a_real_shell(folder):
     env = os.environ | {"PATH": f"{JUDGE.parent}:{os.environ['PATH']}"}
     done = subprocess.run(["bash", "-c", script], cwd=folder, env=env, capture_output=True)
     assert done.stdout == b"grand-line\n"
+
+
+@pytest.mark.parametrize("module", ["click", "hardcase._judging.engine"])
+def test_ctrl_c_during_start_up_prints_no_traceback(judge, folder, tmp_path, module):
+    hook = (
+        "import signal, sys\nsys.addaudithook(lambda event, about: event == 'import'"
+        f" and about[0] == {module!r} and signal.raise_signal(signal.SIGINT))"
+    )
+    write_tree(tmp_path, {"sitecustomize.py": hook})
+    done = judge("grade", "my tests", "right.py", cwd=folder, env={"PYTHONPATH": tmp_path})
+    assert (done.returncode, done.stderr.strip()) == (130, "interrupted")
+
+
+def test_a_piped_source_and_a_page_written_to_a_pipe(judge, folder):
+    options = ("--language", "python", "--html", "/dev/stdout")
+    done = judge("grade", "my tests", "/dev/stdin", *options, cwd=folder, input=FILES["right.py"])
+    assert (done.returncode, done.stderr) == (0, "")
+    verdict, page = done.stdout.split("<!", 1)
+    assert "accepted" in verdict
+    assert FILES["right.py"] in page and page.endswith("</html>")
+
+
+def test_a_page_on_standard_output_does_not_empty_the_file_that_it_goes_to(folder, tmp_path):
+    log = write_tree(tmp_path, {"log": "earlier\n"}) / "log"
+    with log.open("a") as file:
+        command = [JUDGE, "grade", "my tests", "right.py", "--html", "/dev/stdout"]
+        subprocess.run(command, cwd=folder, stdout=file, check=True)
+    assert log.read_text().startswith("earlier\nAC") and log.read_text().endswith("</html>")

@@ -25,6 +25,10 @@ def test_an_input_file_and_arguments(desk):
     assert (done.json["output"], done.json["stderr"]) == ("b'1\\n' ['-n', '5']\n", "oh\n")
 
 
+def test_an_input_file_given_as_an_argument_gets_a_hint(desk):
+    assert "try --input tests/1.in" in desk("run", "sum.py", "tests/1.in").stderr
+
+
 def test_a_compile_error_is_shown(desk):
     done = desk("run", "a.py", files={"a.py": "print("})
     assert (done.returncode, done.stdout) == (1, "")

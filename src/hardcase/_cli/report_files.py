@@ -51,8 +51,11 @@ junit_option = click.option(
 def save_report(path: Path, text: str) -> None:
     """Replace the file whole or not at all."""
     try:
-        if path.is_symlink() or (path.exists() and not path.is_file()):  # such as /dev/stdout
-            path.write_bytes(text.encode())
+        if path.is_symlink() or (path.exists() and not path.is_file()):
+            # Standard output may go to a file, which must keep what it holds.
+            is_stream = path.parent in map(Path, ("/dev", "/dev/fd", "/proc/self/fd"))
+            with path.open("ab" if is_stream else "wb") as file:
+                file.write(text.encode())
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, [text.encode()])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from typing import IO
 
@@ -55,6 +56,11 @@ def command(
     Its output goes to standard output, and its time and memory to standard error. The exit status
     is 0 if it ends well and 1 if it does not.
     """
+
+    for name in filter(os.path.isfile, args):
+        output.warn(
+            f"the program gets {name} as a word and cannot see the file; try --input {name}"
+        )
 
     def read_input() -> Blob:
         if given.isatty():
