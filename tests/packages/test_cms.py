@@ -96,7 +96,10 @@ def test_a_checker_scores_on_stdout_and_claims_are_checked(engine, judge, tmp_pa
     judge("export", folder, "--out", tmp_path / "icpc")
     assert graded(engine, tmp_path / "icpc", half).score == 50
     task(folder, sol__half_py=half + "# @check-accepted: low\n")
-    assert "expected a score of 40 on low, got 20" in judge("check", folder, "--runs", 1).stdout
+    task(folder, sol__other_py=RIGHT)
+    report = judge("check", folder, "--runs", 1).stdout
+    assert "expected a score of 40 on low, got 20" in report
+    assert "the problem states no verdict for it" in report
 
 
 def test_cases_gen_and_a_stated_score_type(engine, tmp_path):

@@ -40,7 +40,7 @@ def build_reference(
         language=reference.language or "",
     )
     if not reference.claims:
-        return replace(report, notes=("its folder says nothing of what to expect",))
+        return replace(report, notes=("the problem states no verdict for it",))
     if reference.language and language_named(reference.language) is None:
         return replace(report, notes=(f"the language {reference.language} is not installed",))
     try:
