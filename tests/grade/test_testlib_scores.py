@@ -6,7 +6,8 @@ from support import graded
 
 from hardcase import problem_from_tests
 from hardcase._judging.testlib import testlib_outcome as outcome
-from hardcase._problem.model import Group, Helper, Interactive, Source
+from hardcase._problem.model import Group, Helper, Source
+from hardcase._problem.tasks import Interactive
 
 
 @pytest.mark.parametrize(

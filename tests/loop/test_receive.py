@@ -10,7 +10,7 @@ import pytest
 
 from hardcase import ProblemError, load_problem
 from hardcase._formats.companion import parse_problem, save_problem
-from hardcase._problem.model import NamedFiles
+from hardcase._problem.tasks import NamedFiles
 from hardcase._server.companion import MOST_BODY_MIB, CompanionListener
 
 SENT = {

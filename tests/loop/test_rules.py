@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from support import graded
 
 from hardcase import ProblemError, load_problem, problem_from_tests
-from hardcase._problem.model import NamedFiles
+from hardcase._problem.tasks import NamedFiles
 
 READ = "n = sum(map(int, open('a.in').read().split()))\n"
 

@@ -12,7 +12,8 @@ from msgspec.structs import asdict, replace
 from hardcase._cli import options, output
 from hardcase._errors import ToolchainError
 from hardcase._formats.load import WRITERS
-from hardcase._problem.model import Contest, Problem, problem_letter
+from hardcase._problem.contest import Contest, problem_letter
+from hardcase._problem.model import Problem
 from hardcase._text import counted, visible
 from hardcase._workflows.export import export, export_contest
 

@@ -17,8 +17,9 @@ from hardcase._cli.source_options import source_options
 from hardcase._judging.engine import Engine
 from hardcase._judging.grade import GradeOptions, grade
 from hardcase._judging.results import Result, Verdict
-from hardcase._problem.model import NamedFiles, Problem, Source
+from hardcase._problem.model import Problem, Source
 from hardcase._problem.rules import RuleOverrides
+from hardcase._problem.tasks import NamedFiles
 from hardcase._programs.imports import SourceOptions, read_submission
 from hardcase._report.grade_text import grade_text
 

@@ -13,7 +13,8 @@ import click
 from hardcase._cli.output import progress, tell, warn
 from hardcase._errors import HardcaseError, UsageError
 from hardcase._formats.load import load_problem, problem_ids, problem_set, problems_in
-from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Contest, Problem
+from hardcase._problem.contest import Contest
+from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Problem
 from hardcase._text import counted, shown_path
 
 if TYPE_CHECKING:

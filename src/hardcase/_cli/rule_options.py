@@ -11,8 +11,8 @@ import click
 
 from hardcase._cli.options import refuse_nan
 from hardcase._errors import UsageError
-from hardcase._problem.model import NamedFiles
 from hardcase._problem.rules import RuleOverrides, helper_of
+from hardcase._problem.tasks import NamedFiles
 
 
 def _named_files(

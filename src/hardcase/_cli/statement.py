@@ -9,7 +9,7 @@ import click
 from hardcase._cli import options, output
 from hardcase._errors import UsageError
 from hardcase._files import write_atomically
-from hardcase._problem.model import problem_letter
+from hardcase._problem.contest import problem_letter
 from hardcase._report.statement.content import statement_of
 from hardcase._report.statement.html import statements_page
 from hardcase._report.statement.pdf import statements_pdf

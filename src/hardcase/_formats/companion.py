@@ -14,7 +14,8 @@ from msgspec import Meta, Struct
 from hardcase._errors import ProblemError
 from hardcase._files import folder_replacing
 from hardcase._problem.in_memory import clean_bytes
-from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, NamedFiles
+from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB
+from hardcase._problem.tasks import NamedFiles
 
 _MOST_TESTS = 1000
 _MOST_TIME_MS = 600_000  # as in a problem file

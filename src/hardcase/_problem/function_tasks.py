@@ -9,8 +9,8 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from hardcase._problem import plain_data
-from hardcase._problem.model import Task
 from hardcase._problem.signature import Signature
+from hardcase._problem.tasks import Task
 
 # "lenient": the rule accepts it, though it is plainly not the answer.
 Match = Literal["right", "lenient", "wrong"]

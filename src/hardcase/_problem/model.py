@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -11,6 +10,9 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 from hardcase._blob import Blob
+from hardcase._problem.contest import Credits
+from hardcase._problem.plan import Plan
+from hardcase._problem.tasks import StandardStreams, Task
 
 if TYPE_CHECKING:
     from hardcase._inputs.format import InputFormat
@@ -20,7 +22,6 @@ if TYPE_CHECKING:
 MAX_TIME_LIMIT_S = 3600
 MAX_MEMORY_LIMIT_MIB = 1 << 20
 CMS_INPUT = "input.txt"  # the file in which a CMS validator or manager finds the input
-MAX_PROCESSES = 32  # of a communication task
 
 
 class Source(Struct, frozen=True):
@@ -90,132 +91,6 @@ class Helper(Struct, frozen=True):
     source: Source
     protocol: Literal["icpc", "testlib", "cms"] = "icpc"
     points_are_percent: bool = False  # of the test's own points
-
-
-class Task(Struct, frozen=True):
-    """How a submission gets a test and answers it. `_judging/tasks` has a file for each kind."""
-
-    @property
-    def interactor(self) -> Helper | None:
-        return None
-
-    @property
-    def passes(self) -> int:
-        """The most times that a submission runs for one test."""
-        return 1
-
-    @property
-    def has_one_output(self) -> bool:
-        """Whether a test has one output, which can be judged with no program running."""
-        return self.interactor is None and self.passes == 1
-
-    @property
-    def needs_answers(self) -> bool:
-        return self.interactor is None
-
-    @property
-    def has_own_rule(self) -> bool:
-        """Whether it decides what is right by itself, and not by the problem's comparison."""
-        return False
-
-    @property
-    def input_is_free_text(self) -> bool:
-        """Whether new inputs may be made from the look of the tests, where no format is given."""
-        return True
-
-    @property
-    def description(self) -> str:
-        """What a solver must know of it, unless it only reads and writes the standard streams."""
-        return ""
-
-
-class StandardStreams(Task, frozen=True):
-    """The input is standard input, and the output is standard output."""
-
-
-class NamedFiles(Task, frozen=True):
-    """The input and the output are files in the working folder. None keeps the standard stream."""
-
-    input_name: str | None
-    output_name: str | None
-
-    @property
-    def description(self) -> str:
-        given, written = self.input_name or "standard input", self.output_name or "standard output"
-        return f"Read {given} and write {written}."
-
-    def __post_init__(self) -> None:
-        for name in (self.input_name, self.output_name):
-            if name is not None and not re.fullmatch(r"\w[\w .+-]{0,99}", name):
-                raise ValueError(f"{name[:100]!r} is not a plain file name, such as input.txt")
-        if self.input_name == self.output_name:
-            raise ValueError("the input and the output need files of different names")
-
-
-class Interactive(Task, frozen=True):
-    """The submission converses with a program of the problem's."""
-
-    program: Helper
-    writes_answers: bool = False  # what it writes for the main solution is the test's answer
-
-    @property
-    def interactor(self) -> Helper:
-        return self.program
-
-    @property
-    def needs_answers(self) -> bool:
-        return self.writes_answers
-
-
-class Communication(Task, frozen=True):
-    """CMS's manager converses, through named pipes, with processes of the submission."""
-
-    manager: Helper
-    processes: int = 1
-    standard_streams: bool = False  # else each process gets its two pipes' paths as arguments
-
-    @property
-    def interactor(self) -> Helper:
-        return self.manager
-
-    @property
-    def description(self) -> str:
-        runs = f" It is started {self.processes} times at once." * (self.processes > 1)
-        return f"The solution converses with a manager.{runs}"
-
-
-class OutputOnly(Task, frozen=True):
-    """The submission is an output for each test. A program is run to make them, as `each` says."""
-
-    each: Task = StandardStreams()
-
-    @property
-    def description(self) -> str:
-        return "Hand in an output file for each input, named after it."
-
-
-class MultiPass(Task, frozen=True):
-    """The checker or interactor may ask for another run, on an input of its own making."""
-
-    each_pass: Task
-    max_passes: int
-
-    @property
-    def interactor(self) -> Helper | None:
-        return self.each_pass.interactor
-
-    @property
-    def description(self) -> str:
-        return self.each_pass.description
-
-    @property
-    def passes(self) -> int:
-        return self.max_passes
-
-
-def task_with(interactor: Helper | None, max_passes: int, files: NamedFiles | None = None) -> Task:
-    each_pass = Interactive(interactor) if interactor else files or StandardStreams()
-    return MultiPass(each_pass, max_passes) if max_passes > 1 else each_pass
 
 
 class Case(Struct, frozen=True):
@@ -353,73 +228,6 @@ class Sample(Struct, frozen=True):
     input: str
     output: str
     note: str = ""
-
-
-class Recipe(Struct, frozen=True, kw_only=True):
-    """How one pinned test's input is made: by exactly one of `text`, `generator` and `draw`."""
-
-    name: str
-    seed: int = 0  # derived from the recipe, so that reordering the plan changes nothing
-    text: bytes | None = None
-    generator: Path | None = None
-    args: tuple[str, ...] = ()  # "{seed}" stands for the seed
-    draw: Mapping[str, object] | None = None  # a request to the input format
-    output: bytes | None = None  # what the author says the output is
-    origin: str = ""  # the file and line that ask for it
-    public: bool = False
-    hint: str = ""
-    validator_args: tuple[str, ...] = ()
-    conditions: tuple[GroupCondition, ...] = ()  # of all the groups that the test is in
-
-    @property
-    def label(self) -> str:
-        return f"test {self.name}" + (f" ({self.origin})" if self.origin else "")
-
-    @property
-    def seeded_args(self) -> tuple[str, ...]:
-        return tuple(arg.replace("{seed}", str(self.seed)) for arg in self.args)
-
-
-class Plan(Struct, frozen=True, kw_only=True):
-    """Where a problem of a problem set gets its test data from."""
-
-    root: Path  # of the problem set
-    data_folder: Path
-    saved_folder: Path  # inputs that stress and audit added; each is a recipe
-    recipes: tuple[Recipe, ...]
-    solution: str | None = None  # the main reference's name, even where its file is withheld
-    read_only: bool = False  # bundled with an installed copy
-
-
-class Credits(Struct, frozen=True, kw_only=True):
-    source: str = ""  # such as a contest's title
-    authors: tuple[str, ...] = ()
-    license: str = ""
-
-    @property
-    def line(self) -> str:
-        terms = self.license.upper() if self.license.startswith("cc") else self.license
-        parts = (
-            f"By {', '.join(self.authors)}" * bool(self.authors),
-            f"Licence: {terms}" * bool(terms),
-        )
-        return " · ".join(filter(None, parts))
-
-
-class Contest(Struct, frozen=True, kw_only=True):
-    """What a problem set says of itself."""
-
-    id: str
-    credits: Credits = Credits()  # its `source` is the title
-    problems: tuple[str, ...] = ()  # ids, in the order of their letters
-    start: str = ""  # ISO 8601, with an offset from UTC
-    duration_minutes: int | None = None
-    warnings: tuple[str, ...] = ()
-
-
-def problem_letter(index: int) -> str:
-    """A to Z, then AA."""
-    return (problem_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
 class Problem(Struct, frozen=True, kw_only=True):

@@ -11,16 +11,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError, UsageError
-from hardcase._problem.model import (
-    Case,
-    Comparison,
-    Group,
-    Helper,
-    NamedFiles,
-    Problem,
-    Source,
-    task_with,
-)
+from hardcase._problem.model import Case, Comparison, Group, Helper, Problem, Source
+from hardcase._problem.tasks import NamedFiles, task_with
 
 
 def helper_of(source: Source, protocol: Literal["icpc", "testlib"] | None = None) -> Helper:

@@ -16,8 +16,9 @@ from hardcase._cache import content_key
 from hardcase._errors import ToolchainError, UsageError
 from hardcase._problem.encoding import decode_text
 from hardcase._problem.function_tasks import Function, PythonSetup
-from hardcase._problem.model import Source, Task
+from hardcase._problem.model import Source
 from hardcase._problem.signature import Signature, ValueType
+from hardcase._problem.tasks import Task
 from hardcase._programs.driver_files import in_driver_folder, read_driver
 from hardcase._programs.language import Driver, Language
 from hardcase._programs.languages import languages

@@ -7,8 +7,9 @@ import os
 from msgspec.structs import replace
 
 from hardcase._errors import UsageError
-from hardcase._problem.model import OutputOnly, Problem, Source
+from hardcase._problem.model import Problem, Source
 from hardcase._problem.source import MAX_FILES, is_litter, read_source
+from hardcase._problem.tasks import OutputOnly
 from hardcase._programs.languages import language_for_file
 
 OUTPUTS = "output"  # its entry in the languages file

@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from hardcase._problem.model import Contest
+from hardcase._problem.contest import Contest
 
 
 class ContestRules(Struct, frozen=True, kw_only=True):

@@ -16,7 +16,8 @@ from msgspec import Struct
 from hardcase._errors import HardcaseError
 from hardcase._formats.load import load_problem, problems_under
 from hardcase._formats.native.contest_file import read_contest
-from hardcase._problem.model import Contest, Problem, problem_letter
+from hardcase._problem.contest import Contest, problem_letter
+from hardcase._problem.model import Problem
 from hardcase._report.pages import template
 from hardcase._report.statement.content import statement_of
 from hardcase._report.statement.html import html_of

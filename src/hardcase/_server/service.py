@@ -16,8 +16,9 @@ from limits.strategies import MovingWindowRateLimiter
 from hardcase._errors import ToolchainError, UsageError
 from hardcase._judging.engine import Engine
 from hardcase._problem.function_tasks import Function
-from hardcase._problem.model import OutputOnly, Problem, Source
+from hardcase._problem.model import Problem, Source
 from hardcase._problem.source import source_from_text
+from hardcase._problem.tasks import OutputOnly
 from hardcase._programs import locate
 from hardcase._programs.driver import driver_of
 from hardcase._programs.language import Language

@@ -14,7 +14,8 @@ from hardcase._formats.interface import ZIP_ENDINGS, Exported, ReferenceResult
 from hardcase._formats.load import write_problem
 from hardcase._judging.engine import Engine
 from hardcase._judging.grade import GradeOptions, grade
-from hardcase._problem.model import Contest, Problem, Reference
+from hardcase._problem.contest import Contest
+from hardcase._problem.model import Problem, Reference
 from hardcase._programs.references import reference_source
 
 

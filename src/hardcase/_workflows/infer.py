@@ -12,7 +12,8 @@ from hardcase._errors import UsageError
 from hardcase._inputs.infer.report import annotated, doubts
 from hardcase._judging.build import build_trusted
 from hardcase._judging.engine import Engine
-from hardcase._problem.model import Problem, Source, StandardStreams
+from hardcase._problem.model import Problem, Source
+from hardcase._problem.tasks import StandardStreams
 from hardcase._workflows.stress import FailureSearch, GeneratorCommand, InferenceSettings
 
 

@@ -18,7 +18,8 @@ from hardcase._formats.benchmarks.layout import (
 )
 from hardcase._json_stream import parse
 from hardcase._problem.function_tasks import Function, PythonSetup, Script
-from hardcase._problem.model import MAX_TIME_LIMIT_S, Case, Limits, Problem, Task
+from hardcase._problem.model import MAX_TIME_LIMIT_S, Case, Limits, Problem
+from hardcase._problem.tasks import Task
 
 _TEST_LIMIT_S, _PROBLEM_LIMIT_S = 4.0, 11.0
 _PRE_IMPORTS = """\

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from hardcase._formats.benchmarks.comparing import as_text, strictly
 from hardcase._formats.benchmarks.layout import Layout, text_blob, with_solutions
 from hardcase._problem.function_tasks import Match, Script, TextRule
-from hardcase._problem.model import Allowance, Case, Comparison, Limits, NamedFiles, Problem, Task
+from hardcase._problem.model import Allowance, Case, Comparison, Limits, Problem
+from hardcase._problem.tasks import NamedFiles, Task
 
 # The official runner's defaults. It does not read a task's own limits.
 _TIME_LIMIT_S, _MEMORY_MIB = 10.0, 256

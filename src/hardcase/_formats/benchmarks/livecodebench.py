@@ -23,7 +23,8 @@ from hardcase._problem.function_tasks import (
     TextRule,
     ValueRule,
 )
-from hardcase._problem.model import MAX_TIME_LIMIT_S, Case, Problem, Task
+from hardcase._problem.model import MAX_TIME_LIMIT_S, Case, Problem
+from hardcase._problem.tasks import Task
 
 _TEST_LIMIT_S = 6.0
 # The order matters: a later module's names replace an earlier one's.

@@ -14,19 +14,21 @@ from hardcase._formats.package_folder import NO_ALLOWANCES, PackageFolder
 from hardcase._problem.model import (
     CMS_INPUT,
     MAX_MEMORY_LIMIT_MIB,
-    MAX_PROCESSES,
     MAX_TIME_LIMIT_S,
     Case,
-    Communication,
     Comparison,
     GeneratedInput,
     Helper,
     Limits,
     Margins,
-    NamedFiles,
-    OutputOnly,
     Problem,
     Source,
+)
+from hardcase._problem.tasks import (
+    MAX_PROCESSES,
+    Communication,
+    NamedFiles,
+    OutputOnly,
     StandardStreams,
     Task,
 )

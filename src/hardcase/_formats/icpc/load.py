@@ -14,7 +14,8 @@ from hardcase._formats.icpc.programs import read_checkers, read_includes, read_v
 from hardcase._formats.icpc.statement import read_samples, read_statement
 from hardcase._formats.icpc.submissions import read_references
 from hardcase._formats.icpc.tree import Tree
-from hardcase._problem.model import OutputOnly, Problem, Reference, task_with
+from hardcase._problem.model import Problem, Reference
+from hardcase._problem.tasks import OutputOnly, task_with
 from hardcase._programs.languages import fastest_first
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hardcase._formats.interface import head_of
 from hardcase._formats.native.problem_set import problem_files
-from hardcase._problem.model import Contest, Credits
+from hardcase._problem.contest import Contest, Credits
 from hardcase._problem.yaml_file import Node, read_yaml
 from hardcase._text import did_you_mean, shown_path
 

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from hardcase._inputs.format import InputFormat
 from hardcase._problem.calls import input_of, json_line
 from hardcase._problem.function_tasks import Assertions, Function
-from hardcase._problem.model import Task
 from hardcase._problem.signature import Signature, ValueType, parse_signature
+from hardcase._problem.tasks import Task
 from hardcase._problem.yaml_node import Node
 from hardcase._text import did_you_mean
 

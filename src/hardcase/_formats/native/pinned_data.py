@@ -11,7 +11,8 @@ from hardcase._errors import JudgeError, ProblemError
 from hardcase._formats.native import manifest as manifests
 from hardcase._formats.native.manifest import DamagedManifestError, Manifest
 from hardcase._formats.native.problem_set import find_root
-from hardcase._problem.model import Case, Plan, Problem, Recipe
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.plan import Plan, Recipe
 from hardcase._text import shown_path
 
 # What was verified must be what is used, even if someone runs `gen` during a long batch. So this

@@ -14,7 +14,8 @@ from msgspec.structs import replace
 from hardcase._blob import FileBlob
 from hardcase._errors import ProblemError
 from hardcase._problem.in_memory import clean_bytes
-from hardcase._problem.model import Recipe, Sample
+from hardcase._problem.model import Sample
+from hardcase._problem.plan import Recipe
 from hardcase._problem.yaml_node import Node
 from hardcase._text import did_you_mean, natural_key, shown_path
 

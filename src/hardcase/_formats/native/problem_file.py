@@ -16,18 +16,9 @@ from hardcase._formats.native.pinned_data import case_of, pinned_cases
 from hardcase._formats.native.problem_set import is_installed, root_of
 from hardcase._formats.native.references import find_references, with_claimed_scores
 from hardcase._inputs.format import InputFormat
-from hardcase._problem.model import (
-    Case,
-    Helper,
-    OutputOnly,
-    Plan,
-    Problem,
-    Recipe,
-    Reference,
-    StandardStreams,
-    ValidatorTest,
-    task_with,
-)
+from hardcase._problem.model import Case, Helper, Problem, Reference, ValidatorTest
+from hardcase._problem.plan import Plan, Recipe
+from hardcase._problem.tasks import OutputOnly, StandardStreams, task_with
 from hardcase._problem.yaml_file import Node, read_yaml
 from hardcase._text import did_you_mean, shown_path
 

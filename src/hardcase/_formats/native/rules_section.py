@@ -10,17 +10,9 @@ from typing import Literal
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError
-from hardcase._problem.model import (
-    MAX_PROCESSES,
-    Allowance,
-    Communication,
-    Comparison,
-    Helper,
-    Limits,
-    Margins,
-    NamedFiles,
-)
+from hardcase._problem.model import Allowance, Comparison, Helper, Limits, Margins
 from hardcase._problem.rules import helper_of
+from hardcase._problem.tasks import MAX_PROCESSES, Communication, NamedFiles
 from hardcase._problem.yaml_node import Node
 from hardcase._programs.graders import by_language
 from hardcase._programs.imports import read_program

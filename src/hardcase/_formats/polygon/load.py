@@ -14,14 +14,11 @@ from hardcase._problem.model import (
     MAX_MEMORY_LIMIT_MIB,
     MAX_TIME_LIMIT_S,
     Helper,
-    Interactive,
     Limits,
     Margins,
-    NamedFiles,
     Problem,
-    StandardStreams,
-    Task,
 )
+from hardcase._problem.tasks import Interactive, NamedFiles, StandardStreams, Task
 from hardcase._programs.graders import by_language
 from hardcase._programs.languages import languages
 

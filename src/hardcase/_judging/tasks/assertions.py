@@ -16,7 +16,8 @@ from hardcase._judging.results import Verdict
 from hardcase._judging.tasks.base import Execution
 from hardcase._judging.tasks.interactive import InteractiveRunner
 from hardcase._problem.function_tasks import Assertions
-from hardcase._problem.model import Case, Helper, Interactive, Problem, Source
+from hardcase._problem.model import Case, Helper, Problem, Source
+from hardcase._problem.tasks import Interactive
 from hardcase._programs import driver
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import Program

@@ -19,7 +19,8 @@ from hardcase._judging.evidence import Transcript, both_ends
 from hardcase._judging.parallel import Outcome
 from hardcase._judging.results import Verdict
 from hardcase._judging.verdict import failure
-from hardcase._problem.model import Case, Problem, Source, Task
+from hardcase._problem.model import Case, Problem, Source
+from hardcase._problem.tasks import Task
 from hardcase._programs.arrange import with_included
 from hardcase._programs.graders import named_for_a_grader
 from hardcase._programs.languages import language_of

@@ -16,7 +16,8 @@ from hardcase._judging.evidence import Transcript
 from hardcase._judging.helpers import build_helper, helper_limits
 from hardcase._judging.results import Verdict
 from hardcase._judging.tasks.base import Execution, TaskRunner, failed_run
-from hardcase._problem.model import Case, Interactive, Problem
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.tasks import Interactive
 from hardcase._programs.program import Program
 from hardcase._sandbox.conversation import Participant, converse
 from hardcase._sandbox.facts import Run, RunLimits

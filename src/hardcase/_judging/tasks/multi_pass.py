@@ -11,7 +11,8 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.evidence import Transcript
 from hardcase._judging.results import Verdict
 from hardcase._judging.tasks.base import Execution, TaskRunner
-from hardcase._problem.model import Case, MultiPass, Problem
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.tasks import MultiPass
 from hardcase._programs.program import Program
 from hardcase._sandbox.facts import RunLimits
 

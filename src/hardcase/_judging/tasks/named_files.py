@@ -15,7 +15,8 @@ from hardcase._judging.evaluation import Evaluation
 from hardcase._judging.evidence import Transcript
 from hardcase._judging.results import Verdict
 from hardcase._judging.tasks.base import Execution, TaskRunner, failed_run
-from hardcase._problem.model import Case, NamedFiles, Problem
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.tasks import NamedFiles
 from hardcase._programs.program import Program
 from hardcase._sandbox.facts import Run, RunLimits
 from hardcase._sandbox.folders import left_behind

@@ -11,7 +11,7 @@ from pathlib import Path
 from markdown_it.tree import SyntaxTreeNode
 
 from hardcase._errors import ProblemError, ToolchainError
-from hardcase._problem.model import Contest
+from hardcase._problem.contest import Contest
 from hardcase._report.statement.content import Statement
 from hardcase._report.statement.formulas import typst_math, typst_string
 

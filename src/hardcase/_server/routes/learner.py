@@ -17,7 +17,8 @@ from hardcase._judging.grade import GradeOptions, grade
 from hardcase._judging.results import Result, Verdict
 from hardcase._problem.encoding import decode_text
 from hardcase._problem.in_memory import input_blob
-from hardcase._problem.model import Case, OutputOnly, Problem, Source
+from hardcase._problem.model import Case, Problem, Source
+from hardcase._problem.tasks import OutputOnly
 from hardcase._programs.languages import language_for_file
 from hardcase._programs.outputs import OUTPUTS
 from hardcase._report.feedback_html import learners_view

@@ -17,7 +17,8 @@ from hardcase._judging.oracle import ReferenceOracle
 from hardcase._judging.results import Verdict
 from hardcase._judging.validation import InputValidator
 from hardcase._problem.in_memory import clean_bytes
-from hardcase._problem.model import Problem, Recipe
+from hardcase._problem.model import Problem
+from hardcase._problem.plan import Recipe
 from hardcase._programs.references import reference_source
 from hardcase._text import shown_path
 

@@ -15,7 +15,8 @@ from hardcase._formats.native import manifest as manifests
 from hardcase._formats.native.plan_section import derive_seed, is_seeded
 from hardcase._formats.native.problem_set import is_installed
 from hardcase._judging.engine import Engine
-from hardcase._problem.model import Problem, Recipe
+from hardcase._problem.model import Problem
+from hardcase._problem.plan import Recipe
 from hardcase._text import shown_path
 from hardcase._workflows.generate import atomic_folder
 from hardcase._workflows.generate.case_maker import CaseMaker

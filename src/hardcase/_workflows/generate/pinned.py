@@ -18,7 +18,8 @@ from hardcase._formats.native.pinned_data import stray_warning, strays
 from hardcase._inputs.format import DRAW_VERSION
 from hardcase._judging.engine import Engine
 from hardcase._judging.pending_data import with_test_data
-from hardcase._problem.model import Plan, Problem, Recipe
+from hardcase._problem.model import Problem
+from hardcase._problem.plan import Plan, Recipe
 from hardcase._text import shown_path
 from hardcase._workflows.generate import atomic_folder, soundness, toolchains
 from hardcase._workflows.generate.case_maker import CaseMaker

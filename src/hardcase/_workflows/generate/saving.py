@@ -17,7 +17,8 @@ from hardcase._formats.native.problem_file import load_problem_file
 from hardcase._judging.engine import Engine
 from hardcase._judging.validation import InputValidator
 from hardcase._problem.in_memory import clean_bytes
-from hardcase._problem.model import Case, Group, Plan, Problem
+from hardcase._problem.model import Case, Group, Problem
+from hardcase._problem.plan import Plan
 from hardcase._text import shown_path
 from hardcase._workflows.generate import atomic_folder
 from hardcase._workflows.generate.pinned import Generation, refuse_if_installed

@@ -12,7 +12,8 @@ from hardcase._errors import HardcaseError
 from hardcase._formats.native.manifest import Manifest
 from hardcase._judging.engine import Engine
 from hardcase._judging.generators import generator_source
-from hardcase._problem.model import Plan, Problem
+from hardcase._problem.model import Problem
+from hardcase._problem.plan import Plan
 from hardcase._programs.languages import language_of
 from hardcase._programs.references import reference_source
 

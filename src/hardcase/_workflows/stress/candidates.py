@@ -30,7 +30,8 @@ from hardcase._inputs.write import write
 from hardcase._judging.engine import Engine
 from hardcase._judging.generators import InputGenerator
 from hardcase._judging.kept_inputs import where_kept
-from hardcase._problem.model import Case, Problem, Recipe
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.plan import Recipe
 from hardcase._workflows.stress.generator_command import GeneratorCommand
 from hardcase._workflows.stress.inference import (
     QUICK_INFERENCE,

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from hardcase._errors import JudgeError
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._judging.engine import Engine
-from hardcase._problem.model import Recipe
+from hardcase._problem.plan import Recipe
 from hardcase._workflows.stress.candidates import CandidateInput, CandidateSource
 from hardcase._workflows.stress.deadline import until
 from hardcase._workflows.stress.failure_predicate import FailurePredicate

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 import yaml
 
 from hardcase._formats.icpc.export.package_files import plain_number
-from hardcase._problem.model import Contest, Problem, problem_letter
+from hardcase._problem.contest import Contest, problem_letter
+from hardcase._problem.model import Problem
 
 _USUAL_MINUTES = 300
 _PLACEHOLDER_START = "2099-01-01T00:00:00+00:00"

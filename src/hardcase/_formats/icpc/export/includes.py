@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 
 from hardcase._formats.icpc.export.package_files import PackageFiles
-from hardcase._problem.model import NamedFiles, Problem
+from hardcase._problem.model import Problem
+from hardcase._problem.tasks import NamedFiles
 
 # The format's codes, where they are not our ids.
 _CODES = {"python": "python3", "*": "default"}

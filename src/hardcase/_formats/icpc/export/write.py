@@ -21,16 +21,9 @@ from hardcase._formats.icpc.export.validators import (
 )
 from hardcase._formats.icpc.metadata import ALLOWANCES_FILE
 from hardcase._formats.interface import ZIP_ENDINGS, Exported, GradeReference
-from hardcase._problem.model import (
-    Interactive,
-    Limits,
-    MultiPass,
-    NamedFiles,
-    OutputOnly,
-    Problem,
-    StandardStreams,
-)
+from hardcase._problem.model import Limits, Problem
 from hardcase._problem.statement_text import image_file
+from hardcase._problem.tasks import Interactive, MultiPass, NamedFiles, OutputOnly, StandardStreams
 
 _LEAST_PYPY_MIB = 128
 

@@ -1,0 +1,48 @@
+"""How a problem of a problem set makes its tests."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    from hardcase._inputs.syntax.group_condition import GroupCondition
+
+
+class Recipe(Struct, frozen=True, kw_only=True):
+    """How one pinned test's input is made: by exactly one of `text`, `generator` and `draw`."""
+
+    name: str
+    seed: int = 0  # derived from the recipe, so that reordering the plan changes nothing
+    text: bytes | None = None
+    generator: Path | None = None
+    args: tuple[str, ...] = ()  # "{seed}" stands for the seed
+    draw: Mapping[str, object] | None = None  # a request to the input format
+    output: bytes | None = None  # what the author says the output is
+    origin: str = ""  # the file and line that ask for it
+    public: bool = False
+    hint: str = ""
+    validator_args: tuple[str, ...] = ()
+    conditions: tuple[GroupCondition, ...] = ()  # of all the groups that the test is in
+
+    @property
+    def label(self) -> str:
+        return f"test {self.name}" + (f" ({self.origin})" if self.origin else "")
+
+    @property
+    def seeded_args(self) -> tuple[str, ...]:
+        return tuple(arg.replace("{seed}", str(self.seed)) for arg in self.args)
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    """Where a problem of a problem set gets its test data from."""
+
+    root: Path  # of the problem set
+    data_folder: Path
+    saved_folder: Path  # inputs that stress and audit added; each is a recipe
+    recipes: tuple[Recipe, ...]
+    solution: str | None = None  # the main reference's name, even where its file is withheld
+    read_only: bool = False  # bundled with an installed copy
