@@ -42,7 +42,13 @@ RIGHT = "def second_max(xs):\n    print('thinking')\n    return sorted(set(xs))[
             " return *++s.rbegin(); }\nsigned main() { return 7; }",
         ),
         (
+            "cpp",
+            "// #include <vector>\n// class Solution {\nint second_max(vector<int> xs) {"
+            " set<int> s(xs.begin(), xs.end()); return *++s.rbegin(); }",
+        ),
+        (
             "java",
+            "/**\n * No class is needed.\n */\n// A class would do too.\n"
             "int second_max(List<Integer> xs) { TreeSet<Integer> s = new TreeSet<>(xs);"
             " System.out.println(1); return s.lower(s.last()); }",
         ),

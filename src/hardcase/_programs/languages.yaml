@@ -150,13 +150,14 @@ languages:
       template: call_function.cpp
       # Each goes before those above it. #line names no real file, or errors would quote the wrong lines.
       surround:
-        - {unless: '#\s*include', before: "#include <bits/stdc++.h>\nusing namespace std;\n#line 1 \"submission\"\n"}
+        - unless: '(?m)^(?![ \t]*\*\s)(?:(?!//).)*#\s*include'  # outside a comment
+          before: "#include <bits/stdc++.h>\nusing namespace std;\n#line 1 \"submission\"\n"
         - {when: '\bmain\s*\(', before: "#define main hardcase_unused_main\n#line 1 \"submission\"\n"}
         # The driver's headers would not compile after a macro such as `#define int long long`.
         - when: '(?s)\A(?=.*#\s*include).*#\s*define'
           unless: 'bits/stdc|_GLIBCXX|_LIBCPP'
           before: "#include <cstdio>\n#include <cstdlib>\n#include <string>\n#include <tuple>\n#include <vector>\n#line 1 \"submission\"\n"
-      receivers: {'\b(class|struct)\s+Solution\s*[{:]': "(new Solution())->", "": "::"}
+      receivers: {'(?m)^(?![ \t]*\*\s)(?:(?!//).)*\b(class|struct)\s+Solution\s*[{:]': "(new Solution())->", "": "::"}
     self_test: |
       #include <cstdio>
       int main() {
@@ -348,7 +349,7 @@ languages:
       declaration: "{returns} {name}({parameters})"
       template: call_function.java
       surround:
-        - {unless: '\bclass\s+\w+[^{;]*\{', before: "class Solution { ", after: "\n}"}
+        - {unless: '(?m)^(?![ \t]*\*\s)(?:(?!//).)*\bclass\s+\w+[^{;]*\{', before: "class Solution { ", after: "\n}"}
         - {unless: '(?m)^\s*(package|import)\s', before: "import java.util.*; "}
       entry: HardcaseDriver
     self_test: |
