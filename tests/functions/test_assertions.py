@@ -54,6 +54,23 @@ Pair = collections.namedtuple("Pair", "a b")
             POINT + "def f(ps): return Pair(ps[0].x, 2)",
             "assert f([Point(1)]).a == 1 and f([Point(1)]) == (1, 2)",
         ),
+        (POINT + "f = lambda p=None: p.b if p else Pair(1, 2)", "assert f(f()) == 2"),
+        (
+            "class f(list):\n    def push(self, x): self.append(x)\ndef add(s): s.push(9)",
+            "s = f()\ns.push(3)\ns.push(4)\nassert s.pop() == 4 and s == [3] and [3] == s\n"
+            "add(s)\nassert list(s) == [3, 9] and s[-1] == 9 and 9 in s and [0] + s == [0, 3, 9]\n"
+            "s += [1]\nassert s.pop() == 1\n"
+            "del s[:]\nassert not s and isinstance(s, list) and isinstance(s, f) and s == f()",
+        ),
+        (
+            "import collections\ndef f(): return collections.defaultdict(list, a=[1])",
+            "d = f()\nassert d['b'] == [] and d == {'a': [1], 'b': []} and dict(d) == d\n"
+            "assert sorted(d.items()) == [('a', [1]), ('b', [])] and d.get('c') is None",
+        ),
+        (
+            "import collections\nclass f(collections.Counter):\n    def see(self, x): self[x] += 1",
+            "c = f()\nc.see('a')\nassert c == {'a': 1} and c.most_common() == [('a', 1)]",
+        ),
         (
             POINT + "def f(): raise Empty('none')",
             "for kind in (Empty, ValueError):\n"

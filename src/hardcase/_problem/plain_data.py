@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     EncodeOther = Callable[[object, object], object]
 
 _SCALARS = frozenset((type(None), bool, float, str))
+_NUMBER_PARTS = (int, float, bool, type(None))
 _LONG = 10**300  # Python reads longer decimal numbers slowly, or not at all
 _SHOWN_CHARS = 200
 _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
@@ -30,6 +31,7 @@ _VIEWS = ("dict_keys", "dict_items")
 _RECORDS = {
     "builtins.complex": ("real", "imag"),
     "builtins.range": ("start", "stop", "step"),
+    "builtins.slice": ("start", "stop", "step"),
     "fractions.Fraction": ("numerator", "denominator"),
     "datetime.date": ("year", "month", "day"),
     "datetime.timedelta": ("days", "seconds", "microseconds"),
@@ -127,7 +129,7 @@ def _standard_class(name: str) -> Callable[[Any], object]:
 
     def read(content: Any) -> object:
         parts = content if name in _RECORDS else [content]
-        if name in _RECORDS and not all(isinstance(part, (int, float)) for part in parts):
+        if name in _RECORDS and not all(type(part) in _NUMBER_PARTS for part in parts):
             raise ValueError(f"a {attribute} is made of numbers")
         return getattr(__import__(module), attribute)(*parts)
 

@@ -7,6 +7,7 @@ arithmetic only with other handles, and is searched by going through it on this 
 from __future__ import annotations
 
 import builtins
+import operator
 import sys
 
 from hardcase._problem import plain_data
@@ -22,6 +23,15 @@ _BINARY = (
     *("eq", "ne", "lt", "le", "gt", "ge"),
     *("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul", "and", "or", "xor"),
 )
+_ON_PRESENT_DATA: dict[str, Any] = {
+    **{name: getattr(operator, f"__{name}__") for name in (*_BINARY, "contains")},
+    "radd": lambda data, other: other + data,
+    "rsub": lambda data, other: other - data,
+    "rand": lambda data, other: other & data,
+    "ror": lambda data, other: other | data,
+    "iter": iter,
+    "reversed": reversed,
+}
 
 
 class SubmissionGone(BaseException):
@@ -57,7 +67,11 @@ class Handle:
     def __setitem__(self, key: object, value: object) -> None:
         ask("setitem", self, key, value)
 
+    def __delitem__(self, key: object) -> None:
+        ask("delitem", self, key)
+
     def __instancecheck__(self, value: object) -> bool:
+        value = _handle_of(value)
         return isinstance(value, Handle) and ask("isinstance", value, self) is True
 
     def __hash__(self) -> int:
@@ -96,12 +110,39 @@ def _handle(content: list[Any]) -> object:
     if number not in _handles:
         _handles[number] = object.__new__(Handle)
         vars(_handles[number]).update(_number=number, _shown=str(shown))
-    if data is None:
-        return _handles[number]
-    # Such as a named tuple: it compares as its data, and has the attributes of its class.
-    handle = _handles[number]
-    members = {"__getattr__": lambda _, name: getattr(handle, name)}
-    return type(type(data).__name__, (type(data),), members)(data)
+    return _handles[number] if data is None else _with_data(_handles[number], data)
+
+
+def _with_data(handle: Handle, data: Any) -> Any:
+    """Such as a named tuple: it compares as its data, and has the attributes of its class."""
+    kind: Any = type(type(data).__name__, (type(data),), {"_handle": handle, "_data": data})
+    value = kind(data)
+    kind.__getattr__ = lambda _, name: getattr(handle, name)
+    if hasattr(data, "clear"):  # it can change, so every use goes back to the original
+        kind.__getattribute__ = lambda self, name: (
+            object.__getattribute__(self, name) if name[:1] == "_" else getattr(handle, name)
+        )
+        for name in ("__getitem__", "__setitem__", "__delitem__", "__setattr__", "__len__"):
+            setattr(kind, name, staticmethod(getattr(handle, name)))
+        for name, operation in _ON_PRESENT_DATA.items():
+            setattr(kind, f"__{name}__", _on_present_data(operation))
+        for name in ("iadd", "isub", "imul", "iand", "ior", "ixor"):
+            setattr(kind, f"__{name}__", lambda self, other, name=name: ask(name, self, other))
+        kind.__repr__ = lambda _: repr(data)
+    return value
+
+
+def _on_present_data(operation: Callable[..., Any]) -> Callable[..., Any]:
+    def present(value: object) -> object:
+        return value if _handle_of(value) is value else type(ask("itself", value))._data
+
+    return lambda *operands: operation(*map(present, operands))
+
+
+def _handle_of(value: Any) -> Any:
+    """The handle behind a value that came with data. Any other value is itself."""
+    handle = vars(type(value)).get("_handle")
+    return handle if type(handle) is Handle else value
 
 
 def _exception_class(content: list[Any]) -> object:
@@ -115,8 +156,8 @@ def _exception_class(content: list[Any]) -> object:
 
 
 def _outgoing(value: object, data: object) -> object:
-    if isinstance(value, Handle):
-        return {"handle": value._number}
+    if isinstance(handle := _handle_of(value), Handle):
+        return {"handle": handle._number}
     if data is not None:
         return data
     if isinstance(value, type) and value.__module__ == "builtins":
@@ -141,7 +182,7 @@ def _exchange(message: list[Any]) -> Any:
 
 def ask(operation: str, /, *operands: Any, **keywords: object) -> Any:
     """Have the submission's process do something, and return or raise as it did."""
-    message = [operation, list(operands), keywords]
+    message = [operation, list(map(_handle_of, operands)), keywords]
     while True:
         try:
             kind, first, second = _exchange(message)

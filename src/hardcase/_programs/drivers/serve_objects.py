@@ -54,6 +54,7 @@ _OPERATIONS: dict[str, Any] = {
     **vars(operator),
     **{each.__name__: each for each in (getattr, setattr, len, iter, next, bool, isinstance)},
     **{each.__name__: each for each in (str, repr, int, float, round, reversed)},
+    "itself": lambda value: value,
     "load": lambda: _namespace.update(module=load(sys.argv[1])),
     "find": lambda name: find(_namespace["module"], name),
     "call": lambda function, /, *arguments, **keywords: function(*arguments, **keywords),

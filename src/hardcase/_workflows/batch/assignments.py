@@ -26,7 +26,7 @@ from hardcase._version import __version__
 from hardcase._workflows.batch.rows import BatchSubmission, CaseInfo, ProblemInfo, storable
 
 # Raise this with any mend that can change a verdict or a score, so that no stored grade is reused.
-_GRADING_REVISION = 3
+_GRADING_REVISION = 4
 
 
 class _Loaded:
