@@ -125,6 +125,14 @@ KNOWN = {
     "maze": 'r: int 3..20, c: int 4..20\ng: grid r by c of [.#] once [ST] border "#"',
     "times": "n: int 1..30\nrepeat n:\n  t: int 0..60\n  strictly sorted t",
     "gap": "n: int 2..30\na: array n of int -9..9\nwhere count(a, 0) == 1",
+    "polygon": "n: int 3..12\np: polygon n of int -90..90 counterclockwise",
+    "convex": "n: int 3..12\np: polygon n of real -90..90 digits 2 convex",
+    "brackets": "s: string 2..40 of [()] balanced",
+    "pairs": "n: int 2..30\na: array n of int 1..99\nb: array n of int 1..99\nwhere b[i] >= a[i]",
+    "even": "n: int 2..30\na: array n of int 2..98\nwhere a[i] % 2 == 0",
+    "radius": "n: int 1..60\nrepeat n:\n  r: real 0.01..3 digits 2",
+    "weights": "n: int 2..9\nw: array n of int 0..90\n"
+    "d: matrix n by n of int 1..90 symmetric diagonal 0",
     "cases": "t: int 1..9\nrepeat t:\n  n: int 1..30, k: int 1..n\n  s: string n of [ab]",
 }
 
@@ -188,3 +196,16 @@ def test_primes_are_believed_only_beyond_chance():
     assert "prime(x)" in text_of(models("941 6", "977 8", "1000000007 1", "13 2")[0])
     assert "prime(a[place])" in text_of(models("5|941 13 977 101 9973")[0])
     assert "prime" not in text_of(models("3|2 5 7", "2|3 11")[0])
+
+
+def test_a_common_rule_is_believed_from_tests_that_aim_at_extremes_and_not_from_random_ones():
+    points = InputFormat("n: int 1..50\nrepeat n:\n  x: int 0..10^9, y: int 0..10^9")
+    random = [points.draw({"n": str(n)}, n) for n in range(20, 40)]
+    extremes = [points.draw({"n": str(n)}, seed) for seed, n in enumerate((1, 50, 50))]
+    assert "distinct" not in text_of(infer(random)[0])
+    assert "distinct x, y" in text_of(infer(random + extremes)[0])
+
+
+def test_a_few_edges_are_not_taken_for_a_polygon():
+    assert "polygon" not in text_of(models("4 4|1 2|2 3|3 4|1 4")[0], STRICTEST)
+    assert "polygon" in text_of(models("6|0 0|40 0|40 20|20 20|20 50|0 50")[0], STRICTEST)

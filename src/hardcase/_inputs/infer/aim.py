@@ -41,6 +41,8 @@ def must_go_too(one: Constraint, other: Constraint, model: Model) -> bool:
         return True
     if model.settled.get(one):
         return False
+    if one.kind == other.kind == "polygon":  # any option makes the lines a simple polygon
+        return one.owner == other.owner and not other.text
     if one.kind == other.kind == "graph" or "graph" not in (one.kind, other.kind):
         return (
             one.owner == other.owner

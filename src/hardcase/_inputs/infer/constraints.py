@@ -10,9 +10,9 @@ _CHANCE = 2.0  # with less evidence than this, however common a property is, it 
 
 class Constraint(NamedTuple):
     # "high" and "low" are ends of a range, "line" follows the owner's line in the format, and the
-    # others are options of an array, of a matrix or grid, and of a graph.
-    kind: Literal["high", "low", "line", "array", "table", "graph"]
-    owner: int  # a field; for "graph", a loop
+    # others are options of an array, of a matrix or grid, of a graph and of a polygon.
+    kind: Literal["high", "low", "line", "array", "table", "graph", "polygon"]
+    owner: int  # a field; for "graph" and "polygon", a loop
     text: str  # in the input language
     description: str
     evidence: float  # minus log2 of the chance that random values would have it

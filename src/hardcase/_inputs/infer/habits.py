@@ -15,7 +15,7 @@ _ORDER_WORDS = ("sorted", "descending", "strictly", "distinct")
 
 def discounted_for_habit(table: Table, constraint: Constraint) -> Constraint:
     column = table.columns.get(constraint.owner)
-    if constraint.kind == "graph" or column is None or not column.is_number:
+    if column is None or not column.is_number:
         return constraint
     loop = table.loops.get(column.scope)
     count = column.row.length if column.is_array else loop and loop.times

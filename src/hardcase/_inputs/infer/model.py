@@ -17,12 +17,14 @@ from hardcase._inputs.infer.examples import example_of, without_empty_lines
 from hardcase._inputs.infer.graphs import graph_properties
 from hardcase._inputs.infer.habits import discounted_for_habit
 from hardcase._inputs.infer.match import Matches, matches_of
+from hardcase._inputs.infer.polygons import with_polygons
 from hardcase._inputs.infer.ranges import (
     SMALL_SIZE,
     Extent,
     Quantity,
     Range,
     Width,
+    aims_at_extremes,
     extents,
     guessed_range,
     is_fixed,
@@ -33,7 +35,7 @@ from hardcase._inputs.infer.render import Hypothesis, render
 from hardcase._inputs.infer.sequences import sequence_properties
 from hardcase._inputs.infer.symbols import completed, likely_alphabet, seen_alphabets
 
-_THOROUGH_PRIOR = 1.5
+_THOROUGH_PRIOR, _COMMON_PRIOR, _UNTRIED_EXCEPTION = 1.5, 3.0, 2.0  # in bits
 _LARGE_BYTES = 20_000
 
 
@@ -65,6 +67,15 @@ STEPS = (
 )
 
 
+def _as_a_jury_tests(constraint: Constraint, by_design: bool) -> Constraint:
+    """A jury tries the exceptions that a problem allows, above all those to a common rule."""
+    is_common = by_design and constraint.prior >= _COMMON_PRIOR
+    return constraint._replace(
+        prior=constraint.prior + _THOROUGH_PRIOR,
+        evidence=constraint.evidence + _UNTRIED_EXCEPTION * is_common,
+    )
+
+
 class Model:
     """A layout, the properties of the examples, and what probing has settled."""
 
@@ -81,10 +92,10 @@ class Model:
         ]
         if not self.thorough:
             self.constraints = [discounted_for_habit(table, each) for each in self.constraints]
-        if self.thorough:  # a jury tries the exceptions that a problem allows
-            self.constraints = [
-                c._replace(prior=c.prior + _THOROUGH_PRIOR) for c in self.constraints
-            ]
+        if self.thorough:
+            by_design = aims_at_extremes(self.extents.values())
+            self.constraints = [_as_a_jury_tests(each, by_design) for each in self.constraints]
+        self.constraints = with_polygons(table, self.constraints)
         self.alphabets = {
             field: seen_alphabets(column)
             for field, column in table.columns.items()

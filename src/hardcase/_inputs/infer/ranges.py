@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -58,6 +58,15 @@ def is_thorough(table: Table) -> bool:
     return tokens > 100 * table.examples or longest > 4
 
 
+def aims_at_extremes(found: Iterable[Extent]) -> bool:
+    """Whether a size is small in some tests and the same round number in several, by design."""
+    return any(
+        each.is_size and each.at_high > 1 and each.high % 10 == 0 and each.high >= 5 * each.low
+        for each in found
+        if each.high >= 20
+    )
+
+
 def extents(table: Table) -> dict[Quantity, Extent]:
     return {
         quantity: _extent(name, values, is_size)
@@ -94,8 +103,8 @@ def round_up(number: int) -> int:
     if number <= 64 or number & (number + 1) == 0 or number & (number - 1) == 0:
         return number
     unit: int = 10 ** (len(str(number)) - 1)
-    for step in (unit, unit // 2):
-        if (rounded := -(-number // step) * step) * 100 <= number * 108:
+    for step, percent in ((unit, 108), (unit // 2, 102)):
+        if (rounded := -(-number // step) * step) * 100 <= number * percent:
             return rounded
     all_ones = (1 << number.bit_length()) - 1
     return all_ones if number > 10**4 and all_ones * 100 <= number * 101 else number

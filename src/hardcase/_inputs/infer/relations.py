@@ -39,6 +39,7 @@ def relations(table: Table) -> Iterator[Constraint]:
             yield from _sums(table, column, terms)
             yield from _multiples(table, column)
             yield from _primes(table, column)
+            yield from _open_ends(table, column)
     yield from _different_points(table)
     if is_thorough(table):
         yield from _caps(table)
@@ -101,7 +102,7 @@ def _comparisons(table: Table, column: Column, term: Term) -> Iterator[Constrain
         if not holds:
             continue
         if term.is_peer:
-            evidence = _order_evidence(column.values, term.values, kind)
+            evidence = order_evidence(column.values, term.values, kind)
             is_header = column.scope not in table.loops or len(table.loops[column.scope].body) > 1
             prior = 3.0 if term.field == field - 1 else 1.0
             sizes = (t for t in _terms(table, column) if t.is_size and not t.is_peer)
@@ -118,7 +119,7 @@ def _comparisons(table: Table, column: Column, term: Term) -> Iterator[Constrain
         elif is_counter:
             evidence, prior = _index_evidence(column, term, kind) / 2, 0.0
         else:
-            evidence, prior = _order_evidence(column.lows, term.values, kind) / 4, 0.0
+            evidence, prior = order_evidence(column.lows, term.values, kind) / 4, 0.0
         if not (term.is_peer or prior) and evidence < (4 if is_counter or kind == "low" else 0.5):
             continue
         relation = f"{name} {'<' if kind == 'high' else '>'}"
@@ -155,7 +156,7 @@ def _comparisons(table: Table, column: Column, term: Term) -> Iterator[Constrain
         yield Constraint("line", field, f"where {text}", text, _ties_missed(column, term), prior)
 
 
-def _order_evidence(values: Sequence[Any], others: Sequence[Any], kind: str) -> float:
+def order_evidence(values: Sequence[Any], others: Sequence[Any], kind: str) -> float:
     """Against the chance that values paired at random would be in this order."""
     pairs = set(zip(sampled(values), sampled(others), strict=True))
     ordered = sorted(other for _, other in pairs)
@@ -170,7 +171,7 @@ def _index_evidence(column: Column, term: Term, kind: str) -> float:
     """Against the chance that values with a range of their own would all keep to the term."""
     least, most = min(column.lows), max(column.highs)
     if least < -1 or column.kind == "real":
-        return 0.0 if term.is_size else _order_evidence(column.highs, term.values, kind) / 4
+        return 0.0 if term.is_size else order_evidence(column.highs, term.values, kind) / 4
     bits, hits = 0.0, set()
     for cell, high, bound in zip(
         *map(sampled, (column.values, column.highs, term.values)), strict=True
@@ -284,21 +285,32 @@ def _sums(table: Table, column: Column, terms: list[Term]) -> Iterator[Constrain
 
 def _multiples(table: Table, column: Column) -> Iterator[Constraint]:
     """Always even, or always odd. Round numbers are even for no reason, so they do not count."""
-    if column.kind != "int" or column.is_array:
+    if column.kind != "int":
         return
-    values = set(column.values)
+    name = table.names[column.id] + "[place]" * column.is_array
+    values = set(column.flat)
     remainders = {value % 2 for value in values}
     evidence = sum(value % 10 != 0 for value in values)
     if len(remainders) == 1 and len(values) > 1 and evidence > 1:
-        name, (remainder,) = table.names[column.id], remainders
+        (remainder,) = remainders
         description = f"{name} is {'odd' if remainder else 'even'}"
         yield Constraint(
             "line", column.id, f"where {name} % 2 == {remainder}", description, evidence
         )
     if min(values) < 0 < max(values) and 0 not in values:
-        name = table.names[column.id]
-        expected = sum(1 / (2 * abs(value) + 1) for value in sampled(column.values))
+        expected = sum(1 / (2 * abs(value) + 1) for value in sampled(column.flat))
         yield Constraint("line", column.id, f"where {name} != 0", f"{name} != 0", expected, 2)
+
+
+def _open_ends(table: Table, column: Column) -> Iterator[Constraint]:
+    """As with integers, a real is not taken to reach 0 where no example does."""
+    least = min(column.lows)
+    if column.kind == "real" and 0 < least < 1:
+        digits = max(column.digits)
+        if is_thorough(table) and least in (0.1, 0.01, 0.001):
+            digits = len(str(least)) - 2
+        text = f"0.{1:0{digits}}"
+        yield Constraint("low", column.id, text, f"{table.names[column.id]} >= {text}", 4, 3)
 
 
 def _primes(table: Table, column: Column) -> Iterator[Constraint]:

@@ -43,7 +43,7 @@ class _Renderer:
     def __init__(self, table: Table, hypothesis: Hypothesis) -> None:
         self._table, self._names = table, table.names
         self._ranges, self._alphabets, self._constraints, self._capped = hypothesis
-        self._graphs = 0
+        self._graphs = self._polygons = 0
 
     def _of(self, owner: int, kind: str) -> list[Constraint]:
         return [c for c in self._constraints if c.owner == owner and c.kind == kind]
@@ -64,7 +64,8 @@ class _Renderer:
                 for option in part.options:
                     yield from (f"  {line}" for line in self._row(option.row, option.tag))
             else:
-                yield from self._graph(part) or self._matrix(part) or self._repeat(part)
+                special = self._graph(part) or self._polygon(part) or self._matrix(part)
+                yield from special or self._repeat(part)
                 if part.terminator:
                     yield quoted_text(" ".join(part.terminator))
 
@@ -123,6 +124,20 @@ class _Renderer:
         hidden = {loop.id, *row.head}
         columns = (self._table.columns[field] for field in row.head[2:])
         return [", ".join([text, *(self._field(column, [], hidden) for column in columns)])]
+
+    def _polygon(self, loop: Loop) -> list[str]:
+        chosen, row = self._of(loop.id, "polygon"), loop.body[0]
+        if not chosen or not isinstance(row, Row):
+            return []
+        lows, highs = zip(*(self._ranges[Quantity(f, "value")] for f in row.head), strict=True)
+        element = f"int {number_text(min(lows))}..{number_text(max(highs))}"
+        columns = [self._table.columns[field] for field in row.head]
+        if any(column.kind == "real" for column in columns):
+            element = f"real{element[3:]}{_digits_text(columns)}"
+        self._polygons += 1
+        name = f"vertices{self._polygons if self._polygons > 1 else ''}"
+        text = f"{name}: polygon {self._count(loop)} of {element}"
+        return [" ".join([text, *(each.text for each in chosen if each.text)])]
 
     def _matrix(self, loop: Loop) -> list[str]:
         column = table_column(self._table, loop)
@@ -188,8 +203,7 @@ class _Renderer:
         low, high = (self._end(column, kind, conditions, hidden) for kind in ("low", "high"))
         if column.kind == "int":
             return f"int {low}..{high}"
-        options = " padded" * (len(column.digits) == 1) + " minuszero" * column.has_minus_zero
-        return f"real {low}..{high} digits {max(column.digits)}{options}"
+        return f"real {low}..{high}{_digits_text([column])}"
 
     def _end(
         self, column: Column, kind: str, conditions: list[str], hidden: set[int] | None
@@ -253,6 +267,12 @@ class _Renderer:
         return is_inner and column.id not in self._capped and 2 * number >= other[1]
 
 
+def _digits_text(columns: list[Column]) -> str:
+    digits = {count for column in columns for count in column.digits}
+    has_minus_zero = any(column.has_minus_zero for column in columns)
+    return f" digits {max(digits)}" + " padded" * (len(digits) == 1) + " minuszero" * has_minus_zero
+
+
 def _bound_text(bound: Constraint) -> str:
     text = _POSITION if bound.text == "position" else bound.text
     return f"{text}{bound.offset:+}" if bound.offset else text
@@ -265,6 +285,7 @@ def _named(line: str) -> set[str]:
 def _compatible(options: list[str]) -> list[str]:
     """Those of the options that the language allows together."""
     for together in (
+        ("balanced", "positive"),
         ("once", "border"),
         ("diagonal", "symmetric"),
         ("sorted", "descending", "distinct"),

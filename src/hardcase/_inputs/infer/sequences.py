@@ -12,7 +12,7 @@ from typing import Any
 from hardcase._inputs.infer.columns import Column, Table
 from hardcase._inputs.infer.constraints import Constraint
 from hardcase._inputs.infer.layout import Loop, Row
-from hardcase._inputs.infer.relations import BITS_A_MISS
+from hardcase._inputs.infer.relations import BITS_A_MISS, order_evidence
 from hardcase._inputs.infer.symbols import alphabet_text, quoted_text, seen_alphabets
 
 _ORDERS = (("sorted", operator.le), ("descending", operator.ge))
@@ -94,6 +94,7 @@ def _of_array(table: Table, column: Column) -> Iterator[Constraint]:
         yield from _by_position(table, column)
         loop = table.loops.get(column.scope)
         is_row = loop and table_column(table, loop)
+        yield from () if is_row else _of_elements(table, column)
         for marker in () if is_row else (0, -1):  # as for a gap, or the parent of the root
             if all(group.count(marker) == 1 for group in groups) and not _is_distinct(groups):
                 text, description = (
@@ -103,6 +104,32 @@ def _of_array(table: Table, column: Column) -> Iterator[Constraint]:
                 yield Constraint(
                     "line", column.id, text, description, 1.5 * len({*map(tuple, groups)}), 1
                 )
+
+
+def _of_elements(table: Table, column: Column) -> Iterator[Constraint]:
+    """A fixed first value, values that avoid their position, and order between two arrays."""
+    name, groups = table.names[column.id], column.values
+    different = {*map(tuple, groups)}
+
+    def found(text: str, evidence: float, prior: float) -> Constraint:
+        return Constraint("line", column.id, f"where {text}", text, evidence, prior)
+
+    firsts = {group[0] if group else None for group in groups}
+    if firsts in ({0}, {1}) and len(different) > 1 and min(column.lows) in firsts:
+        evidence = sum(group.count(group[0]) == 1 < len(group) for group in different)
+        yield found(f"{name}[1] == {groups[0][0]}", evidence / 2, 0)
+    are_positions = all(not group or 0 < min(group) <= max(group) <= len(group) for group in groups)
+    if are_positions and all(v != at for group in groups for at, v in enumerate(group, 1)):
+        yield found(f"{name}[place] != place", BITS_A_MISS * len(different), 1)
+    for other in table.visible_from(column.id, column.scope):
+        if other.scope != column.scope or not other.is_array or other.kind != "int":
+            continue
+        if not column.row.length or other.row.length != column.row.length:
+            continue
+        for sign, kind, in_order in (("<=", "high", operator.le), (">=", "low", operator.ge)):
+            if all(map(in_order, column.flat, other.flat)):
+                text = f"{name}[place] {sign} {table.names[other.id]}[place]"
+                yield found(text, order_evidence(column.flat, other.flat, kind), 1)
 
 
 def _by_position(table: Table, column: Column) -> Iterator[Constraint]:
@@ -128,6 +155,7 @@ def _of_string(table: Table, column: Column) -> Iterator[Constraint]:
     name, strings = table.names[column.id], column.distinct
     if len(seen_alphabets(column)) > 1:  # a token, of which the language can say no more
         return
+    yield from _patterns(name, column)
     if max(map(len, strings)) > 2 and _is_distinct(strings):
         choices = len(set("".join(strings)))
         evidence = BITS_A_MISS * sum(len(s) * (len(s) - 1) / 2 / choices for s in strings)
@@ -137,6 +165,29 @@ def _of_string(table: Table, column: Column) -> Iterator[Constraint]:
     loop = table.loops.get(column.scope)
     if not (loop and table_column(table, loop)):
         yield from _symbol_counts(name, column.id, "array", column.cells)
+
+
+def _patterns(name: str, column: Column) -> Iterator[Constraint]:
+    strings = column.distinct
+    if seen_alphabets(column)[0] <= set("()[]{}") and all(map(_is_balanced, strings)):
+        # Of the strings of n brackets, about one in n^1.5 is balanced.
+        evidence = sum(1.5 * log(len(string), 2) for string in strings)
+        yield Constraint("array", column.id, "balanced", f"{name} is balanced", evidence, 1)
+    elif all(s.isdigit() and s[0] != "0" for s in strings) and "0" in "".join(strings):
+        evidence = len(strings) * -log(1 - 1 / len(set("".join(strings))), 2)
+        yield Constraint(
+            "array", column.id, "positive", f"{name} does not start with 0", evidence, 4
+        )
+
+
+def _is_balanced(brackets: str) -> bool:
+    closing = []
+    for bracket in brackets:
+        if bracket in "([{":
+            closing.append(")]}"["([{".index(bracket)])
+        elif not closing or closing.pop() != bracket:
+            return False
+    return not closing
 
 
 def _symbol_counts(name: str, field: int, kind: Any, texts: list[str]) -> Iterator[Constraint]:
