@@ -44,6 +44,19 @@ def test_constraints_read_as_they_were_written():
     )
 
 
+def test_constraints_spell_out_what_only_the_format_language_has():
+    text = (
+        "n: int 2..9\nwhere prime(n)\np: array n as i of int 1..i\ns: string 2*n of [ab]\n"
+        "repeat n:\n  x: int 1..99\n  where x > previous(x)"
+    )
+    assert set(InputFormat(text).constraints()) >= {
+        "n is prime",
+        "1 ≤ p[i] ≤ i",
+        "s holds only [ab], and has length 2*n",
+        "x > the previous x",
+    }
+
+
 terms = st.recursive(
     st.sampled_from(["a", "b", "1", "2", "3", "(-2)"]),
     lambda inner: st.one_of(

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+from typing import IO
 
 from msgspec.structs import replace
 
 from hardcase._errors import UsageError
 from hardcase._problem.model import Problem, Source
-from hardcase._problem.source import MAX_FILES, is_litter, read_source
+from hardcase._problem.source import is_litter, read_source
 from hardcase._problem.tasks import OutputOnly
 from hardcase._programs.languages import language_for_file
 
@@ -30,26 +31,18 @@ def read_outputs(path: str | os.PathLike[str], problem: Problem) -> Source | Non
         return None
     name = os.fspath(path)
     if name.lower().endswith(".zip"):
-        source = Source(name, _unzipped(name))
+        source = Source(name, outputs_in_zip(name, name, _LIMIT_MIB))
     else:
         source = read_source(name, limit_kib=_LIMIT_MIB << 10)
     source = as_submitted(problem, source)
     return source if source.language == OUTPUTS else None
 
 
-def _unzipped(path: str) -> dict[str, bytes]:
-    import zipfile
-    import zlib
+def outputs_in_zip(zipped: str | IO[bytes], name: str, limit_mib: int) -> dict[str, bytes]:
+    from hardcase._problem.zipped_files import files_in_zip
 
     try:
-        with zipfile.ZipFile(path) as archive:
-            members = [
-                each
-                for each in archive.infolist()
-                if not each.is_dir() and not any(map(is_litter, each.filename.split("/")))
-            ]
-            if len(members) > MAX_FILES or sum(m.file_size for m in members) > _LIMIT_MIB << 20:
-                raise UsageError(f"{path} holds more than {MAX_FILES:,} files or {_LIMIT_MIB} MiB")
-            return {each.filename: archive.read(each) for each in members}
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError) as cause:
-        raise UsageError(f"cannot read {path}: {cause}") from cause
+        files = files_in_zip(zipped, limit_mib << 10)
+    except UsageError as cause:
+        raise UsageError(f"{name} {cause}") from cause
+    return {path: files[path] for path in files if not any(map(is_litter, path.split("/")))}

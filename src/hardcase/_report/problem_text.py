@@ -72,7 +72,7 @@ def _facts(problem: Overview) -> list[str]:
     if "interactive" in problem.kinds:
         lines.append("Interactive: flush your output after each message.")
     elif problem.comparison:
-        lines.append(f"Output is compared {_comparison(problem.comparison)}.")
+        lines.append(_comparison(problem.comparison, of_values=bool(problem.declarations)))
     else:
         lines.append("Output is judged by the problem's own checker.")
     lines += [visible(problem.task)] if problem.task else []
@@ -82,15 +82,17 @@ def _facts(problem: Overview) -> list[str]:
     return lines
 
 
-def _comparison(rule: Comparison) -> str:
-    parts = [_RULES[rule.rule]]
+def _comparison(rule: Comparison, *, of_values: bool) -> str:
+    parts = [
+        "The returned value is judged" if of_values else f"Output is compared {_RULES[rule.rule]}"
+    ]
     if rule.ignore_case:
         parts.append("letter case does not matter")
     tolerances = {"absolute": rule.absolute_tolerance, "relative": rule.relative_tolerance}
     if allowed := [f"{limit:g} {kind}" for kind, limit in tolerances.items() if limit is not None]:
         numbers = "numbers other than integers" if rule.exact_integers else "numbers"
         parts.append(f"{numbers} may be off by {' or '.join(allowed)}")
-    return "; ".join(parts)
+    return "; ".join(parts) + "."
 
 
 def _table(rows: list[list[str]], right: tuple[int, ...]) -> list[str]:

@@ -10,8 +10,6 @@ import shlex
 import signal
 import time
 import uuid
-import zipfile
-import zlib
 from concurrent.futures import Future
 from datetime import UTC, datetime
 from functools import partial
@@ -22,6 +20,7 @@ from pydantic import BaseModel, Field, ValidationInfo, field_validator
 
 from hardcase._errors import HardcaseError, UsageError
 from hardcase._judging.results import Verdict
+from hardcase._problem.zipped_files import files_in_zip
 from hardcase._programs.languages import languages
 from hardcase._server.execution import Executed, ExecutionRequest, checked_names, execute
 from hardcase._server.service import Service
@@ -166,12 +165,8 @@ def _unzipped(text: str | None) -> dict[str, bytes]:
     if not text:
         return {}
     try:
-        with zipfile.ZipFile(io.BytesIO(base64.b64decode(text))) as archive:
-            members = [each for each in archive.infolist() if not each.is_dir()]
-            if sum(each.file_size for each in members) > MOST_EXTRACTED_KB * 1024:
-                raise ValueError(f"unpacks to more than {MOST_EXTRACTED_KB} kB")
-            return checked_names({each.filename: archive.read(each) for each in members})
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, UsageError) as cause:
+        return checked_names(files_in_zip(io.BytesIO(base64.b64decode(text)), MOST_EXTRACTED_KB))
+    except UsageError as cause:
         raise ValueError(f"is not a usable zip: {cause}") from cause
 
 

@@ -79,7 +79,7 @@ def _constraints(spec: Spec) -> Iterator[str]:
                 if field.free_length is not None:
                     yield _between(spec.fields[field.free_length], f"the length of {field.name}")
                 if not field.implied:
-                    yield _of_field(field)
+                    yield _of_field(field, spec)
         elif isinstance(node, Repeat):
             if node.free_length is not None:
                 what = f"edges of {node.graph.name}" if node.graph else "rounds"
@@ -100,7 +100,8 @@ def _constraints(spec: Spec) -> Iterator[str]:
 
 
 def _typeset(expr: Expr) -> str:
-    return typeset(expr.text)
+    text = re.sub(r"\bprevious\((\w+)\)", r"the previous \1", expr.text)
+    return typeset(re.sub(r"^prime\(([^()]*)\)$", r"\1 is prime", text))
 
 
 def typeset(text: str) -> str:
@@ -113,7 +114,7 @@ def _between(field: Field, name: str) -> str:
     return f"{field.low.text} ≤ {name} ≤ {field.high.text}"
 
 
-def _of_field(field: Field) -> str:
+def _of_field(field: Field, spec: Spec) -> str:
     if field.shape == "permutation":
         return f"{field.name} is a permutation of {field.low.text}..{field.high.text}"
     allowed = field.symbols[: field.high.value + 1] if field.symbols else ()
@@ -126,8 +127,12 @@ def _of_field(field: Field) -> str:
         parts = [
             f"{field.name} {'holds tokens of' if field.lengths else 'is'} {described_token(field)}"
         ]
+    elif field.counter is not None:
+        parts = [_between(field, f"{field.name}[{spec.fields[field.counter].name}]")]
     else:
         parts = [_between(field, field.name)]
+    if field.shape == "string" and field.free_length is None and field.lengths[0].op != "name":
+        parts.append(f"and has length {field.lengths[0].text}")
     if field.kind == "real":
         parts.append(
             f"with {'exactly' if field.padded else 'at most'} {field.digits} digits after the point"
