@@ -77,8 +77,9 @@ def test_a_finding_names_the_property_that_it_has_to_break(run):
     assert any("a is sorted" in each for each in found["assumptions"])
 
 
-def test_values_far_past_the_samples_are_reached(run):
-    found = run(*STRESS, "--json", fault="best = (short)best").json
+@pytest.mark.parametrize("seed", [0, 2])
+def test_values_far_past_the_samples_are_reached(run, seed):
+    found = run(*STRESS, "--seed", seed, "--json", fault="best = (short)best").json
     assert found["expected"] == "32768\n"
 
 

@@ -48,6 +48,10 @@ def drawn(input_format, count, scale=8):
         (["6|011010"], "n: int|s: string n of [01]"),
         (["5|1 3|3 2|4 3|2 5"], "n: int|edges: tree on 1..n"),
         (["4|1 0 30|2 0 75|1 3 30"], "n: int|edges: tree on 0..n-1, z: int"),
+        (
+            ["6 2 1|1 2|2 3|2 4|1 5|5 6|3 5|4 6", "9 2 2|1 2|2 4|4 5|2 3|1 6|6 7|7 8|7 9|5 3|8 9"],
+            "n: int, m: int, x: int|edges: tree on 1..n|repeat m:|  w: int, u: int",
+        ),
         (["7|3 1 7 2 6 4 5"], "n: int|p"),
         (["3|2 71 40|1 55|4 13 90 13 62"], "n: int|repeat n:|  m: int, a: array m of int"),
         (["4|70|12 95|33 12 50|18 95 41 18"], "n: int|repeat n as i:|  a: array i of int"),
@@ -129,6 +133,7 @@ KNOWN = {
     "convex": "n: int 3..12\np: polygon n of real -90..90 digits 2 convex",
     "brackets": "s: string 2..40 of [()] balanced",
     "pairs": "n: int 2..30\na: array n of int 1..99\nb: array n of int 1..99\nwhere b[i] >= a[i]",
+    "clock": "n: int 1..9\nrepeat n:\n  t: token 4 of [0-9] [:] [0-5] [0-9]\n  sorted t",
     "even": "n: int 2..30\na: array n of int 2..98\nwhere a[i] % 2 == 0",
     "radius": "n: int 1..60\nrepeat n:\n  r: real 0.01..3 digits 2",
     "weights": "n: int 2..9\nw: array n of int 0..90\n"
@@ -209,3 +214,12 @@ def test_a_common_rule_is_believed_from_tests_that_aim_at_extremes_and_not_from_
 def test_a_few_edges_are_not_taken_for_a_polygon():
     assert "polygon" not in text_of(models("4 4|1 2|2 3|3 4|1 4")[0], STRICTEST)
     assert "polygon" in text_of(models("6|0 0|40 0|40 20|20 20|20 50|0 50")[0], STRICTEST)
+
+
+def test_a_search_starts_with_the_dates_that_the_examples_have():
+    model = models("4|01/01|15/12|31/07|06/02")[0]
+    strictest = model.format(model.hypothesis(STRICTEST))
+    assert {token for data in drawn(strictest, 20) for token in data.split()[1:]} == {
+        *b"01/01 15/12 31/07 06/02".split()
+    }
+    assert "token 5" in text_of(model)

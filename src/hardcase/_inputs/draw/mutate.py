@@ -39,6 +39,22 @@ def mutated(
     return result
 
 
+def nudged(spec: Spec, record: Record, rng: RandomSource) -> Record:
+    """The least of changes: one value moves a little, or trades places with one of its field."""
+    fields, codes = cells_of(spec, record)
+    sizes = roles_of(spec).sizes
+    places = [at for at, field in enumerate(fields) if field.slot not in sizes]
+    if not places:
+        return record
+    at = rng.choice(places)
+    other = rng.choice([each for each in places if fields[each].slot == fields[at].slot])
+    if other != at and rng.percent(40):
+        codes[at], codes[other] = codes[other], codes[at]
+    else:
+        codes[at] += rng.choice((-2, -1, 1, 2)) * 10 ** fields[at].digits
+    return draw(spec, {}, rng, with_codes(spec, record, codes), attempts=2)
+
+
 def _resized(spec: Spec, record: Record, rng: RandomSource) -> Record:
     choices = dimensions(spec, record)
     if not choices:

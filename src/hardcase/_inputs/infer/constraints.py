@@ -9,9 +9,9 @@ _CHANCE = 2.0  # with less evidence than this, however common a property is, it 
 
 
 class Constraint(NamedTuple):
-    # "high" and "low" are ends of a range, "line" follows the owner's line in the format, and the
-    # others are options of an array, of a matrix or grid, of a graph and of a polygon.
-    kind: Literal["high", "low", "line", "array", "table", "graph", "polygon"]
+    # "high" and "low" are ends of a range, "line" follows the owner's line in the format, "words"
+    # allows only the tokens seen, and the others are options of the kinds of field that they name.
+    kind: Literal["high", "low", "line", "words", "array", "table", "graph", "polygon"]
     owner: int  # a field; for "graph" and "polygon", a loop
     text: str  # in the input language
     description: str

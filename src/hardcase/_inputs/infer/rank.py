@@ -8,6 +8,7 @@ from math import log2, tanh
 
 from hardcase._inputs.infer.columns import Column, Table
 from hardcase._inputs.infer.examples import Example
+from hardcase._inputs.infer.graphs import graph_properties
 from hardcase._inputs.infer.layout import Choice, Count, Layout, Loop, Row, counting_fields
 from hardcase._inputs.infer.match import matches_of
 from hardcase._inputs.infer.sequences import table_column
@@ -15,6 +16,7 @@ from hardcase._inputs.infer.sequences import table_column
 _SMALL_SIZE_BONUS, _SIZE_BONUS, _LONE_SIZE_BONUS = 3.0, 4.5, 8.0
 _TERMINATOR_BONUS, _EACH_CASE_BONUS, _SPLIT_OFF = 6.0, 2.0, 10.0
 _SYMMETRY_BONUS = 6.0
+_MOST_GRAPH_BONUS = {"tree": 10.0, "simple": 3.0}
 _MOST_GAIN, _MOST_GAIN_BY_KINDS = 5.0, 14.0  # from the values
 # Tests are not random, so many values are no more evidence than this many.
 _MOST_VALUES, _VALUE_WEIGHT = 60, 0.25
@@ -36,7 +38,7 @@ def ranked(
             has_kinds = any(isinstance(loop.body[0], Choice) for loop in table.loops.values())
             most = _MOST_GAIN_BY_KINDS if has_kinds else _MOST_GAIN
             cost += most * tanh((bits - first_bits) / most) - _size_bonus(table)
-            cost -= _SYMMETRY_BONUS * _has_symmetric_matrix(table)
+            cost -= _SYMMETRY_BONUS * _has_symmetric_matrix(table) + _graph_bonus(table)
             cost += _SPLIT_OFF * _split_off_rounds(layout) + _counts_edges_by_vertices(table)
             costs.append((layout, cost))
     return sorted(costs, key=lambda pair: pair[1])
@@ -80,6 +82,15 @@ def _size_bonus(table: Table) -> float:
         if isinstance(part, Loop) and at > 1 and part.times == ("{}", (1,)):
             bonus -= _SIZE_BONUS * (table.columns[1].distinct == {"1"})
     return bonus
+
+
+def _graph_bonus(table: Table) -> float:
+    """Lines that make a tree or a simple graph were not put into one block by chance."""
+    bonuses: dict[int, float] = {}
+    for each in graph_properties(table):
+        bonus = min(each.evidence + each.prior - 2, _MOST_GRAPH_BONUS.get(each.text, 0))
+        bonuses[each.owner] = max(bonuses.get(each.owner, 0), bonus)
+    return sum(bonuses.values())
 
 
 def _has_symmetric_matrix(table: Table) -> bool:

@@ -193,7 +193,7 @@ class _Renderer:
         return f"{name}: {self._element(column, conditions, hidden)}"
 
     def _element(self, column: Column, conditions: list[str], hidden: set[int] | None) -> str:
-        if column.kind == "word":
+        if column.kind == "word" or self._of(column.id, "words"):
             return " ".join(["word", *map(quoted_text, sorted(column.distinct))])
         if not column.is_number:
             alphabets = " ".join(map(alphabet_text, self._alphabets[column.id]))

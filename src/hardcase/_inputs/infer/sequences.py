@@ -17,6 +17,7 @@ from hardcase._inputs.infer.symbols import alphabet_text, quoted_text, seen_alph
 
 _ORDERS = (("sorted", operator.le), ("descending", operator.ge))
 _FEW_SYMBOLS = 8
+_VOCABULARY_SIZES = range(4, 41)
 
 
 def sequence_properties(table: Table) -> Iterator[Constraint]:
@@ -25,6 +26,10 @@ def sequence_properties(table: Table) -> Iterator[Constraint]:
             yield from _of_array(table, column)
         elif column.kind == "string" and column.tokens:
             yield from _of_string(table, column)
+        if len(column.distinct) in _VOCABULARY_SIZES and _is_pattern(column):
+            # Not every 31/02 is a date. Those of the examples are, so a search starts with them.
+            description = f"{table.names[column.id]} has only values that the examples have"
+            yield Constraint("words", column.id, "", description, 0)
     for loop in table.loops.values():
         yield from _across_rounds(table, loop)
         if (cells := table_column(table, loop)) and cells.tokens:
@@ -239,7 +244,7 @@ def _across_rounds(table: Table, loop: Loop) -> Iterator[Constraint]:
                 in_order = True
                 yield found
     for column in columns:
-        if column.is_number:
+        if column.is_number or _is_pattern(column):
             yield from _orders(names[column.id], column.id, runs[column.id])
     keys = [[column] for column in columns] + [columns[:2], columns[:3], columns[-2:], columns]
     for key in map(list, dict.fromkeys(map(tuple, keys))):
@@ -252,6 +257,12 @@ def _across_rounds(table: Table, loop: Loop) -> Iterator[Constraint]:
             description = f"no two lines have the same {text}"
             evidence = _distinct_evidence(parts)
             yield Constraint("line", key[-1].id, f"distinct {text}", description, evidence, prior)
+
+
+def _is_pattern(column: Column) -> bool:
+    """Such as a time or a date, whose order as text is its order as a token."""
+    same_length = len(set(map(len, column.distinct))) == 1
+    return column.kind == "string" and same_length and len(seen_alphabets(column)) > 2
 
 
 def _orders(names: str, owner: int, groups: Sequence[Sequence[Any]]) -> Iterator[Constraint]:

@@ -10,6 +10,8 @@ from hardcase._inputs.records import with_codes
 from hardcase._inputs.shrink import simpler
 from hardcase._inputs.shrink.state import ShrinkState
 
+_MOST_SMALL_GAINS = 12
+
 
 class _StopError(Exception):
     """The attempts are spent; or a size changed, so that the positions of the values are stale."""
@@ -27,8 +29,7 @@ class _ValuePass:
 
     def run(self) -> None:
         spec, state = self._spec, self._progress
-        while self._adopt(enumerate(simpler.rescaled(spec, state.best.cells))) is not None:
-            pass
+        self._rescale()
         self._merge()
         self._reset_runs()
         for places in simpler.equal_groups(spec, state.best.cells):
@@ -46,6 +47,16 @@ class _ValuePass:
         if state.best.size != best.size:
             raise _StopError
         return tag
+
+    def _rescale(self) -> None:
+        """A shift that a repair partly undoes would go on for ever, a unit at a time."""
+        state, small_gains = self._progress, 0
+        while small_gains < _MOST_SMALL_GAINS:
+            before = state.best.cells
+            if self._adopt(enumerate(simpler.rescaled(self._spec, before))) is None:
+                return
+            old, new = (sum(map(abs, cells.codes)) for cells in (before, state.best.cells))
+            small_gains += 0 <= 100 * (old - new) < old
 
     def _merge(self) -> None:
         run = simpler.variety(self._spec, self._progress.best.cells)[0]

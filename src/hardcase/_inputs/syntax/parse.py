@@ -266,8 +266,10 @@ class _Parser:
         slots = self._round_fields(tokens)
         fields = [self.names.fields[slot] for slot in slots]
         for field in fields:
-            if field.lengths or field.implied or field.kind not in ("int", "real"):
-                tokens.fail(f"'{direction}' is for single numbers of the file, unlike {field.name}")
+            if field.lengths or field.implied:
+                tokens.fail(f"'{direction}' is for single values of the file, unlike {field.name}")
+            if len(fields) > 1 and field.kind not in ("int", "real"):
+                tokens.fail(f"only numbers can be {direction} together, unlike {field.name}")
             if field.digits != fields[0].digits:
                 tokens.fail(f"{field.name} and {fields[0].name} must have the same digits")
         return Order(self.names.new_slot(), slots, direction == "descending", keyword == "strictly")

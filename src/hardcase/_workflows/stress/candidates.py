@@ -17,7 +17,7 @@ from hardcase._formats.native.plan_section import MAX_SEED, is_seeded
 from hardcase._inputs.draw.distribution import Distribution
 from hardcase._inputs.draw.draw import draw
 from hardcase._inputs.draw.field import DeadEndError
-from hardcase._inputs.draw.mutate import mutated
+from hardcase._inputs.draw.mutate import mutated, nudged
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.styles import random_style, scaled_down
 from hardcase._inputs.infer import infer
@@ -41,7 +41,7 @@ from hardcase._workflows.stress.inference import (
     small_examples,
 )
 from hardcase._workflows.stress.results import ORIGINS, Origin
-from hardcase._workflows.stress.schedule import Stage, stage_of, stages
+from hardcase._workflows.stress.schedule import STRICT_STAGES, Stage, stage_of, stages
 
 if TYPE_CHECKING:
     from hardcase._inputs.syntax.nodes import Record
@@ -209,7 +209,7 @@ class CandidateSource:
         if self.recipes and (number % 4 < 3) == self._has_command:
             return self.generated(self.recipes[rng.scaled(len(self.recipes) - 1)], rng)
         stage = stage_of(number, self._stages, rng)
-        stage = self._stages[0] if self._slow[stage] >= _MOST_SLOW_INPUTS else stage
+        stage = STRICT_STAGES[0] if self._slow[stage] >= _MOST_SLOW_INPUTS else stage
         return self.at_stage(inference, stage, rng, is_early=number < _TESTS_FROM)
 
     def at_stage(
@@ -218,7 +218,9 @@ class CandidateSource:
         spec = inference.spec(stage.step, probed=stage.probed)
         # A small change to a valid input is the likeliest to keep to a rule that no format has.
         is_refused = stage.probed and inference.probed().is_often_refused
-        if self.tests and self._oracle.has_validators and rng.percent(35 if is_refused else 5):
+        if self.tests and stage.nudges:
+            made = self._nudged_test(rng, spec)
+        elif self.tests and self._oracle.has_validators and rng.percent(35 if is_refused else 5):
             made = self._changed_test(rng, small=True, as_text=True)
         elif self.tests and (rng.percent(70 if is_refused else 20) or not self.drawing):
             made = self._changed_test(rng, spec, small=is_early or rng.percent(90))
@@ -233,7 +235,7 @@ class CandidateSource:
         """An input that keeps every property of the examples."""
         assert self.inference
         rng = self.rng(~number)
-        return self.at_stage(self.inference, self._stages[number % 2], rng, is_early=True)
+        return self.at_stage(self.inference, STRICT_STAGES[number % 2], rng, is_early=True)
 
     def note_slow(self, candidate: CandidateInput) -> None:
         """A stage whose inputs keep running out of time would use up the whole budget."""
@@ -308,6 +310,16 @@ class CandidateSource:
             return None
         origin = parent.origin.removesuffix(", changed") + ", changed"
         return CandidateInput(write(spec, record), origin, is_guess=not self.is_declared)
+
+    def _nudged_test(self, rng: RandomSource, spec: Spec) -> CandidateInput | None:
+        number = rng.below(min(len(self.tests), _FIRST_TESTS))
+        name = self.tests[number].name
+        record = self._record_of(number, spec) if self._bytes[name] <= _LARGE_BYTES else None
+        try:
+            data = None if record is None else write(spec, nudged(spec, record, rng))
+        except DeadEndError:
+            return None
+        return CandidateInput(data, f"test {name}, changed", is_guess=True) if data else None
 
     def _changed_test(
         self,

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from hardcase._blob import EMPTY, MemoryBlob
+from hardcase._blob import EMPTY, Blob, MemoryBlob
 from hardcase._errors import JudgeError
 from hardcase._judging.build import build_trusted
 from hardcase._judging.case import Attempt
@@ -24,7 +24,7 @@ from hardcase._workflows.stress.candidates import CandidateInput
 from hardcase._workflows.stress.deferred_validation import DeferredValidation
 
 _SMALL_BYTES, _MOST_GROUPS = 20_000, 8
-_HASTY_S = 0.3
+_HASTY_S, _QUICK_S = 0.3, 0.05
 _OWN_ANSWERS = (
     "\nIf this problem's answer files are not simply what that solution prints, new inputs cannot"
     " be judged."
@@ -52,9 +52,10 @@ class StressOracle:
         elif problem.main_reference:
             program = build_trusted(engine, problem, reference_source(problem.main_reference))
             self._trusted = ReferenceOracle(engine, problem, program)
-        if program and self.has_validators:  # for inputs that may be invalid, and so make it hang
+        if program:  # for inputs that may be invalid, and so make it hang
             factor = _HASTY_S / max(problem.limits.time_s or 1, 1)
             self._hasty = ReferenceOracle(engine, problem, program, time_factor=factor)
+        self._quick_bytes = 0  # the largest input that the trusted solution answered at once
         self._deferral = DeferredValidation()
         self.name = self._trusted.name if self._trusted else None
         self._lock = threading.Lock()
@@ -96,12 +97,21 @@ class StressOracle:
 
     def answers(self, data: bytes) -> bool:
         """Whether the trusted solution gets through an input."""
-        assert self._trusted
         try:
-            self._trusted.answer(replace(self._settings, input=MemoryBlob(data)))
+            self._answer(replace(self._settings, input=MemoryBlob(data)), len(data), vouched=False)
         except JudgeError:
             return False
         return True
+
+    def _answer(self, case: Case, size_bytes: int, *, vouched: bool) -> Blob:
+        """An input that is no larger than the quick ones, and yet takes long, is likely invalid."""
+        is_hasty = not vouched and size_bytes <= 2 * self._quick_bytes
+        oracle, started = self._hasty if is_hasty else self._trusted, time.monotonic()
+        assert oracle
+        answer = oracle.answer(case)
+        if time.monotonic() - started < _QUICK_S:
+            self._quick_bytes = max(self._quick_bytes, size_bytes)
+        return answer
 
     def vouches_for(self, candidate: CandidateInput) -> bool:
         """Whether an input that has passed `case` is known to be valid, not only supposed to be."""
@@ -155,7 +165,8 @@ class StressOracle:
             return case
         started = time.monotonic()
         try:
-            return replace(case, answer=self._trusted.answer(case))
+            answer = self._answer(case, len(candidate.data), vouched=self.vouches_for(candidate))
+            return replace(case, answer=answer)
         except JudgeError as cause:
             raise TrustedFailedError(str(cause)) from cause
         finally:
