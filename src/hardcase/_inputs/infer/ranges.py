@@ -59,11 +59,11 @@ def is_thorough(table: Table) -> bool:
 
 
 def aims_at_extremes(found: Iterable[Extent]) -> bool:
-    """Whether a size is small in some tests and the same round number in several, by design."""
+    """Whether a size is small in some tests and, more than by chance, a round number in others."""
     return any(
-        each.is_size and each.at_high > 1 and each.high % 10 == 0 and each.high >= 5 * each.low
+        (each.at_high > 1 and each.high % 10 == 0) or (each.high % 500 == 0)
         for each in found
-        if each.high >= 20
+        if each.is_size and each.high >= max(20, 5 * each.low)
     )
 
 
