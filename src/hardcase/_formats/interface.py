@@ -28,6 +28,12 @@ class Location(Struct, frozen=True, kw_only=True):
             return False
         return os.path.exists(os.path.join(self.path, relative))
 
+    @property
+    def is_made_by_a_tool(self) -> bool:
+        """Whether a build tool or package manager made the folder, as it may beside a solution."""
+        marks = ("pyvenv.cfg", "CACHEDIR.TAG", "CMakeCache.txt")
+        return self.path.name == "node_modules" or any(map(self.has, marks))
+
 
 class Format(Protocol):
     """One way to store a problem."""

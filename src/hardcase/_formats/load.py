@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from hardcase._errors import HardcaseError, ProblemError, UsageError
 from hardcase._formats import benchmarks, cms, folder, icpc, native, other_judges, polygon
+from hardcase._formats.benchmarks.files import APPS_MARK
 from hardcase._formats.interface import (
     ZIP_ENDINGS,
     ContestFormat,
@@ -59,7 +60,7 @@ def load_problem(
         if task and not exists and os.path.exists(file):
             location = Location(path=Path(os.path.abspath(file)), shown=file, part=task)
             location = _listed(location)[0] if location.path.is_dir() else location
-            if benchmarks.recognise(location) and not location.has(benchmarks.APPS_MARK):
+            if benchmarks.recognise(location) and not location.has(APPS_MARK):
                 return benchmarks.read(location, with_data=with_data)
             found, location, lease = _open(location.path, file)
             if isinstance(found, ContestFormat) and found.parts(location):
@@ -232,7 +233,7 @@ def _problems_below(
         if found := _recognising(inner):
             yield found, inner
         # A link may lead in a circle.
-        elif not inner.path.is_symlink() and not folder.is_made_by_a_tool(inner):
+        elif not inner.path.is_symlink() and not inner.is_made_by_a_tool:
             yield from _problems_below(inner, deeper, levels - 1)
 
 

@@ -19,7 +19,7 @@ _UNFINISHED_PER_JOB = 4
 _AHEAD_PER_JOB = 64  # bounds the results that wait behind one slow item
 
 
-class _Task(Generic[Item, Outcome]):
+class _WorkItem(Generic[Item, Outcome]):
     """One item, and what came of it."""
 
     _outcome: Outcome
@@ -67,7 +67,7 @@ def in_order(
         yield from map(work, items)
         return
     scope, room = Scope(), threading.Semaphore(_UNFINISHED_PER_JOB * jobs - 1)
-    waiting: SimpleQueue[_Task[Item, Outcome] | None] = SimpleQueue()
+    waiting: SimpleQueue[_WorkItem[Item, Outcome] | None] = SimpleQueue()
 
     def serve() -> None:
         scope.adopt_thread()
@@ -77,7 +77,7 @@ def in_order(
 
     # Not an executor, whose import would add a tenth to a small grade.
     threads: list[threading.Thread] = []
-    pending: deque[_Task[Item, Outcome]] = deque()
+    pending: deque[_WorkItem[Item, Outcome]] = deque()
     remaining, failure = iter(items), None
     try:
         while True:
@@ -94,7 +94,7 @@ def in_order(
                     remaining = itertools.chain([item], remaining)
                     break
                 threads.append(thread)
-            pending.append(_Task(item))
+            pending.append(_WorkItem(item))
             waiting.put(pending[-1])
             room.acquire()
             while pending and (pending[0].is_done or len(pending) >= _AHEAD_PER_JOB * jobs):

@@ -75,7 +75,7 @@ class _PublishedTest(Struct):
     output: str
 
 
-class _Metadata(Struct):
+class _TaskMetadata(Struct):
     func_name: str | None = None
 
 
@@ -95,7 +95,7 @@ class LiveCodeBench(Layout, frozen=True, kw_only=True):
         public, private = _tests(self.public_test_cases), _tests(self.private_test_cases)
         metadata = parse(self.metadata or "{}") if isinstance(self.metadata, str) else self.metadata
         task: Task
-        if name := convert(metadata, _Metadata).func_name:
+        if name := convert(metadata, _TaskMetadata).func_name:
             task = Function(
                 name=name, rule=LiveCodeBenchValueRule(), python=_SETUP, call_limit_s=_TEST_LIMIT_S
             )

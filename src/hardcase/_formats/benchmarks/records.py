@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from hardcase._blob import text_encoding
 from hardcase._errors import ProblemError, ToolchainError
-from hardcase._formats.benchmarks import APPS_MARK, data_files, task_folders
+from hardcase._formats.benchmarks.files import APPS_MARK, data_files, task_folders
 from hardcase._json_stream import JsonStream, parse
 from hardcase._problem.encoding import decode_text
 

@@ -14,9 +14,3 @@ def read(location: Location, *, with_data: bool) -> Problem:
     from hardcase._formats.folder.load import load_plain_folder
 
     return load_plain_folder(location.path, location.shown)
-
-
-def is_made_by_a_tool(location: Location) -> bool:
-    """Whether a build tool or package manager made the folder, as it may beside a solution."""
-    marks = ("pyvenv.cfg", "CACHEDIR.TAG", "CMakeCache.txt")
-    return location.path.name == "node_modules" or any(map(location.has, marks))

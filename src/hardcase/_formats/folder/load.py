@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from hardcase._blob import EMPTY, FileBlob
 from hardcase._errors import NoTestsError, ProblemError
-from hardcase._formats.folder import is_made_by_a_tool
 from hardcase._formats.folder.file_naming import AmbiguousNamesError, pair_up, role_of
 from hardcase._formats.interface import Location
 from hardcase._problem.model import Case, Problem
@@ -121,8 +120,9 @@ def _files_under(folder: str) -> list[str]:
                         continue
                     elif entry.is_dir():
                         real = os.path.realpath(entry.path)
-                        if real not in above and not is_made_by_a_tool(
-                            Location(path=Path(real), shown=name)
+                        if (
+                            real not in above
+                            and not Location(path=Path(real), shown=name).is_made_by_a_tool
                         ):
                             waiting.append((f"{prefix}{name}/", (*above, real)))
                     elif role_of(prefix + name):

@@ -10,7 +10,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from msgspec import Struct
 
 from hardcase._problem.encoding import decode_text
-from hardcase._workflows.batch.similarity.tokens import RUN_LENGTH, Tokens, lexer_name, tokens_of
+from hardcase._workflows.batch.similarity.tokens import (
+    RUN_LENGTH,
+    TokenSequence,
+    lexer_name,
+    tokens_of,
+)
 
 MOST_CHARACTERS = 50_000  # of each program
 _FEWEST_RUNS = 30  # a shorter program is scored as if it had this many
@@ -46,7 +51,7 @@ class SimilarPair(Struct, frozen=True, kw_only=True):
 class _DistinctProgram:
     """The works that have the same tokens. They count once, however many they are."""
 
-    def __init__(self, tokens: Tokens) -> None:
+    def __init__(self, tokens: TokenSequence) -> None:
         self.tokens = tokens
         self.runs = tokens.runs()
         self.evidence = set(self.runs)
@@ -77,7 +82,7 @@ def similar_pairs(
         tokens = tokens_of(work.text, work.language)
         programs = by_lexer.setdefault(lexer_name(work.language), {})
         if tokens.values not in programs:
-            programs[tokens.values] = _DistinctProgram(Tokens(tokens.values, ()))
+            programs[tokens.values] = _DistinctProgram(TokenSequence(tokens.values, ()))
         programs[tokens.values].works.append(work)
     scored = [
         found

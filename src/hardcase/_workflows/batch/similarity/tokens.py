@@ -18,7 +18,7 @@ RUN_LENGTH = 10
 _PIECE = re.compile(r"\w+|[^\s{};\\]")  # braces and semicolons are as free as layout
 
 
-class Tokens(Struct, frozen=True):
+class TokenSequence(Struct, frozen=True):
     """A name is held as the distance back to its last use, or 0; all else as its text."""
 
     values: tuple[str | int, ...]
@@ -42,7 +42,7 @@ class Tokens(Struct, frozen=True):
 
 
 @functools.lru_cache(maxsize=32)  # a program may be in many of the pairs that are shown
-def tokens_of(text: str, language: str) -> Tokens:
+def tokens_of(text: str, language: str) -> TokenSequence:
     values: list[str | int] = []
     spans: list[tuple[int, int]] = []
     last_use: dict[str, int] = {}
@@ -64,7 +64,7 @@ def tokens_of(text: str, language: str) -> Tokens:
                 else:
                     values.append(word[0])
                 spans.append((start + word.start(), start + word.end()))
-    return Tokens(tuple(values), spans)
+    return TokenSequence(tuple(values), spans)
 
 
 def lexer_name(language: str) -> str:
