@@ -144,3 +144,16 @@ def test_a_students_name_tells_no_problem(judge, week, tmp_path):
         ("Bo Sum", "sum", "AC"),
     ]
     assert "onlinetext.html: not graded, as a file with code came with it" in done.stdout
+
+
+def test_a_surname_on_a_plain_folder_tells_no_problem(judge, week, tmp_path):
+    files = {"Ann Sum/q1.py": RIGHT, "Ann Sum/q2.py": DOUBLE, "Bo Sum/main.py": WRONG}
+    write_tree(tmp_path / "class", files)
+    root = week[0].parent / "set"
+    judge("batch", "auto", "class", "--root", root, "--out", "out", cwd=tmp_path)
+    rows = rows_of(tmp_path / "out").values()
+    assert sorted((r["student"], r["problem"], r["verdict"]) for r in rows) == [
+        ("Ann Sum", "double", "AC"),
+        ("Ann Sum", "sum", "AC"),
+        ("Bo", "sum", "WA"),
+    ]

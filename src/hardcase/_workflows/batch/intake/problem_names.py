@@ -26,10 +26,16 @@ class ProblemNames:
     def in_path(self, path: str) -> str | None:
         """Return the problem that the file's name holds, else that of the nearest folder."""
         *folders, file = path.split("/")
+        folders = [each for each in folders if not self.is_a_persons_folder(each, file)]
         for name in (file.rsplit(".", 1)[0], *reversed(folders)):
             if found := self._mentions(name):
                 return _only([problem for problem, _, _ in found], name)
         return None
+
+    def is_a_persons_folder(self, folder: str, file: str) -> bool:
+        """`Anna Sum/q3.py` is one of several answers by Anna Sum, and need not answer sum."""
+        is_a_name = " " in folder and folder.istitle() and not re.search(r"[\d_]", folder)
+        return is_a_name and bool(re.search(r"\d\.", file)) and not self.named_exactly(folder)
 
     def without_problem(self, name: str) -> str:
         """Return what is left of a name such as `ada_grand-line`: the student."""

@@ -152,7 +152,8 @@ class _Roster:
         for node in self._plain:
             stem = _stem(node)
             student = self._students.get(node.name) or stem
-            student = self._rules.problems.without_problem(student)
+            shorter = self._rules.problems.without_problem(student)
+            student = student if shorter == student or self._is_a_persons(node) else shorter
             if self._rules.auto and not node.is_folder:
                 student = _EXERCISE_NUMBER.sub("", student)
             yield StudentFiles(
@@ -162,6 +163,13 @@ class _Roster:
                 items=[(node, "" if node.is_folder or node.is_archive else node.name)],
                 is_labelled=node.name in self._students,
             )
+
+    def _is_a_persons(self, node: FileNode) -> bool:
+        try:
+            files = node.children() if node.is_folder and not node.refusal else []
+        except UnreadableError:  # reading the student's files will say so
+            return False
+        return any(self._rules.problems.is_a_persons_folder(node.name, f.name) for f in files)
 
     def _labelled_files(self, nodes: list[FileNode]) -> StudentFiles:
         labels = {node: label for node in nodes if (label := read_label(node.name))}
