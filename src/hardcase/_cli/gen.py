@@ -8,7 +8,7 @@ import click
 
 from hardcase._cli import options, output
 from hardcase._errors import UsageError
-from hardcase._formats.native.plan_section import MAX_SEED
+from hardcase._problem.plan import MAX_SEED
 from hardcase._report.generate_text import generated_text
 from hardcase._workflows.generate import Generated, generate, generate_extra
 

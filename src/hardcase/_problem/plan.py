@@ -11,6 +11,8 @@ from msgspec import Struct
 if TYPE_CHECKING:
     from hardcase._inputs.syntax.group_condition import GroupCondition
 
+MAX_SEED = 2**31 - 1  # so that atoi() can read it
+
 
 class Recipe(Struct, frozen=True, kw_only=True):
     """How one pinned test's input is made: by exactly one of `text`, `generator` and `draw`."""
@@ -31,6 +33,10 @@ class Recipe(Struct, frozen=True, kw_only=True):
     @property
     def label(self) -> str:
         return f"test {self.name}" + (f" ({self.origin})" if self.origin else "")
+
+    @property
+    def is_seeded(self) -> bool:
+        return self.draw is not None or any("{seed}" in arg for arg in self.args)
 
     @property
     def seeded_args(self) -> tuple[str, ...]:

@@ -40,6 +40,11 @@ class Task(Struct, frozen=True):
         return False
 
     @property
+    def takes_outputs(self) -> bool:
+        """Whether a submission may be outputs, with no program."""
+        return False
+
+    @property
     def input_is_free_text(self) -> bool:
         """Whether new inputs may be made from the look of the tests, where no format is given."""
         return True
@@ -109,6 +114,10 @@ class OutputOnly(Task, frozen=True):
     """The submission is an output for each test. A program is run to make them, as `each` says."""
 
     each: Task = StandardStreams()
+
+    @property
+    def takes_outputs(self) -> bool:
+        return True
 
     @property
     def description(self) -> str:

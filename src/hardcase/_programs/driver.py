@@ -15,7 +15,7 @@ from hardcase._blob import Blob, MemoryBlob
 from hardcase._cache import content_key
 from hardcase._errors import ToolchainError, UsageError
 from hardcase._problem.encoding import decode_text
-from hardcase._problem.function_tasks import Function, PythonSetup
+from hardcase._problem.function_tasks import Assertions, Function, PythonSetup
 from hardcase._problem.model import Source
 from hardcase._problem.signature import Signature, ValueType
 from hardcase._problem.tasks import Task
@@ -35,14 +35,21 @@ def driver_of(language: Language, signature: Signature | None) -> Driver:
         if signature:
             _declaration(signature, language)
         return language.driver
-    able = [each.name for each in languages().values() if _can_answer(each, signature)]
+    able = [each.name for each in languages().values() if _has_driver(each, signature)]
     raise UsageError(f"this problem takes a function in {' or '.join(able)}, not {language.name}")
+
+
+def can_answer(language: Language, task: Task) -> bool:
+    """False if the task needs a driver that the language lacks."""
+    if isinstance(task, Function | Assertions):
+        return _has_driver(language, task.signature if isinstance(task, Function) else None)
+    return True
 
 
 def declarations(task: Task) -> dict[str, str]:
     """By language, how the task's function is declared."""
     signature = task.signature if isinstance(task, Function) else None
-    able = [each for each in languages().values() if signature and _can_answer(each, signature)]
+    able = [each for each in languages().values() if signature and _has_driver(each, signature)]
     return {each.id: _declaration(signature, each) for each in able if signature}
 
 
@@ -157,7 +164,7 @@ def _defining_file(source: Source, language: Language, function: str) -> str:
     )
 
 
-def _can_answer(language: Language, signature: Signature | None) -> bool:
+def _has_driver(language: Language, signature: Signature | None) -> bool:
     if not language.driver or signature is None:
         return bool(language.driver and language.driver.scripts)
     try:

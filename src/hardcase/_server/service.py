@@ -15,12 +15,10 @@ from limits.strategies import MovingWindowRateLimiter
 
 from hardcase._errors import ToolchainError, UsageError
 from hardcase._judging.engine import Engine
-from hardcase._problem.function_tasks import Function
 from hardcase._problem.model import Problem, Source
 from hardcase._problem.source import source_from_text
-from hardcase._problem.tasks import OutputOnly
 from hardcase._programs import locate
-from hardcase._programs.driver import driver_of
+from hardcase._programs.driver import can_answer
 from hardcase._programs.language import Language
 from hardcase._programs.languages import language_named, languages, unknown_language
 from hardcase._programs.outputs import OUTPUTS
@@ -104,21 +102,18 @@ def installed_languages() -> list[Language]:
 
 def languages_for(problem: Problem) -> list[Language]:
     """Those that can answer the problem."""
-    found, task = [], problem.task
-    for each in installed_languages():
-        if problem.languages is not None and problem.languages.isdisjoint((each.id, *each.aliases)):
-            continue
-        with suppress(UsageError):
-            if isinstance(task, Function):
-                driver_of(each, task.signature)
-            if each.id != OUTPUTS or isinstance(task, OutputOnly):
-                found.append(each)
-    return found
+    allowed, task = problem.languages, problem.task
+    return [
+        each
+        for each in installed_languages()
+        if allowed is None or not allowed.isdisjoint((each.id, *each.aliases))
+        if can_answer(each, task) and (each.id != OUTPUTS or task.takes_outputs)
+    ]
 
 
 def source_for(problem: Problem, code: bytes, language_name: str) -> Source:
     """One file, as it is stored. A zip holds outputs, whichever language was chosen."""
-    takes_outputs = isinstance(problem.task, OutputOnly)
+    takes_outputs = problem.task.takes_outputs
     if takes_outputs and is_zip(code):
         unzipped(code)  # to refuse it now, if it cannot be read
         return Source("submission", {"main": code}, OUTPUTS)

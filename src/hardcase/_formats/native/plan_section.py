@@ -15,12 +15,11 @@ from hardcase._blob import FileBlob
 from hardcase._errors import ProblemError
 from hardcase._problem.in_memory import clean_bytes
 from hardcase._problem.model import Sample
-from hardcase._problem.plan import Recipe
+from hardcase._problem.plan import MAX_SEED, Recipe
 from hardcase._problem.yaml_node import Node
 from hardcase._text import did_you_mean, natural_key, shown_path
 
 MAX_TESTS = 10_000
-MAX_SEED = 2**31 - 1  # so that atoi() can read it
 NAME_RULE = "up to 80 letters, digits and - _ . +, starting with a letter or digit"
 _TEST_KEYS = ("name", "input", "generator", "draw", "count", "seed", "output", "public", "hint")
 
@@ -32,10 +31,6 @@ def is_name(text: str) -> bool:
 def derive_seed(*parts: object) -> int:
     digest = hashlib.sha256("\0".join(map(str, parts)).encode()).digest()
     return int.from_bytes(digest[:4]) & MAX_SEED
-
-
-def is_seeded(recipe: Recipe) -> bool:
-    return recipe.draw is not None or any("{seed}" in arg for arg in recipe.args)
 
 
 class TestText(Protocol):
@@ -162,7 +157,7 @@ def _recipes(
 
     count = fields["count"].integer(1, MAX_TESTS) if "count" in fields else 1
     seed = fields["seed"].integer(0, MAX_SEED) if "seed" in fields else None
-    if not is_seeded(recipe) and (count > 1 or seed is not None):
+    if not recipe.is_seeded and (count > 1 or seed is not None):
         key = "count" if count > 1 else "seed"
         fix = "pass {seed} to the generator" if recipe.generator else f"remove `{key}`"
         raise fields[key].error(f"test {name} has a {key}, but nothing in it is random; {fix}")

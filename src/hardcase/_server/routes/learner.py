@@ -18,7 +18,6 @@ from hardcase._judging.results import Result, Verdict
 from hardcase._problem.encoding import decode_text
 from hardcase._problem.in_memory import input_blob
 from hardcase._problem.model import Case, Problem, Source
-from hardcase._problem.tasks import OutputOnly
 from hardcase._programs.languages import language_for_file
 from hardcase._programs.outputs import OUTPUTS
 from hardcase._report.feedback_html import learners_view
@@ -137,7 +136,7 @@ def _problem_page(
         refusal.status if refusal else 200,
         served=served,
         languages=languages_for(problem),
-        takes_outputs=isinstance(problem.task, OutputOnly),
+        takes_outputs=problem.task.takes_outputs,
         submissions=history,
         error=str(refusal or ""),
         **(values | shown),

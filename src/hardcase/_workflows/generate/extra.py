@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from hardcase._errors import ProblemError, UsageError
 from hardcase._files import write_atomically
 from hardcase._formats.native import manifest as manifests
-from hardcase._formats.native.plan_section import derive_seed, is_seeded
+from hardcase._formats.native.plan_section import derive_seed
 from hardcase._formats.native.problem_set import is_installed
 from hardcase._judging.engine import Engine
 from hardcase._problem.model import Problem

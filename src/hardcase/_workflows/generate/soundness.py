@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from hardcase._errors import JudgeError
 from hardcase._formats.native.manifest import ManifestEntry
-from hardcase._formats.native.plan_section import derive_seed, is_seeded
+from hardcase._formats.native.plan_section import derive_seed
 from hardcase._judging.engine import Engine
 from hardcase._judging.generators import generator_source
 from hardcase._problem.model import Problem
@@ -54,7 +54,7 @@ def probe_generators(
                 f" ({first.origin}) gave different inputs. Take all its randomness from a"
                 " {seed} argument, and none from the clock or the order of a hash table"
             )
-        if not is_seeded(first) or len(hashes) > 1:
+        if not first.is_seeded or len(hashes) > 1:
             return None
         others = (replace(first, seed=derive_seed(first.seed, n)) for n in range(_OTHER_SEEDS))
         try:

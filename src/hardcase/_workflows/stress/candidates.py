@@ -13,7 +13,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError
-from hardcase._formats.native.plan_section import MAX_SEED, is_seeded
 from hardcase._inputs.draw.distribution import Distribution
 from hardcase._inputs.draw.draw import draw
 from hardcase._inputs.draw.field import DeadEndError
@@ -31,7 +30,7 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.generators import InputGenerator
 from hardcase._judging.kept_inputs import where_kept
 from hardcase._problem.model import Case, Problem
-from hardcase._problem.plan import Recipe
+from hardcase._problem.plan import MAX_SEED, Recipe
 from hardcase._workflows.stress.generator_command import GeneratorCommand
 from hardcase._workflows.stress.inference import (
     QUICK_INFERENCE,
@@ -108,7 +107,7 @@ class CandidateSource:
         self._weights = list(accumulate(1 / (self._bytes[c.name] + 200) for c in self.tests))
         recipes = problem.plan.recipes if problem.plan and "generators" in origins else ()
         self._recipes_by_name = {recipe.name: recipe for recipe in recipes if recipe.generator}
-        kinds = {(r.generator, r.args): r for r in recipes if r.generator and is_seeded(r)}
+        kinds = {(r.generator, r.args): r for r in recipes if r.generator and r.is_seeded}
         self.recipes = sorted(kinds.values(), key=self.usual_bytes)
         self.warnings: tuple[str, ...] = ()
         self._has_command = command is not None
