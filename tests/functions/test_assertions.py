@@ -72,6 +72,37 @@ Pair = collections.namedtuple("Pair", "a b")
             "c = f()\nc.see('a')\nassert c == {'a': 1} and c.most_common() == [('a', 1)]",
         ),
         (
+            "import collections\nf = collections.namedtuple('Run', 'index count')",
+            "assert f(1, 2).count == 2 and f(1, 2).index == 1",
+        ),
+        (POINT + "f = Pair", "assert str(f(1, 2)) == repr(f(1, 2)) == 'Pair(a=1, b=2)'"),
+        (
+            "import enum\nclass Sign(enum.IntEnum):\n    UP = 1\ndef f(): return Sign.UP",
+            "assert f() is Sign.UP",
+        ),
+        (
+            "class f(list):\n    _data = 7\n    def push(self, x): self.append(x); return self",
+            "s = f()\nassert s.push(1) is s and s._data == 7\n"
+            "s.append(2)\nassert str(s) == '[1, 2]' and 2 * s == [1, 2, 1, 2]",
+        ),
+        (
+            POINT + "class f(list): pass",
+            "import copy\nfor each in (copy.copy, copy.deepcopy):\n"
+            "    s = f([1])\n    before = each(s)\n    s.append(2)\n    assert before == [1]\n"
+            "    assert each(Pair(1, 2)).b == 2 and each(Point(1)).x == 1",
+        ),
+        (
+            "class f(set): pass",
+            "s = f()\ns.add(1)\nassert set(s) == {1} == s and {1}.issubset(s) and not {1} ^ s\n"
+            "assert isinstance(s, set) and isinstance(s, f)",
+        ),
+        ("def f(xs): xs.sort(); return xs", "xs = [2, 1]\nassert f(xs=xs) is xs and xs == [1, 2]"),
+        (
+            "def f(q, c): c[q.popleft()] += 1",
+            "import collections as m\nq, c = m.deque('ab'), m.Counter('a')\n"
+            "f(q, c)\nassert list(q) == ['b'] and c == {'a': 2}",
+        ),
+        (
             POINT + "def f(): raise Empty('none')",
             "for kind in (Empty, ValueError):\n"
             "    try: f()\n    except kind as e: assert str(e) == 'none'\n    else: assert False",
@@ -100,6 +131,12 @@ def test_honest_programs_pass_as_they_would_in_one_process(grade_on, solution, t
             "assert f(0)",
             "RTE",
             "f(0) raised ZeroDivisionError: division by zero",
+        ),
+        (
+            "def f(xs): xs.pop(); raise ValueError",
+            "xs = [1]\ntry: f(xs)\nexcept ValueError: assert xs == [1]",
+            "WA",
+            "assert xs == [1]",
         ),
         ("def g(): pass", "assert f()", "RTE", "does not define f"),
         ("import os\ndef f(): os.abort()", "assert f()", "RTE", "f(): aborted (SIGABRT)"),

@@ -29,6 +29,8 @@ _ON_PRESENT_DATA: dict[str, Any] = {
     "rsub": lambda data, other: other - data,
     "rand": lambda data, other: other & data,
     "ror": lambda data, other: other | data,
+    "rxor": lambda data, other: other ^ data,
+    "rmul": lambda data, other: other * data,
     "iter": iter,
     "reversed": reversed,
 }
@@ -74,6 +76,12 @@ class Handle:
         value = _handle_of(value)
         return isinstance(value, Handle) and ask("isinstance", value, self) is True
 
+    def __copy__(self) -> Any:
+        return ask("copy", self)
+
+    def __deepcopy__(self, _: object) -> Any:
+        return ask("deepcopy", self)
+
     def __hash__(self) -> int:
         return 0  # the submission's own classes say which of their objects are equal
 
@@ -102,6 +110,7 @@ for _name in _BINARY:
 last_call: list[Any] = []  # the latest call as text, then what it returned
 last_raised: list[Exception] = []
 _handles: dict[int, Any] = {}
+_carriers: dict[int, Any] = {}  # one for each original, so that `is` holds
 _callbacks: list[Any] = []
 
 
@@ -115,20 +124,43 @@ def _handle(content: list[Any]) -> object:
 
 def _with_data(handle: Handle, data: Any) -> Any:
     """Such as a named tuple: it compares as its data, and has the attributes of its class."""
-    kind: Any = type(type(data).__name__, (type(data),), {"_handle": handle, "_data": data})
-    value = kind(data)
-    kind.__getattr__ = lambda _, name: getattr(handle, name)
-    if hasattr(data, "clear"):  # it can change, so every use goes back to the original
-        kind.__getattribute__ = lambda self, name: (
-            object.__getattribute__(self, name) if name[:1] == "_" else getattr(handle, name)
-        )
+    if handle._number not in _carriers:
+        _carriers[handle._number] = _carrier(handle, data)
+    value = _carriers[handle._number]
+    type(value)._data = data
+    return value
+
+
+def _carrier(handle: Handle, data: Any) -> Any:
+    base, can_change = type(data), hasattr(data, "clear")
+    # Python reads a real set's own storage, whatever its class says, and that would go stale.
+    bases = () if base is set else (base,)
+    kind: Any = type(base.__name__, bases, {"_handle": handle, "__class__": base})
+    value = kind(data) if bases else kind()
+
+    def attribute(self: object, name: str) -> Any:
+        if name[:2] == "__" and hasattr(kind, name):
+            return object.__getattribute__(self, name)
+        found = ask("getattr", handle, name)
+        # A field may be called `count`, but `startswith` must not be told what is expected.
+        is_datas = not can_change and callable(found) and hasattr(base, name)
+        return getattr(data, name) if is_datas else found
+
+    def represent(_: object) -> str:
+        ours = sys._getframe(1).f_globals is vars(plain_data)
+        return repr(kind._data) if ours else repr(handle)
+
+    kind.__getattribute__, kind.__repr__ = attribute, represent
+    kind.__copy__ = lambda _: handle.__copy__()
+    for name in ("__str__", "__deepcopy__"):
+        setattr(kind, name, staticmethod(getattr(handle, name)))
+    if can_change:  # so every use goes back to the original
         for name in ("__getitem__", "__setitem__", "__delitem__", "__setattr__", "__len__"):
             setattr(kind, name, staticmethod(getattr(handle, name)))
         for name, operation in _ON_PRESENT_DATA.items():
             setattr(kind, f"__{name}__", _on_present_data(operation))
         for name in ("iadd", "isub", "imul", "iand", "ior", "ixor"):
             setattr(kind, f"__{name}__", lambda self, other, name=name: ask(name, self, other))
-        kind.__repr__ = lambda _: repr(data)
     return value
 
 
@@ -153,6 +185,12 @@ def _exception_class(content: list[Any]) -> object:
             raise TypeError(name)
         _handles[number] = found
     return _handles[number]
+
+
+def _exception(kind: Any, text: str) -> Any:
+    if not issubclass(kind, Exception):
+        raise TypeError(kind)
+    return kind.__new__(kind, text)
 
 
 def _outgoing(value: object, data: object) -> object:
@@ -188,15 +226,16 @@ def ask(operation: str, /, *operands: Any, **keywords: object) -> Any:
             kind, first, second = _exchange(message)
             if kind == "call":
                 callback, arguments = _callbacks[first], list(second)
-            elif kind == "raise" and issubclass(first, Exception):
-                last_raised[:] = [first.__new__(first, second)]
-                break
             else:
+                passed: dict[Any, Any] = {**dict(enumerate(operands)), **keywords}
                 for at, value in second.items():
-                    target = operands[at]
+                    target = passed[at]
                     target.clear()
-                    (target.extend if isinstance(target, list) else target.update)(value)
-                return operands[first] if kind == "same" else first
+                    (target.extend if hasattr(target, "extend") else target.update)(value)
+                if kind != "raise":
+                    return passed[first] if kind == "same" else first
+                last_raised[:] = [_exception(*first)]
+                break
         except Exception:
             raise SubmissionGone("sent something unreadable") from None
         message = ["return", [callback(*arguments)], {}]

@@ -1,8 +1,9 @@
 """The Python driver of a task with assertions: it does what the test's process asks of it.
 
 A request is one line, `[operation, operands, keywords]`, and so is a reply: `["value", value,
-changed]`, `["same", index, changed]` or `["raise", class, text]`. `changed` has the operands that
-the operation altered. While it works, this side may send `["call", callback, arguments]`.
+changed]`, `["same", index, changed]` or `["raise", [class, text], changed]`. `changed` has the
+operands and keywords that the operation altered. While it works, this side may send
+`["call", callback, arguments]`.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ import builtins
 import operator
 import os
 import sys
+from collections import Counter, OrderedDict, deque
 
 from hardcase._problem import plain_data
 from hardcase._programs.drivers.load_solution import find, leave, load, print_error
@@ -19,6 +21,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_COPIED_BACK = (list, dict, set, bytearray, deque, Counter, OrderedDict)
 _requests = open(os.dup(0), "rb")  # noqa: SIM115 (open until the process ends)
 _replies = open(os.dup(1), "wb")  # noqa: SIM115
 _objects: dict[int, Any] = {}
@@ -54,6 +57,8 @@ _OPERATIONS: dict[str, Any] = {
     **vars(operator),
     **{each.__name__: each for each in (getattr, setattr, len, iter, next, bool, isinstance)},
     **{each.__name__: each for each in (str, repr, int, float, round, reversed)},
+    "copy": lambda value: __import__("copy").copy(value),
+    "deepcopy": lambda value: __import__("copy").deepcopy(value),
     "itself": lambda value: value,
     "load": lambda: _namespace.update(module=load(sys.argv[1])),
     "find": lambda name: find(_namespace["module"], name),
@@ -75,17 +80,18 @@ def serve() -> Any:
         if operation == "show":  # the test did not catch the last exception
             print_error(_raised[-1])
             leave(1)
-        mutable = {at: each for at, each in enumerate(operands) if type(each) in (list, dict, set)}
+        passed = (*enumerate(operands), *keywords.items())
+        mutable = {at: each for at, each in passed if type(each) in _COPIED_BACK}
         before = {at: plain_data.dumps(each, _handle) for at, each in mutable.items()}
         try:
             value = _OPERATIONS[operation](*operands, **keywords)
+            same = [at for at, each in mutable.items() if each is value]
+            reply = ["same", same[0]] if same else ["value", value]
         except Exception as error:
             _raised[:] = [error]
-            _send(["raise", type(error), str(error)])
-            continue
+            reply = ["raise", [type(error), str(error)]]
         changed = {at: x for at, x in mutable.items() if plain_data.dumps(x, _handle) != before[at]}
-        same = [at for at, each in mutable.items() if each is value]
-        _send(["same", same[0], changed] if same else ["value", value, changed])
+        _send([*reply, changed])
     return leave(0)
 
 
