@@ -81,7 +81,7 @@ def _check_destination(problem: Problem, out: Path) -> None:
 def _recipes(problem: Problem, seed: int, count: int) -> list[Recipe]:
     planned = problem.plan.recipes if problem.plan else ()
     kinds: dict[str, Recipe] = {}
-    for recipe in filter(is_seeded, planned):
+    for recipe in (each for each in planned if each.is_seeded):
         kinds.setdefault(
             repr((recipe.generator, recipe.args, recipe.draw, recipe.conditions)), recipe
         )
