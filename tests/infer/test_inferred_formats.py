@@ -134,6 +134,8 @@ KNOWN = {
     "brackets": "s: string 2..40 of [()] balanced",
     "pairs": "n: int 2..30\na: array n of int 1..99\nb: array n of int 1..99\nwhere b[i] >= a[i]",
     "clock": "n: int 1..9\nrepeat n:\n  t: token 4 of [0-9] [:] [0-5] [0-9]\n  sorted t",
+    "corners": 'r: int 2..9, c: int 3..9\ng: grid r by c of [.#]\nwhere g[1][1] == "."\n'
+    'where g[r][c] == "."',
     "even": "n: int 2..30\na: array n of int 2..98\nwhere a[i] % 2 == 0",
     "radius": "n: int 1..60\nrepeat n:\n  r: real 0.01..3 digits 2",
     "weights": "n: int 2..9\nw: array n of int 0..90\n"

@@ -15,7 +15,7 @@ from hardcase._inputs.infer.sequences import table_column
 
 _SMALL_SIZE_BONUS, _SIZE_BONUS, _LONE_SIZE_BONUS = 3.0, 4.5, 8.0
 _TERMINATOR_BONUS, _EACH_CASE_BONUS, _SPLIT_OFF = 6.0, 2.0, 10.0
-_SYMMETRY_BONUS = 6.0
+_SQUARE_BONUS = 6.0
 _MOST_GRAPH_BONUS = {"tree": 10.0, "simple": 3.0}
 _MOST_GAIN, _MOST_GAIN_BY_KINDS = 5.0, 14.0  # from the values
 # Tests are not random, so many values are no more evidence than this many.
@@ -38,7 +38,7 @@ def ranked(
             has_kinds = any(isinstance(loop.body[0], Choice) for loop in table.loops.values())
             most = _MOST_GAIN_BY_KINDS if has_kinds else _MOST_GAIN
             cost += most * tanh((bits - first_bits) / most) - _size_bonus(table)
-            cost -= _SYMMETRY_BONUS * _has_symmetric_matrix(table) + _graph_bonus(table)
+            cost -= _SQUARE_BONUS * _has_whole_square(table) + _graph_bonus(table)
             cost += _SPLIT_OFF * _split_off_rounds(layout) + _counts_edges_by_vertices(table)
             costs.append((layout, cost))
     return sorted(costs, key=lambda pair: pair[1])
@@ -93,15 +93,15 @@ def _graph_bonus(table: Table) -> float:
     return sum(bonuses.values())
 
 
-def _has_symmetric_matrix(table: Table) -> bool:
-    """Such a matrix is whole: the line before it is no row of it, though it is as long."""
+def _has_whole_square(table: Table) -> bool:
+    """A matrix with symmetry or zeros on its diagonal has no further row in the line before."""
     for loop in table.loops.values():
         column = table_column(table, loop)
         if column and column.is_array and column.row.length == loop.times:
             squares = list(table.runs(column.cells, loop.id))
-            if max(map(len, squares)) > 2 and all(
-                list(map(tuple, rows)) == list(zip(*rows, strict=True)) for rows in squares
-            ):
+            symmetric = (list(map(tuple, s)) == list(zip(*s, strict=True)) for s in squares)
+            zeros = (row[at] == "0" for rows in squares for at, row in enumerate(rows))
+            if max(map(len, squares)) > 2 and (all(symmetric) or all(zeros)):
                 return True
     return False
 

@@ -146,7 +146,7 @@ class _Renderer:
         field, name = column.id, self._names[column.id]
         options = _compatible(list(dict.fromkeys(c.text for c in self._of(field, "table"))))
         lines = [constraint.text for constraint in self._of(field, "line")]
-        counts = [line for line in lines if line.startswith("where count(")]
+        counts = [line for line in lines if line.startswith("where count(") or "][" in line]
         by_position = any(c.text == "position" for c in self._of(field, "high"))
         if not (options or counts) and (self._of(field, "array") or lines or by_position):
             return []  # what holds for each row can be said only of a repeat
