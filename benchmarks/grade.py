@@ -114,7 +114,8 @@ def per_test(table, backend):
         few, few_floor = seconds(grade(500), HARDCASE_BACKEND=backend), seconds(floor(500))
         many, many_floor = seconds(grade(2500), HARDCASE_BACKEND=backend), seconds(floor(2500))
         further = (many - few) / (many_floor - few_floor)
-        return few / few_floor, further, few_floor, seconds(floor(500, "./copy"))
+        two_jobs = seconds(grade(500, jobs=2), HARDCASE_BACKEND=backend) / few_floor
+        return few / few_floor, further, two_jobs, few_floor, seconds(floor(500, "./copy"))
 
     report = subprocess.check_output(
         [*grade(1), "--json"], env=os.environ | {"HARDCASE_BACKEND": backend}
@@ -122,9 +123,10 @@ def per_test(table, backend):
     if json.loads(report)["isolation"] != backend:
         print(f"{backend}: not available here")
         return
-    whole, further, floor_s, copy_s = table.medians(one_round)
+    whole, further, two_jobs, floor_s, copy_s = table.medians(one_round)
     table.row(f"{backend}: whole command, 500 tiny tests", whole, "x floor", at_most=1.5)
     table.row(f"{backend}: each further test", further, "x floor", at_most=1.2)
+    table.row("  the whole command with two jobs", two_jobs, "x floor")
     table.row("  the floor, for one test", floor_s / 500 * 1e3, "ms")
     table.row("  the same loop on a copy of the program's file", copy_s / floor_s, "x floor")
 

@@ -45,7 +45,7 @@ def main():
         met &= document["ok"] and seconds < AUDIT_S and not score["not_tried"]
         print(
             f"audit {problem_id}: {seconds:.0f} s, {len(report['holes'])} holes; mutants:"
-            f" {score['caught']} caught, {score['not_told_apart']} not told apart,"
+            f" {score['caught']} caught, {score['not_told_apart']} survived,"
             f" {score['not_tried']} not tried"
         )
     return 0 if met else 1

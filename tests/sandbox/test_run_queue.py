@@ -53,10 +53,14 @@ def test_a_queue_goes_on_while_the_output_is_the_answer(one_job):
     assert [run.stdout.read() for _, run in max(tries, key=len)] == [b"1\n", b"2\n", b"3\n"]
 
 
-def test_each_test_gets_its_own_verdict_whether_or_not_it_was_queued(one_job):
-    numbers = [*range(30), -3, *range(1000, 1012), -1, 5, -4, *range(9), -2, 7]
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_each_test_gets_its_own_verdict_whether_or_not_it_was_queued(one_job, jobs):
+    numbers = [*range(90), -3, *range(1000, 1012), -1, 5, -4, *range(9), -2, 7]
     problem = problem_from_tests([(f"{n}\n", f"{n}\n") for n in numbers], time_limit_s=5)
-    result = graded(one_job, "c", ECHO, problem=problem, run_all=True)
+    with engine_on(one_job.isolation, jobs) as engine:
+        result = graded(engine, "c", ECHO, problem=problem, run_all=True)
+        stopped = graded(engine, "c", ECHO, problem=problem)
+    assert (stopped.verdict, len(stopped.cases)) == ("WA", numbers.index(-1) + 1)
     assert [case.name for case in result.cases] == [case.name for case in problem.cases]
     wrong = {-1: "WA", -4: "RTE"}
     assert [case.verdict for case in result.cases] == [wrong.get(n, "AC") for n in numbers]

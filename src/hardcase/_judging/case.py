@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from itertools import chain
 from typing import Literal
 
 from msgspec import Struct
@@ -11,6 +13,7 @@ from hardcase._blob import Blob
 from hardcase._judging.engine import Engine
 from hardcase._judging.evaluation import ACCEPTED, Evaluation
 from hardcase._judging.evidence import Transcript, abridged, both_ends
+from hardcase._judging.parallel import in_order, stays_in_thread
 from hardcase._judging.results import AppliedLimits, CaseResult, Evidence, Verdict
 from hardcase._judging.tasks import runner_for
 from hardcase._judging.tasks.base import Execution
@@ -21,7 +24,8 @@ from hardcase._sandbox.facts import RunLimits
 
 EvidenceFor = Literal["failures", "all", "none"]
 
-_FEWEST_QUEUED, _MOST_QUEUED, _SINGLES_AFTER_A_MISS = 4, 64, 8
+_FEWEST_QUEUED, _MOST_QUEUED = 4, 64
+_QUICK_S = 0.02
 
 
 class Attempt(Struct, frozen=True):
@@ -83,21 +87,42 @@ class CaseJudge:
         evaluation = self._evaluate(execution) if check else execution.settled or ACCEPTED
         return Attempt(execution, self._result(execution, evaluation, transcript))
 
-    def attempts(self, cases: Sequence[Case]) -> Iterator[Attempt]:
-        """As `attempt` on each in turn, but while tests pass quickly several are queued at once."""
-        done, count = 0, _FEWEST_QUEUED
-        while done < len(cases):
-            some = [] if self._wants_transcript else cases[done : done + count]
-            made = []
-            if len(some) > 1:
-                made = self._runner.run_brief(self.program, some, self._limits, self.checked)
-            # Queueing costs a little, so it backs off for a program that gains nothing by it.
-            done += len(made)
-            singles = cases[done : done + _SINGLES_AFTER_A_MISS] if len(made) < 2 else ()
-            yield from made
-            yield from map(self.attempt, singles)
-            done += len(singles)
-            count = min(2 * count, _MOST_QUEUED) if len(made) == count else _FEWEST_QUEUED
+    def results(
+        self, cases: Sequence[Case], jobs: int, result_of: Callable[[Attempt], CaseResult]
+    ) -> Generator[CaseResult, None, None]:
+        """As `attempt` on each, in order. While tests pass quickly, each job queues several."""
+        jobs = 1 if stays_in_thread(min(jobs, len(cases))) else jobs
+        quick_passes, misses = _FEWEST_QUEUED * (jobs == 1), 0
+
+        def shares() -> Iterator[Sequence[Case]]:
+            done = 0
+            while done < len(cases):
+                count = min(quick_passes, _MOST_QUEUED, -(-(len(cases) - done) // jobs))
+                if quick_passes < _FEWEST_QUEUED or self._wants_transcript:
+                    count = 1
+                yield cases[done : done + count]
+                done += count
+
+        def alone(case: Case) -> CaseResult:
+            return result_of(self.attempt(case))
+
+        def queued(share: Sequence[Case]) -> tuple[list[CaseResult], Sequence[Case]]:
+            """The results of its first tests, and the tests that are left."""
+            if len(share) == 1:
+                return [alone(share[0])], ()
+            made = self._runner.run_brief(self.program, share, self._limits, self.checked)
+            return [*map(result_of, made)], share[len(made) :]
+
+        with closing(in_order(queued, shares(), jobs)) as started:
+            for made, left in started:
+                with closing(in_order(alone, left, jobs)) as others:
+                    for result in chain(made, others):
+                        is_quick = result.verdict is Verdict.AC and result.wall_s < _QUICK_S
+                        quick_passes = quick_passes + 1 if is_quick else min(quick_passes, 0)
+                        yield result
+                if left:  # queueing costs a little, so it backs off where it gains nothing
+                    misses += 1
+                    quick_passes = -_FEWEST_QUEUED * misses
 
     def checked(self, execution: Execution) -> Attempt:
         """Evaluate an earlier run, whose test has since been given its answer."""

@@ -13,7 +13,6 @@ from hardcase._judging.build import build_solution
 from hardcase._judging.case import Attempt, CaseJudge, EvidenceFor
 from hardcase._judging.engine import Engine
 from hardcase._judging.limits import applied_limits
-from hardcase._judging.parallel import stays_in_thread
 from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
 from hardcase._problem.model import Case, Problem, Source
 from hardcase._programs.languages import language_of
@@ -189,8 +188,8 @@ class _SubmissionRuns:
             known = self._known.get(case.name) if check else None
             return known or result_of(judge.attempt(case, check=check))
 
-        if check and not self._known and stays_in_thread(self._engine.jobs):
-            return (result_of(attempt) for attempt in judge.attempts(cases))
+        if check and not self._known:
+            return judge.results(cases, self._engine.jobs, result_of)
         return self._engine.in_order(judged, cases)
 
     def _reported(self, result: CaseResult) -> CaseResult:

@@ -24,6 +24,7 @@ _MOST_QUEUED_BYTES = 2048  # a socket takes so few all at once, or not at all
 _ANCILLARY_BYTES = socket.CMSG_SPACE(8)
 _CLOSE_ON_EXEC = int(getattr(socket, "MSG_CMSG_CLOEXEC", 0))
 _MFD_CLOEXEC, _MFD_ALLOW_SEALING = 1, 2
+_DO_NOT_WAIT = int(socket.MSG_DONTWAIT)
 _NO_SIGNAL = int(getattr(socket, "MSG_NOSIGNAL", 0))
 
 
@@ -188,7 +189,7 @@ class Worker:
             return False
         # Waiting for room could be for ever, if the supervisor is waiting for us to read.
         try:
-            self._send(request, [stdin], socket.MSG_DONTWAIT)
+            self._send(request, [stdin], _DO_NOT_WAIT)
         except OSError as error:
             if error.errno not in (errno.EAGAIN, errno.ETOOMANYREFS):
                 raise

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from hardcase._blob import Blob, MemoryBlob
 from hardcase._judging.evidence import Transcript
 from hardcase._judging.parallel import Outcome
@@ -41,6 +43,8 @@ class StandardStreamsRunner(TaskRunner):
         if self.problem.checkers or program.beside:
             return []
 
+        queued: list[Case] = []  # with their answers in memory, so that none is read twice
+
         def tests() -> Iterator[tuple[Blob, bytes]]:
             for case in cases:
                 answer = _if_small(case.answer, _MOST_ANSWER_BYTES)
@@ -48,11 +52,12 @@ class StandardStreamsRunner(TaskRunner):
                     return
                 if (given := _if_small(case.input, _MOST_INPUT_BYTES)) is None:
                     return
+                queued.append(replace(case, answer=MemoryBlob(answer)))
                 yield MemoryBlob(given), answer
 
         def on_run(index: int, run: Run) -> Outcome:
             failed = failed_run(program, run, limits)
-            return on_execution(Execution(cases[index], run, run.stdout, failed))
+            return on_execution(Execution(queued[index], run, run.stdout, failed))
 
         command = program.command(limits.memory_mib)
         return run_queue(self.engine.sandbox, command, limits, tests, on_run)
