@@ -113,6 +113,19 @@ def test_cases_gen_and_a_stated_score_type(engine, tmp_path):
         assert graded(engine, task(tmp_path / "b", task_yaml=settings), small).score == 25
 
 
+def test_a_generator_reads_the_tasks_text_files_and_none_outside_it(engine, tmp_path):
+    generator = "import os; assert not os.path.exists('testo/outside.txt')\n"
+    generator += "print(open('testo/twice.input0.txt').read().strip())"
+    folder = task(
+        tmp_path / "t", gen__GEN="any\n", gen__generatore_py=generator, gen__valida_py=None
+    )
+    (tmp_path / "outside.txt").write_text("private")
+    (folder / "testo/outside.txt").symlink_to(tmp_path / "outside.txt")
+    assert graded(engine, folder, "print(2, 0)").verdict == "AC"
+    (folder / "testo/twice.input0.txt").write_text("21\n")
+    assert graded(engine, folder, "print(42, 0)").verdict == "AC"
+
+
 def test_a_grader_is_built_with_the_submission(engine, tmp_path):
     grader = '#include <stdio.h>\n#include "twice.h"\n'
     grader += 'int main() { int n; scanf("%d", &n); printf("%d", twice(n)); }'

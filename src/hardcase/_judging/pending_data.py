@@ -115,7 +115,7 @@ class _DataMaker:
                     FileBlob(file).save(path)
 
         program = self._generators[wanted.generator.name]
-        run = self._engine.run(program, EMPTY, self._limits, wanted.args, collect=collect)
+        run = self._engine.run(program, EMPTY, self._limits, wanted.args, wanted.files, collect)
         if not run.ok:
             reason = describe_failure(run, self._limits)
             raise JudgeError(f"`{wanted.command}`: {reason}\n{both_ends(run.stderr)}".strip())

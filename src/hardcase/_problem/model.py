@@ -116,6 +116,7 @@ class GeneratedInput(Struct, frozen=True):
     generator: Source
     args: tuple[str, ...]
     file_names: tuple[str, ...] = ()  # it writes a file of one of these names, instead of printing
+    files: Mapping[str, Blob] = {}  # for it to read, by their paths in its working folder
 
     @property
     def command(self) -> str:

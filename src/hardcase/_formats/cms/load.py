@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from hardcase._blob import EMPTY, Blob, MemoryBlob
+from hardcase._blob import EMPTY, Blob, FileBlob, MemoryBlob
 from hardcase._formats.cms.programs import program_named, read_helper
 from hardcase._formats.cms.scoring import read_scoring
 from hardcase._formats.cms.solutions import read_graders, read_solutions
@@ -163,11 +163,24 @@ def _validators(folder: PackageFolder, listed: ListOfTests) -> list[Source]:
     return usable
 
 
+def _files_for_generators(folder: PackageFolder) -> dict[str, Blob]:
+    """CMS runs a generator in the task's folder, where many read the statement's examples."""
+    names = (
+        name
+        for place in (*FOLDERS, "att", "gen")
+        for ending in ("txt", "tex", "in")
+        for name in folder.names(f"{place}/**/*.{ending}")
+    )
+    inside = (name for name in names if (folder.root / name).resolve().is_relative_to(folder.root))
+    return {name: FileBlob(folder.root / name) for name in inside}
+
+
 def _cases(
     folder: PackageFolder, listed: ListOfTests, validators: list[Source]
 ) -> tuple[list[Case], dict[str, GeneratedInput]]:
     chosen = {test: each.validator for each in listed.subtasks for test in each.tests}
     cases, generated, generators = [], {}, {}
+    readable = _files_for_generators(folder)
     for number, test in enumerate(listed.tests):
         stored, answer = f"input/input{number}.txt", f"output/output{number}.txt"
         # public_testcases shows contestants a test's result, but not the test.
@@ -179,7 +192,7 @@ def _cases(
         elif test.generator:
             if test.generator not in generators:
                 generators[test.generator] = read_helper(folder, test.generator)
-            generated[name] = GeneratedInput(generators[test.generator], test.args)
+            generated[name] = GeneratedInput(generators[test.generator], test.args, files=readable)
             given = MemoryBlob(f"{number} {generated[name].command}".encode())  # until it is made
         else:
             raise folder.error(listed.file, f"test {number} has no {stored} and no generator")
