@@ -31,11 +31,15 @@ class PackageFolder:
     def warn(self, file: str, message: str) -> None:
         self.warnings.append(visible(f"{self.shown}/{file}: {message}"))
 
+    def contains(self, path: Path) -> bool:
+        """False for a link that leads out of the folder."""
+        return path.resolve().is_relative_to(self.root)
+
     def find(self, name: str) -> Path | None:
         path = self.root / name.replace("\\", "/")
         if not os.path.isfile(path):
             return None
-        if not path.resolve().is_relative_to(self.root):
+        if not self.contains(path):
             raise self.error(name, "it lies outside the problem's folder")
         return path
 

@@ -10,6 +10,10 @@ from hardcase._errors import UsageError
 from hardcase._problem.source import MAX_FILES
 
 
+def is_zip(content: bytes) -> bool:
+    return content.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
 def files_in_zip(zipped: str | IO[bytes], limit_kib: int) -> dict[str, bytes]:
     """Raises UsageError, in words that follow the zip's name."""
     files = {}

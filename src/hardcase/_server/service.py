@@ -17,6 +17,7 @@ from hardcase._errors import ToolchainError, UsageError
 from hardcase._judging.engine import Engine
 from hardcase._problem.model import Problem, Source
 from hardcase._problem.source import source_from_text
+from hardcase._problem.zipped_files import is_zip
 from hardcase._programs import locate
 from hardcase._programs.driver import can_answer
 from hardcase._programs.language import Language
@@ -30,7 +31,7 @@ from hardcase._server.scoreboard import Scoreboard, Standing
 from hardcase._server.store import Store
 from hardcase._server.submissions import RemoteGrade, Submissions
 from hardcase._server.work_queue import WorkQueue
-from hardcase._server.zipped_outputs import is_zip, unzipped
+from hardcase._server.zipped_outputs import unzipped
 
 
 class Service:

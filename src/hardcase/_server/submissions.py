@@ -19,12 +19,13 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.grade import GradeOptions, grade, verdict_of_error
 from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
 from hardcase._problem.model import Problem, Source
+from hardcase._problem.zipped_files import is_zip
 from hardcase._server.problem_set import LiveProblemSet
 from hardcase._server.refusals import RefusedError
 from hardcase._server.scoreboard import earned
 from hardcase._server.store import Store
 from hardcase._server.work_queue import WorkQueue
-from hardcase._server.zipped_outputs import is_zip, unzipped
+from hardcase._server.zipped_outputs import unzipped
 from hardcase._workflows.stress import Counterexample, public_counterexample
 
 # Grades one source somewhere else.

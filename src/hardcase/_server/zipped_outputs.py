@@ -12,10 +12,6 @@ from hardcase._server.refusals import RefusedError
 _LIMIT_MIB = 32
 
 
-def is_zip(content: bytes) -> bool:
-    return content.startswith((b"PK\x03\x04", b"PK\x05\x06"))
-
-
 def unzipped(content: bytes) -> Source:
     try:
         files = outputs_in_zip(io.BytesIO(content), "the zip", _LIMIT_MIB)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from itertools import islice
 from pathlib import Path
 
 from hardcase._problem.source import is_litter
@@ -15,13 +16,7 @@ APPS_MARK = "question.txt"
 def task_folders(folder: Path, most: int | None = None) -> list[Path]:
     """The folders of APPS problems within a folder."""
     inner = (folder / name for name in sorted(os.listdir(folder)) if not is_litter(name))
-    found = []
-    for each in inner:
-        if os.path.exists(each / APPS_MARK):
-            found.append(each)
-            if len(found) == most:
-                break
-    return found
+    return list(islice((each for each in inner if os.path.exists(each / APPS_MARK)), most))
 
 
 def data_files(folder: Path) -> list[Path]:

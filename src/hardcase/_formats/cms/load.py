@@ -35,6 +35,7 @@ from hardcase._problem.tasks import (
 from hardcase._problem.yaml_file import read_yaml
 from hardcase._problem.yaml_node import Node
 
+_EXAMPLE_FOLDERS = (*FOLDERS, "att")
 _ITALIAN_KEYS = {
     "nome_breve": "name",
     "nome": "title",
@@ -165,14 +166,13 @@ def _validators(folder: PackageFolder, listed: ListOfTests) -> list[Source]:
 
 def _files_for_generators(folder: PackageFolder) -> dict[str, Blob]:
     """CMS runs a generator in the task's folder, where many read the statement's examples."""
-    names = (
-        name
-        for place in (*FOLDERS, "att", "gen")
+    paths = {
+        name: folder.root / name
+        for place in (*_EXAMPLE_FOLDERS, "gen")
         for ending in ("txt", "tex", "in")
         for name in folder.names(f"{place}/**/*.{ending}")
-    )
-    inside = (name for name in names if (folder.root / name).resolve().is_relative_to(folder.root))
-    return {name: FileBlob(folder.root / name) for name in inside}
+    }
+    return {name: FileBlob(path) for name, path in paths.items() if folder.contains(path)}
 
 
 def _cases(
@@ -180,11 +180,11 @@ def _cases(
 ) -> tuple[list[Case], dict[str, GeneratedInput]]:
     chosen = {test: each.validator for each in listed.subtasks for test in each.tests}
     cases, generated, generators = [], {}, {}
-    readable = _files_for_generators(folder)
+    readable = _files_for_generators(folder) if any(t.generator for t in listed.tests) else {}
     for number, test in enumerate(listed.tests):
         stored, answer = f"input/input{number}.txt", f"output/output{number}.txt"
         # public_testcases shows contestants a test's result, but not the test.
-        is_example = test.copy.partition("/")[0] in (*FOLDERS, "att")
+        is_example = test.copy.partition("/")[0] in _EXAMPLE_FOLDERS
         name = "sample-" * is_example + f"{number:03}"
         given: Blob
         if folder.find(stored) or test.copy:

@@ -158,9 +158,10 @@ def _by_position(table: Table, column: Column) -> Iterator[Constraint]:
 
 def _of_string(table: Table, column: Column) -> Iterator[Constraint]:
     name, strings = table.names[column.id], column.distinct
-    if len(seen_alphabets(column)) > 1:  # a token, of which the language can say no more
+    alphabets = seen_alphabets(column)
+    if len(alphabets) > 1:  # a token, of which the language can say no more
         return
-    yield from _patterns(name, column)
+    yield from _brackets_or_number(name, column, alphabets[0])
     if max(map(len, strings)) > 2 and _is_distinct(strings):
         choices = len(set("".join(strings)))
         evidence = BITS_A_MISS * sum(len(s) * (len(s) - 1) / 2 / choices for s in strings)
@@ -172,14 +173,14 @@ def _of_string(table: Table, column: Column) -> Iterator[Constraint]:
         yield from _symbol_counts(name, column.id, "array", column.cells)
 
 
-def _patterns(name: str, column: Column) -> Iterator[Constraint]:
+def _brackets_or_number(name: str, column: Column, alphabet: set[str]) -> Iterator[Constraint]:
     strings = column.distinct
-    if seen_alphabets(column)[0] <= set("()[]{}") and all(map(_is_balanced, strings)):
+    if alphabet <= set("()[]{}") and all(map(_is_balanced, strings)):
         # Of the strings of n brackets, about one in n^1.5 is balanced.
         evidence = sum(1.5 * log(len(string), 2) for string in strings)
         yield Constraint("array", column.id, "balanced", f"{name} is balanced", evidence, 1)
-    elif all(s.isdigit() and s[0] != "0" for s in strings) and "0" in "".join(strings):
-        evidence = len(strings) * -log(1 - 1 / len(set("".join(strings))), 2)
+    elif all(s.isdigit() and s[0] != "0" for s in strings) and "0" in alphabet:
+        evidence = len(strings) * -log(1 - 1 / len(alphabet), 2)
         yield Constraint(
             "array", column.id, "positive", f"{name} does not start with 0", evidence, 4
         )
@@ -330,10 +331,11 @@ def _corners(
     if not (loop.times and column.string_length):
         return
     last = f"[{loop.times.text(table.names)}][{column.string_length.text(table.names)}]"
+    texts = list(map("".join, grids))
     for place, at in (("[1][1]", 0), (last, -1)):
         symbol, *others = {rows[at][at] for rows in grids}
         if not others:
-            shares = ("".join(rows).count(symbol) / len("".join(rows)) for rows in grids)
+            shares = (cells.count(symbol) / len(cells) for cells in texts)
             text = f"{table.names[column.id]}{place} == {quoted_text(symbol)}"
             evidence = -sum(log(share, 2) for share in shares)
             yield Constraint("line", column.id, f"where {text}", text, evidence / 2, 1)

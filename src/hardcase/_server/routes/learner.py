@@ -18,6 +18,7 @@ from hardcase._judging.results import Result, Verdict
 from hardcase._problem.encoding import decode_text
 from hardcase._problem.in_memory import input_blob
 from hardcase._problem.model import Case, Problem, Source
+from hardcase._problem.zipped_files import is_zip
 from hardcase._programs.languages import language_for_file
 from hardcase._programs.outputs import OUTPUTS
 from hardcase._report.feedback_html import learners_view
@@ -27,7 +28,6 @@ from hardcase._server.refusals import RefusedError
 from hardcase._server.service import Service, installed_languages, languages_for, source_for
 from hardcase._server.submissions import MOST_WAITING_BY_USER
 from hardcase._server.visit import FormText, SignedIn, SignedInForm, Visit
-from hardcase._server.zipped_outputs import is_zip
 
 router = APIRouter(include_in_schema=False)
 

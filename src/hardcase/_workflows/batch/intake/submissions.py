@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import cast
 
 from hardcase._errors import UsageError
+from hardcase._problem.zipped_files import is_zip
 from hardcase._programs.languages import language_for_file
 from hardcase._workflows.batch.intake.embedded_code import is_notebook
 from hardcase._workflows.batch.intake.hand_in import HandIn, Skipped, UnreadableError
@@ -45,7 +46,7 @@ def _read_file(
     file: io.BufferedReader, top: DiskNode, rules: IntakeRules
 ) -> Iterator[HandIn | Skipped]:
     head = file.peek(4)
-    if top.is_archive or head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+    if top.is_archive or is_zip(head):
         yield from _read_folder(open_archive(file, top.name, "", rules.decoder), rules)
     elif head.startswith(b"\x1f\x8b"):
         unpacked = cast("io.BufferedReader", gzip.GzipFile(fileobj=file))
