@@ -92,9 +92,12 @@ class CaseJudge:
     ) -> Generator[CaseResult, None, None]:
         """As `attempt` on each, in order. While tests pass quickly, each job queues several."""
         jobs = 1 if stays_in_thread(min(jobs, len(cases))) else jobs
-        quick_passes, misses = _FEWEST_QUEUED * (jobs == 1), 0
+        # Tests in a row that passed quickly, which is how many to queue next. It goes below zero
+        # when a queue ends early, so that more must pass singly before the next one.
+        quick_passes = _FEWEST_QUEUED if jobs == 1 else 0
+        cut_short = 0  # queues that ended before their last test
 
-        def shares() -> Iterator[Sequence[Case]]:
+        def batches() -> Iterator[Sequence[Case]]:
             done = 0
             while done < len(cases):
                 count = min(quick_passes, _MOST_QUEUED, -(-(len(cases) - done) // jobs))
@@ -106,14 +109,14 @@ class CaseJudge:
         def alone(case: Case) -> CaseResult:
             return result_of(self.attempt(case))
 
-        def queued(share: Sequence[Case]) -> tuple[list[CaseResult], Sequence[Case]]:
+        def queued(batch: Sequence[Case]) -> tuple[list[CaseResult], Sequence[Case]]:
             """The results of its first tests, and the tests that are left."""
-            if len(share) == 1:
-                return [alone(share[0])], ()
-            made = self._runner.run_brief(self.program, share, self._limits, self.checked)
-            return [*map(result_of, made)], share[len(made) :]
+            if len(batch) == 1:
+                return [alone(batch[0])], ()
+            made = self._runner.run_brief(self.program, batch, self._limits, self.checked)
+            return [*map(result_of, made)], batch[len(made) :]
 
-        with closing(in_order(queued, shares(), jobs)) as started:
+        with closing(in_order(queued, batches(), jobs)) as started:
             for made, left in started:
                 with closing(in_order(alone, left, jobs)) as others:
                     for result in chain(made, others):
@@ -121,8 +124,8 @@ class CaseJudge:
                         quick_passes = quick_passes + 1 if is_quick else min(quick_passes, 0)
                         yield result
                 if left:  # queueing costs a little, so it backs off where it gains nothing
-                    misses += 1
-                    quick_passes = -_FEWEST_QUEUED * misses
+                    cut_short += 1
+                    quick_passes = -_FEWEST_QUEUED * cut_short
 
     def checked(self, execution: Execution) -> Attempt:
         """Evaluate an earlier run, whose test has since been given its answer."""

@@ -165,7 +165,11 @@ def _unzipped(text: str | None) -> dict[str, bytes]:
     if not text:
         return {}
     try:
-        return checked_names(files_in_zip(io.BytesIO(base64.b64decode(text)), MOST_EXTRACTED_KB))
+        files = files_in_zip(io.BytesIO(base64.b64decode(text)), MOST_EXTRACTED_KB)
+    except UsageError as cause:
+        raise ValueError(f"is not a usable zip: it {cause}") from cause
+    try:
+        return checked_names(files)
     except UsageError as cause:
         raise ValueError(f"is not a usable zip: {cause}") from cause
 

@@ -39,8 +39,8 @@ def mutated(
     return result
 
 
-def nudged(spec: Spec, record: Record, rng: RandomSource) -> Record:
-    """The least of changes: one value moves a little, or trades places with one of its field."""
+def with_one_value_changed(spec: Spec, record: Record, rng: RandomSource) -> Record:
+    """Add or subtract 1 or 2 from one value, or swap it with another of the same field."""
     fields, codes = cells_of(spec, record)
     sizes = roles_of(spec).sizes
     places = [at for at, field in enumerate(fields) if field.slot not in sizes]

@@ -67,9 +67,9 @@ STEPS = (
 )
 
 
-def _as_a_jury_tests(constraint: Constraint, by_design: bool) -> Constraint:
-    """A jury tries the exceptions that a problem allows, above all those to a common rule."""
-    is_common = by_design and constraint.prior >= _COMMON_PRIOR
+def _for_a_full_test_set(constraint: Constraint, has_extremes: bool) -> Constraint:
+    """Believe a property more, since a jury would have tested any exception that is allowed."""
+    is_common = has_extremes and constraint.prior >= _COMMON_PRIOR
     return constraint._replace(
         prior=constraint.prior + _THOROUGH_PRIOR,
         evidence=constraint.evidence + _UNTRIED_EXCEPTION * is_common,
@@ -93,8 +93,10 @@ class Model:
         if not self.thorough:
             self.constraints = [discounted_for_habit(table, each) for each in self.constraints]
         if self.thorough:
-            by_design = aims_at_extremes(self.extents.values())
-            self.constraints = [_as_a_jury_tests(each, by_design) for each in self.constraints]
+            has_extremes = aims_at_extremes(self.extents.values())
+            self.constraints = [
+                _for_a_full_test_set(each, has_extremes) for each in self.constraints
+            ]
         self.constraints = with_polygons(table, self.constraints)
         self.alphabets = {
             field: seen_alphabets(column)

@@ -38,7 +38,7 @@ def ranked(
             has_kinds = any(isinstance(loop.body[0], Choice) for loop in table.loops.values())
             most = _MOST_GAIN_BY_KINDS if has_kinds else _MOST_GAIN
             cost += most * tanh((bits - first_bits) / most) - _size_bonus(table)
-            cost -= _SQUARE_BONUS * _has_whole_square(table) + _graph_bonus(table)
+            cost -= _SQUARE_BONUS * _has_regular_square(table) + _graph_bonus(table)
             cost += _SPLIT_OFF * _split_off_rounds(layout) + _counts_edges_by_vertices(table)
             costs.append((layout, cost))
     return sorted(costs, key=lambda pair: pair[1])
@@ -93,8 +93,8 @@ def _graph_bonus(table: Table) -> float:
     return sum(bonuses.values())
 
 
-def _has_whole_square(table: Table) -> bool:
-    """A matrix with symmetry or zeros on its diagonal has no further row in the line before."""
+def _has_regular_square(table: Table) -> bool:
+    """Whether a square matrix is symmetric or has a zero diagonal, as no misaligned one would."""
     for loop in table.loops.values():
         column = table_column(table, loop)
         if column and column.is_array and column.row.length == loop.times:

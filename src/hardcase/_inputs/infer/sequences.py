@@ -26,7 +26,7 @@ def sequence_properties(table: Table) -> Iterator[Constraint]:
             yield from _of_array(table, column)
         elif column.kind == "string" and column.tokens:
             yield from _of_string(table, column)
-        if len(column.distinct) in _VOCABULARY_SIZES and _is_pattern(column):
+        if len(column.distinct) in _VOCABULARY_SIZES and _is_fixed_form_token(column):
             # Not every 31/02 is a date. Those of the examples are, so a search starts with them.
             description = f"{table.names[column.id]} has only values that the examples have"
             yield Constraint("words", column.id, "", description, 0)
@@ -245,7 +245,7 @@ def _across_rounds(table: Table, loop: Loop) -> Iterator[Constraint]:
                 in_order = True
                 yield found
     for column in columns:
-        if column.is_number or _is_pattern(column):
+        if column.is_number or _is_fixed_form_token(column):
             yield from _orders(names[column.id], column.id, runs[column.id])
     keys = [[column] for column in columns] + [columns[:2], columns[:3], columns[-2:], columns]
     for key in map(list, dict.fromkeys(map(tuple, keys))):
@@ -260,8 +260,8 @@ def _across_rounds(table: Table, loop: Loop) -> Iterator[Constraint]:
             yield Constraint("line", key[-1].id, f"distinct {text}", description, evidence, prior)
 
 
-def _is_pattern(column: Column) -> bool:
-    """Such as a time or a date, whose order as text is its order as a token."""
+def _is_fixed_form_token(column: Column) -> bool:
+    """Whether the tokens have one length and an alphabet for each position, as `12:30` has."""
     same_length = len(set(map(len, column.distinct))) == 1
     return column.kind == "string" and same_length and len(seen_alphabets(column)) > 2
 

@@ -49,7 +49,11 @@ class _ValuePass:
         return tag
 
     def _rescale(self) -> None:
-        """A shift that a repair partly undoes would go on for ever, a unit at a time."""
+        """Shift and scale the values while the input still fails.
+
+        Steps that gain under 1% are limited: where repairing the input undoes most of a shift, the
+        values would otherwise fall by one unit at a time.
+        """
         state, small_gains = self._progress, 0
         while small_gains < _MOST_SMALL_GAINS:
             before = state.best.cells

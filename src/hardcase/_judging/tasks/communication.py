@@ -127,7 +127,8 @@ class CommunicationRunner(TaskRunner):
 def _hung(manager: Run, process: Run) -> bool:
     """Whether the process ran out of time waiting for a manager that never ended.
 
-    One that waited as well, and spins only at the end of its pipe, was left so by the process.
+    A manager that slept on its pipe, and began to spin only once the process was ended, is not at
+    fault: it was waiting for the process.
     """
     spun = manager.stopped in ("cpu", "wall") and manager.asleep_s < process.wall_s / 2
     return process.stopped == "idle" and (spun or manager.stopped == "idle")

@@ -23,7 +23,8 @@ _BINARY = (
     *("eq", "ne", "lt", "le", "gt", "ge"),
     *("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul", "and", "or", "xor"),
 )
-_ON_PRESENT_DATA: dict[str, Any] = {
+# These run in the test's process, on a fresh copy of a proxy's data, so no operand is revealed.
+_LOCAL_OPERATIONS: dict[str, Any] = {
     **{name: getattr(operator, f"__{name}__") for name in (*_BINARY, "contains")},
     "radd": lambda data, other: other + data,
     "rsub": lambda data, other: other - data,
@@ -110,7 +111,7 @@ for _name in _BINARY:
 last_call: list[Any] = []  # the latest call as text, then what it returned
 last_raised: list[Exception] = []
 _handles: dict[int, Any] = {}
-_carriers: dict[int, Any] = {}  # one for each original, so that `is` holds
+_proxies: dict[int, Any] = {}  # one for each original, so that `is` holds
 _callbacks: list[Any] = []
 
 
@@ -123,15 +124,16 @@ def _handle(content: list[Any]) -> object:
 
 
 def _with_data(handle: Handle, data: Any) -> Any:
-    """Such as a named tuple: it compares as its data, and has the attributes of its class."""
-    if handle._number not in _carriers:
-        _carriers[handle._number] = _carrier(handle, data)
-    value = _carriers[handle._number]
+    """Return the proxy for an object of a subclass of plain data, such as a named tuple."""
+    if handle._number not in _proxies:
+        _proxies[handle._number] = _proxy(handle, data)
+    value = _proxies[handle._number]
     type(value)._data = data
     return value
 
 
-def _carrier(handle: Handle, data: Any) -> Any:
+def _proxy(handle: Handle, data: Any) -> Any:
+    """An object that compares as its data, and has the attributes of the submission's object."""
     base, can_change = type(data), hasattr(data, "clear")
     # Python reads a real set's own storage, whatever its class says, and that would go stale.
     bases = () if base is set else (base,)
@@ -142,9 +144,10 @@ def _carrier(handle: Handle, data: Any) -> Any:
         if name[:2] == "__" and hasattr(kind, name):
             return object.__getattribute__(self, name)
         found = ask("getattr", handle, name)
-        # A field may be called `count`, but `startswith` must not be told what is expected.
-        is_datas = not can_change and callable(found) and hasattr(base, name)
-        return getattr(data, name) if is_datas else found
+        # A built-in method such as `startswith` runs here, or its argument would reveal what is
+        # expected. A field that has such a name, as `count` may, is still the original's.
+        is_built_in_method = not can_change and callable(found) and hasattr(base, name)
+        return getattr(data, name) if is_built_in_method else found
 
     def represent(_: object) -> str:
         ours = sys._getframe(1).f_globals is vars(plain_data)
@@ -157,22 +160,22 @@ def _carrier(handle: Handle, data: Any) -> Any:
     if can_change:  # so every use goes back to the original
         for name in ("__getitem__", "__setitem__", "__delitem__", "__setattr__", "__len__"):
             setattr(kind, name, staticmethod(getattr(handle, name)))
-        for name, operation in _ON_PRESENT_DATA.items():
-            setattr(kind, f"__{name}__", _on_present_data(operation))
+        for name, operation in _LOCAL_OPERATIONS.items():
+            setattr(kind, f"__{name}__", _on_current_data(operation))
         for name in ("iadd", "isub", "imul", "iand", "ior", "ixor"):
             setattr(kind, f"__{name}__", lambda self, other, name=name: ask(name, self, other))
     return value
 
 
-def _on_present_data(operation: Callable[..., Any]) -> Callable[..., Any]:
-    def present(value: object) -> object:
+def _on_current_data(operation: Callable[..., Any]) -> Callable[..., Any]:
+    def current(value: object) -> object:
         return value if _handle_of(value) is value else type(ask("itself", value))._data
 
-    return lambda *operands: operation(*map(present, operands))
+    return lambda *operands: operation(*map(current, operands))
 
 
 def _handle_of(value: Any) -> Any:
-    """The handle behind a value that came with data. Any other value is itself."""
+    """Return a proxy's handle, or any other value unchanged."""
     handle = vars(type(value)).get("_handle")
     return handle if type(handle) is Handle else value
 

@@ -16,7 +16,7 @@ from hardcase._errors import ProblemError
 from hardcase._inputs.draw.distribution import Distribution
 from hardcase._inputs.draw.draw import draw
 from hardcase._inputs.draw.field import DeadEndError
-from hardcase._inputs.draw.mutate import mutated, nudged
+from hardcase._inputs.draw.mutate import mutated, with_one_value_changed
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.styles import random_style, scaled_down
 from hardcase._inputs.infer import infer
@@ -217,8 +217,8 @@ class CandidateSource:
         spec = inference.spec(stage.step, probed=stage.probed)
         # A small change to a valid input is the likeliest to keep to a rule that no format has.
         is_refused = stage.probed and inference.probed().is_often_refused
-        if self.tests and stage.nudges:
-            made = self._nudged_test(rng, spec)
+        if self.tests and stage.changes_one_value:
+            made = self._test_with_one_value_changed(rng, spec)
         elif self.tests and self._oracle.has_validators and rng.percent(35 if is_refused else 5):
             made = self._changed_test(rng, small=True, as_text=True)
         elif self.tests and (rng.percent(70 if is_refused else 20) or not self.drawing):
@@ -310,12 +310,14 @@ class CandidateSource:
         origin = parent.origin.removesuffix(", changed") + ", changed"
         return CandidateInput(write(spec, record), origin, is_guess=not self.is_declared)
 
-    def _nudged_test(self, rng: RandomSource, spec: Spec) -> CandidateInput | None:
+    def _test_with_one_value_changed(self, rng: RandomSource, spec: Spec) -> CandidateInput | None:
         number = rng.below(min(len(self.tests), _FIRST_TESTS))
         name = self.tests[number].name
         record = self._record_of(number, spec) if self._bytes[name] <= _LARGE_BYTES else None
+        if record is None:
+            return None
         try:
-            data = None if record is None else write(spec, nudged(spec, record, rng))
+            data = write(spec, with_one_value_changed(spec, record, rng))
         except DeadEndError:
             return None
         return CandidateInput(data, f"test {name}, changed", is_guess=True) if data else None

@@ -24,7 +24,7 @@ from hardcase._workflows.stress.candidates import CandidateInput
 from hardcase._workflows.stress.deferred_validation import DeferredValidation
 
 _SMALL_BYTES, _MOST_GROUPS = 20_000, 8
-_HASTY_S, _QUICK_S = 0.3, 0.05
+_SHORT_LIMIT_S, _QUICK_S = 0.3, 0.05
 _OWN_ANSWERS = (
     "\nIf this problem's answer files are not simply what that solution prints, new inputs cannot"
     " be judged."
@@ -45,7 +45,7 @@ class StressOracle:
         self.may_be_brute_force = against is not None
         # Whether a program can be run first, and its output checked once there is an answer.
         self.checks_afterwards = problem.task.has_one_output
-        self._trusted = self._hasty = None
+        self._trusted = self._with_short_limit = None
         program = against
         if against:  # inputs that are too large for it are passed over, so it gets no extra time
             self._trusted = ReferenceOracle(engine, problem, against, time_factor=1)
@@ -53,8 +53,8 @@ class StressOracle:
             program = build_trusted(engine, problem, reference_source(problem.main_reference))
             self._trusted = ReferenceOracle(engine, problem, program)
         if program:  # for inputs that may be invalid, and so make it hang
-            factor = _HASTY_S / max(problem.limits.time_s or 1, 1)
-            self._hasty = ReferenceOracle(engine, problem, program, time_factor=factor)
+            factor = _SHORT_LIMIT_S / max(problem.limits.time_s or 1, 1)
+            self._with_short_limit = ReferenceOracle(engine, problem, program, time_factor=factor)
         self._quick_bytes = 0  # the largest input that the trusted solution answered at once
         self._deferral = DeferredValidation()
         self.name = self._trusted.name if self._trusted else None
@@ -105,8 +105,8 @@ class StressOracle:
 
     def _answer(self, case: Case, size_bytes: int, *, vouched: bool) -> Blob:
         """An input that is no larger than the quick ones, and yet takes long, is likely invalid."""
-        is_hasty = not vouched and size_bytes <= 2 * self._quick_bytes
-        oracle, started = self._hasty if is_hasty else self._trusted, time.monotonic()
+        is_doubtful = not vouched and size_bytes <= 2 * self._quick_bytes
+        oracle, started = self._with_short_limit if is_doubtful else self._trusted, time.monotonic()
         assert oracle
         answer = oracle.answer(case)
         if time.monotonic() - started < _QUICK_S:
@@ -153,11 +153,11 @@ class StressOracle:
         like = candidate.like or self._settings
         case = replace(like, input=MemoryBlob(candidate.data), answer=EMPTY, hint="")
         is_small_guess = candidate.is_guess and len(candidate.data) < _SMALL_BYTES
-        if may_defer and is_small_guess and self._hasty and self._deferral.is_worthwhile:
+        if may_defer and is_small_guess and self._with_short_limit and self._deferral.is_worthwhile:
             started = time.monotonic()
             with suppress(JudgeError):
-                return replace(case, answer=self._hasty.answer(case))
-            if time.monotonic() - started > _HASTY_S:
+                return replace(case, answer=self._with_short_limit.answer(case))
+            if time.monotonic() - started > _SHORT_LIMIT_S:
                 self._deferral.stop()
         if not (candidate.pinned or self._is_valid(case, candidate)):
             return None

@@ -17,11 +17,11 @@ class Stage(NamedTuple):
     probed: bool  # whether it waits for what probing shows
     opening_inputs: int  # how many in a row it gets when it is first reached
     percent: int  # of the inputs after those
-    nudges: bool = False  # its inputs are tests with one value changed
+    changes_one_value: bool = False  # its inputs are tests with one value changed
 
 
-# A rule that no format has is likeliest to hold still where next to nothing has changed.
-_NUDGES = Stage(STEPS[0], False, 40, 0, nudges=True)
+# The less a test is changed, the likelier it is to keep rules that the format does not state.
+_ONE_VALUE_CHANGED = Stage(STEPS[0], False, 40, 0, changes_one_value=True)
 STRICT_STAGES = (
     Stage(STEPS[0], False, 80, 30),
     Stage(STEPS[1], False, 50, 20),
@@ -43,7 +43,7 @@ def stages(*, validated: bool, cautious: bool) -> tuple[Stage, ...]:
     """Without a validator, a `cautious` search keeps every property of the examples."""
     if validated:
         return _VALIDATED
-    return (_NUDGES, *STRICT_STAGES, *(() if cautious else _LOOSE_STAGES))
+    return (_ONE_VALUE_CHANGED, *STRICT_STAGES, *(() if cautious else _LOOSE_STAGES))
 
 
 def stage_of(number: int, among: tuple[Stage, ...], rng: RandomSource) -> Stage:

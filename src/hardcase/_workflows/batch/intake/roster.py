@@ -153,7 +153,9 @@ class _Roster:
             stem = _stem(node)
             student = self._students.get(node.name) or stem
             shorter = self._rules.problems.without_problem(student)
-            student = student if shorter == student or self._is_a_persons(node) else shorter
+            student = (
+                student if shorter == student or self._is_named_after_a_person(node) else shorter
+            )
             if self._rules.auto and not node.is_folder:
                 student = _EXERCISE_NUMBER.sub("", student)
             yield StudentFiles(
@@ -164,7 +166,7 @@ class _Roster:
                 is_labelled=node.name in self._students,
             )
 
-    def _is_a_persons(self, node: FileNode) -> bool:
+    def _is_named_after_a_person(self, node: FileNode) -> bool:
         try:
             files = node.children() if node.is_folder and not node.refusal else []
         except UnreadableError:  # reading the student's files will say so
