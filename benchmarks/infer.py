@@ -32,7 +32,7 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import Verdict
 from hardcase._judging.validation import InputValidator
-from hardcase._problem.model import Case, Problem
+from hardcase._problem.model import Case, Judging, Problem
 from hardcase._programs.program import BuildError
 from hardcase._programs.references import reference_source
 from hardcase._workflows.infer import infer_format
@@ -61,25 +61,27 @@ class Package:
     @cached_property
     def problem(self):
         problem = load_problem(str(self.folder))
-        limits = replace(problem.limits, time_s=problem.limits.time_s or TIME_LIMIT_S)
-        return replace(problem, limits=limits, scoring=None)
+        limits = replace(
+            problem.judging.limits, time_s=problem.judging.limits.time_s or TIME_LIMIT_S
+        )
+        return problem.with_judging(limits=limits, scoring=None)
 
     @cached_property
     def validator(self):
         """None unless the jury's validators all run here, and accept the samples."""
         validator = InputValidator(self.engine, self.problem)
-        samples = [case for case in self.problem.cases if case.public]
-        works = self.problem.validators and not validator.warnings and samples
+        samples = [case for case in self.problem.judging.cases if case.public]
+        works = self.problem.authoring.validators and not validator.warnings and samples
         return validator if works and not any(map(validator.fault, samples)) else None
 
     def is_valid(self, data):
         """Whether the input is within the bounds of any test group."""
-        groups = {repr(case.validator_args): case for case in self.problem.cases}
+        groups = {repr(case.validator_args): case for case in self.problem.judging.cases}
         cases = (replace(case, input=MemoryBlob(data)) for case in groups.values())
         return any(self.validator.fault(case) is None for case in cases)
 
     def inferred(self, cases):
-        bare = Problem(id=self.folder.name, cases=tuple(cases))
+        bare = Problem(id=self.folder.name, judging=Judging(cases=tuple(cases)))
         return infer_format(self.engine, bare, probe=False).format
 
     def passed(self, reference, cases):
@@ -92,13 +94,13 @@ class Package:
 
     def from_samples(self):
         """What a contestant has, with the problem's own rule for comparing output."""
-        cases = tuple(case for case in self.problem.cases if case.public)
-        return replace(self.problem, cases=cases, validators=(), references=())
+        cases = tuple(case for case in self.problem.judging.cases if case.public)
+        return self.problem.with_judging(cases=cases).with_authoring(validators=(), references=())
 
     def stressed(self, problem, reference):
         """The finding, and when a failure under SMALL_BYTES was first in hand."""
         source = reference_source(reference)
-        for each in (self.problem.main_reference, reference):  # so that no build is timed
+        for each in (self.problem.authoring.main_reference, reference):  # so that no build is timed
             self.passed(each, self.from_samples().cases[:1])
         started, small_s = time.monotonic(), []
 
@@ -108,8 +110,8 @@ class Package:
                 small_s.append(time.monotonic() - started)
 
         options = StressOptions(budget_s=BUDGET_S)
-        if not problem.validators:
-            options = replace(options, against=reference_source(problem.main_reference))
+        if not problem.authoring.validators:
+            options = replace(options, against=reference_source(problem.authoring.main_reference))
         try:
             result = stress(self.engine, problem, source, options, on_input)
         except HardcaseError as error:
@@ -160,7 +162,7 @@ def drawn(package, done):
 
 
 def can_be_stressed(package):
-    return package.validator and package.problem.main_reference
+    return package.validator and package.problem.authoring.main_reference
 
 
 def passes(package, reference):
@@ -168,16 +170,16 @@ def passes(package, reference):
     samples = package.from_samples().cases
     if len(package.passed(reference, samples)) < len(samples):
         return None
-    return [case.name for case in package.passed(reference, package.problem.cases)]
+    return [case.name for case in package.passed(reference, package.problem.judging.cases)]
 
 
 def expose(package, reference, names):
     if names is None:
         return None
     problem = package.problem
-    passed = [case for case in problem.cases if case.name in names]
+    passed = [case for case in problem.judging.cases if case.name in names]
     return {
-        "validator": package.stressed(replace(problem, cases=tuple(passed)), reference),
+        "validator": package.stressed(problem.with_judging(cases=tuple(passed)), reference),
         "samples": package.stressed(package.from_samples(), reference),
     }
 
@@ -187,8 +189,8 @@ def accuse(package, _done):
     if not can_be_stressed(package):
         return None
     problem = package.problem
-    for reference in problem.references:
-        if reference.name.startswith("accepted/") and reference != problem.main_reference:
+    for reference in problem.authoring.references:
+        if reference.name.startswith("accepted/") and reference != problem.authoring.main_reference:
             try:
                 samples = package.from_samples().cases
                 if len(package.passed(reference, samples)) == len(samples):
@@ -217,7 +219,7 @@ def measure(package, name, parts, results, log):
         (package.folder / "submissions" / kind).is_dir() for kind in WRONG
     ):
         try:
-            references = package.problem.references if can_be_stressed(package) else ()
+            references = package.problem.authoring.references if can_be_stressed(package) else ()
         except HardcaseError:
             references = ()
         for reference in references:

@@ -97,7 +97,7 @@ def shrink(seed):
 def rate(seed):
     ok = True
     for problem in LEAST:
-        solution = load_problem(problem, root=REPO).main_reference.path
+        solution = load_problem(problem, root=REPO).authoring.main_reference.path
         found, _ = judge("stress", problem, solution, "--seed", seed, "--budget", RATE_BUDGET_S)
         speed = found["tried"] / found["search_s"]
         ok &= row(
@@ -109,7 +109,7 @@ def rate(seed):
 
 def slowest(seed):
     pruned = REPO / "reference/grand-line/time_limit_exceeded/pruned_search.cpp"
-    declared = load_problem("grand-line", root=REPO).input_format
+    declared = load_problem("grand-line", root=REPO).authoring.input_format
     with tempfile.TemporaryDirectory() as folder:
         for number in range(20):
             Path(folder, f"{number}.in").write_bytes(declared.draw({"n": "max"}, number))

@@ -11,13 +11,21 @@ from hardcase._version import __version__
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hardcase._api import Judge, Submission, grade, grade_many, grade_pairs, load_problem, run
-    from hardcase._benchmark_api import (
+    from hardcase._api.benchmarks import (
         Benchmark,
         code_in_markdown,
         load_benchmark,
         pass_at_k,
         problem_from_record,
+    )
+    from hardcase._api.grading import (
+        Judge,
+        Submission,
+        grade,
+        grade_many,
+        grade_pairs,
+        load_problem,
+        run,
     )
     from hardcase._errors import HardcaseError, JudgeError, ProblemError, ToolchainError, UsageError
     from hardcase._judging.results import CaseResult, Result, RunResult, Verdict
@@ -59,9 +67,9 @@ if not TYPE_CHECKING:
             modules = (
                 "_errors",
                 "_judging.results",
-                "_api",
+                "_api.grading",
                 "_problem.in_memory",
-                "_benchmark_api",
+                "_api.benchmarks",
             )
             for module in modules:
                 found = vars(importlib.import_module(f"{__name__}.{module}"))

@@ -250,7 +250,7 @@ def test_the_climb_finds_a_larger_answer_than_any_test_has(engine, weak_set):
     problem = load_problem("least", root=weak_set)
     context = AuditContext(engine, problem, 40, lambda spent_s: None)
     largest = larger_answer(context, FailureSearch(engine, problem), [])
-    assert problem.input_format.fault(largest.candidate.data) is None
+    assert problem.authoring.input_format.fault(largest.candidate.data) is None
     assert int(largest.case.answer.read()) == min(map(int, largest.candidate.data.split()[1:])) > 4
 
 

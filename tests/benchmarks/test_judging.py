@@ -83,7 +83,7 @@ def test_a_whole_program_has_nothing_of_the_prompt(api):
 
 def test_tests_that_are_each_in_time_can_be_too_slow_together(api):
     problem = hardcase.problem_from_record(apps(["0", "0.2", "0.2", "0.2"], ["1"] * 4))
-    problem = replace(problem, limits=replace(problem.limits, total_time_s=0.35))
+    problem = problem.with_judging(limits=replace(problem.judging.limits, total_time_s=0.35))
     code = "end = time.process_time() + float(input())\nwhile time.process_time() < end: pass\n"
     result = api.grade(problem, Submission(f"{code}print(1)", "python"), run_all=True)
     assert result.verdict == "TLE" and "together" in result.cases[-1].message

@@ -78,14 +78,14 @@ def test_apps_folders_and_files_in_parts(tmp_path):
     tests = apps([["1", "2"]], [["3"]])["input_output"]
     write_tree(tmp_path, {"test/0042/question.txt": "Add.", "test/0042/input_output.json": tests})
     for spec in (tmp_path / "test/0042", f"{tmp_path}/test#42"):
-        assert hardcase.load_problem(spec).cases[0].input.read() == b"1\n2"
+        assert hardcase.load_problem(spec).judging.cases[0].input.read() == b"1\n2"
     write_tree(tmp_path / "parts", {"test2.jsonl": lines(SECOND), "test.jsonl": lines(HUMANEVAL)})
     assert list(hardcase.load_benchmark(tmp_path / "parts")) == ["HumanEval/0", "HumanEval/1"]
 
 
 def test_a_benchmark_beside_a_folder_of_tests_does_not_claim_it(tmp_path):
     write_tree(tmp_path, {"a.jsonl": TWO, "0/1.in": "1", "0/1.ans": "2"})
-    assert hardcase.load_problem(tmp_path / "0").cases[0].answer.read() == b"2\n"
+    assert hardcase.load_problem(tmp_path / "0").judging.cases[0].answer.read() == b"2\n"
 
 
 def test_code_contests_as_parquet_and_as_json_of_its_protocol_buffers(tmp_path):
@@ -95,10 +95,10 @@ def test_code_contests_as_parquet_and_as_json_of_its_protocol_buffers(tmp_path):
         unavailable("pyarrow is not installed")
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist([CODE_CONTESTS]), tmp_path / "a.parquet")
     problem = hardcase.load_problem(f"{tmp_path}/a.parquet#1_A. Add")
-    assert [(case.name, case.public) for case in problem.cases] == [
+    assert [(case.name, case.public) for case in problem.judging.cases] == [
         *(("public/1", True), ("private/1", False), ("generated/1", False))
     ]
-    assert [each.source.language for each in problem.references] == ["python"]
+    assert [each.source.language for each in problem.authoring.references] == ["python"]
     listed = {"name": "a", "public_tests": [{"input": "1", "output": "2"}]}
     assert hardcase.problem_from_record(listed).cases[0].answer.read() == b"2"
 
@@ -112,7 +112,7 @@ def test_mbpp_plus_gets_its_tuples_back():
 def test_an_answer_may_have_any_number_of_digits():
     tests = f'{{"fn_name": "f", "inputs": [[1]], "outputs": [1{"0" * 5000}]}}'
     problem = hardcase.problem_from_record({"input_output": tests})
-    assert plain_data.loads(problem.cases[0].answer.read()) == 10**5000
+    assert plain_data.loads(problem.judging.cases[0].answer.read()) == 10**5000
 
 
 def test_a_pickle_is_never_run(tmp_path):
@@ -160,7 +160,7 @@ def test_only_one_task_is_in_memory(tmp_path):
     tracemalloc.start()
     try:
         tasks = hardcase.load_benchmark(tmp_path / "a.jsonl.gz")
-        total = sum(len(problem.cases[0].input.read()) for problem in tasks.values())
+        total = sum(len(problem.judging.cases[0].input.read()) for problem in tasks.values())
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()

@@ -28,22 +28,27 @@ def grades(out):
 
 def test_a_problem_set_opens_whole(stored):
     problem = load_problem("double", root=stored / "set")
-    assert [(case.name, case.public) for case in problem.cases] == [
+    assert [(case.name, case.public) for case in problem.judging.cases] == [
         *(("sample-1", True), ("small", True), ("large-max", False)),
         *(("large-drawn", False), ("large-made", False), ("found-1", False)),
     ]
-    assert all(2 * int(case.input.read()) == int(case.answer.read()) for case in problem.cases)
-    assert [(each.name, each.max_score, each.requires) for each in problem.scoring.members] == [
-        *(("samples", 0, ()), ("small", 40, ()), ("large", 60, ("small",)))
-    ]
-    limits = problem.limits
+    assert all(
+        2 * int(case.input.read()) == int(case.answer.read()) for case in problem.judging.cases
+    )
+    assert [
+        (each.name, each.max_score, each.requires) for each in problem.judging.scoring.members
+    ] == [*(("samples", 0, ()), ("small", 40, ()), ("large", 60, ("small",)))]
+    limits = problem.judging.limits
     assert (limits.time_s, limits.memory_mib, limits.allowances["python"].time_factor) == (
         2,
         128,
         2,
     )
-    assert (problem.comparison.rule, problem.cases[1].hint) == ("lines", "Try an odd number.")
-    assert (len(problem.references), problem.warnings) == (2, ())
+    assert (problem.authoring.comparison.rule, problem.judging.cases[1].hint) == (
+        "lines",
+        "Try an odd number.",
+    )
+    assert (len(problem.authoring.references), problem.warnings) == (2, ())
 
 
 def test_its_data_is_made_again_byte_for_byte(stored, judge):

@@ -29,7 +29,9 @@ def test_extra_tests_leave_the_pinned_ones_alone(made, judge, tmp_path):
     def extra(seed, folder):
         run = judge("gen", "--seed", seed, "--count", "3", "--out", folder, cwd=made.root)
         assert run.returncode == 0, run.stderr
-        return [(int(c.input.read()), int(c.answer.read())) for c in load_problem(folder).cases]
+        return [
+            (int(c.input.read()), int(c.answer.read())) for c in load_problem(folder).judging.cases
+        ]
 
     tests = extra("1", tmp_path / "a")
     assert len(tests) == 3 and all(answer == 2 * number for number, answer in tests)

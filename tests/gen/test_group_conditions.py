@@ -31,7 +31,7 @@ def made(folder, engine, text, validator=""):
 
 
 def inputs(problem):
-    return [case.input.read() for case in problem.cases]
+    return [case.input.read() for case in problem.judging.cases]
 
 
 def test_tests_are_drawn_within_their_group_and_follow_a_change_of_it(tmp_path, engine):
@@ -54,7 +54,7 @@ def test_a_mistake_in_a_condition_names_its_line(tmp_path, engine):
 def test_a_saved_input_joins_the_narrow_group_and_the_last(tmp_path, engine):
     problem = made(tmp_path, engine, PROBLEM)
     assert [save_case(engine, problem, "x", data) for data in (b"5", b"15")] == ["small-x", "x"]
-    groups = load_problem("p", root=tmp_path).scoring.members
+    groups = load_problem("p", root=tmp_path).judging.scoring.members
     assert [{case.name for case in each.cases()} for each in groups] == [
         {"small-max", "small-x"},
         {"large-max", "small-x", "x"},

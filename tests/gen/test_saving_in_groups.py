@@ -32,7 +32,7 @@ def test_a_saved_input_joins_a_group_whose_bounds_it_keeps(tmp_path, engine):
     assert [save_case(engine, problem, "x", data) for data in (b"5", b"15")] == ["small-x", "x"]
     with pytest.raises(UsageError, match="within no group's bounds"):
         save_case(engine, problem, "x", b"50")
-    groups = load_problem("p", root=tmp_path).scoring.members
+    groups = load_problem("p", root=tmp_path).judging.scoring.members
     assert [[case.name for case in each.cases()] for each in groups] == [
         ["a", "small-x"],
         ["b", "x"],

@@ -59,7 +59,7 @@ def test_change(made, file, old, new, reason, redone):
         made.load()
     assert made.generate().redone == redone
     problem = made.load()
-    files = {case.name + suffix for case in problem.cases for suffix in (".in", ".ans")}
+    files = {case.name + suffix for case in problem.judging.cases for suffix in (".in", ".ans")}
     assert {path.name for path in made.data.iterdir()} == files | {"manifest.json"}
 
 

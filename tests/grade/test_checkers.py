@@ -16,10 +16,12 @@ def problem_with(role, code, protocol="icpc", files=None, **changes):
     helper = Helper(
         Source(f"{role}.py", files or {"a.py": f"import os, sys\n{code}".encode()}), protocol
     )
-    limits = structs.replace(problem.limits, helper_time_s=changes.pop("helper_time_s", 5))
+    limits = structs.replace(problem.judging.limits, helper_time_s=changes.pop("helper_time_s", 5))
     task = task_with(helper if role == "interactor" else None, changes.pop("max_passes", 1))
     checkers = (helper,) if role == "checker" else ()
-    return structs.replace(problem, limits=limits, task=task, checkers=checkers, **changes)
+    return structs.replace(
+        problem.with_judging(limits=limits, task=task, checkers=checkers), **changes
+    )
 
 
 @pytest.mark.parametrize(
@@ -178,4 +180,4 @@ def test_a_trusted_solutions_answer_is_that_of_its_last_pass(engine):
     problem = problem_with("checker", TWO_PASSES, max_passes=2)
     program = engine.build(Source("echo", {"echo.py": b"print(input())"}))
     judge = CaseJudge(engine, problem, program, applied_limits(problem, program.language))
-    assert judge.answer(problem.cases[0]).read() == b"again\n"
+    assert judge.answer(problem.judging.cases[0]).read() == b"again\n"

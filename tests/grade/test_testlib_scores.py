@@ -1,7 +1,6 @@
 """What testlib's outcomes are worth. The programs here print and exit as testlib.h does."""
 
 import pytest
-from msgspec.structs import replace
 from support import graded
 
 from hardcase import problem_from_tests
@@ -40,12 +39,12 @@ def quits(words, status):
 def problem_with(checker=None, interactor=None, groups=()):
     problem = problem_from_tests([("1 2", "10")], time_limit_s=5)
     members = tuple(
-        Group(name=how, members=problem.cases, max_score=100, aggregation=how) for how in groups
+        Group(name=how, members=problem.judging.cases, max_score=100, aggregation=how)
+        for how in groups
     )
-    return replace(
-        problem,
+    return problem.with_judging(
         checkers=(helper(checker),) if checker else (),
-        task=Interactive(helper(interactor)) if interactor else problem.task,
+        task=Interactive(helper(interactor)) if interactor else problem.judging.task,
         scoring=Group(name="all", members=members, aggregation="sum", max_score=200)
         if groups
         else None,

@@ -224,7 +224,7 @@ def test_a_hostile_java_source_is_just_a_compile_error(engine, code):
 @pytest.mark.parametrize(
     ("language", "encoding", "code", "reading"),
     [
-        ("python", "gbk", 'print("是的")', "read as Windows-1252"),
+        ("python", "gbk", 'print("是的", 1)', "read as gb18030"),
         # The second byte of this letter is a backslash, which joins the next line to the comment.
         ("c", "shift_jis", 'int main() { // 能\nputs("是的");\n}', "compiled as they are"),
     ],
@@ -256,7 +256,7 @@ def test_c_in_the_old_style_builds(engine):
 )
 def test_an_included_data_file_does_not_stop_the_renaming(engine, language, name, code):
     needs(language)
-    problem = replace(SUM, includes={"*": {"words.txt": b"word"}})
+    problem = SUM.with_judging(includes={"*": {"words.txt": b"word"}})
     source = Source(name, {name: code.replace("%s", "System.out.print(3);").encode()})
     assert grade(engine, problem, source).verdict == "AC"
 
@@ -266,7 +266,7 @@ def test_a_tests_own_module_replaces_the_included_one(engine):
         replace(SUM.cases[0], name=k, answer=MemoryBlob(k.encode()), files=files)
         for k, files in (("3", {"params.py": MemoryBlob(b"K = 3")}), ("0", {}))
     ]
-    problem = replace(SUM, cases=tuple(cases), includes={"python": {"params.py": b"K = 0"}})
+    problem = SUM.with_judging(cases=tuple(cases), includes={"python": {"params.py": b"K = 0"}})
     result = graded(engine, "python", "from params import K\nprint(K)", problem=problem)
     assert result.verdict == "AC", result
 

@@ -57,7 +57,7 @@ def test_a_contest_arrives_and_is_graded(desk, tmp_path):
         assert "b-två-tal: B. Två tal (2 samples)" in listening.stdout.read()
     result = desk("grade", "a-two-numbers", "sum.py", "--json").json
     assert (result["verdict"], result["total_cases"]) == ("AC", 2)
-    limits = load_problem(tmp_path / "a-two-numbers").limits
+    limits = load_problem(tmp_path / "a-two-numbers").judging.limits
     assert (limits.time_s, limits.memory_mib) == (1.5, 64)
 
 
@@ -88,7 +88,7 @@ def test_a_name_is_text_and_never_a_path(tmp_path, name):
     folder = Path(saved(tmp_path / "out", name=name).folder)
     assert folder.parent == tmp_path / "out" and re.fullmatch(r"\w[\w-]*", folder.name)
     problem = load_problem(folder)
-    assert (problem.title, problem.checkers) == (" ".join(name.split()), ())
+    assert (problem.title, problem.judging.checkers) == (" ".join(name.split()), ())
 
 
 def test_file_names_are_kept_unless_they_are_paths(tmp_path):
@@ -102,11 +102,11 @@ def test_nothing_is_overwritten(tmp_path):
     first = saved(tmp_path)
     assert (saved(tmp_path).folder, saved(tmp_path).new) == (first.folder, False)
     assert saved(tmp_path, tests=[{"input": "0", "output": "0"}]).folder == f"{first.folder}-2"
-    assert len(load_problem(first.folder).cases) == 2
+    assert len(load_problem(first.folder).judging.cases) == 2
 
 
 def test_an_interactive_sample_is_no_answer(tmp_path):
     received = saved(tmp_path, interactive=True)
     problem = load_problem(received.folder)
-    assert (len(problem.cases), len(problem.unanswered)) == (0, 2)
+    assert (len(problem.judging.cases), len(problem.authoring.unanswered)) == (0, 2)
     assert "interactive" in received.warnings[0]

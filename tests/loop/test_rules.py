@@ -27,8 +27,8 @@ READ = "n = sum(map(int, open('a.in').read().split()))\n"
 )
 def test_named_files(engine, names, code, verdict, words):
     problem = problem_from_tests([("1 2", "3")], time_limit_s=5)
-    problem = replace(
-        problem, task=NamedFiles(*names), limits=replace(problem.limits, output_mib=2)
+    problem = problem.with_judging(
+        task=NamedFiles(*names), limits=replace(problem.judging.limits, output_mib=2)
     )
     (case,) = graded(engine, "python", code, problem=problem).cases
     assert (case.verdict, words in case.message) == (verdict, True), case.message

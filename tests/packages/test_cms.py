@@ -187,9 +187,9 @@ def test_a_manager_that_hangs_is_to_blame_unless_it_waited_for_the_process(
 ):
     monkeypatch.setattr("hardcase._judging.tasks.communication._MANAGER_GRACE_S", 0)
     problem = load_problem(task(tmp_path, check__manager_py=manager, gen__GEN="5\n"))
-    limits = replace(problem.limits, time_s=0.1, helper_time_s=1)
+    limits = replace(problem.judging.limits, time_s=0.1, helper_time_s=1)
     waits = source_from_text("input()", language="python")
-    assert grade(engine, replace(problem, limits=limits), waits).verdict == verdict
+    assert grade(engine, problem.with_judging(limits=limits), waits).verdict == verdict
 
 
 def test_outputs_are_handed_in_as_a_folder_or_a_zip(engine, tmp_path):

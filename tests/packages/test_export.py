@@ -50,11 +50,11 @@ def test_a_shipped_problem_keeps_its_tests_limits_and_verdicts(tmp_path, engine,
     assert "opened here, the limit is still 64 MiB" in done.json["warnings"][0]
     original, copy = load_problem("grand-line"), load_problem(out)
     for read in (
-        lambda problem: [(case.input.read(), case.answer.read()) for case in problem.cases],
-        lambda problem: [(case.comparison, case.public) for case in problem.cases],
-        lambda problem: sorted(reference.name for reference in problem.references),
-        lambda problem: (problem.title, problem.limits.allowances),
-        lambda problem: (problem.margins.accepted, problem.margins.too_slow),
+        lambda problem: [(case.input.read(), case.answer.read()) for case in problem.judging.cases],
+        lambda problem: [(case.comparison, case.public) for case in problem.judging.cases],
+        lambda problem: sorted(reference.name for reference in problem.authoring.references),
+        lambda problem: (problem.title, problem.judging.limits.allowances),
+        lambda problem: (problem.authoring.margins.accepted, problem.authoring.margins.too_slow),
     ):
         assert read(copy) == read(original)
     wrong = next(each for each in copy.references if each.name.startswith("wrong_answer/"))
@@ -218,7 +218,9 @@ def test_testlib_scores_mean_the_same_once_exported(tmp_path, engine, version):
     for said, (verdict, score) in TESTLIB_SCORES.items():
         for each in (problem, copy):
             result = graded(engine, each, f"print({said!r})")
-            assert result.score == score if problem.scoring else result.verdict == verdict, said
+            assert (
+                result.score == score if problem.judging.scoring else result.verdict == verdict
+            ), said
 
 
 def test_a_cpp20_checker_builds_once_exported(tmp_path, engine):

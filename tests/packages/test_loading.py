@@ -11,7 +11,7 @@ from hardcase._problem.model import Comparison, Margins
 
 
 def names(problem):
-    return [case.name for case in problem.cases]
+    return [case.name for case in problem.judging.cases]
 
 
 def test_tests_come_in_the_order_of_their_base_names(tmp_path):
@@ -21,7 +21,7 @@ def test_tests_come_in_the_order_of_their_base_names(tmp_path):
     assert names(problem) == [
         *("sample/z", "secret/10", "secret/9", "secret/a", "secret/a-1", "secret/b/x", "secret/c")
     ]
-    assert [case.public for case in problem.cases] == [True] + [False] * 6
+    assert [case.public for case in problem.judging.cases] == [True] + [False] * 6
 
 
 @pytest.mark.parametrize(
@@ -38,13 +38,13 @@ def test_tests_come_in_the_order_of_their_base_names(tmp_path):
 )
 def test_where_the_time_limit_comes_from(tmp_path, files, seconds, origin):
     problem = load_problem(write_package(tmp_path, files))
-    assert (problem.limits.time_s, problem.limits.time_origin) == (seconds, origin)
+    assert (problem.judging.limits.time_s, problem.authoring.time_limit_origin) == (seconds, origin)
 
 
 @pytest.mark.parametrize(("text", "memory_mib"), [("", 300), ("limits: {memory: 70}", 70)])
 def test_memlimit_counts_unless_problem_yaml_has_a_limit(tmp_path, text, memory_mib):
     problem = package(tmp_path, {"problem.yaml": text, ".memlimit": "300\n"})
-    assert problem.limits.memory_mib == memory_mib
+    assert problem.judging.limits.memory_mib == memory_mib
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_memlimit_counts_unless_problem_yaml_has_a_limit(tmp_path, text, memory_
 )
 def test_each_version_has_its_own_margins(tmp_path, text, version, margins):
     problem = package(tmp_path, {"problem.yaml": text})
-    assert problem.margins == replace(
+    assert problem.authoring.margins == replace(
         margins, finest_resolution_s=None, advisory=version == "legacy"
     )
 
@@ -77,7 +77,7 @@ def test_legacy_flags_are_the_problems_and_then_the_nearest_groups(tmp_path):
             **cases(sample__a=1, secret__b__x=1, secret__c__x=1),
         },
     )
-    assert [case.comparison for case in problem.cases] == [
+    assert [case.comparison for case in problem.judging.cases] == [
         Comparison(),
         Comparison(absolute_tolerance=1e-6, relative_tolerance=1e-6),
         Comparison(rule="exact"),
@@ -99,7 +99,7 @@ def test_a_tests_own_settings_override_its_groups(tmp_path):
             **cases(secret__a=1, secret__b=2),
         },
     )
-    first, second = problem.cases
+    first, second = problem.judging.cases
     assert first.comparison == Comparison(ignore_case=True, absolute_tolerance=1e-3)
     assert first.args == ("007", "no", "nine")
     assert first.validator_args["input_validators/range.py"] == ("--max", "9", *first.args)
@@ -179,8 +179,8 @@ def test_an_untidy_package_opens_with_warnings(tmp_path):
     )
     (folder / "data/secret/gone.in").symlink_to("nowhere.in")
     problem = load_package(folder)
-    assert (names(problem), problem.title, problem.checkers) == (["secret/a"], "B", ())
-    said = "\n".join(problem.warnings + problem.remarks)
+    assert (names(problem), problem.title, problem.judging.checkers) == (["secret/a"], "B", ())
+    said = "\n".join(problem.warnings + problem.authoring.remarks)
     for word in ("author", "lonely.in", "orphan.ans", "(copy)", "gone.in", "README", "notes.txt"):
         assert word in said
     assert "output_validators: not used" in said
@@ -195,8 +195,8 @@ def test_the_layouts_of_old_domjudge_problems(tmp_path, place, ending):
     for name, text in (("a.1.in", "4\n"), (f"a.1.{ending}", "8\n"), ("gen.py", "")):
         (tmp_path / place / name).write_text(text)
     problem = load_problem(tmp_path)
-    assert (names(problem), problem.limits.time_s) == (["secret/a.1"], 3)
-    assert problem.cases[0].answer.read() == b"8\n"
+    assert (names(problem), problem.judging.limits.time_s) == (["secret/a.1"], 3)
+    assert problem.judging.cases[0].answer.read() == b"8\n"
     assert len(problem.warnings) == (place != "data/secret/")
 
 
@@ -213,7 +213,7 @@ def test_links_inside_are_followed(tmp_path):
     (folder / "data/sample").symlink_to("secret/easy")
     problem = load_package(folder)
     assert names(problem) == ["sample/a", "secret/easy/a", "secret/hard/a"]
-    assert {case.answer.read() for case in problem.cases} == {b"8\n"}
+    assert {case.answer.read() for case in problem.judging.cases} == {b"8\n"}
 
 
 @pytest.mark.parametrize(
@@ -243,8 +243,10 @@ def test_a_program_that_grading_can_do_without_is_skipped_for_a_link_out(tmp_pat
     for link in ("input_validators/v/shared.h", "submissions/accepted/b.py"):
         (folder / link).symlink_to(tmp_path / "shared")
     problem = load_package(folder)
-    assert [each.source.name for each in problem.validators] == ["input_validators/own.py"]
-    assert [each.name for each in problem.references] == ["accepted/a.py"]
+    assert [each.source.name for each in problem.authoring.validators] == [
+        "input_validators/own.py"
+    ]
+    assert [each.name for each in problem.authoring.references] == ["accepted/a.py"]
     assert [warning.removeprefix(f"{folder}/") for warning in problem.warnings] == [
         "input_validators/v: skipped, as shared.h is a link out of the package",
         "submissions/accepted/b.py: skipped, as it is a link out of the package",
@@ -283,8 +285,11 @@ def test_files_saved_on_windows(tmp_path, encoding):
     }
     saved = {name: text.replace("\n", "\r\n").encode(encoding) for name, text in files.items()}
     problem = load_problem(write_package(tmp_path, saved))
-    assert (problem.title, problem.limits.time_s) == ("Dubblé", 2)
-    assert (problem.cases[0].input.read(), problem.cases[0].answer.read()) == (b"1\n", b"2\n")
+    assert (problem.title, problem.judging.limits.time_s) == ("Dubblé", 2)
+    assert (problem.judging.cases[0].input.read(), problem.judging.cases[0].answer.read()) == (
+        b"1\n",
+        b"2\n",
+    )
 
 
 @pytest.mark.parametrize(
@@ -312,14 +317,16 @@ def test_statement_and_samples(tmp_path):
     files |= {"problem.yaml": "", "data/sample/a.out": "two\n", **cases(sample__a=1, secret__a=2)}
     problem = package(tmp_path, files)
     assert (problem.title, problem.statement) == ("Twice n", "## Input\n\n*One* 5\\%")
-    assert [(each.input, each.output) for each in problem.samples] == [("1\n", "two\n")]
+    assert [(each.input, each.output) for each in problem.presentation.samples] == [
+        ("1\n", "two\n")
+    ]
 
 
 def test_an_interactors_input_is_not_shown_as_a_sample(tmp_path):
     files = {"problem.yaml": MODERN + "type: interactive", "output_validator/v.py": "pass"}
     files |= {"data/sample/b.interaction": "<hi\n>ho\n", "data/secret/no-answer.in": "1\n"}
     problem = package(tmp_path, files | cases(sample__a=77))
-    assert [sample.input for sample in problem.samples] == ["<hi\n>ho\n"]
+    assert [sample.input for sample in problem.presentation.samples] == ["<hi\n>ho\n"]
     assert names(problem) == ["sample/a", "secret/no-answer"]
 
 

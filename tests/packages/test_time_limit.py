@@ -25,7 +25,7 @@ def test_each_version_infers_by_its_own_rule(tmp_path, engine, text, folder, sec
     files = {"problem.yaml": text, ".timelimit": None, "submissions/accepted/a.py": DOUBLE}
     problem = package(tmp_path, files | {f"submissions/{folder}/b.py": SLOWISH})
     problem = with_time_limit(engine, problem)
-    assert problem.limits.time_s == seconds
+    assert problem.judging.limits.time_s == seconds
     assert f"the time limit is {seconds} s (inferred" in problem.warnings[-1]
 
 
@@ -39,7 +39,10 @@ def test_opting_out_is_for_one_pattern(tmp_path, engine, pattern, seconds):
         "submissions/wrong_answer/b.py": SLOWISH,
     }
     problem = with_time_limit(engine, package(tmp_path, files))
-    assert (problem.limits.time_s, bool(problem.remarks)) == (seconds, seconds > 0.4)
+    assert (problem.judging.limits.time_s, bool(problem.authoring.remarks)) == (
+        seconds,
+        seconds > 0.4,
+    )
 
 
 def test_python_is_timed_under_pypy_as_juries_do(tmp_path, engine):
@@ -124,7 +127,7 @@ def test_a_grade_times_references_only_when_its_verdict_needs_them(tmp_path, eng
     assert "at least 0.2 s" in quick.warnings[0]
     slow = graded(engine, "python", SLOWISH, problem=problem)
     assert (slow.verdict, slow.limits.time_s, timed) == ("AC", 0.6, [1])
-    assert len(slow.cases) == len(problem.cases)
+    assert len(slow.cases) == len(problem.judging.cases)
     endless = graded(engine, "python", "while True: pass", problem=problem)
     assert (endless.verdict, endless.limits.time_s) == ("TLE", 0.6)
     assert "the time limit is 0.6 s (inferred" in endless.warnings[0]
@@ -134,8 +137,9 @@ def test_a_compiled_submission_does_not_wait_for_cpython(tmp_path, engine):
     needs("pypy")
     text = f"import sys\nwhile not hasattr(sys, 'pypy_version_info'): pass\n{DOUBLE}# {tmp_path}"
     files = {"problem.yaml": MODERN, ".timelimit": None, "submissions/accepted/a.py": text}
-    limits = with_time_limit(engine, package(tmp_path, files), "c").limits
-    assert (limits.time_s, "under PyPy" in limits.time_origin) == (1, True)
+    problem = with_time_limit(engine, package(tmp_path, files), "c")
+    limits = problem.judging.limits
+    assert (limits.time_s, "under PyPy" in problem.authoring.time_limit_origin) == (1, True)
 
 
 def test_grade_says_what_limit_it_took(tmp_path, judge):

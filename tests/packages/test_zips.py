@@ -38,7 +38,7 @@ def test_a_zip_is_graded_as_it_is(tmp_path, engine, name, top, separator):
 def test_links_inside_a_zip(tmp_path):
     links = {"data/secret/b.in": "a.in", "data/secret/b.ans": "../secret/a.ans"}
     problem = load_problem(zipped(tmp_path / "a.zip", FILES, links))
-    assert [case.answer.read() for case in problem.cases] == [b"6\n", b"6\n"]
+    assert [case.answer.read() for case in problem.judging.cases] == [b"6\n", b"6\n"]
 
 
 def test_a_changed_zip_is_unpacked_again(tmp_path):

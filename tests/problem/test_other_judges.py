@@ -39,7 +39,7 @@ def test_refused_by_name_however_it_is_reached(tmp_path, judge, file, text):
     ):
         with pytest.raises(ProblemError, match=f" an? {judge}"):
             load_problem(tmp_path / name)
-    assert len(load_problem(tmp_path / "contest/b").cases) == 1
+    assert len(load_problem(tmp_path / "contest/b").judging.cases) == 1
 
 
 def test_hydro_is_no_icpc_package_and_fps_is_one_file(tmp_path):
@@ -58,14 +58,14 @@ def test_the_way_out_that_the_message_gives(tmp_path):
     write_tree(
         tmp_path, PAIR | {MARKS[0][1]: MARKS[0][2], "problem.yaml": "format: 1\ntests: tests"}
     )
-    assert len(load_problem(tmp_path).cases) == 1
+    assert len(load_problem(tmp_path).judging.cases) == 1
 
 
 def test_files_that_only_share_a_name_mark_nothing(tmp_path):
     write_tree(
         tmp_path, PAIR | {file: "theme: dark\n" for _, file, _ in MARKS if "orig" not in file}
     )
-    assert len(load_problem(tmp_path / "tests").cases) == 1
+    assert len(load_problem(tmp_path / "tests").judging.cases) == 1
 
 
 def test_a_task_of_a_file_that_has_none(tmp_path):
@@ -80,4 +80,7 @@ def test_folders_beside_our_own_problem_file(tmp_path):
     with pytest.raises(ProblemError, match="`format: 1` is missing"):
         load_problem(tmp_path)
     (tmp_path / "problem.yaml").write_text("format: 1\n" + text)
-    assert [load_problem(tmp_path / name).limits.time_s for name in ("tests", "mine")] == [3, 1]
+    assert [load_problem(tmp_path / name).judging.limits.time_s for name in ("tests", "mine")] == [
+        3,
+        1,
+    ]

@@ -64,9 +64,9 @@ def test_namings_in_natural_order(tmp_path, given, answer, name):
     make(tmp_path, {answer.replace("#", n): f"a{n}\n" for n in numbers})
     make(tmp_path, dict.fromkeys(["README.md", "main.cpp", "a.out", "._2.in", "__MACOSX/3.in"], ""))
     problem = load_problem(tmp_path)
-    assert [(case.name, case.input.read(), case.answer.read()) for case in problem.cases] == [
-        (name.replace("#", n), f"i{n}\n".encode(), f"a{n}\n".encode()) for n in numbers
-    ]
+    assert [
+        (case.name, case.input.read(), case.answer.read()) for case in problem.judging.cases
+    ] == [(name.replace("#", n), f"i{n}\n".encode(), f"a{n}\n".encode()) for n in numbers]
     assert problem.warnings == ()
 
 
@@ -75,7 +75,7 @@ def test_namings_in_natural_order(tmp_path, given, answer, name):
 def test_files_read_as_clean_ones(tmp_path, encoding, newline):
     for name in ("1.in", "1.ans"):
         (tmp_path / name).write_bytes(f"2{newline}{newline}é 1".encode(encoding))
-    (case,) = load_problem(tmp_path).cases
+    (case,) = load_problem(tmp_path).judging.cases
     assert case.input.read() == case.answer.read() == "2\n\né 1\n".encode()
 
 
@@ -112,8 +112,8 @@ def test_refusals(tmp_path, files, message):
 )
 def test_an_input_without_an_answer_blocks_nothing(tmp_path, files, judged, file):
     problem = load_problem(make(tmp_path, {name: f"{name}\n" for name in files}))
-    assert [case.name for case in problem.cases] == judged
-    assert [case.input.read().decode() for case in problem.unanswered] == [f"{file}\n"]
+    assert [case.name for case in problem.judging.cases] == judged
+    assert [case.input.read().decode() for case in problem.authoring.unanswered] == [f"{file}\n"]
     assert [f"no answer file for {file};" in warning for warning in problem.warnings] == [True]
 
 
@@ -124,13 +124,13 @@ def test_what_looks_like_a_test_or_a_checker_and_is_not_used_is_named(tmp_path, 
         dict.fromkeys(["1.in", "1.ans", "sol2.cpp", "1.png", "main.i", "main.o", file], ""),
     )
     problem = load_problem(tmp_path)
-    assert [case.name for case in problem.cases] == ["1"]
+    assert [case.name for case in problem.judging.cases] == ["1"]
     assert [f"not used: {file};" in warning for warning in problem.warnings] == [True]
 
 
 def test_two_namings_side_by_side(tmp_path):
     make(tmp_path, {name: name for name in ("1.in", "1.ans", "I.1", "O.1")})
-    answers = [case.answer.read() for case in load_problem(tmp_path).cases]
+    answers = [case.answer.read() for case in load_problem(tmp_path).judging.cases]
     assert answers == [b"1.ans\n", b"O.1\n"]
 
 
@@ -140,9 +140,9 @@ def test_a_zip_of_tests(tmp_path, top):
         archive.writestr(f"{top}1.in", "1 2\r\n")
         archive.writestr(f"{top}1.out", "3")
     problem = load_problem(tmp_path / "sums.zip")
-    assert [(case.name, case.answer.read()) for case in problem.cases] == [("1", b"3\n")]
-    assert (problem.id, problem.location) == ("sums", tmp_path / "sums.zip")
-    assert problem.tests_folder is None
+    assert [(case.name, case.answer.read()) for case in problem.judging.cases] == [("1", b"3\n")]
+    assert (problem.id, problem.storage.location) == ("sums", tmp_path / "sums.zip")
+    assert problem.storage.tests_folder is None
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,9 @@ def test_a_zip_of_tests(tmp_path, top):
 )
 def test_a_new_test_is_named_like_the_others(tmp_path, files, expected):
     problem = load_problem(make(tmp_path, dict.fromkeys(files, "")))
-    assert next_test_paths(problem.tests_folder) == tuple(tmp_path / name for name in expected)
+    assert next_test_paths(problem.storage.tests_folder) == tuple(
+        tmp_path / name for name in expected
+    )
 
 
 def test_a_broken_link_is_not_a_silently_missing_test(tmp_path):
@@ -173,19 +175,19 @@ def test_ans_wins_over_out_and_a_lone_answer_is_named(tmp_path):
     make(tmp_path, {"1.in": "", "1.out": "mine\n", "1.ans": "right\n", "2.ans": ""})
     (tmp_path / "loop").symlink_to(".")
     problem = load_problem(tmp_path)
-    assert [case.answer.read() for case in problem.cases] == [b"right\n"]
+    assert [case.answer.read() for case in problem.judging.cases] == [b"right\n"]
     assert "no input file for 2.ans" in problem.warnings[0]
 
 
 def test_things_lying_about_do_not_become_tests(tmp_path):
     make(tmp_path, {"1.in": "", "1.out": "right\n", "answer.txt": "notes\n"})
     make(tmp_path, dict.fromkeys(["venv/pyvenv.cfg", "venv/x.in", "node_modules/y.in"], ""))
-    assert [case.answer.read() for case in load_problem(tmp_path).cases] == [b"right\n"]
+    assert [case.answer.read() for case in load_problem(tmp_path).judging.cases] == [b"right\n"]
 
 
 def test_samples_are_public(tmp_path):
     make(tmp_path, dict.fromkeys(["sample/1.in", "sample/1.ans", "secret/1.in", "secret/1.a"], ""))
-    assert [case.public for case in load_problem(tmp_path).cases] == [True, False]
+    assert [case.public for case in load_problem(tmp_path).judging.cases] == [True, False]
 
 
 def test_no_yaml_is_imported(tmp_path):

@@ -38,14 +38,17 @@ def test_values_are_what_the_author_meant(load):
         "compare: {rule: lines, tolerance: 1e-6, ignore_case: yes, exact_integers: no}\n"
         "samples: [{input: 007, output: no}]\n"
     )
-    limits = problem.limits
+    limits = problem.judging.limits
     assert (problem.title, limits.time_s, limits.memory_mib) == ("no", 0.5, 64)
     assert (limits.output_mib, limits.allowances) == (128, {"python": Allowance(2.5, None)})
-    assert (problem.margins.accepted, problem.margins.too_slow) == (2, 3)
-    assert problem.comparison == Comparison(
+    assert (problem.authoring.margins.accepted, problem.authoring.margins.too_slow) == (2, 3)
+    assert problem.authoring.comparison == Comparison(
         rule="lines", ignore_case=True, absolute_tolerance=1e-6, relative_tolerance=1e-6
     )
-    assert (problem.samples[0].input, problem.samples[0].output) == ("007\n", "no\n")
+    assert (problem.presentation.samples[0].input, problem.presentation.samples[0].output) == (
+        "007\n",
+        "no\n",
+    )
 
 
 @pytest.mark.parametrize(
@@ -121,8 +124,10 @@ def test_protocol_is_told_from_the_source(load):
         f"{SAMPLE}checker: checkers/lib.cpp\n"
         "validators: [checkers/icpc.py, {source: checkers/icpc.py, protocol: testlib}]\n"
     )
-    assert sorted(problem.checkers[0].source.files) == ["lib.cpp", "testlib.h"]
-    protocols = [helper.protocol for helper in (*problem.checkers, *problem.validators)]
+    assert sorted(problem.judging.checkers[0].source.files) == ["lib.cpp", "testlib.h"]
+    protocols = [
+        helper.protocol for helper in (*problem.judging.checkers, *problem.authoring.validators)
+    ]
     assert protocols == ["testlib", "icpc", "testlib"]
 
 
@@ -136,31 +141,34 @@ def test_groups(load):
         "  - {name: all, points: 70, tests: '*r', scoring: sum, requires: [samples, small]}\n",
         PROGRAMS | {"problems/p.saved/found.in": "5"},
     )
-    assert problem.scoring.max_score == 100
+    assert problem.judging.scoring.max_score == 100
     assert [
         (group.name, group.max_score, group.aggregation, [case.name for case in group.members])
-        for group in problem.scoring.members
+        for group in problem.judging.scoring.members
     ] == [
         ("samples", 0, "pass-fail", ["sample-1"]),
         ("small", 30, "pass-fail", ["small-1", "small-2"]),
         ("all", 70, "sum", ["smaller", "found"]),
     ]
-    assert problem.plan.recipes[1].validator_args == ("--max", "9")
+    assert problem.authoring.plan.recipes[1].validator_args == ("--max", "9")
 
 
 def test_references_come_from_folders(load):
     names = ["wrong_answer/b.cpp", "wrong_answer/b.h", "accepted/_shared.py", "wrong-answer/c.py"]
     problem = load(SAMPLE, PROGRAMS | {f"reference/p/{name}": "x" for name in names})
-    assert [each.name for each in problem.references] == ["accepted/main.py", "wrong_answer/b.cpp"]
-    assert problem.main_reference is problem.references[0]
-    assert "WA" in problem.references[1].claims[0].required
+    assert [each.name for each in problem.authoring.references] == [
+        "accepted/main.py",
+        "wrong_answer/b.cpp",
+    ]
+    assert problem.authoring.main_reference is problem.authoring.references[0]
+    assert "WA" in problem.authoring.references[1].claims[0].required
     assert "did you mean wrong_answer?" in problem.warnings[0]
 
 
 def test_a_file_that_holds_all_its_tests_needs_no_generating(load):
     problem = load(f"{SAMPLE}tests: [{{name: t, input: 3, output: 4, hint: odd}}]", {})
-    assert problem.plan is None
-    assert [(c.name, c.answer.read(), c.public, c.hint) for c in problem.cases] == [
+    assert problem.authoring.plan is None
+    assert [(c.name, c.answer.read(), c.public, c.hint) for c in problem.judging.cases] == [
         ("sample-1", b"2\n", True, ""),
         ("t", b"4\n", False, "odd"),
     ]
@@ -168,7 +176,7 @@ def test_a_file_that_holds_all_its_tests_needs_no_generating(load):
 
 def test_tests_from_a_plain_folder(load):
     problem = load("compare: exact\ntests: data", {"data/1.in": "1", "data/1.out": "2"})
-    assert [(case.name, case.comparison.rule) for case in problem.cases] == [("1", "exact")]
+    assert [(case.name, case.comparison.rule) for case in problem.judging.cases] == [("1", "exact")]
 
 
 def test_the_set_is_the_root_then_the_nearest_then_the_bundled(tmp_path, monkeypatch):
@@ -187,14 +195,14 @@ def test_the_set_is_the_root_then_the_nearest_then_the_bundled(tmp_path, monkeyp
 def test_an_id_wins_over_a_folder_of_that_name(tmp_path, monkeypatch):
     write_tree(tmp_path, {"problems/p.yaml": f"format: 1\n{SAMPLE}", "p/1.in": "", "p/1.ans": ""})
     monkeypatch.chdir(tmp_path)
-    assert [load_problem(spec).cases[0].name for spec in ("p", "./p")] == ["sample-1", "1"]
+    assert [load_problem(spec).judging.cases[0].name for spec in ("p", "./p")] == ["sample-1", "1"]
 
 
 def test_in_memory():
     problem = problem_from_tests([("1\r\n2", b"\r")], time_limit_s=2, absolute_tolerance=0.5)
-    (case,) = problem.cases
+    (case,) = problem.judging.cases
     assert (case.name, case.input.read(), case.answer.read()) == ("1", b"1\n2\n", b"\r")
-    assert (problem.limits.time_s, case.comparison.absolute_tolerance) == (2, 0.5)
+    assert (problem.judging.limits.time_s, case.comparison.absolute_tolerance) == (2, 0.5)
     assert problem_from_tests({"mine": ["", ""]}).cases[0].name == "mine"
 
 
@@ -222,7 +230,7 @@ def test_a_file_written_by_pyyaml(tmp_path, options):
     tests = [{"name": f"t{n}", "input": text, "output": 1} for n, text in enumerate(inputs)]
     problem = {"format": 1, "solution": None, "compare": {"tolerance": 1e-6}, "tests": tests}
     (tmp_path / "problem.yaml").write_text(yaml.safe_dump(problem, **options), encoding="utf-8")
-    cases = load_problem(tmp_path).cases
+    cases = load_problem(tmp_path).judging.cases
     assert [case.input.read().decode() for case in cases] == [
         text.removesuffix("\n") + "\n" for text in inputs
     ]
@@ -240,4 +248,4 @@ def test_validator_args_that_nothing_takes(tmp_path):
 def test_an_input_format_is_enough(tmp_path):
     (tmp_path / "p.yaml").write_text("format: 1\ninput: 'n: int 1..9'")
     problem = load_problem(tmp_path / "p.yaml")
-    assert (problem.cases, problem.input_format.fault(b"3\n")) == ((), None)
+    assert (problem.judging.cases, problem.authoring.input_format.fault(b"3\n")) == ((), None)

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
-from hardcase._report.gradebook_html import gradebook_page
+from hardcase._report.html.gradebook import gradebook_page
 from hardcase._workflows.batch import rows as batch
 from hardcase._workflows.batch.class_review import ClassReview
 from hardcase._workflows.batch.course.course_file import Course

@@ -5,7 +5,7 @@ from batch.classroom import WRONG, make_problem
 from reports.made_up import MARKUP, MARKUP_AS_SHOWN, check_report, result
 
 from hardcase._judging.results import Evidence, Verdict
-from hardcase._report.junit import check_junit, grade_junit
+from hardcase._report.tables.junit import check_junit, grade_junit
 
 
 def outcomes(xml):

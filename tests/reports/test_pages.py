@@ -7,9 +7,9 @@ from hardcase._blob import MemoryBlob
 from hardcase._judging.compare import compare
 from hardcase._judging.results import Evidence
 from hardcase._problem.model import Comparison, Source
-from hardcase._report.check_html import check_page
-from hardcase._report.grade_html import grade_page
-from hardcase._report.pages import points
+from hardcase._report.html.check import check_page
+from hardcase._report.html.grade import grade_page
+from hardcase._report.html.pages import points
 from hardcase._workflows.batch.intake.hand_in import Skipped
 
 CLASS = [

@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from reports.made_up import row
 
-from hardcase._report.batch_tables import COLUMNS, csv_lines, json_lines
+from hardcase._report.tables.batch import COLUMNS, csv_lines, json_lines
 
 AWKWARD = st.text(st.sampled_from("=+-@;,\"' \t\r\n\0a1é\uff1d\u2028\x85"), max_size=8)
 

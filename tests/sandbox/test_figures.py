@@ -143,7 +143,9 @@ def test_stderr_counts_as_output_only_when_asked(any_engine):
 def test_scratch_files_work_unless_the_problem_forbids_them(isolated_engine):
     code = c('puts(fopen("file", "w") ? "3" : "refused");')
     problem = problem_from_tests([("", "3")] * 2)
-    strict = structs.replace(problem, limits=structs.replace(problem.limits, file_writing=False))
+    strict = problem.with_judging(
+        limits=structs.replace(problem.judging.limits, file_writing=False)
+    )
     for each, verdict in ((problem, "AC"), (strict, "WA"), (problem, "AC")):
         assert graded(isolated_engine, "c", code, problem=each).verdict == verdict
 

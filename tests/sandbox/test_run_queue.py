@@ -61,6 +61,6 @@ def test_each_test_gets_its_own_verdict_whether_or_not_it_was_queued(one_job, jo
         result = graded(engine, "c", ECHO, problem=problem, run_all=True)
         stopped = graded(engine, "c", ECHO, problem=problem)
     assert (stopped.verdict, len(stopped.cases)) == ("WA", numbers.index(-1) + 1)
-    assert [case.name for case in result.cases] == [case.name for case in problem.cases]
+    assert [case.name for case in result.cases] == [case.name for case in problem.judging.cases]
     wrong = {-1: "WA", -4: "RTE"}
     assert [case.verdict for case in result.cases] == [wrong.get(n, "AC") for n in numbers]

@@ -67,7 +67,9 @@ def test_python_sees_its_standard_library_and_no_installed_package(isolated_engi
 
 def test_a_build_has_limits_of_its_own(isolated_engine):
     problem = problem_from_tests([("", "")])
-    tight = structs.replace(problem, limits=structs.replace(problem.limits, build_memory_mib=48))
+    tight = problem.with_judging(
+        limits=structs.replace(problem.judging.limits, build_memory_mib=48)
+    )
     doubling = "".join(f"#define A{n} A{n - 1} A{n - 1}\n" for n in range(1, 23))
     code = f"#define A0 1,\n{doubling}int a[] = {{A22}}; int main() {{}}"
     result = graded(isolated_engine, "c", code, problem=tight)

@@ -30,7 +30,7 @@ SMALL_INPUTS = {
 def test_accepted_references_agree_with_brute_force(engine, problem_id):
     problem = load_problem(problem_id, root=REPO, with_data=False)
     inputs = [
-        MemoryBlob(problem.input_format.draw(request, seed))
+        MemoryBlob(problem.authoring.input_format.draw(request, seed))
         for request in SMALL_INPUTS[problem_id]
         for seed in range(20)
     ]
@@ -41,10 +41,12 @@ def test_accepted_references_agree_with_brute_force(engine, problem_id):
         judge = CaseJudge(engine, problem, program, applied_limits(problem, program.language))
         return [answer.read().split() for answer in engine.in_order(judge.answer, cases)]
 
-    (brute_force,) = (each for each in problem.references if each.path.stem == "brute_force")
+    (brute_force,) = (
+        each for each in problem.authoring.references if each.path.stem == "brute_force"
+    )
     others = [
         each
-        for each in problem.references
+        for each in problem.authoring.references
         if each.name.startswith("accepted/") and each is not brute_force
     ]
     expected = outputs(brute_force)

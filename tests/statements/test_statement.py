@@ -111,7 +111,7 @@ def test_the_whole_contest_is_exported_for_domjudge(cup, judge):
     assert [(each["label"], each["id"]) for each in problems] == [("A", "sumup"), ("B", "echo")]
     assert (first["license"], first["credits"]) == ("cc by-sa", {"authors": ["The committee"]})
     assert (cup / "out/echo/problem.pdf").read_bytes().startswith(b"%PDF")
-    assert load_problem(cup / "out/sumup").scoring.max_score == 100
+    assert load_problem(cup / "out/sumup").judging.scoring.max_score == 100
     assert "--force" in judge("export", "--out", "out", cwd=cup).stderr
     assert (
         "not an exported contest" in judge("export", "--out", "problems", "--force", cwd=cup).stderr

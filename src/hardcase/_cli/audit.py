@@ -11,7 +11,7 @@ from hardcase._cli.rule_options import rule_options
 from hardcase._judging.engine import Engine
 from hardcase._problem.model import Problem
 from hardcase._problem.rules import RuleOverrides
-from hardcase._report.audit_text import audit_text
+from hardcase._report.terminal.audit import audit_text
 from hardcase._workflows.audit.results import AuditReport
 from hardcase._workflows.audit.run import AuditOptions, audit, check_options
 

@@ -182,8 +182,8 @@ def command(
     from hardcase._judging.grade import GradeOptions
     from hardcase._judging.results import Verdict
     from hardcase._report.batch_files import write_reports
-    from hardcase._report.batch_text import summary_document, summary_text, verdict_totals
-    from hardcase._report.class_text import review_document, review_text
+    from hardcase._report.terminal.batch import summary_document, summary_text, verdict_totals
+    from hardcase._report.terminal.class_review import review_document, review_text
     from hardcase._workflows.batch.class_review import review_class
     from hardcase._workflows.batch.course.course_file import Course
     from hardcase._workflows.batch.run import Batch, Request

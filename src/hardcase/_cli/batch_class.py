@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from hardcase._cli.batch_progress import stage_progress
 from hardcase._cli.output import warn
 from hardcase._errors import UsageError
-from hardcase._files import write_atomically
+from hardcase._files.atomic import write_atomically
 from hardcase._judging.engine import Engine
-from hardcase._report.class_files import UPLOAD_FOLDER
+from hardcase._report.tables.class_files import UPLOAD_FOLDER
 from hardcase._workflows.batch.class_review import (
     ClassReview,
     counterexample_for,

@@ -12,7 +12,7 @@ from hardcase._cli.rule_options import rule_options
 from hardcase._errors import ProblemError
 from hardcase._problem.model import Problem
 from hardcase._problem.rules import RuleOverrides
-from hardcase._report.check_text import check_text, summary_text
+from hardcase._report.terminal.check import check_text, summary_text
 from hardcase._workflows.check.results import CheckReport
 from hardcase._workflows.check.run import CheckOptions, check, steps
 
@@ -116,10 +116,10 @@ def _open_all(
 
 def _save(reports: list[CheckReport], html: Path | None, junit: Path | None) -> None:
     if html:
-        from hardcase._report.check_html import check_page
+        from hardcase._report.html.check import check_page
 
         save_report(html, check_page(reports))
     if junit:
-        from hardcase._report.junit import check_junit
+        from hardcase._report.tables.junit import check_junit
 
         save_report(junit, check_junit(reports))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from hardcase._cli import options, output
-from hardcase._report.doctor_text import doctor_text
+from hardcase._report.terminal.doctor import doctor_text
 from hardcase._workflows.doctor import diagnose
 
 

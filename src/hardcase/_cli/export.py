@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import click
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from hardcase._cli import options, output
 from hardcase._errors import ToolchainError
@@ -57,7 +57,7 @@ def command(
     warnings: list[str] = []
     with options.open_engine(jobs, sandbox) as engine:
         if len(problems) == 1:
-            problem = replace(opened[0], credits=contest.credits)
+            problem = opened[0].with_presentation(credits=contest.credits)
             exported = [export(engine, problem, path, version, overwrite=force)]
         else:
             pdf = _statement_maker(contest, opened)

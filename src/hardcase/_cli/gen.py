@@ -9,7 +9,7 @@ import click
 from hardcase._cli import options, output
 from hardcase._errors import UsageError
 from hardcase._problem.plan import MAX_SEED
-from hardcase._report.generate_text import generated_text
+from hardcase._report.terminal.generate import generated_text
 from hardcase._workflows.generate import Generated, generate, generate_extra
 
 
@@ -53,7 +53,11 @@ def command(
     results: list[Generated] = []
     with options.open_engine(jobs, sandbox) as engine:
         for problem in loaded:
-            total = count if out else len(problem.plan.recipes if problem.plan else ())
+            total = (
+                count
+                if out
+                else len(problem.authoring.plan.recipes if problem.authoring.plan else ())
+            )
             with output.progress(total, "test", problem.id) as bar:
                 if out:
                     folder = out / problem.id if len(loaded) > 1 else out

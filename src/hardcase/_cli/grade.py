@@ -21,7 +21,7 @@ from hardcase._problem.model import Problem, Source
 from hardcase._problem.rules import RuleOverrides
 from hardcase._problem.tasks import NamedFiles
 from hardcase._programs.imports import SourceOptions, read_submission
-from hardcase._report.grade_text import grade_text
+from hardcase._report.terminal.grade import grade_text
 
 # These choose tests or reports, and have no say in how the one test of a replay goes.
 _NOT_REPLAYED = (
@@ -102,7 +102,7 @@ def command(
         return loaded, read_submission(path, loaded, language=language, options=source_options)
 
     def grade_and_report(loaded: Problem, source: Source) -> int:
-        with output.progress(len(cases or loaded.cases), "test") as bar:
+        with output.progress(len(cases or loaded.judging.cases), "test") as bar:
             result = grade(engine, loaded, source, settings, lambda _: bar.update())
         for warning in result.warnings:
             output.warn(warning)
@@ -131,7 +131,7 @@ def command(
 def _shrink(
     engine: Engine, problem: Problem, source: Source, result: Result, debug: bool, as_json: bool
 ) -> object:
-    from hardcase._report.stress_text import finding_document, finding_text
+    from hardcase._report.terminal.stress import finding_document, finding_text
     from hardcase._workflows.stress.run import shrink_case
 
     shrinkable = (Verdict.WA, Verdict.RTE)
@@ -144,7 +144,7 @@ def _shrink(
         engine,
         problem,
         source,
-        next(case for case in problem.cases if case.name == failed.name),
+        next(case for case in problem.judging.cases if case.name == failed.name),
         time_limit_s=result.limits.time_s,
         memory_limit_mib=result.limits.memory_mib,
         debug=debug,
@@ -159,11 +159,11 @@ def _shrink(
 
 def _save_reports(result: Result, source: Source, html: Path | None, junit: Path | None) -> None:
     if html:
-        from hardcase._report.grade_html import grade_page
+        from hardcase._report.html.grade import grade_page
 
         save_report(html, grade_page(result, source))
     if junit:
-        from hardcase._report.junit import grade_junit
+        from hardcase._report.tables.junit import grade_junit
 
         save_report(junit, grade_junit(result))
 

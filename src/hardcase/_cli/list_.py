@@ -8,7 +8,7 @@ import click
 
 from hardcase._cli import options, output
 from hardcase._errors import ProblemError
-from hardcase._report.problem_text import listing_text
+from hardcase._report.terminal.problem import listing_text
 from hardcase._workflows.overview import list_problems
 
 

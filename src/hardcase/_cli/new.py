@@ -11,7 +11,7 @@ from hardcase._cli import options, output
 from hardcase._errors import HardcaseError
 from hardcase._formats.load import load_problem
 from hardcase._programs.languages import language_named
-from hardcase._report.generate_text import generated_text
+from hardcase._report.terminal.generate import generated_text
 from hardcase._text import shown_path, visible
 from hardcase._workflows.generate import generate
 from hardcase._workflows.scaffold import KINDS, SOLUTIONS, scaffold

@@ -146,14 +146,14 @@ def open_problem(
 
 def _completed(problem: Problem) -> Problem:
     """Make the tests that a package lacks, as this command's own options say."""
-    if not problem.data_pending:
+    if not problem.judging.data_pending:
         return problem
     from hardcase._judging.pending_data import with_test_data
 
     given = click.get_current_context().params
     with (
         open_engine(given.get("jobs"), given.get("sandbox", "auto")) as engine,
-        progress(len(problem.cases), "test", f"making {problem.id}") as bar,
+        progress(len(problem.judging.cases), "test", f"making {problem.id}") as bar,
     ):
         return with_test_data(engine, problem, bar.update)
 
@@ -172,7 +172,9 @@ def open_contest(
         open_problem(spec, root, with_data)
         for spec in named_or_all(specs or contest.problems, root)
     ]
-    if not all(each.location in files.values() for each in opened):  # they are not this set's
+    if not all(
+        each.storage.location in files.values() for each in opened
+    ):  # they are not this set's
         contest = Contest(id="contest")
     return contest, opened
 
@@ -200,9 +202,10 @@ def open_problem_of(
     if not os.path.exists(file):
         raise UsageError(f"{file}: no such file")
     problem = problem_beside(Path(file))
-    names = [case.name for case in problem.cases]
+    names = [case.name for case in problem.judging.cases]
     listed = ", ".join(names[:3]) + ", …" * (len(names) > 3)
-    tell(f"{counted(len(names), 'test')} from {shown_path(problem.location or Path())}: {listed}")
+    place = shown_path(problem.storage.location or Path())
+    tell(f"{counted(len(names), 'test')} from {place}: {listed}")
     return _announced(_completed(problem), rules)
 
 

@@ -10,7 +10,7 @@ from typing import Protocol, TextIO
 
 import msgspec
 
-from hardcase._report.style import Style
+from hardcase._report.terminal.style import Style
 from hardcase._text import decode, visible
 
 JSON_SCHEMA = 1

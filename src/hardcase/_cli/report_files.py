@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from hardcase._errors import JudgeError
-from hardcase._files import write_atomically
+from hardcase._files.atomic import write_atomically
 
 
 def _checked(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:

@@ -18,7 +18,7 @@ from hardcase._judging.run import RunOptions, run_once
 from hardcase._problem.in_memory import clean_bytes
 from hardcase._problem.tasks import NamedFiles
 from hardcase._programs.imports import SourceOptions, read_submission
-from hardcase._report.grade_text import run_text
+from hardcase._report.terminal.grade import run_text
 from hardcase._text import decode
 
 _MOST_INPUT_MIB = 512

@@ -8,7 +8,7 @@ import click
 from msgspec.structs import asdict
 
 from hardcase._cli import options, output
-from hardcase._report.problem_text import overview_text
+from hardcase._report.terminal.problem import overview_text
 from hardcase._workflows.overview import overview
 
 

@@ -8,7 +8,7 @@ import click
 
 from hardcase._cli import options, output
 from hardcase._errors import UsageError
-from hardcase._files import write_atomically
+from hardcase._files.atomic import write_atomically
 from hardcase._problem.contest import problem_letter
 from hardcase._report.statement.content import statement_of
 from hardcase._report.statement.html import statements_page

@@ -15,10 +15,10 @@ from hardcase._cli.source_options import source_options
 from hardcase._errors import HardcaseError, NoTestsError, UsageError
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
-from hardcase._problem.model import Problem
+from hardcase._problem.model import Problem, Storage
 from hardcase._problem.rules import RuleOverrides
 from hardcase._programs.imports import SourceOptions, read_submission
-from hardcase._report.stress_text import stress_document, stress_text
+from hardcase._report.terminal.stress import stress_document, stress_text
 from hardcase._workflows.generate import check_can_save, grouping_warning, save_case
 from hardcase._workflows.stress.generator_command import parse_generator_command
 from hardcase._workflows.stress.results import ORIGINS, Measure, OnInput, Origin, StressResult
@@ -115,7 +115,7 @@ def command(
         folder = Path(spec or Path(file).parent).resolve()
         if not (generator and folder.is_dir()) or (folder / "problem.yaml").exists():
             raise
-        loaded = rules.applied_to(Problem(id=folder.name, tests_folder=folder))
+        loaded = rules.applied_to(Problem(id=folder.name, storage=Storage(tests_folder=folder)))
     if save:
         check_can_save(loaded)
     source = read_submission(file, loaded, language=language, options=source_options)
@@ -126,10 +126,10 @@ def command(
         if against is None
         else read_submission(against, loaded, options=source_options),
         origins=tuple(dict.fromkeys(origins))
-        or (("generators", "tests") if generator and loaded.input_format else ORIGINS),
+        or (("generators", "tests") if generator and loaded.authoring.input_format else ORIGINS),
         generator=parse_generator_command(generator) if generator else None,
         debug=debug,
-        keep_answer=save and loaded.plan is None,
+        keep_answer=save and loaded.authoring.plan is None,
         slowest=(measure or "cpu") if slowest else None,
         time_limit_s=time_limit,
         memory_limit_mib=memory_limit,
@@ -166,7 +166,7 @@ def _saved(engine: Engine, problem: Problem, result: StressResult) -> StressResu
     if result.search.finding is None:
         return result
     finding = result.search.finding
-    if problem.plan and finding.inferred and not finding.validated:
+    if problem.authoring.plan and finding.inferred and not finding.validated:
         raise UsageError(
             "the input is not saved, since nothing vouches for it; declare the format under"
             " `input:` (`judge infer` drafts it), or add a validator"

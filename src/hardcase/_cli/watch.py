@@ -72,16 +72,21 @@ def _grade(
 
 
 def _content_key(problem: Problem, source: Source) -> str:
-    judged_by = (problem.limits, problem.task, problem.checkers, problem.scoring)
-    return Digester().key((source, problem.cases, problem.unanswered, judged_by))
+    judged_by = (
+        problem.judging.limits,
+        problem.judging.task,
+        problem.judging.checkers,
+        problem.judging.scoring,
+    )
+    return Digester().key((source, problem.judging.cases, problem.authoring.unanswered, judged_by))
 
 
 def _folders(file: Path, problem: Problem, source: Source) -> set[Path]:
     """Folders and not files, since many editors save by replacing the file."""
     base = file if file.is_dir() else file.parents[(source.entry or "").count("/")]
-    blobs = (blob for case in problem.cases for blob in (case.input, case.answer))
+    blobs = (blob for case in problem.judging.cases for blob in (case.input, case.answer))
     files = [Path(blob.path) for blob in blobs if isinstance(blob, FileBlob)]
     files += [file, *(base / name for name in source.files)]
-    places = filter(None, (problem.location, problem.tests_folder))
+    places = filter(None, (problem.storage.location, problem.storage.tests_folder))
     folders = {path.parent for path in files} | {p if p.is_dir() else p.parent for p in places}
     return {folder for folder in folders if folder.is_dir()}

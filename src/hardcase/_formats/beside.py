@@ -6,8 +6,6 @@ import os
 import re
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from hardcase._blob import FileBlob
 from hardcase._errors import NoTestsError, UsageError
 from hardcase._formats.folder.file_naming import role_of
@@ -50,7 +48,9 @@ def problem_beside(source: Path) -> Problem:
         )
     alone = len(usual) == 1 and not loose and not usual[0].lower().startswith("in")
     problem = _load(folder / usual[0] if alone else folder)
-    if problem.tests_folder != problem.location:  # a problem file says which tests are its own
+    if (
+        problem.storage.tests_folder != problem.storage.location
+    ):  # a problem file says which tests are its own
         return problem
     others = {Path(name).stem for name in names if language_for_file(name)} - {source.stem}
     return _narrowed(problem, source, others, usual)
@@ -80,7 +80,7 @@ def _narrowed(problem: Problem, source: Path, others: set[str], usual: list[str]
         parts = Path(case.input.path).relative_to(source.parent).parts
         return len(parts) == 1 or parts[0] in usual
 
-    near = [*filter(is_near, (*problem.cases, *problem.unanswered))]
+    near = [*filter(is_near, (*problem.judging.cases, *problem.authoring.unanswered))]
     own = {case.name for case in near if _is_named_after(case, source.stem)}
     # 1.in beside 2.cpp may be a first test as well as the first problem's.
     claimed = {case.name for case in near if any(_is_named_after(case, stem) for stem in others)}
@@ -88,7 +88,7 @@ def _narrowed(problem: Problem, source: Path, others: set[str], usual: list[str]
     if own and (claimed or not source.stem.isdigit()):
         wanted = own
     elif claimed or lettered or not near:
-        example = visible(min(claimed or [case.name for case in near or problem.cases]))
+        example = visible(min(claimed or [case.name for case in near or problem.judging.cases]))
         raise UsageError(
             f"the tests beside {shown_path(source)}, such as {example}, seem to be another"
             f" problem's; name their folder before the source, or call them"
@@ -96,12 +96,12 @@ def _narrowed(problem: Problem, source: Path, others: set[str], usual: list[str]
         )
     else:
         wanted = {case.name for case in near}
-    if len(wanted) == len(problem.cases) + len(problem.unanswered):
+    if len(wanted) == len(problem.judging.cases) + len(problem.authoring.unanswered):
         return problem
-    return replace(
-        problem,
-        cases=tuple(case for case in problem.cases if case.name in wanted),
-        unanswered=tuple(case for case in problem.unanswered if case.name in wanted),
+    return problem.with_judging(
+        cases=tuple(case for case in problem.judging.cases if case.name in wanted)
+    ).with_authoring(
+        unanswered=tuple(case for case in problem.authoring.unanswered if case.name in wanted)
     )
 
 

@@ -12,7 +12,7 @@ import yaml
 from msgspec import Meta, Struct
 
 from hardcase._errors import ProblemError
-from hardcase._files import folder_replacing
+from hardcase._files.atomic import folder_replacing
 from hardcase._problem.in_memory import clean_bytes
 from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB
 from hardcase._problem.tasks import NamedFiles

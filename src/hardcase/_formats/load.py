@@ -65,7 +65,7 @@ def load_problem(
             found, location, lease = _open(location.path, file)
             if isinstance(found, ContestFormat) and found.parts(location):
                 problem = found.read(replace(location, part=task), with_data=with_data)
-                return replace(problem, lease=lease)
+                return problem.with_storage(lease=lease)
         if os.sep not in given and (isinstance(spec, str) or not exists):
             set_root = find_root(root)
             if path := problem_files(set_root).get(given):
@@ -82,13 +82,15 @@ def load_problem(
     if not location.zipped:
         return problem
     return replace(
-        problem,
+        problem.with_presentation(
+            title="" if problem.title == problem.id else problem.title
+        ).with_storage(
+            location=path,
+            tests_folder=None,
+            secret_paths=(*problem.storage.secret_paths, path.resolve()),
+            lease=lease,
+        ),
         id=path.stem if problem.id == location.path.name else problem.id,
-        title="" if problem.title == problem.id else problem.title,
-        location=path,
-        tests_folder=None,
-        secret_paths=(*problem.secret_paths, path.resolve()),
-        lease=lease,
     )
 
 
@@ -150,11 +152,12 @@ def write_problem(
     problem: Problem, out: Path, version: str, grade: GradeReference, *, overwrite: bool
 ) -> Exported:
     writer = WRITERS[version]
-    if problem.location and _is_stored_as(writer, problem.location):
-        raise UsageError(f"{problem.location} is a package already")
+    if problem.storage.location and _is_stored_as(writer, problem.storage.location):
+        raise UsageError(f"{problem.storage.location} is a package already")
     if out.exists() and not (out.is_dir() and not any(out.iterdir())):
-        holds_problem = problem.location and problem.location.resolve().is_relative_to(
-            out.resolve()
+        holds_problem = (
+            problem.storage.location
+            and problem.storage.location.resolve().is_relative_to(out.resolve())
         )
         if holds_problem or not _is_stored_as(writer, out):
             raise UsageError(f"{out} exists and is not a package; choose another --out")

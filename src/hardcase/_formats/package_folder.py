@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from hardcase._blob import FileBlob
 from hardcase._errors import ProblemError
-from hardcase._problem.encoding import decode_text
+from hardcase._files.decoding import decode_text
 from hardcase._problem.model import Allowance, Source
 from hardcase._programs.imports import read_program
 from hardcase._text import visible
@@ -59,7 +59,7 @@ class PackageFolder:
         return content
 
     def text(self, name: str) -> str:
-        return decode_text(self.content(name))[0].replace("\r\n", "\n")
+        return decode_text(self.content(name)).text.replace("\r\n", "\n")
 
     def test_file(self, name: str) -> FileBlob:
         return FileBlob(self.file(name), tidy=True)

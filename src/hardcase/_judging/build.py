@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from msgspec.structs import replace
-
 from hardcase._errors import JudgeError, UsageError
 from hardcase._judging.engine import Engine
 from hardcase._judging.tasks import runner_for
@@ -24,13 +22,13 @@ def build_solution(
 ) -> Program:
     """Raises BuildError if the source is at fault, and UsageError if its language is."""
     language = language_of(source)
-    allowed = problem.languages
+    allowed = problem.judging.languages
     if allowed is not None and allowed.isdisjoint((language.id, *language.aliases)):
         names = ", ".join(sorted(allowed))
         raise UsageError(f"{problem.id} does not take {language.name}, only {names}")
     program = runner_for(engine, problem).build(source, debug=debug, jury=jury)
     if check_syntax:
-        engine.check_syntax(program, problem.limits)
+        engine.check_syntax(program, problem.judging.limits)
     return program
 
 
@@ -38,7 +36,10 @@ def build_trusted(engine: Engine, problem: Problem, source: Source) -> Program:
     """Build a solution that answers tests. It may be in any language, and must compile."""
     try:
         return build_solution(
-            engine, replace(problem, languages=None), source, jury=problem.foreign_toolchains
+            engine,
+            problem.with_judging(languages=None),
+            source,
+            jury=problem.judging.foreign_toolchains,
         )
     except BuildError as cause:
         raise JudgeError(f"{source.name} does not build:\n{visible(cause.output)}") from cause

@@ -72,9 +72,10 @@ class CaseJudge:
             limits.time_s,
             limits.memory_mib,
             limits.output_mib << 20,
-            problem.limits.output_counts_stderr,
-            read_only=not problem.limits.file_writing,
-            count_files=problem.limits.output_counts_stderr and problem.limits.file_writing,
+            problem.judging.limits.output_counts_stderr,
+            read_only=not problem.judging.limits.file_writing,
+            count_files=problem.judging.limits.output_counts_stderr
+            and problem.judging.limits.file_writing,
         )
 
     def judge(self, case: Case) -> CaseResult:
@@ -138,7 +139,7 @@ class CaseJudge:
     def _evaluate(self, execution: Execution) -> Evaluation:
         evaluation = self._runner.evaluate(execution)
         if evaluation.next_input is not None:
-            most = self._runner.problem.task.passes
+            most = self._runner.problem.judging.task.passes
             return Evaluation(
                 Verdict.JE, f"the checker asked for pass {most + 1}, but {most} is the most"
             )

@@ -21,12 +21,12 @@ class OutputChecker:
 
     def __init__(self, engine: Engine, problem: Problem) -> None:
         self._engine = engine
-        self._limits = helper_limits(problem.limits)
+        self._limits = helper_limits(problem.judging.limits)
         self._checkers = [
-            (helper, build_helper(engine, helper, problem.limits, "checker"))
-            for helper in problem.checkers
+            (helper, build_helper(engine, helper, problem.judging.limits, "checker"))
+            for helper in problem.judging.checkers
         ]
-        scoring = problem.scoring
+        scoring = problem.judging.scoring
         self._scored = scoring is not None and scoring.gives_points
         self._grouped = {case.name for case in scoring.cases()} if scoring else set()
         self._partly_scored = scoring.partly_scored_cases() if scoring else set()

@@ -44,15 +44,19 @@ _INACTIVE_CODE = (
 def diagnosed(problem: Problem, source: Source, result: Result) -> Result:
     """Add a likely cause, and a warning if the failed test's own files may be to blame."""
     failed = next((each for each in result.cases if each.verdict is result.verdict), None)
-    case = next((each for each in problem.cases if failed and each.name == failed.name), None)
+    case = next(
+        (each for each in problem.judging.cases if failed and each.name == failed.name), None
+    )
     cause = likely_cause(
         source,
         result.verdict,
         failed.message if failed else result.compiler_output,
         failed.evidence.output
-        if failed and failed.evidence and problem.task.has_one_output
+        if failed and failed.evidence and problem.judging.task.has_one_output
         else None,
-        decode(case.answer.read(_HEAD_BYTES)) if case and problem.accepts_its_answers else None,
+        decode(case.answer.read(_HEAD_BYTES))
+        if case and problem.judging.accepts_its_answers
+        else None,
     )
     messages = failed.message if failed else result.compiler_output
     warnings = result.warnings + setup_warnings(source, language_of(source), messages)

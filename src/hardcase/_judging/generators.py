@@ -24,7 +24,7 @@ class InputGenerator:
     """Makes inputs from any thread, and builds each generator when it is first needed."""
 
     def __init__(self, engine: Engine, problem: Problem) -> None:
-        engine.hide(problem.secret_paths)
+        engine.hide(problem.storage.secret_paths)
         self._engine, self._problem = engine, problem
         self._lock = threading.Lock()
         self._programs: dict[Path, Program] = {}
@@ -33,9 +33,9 @@ class InputGenerator:
         """The input is not yet validated."""
         if recipe.generator:
             return self._run(recipe, recipe.generator)
-        if recipe.draw is not None and self._problem.input_format:
+        if recipe.draw is not None and self._problem.authoring.input_format:
             try:
-                return self._problem.input_format.narrowed(recipe.conditions).draw(
+                return self._problem.authoring.input_format.narrowed(recipe.conditions).draw(
                     recipe.draw, recipe.seed
                 )
             except ProblemError as cause:
@@ -48,14 +48,16 @@ class InputGenerator:
             if path not in self._programs:
                 source = source or generator_source(self._problem, path)
                 try:
-                    self._programs[path] = self._engine.build_helper(source, self._problem.limits)
+                    self._programs[path] = self._engine.build_helper(
+                        source, self._problem.judging.limits
+                    )
                 except BuildError as cause:
                     said = visible(cause.output)
                     raise JudgeError(f"{source.name} does not build:\n{said}") from cause
             return self._programs[path]
 
     def _run(self, recipe: Recipe, path: Path) -> bytes:
-        limits = helper_limits(self._problem.limits)
+        limits = helper_limits(self._problem.judging.limits)
         run = self._engine.run(self.build(path), EMPTY, limits, recipe.seeded_args)
         if content := run.stdout.read() if run.ok else b"":
             return clean_bytes(content)
@@ -69,4 +71,6 @@ class InputGenerator:
 
 
 def generator_source(problem: Problem, path: Path) -> Source:
-    return read_program(path, within=problem.plan.root if problem.plan else None)
+    return read_program(
+        path, within=problem.authoring.plan.root if problem.authoring.plan else None
+    )

@@ -46,13 +46,13 @@ def grade(
     known: Mapping[str, CaseResult] | None = None,
 ) -> Result:
     """`known` holds results, by test name, to use instead of running those tests again."""
-    if problem.data_pending:
+    if problem.judging.data_pending:
         from hardcase._judging.pending_data import with_test_data
 
         problem = with_test_data(engine, problem)
     source = as_submitted(problem, source)
     cases, unanswered = _chosen_cases(problem, options)
-    scoring = None if options.cases else problem.scoring
+    scoring = None if options.cases else problem.judging.scoring
     scored = scoring is not None and scoring.gives_points
     submission = _SubmissionRuns(engine, problem, source, options, on_case, known or {})
     result = Result(
@@ -72,8 +72,8 @@ def grade(
             result = _scored(engine, problem, result, submission, options.run_all)
         else:
             running = submission.results(cases)
-            if problem.limits.total_time_s and options.time_limit_s is None:
-                running = _within_total(running, problem.limits.total_time_s)
+            if problem.judging.limits.total_time_s and options.time_limit_s is None:
+                running = _within_total(running, problem.judging.limits.total_time_s)
             result = _pass_or_fail(result, running, options.run_all)
         if unanswered:
             shown = _pass_or_fail(result, submission.results(unanswered, check=False), True)
@@ -115,7 +115,7 @@ class _SubmissionRuns:
         self._language = language_of(source)
         self._syntax_in_doubt = True
         self._on_demand = None
-        if problem.limits.time_s is None and options.time_limit_s is None:
+        if problem.judging.limits.time_s is None and options.time_limit_s is None:
             from hardcase._judging.time_limit.on_demand import LimitOnDemand
 
             self._on_demand = LimitOnDemand(engine, problem, self._language.id)
@@ -195,10 +195,10 @@ class _SubmissionRuns:
     def _reported(self, result: CaseResult) -> CaseResult:
         # A syntax error spoils the very first run, though an interactor may call that WA.
         spoilt = result.verdict in (Verdict.RTE, Verdict.MLE) or (
-            result.verdict is Verdict.WA and not self._problem.task.has_one_output
+            result.verdict is Verdict.WA and not self._problem.judging.task.has_one_output
         )
         if self._syntax_in_doubt and spoilt:
-            self._engine.check_syntax(self._program, self._problem.limits)
+            self._engine.check_syntax(self._program, self._problem.judging.limits)
         self._syntax_in_doubt = False
         if self._on_case:
             self._on_case(result)
@@ -207,18 +207,20 @@ class _SubmissionRuns:
 
 def _chosen_cases(problem: Problem, options: GradeOptions) -> tuple[Sequence[Case], Sequence[Case]]:
     """The tests to judge, and the inputs with no answer to run and show."""
-    names, unanswered = options.cases, problem.unanswered if options.unanswered else ()
+    names, unanswered = options.cases, problem.authoring.unanswered if options.unanswered else ()
     if not names:
-        if not (problem.cases or unanswered):
-            hint = "; --unanswered runs the inputs that have no answer" * bool(problem.unanswered)
+        if not (problem.judging.cases or unanswered):
+            hint = "; --unanswered runs the inputs that have no answer" * bool(
+                problem.authoring.unanswered
+            )
             raise ProblemError(f"{problem.id} has no tests{hint}")
-        return problem.cases, unanswered
-    known = [case.name for case in (*problem.cases, *problem.unanswered)]
+        return problem.judging.cases, unanswered
+    known = [case.name for case in (*problem.judging.cases, *problem.authoring.unanswered)]
     for unknown in (name for name in names if name not in known):
         raise UsageError(f"{problem.id} has no test {unknown!r}{did_you_mean(unknown, known)}")
     return (
-        [case for case in problem.cases if case.name in names],
-        unanswered or [case for case in problem.unanswered if case.name in names],
+        [case for case in problem.judging.cases if case.name in names],
+        unanswered or [case for case in problem.authoring.unanswered if case.name in names],
     )
 
 
@@ -263,9 +265,11 @@ def _scored(
     from hardcase._judging.legacy_grader import custom_grader
     from hardcase._judging.scoring import score
 
-    assert problem.scoring
+    assert problem.judging.scoring
     grader = custom_grader(engine, problem)
-    scored = score(problem.scoring, submission.results, run_all=run_all, custom_grader=grader)
+    scored = score(
+        problem.judging.scoring, submission.results, run_all=run_all, custom_grader=grader
+    )
     return replace(
         result,
         verdict=scored.verdict,

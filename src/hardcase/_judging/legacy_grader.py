@@ -43,8 +43,8 @@ class Grade(Struct, frozen=True):
 
 def custom_grader(engine: Engine, problem: Problem) -> CustomGrader:
     def call(grader: Helper, args: Sequence[str], lines: str) -> str:
-        program = build_helper(engine, grader, problem.limits, "grader")
-        limits = helper_limits(problem.limits)
+        program = build_helper(engine, grader, problem.judging.limits, "grader")
+        limits = helper_limits(problem.judging.limits)
         run = engine.run(program, MemoryBlob(lines.encode()), limits, args)
         if not run.ok:
             cause = describe_failure(run, limits)

@@ -21,7 +21,7 @@ def applied_limits(
     debug: bool = False,
 ) -> AppliedLimits:
     """A limit that is given here is exact. The problem's own gets the language's allowance."""
-    limits = problem.limits
+    limits = problem.judging.limits
     allowance = _allowance(problem, language)
     factor, extra_mib = 1.0, 0
     if time_s is None:
@@ -48,12 +48,12 @@ def applied_limits(
 
 
 def _allowance(problem: Problem, language: Language) -> Allowance:
-    allowances = problem.limits.allowances
+    allowances = problem.judging.limits.allowances
     found = allowances.get("*", Allowance())
     for name in allowances.keys() - {"*"}:
         named = language_named(name)
         if named is None:
-            where = problem.location or problem.id
+            where = problem.storage.location or problem.id
             raise ProblemError(f"{where}: under `languages`: {unknown_language(name)}")
         if named and named.id == language.id:
             found = allowances[name]

@@ -29,12 +29,12 @@ class ReferenceOracle:
     ) -> None:
         self.name = program.name
         self._problem = problem
-        timed = replace(problem.limits, time_s=problem.limits.time_s or 1.0)
-        limits = applied_limits(replace(problem, limits=timed), program.language)
+        timed = replace(problem.judging.limits, time_s=problem.judging.limits.time_s or 1.0)
+        limits = applied_limits(problem.with_judging(limits=timed), program.language)
         limits = replace(
             limits,
             time_s=max(limits.time_s, 1.0) * time_factor,
-            memory_mib=max(limits.memory_mib, problem.limits.helper_memory_mib),
+            memory_mib=max(limits.memory_mib, problem.judging.limits.helper_memory_mib),
         )
         self._judge = CaseJudge(engine, problem, program, limits, evidence="none")
         self.check_output = runner_for(engine, problem).check_output
@@ -45,9 +45,9 @@ class ReferenceOracle:
 
     def own_evaluation(self, case: Case) -> Evaluation:
         """How the problem judges the trusted program itself, on a test that it has answered."""
-        if self._problem.accepts_its_answers:
+        if self._problem.judging.accepts_its_answers:
             return ACCEPTED
-        if self._problem.task.has_one_output:
+        if self._problem.judging.task.has_one_output:
             return self.check_output(case, case.answer)
         result = self._judge.judge(case)
         return Evaluation(result.verdict, result.message, score_fraction=result.score_fraction)

@@ -22,7 +22,6 @@ from hardcase._judging.verdict import describe_failure
 from hardcase._problem.digest import Digester
 from hardcase._problem.model import Case, Helper, Problem
 from hardcase._problem.rules import with_each_case
-from hardcase._programs.references import reference_source
 from hardcase._sandbox.folders import left_behind
 from hardcase._version import __version__
 
@@ -36,24 +35,28 @@ def with_test_data(
     engine: Engine, problem: Problem, on_test: Callable[[], object] = lambda: None
 ) -> Problem:
     """Return the problem with all its data, made once into the cache. Raises JudgeError."""
-    if not problem.data_pending:
+    if not problem.judging.data_pending:
         return problem
     if known := _recent.get(id(problem)):
         return known[1]
-    main = problem.main_reference if problem.answers_pending else None
-    makers = (main and reference_source(main), problem.task, problem.includes)
-    inputs = [(c.input, c.args, c.files, problem.inputs_pending.get(c.name)) for c in problem.cases]
+    makers = replace(problem.judging, cases=(), scoring=None, limits=None)
+    inputs = [
+        (c.input, c.args, c.files, problem.judging.inputs_pending.get(c.name))
+        for c in problem.judging.cases
+    ]
     entry = _cache.obtain(
         "test-data",
         Digester().key((__version__, makers, inputs)),
         lambda folder: _DataMaker(engine, problem, folder).make_all(on_test),
     )
-    made = {c.name: _as_made(problem, c, entry.path / str(n)) for n, c in enumerate(problem.cases)}
-    whole = replace(
-        with_each_case(problem, lambda case: made[case.name]),
-        answers_pending=False,
-        inputs_pending={},
-        lease=(problem.lease, entry),
+    made = {
+        c.name: _as_made(problem, c, entry.path / str(n))
+        for n, c in enumerate(problem.judging.cases)
+    }
+    whole = (
+        with_each_case(problem, lambda case: made[case.name])
+        .with_judging(answering_solution=None, inputs_pending={})
+        .with_storage(lease=(problem.storage.lease, entry))
     )
     with _recent_lock:
         if len(_recent) >= _RECENT_KEPT:
@@ -63,43 +66,49 @@ def with_test_data(
 
 
 def _as_made(problem: Problem, case: Case, stem: Path) -> Case:
-    if case.name in problem.inputs_pending:
+    if case.name in problem.judging.inputs_pending:
         case = replace(case, input=FileBlob(f"{stem}.in"))
-    return replace(case, answer=FileBlob(f"{stem}.ans")) if problem.answers_pending else case
+    return (
+        replace(case, answer=FileBlob(f"{stem}.ans"))
+        if problem.judging.answering_solution
+        else case
+    )
 
 
 class _DataMaker:
     def __init__(self, engine: Engine, problem: Problem, folder: Path) -> None:
-        engine.hide(problem.secret_paths)
+        engine.hide(problem.storage.secret_paths)
         self._engine, self._problem, self._folder = engine, problem, folder
-        self._limits = helper_limits(problem.limits)
-        sources = {each.generator.name: each.generator for each in problem.inputs_pending.values()}
+        self._limits = helper_limits(problem.judging.limits)
+        sources = {
+            each.generator.name: each.generator for each in problem.judging.inputs_pending.values()
+        }
         self._generators = {
-            name: build_helper(engine, Helper(source), problem.limits, "generator")
+            name: build_helper(engine, Helper(source), problem.judging.limits, "generator")
             for name, source in sources.items()
         }
         # A generator may draw other numbers here than where it was written.
         self._validator = InputValidator(engine, problem) if sources else None
         self._oracle = None
-        if problem.answers_pending and problem.main_reference:
-            program = build_trusted(engine, problem, reference_source(problem.main_reference))
+        if problem.judging.answering_solution:
+            program = build_trusted(engine, problem, problem.judging.answering_solution)
             self._oracle = ReferenceOracle(engine, problem, program)
 
     def make_all(self, on_test: Callable[[], object]) -> None:
-        for _ in self._engine.in_order(self._make, enumerate(self._problem.cases)):
+        for _ in self._engine.in_order(self._make, enumerate(self._problem.judging.cases)):
             on_test()
 
     def _make(self, numbered: tuple[int, Case]) -> None:
         problem, stem = self._problem, self._folder / str(numbered[0])
         case = _as_made(problem, numbered[1], stem)
         try:
-            if self._validator and case.name in problem.inputs_pending:
+            if self._validator and case.name in problem.judging.inputs_pending:
                 self._generate(case.name, Path(f"{stem}.in"))
                 if fault := self._validator.fault(case):
                     raise JudgeError(fault)
             if self._oracle:
                 self._oracle.answer(replace(case, answer=EMPTY)).save(f"{stem}.ans")
-            if self._oracle and problem.checkers and problem.task.has_one_output:
+            if self._oracle and problem.judging.checkers and problem.judging.task.has_one_output:
                 own = self._oracle.own_evaluation(case)
                 if own.verdict is not Verdict.AC:
                     raise JudgeError(f"the checker does not accept its answer: {own.message}")
@@ -107,7 +116,7 @@ class _DataMaker:
             raise JudgeError(f"cannot make test {case.name} of {problem.id}: {cause}") from cause
 
     def _generate(self, name: str, path: Path) -> None:
-        wanted = self._problem.inputs_pending[name]
+        wanted = self._problem.judging.inputs_pending[name]
 
         def collect(scratch: str) -> None:
             for written, file in left_behind(scratch):

@@ -14,7 +14,7 @@ from hardcase._judging.diagnosis import likely_cause
 from hardcase._judging.engine import Engine
 from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import RunResult, Verdict
-from hardcase._problem.model import Allowance, Case, Limits, Problem, Source
+from hardcase._problem.model import Allowance, Case, Judging, Limits, Problem, Source
 from hardcase._problem.tasks import NamedFiles, task_with
 from hardcase._programs.advice import setup_warnings
 from hardcase._programs.languages import language_of
@@ -35,7 +35,9 @@ def run_once(
     engine: Engine, source: Source, read_input: Callable[[], Blob], options: RunOptions
 ) -> RunResult:
     """The input is asked for once the program is built, so that nobody types it in vain."""
-    problem = Problem(id="run", limits=_LIMITS, task=task_with(None, 1, options.files))
+    problem = Problem(
+        id="run", judging=Judging(limits=_LIMITS, task=task_with(None, 1, options.files))
+    )
     language, exact = language_of(source), (options.time_limit_s, options.memory_limit_mib)
     limits = applied_limits(problem, language, *exact, debug=options.debug)
     result = RunResult(

@@ -41,7 +41,7 @@ class TimedRuns:
         # Groups often share tests through links. Equal tests share their runs.
         first: dict[object, Case] = {}
         self._first_equal = {
-            case.name: first.setdefault(_sameness_key(case), case) for case in problem.cases
+            case.name: first.setdefault(_sameness_key(case), case) for case in problem.judging.cases
         }
         self._runs: dict[str, list[CaseResult]] = {}
 

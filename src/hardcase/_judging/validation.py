@@ -17,27 +17,27 @@ class InputValidator:
     """Holds inputs to the problem's format and validators, from any thread."""
 
     def __init__(self, engine: Engine, problem: Problem) -> None:
-        engine.hide(problem.secret_paths)
+        engine.hide(problem.storage.secret_paths)
         self._engine, self._problem = engine, problem
-        self._limits = helper_limits(problem.limits)
+        self._limits = helper_limits(problem.judging.limits)
         self._validators: list[tuple[Helper, Program]] = []
         self.warnings: tuple[str, ...] = ()
-        for helper in problem.validators:
+        for helper in problem.authoring.validators:
             name, language = helper.source.name, helper.source.language
-            if problem.foreign_toolchains and language and language_named(language) is None:
+            if problem.judging.foreign_toolchains and language and language_named(language) is None:
                 self.warnings += (f"{name}: skipped, as the language {language} is not installed",)
                 continue
             try:
-                program = build_helper(engine, helper, problem.limits, "input validator")
+                program = build_helper(engine, helper, problem.judging.limits, "input validator")
                 self._validators.append((helper, program))
             except (ToolchainError, ProblemError) as error:
-                if not problem.foreign_toolchains:
+                if not problem.judging.foreign_toolchains:
                     raise
                 self.warnings += (f"{error}; skipped",)
 
     def fault(self, case: Case) -> str | None:
         """Say why the input is invalid, or return None."""
-        declared = self._problem.input_format
+        declared = self._problem.authoring.input_format
         if declared and (fault := declared.narrowed(case.conditions).fault(case.input.read())):
             return _with_group(declared, case, fault) if case.conditions else fault
         for helper, program in self._validators:

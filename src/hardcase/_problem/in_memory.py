@@ -8,7 +8,15 @@ from typing import Literal
 
 from hardcase._blob import MemoryBlob, tidied
 from hardcase._errors import UsageError
-from hardcase._problem.model import Case, Comparison, Limits, Problem
+from hardcase._problem.model import (
+    Authoring,
+    Case,
+    Comparison,
+    Judging,
+    Limits,
+    Presentation,
+    Problem,
+)
 
 Test = tuple[str | bytes, str | bytes]
 
@@ -52,10 +60,11 @@ def problem_from_tests(
         raise UsageError("a problem needs at least one test")
     return Problem(
         id=name,
-        title=name,
-        limits=Limits(time_s=float(time_limit_s), memory_mib=memory_limit_mib),
-        comparison=comparison,
-        cases=cases,
+        presentation=Presentation(title=name),
+        judging=Judging(
+            limits=Limits(time_s=float(time_limit_s), memory_mib=memory_limit_mib), cases=cases
+        ),
+        authoring=Authoring(comparison=comparison),
     )
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hardcase._blob import Blob
 from hardcase._problem.contest import Credits
@@ -47,7 +48,6 @@ class Allowance(Struct, frozen=True):
 
 class Limits(Struct, frozen=True, kw_only=True):
     time_s: float | None = 1.0  # None: it is to be inferred from the references' times
-    time_origin: str = ""  # the file that gave the time limit, or how it was inferred
     total_time_s: float | None = None  # for all of a submission's tests together
     memory_mib: int = 256
     output_mib: int = 64
@@ -231,54 +231,108 @@ class Sample(Struct, frozen=True):
     note: str = ""
 
 
-class Problem(Struct, frozen=True, kw_only=True):
-    """A problem, ready to grade against."""
+class Judging(Struct, frozen=True, kw_only=True):
+    """All that has a say in a verdict, and nothing else.
 
-    id: str
-    title: str = ""
-    statement: str = ""  # Markdown
-    image_folders: tuple[Path, ...] = ()  # to find its images in; each lies within the last
-    credits: Credits = Credits()
-    samples: tuple[Sample, ...] = ()
+    It is hashed whole for cache keys, and is all that a cluster's worker is sent.
+    """
+
+    task: Task = StandardStreams()
     limits: Limits = Limits()
-    margins: Margins = Margins()
-    comparison: Comparison = Comparison()  # for new inputs; each case carries its own
     cases: tuple[Case, ...] = ()  # in the order of judging
-    answers_pending: bool = False  # `main_reference` has yet to answer the tests
-    inputs_pending: Mapping[str, GeneratedInput] = {}  # by test name
-    unanswered: tuple[Case, ...] = ()  # inputs with no answer, which can be run but not judged
     scoring: Group | None = None  # None: pass or fail
     checkers: tuple[Helper, ...] = ()  # all must accept; none means the built-in comparison
-    task: Task = StandardStreams()
     allows_prompts: bool = False  # text that asks for input is no part of the output
-    validators: tuple[Helper, ...] = ()
-    withheld_inputs: frozenset[str] = frozenset()  # by SHA-256; a search must not use these
-    validator_tests: tuple[ValidatorTest, ...] = ()
-    input_format: InputFormat | None = None
-    references: tuple[Reference, ...] = ()
-    main_reference: Reference | None = None
-    plan: Plan | None = None
+    inputs_pending: Mapping[str, GeneratedInput] = {}  # by test name
+    answering_solution: Source | None = None  # if it has yet to answer the tests
     languages: frozenset[str] | None = None  # None: all
     # Files added to a submission, by language id; "*" stands for every language not named.
     includes: Mapping[str, Mapping[str, bytes]] = {}
     defines: tuple[str, ...] = ()  # macros that every solution is built with
     submission_stem: str = ""  # the name, without its ending, by which a grader finds it
-    location: Path | None = None  # the YAML file, folder or zip
-    tests_folder: Path | None = None  # if its tests are plain files, to which one can be added
-    secret_paths: tuple[Path, ...] = ()  # kept from submissions even inside a toolchain's folder
-    warnings: tuple[str, ...] = ()
-    remarks: tuple[str, ...] = ()  # untidiness that matters to `check` but not to a grade
     # Its programs were written for another judge's toolchains. A missing standard header is then
     # forgiven, Python may mean PyPy, and a reference or validator that cannot run here is skipped.
     foreign_toolchains: bool = False
-    lease: object = None  # keeps its files in the cache, if they were unpacked or made there
 
     @property
     def data_pending(self) -> bool:
         """Whether `_judging/pending_data.py` has yet to make inputs or answers."""
-        return self.answers_pending or bool(self.inputs_pending)
+        return bool(self.answering_solution or self.inputs_pending)
 
     @property
     def accepts_its_answers(self) -> bool:
         """Whether whatever a solution prints is sure to be accepted once it is the answer."""
         return self.task.has_one_output and not self.checkers
+
+
+class Presentation(Struct, frozen=True, kw_only=True):
+    """The statement, and what a solver is shown with it."""
+
+    title: str = ""
+    statement: str = ""  # Markdown
+    image_folders: tuple[Path, ...] = ()  # to find its images in; each lies within the last
+    credits: Credits = Credits()
+    samples: tuple[Sample, ...] = ()
+
+
+class Authoring(Struct, frozen=True, kw_only=True):
+    """What makes new tests and checks the problem itself: for gen, check, stress and audit."""
+
+    input_format: InputFormat | None = None
+    validators: tuple[Helper, ...] = ()
+    validator_tests: tuple[ValidatorTest, ...] = ()
+    comparison: Comparison = Comparison()  # for new inputs; each case carries its own
+    references: tuple[Reference, ...] = ()
+    main_reference: Reference | None = None
+    plan: Plan | None = None
+    margins: Margins = Margins()
+    time_limit_origin: str = ""  # the file that gave the time limit, or how it was inferred
+    unanswered: tuple[Case, ...] = ()  # inputs with no answer, which can be run but not judged
+    withheld_inputs: frozenset[str] = frozenset()  # by SHA-256; a search must not use these
+    remarks: tuple[str, ...] = ()  # untidiness that matters to `check` but not to a grade
+
+
+class Storage(Struct, frozen=True, kw_only=True):
+    """Where a problem's files are on this machine."""
+
+    location: Path | None = None  # the YAML file, folder or zip
+    tests_folder: Path | None = None  # if its tests are plain files, to which one can be added
+    secret_paths: tuple[Path, ...] = ()  # kept from submissions even inside a toolchain's folder
+    lease: object = None  # keeps its files in the cache, if they were unpacked or made there
+
+
+class Problem(Struct, frozen=True, kw_only=True):
+    """A problem, ready to grade against. Each `with_…` returns a copy with those fields changed."""
+
+    id: str
+    judging: Judging = Judging()
+    presentation: Presentation = Presentation()
+    authoring: Authoring = Authoring()
+    storage: Storage = Storage()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.presentation.title
+
+    @property
+    def statement(self) -> str:
+        return self.presentation.statement
+
+    def with_judging(self, **changes: object) -> Problem:
+        return replace(self, judging=replace(self.judging, **changes))
+
+    def with_limits(self, **changes: object) -> Problem:
+        return self.with_judging(limits=replace(self.judging.limits, **changes))
+
+    def with_presentation(self, **changes: object) -> Problem:
+        return replace(self, presentation=replace(self.presentation, **changes))
+
+    def with_authoring(self, **changes: object) -> Problem:
+        return replace(self, authoring=replace(self.authoring, **changes))
+
+    def with_storage(self, **changes: object) -> Problem:
+        return replace(self, storage=replace(self.storage, **changes))
+
+    def with_warnings(self, *more: str) -> Problem:
+        return replace(self, warnings=(*self.warnings, *more))

@@ -44,48 +44,56 @@ class RuleOverrides(Struct, frozen=True, kw_only=True):
 
     def applied_to(self, problem: Problem) -> Problem:
         if self.allow_prompts:
-            if problem.task.has_own_rule or not problem.task.has_one_output:
+            if problem.judging.task.has_own_rule or not problem.judging.task.has_one_output:
                 raise UsageError(
                     f"--allow-prompts does not apply to {problem.id}, which is not judged by"
                     " comparing one output"
                 )
-            problem = replace(problem, allows_prompts=True)
+            problem = problem.with_judging(allows_prompts=True)
         compares = self.tolerance is not None or self.ignore_case
         if not (self.files or self.checker or compares):
             return problem
         if (
             self.files
-            and problem.task != task_with(None, problem.task.passes)
-            and not isinstance(problem.task, NamedFiles)
+            and problem.judging.task != task_with(None, problem.judging.task.passes)
+            and not isinstance(problem.judging.task, NamedFiles)
         ):
             raise UsageError(
                 f"--files does not apply to {problem.id}, which is no program on files"
             )
-        if problem.task.has_own_rule:
+        if problem.judging.task.has_own_rule:
             raise UsageError(
                 f"{problem.id} has a rule of its own for what is right, so --tolerance,"
                 " --ignore-case and --checker do not apply to it"
             )
-        if problem.task.interactor or (compares and not problem.task.has_one_output):
+        if problem.judging.task.interactor or (
+            compares and not problem.judging.task.has_one_output
+        ):
             raise UsageError(
                 f"{problem.id} is judged by a program that converses with the solution, so"
                 " --files, --tolerance, --ignore-case and --checker do not apply to it"
             )
         if self.files:
-            problem = replace(problem, task=task_with(None, problem.task.passes, self.files))
+            problem = problem.with_judging(
+                task=task_with(None, problem.judging.task.passes, self.files)
+            )
         if self.checker or compares:
-            if problem.checkers and not self.checker:
+            if problem.judging.checkers and not self.checker:
                 warning = (
                     f"{problem.id}: output is compared with the answers; its checker is unused"
                 )
                 problem = replace(problem, warnings=(*problem.warnings, warning))
-            problem = replace(
-                with_each_case(problem, self._judged_anew),
-                checkers=(self.checker,) if self.checker else (),
-                comparison=self._comparison(problem.comparison),
-                validator_tests=tuple(
-                    test for test in problem.validator_tests if test.kind == "invalid_input"
-                ),
+            problem = (
+                with_each_case(problem, self._judged_anew)
+                .with_judging(checkers=(self.checker,) if self.checker else ())
+                .with_authoring(
+                    comparison=self._comparison(problem.authoring.comparison),
+                    validator_tests=tuple(
+                        test
+                        for test in problem.authoring.validator_tests
+                        if test.kind == "invalid_input"
+                    ),
+                )
             )
         return problem
 
@@ -105,8 +113,7 @@ def with_each_case(problem: Problem, change: Callable[[Case], Case]) -> Problem:
         members = (changed(m) if isinstance(m, Group) else change(m) for m in group.members)
         return replace(group, members=tuple(members))
 
-    return replace(
-        problem,
-        cases=tuple(map(change, problem.cases)),
-        scoring=changed(problem.scoring) if problem.scoring else None,
+    return problem.with_judging(
+        cases=tuple(map(change, problem.judging.cases)),
+        scoring=changed(problem.judging.scoring) if problem.judging.scoring else None,
     )

@@ -6,8 +6,8 @@ import os
 import stat
 from collections.abc import Iterator
 
-from hardcase._blob import text_encoding
 from hardcase._errors import UsageError
+from hardcase._files.decoding import decode_text
 from hardcase._problem.model import Source
 from hardcase._text import did_you_mean
 
@@ -126,8 +126,7 @@ def _binary_kind(content: bytes) -> str | None:
             return kind
     if b"\0" not in content:
         return None
-    encoding = text_encoding(content)
-    return None if encoding and "\0" not in content.decode(encoding, "replace") else "a binary file"
+    return "a binary file" if "\0" in decode_text(content).text else None
 
 
 def _is_blank(content: bytes) -> bool:

@@ -52,11 +52,11 @@ _INLINE = (
 
 def image_file(problem: Problem, address: str, endings: Collection[str]) -> Path | None:
     """The image that a statement names, if it has one of these endings and lies in the problem."""
-    if not problem.image_folders:
+    if not problem.presentation.image_folders:
         return None
-    top = problem.image_folders[-1].resolve()
+    top = problem.presentation.image_folders[-1].resolve()
     names = [address] if os.path.splitext(address)[1] else [address + each for each in endings]
-    places = (folder / name for folder in problem.image_folders for name in names)
+    places = (folder / name for folder in problem.presentation.image_folders for name in names)
     for path in (Path(os.path.realpath(place)) for place in places if "\0" not in str(place)):
         if path.suffix.lower() in endings and path.is_relative_to(top) and os.path.isfile(path):
             return path

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hardcase._errors import HardcaseError, ProblemError
-from hardcase._problem.encoding import decode_text
+from hardcase._files.decoding import decode_text
 from hardcase._problem.yaml_node import Document, Node
 
 __all__ = ["Node", "parse_yaml", "read_yaml"]
@@ -69,15 +69,16 @@ def _text_of(content: bytes, document: Document) -> str:
         raise document.error_type(
             f"{document.name} is larger than the {MAX_BYTES >> 20} MiB that a YAML file may have"
         )
-    text, guessed = decode_text(content)
+    decoded = decode_text(content)
+    text = decoded.text
     if control := re.search("[\0-\x08\x0b-\x1f\x7f-\x9f]", text):
         raise document.error(
             text.count("\n", 0, control.start()) + 1,
             f"YAML does not allow the control character {control[0]!r}; is this a text file?",
         )
-    if guessed:
+    if decoded.guess:
         line = next(n for n, line in enumerate(text.split("\n"), 1) if not line.isascii())
-        document.warn(line, "not UTF-8, so read as Windows-1252; save the file as UTF-8")
+        document.warn(line, f"not UTF-8, so read as {decoded.guess}; save the file as UTF-8")
     # Text copied from a web page. YAML would make these a part of the key, or miss the key.
     if "\xa0" in text and (fake := re.search(_NO_BREAK_SPACING, text)):
         raise document.error(

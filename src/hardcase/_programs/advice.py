@@ -12,13 +12,12 @@ from hardcase._text import visible
 
 def setup_warnings(source: Source, language: Language, messages: str) -> tuple[str, ...]:
     """For a source that was not accepted. `messages` are its compiler's and its runtime's."""
-    reading = (
-        "it was read as Windows-1252" if language.utf8 else "its bytes were compiled as they are"
-    )
+    reading = "it was read as {}" if language.utf8 else "its bytes were compiled as they are"
     warnings = [
-        f"{name if len(source.files) > 1 else source.name} is not UTF-8, so {reading};"
+        f"{name if len(source.files) > 1 else source.name} is not UTF-8, so"
+        f" {reading.format(guess)};"
         " save it as UTF-8, or name its encoding with --source-encoding"
-        for name in legacy_files(source, language)[:1]
+        for name, guess in legacy_files(source, language)[:1]
     ]
     for hint in language.hints:
         if found := re.search(hint.when, messages):

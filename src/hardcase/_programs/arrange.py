@@ -8,9 +8,8 @@ from collections.abc import Mapping
 
 from msgspec import Struct, structs
 
-from hardcase._blob import text_encoding
 from hardcase._errors import UsageError
-from hardcase._problem.encoding import decode_text
+from hardcase._files.decoding import decode_text
 from hardcase._problem.model import Source
 from hardcase._programs.import_rules import imports_among
 from hardcase._programs.language import Language
@@ -78,7 +77,7 @@ def with_included(source: Source, language: Language, included: Mapping[str, byt
     """Add the files that a package gives every submission. A driver among them is the start."""
     own, start = dict(source.files), start_of(language)
     if len(own) == 1 and not language.owns(name := next(iter(own))):
-        own = {start.lone_name(name, decode_text(own[name])[0].encode()): own[name]}
+        own = {start.lone_name(name, decode_text(own[name]).text.encode()): own[name]}
     files, driver = own | dict(included), _driver(language, own, included)
     entry = driver or source.entry
     if driver and language.support:
@@ -112,25 +111,23 @@ def _driver(
     return None
 
 
-def legacy_files(source: Source, language: Language) -> list[str]:
-    """The source files that are in no form of Unicode, and whose encoding nobody has stated."""
+def legacy_files(source: Source, language: Language) -> list[tuple[str, str]]:
+    """The source files whose encoding had to be guessed, each with the guess."""
     return [
-        name
+        (name, guess)
         for name, content in source.files.items()
         if len(source.files) == 1 or language.owns(name) or language.is_header(name)
-        if not source.encoding and decode_text(content)[1]
+        if not source.encoding and (guess := decode_text(content).guess)
         if not re.match(_DECLARES_ENCODING, content)
     ]
 
 
 def _readable(name: str, content: bytes, language: Language, encoding: str | None) -> bytes:
-    is_wide = text_encoding(content) not in (None, "utf-8-sig")
-    if not is_wide and content.isascii() and b"\r" not in content:
-        return content.removesuffix(b"\x1a")
+    is_wide = b"\0" in content  # UTF-16 or UTF-32, which no compiler reads
     declared = re.match(_DECLARES_ENCODING, content)
     if is_wide or (not declared and (language.utf8 or encoding)):
         try:
-            return decode_text(content, encoding)[0].encode()
+            return decode_text(content, encoding).text.encode()
         except (LookupError, UnicodeError) as error:
             raise UsageError(f"cannot read {name} as {encoding}: {error}") from error
     # To a C compiler, a string's bytes are whatever the file holds.

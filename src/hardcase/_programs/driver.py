@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from hardcase._blob import Blob, MemoryBlob
 from hardcase._cache import content_key
 from hardcase._errors import ToolchainError, UsageError
-from hardcase._problem.encoding import decode_text
+from hardcase._files.decoding import decode_text
 from hardcase._problem.function_tasks import Assertions, Function, PythonSetup
 from hardcase._problem.model import Source
 from hardcase._problem.signature import Signature, ValueType
@@ -57,7 +57,7 @@ def with_template(source: Source, language: Language, signature: Signature) -> S
     """Append the language's driver to the file that defines the function."""
     driver = driver_of(language, signature)
     name = _defining_file(source, language, signature.name)
-    text = own = decode_text(source.files[name], source.encoding)[0]
+    text = own = decode_text(source.files[name], source.encoding).text
     for each in driver.surround:
         if re.search(each.when, own) and not (each.unless and re.search(each.unless, own)):
             text = f"{each.before}{text}{each.after}"
@@ -78,7 +78,7 @@ def with_python_setup(source: Source, language: Language, setup: PythonSetup) ->
     """Put the prompt before a completion, and show installed packages to one that needs them."""
     if setup.prompt and not source.whole_program:
         name = _defining_file(source, language, "")
-        text = setup.prompt + decode_text(source.files[name], source.encoding)[0]
+        text = setup.prompt + decode_text(source.files[name], source.encoding).text
         source = replace(source, files={**source.files, name: text.encode()}, encoding=None)
     if setup.packages and not source.environment:
         return replace(source, environment=environment_for(_text_of(source), setup.preamble))

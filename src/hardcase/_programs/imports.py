@@ -48,7 +48,7 @@ def read_submission(
     """
     if problem and language in (None, OUTPUTS) and (outputs := read_outputs(path, problem)):
         return outputs
-    limit_kib = problem.limits.source_kib if problem else _LIMIT_KIB
+    limit_kib = problem.judging.limits.source_kib if problem else _LIMIT_KIB
     source = structs.replace(
         read_source(path, language=language, limit_kib=limit_kib),
         defines=options.defines,
@@ -124,8 +124,10 @@ def _also_built(language: Language, name: str) -> bool:
 
 def _belongs_to(problem: Problem, file: Path, home: Path) -> bool:
     """A folder of tests may hold the user's own code too, and then only the tests are secret."""
-    secrets = [path.resolve() for path in problem.secret_paths]
-    blobs = (b for case in problem.cases for b in (case.input, case.answer, *case.files.values()))
+    secrets = [path.resolve() for path in problem.storage.secret_paths]
+    blobs = (
+        b for case in problem.judging.cases for b in (case.input, case.answer, *case.files.values())
+    )
     return any(file.is_relative_to(each) and not home.is_relative_to(each) for each in secrets) or (
         any(file.is_relative_to(each) for each in secrets)
         and any(isinstance(blob, FileBlob) and Path(blob.path).resolve() == file for blob in blobs)

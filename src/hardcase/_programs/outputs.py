@@ -18,7 +18,7 @@ _LIMIT_MIB = 256
 
 def as_submitted(problem: Problem, source: Source) -> Source:
     """Where the problem takes outputs, files that are in no language are those."""
-    if not problem.task.takes_outputs or source.language is not None:
+    if not problem.judging.task.takes_outputs or source.language is not None:
         return source
     is_program = any(language_for_file(name) for name in source.files)
     return source if is_program else replace(source, language=OUTPUTS)
@@ -26,7 +26,7 @@ def as_submitted(problem: Problem, source: Source) -> Source:
 
 def read_outputs(path: str | os.PathLike[str], problem: Problem) -> Source | None:
     """Read a file, a folder or a zip of outputs. None if it is a program, or has to be."""
-    if not problem.task.takes_outputs:
+    if not problem.judging.task.takes_outputs:
         return None
     name = os.fspath(path)
     if name.lower().endswith(".zip"):

@@ -9,12 +9,16 @@ from pathlib import Path
 from typing import Literal
 
 from hardcase._errors import JudgeError
-from hardcase._files import write_atomically
-from hardcase._report.batch_tables import csv_lines, json_lines
-from hardcase._report.class_files import STUDENTS_FOLDER, remove_class_files, write_class_files
-from hardcase._report.feedback_html import feedback_page
-from hardcase._report.gradebook_html import gradebook_page
-from hardcase._report.pages import GENERATOR
+from hardcase._files.atomic import write_atomically
+from hardcase._report.html.feedback import feedback_page
+from hardcase._report.html.gradebook import gradebook_page
+from hardcase._report.html.pages import GENERATOR
+from hardcase._report.tables.batch import csv_lines, json_lines
+from hardcase._report.tables.class_files import (
+    STUDENTS_FOLDER,
+    remove_class_files,
+    write_class_files,
+)
 from hardcase._workflows.batch.class_review import ClassReview
 from hardcase._workflows.batch.rows import BatchSummary
 from hardcase._workflows.batch.store import BatchStore

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -11,9 +10,9 @@ from fastapi.responses import JSONResponse, RedirectResponse
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
-from hardcase._report import pages
 from hardcase._server.guard import RequestChecks
 from hardcase._server.judge0_runs import Judge0Runs
+from hardcase._server.pages import STATIC
 from hardcase._server.refusals import RefusedError, SignInNeededError
 from hardcase._server.routes import grading_api, judge0, learner, organiser, sandbox_fusion, sign_in
 from hardcase._server.service import Service
@@ -23,7 +22,6 @@ from hardcase._version import __version__
 ROUTERS = [
     each.router for each in (sign_in, learner, organiser, grading_api, judge0, sandbox_fusion)
 ]
-_SCRIPT = Path(pages.__file__).with_name("templates") / "site" / "site.js"
 _RETRY_AFTER_S = {429: "60", 503: "5"}
 
 
@@ -35,7 +33,7 @@ def make_app(service: Service, token: str | None, hosts: Collection[str] = ()) -
     app.state.judge0_runs = Judge0Runs(service)
     for router in reversed(ROUTERS):  # routes are tried in order, and /run_code is the busiest
         app.include_router(router)
-    script = _SCRIPT.read_bytes()
+    script = (STATIC / "site.js").read_bytes()
 
     @app.get("/site.js", include_in_schema=False)
     async def site_script() -> Response:

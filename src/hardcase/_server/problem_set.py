@@ -18,7 +18,7 @@ from hardcase._formats.load import load_problem, problems_under
 from hardcase._formats.native.contest_file import read_contest
 from hardcase._problem.contest import Contest, problem_letter
 from hardcase._problem.model import Problem
-from hardcase._report.pages import template
+from hardcase._report.html.pages import template
 from hardcase._report.statement.content import statement_of
 from hardcase._report.statement.html import html_of
 
@@ -87,7 +87,9 @@ class LiveProblemSet:
         paths = problems_under(self._root).values()
         shared = ("problems", "reference", "generators", "testdata", "contest.yaml", "testlib.h")
         named = (
-            each.problem.secret_paths for each in self._snapshot.problems.values() if each.problem
+            each.problem.storage.secret_paths
+            for each in self._snapshot.problems.values()
+            if each.problem
         )
         tops = {
             *(self._root / name for name in shared),

@@ -77,9 +77,11 @@ class Scoreboard:
 def earned(problem: Problem, result: Result) -> tuple[bool, float, dict[str, float]]:
     """Whether it solves the problem, its points, and the groups' if they add up to those."""
     accepted = result.verdict is Verdict.AC
-    if result.score is None or problem.scoring is None:
+    if result.score is None or problem.judging.scoring is None:
         return accepted, _PASS_POINTS * accepted, {}
-    innermost = {each.name for each in problem.scoring.groups() if len(list(each.groups())) == 1}
+    innermost = {
+        each.name for each in problem.judging.scoring.groups() if len(list(each.groups())) == 1
+    }
     groups = {each.name: each.score for each in result.groups if each.name in innermost}
     full = result.max_score is None or same_score(result.score, result.max_score)
     return (

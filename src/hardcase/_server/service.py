@@ -66,7 +66,9 @@ class Service:
         if saved := self.store.setting("rules"):
             return msgspec.json.decode(saved, type=ContestRules)
         current = self.problem_set.current()
-        scorings = (each.problem.scoring for each in current.problems.values() if each.problem)
+        scorings = (
+            each.problem.judging.scoring for each in current.problems.values() if each.problem
+        )
         return rules_of(current.contest, scored=any(s and s.gives_points for s in scorings))
 
     def problems(self, *, privileged: bool) -> dict[str, ServedProblem]:
@@ -103,7 +105,7 @@ def installed_languages() -> list[Language]:
 
 def languages_for(problem: Problem) -> list[Language]:
     """Those that can answer the problem."""
-    allowed, task = problem.languages, problem.task
+    allowed, task = problem.judging.languages, problem.judging.task
     return [
         each
         for each in installed_languages()
@@ -114,16 +116,18 @@ def languages_for(problem: Problem) -> list[Language]:
 
 def source_for(problem: Problem, code: bytes, language_name: str) -> Source:
     """One file, as it is stored. A zip holds outputs, whichever language was chosen."""
-    takes_outputs = problem.task.takes_outputs
+    takes_outputs = problem.judging.task.takes_outputs
     if takes_outputs and is_zip(code):
         unzipped(code)  # to refuse it now, if it cannot be read
         return Source("submission", {"main": code}, OUTPUTS)
     if (language := language_named(language_name)) is None:
         raise RefusedError(422, unknown_language(language_name[:100]))
-    if takes_outputs and language.id == OUTPUTS and len(problem.cases) > 1:
+    if takes_outputs and language.id == OUTPUTS and len(problem.judging.cases) > 1:
         raise RefusedError(422, "hand in a zip, with each output named after its test")
     try:
-        return source_from_text(code, language=language.id, limit_kib=problem.limits.source_kib)
+        return source_from_text(
+            code, language=language.id, limit_kib=problem.judging.limits.source_kib
+        )
     except UsageError as cause:
         raise RefusedError(422, str(cause)) from cause
 

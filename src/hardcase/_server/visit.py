@@ -10,8 +10,8 @@ from typing import Annotated
 from fastapi import Depends, Form, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
-from hardcase._report.pages import template
 from hardcase._server.accounts import SESSION_S, User
+from hardcase._server.pages import template
 from hardcase._server.refusals import RefusedError, SignInNeededError
 from hardcase._server.service import Service
 
@@ -39,8 +39,8 @@ class Visit:
         return hmac.new(key.encode(), self.cookie.encode(), "sha256").hexdigest()
 
     def page(self, name: str, status: int = 200, /, **values: object) -> Response:
-        html = template(f"site/{name}.html").render(
-            layout="site/layout.html",
+        html = template(f"{name}.html").render(
+            layout="layout.html",
             user=self.visitor,
             csrf=self.csrf_token,
             path=self.request.url.path,

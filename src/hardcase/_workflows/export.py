@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hardcase._errors import ToolchainError, UsageError
-from hardcase._files import folder_replacing
+from hardcase._files.atomic import folder_replacing
 from hardcase._formats.icpc.export.contest import contest_files, short_names
 from hardcase._formats.interface import ZIP_ENDINGS, Exported, ReferenceResult
 from hardcase._formats.load import write_problem
@@ -58,7 +58,8 @@ def export_contest(
         raise UsageError("DOMjudge imports a contest from a folder; give --out a folder's name")
     if out.exists() and not (out.is_dir() and not any(out.iterdir())):
         holds_source = any(
-            p.location and p.location.resolve().is_relative_to(out.resolve()) for p in problems
+            p.storage.location and p.storage.location.resolve().is_relative_to(out.resolve())
+            for p in problems
         )
         if holds_source or not (out / "problems.yaml").is_file():
             raise UsageError(f"{out} exists and is not an exported contest; choose another --out")
@@ -68,7 +69,9 @@ def export_contest(
     exported = []
     with folder_replacing(out) as new:
         for index, (name, problem) in enumerate(zip(short_names(problems), problems, strict=True)):
-            done = export(engine, replace(problem, credits=contest.credits), new / name, version)
+            done = export(
+                engine, problem.with_presentation(credits=contest.credits), new / name, version
+            )
             exported.append(replace(done, path=str(out / name)))
             if pdf := statement_pdf(index):  # where DOMjudge looks for the statement
                 files[f"{name}/problem.pdf"] = pdf

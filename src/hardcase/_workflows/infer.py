@@ -6,7 +6,6 @@ import math
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from hardcase._errors import UsageError
 from hardcase._inputs.infer.report import annotated, doubts
@@ -36,13 +35,15 @@ def infer_format(
     probe: bool = True,
 ) -> InferredFormat:
     """A format that the problem declares is ignored."""
-    if not problem.task.input_is_free_text:
+    if not problem.judging.task.input_is_free_text:
         raise UsageError(f"the tests of {problem.id} are calls, not text with a format to infer")
-    problem = replace(problem, input_format=None, validators=problem.validators if probe else ())
-    if problem.validators or not probe:  # a validator says more than a solution can
-        against, problem = None, replace(problem, main_reference=None)
-    if not against and not problem.main_reference:
-        problem = replace(problem, checkers=(), task=StandardStreams())
+    problem = problem.with_authoring(
+        input_format=None, validators=problem.authoring.validators if probe else ()
+    )
+    if problem.authoring.validators or not probe:  # a validator says more than a solution can
+        against, problem = None, problem.with_authoring(main_reference=None)
+    if not against and not problem.authoring.main_reference:
+        problem = problem.with_judging(checkers=(), task=StandardStreams())
     trusted = build_trusted(engine, problem, against) if against else None
     settings = InferenceSettings(bounds_s=math.inf, needs_answers=False)
     search = FailureSearch(

@@ -79,38 +79,44 @@ def list_problems(root: str | os.PathLike[str] | None) -> Listing:
 
 def summarize(problem: Problem) -> ProblemSummary:
     kinds = {
-        "checker": bool(problem.checkers),
-        "interactive": problem.task.interactor is not None,
-        "multi-pass": problem.task.passes > 1,
-        "scored": problem.scoring is not None and problem.scoring.max_score != 0,
+        "checker": bool(problem.judging.checkers),
+        "interactive": problem.judging.task.interactor is not None,
+        "multi-pass": problem.judging.task.passes > 1,
+        "scored": problem.judging.scoring is not None and problem.judging.scoring.max_score != 0,
     }
     return ProblemSummary(
         id=problem.id,
         title=problem.title or problem.id,
-        time_limit_s=problem.limits.time_s,
-        memory_limit_mib=problem.limits.memory_mib,
-        tests=len(problem.plan.recipes if problem.plan else problem.cases),
+        time_limit_s=problem.judging.limits.time_s,
+        memory_limit_mib=problem.judging.limits.memory_mib,
+        tests=len(
+            problem.authoring.plan.recipes if problem.authoring.plan else problem.judging.cases
+        ),
         kinds=tuple(kind for kind, applies in kinds.items() if applies),
     )
 
 
 def overview(problem: Problem) -> Overview:
-    form = problem.input_format
+    form = problem.authoring.input_format
     summary = summarize(problem)
-    compares = not (problem.checkers or problem.task.interactor or problem.task.has_own_rule)
-    groups = list(problem.scoring.groups())[1:] if problem.scoring else []
+    compares = not (
+        problem.judging.checkers
+        or problem.judging.task.interactor
+        or problem.judging.task.has_own_rule
+    )
+    groups = list(problem.judging.scoring.groups())[1:] if problem.judging.scoring else []
     return Overview(
         **asdict(summary),
         statement=form.fill(problem.statement) if form else problem.statement,
         constraints=form.constraints() if form else (),
         bounds=form.bounds() if form else (),
-        samples=problem.samples or _public_tests(problem),
-        output_limit_mib=problem.limits.output_mib,
+        samples=problem.presentation.samples or _public_tests(problem),
+        output_limit_mib=problem.judging.limits.output_mib,
         languages=_language_limits(problem),
-        comparison=problem.comparison if compares else None,
-        task=problem.task.description,
-        declarations=declarations(problem.task),
-        max_passes=problem.task.passes,
+        comparison=problem.authoring.comparison if compares else None,
+        task=problem.judging.task.description,
+        declarations=declarations(problem.judging.task),
+        max_passes=problem.judging.task.passes,
         groups=tuple(
             GroupSummary(group.name, group.max_score, len(list(group.cases())), group.requires)
             for group in (groups if "scored" in summary.kinds else [])
@@ -125,19 +131,22 @@ def _public_tests(problem: Problem) -> tuple[Sample, ...]:
 
     public = [
         case
-        for case in problem.cases
-        if case.public and not (problem.task.interactor or problem.data_pending)
+        for case in problem.judging.cases
+        if case.public and not (problem.judging.task.interactor or problem.judging.data_pending)
     ]
     return tuple(Sample(start(case.input), start(case.answer)) for case in public[:_SAMPLES_SHOWN])
 
 
 def _language_limits(problem: Problem) -> tuple[LanguageLimits, ...]:
-    if problem.limits.time_s is None:
+    if problem.judging.limits.time_s is None:
         return ()
     found = []
     for language in languages().values():
-        is_named = language.id in (*problem.limits.allowances, *(problem.languages or ()))
-        is_allowed = problem.languages is None or language.id in problem.languages
+        is_named = language.id in (
+            *problem.judging.limits.allowances,
+            *(problem.judging.languages or ()),
+        )
+        is_allowed = problem.judging.languages is None or language.id in problem.judging.languages
         if is_allowed and (is_named or not language.secondary):
             limits = applied_limits(problem, language)
             if limits.time_factor != 1 or limits.extra_memory_mib:

@@ -18,7 +18,7 @@ from hardcase._formats.benchmarks.layout import (
 )
 from hardcase._json_stream import parse
 from hardcase._problem.function_tasks import Function, PythonSetup, Script
-from hardcase._problem.model import MAX_TIME_LIMIT_S, Case, Limits, Problem
+from hardcase._problem.model import MAX_TIME_LIMIT_S, Case, Judging, Limits, Presentation, Problem
 from hardcase._problem.tasks import Task
 
 _TEST_LIMIT_S, _PROBLEM_LIMIT_S = 4.0, 11.0
@@ -78,10 +78,8 @@ class Apps(Layout, frozen=True, kw_only=True):
             task, allowed = self._script()
         problem = Problem(
             id=task_id,
-            statement=f"{self.question}\n\n{self.starter_code}".strip(),
-            limits=allowed,
-            cases=tuple(cases),
-            task=task,
+            presentation=Presentation(statement=f"{self.question}\n\n{self.starter_code}".strip()),
+            judging=Judging(limits=allowed, cases=tuple(cases), task=task),
         )
         return with_solutions(problem, msgspec.convert(_unpacked(self.solutions) or [], list[str]))
 

@@ -13,8 +13,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
-
 from hardcase._cache import cache_root, content_key
 from hardcase._errors import JudgeError, ProblemError, UsageError
 from hardcase._formats.benchmarks.layout import Layout
@@ -218,7 +216,7 @@ def _spellings(task_id: str, layout: type[Layout]) -> tuple[str, ...]:
 
 
 def _placed(problem: Problem, path: Path | None) -> Problem:
-    return replace(problem, location=path, secret_paths=(path.resolve(),)) if path else problem
+    return problem.with_storage(location=path, secret_paths=(path.resolve(),)) if path else problem
 
 
 def _unknown(task: str, shown: str, ids: list[str], *, suggest: bool) -> UsageError:

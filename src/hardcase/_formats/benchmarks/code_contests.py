@@ -6,12 +6,20 @@ import re
 from typing import Any
 
 from msgspec import Struct, convert
-from msgspec.structs import replace
 
 from hardcase._formats.benchmarks.comparing import as_text, strictly
 from hardcase._formats.benchmarks.layout import Layout, text_blob, with_solutions
 from hardcase._problem.function_tasks import Match, Script, TextRule
-from hardcase._problem.model import Allowance, Case, Comparison, Limits, Problem
+from hardcase._problem.model import (
+    Allowance,
+    Authoring,
+    Case,
+    Comparison,
+    Judging,
+    Limits,
+    Presentation,
+    Problem,
+)
 from hardcase._problem.tasks import NamedFiles, Task
 
 # The official runner's defaults. It does not read a task's own limits.
@@ -75,31 +83,33 @@ class CodeContests(Layout, frozen=True, kw_only=True):
             task = NamedFiles(self.input_file or None, self.output_file or None)
         problem = Problem(
             id=task_id,
-            statement=self.description,
-            limits=Limits(
-                time_s=_TIME_LIMIT_S,
-                memory_mib=max(_MEMORY_MIB, int(self.memory_limit_bytes) >> 20),
-                allowances={"*": Allowance(time_factor=1.0)},
+            presentation=Presentation(statement=self.description),
+            judging=Judging(
+                limits=Limits(
+                    time_s=_TIME_LIMIT_S,
+                    memory_mib=max(_MEMORY_MIB, int(self.memory_limit_bytes) >> 20),
+                    allowances={"*": Allowance(time_factor=1.0)},
+                ),
+                cases=tuple(
+                    Case(
+                        f"{kind}/{number}",
+                        text_blob(test.input),
+                        text_blob(test.output),
+                        public=kind == "public",
+                        comparison=_NEAREST_COMPARISON,
+                    )
+                    for kind, tests in kinds.items()
+                    for number, test in enumerate(_rows(tests), 1)
+                ),
+                task=task,
             ),
-            comparison=_NEAREST_COMPARISON,
-            cases=tuple(
-                Case(
-                    f"{kind}/{number}",
-                    text_blob(test.input),
-                    text_blob(test.output),
-                    public=kind == "public",
-                    comparison=_NEAREST_COMPARISON,
-                )
-                for kind, tests in kinds.items()
-                for number, test in enumerate(_rows(tests), 1)
-            ),
-            task=task,
+            authoring=Authoring(comparison=_NEAREST_COMPARISON),
         )
         solutions = _rows(self.solutions)
         for language, codes in _LANGUAGES.items():
             first = [each.solution for each in solutions if each.language in codes][:1]
             problem = with_solutions(problem, first, language)
-        return replace(problem, foreign_toolchains=True)
+        return problem.with_judging(foreign_toolchains=True)
 
 
 def _rows(repeated: _Repeated) -> list[_Row]:

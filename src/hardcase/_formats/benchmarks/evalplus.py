@@ -9,7 +9,7 @@ from hardcase._blob import EMPTY
 from hardcase._formats.benchmarks.evalplus_rule import EvalPlusRule
 from hardcase._formats.benchmarks.layout import Layout, limits, value_lines, with_solutions
 from hardcase._problem.function_tasks import Function, PythonSetup
-from hardcase._problem.model import Case, Problem
+from hardcase._problem.model import Case, Judging, Presentation, Problem
 
 _SET_LIMIT_S = 60.0
 _CALL_LIMIT_S, _CALL_LIMIT_FACTOR = 4.0, 4.0
@@ -43,20 +43,24 @@ class EvalPlus(Layout, frozen=True, kw_only=True):
             raise ValueError(f"its arguments are not those of MBPP's task {number}") from error
         problem = Problem(
             id=task_id,
-            statement=self.prompt,
-            limits=limits(_SET_LIMIT_S),
-            cases=cases,
-            answers_pending=True,
-            task=Function(
-                name=self.entry_point,
-                rule=EvalPlusRule(dataset, self.entry_point, self.atol),
-                python=PythonSetup(prompt=self.prompt, packages=True),
-                call_limit_s=_CALL_LIMIT_S,
-                call_limit_factor=_CALL_LIMIT_FACTOR,
-                hashes_large_tables=True,  # one answer of MBPP+ is 2 GB of text
+            presentation=Presentation(statement=self.prompt),
+            judging=Judging(
+                limits=limits(_SET_LIMIT_S),
+                cases=cases,
+                task=Function(
+                    name=self.entry_point,
+                    rule=EvalPlusRule(dataset, self.entry_point, self.atol),
+                    python=PythonSetup(prompt=self.prompt, packages=True),
+                    call_limit_s=_CALL_LIMIT_S,
+                    call_limit_factor=_CALL_LIMIT_FACTOR,
+                    hashes_large_tables=True,  # one answer of MBPP+ is 2 GB of text
+                ),
             ),
         )
-        return with_solutions(problem, [self.canonical_solution])
+        problem = with_solutions(problem, [self.canonical_solution])
+        if not (main := problem.authoring.main_reference):
+            raise ValueError("it has no canonical solution to answer its inputs")
+        return problem.with_judging(answering_solution=main.source)
 
 
 def _rows(value: Any) -> list[tuple[Any, ...]]:

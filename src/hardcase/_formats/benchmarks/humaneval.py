@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from hardcase._formats.benchmarks.layout import Layout, code_case, limits, with_solutions
 from hardcase._problem.function_tasks import Assertions, PythonSetup
-from hardcase._problem.model import Problem
+from hardcase._problem.model import Judging, Presentation, Problem
 
 _TIME_LIMIT_S = 3.0
 
@@ -31,13 +31,15 @@ class HumanEval(Layout, frozen=True, kw_only=True):
             raise ValueError("its test does not define check(candidate) in Python")
         problem = Problem(
             id=task_id,
-            statement=self.prompt,
-            limits=limits(_TIME_LIMIT_S),
-            cases=(code_case(f"{self.test}\ncheck({self.entry_point})\n"),),
-            task=Assertions(
-                names=(self.entry_point,),
-                setup=self._helpers(),
-                python=PythonSetup(prompt=self.prompt, packages=True),
+            presentation=Presentation(statement=self.prompt),
+            judging=Judging(
+                limits=limits(_TIME_LIMIT_S),
+                cases=(code_case(f"{self.test}\ncheck({self.entry_point})\n"),),
+                task=Assertions(
+                    names=(self.entry_point,),
+                    setup=self._helpers(),
+                    python=PythonSetup(prompt=self.prompt, packages=True),
+                ),
             ),
         )
         return with_solutions(problem, [self.canonical_solution])

@@ -60,11 +60,11 @@ def with_solutions(problem: Problem, codes: Iterable[str], language: str = "pyth
     """Add a record's own solutions as accepted references. The first is the main one."""
     # No harness asks its solutions to stay well below the limit.
     claim = replace(FOLDER_CLAIMS["accepted"], time_bound=None)
-    references = list(problem.references)
+    references = list(problem.authoring.references)
     for code in codes:
         if code.strip() and len(references) < _REFERENCES_KEPT:
             name = f"accepted/solution-{len(references) + 1}"
             source = Source(name, {"main": text_blob(code).content}, language)
             references.append(Reference(name=name, path=Path(name), claims=(claim,), source=source))
     main = references[0] if references else None
-    return replace(problem, references=tuple(references), main_reference=main)
+    return problem.with_authoring(references=tuple(references), main_reference=main)

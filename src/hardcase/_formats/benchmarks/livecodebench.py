@@ -23,7 +23,7 @@ from hardcase._problem.function_tasks import (
     TextRule,
     ValueRule,
 )
-from hardcase._problem.model import MAX_TIME_LIMIT_S, Case, Problem
+from hardcase._problem.model import MAX_TIME_LIMIT_S, Case, Judging, Presentation, Problem
 from hardcase._problem.tasks import Task
 
 _TEST_LIMIT_S = 6.0
@@ -118,11 +118,11 @@ class LiveCodeBench(Layout, frozen=True, kw_only=True):
             time_s = _TEST_LIMIT_S
         return Problem(
             id=task_id,
-            title=self.question_title,
-            statement=f"{self.question_content}\n\n{self.starter_code}".strip(),
-            limits=limits(time_s),
-            cases=tuple(cases),
-            task=task,
+            presentation=Presentation(
+                title=self.question_title,
+                statement=f"{self.question_content}\n\n{self.starter_code}".strip(),
+            ),
+            judging=Judging(limits=limits(time_s), cases=tuple(cases), task=task),
         )
 
 

@@ -7,7 +7,7 @@ import re
 
 from hardcase._formats.benchmarks.layout import Layout, code_case, limits, with_solutions
 from hardcase._problem.function_tasks import Assertions, PythonSetup
-from hardcase._problem.model import Problem
+from hardcase._problem.model import Judging, Presentation, Problem
 
 _TIME_LIMIT_S = 10.0  # MBPP names none, and its slowest solution takes about half of this
 
@@ -34,13 +34,17 @@ class Mbpp(Layout, frozen=True, kw_only=True):
             names = called[:1]
         problem = Problem(
             id=task_id,
-            statement="\n".join([self.text or self.prompt, "", *self.test_list]),
-            limits=limits(_TIME_LIMIT_S),
-            cases=(code_case(f"{self.test_setup_code}\n{tests}\n"),) if tests.strip() else (),
-            task=Assertions(
-                names=tuple(names),
-                setup="\n".join(self.test_imports),
-                python=PythonSetup(preamble="\n".join(self.test_imports), packages=True),
+            presentation=Presentation(
+                statement="\n".join([self.text or self.prompt, "", *self.test_list])
+            ),
+            judging=Judging(
+                limits=limits(_TIME_LIMIT_S),
+                cases=(code_case(f"{self.test_setup_code}\n{tests}\n"),) if tests.strip() else (),
+                task=Assertions(
+                    names=tuple(names),
+                    setup="\n".join(self.test_imports),
+                    python=PythonSetup(preamble="\n".join(self.test_imports), packages=True),
+                ),
             ),
         )
         return with_solutions(problem, [self.code])

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Annotated
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
 from hardcase._formats.benchmarks.layout import Layout
 from hardcase._problem.in_memory import problem_from_tests
@@ -33,4 +32,4 @@ class PlainTests(Layout, frozen=True, kw_only=True):
             memory_limit_mib=self.memory_limit_mib,
             name=task_id,
         )
-        return replace(problem, statement=self.statement)
+        return problem.with_presentation(statement=self.statement)

@@ -14,9 +14,9 @@ from msgspec import Struct
 
 from hardcase._blob import text_encoding
 from hardcase._errors import ProblemError, ToolchainError
+from hardcase._files.decoding import decode_text
 from hardcase._formats.benchmarks.files import APPS_MARK, data_files, task_folders
 from hardcase._json_stream import JsonStream, parse
-from hardcase._problem.encoding import decode_text
 
 _APPS_FILES = {
     "question": APPS_MARK,
@@ -49,10 +49,10 @@ def folder_record(folder: Path) -> dict[str, Any]:
     record: dict[str, Any] = {}
     try:
         if (folder / "metadata.json").exists():
-            record |= parse(decode_text((folder / "metadata.json").read_bytes())[0])
+            record |= parse(decode_text((folder / "metadata.json").read_bytes()).text)
         for key, name in _APPS_FILES.items():
             file = folder / name
-            record[key] = decode_text(file.read_bytes())[0] if file.exists() else ""
+            record[key] = decode_text(file.read_bytes()).text if file.exists() else ""
     except OSError as error:
         raise ProblemError(f"cannot read {error.filename}: {error.strerror}") from error
     except (ValueError, TypeError) as error:

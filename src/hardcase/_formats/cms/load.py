@@ -15,14 +15,18 @@ from hardcase._problem.model import (
     CMS_INPUT,
     MAX_MEMORY_LIMIT_MIB,
     MAX_TIME_LIMIT_S,
+    Authoring,
     Case,
     Comparison,
     GeneratedInput,
     Helper,
+    Judging,
     Limits,
     Margins,
+    Presentation,
     Problem,
     Source,
+    Storage,
 )
 from hardcase._problem.tasks import (
     MAX_PROCESSES,
@@ -34,6 +38,7 @@ from hardcase._problem.tasks import (
 )
 from hardcase._problem.yaml_file import read_yaml
 from hardcase._problem.yaml_node import Node
+from hardcase._programs.references import reference_source
 
 _EXAMPLE_FOLDERS = (*FOLDERS, "att")
 _ITALIAN_KEYS = {
@@ -82,27 +87,31 @@ def load_task(folder: PackageFolder) -> Problem:
     name = settings["name"].text().replace("/", "-") if "name" in settings else folder.root.name
     problem = Problem(
         id=name,
-        title=settings["title"].text() if "title" in settings else name,
-        limits=_limits(folder, file, settings),
-        margins=Margins(accepted=1.0, too_slow=1.0),  # a task claims only verdicts
-        comparison=_WHITE_DIFF,
-        cases=tuple(cases),
-        answers_pending=answers_pending,
-        inputs_pending=generated,
-        scoring=scoring,
-        checkers=(Helper(read_helper(folder, checker), "cms"),) if checker else (),
-        task=task,
-        validators=tuple(Helper(each, "cms") for each in validators),
-        references=references,
-        main_reference=main,
-        languages=frozenset(graders) or None,
-        includes=graders,
-        defines=("EVAL",),
-        submission_stem=name if graders else "",
-        location=folder.root,
-        secret_paths=(folder.root,),
         warnings=tuple(folder.warnings),
-        foreign_toolchains=True,
+        presentation=Presentation(title=settings["title"].text() if "title" in settings else name),
+        judging=Judging(
+            limits=_limits(folder, file, settings),
+            cases=tuple(cases),
+            answering_solution=reference_source(main) if main and answers_pending else None,
+            inputs_pending=generated,
+            scoring=scoring,
+            checkers=(Helper(read_helper(folder, checker), "cms"),) if checker else (),
+            task=task,
+            languages=frozenset(graders) or None,
+            includes=graders,
+            defines=("EVAL",),
+            submission_stem=name if graders else "",
+            foreign_toolchains=True,
+        ),
+        authoring=Authoring(
+            margins=Margins(accepted=1.0, too_slow=1.0),
+            comparison=_WHITE_DIFF,
+            time_limit_origin=file,
+            validators=tuple(Helper(each, "cms") for each in validators),
+            references=references,
+            main_reference=main,
+        ),
+        storage=Storage(location=folder.root, secret_paths=(folder.root,)),
     )
     return with_statement(problem, folder)
 
@@ -113,7 +122,6 @@ def _limits(folder: PackageFolder, file: str, settings: Mapping[str, Node]) -> L
         folder.warn(file, f"a limit that it lacks is {_UNLIMITED_S:g} s or {_UNLIMITED_MIB} MiB")
     return Limits(
         time_s=time.number(0.001, MAX_TIME_LIMIT_S, "seconds") if time else _UNLIMITED_S,
-        time_origin=file,
         memory_mib=memory.integer(1, MAX_MEMORY_LIMIT_MIB, "MiB") if memory else _UNLIMITED_MIB,
         output_mib=256,
         helper_output_mib=256,

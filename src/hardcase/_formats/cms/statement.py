@@ -5,8 +5,6 @@ from __future__ import annotations
 import posixpath
 import re
 
-from msgspec.structs import replace
-
 from hardcase._formats.package_folder import PackageFolder
 from hardcase._problem.model import Problem, Sample
 from hardcase._problem.statement_text import markdown_of_latex
@@ -24,15 +22,14 @@ def with_statement(problem: Problem, folder: PackageFolder) -> Problem:
         for given, answer in pairs
         if answer != given and answer in names
     ]
-    problem = replace(problem, samples=tuple(samples))
+    problem = problem.with_presentation(samples=tuple(samples))
     if not (texts := [name for name in names if name.endswith((".md", ".tex", ".pdf"))]):
         return problem
     name = min(texts, key=lambda each: (each.endswith(".pdf"), "english" not in each))
     if name.endswith(".pdf"):
-        return replace(problem, statement=f"The statement is in {name}.")
+        return problem.with_presentation(statement=f"The statement is in {name}.")
     text = folder.text(name)
-    return replace(
-        problem,
+    return problem.with_presentation(
         statement=markdown_of_latex(_body(text)) if name.endswith(".tex") else text,
         image_folders=(folder.root / posixpath.dirname(name), folder.root),
     )

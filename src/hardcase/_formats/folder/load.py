@@ -12,7 +12,7 @@ from hardcase._blob import EMPTY, FileBlob
 from hardcase._errors import NoTestsError, ProblemError
 from hardcase._formats.folder.file_naming import AmbiguousNamesError, pair_up, role_of
 from hardcase._formats.interface import Location
-from hardcase._problem.model import Case, Problem
+from hardcase._problem.model import Case, Presentation, Problem, Storage
 from hardcase._problem.source import is_litter
 from hardcase._text import counted, natural_key, visible
 
@@ -30,7 +30,11 @@ _CHECKER = (
 
 
 def load_plain_folder(folder: Path, shown: str) -> Problem:
-    problem = Problem(id=folder.name, title=folder.name, location=folder)
+    problem = Problem(
+        id=folder.name,
+        presentation=Presentation(title=folder.name),
+        storage=Storage(location=folder),
+    )
     return with_folder_tests(problem, folder, shown)
 
 
@@ -56,9 +60,15 @@ def with_folder_tests(problem: Problem, folder: Path, shown: str) -> Problem:
     for name in sorted(inputs, key=natural_key):
         given = FileBlob(prefix + inputs[name], tidy=True)
         answer = FileBlob(prefix + answers[name], tidy=True) if name in answers else EMPTY
-        case = Case(name, given, answer, name.startswith(("sample", "example")), problem.comparison)
-        (cases if name in answers or problem.task.interactor else unanswered).append(case)
-    has_judge = problem.checkers or problem.task.interactor
+        case = Case(
+            name,
+            given,
+            answer,
+            name.startswith(("sample", "example")),
+            problem.authoring.comparison,
+        )
+        (cases if name in answers or problem.judging.task.interactor else unanswered).append(case)
+    has_judge = problem.judging.checkers or problem.judging.task.interactor
     findings = {
         "no answer file for {}; --unanswered runs them": [inputs[case.name] for case in unanswered],
         "no input file for {}": [file for name, file in answers.items() if name not in inputs],
@@ -71,11 +81,9 @@ def with_folder_tests(problem: Problem, folder: Path, shown: str) -> Problem:
         f"{shown}: {text.format(_some(found))}" for text, found in findings.items() if found
     ]
     return replace(
-        problem,
-        cases=tuple(cases),
-        unanswered=tuple(unanswered),
-        tests_folder=folder,
-        secret_paths=(*problem.secret_paths, folder),
+        problem.with_judging(cases=tuple(cases))
+        .with_authoring(unanswered=tuple(unanswered))
+        .with_storage(tests_folder=folder, secret_paths=(*problem.storage.secret_paths, folder)),
         warnings=(*problem.warnings, *warnings),
     )
 

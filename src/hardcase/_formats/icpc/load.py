@@ -14,7 +14,7 @@ from hardcase._formats.icpc.programs import read_checkers, read_includes, read_v
 from hardcase._formats.icpc.statement import read_samples, read_statement
 from hardcase._formats.icpc.submissions import read_references
 from hardcase._formats.icpc.tree import Tree
-from hardcase._problem.model import Problem, Reference
+from hardcase._problem.model import Authoring, Judging, Presentation, Problem, Reference, Storage
 from hardcase._problem.tasks import OutputOnly, task_with
 from hardcase._programs.languages import fastest_first
 
@@ -42,45 +42,53 @@ def load_package(folder: Path, shown: str | None = None) -> Problem:
     validator_tests = reader.validator_tests(data)
     return Problem(
         id=folder.name,
-        title=title,
-        statement=statement,
-        image_folders=tuple(
-            Path(tree.root.target, name) for name in ("statement", "problem_statement", "")
-        ),
-        samples=tuple(read_samples(tree, metadata, data)),
-        limits=metadata.limits,
-        margins=metadata.margins,
-        comparison=cases[-1].comparison,
-        cases=cases,
-        scoring=scoring,
-        checkers=() if metadata.interactive else checkers,
-        task=OutputOnly() if metadata.output_only else task,
-        validators=validators,
-        references=references,
-        main_reference=_main_reference(references),
-        languages=metadata.languages,
-        includes=read_includes(tree, metadata),
-        location=folder,
-        secret_paths=(Path(tree.root.target),),
-        validator_tests=validator_tests,
         warnings=tuple(dict.fromkeys(tree.warnings)),
-        remarks=tuple(dict.fromkeys(tree.remarks)),
-        foreign_toolchains=True,
+        presentation=Presentation(
+            title=title,
+            statement=statement,
+            image_folders=tuple(
+                Path(tree.root.target, name) for name in ("statement", "problem_statement", "")
+            ),
+            samples=tuple(read_samples(tree, metadata, data)),
+        ),
+        judging=Judging(
+            limits=metadata.limits,
+            cases=cases,
+            scoring=scoring,
+            checkers=() if metadata.interactive else checkers,
+            task=OutputOnly() if metadata.output_only else task,
+            languages=metadata.languages,
+            includes=read_includes(tree, metadata),
+            foreign_toolchains=True,
+        ),
+        authoring=Authoring(
+            margins=metadata.margins,
+            time_limit_origin=metadata.time_limit_origin,
+            comparison=cases[-1].comparison,
+            validators=validators,
+            references=references,
+            main_reference=_main_reference(references),
+            validator_tests=validator_tests,
+            remarks=tuple(dict.fromkeys(tree.remarks)),
+        ),
+        storage=Storage(location=folder, secret_paths=(Path(tree.root.target),)),
     )
 
 
 def narrowed(problem: Problem, folder: str) -> Problem:
     """The package with only the tests in one folder below data/, to be passed or failed."""
     prefix = folder.removeprefix("data/") + "/"
-    if not (cases := tuple(case for case in problem.cases if case.name.startswith(prefix))):
-        raise ProblemError(f"{problem.location}/{folder} has none of the tests of its ICPC package")
+    if not (cases := tuple(case for case in problem.judging.cases if case.name.startswith(prefix))):
+        raise ProblemError(
+            f"{problem.storage.location}/{folder} has none of the tests of its ICPC package"
+        )
     warning = f"{folder} is part of the package {problem.id}, whose limits and checker apply"
     return replace(
-        problem,
-        cases=cases,
-        scoring=None,
-        # The others' claims are about all the tests.
-        references=tuple(each for each in problem.references if each.name.startswith("accepted/")),
+        problem.with_judging(cases=cases, scoring=None).with_authoring(
+            references=tuple(
+                each for each in problem.authoring.references if each.name.startswith("accepted/")
+            )
+        ),
         warnings=(*problem.warnings, warning),
     )
 

@@ -87,6 +87,7 @@ class Metadata(Struct, frozen=True, kw_only=True):
     checker_args: tuple[str, ...]
     grading: Settings
     limits: Limits
+    time_limit_origin: str
     margins: Margins
     languages: frozenset[str] | None
     constants: Mapping[str, str]
@@ -112,6 +113,7 @@ def read_metadata(tree: Tree) -> Metadata:
         tree.warn("problem.yaml", "it is missing, so any tolerance, checker or scoring is unknown")
     custom = _custom_checker(version, kinds)
     _refuse_installed_scripts(tree, ini, custom)
+    time_s, time_limit_origin = _time_limit(tree, limits, ini)
     return Metadata(
         version=version,
         title=_title(settings) or ini.get("name", ""),
@@ -124,7 +126,8 @@ def read_metadata(tree: Tree) -> Metadata:
         checker_args=settings.words("validator_flags")
         or tuple(ini.get("special_compare_args", "").split()),
         grading=grading,
-        limits=_with_allowances(tree, _limits(settings, limits, version, ini)),
+        limits=_with_allowances(tree, _limits(settings, limits, version, time_s)),
+        time_limit_origin=time_limit_origin,
         margins=_margins(limits, multipliers.convert(_MultipliersSection), version),
         languages=_languages(settings),
         constants=_constants(settings.section("constants")),
@@ -163,12 +166,10 @@ def _title(settings: Settings) -> str:
 
 
 def _limits(
-    settings: Settings, limits: _LimitsSection, version: Version, ini: dict[str, str]
+    settings: Settings, limits: _LimitsSection, version: Version, time_s: float | None
 ) -> Limits:
-    time_s, origin = _time_limit(settings.tree, limits, ini)
     return Limits(
         time_s=time_s,
-        time_origin=origin,
         source_limit_binds_references=True,
         memory_mib=math.ceil(limits.memory or _memory_limit(settings.tree)),
         output_mib=math.ceil(limits.output),

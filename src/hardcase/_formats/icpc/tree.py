@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from hardcase._errors import ProblemError
-from hardcase._problem.encoding import decode_text
+from hardcase._files.decoding import decode_text
 from hardcase._problem.source import is_litter
 
 # The format's own pattern, and the plus signs of its own extension .c++.
@@ -150,7 +150,7 @@ class Tree:
         return content
 
     def text(self, item: Item) -> str:
-        return decode_text(self.read(item))[0]
+        return decode_text(self.read(item)).text
 
 
 def has_valid_name(item: Item) -> bool:

@@ -108,9 +108,11 @@ def current_sources(problem: Problem, plan: Plan) -> dict[str, str]:
         if recipe.generator and recipe.generator.exists():
             source = read_program(recipe.generator, within=plan.root)
             sources[source_name(recipe, plan) or ""] = source_hash(source)
-    if problem.input_format and any(recipe.draw is not None for recipe in plan.recipes):
-        sources[INPUT_FORMAT] = hashlib.sha256(problem.input_format.text.encode()).hexdigest()
-    if main := problem.main_reference:
+    if problem.authoring.input_format and any(recipe.draw is not None for recipe in plan.recipes):
+        sources[INPUT_FORMAT] = hashlib.sha256(
+            problem.authoring.input_format.text.encode()
+        ).hexdigest()
+    if main := problem.authoring.main_reference:
         sources[main.name] = source_hash(reference_source(main))
     return dict(sorted(sources.items()))
 

@@ -47,7 +47,7 @@ def case_of(problem: Problem, recipe: Recipe, given: Blob, answer: Blob) -> Case
         given,
         answer,
         public=recipe.public,
-        comparison=problem.comparison,
+        comparison=problem.authoring.comparison,
         validator_args={"*": recipe.validator_args} if recipe.validator_args else {},
         hint=recipe.hint,
         conditions=recipe.conditions,
@@ -110,7 +110,11 @@ def gen_command(problem: Problem, plan: Plan) -> str:
     import shlex
 
     in_reach = find_root() == plan.root and (plan.root / "problems") == plan.saved_folder.parent
-    spec = problem.id if in_reach or not problem.location else shown_path(problem.location)
+    spec = (
+        problem.id
+        if in_reach or not problem.storage.location
+        else shown_path(problem.storage.location)
+    )
     return f"judge gen {shlex.quote(spec)}"
 
 

@@ -16,7 +16,17 @@ from hardcase._formats.native.pinned_data import case_of, pinned_cases
 from hardcase._formats.native.problem_set import is_installed, root_of
 from hardcase._formats.native.references import find_references, with_claimed_scores
 from hardcase._inputs.format import InputFormat
-from hardcase._problem.model import Case, Helper, Problem, Reference, ValidatorTest
+from hardcase._problem.model import (
+    Authoring,
+    Case,
+    Helper,
+    Judging,
+    Presentation,
+    Problem,
+    Reference,
+    Storage,
+    ValidatorTest,
+)
 from hardcase._problem.plan import Plan, Recipe
 from hardcase._problem.tasks import OutputOnly, StandardStreams, task_with
 from hardcase._problem.yaml_file import Node, read_yaml
@@ -113,24 +123,31 @@ def _read_rules(path: Path, fields: Mapping[str, Node]) -> Problem:
     references, warnings = find_references(root / "reference" / problem_id, root)
     return Problem(
         id=problem_id,
-        title=fields["title"].text().strip() if "title" in fields else problem_id,
-        statement=fields["statement"].text() if "statement" in fields else "",
-        image_folders=(path.parent, root),
-        limits=rules_section.read_limits(fields.get("limits"), fields.get("languages")),
-        margins=rules_section.read_margins(fields.get("margins")),
-        comparison=comparison,
-        checkers=checkers,
-        task=task,
-        includes=graders,
-        languages=frozenset(graders) or None,
-        submission_stem="solution" * bool(graders),
-        validators=helpers("validators"),
-        input_format=input_format,
-        references=references,
-        main_reference=_main_reference(fields.get("solution"), references, root, problem_id),
-        location=path,
-        secret_paths=(path, *(root / name for name in _SET_FOLDERS)),
         warnings=tuple(warnings),
+        presentation=Presentation(
+            title=fields["title"].text().strip() if "title" in fields else problem_id,
+            statement=fields["statement"].text() if "statement" in fields else "",
+            image_folders=(path.parent, root),
+        ),
+        judging=Judging(
+            limits=rules_section.read_limits(fields.get("limits"), fields.get("languages")),
+            checkers=checkers,
+            task=task,
+            includes=graders,
+            languages=frozenset(graders) or None,
+            submission_stem="solution" * bool(graders),
+        ),
+        authoring=Authoring(
+            margins=rules_section.read_margins(fields.get("margins")),
+            comparison=comparison,
+            validators=helpers("validators"),
+            input_format=input_format,
+            references=references,
+            main_reference=_main_reference(fields.get("solution"), references, root, problem_id),
+        ),
+        storage=Storage(
+            location=path, secret_paths=(path, *(root / name for name in _SET_FOLDERS))
+        ),
     )
 
 
@@ -180,9 +197,9 @@ def _add_tests(
     if "function" in fields:
         from hardcase._formats.native.function_section import FunctionTests
 
-        written = FunctionTests(problem.task, problem.input_format)
+        written = FunctionTests(problem.judging.task, problem.authoring.input_format)
     samples, recipes = plan_section.read_samples(
-        fields.get("samples", nothing), written, interactive=not problem.task.needs_answers
+        fields.get("samples", nothing), written, interactive=not problem.judging.task.needs_answers
     )
     tests = fields.get("tests", nothing)
     saved_folder = path.with_name(f"{problem.id}.saved")
@@ -198,15 +215,15 @@ def _add_tests(
         except NoTestsError:
             if any(folder.iterdir()):
                 raise
-            problem = replace(problem, tests_folder=folder)  # `stress --save` may fill it
-        given = problem.cases
+            problem = problem.with_storage(tests_folder=folder)  # `stress --save` may fill it
+        given = problem.judging.cases
         if clash := {case.name for case in given} & {recipe.name for recipe in recipes}:
             raise tests.error(
                 f"the folder's test {min(clash)} has the name of one of the `samples`"
             )
     else:
         saved = plan_section.read_saved(saved_folder)
-        has_format = problem.input_format is not None
+        has_format = problem.authoring.input_format is not None
         recipes += plan_section.read_tests(tests, root, written, has_format=has_format) + saved
         plan_section.check_names_differ(recipes)
         if not recipes and not has_format:
@@ -219,13 +236,17 @@ def _add_tests(
         tests=names[len(samples) :],
         saved={recipe.name for recipe in saved},
     )
-    if not problem.validators and (idle := [each for each in groups if each.group.validator_args]):
+    if not problem.authoring.validators and (
+        idle := [each for each in groups if each.group.validator_args]
+    ):
         document.document.warn(
             fields["groups"].key_line,
             f"group {idle[0].group.name} has validator_args, but there are no `validators` to take"
             " them; the `input` format does not, so state the group's bounds in its `where`",
         )
-    if not problem.input_format and (narrow := [g.group for g in groups if g.group.conditions]):
+    if not problem.authoring.input_format and (
+        narrow := [g.group for g in groups if g.group.conditions]
+    ):
         raise fields["groups"].error(
             f"the `where` of group {narrow[0].name} narrows the `input` format, but there is none"
         )
@@ -241,7 +262,7 @@ def _add_tests(
             for case in given
         )
 
-    solution = problem.main_reference.name if problem.main_reference else None
+    solution = problem.authoring.main_reference.name if problem.authoring.main_reference else None
     plan = Plan(
         root=root,
         data_folder=root / "testdata" / problem.id,
@@ -252,37 +273,39 @@ def _add_tests(
         else solution,
         read_only=is_installed(root),
     )
-    if given or problem.unanswered or not recipes or _is_written_out(problem, plan):
+    if given or problem.authoring.unanswered or not recipes or _is_written_out(problem, plan):
         cases = (*(_written_case(problem, recipe) for recipe in recipes), *given)
-        problem = replace(problem, cases=cases)
+        problem = problem.with_judging(cases=cases)
     elif with_data:
         cases, warnings = pinned_cases(problem, plan)
-        problem = replace(problem, cases=cases, plan=plan)
+        problem = problem.with_judging(cases=cases).with_authoring(plan=plan)
     else:
         cases = tuple(case_of(problem, recipe, EMPTY, EMPTY) for recipe in recipes)
-        problem = replace(problem, plan=plan)
+        problem = problem.with_authoring(plan=plan)
     return replace(
-        problem,
-        samples=tuple(samples),
-        validator_tests=_samples_as_outputs(problem),
-        scoring=groups_section.scoring_of(groups, cases) if groups else None,
+        problem.with_presentation(samples=tuple(samples))
+        .with_authoring(validator_tests=_samples_as_outputs(problem))
+        .with_judging(scoring=groups_section.scoring_of(groups, cases) if groups else None),
         warnings=(*problem.warnings, *warnings),
     )
 
 
 def _samples_as_outputs(problem: Problem) -> tuple[ValidatorTest, ...]:
     """The checker must accept a sample's output. Other answers may be notes for the checker."""
-    samples = [case for case in problem.cases if case.name.startswith("sample-")]
+    samples = [case for case in problem.judging.cases if case.name.startswith("sample-")]
     tests = (ValidatorTest("valid_output", case, case.answer) for case in samples)
-    return tuple(tests) if problem.checkers else ()
+    return tuple(tests) if problem.judging.checkers else ()
 
 
 def _is_written_out(problem: Problem, plan: Plan) -> bool:
     """Whether the file itself holds every test, so that there is nothing to generate."""
-    if plan.solution and (problem.main_reference or (plan.data_folder / FILE_NAME).exists()):
+    if plan.solution and (
+        problem.authoring.main_reference or (plan.data_folder / FILE_NAME).exists()
+    ):
         return False
     return all(
-        recipe.text is not None and (recipe.output is not None or not problem.task.needs_answers)
+        recipe.text is not None
+        and (recipe.output is not None or not problem.judging.task.needs_answers)
         for recipe in plan.recipes
     )
 

@@ -47,10 +47,10 @@ def find_references(folder: Path, root: Path) -> tuple[tuple[Reference, ...], li
 
 def with_claimed_scores(problem: Problem, node: Node) -> Problem:
     """Add what `scores` says of each reference: its whole score, or its score in some groups."""
-    if problem.scoring is None:
+    if problem.judging.scoring is None:
         raise node.error("`scores` needs `groups` with points")
-    references = {each.name: each for each in problem.references}
-    groups = [group.name for group in list(problem.scoring.groups())[1:]]
+    references = {each.name: each for each in problem.authoring.references}
+    groups = [group.name for group in list(problem.judging.scoring.groups())[1:]]
     for key, claimed in node.entries().items():
         named = [name for name in references if key in (name, name.partition("/")[2])]
         if references and len(named) != 1:  # a set may be handed out without its references
@@ -67,8 +67,8 @@ def with_claimed_scores(problem: Problem, node: Node) -> Problem:
         )
         for name in named:
             references[name] = replace(references[name], claims=references[name].claims + claims)
-    main = problem.main_reference and references[problem.main_reference.name]
-    return replace(problem, references=tuple(references.values()), main_reference=main)
+    main = problem.authoring.main_reference and references[problem.authoring.main_reference.name]
+    return problem.with_authoring(references=tuple(references.values()), main_reference=main)
 
 
 def _score(node: Node) -> tuple[float, float]:

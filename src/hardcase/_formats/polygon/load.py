@@ -13,14 +13,18 @@ from hardcase._formats.polygon.testset import read_scoring, read_tests
 from hardcase._problem.model import (
     MAX_MEMORY_LIMIT_MIB,
     MAX_TIME_LIMIT_S,
+    Authoring,
     Helper,
+    Judging,
     Limits,
     Margins,
     Problem,
+    Storage,
 )
 from hardcase._problem.tasks import Interactive, NamedFiles, StandardStreams, Task
 from hardcase._programs.graders import by_language
 from hardcase._programs.languages import languages
+from hardcase._programs.references import reference_source
 
 
 def load_package(folder: PackageFolder) -> Problem:
@@ -50,23 +54,27 @@ def load_package(folder: PackageFolder) -> Problem:
     graders = _graders(folder, document)
     problem = Problem(
         id=document.get("short-name", "").replace("/", "-") or folder.root.name,
-        limits=_limits(folder, testset),
-        margins=Margins(accepted=1.0, too_slow=1.0),  # a tag claims only a verdict
-        cases=tuple(test.case for test in tests),
-        answers_pending=answers_pending,
-        inputs_pending={test.case.name: test.generated for test in tests if test.generated},
-        scoring=read_scoring(folder, testset, tests, percents=percents),
-        checkers=checkers,
-        task=_task(folder, judging, helpers("interactor")),
-        validators=helpers("validators/validator"),
-        references=references,
-        main_reference=main,
-        includes=graders,
-        submission_stem="solution" * bool(graders),
-        location=folder.root,
-        secret_paths=(folder.root,),
         warnings=tuple(folder.warnings),
-        foreign_toolchains=True,
+        judging=Judging(
+            limits=_limits(folder, testset),
+            cases=tuple(test.case for test in tests),
+            answering_solution=reference_source(main) if main and answers_pending else None,
+            inputs_pending={test.case.name: test.generated for test in tests if test.generated},
+            scoring=read_scoring(folder, testset, tests, percents=percents),
+            checkers=checkers,
+            task=_task(folder, judging, helpers("interactor")),
+            includes=graders,
+            submission_stem="solution" * bool(graders),
+            foreign_toolchains=True,
+        ),
+        authoring=Authoring(
+            margins=Margins(accepted=1.0, too_slow=1.0),
+            time_limit_origin=PROBLEM_XML,
+            validators=helpers("validators/validator"),
+            references=references,
+            main_reference=main,
+        ),
+        storage=Storage(location=folder.root, secret_paths=(folder.root,)),
     )
     return with_statement(problem, folder, document)
 
@@ -78,7 +86,6 @@ def _limits(folder: PackageFolder, testset: Element) -> Limits:
     )
     return Limits(
         time_s=max(time_ms, 1) / 1000,
-        time_origin=PROBLEM_XML,
         memory_mib=max(round(size / (1 << 20)), 1),
         output_mib=256,
         helper_output_mib=256,

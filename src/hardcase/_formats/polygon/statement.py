@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from xml.etree.ElementTree import Element
 
-from msgspec.structs import replace
-
 from hardcase._formats.package_folder import PackageFolder
 from hardcase._problem.model import Problem, Sample
 from hardcase._problem.statement_text import markdown_of_latex
@@ -28,8 +26,7 @@ def with_statement(problem: Problem, folder: PackageFolder, document: Element) -
         for name in folder.names(f"{home}/example.*.a")
         if folder.find(name.removesuffix(".a"))
     )
-    return replace(
-        problem,
+    return problem.with_presentation(
         title=titles[language],
         statement="\n\n".join(parts),
         samples=tuple(samples),

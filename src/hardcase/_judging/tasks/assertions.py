@@ -31,7 +31,7 @@ class AssertionsRunner(InteractiveRunner):
     def __init__(self, engine: Engine, problem: Problem, task: Assertions) -> None:
         environment = None
         if task.python.packages:
-            tests = (decode(case.input.read()) for case in problem.cases)
+            tests = (decode(case.input.read()) for case in problem.judging.cases)
             environment = driver.environment_for("\n".join([task.setup, *tests]))
         super().__init__(engine, problem, Interactive(_tester(environment)))
         self._task = task
@@ -39,7 +39,7 @@ class AssertionsRunner(InteractiveRunner):
 
     @functools.cached_property
     def _interactor(self) -> Program:
-        blank = self.engine.build_helper(self._helper.source, self.problem.limits)
+        blank = self.engine.build_helper(self._helper.source, self.problem.judging.limits)
         return driver.driver_alone(blank, _TESTER)
 
     def build(self, source: Source, *, debug: bool = False, jury: bool = False) -> Program:

@@ -43,7 +43,7 @@ class TaskRunner(ABC):
     """Builds solutions for one problem, runs them on its tests and evaluates what they give."""
 
     def __init__(self, engine: Engine, problem: Problem, task: Task) -> None:
-        engine.hide(problem.secret_paths)
+        engine.hide(problem.storage.secret_paths)
         self.engine, self.problem = engine, problem
 
     def runner_of(self, inner: Task) -> TaskRunner:
@@ -61,24 +61,26 @@ class TaskRunner(ABC):
     def build(self, source: Source, *, debug: bool = False, jury: bool = False) -> Program:
         """Raises BuildError. With `jury`, a missing standard header is forgiven."""
         engine, problem, language = self.engine, self.problem, language_of(source)
-        if problem.defines:
-            source = replace(source, defines=(*problem.defines, *source.defines))
-        if problem.allows_prompts and ".py" in language.extensions:
+        if problem.judging.defines:
+            source = replace(source, defines=(*problem.judging.defines, *source.defines))
+        if problem.judging.allows_prompts and ".py" in language.extensions:
             from hardcase._judging.prompts import with_silent_input_calls
 
             source = with_silent_input_calls(source)
         names = (language.id, *language.aliases, "*")
-        if included := next((problem.includes[n] for n in names if n in problem.includes), None):
-            if problem.submission_stem:
-                source = named_for_a_grader(source, language, problem.submission_stem)
+        if included := next(
+            (problem.judging.includes[n] for n in names if n in problem.judging.includes), None
+        ):
+            if problem.judging.submission_stem:
+                source = named_for_a_grader(source, language, problem.judging.submission_stem)
             source = with_included(source, language, included)
         if jury:
-            return engine.build_for_a_jury(source, problem.limits)
+            return engine.build_for_a_jury(source, problem.judging.limits)
         if debug and language.debug_build:
             toolchain = engine.toolchain(language)
             if fault := engine.toolchains.fault(toolchain, debug=True):
                 raise ToolchainError(f"--debug needs the sanitizers of {toolchain.tool}: {fault}")
-        return engine.build(source, problem.limits, debug=debug)
+        return engine.build(source, problem.judging.limits, debug=debug)
 
     @abstractmethod
     def run(
@@ -112,7 +114,7 @@ class TaskRunner(ABC):
     ) -> Evaluation:
         """Judge an output, whether a run gave it or the problem's author wrote it."""
         evaluation = self.checker.check(case, output, feedback_files)
-        if self.problem.allows_prompts and evaluation.verdict is Verdict.WA:
+        if self.problem.judging.allows_prompts and evaluation.verdict is Verdict.WA:
             from hardcase._judging.prompts import without_prompts
 
             if (rest := without_prompts(output, case.answer)) is not None:
@@ -134,7 +136,7 @@ def runner_for(engine: Engine, problem: Problem, task: Task | None = None) -> Ta
     The class `NamedFiles` has `NamedFilesRunner`, in `named_files.py`. A grade imports only its own
     kind, as start-up is part of it.
     """
-    task = task or problem.task
+    task = task or problem.judging.task
     kind = type(task).__name__
     file = "".join(f"_{char.lower()}" if char.isupper() else char for char in kind)[1:]
     runner: TaskRunner = getattr(import_module(f"{__package__}.{file}"), f"{kind}Runner")(

@@ -38,7 +38,7 @@ class CommunicationRunner(TaskRunner):
 
     @cached_property
     def _manager(self) -> Program:
-        return build_helper(self.engine, self._task.manager, self.problem.limits, "manager")
+        return build_helper(self.engine, self._task.manager, self.problem.judging.limits, "manager")
 
     def prepare(self) -> None:
         _ = self._manager
@@ -54,7 +54,7 @@ class CommunicationRunner(TaskRunner):
         # While one process works the others wait.
         limits = replace(limits, extra_wall_s=(self._task.processes - 1) * limits.cpu_s)
         longer = replace(limits, extra_wall_s=3 * limits.wall_s + 10)
-        allowed, admit = helper_limits(self.problem.limits), self.engine.sandbox.admit
+        allowed, admit = helper_limits(self.problem.judging.limits), self.engine.sandbox.admit
         # A generator's allowance would keep a manager that hangs for minutes on each test.
         allowed = replace(allowed, cpu_s=min(allowed.cpu_s, longer.wall_s + _MANAGER_GRACE_S))
         mark, messages = transcript.mark() if transcript else 0, 0

@@ -102,7 +102,7 @@ class FunctionRunner(TaskRunner):
     def check_output(
         self, case: Case, output: Blob, feedback_files: Mapping[str, Blob] = {}
     ) -> Evaluation:
-        if self.problem.checkers and self._is_of_its_type(output.read()):
+        if self.problem.judging.checkers and self._is_of_its_type(output.read()):
             return super().check_output(case, output)
         return self._compared(case, self._calls(case), output.read().split(b"\n")[:-1])
 
@@ -116,7 +116,9 @@ class FunctionRunner(TaskRunner):
     def _calls(self, case: Case) -> list[bytes]:
         if self._task.signature is None:
             return case.input.read().split(b"\n")[:-1]
-        arguments = arguments_of(self._task.signature, self.problem.input_format, case.input.read())
+        arguments = arguments_of(
+            self._task.signature, self.problem.authoring.input_format, case.input.read()
+        )
         return [plain_data.dumps(arguments)]
 
     def _arguments(self, case: Case, call: bytes) -> list[object]:

@@ -36,7 +36,7 @@ class InteractiveRunner(TaskRunner):
 
     @cached_property
     def _interactor(self) -> Program:
-        return build_helper(self.engine, self._helper, self.problem.limits, "interactor")
+        return build_helper(self.engine, self._helper, self.problem.judging.limits, "interactor")
 
     def prepare(self) -> None:
         _ = self.checker, self._interactor
@@ -49,7 +49,7 @@ class InteractiveRunner(TaskRunner):
         transcript: Transcript | None = None,
         feedback_files: Mapping[str, Blob] = {},
     ) -> Execution:
-        allowed = helper_limits(self.problem.limits)
+        allowed = helper_limits(self.problem.judging.limits)
         call = CheckerCall(self._helper, "interactor", allowed, case, feedback_files)
         program = program.with_test_files(case.files)
         mark = transcript.mark() if transcript else 0
@@ -88,7 +88,7 @@ class InteractiveRunner(TaskRunner):
         return self.checker.check_interaction(execution.case, self._helper, execution.settled)
 
     def answer(self, program: Program, case: Case, limits: RunLimits) -> Blob:
-        if not self.problem.task.needs_answers:
+        if not self.problem.judging.task.needs_answers:
             return EMPTY
         evaluation = self.run(program, case, limits).settled
         assert evaluation

@@ -62,13 +62,16 @@ class OutputOnlyRunner(TaskRunner):
             return self._for_programs.run(program, case, limits, transcript, feedback_files)
         if isinstance(output := program.bundle.files.get(case.name), Blob):
             return Execution(case, _NO_RUN, output)
-        if not any(each.name == case.name for each in self.problem.cases):
+        if not any(each.name == case.name for each in self.problem.judging.cases):
             raise UsageError(f"{program.name} holds outputs, so it cannot answer a new input")
         return Execution(case, _NO_RUN, EMPTY, Evaluation(Verdict.WA, "no output was handed in"))
 
     def _test_of(self, file: str, *, lone: bool) -> str | None:
         """The one test that has the file's path, or else its name, or else its number."""
-        names, stem = [case.name for case in self.problem.cases], posixpath.splitext(file)[0]
+        names, stem = (
+            [case.name for case in self.problem.judging.cases],
+            posixpath.splitext(file)[0],
+        )
         if lone and len(names) == 1:
             return names[0]
         if re.match(r"input|.*\.in$", posixpath.basename(file)):

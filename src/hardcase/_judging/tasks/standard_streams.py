@@ -40,7 +40,7 @@ class StandardStreamsRunner(TaskRunner):
         limits: RunLimits,
         on_execution: Callable[[Execution], Outcome],
     ) -> list[Outcome]:
-        if self.problem.checkers or program.beside:
+        if self.problem.judging.checkers or program.beside:
             return []
 
         queued: list[Case] = []  # with their answers in memory, so that none is read twice

@@ -31,13 +31,11 @@ class InferredLimit(Struct, frozen=True):
     python_factor: float = 1.0  # CPython keeps the longer limit that its own times give
 
     def applied_to(self, problem: Problem) -> Problem:
-        allowances = dict(problem.limits.allowances)
+        allowances = dict(problem.judging.limits.allowances)
         if self.python_factor != 1:
             allowances[CPYTHON] = Allowance(self.python_factor, extra_memory_mib=0)
-        limits = replace(
-            problem.limits, time_s=self.limit_s, time_origin=self.origin, allowances=allowances
-        )
-        return replace(problem, limits=limits)
+        problem = problem.with_limits(time_s=self.limit_s, allowances=allowances)
+        return problem.with_authoring(time_limit_origin=self.origin)
 
 
 class ReferenceTimer:
@@ -45,15 +43,19 @@ class ReferenceTimer:
 
     def __init__(self, engine: Engine, problem: Problem) -> None:
         self._engine, self._problem = engine, problem
-        self.references = [each for each in problem.references if self.bounding_cases(each)]
+        self.references = [
+            each for each in problem.authoring.references if self.bounding_cases(each)
+        ]
         self._runs: dict[tuple[str, str | None], TimedRuns | None] = {}
 
     def bounding_cases(self, reference: Reference) -> list[Case]:
         claims = [claim for claim in reference.claims if claim.time_bound == "lower"]
-        return [case for case in self._problem.cases if any(c.covers(case.name) for c in claims)]
+        return [
+            case for case in self._problem.judging.cases if any(c.covers(case.name) for c in claims)
+        ]
 
     def limit_for(self, seconds: Iterable[float]) -> float:
-        margins = self._problem.margins
+        margins = self._problem.authoring.margins
         return round_up(max(seconds, default=0.0) * margins.accepted, margins.resolution_s)
 
     def runs(self, reference: Reference) -> TimedRuns | None:
@@ -91,7 +93,7 @@ class ReferenceTimer:
                 "a default, as the package states none and has no accepted submission that runs"
             )
             return InferredLimit(FALLBACK_LIMIT_S, origin)
-        margins = self._problem.margins
+        margins = self._problem.authoring.margins
         slowest, limit_s = max(best, key=best.__getitem__), self.limit_for(best.values())
         origin = (
             f"inferred: {slowest} takes {best[slowest]:.3f} s{' under PyPy' * (slowest in faster)},"
@@ -130,7 +132,9 @@ class ReferenceTimer:
         engine, problem = self._engine, self._problem
         try:
             source = reference_source(reference)
-            program = build_solution(engine, problem, source, jury=problem.foreign_toolchains)
+            program = build_solution(
+                engine, problem, source, jury=problem.judging.foreign_toolchains
+            )
         except (BuildError, ProblemError, UsageError):  # `check` says what is wrong with it
             return None
         return TimedRuns(engine, problem, program, applied_limits(problem, program.language, cap_s))

@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
 from hardcase import _cache
 from hardcase._errors import HardcaseError
-from hardcase._files import write_atomically
+from hardcase._files.atomic import write_atomically
 from hardcase._judging.engine import Engine
 from hardcase._judging.time_limit.inference import CPYTHON, PYPY, InferredLimit, ReferenceTimer
 from hardcase._problem.digest import Digester
@@ -30,11 +29,10 @@ def with_time_limit(engine: Engine, problem: Problem, language: str | None = Non
 
     With `language`, the limit need only be right for that language.
     """
-    if problem.limits.time_s is not None:
+    if problem.judging.limits.time_s is not None:
         return problem
     inferred = StoredLimit(engine, problem, language).obtain(ReferenceTimer(engine, problem))
-    warnings = (*problem.warnings, announcement(problem, inferred))
-    return replace(inferred.applied_to(problem), warnings=warnings)
+    return inferred.applied_to(problem).with_warnings(announcement(problem, inferred))
 
 
 def announcement(problem: Problem, inferred: InferredLimit) -> str:
@@ -79,9 +77,9 @@ class StoredLimit:
 
 def _key(engine: Engine, problem: Problem) -> str:
     shape = (
-        *(problem.cases, problem.limits, problem.margins, problem.task),
-        *(problem.checkers, problem.includes, problem.languages),
-        [list(_reference_shape(engine, reference)) for reference in problem.references],
+        problem.judging,
+        problem.authoring.margins,
+        [list(_reference_shape(engine, reference)) for reference in problem.authoring.references],
     )
     # A home folder, and so the cache, may be shared by machines of different speeds.
     return _cache.content_key(_RULE_VERSION, os.uname().nodename, Digester().key(shape))

@@ -112,7 +112,7 @@ def _resolve(node: SyntaxTreeNode, problem: Problem, endings: list[str]) -> str 
 
 def _filled(problem: Problem, markdown: str) -> str:
     """Placeholders become powers of ten where that is shorter, except in code."""
-    form = problem.input_format
+    form = problem.authoring.input_format
     if form is None:
         return markdown
     parts = re.split(_CODE_OR_FORMULA, markdown)
@@ -186,7 +186,7 @@ def _constraints(problem: Problem, about: Overview) -> str:
 def _subtasks(problem: Problem) -> str:
     from hardcase._inputs.analysis.describe import typeset
 
-    scoring = problem.scoring
+    scoring = problem.judging.scoring
     groups = (
         [g for g in scoring.groups() if g.max_score] if scoring and scoring.gives_points else []
     )

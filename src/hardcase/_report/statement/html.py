@@ -10,7 +10,7 @@ from markdown_it.tree import SyntaxTreeNode
 from markupsafe import Markup, escape
 
 from hardcase._problem.contest import Contest
-from hardcase._report.pages import several_lines, template
+from hardcase._report.html.pages import several_lines, template
 from hardcase._report.statement.content import IMAGE_TYPES, Statement
 from hardcase._report.statement.formulas import mathml
 

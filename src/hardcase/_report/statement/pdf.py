@@ -15,7 +15,7 @@ from hardcase._problem.contest import Contest
 from hardcase._report.statement.content import Statement
 from hardcase._report.statement.formulas import typst_math, typst_string
 
-_STYLE = Path(__file__).parents[1] / "templates" / "statement.typ"
+_STYLE = Path(__file__).parents[1] / "html" / "templates" / "statement.typ"
 _WRAPPERS = {"strong": "strong", "em": "emph", "th": "strong"}
 
 

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Depends
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 
-from hardcase._report.feedback_html import learners_view
+from hardcase._report.html.feedback import learners_view
 from hardcase._server.guard import api_caller
 from hardcase._server.refusals import RefusedError
 from hardcase._server.service import Service, TheService, installed_languages, source_for

@@ -13,17 +13,17 @@ from starlette.concurrency import run_in_threadpool
 
 from hardcase._blob import EMPTY
 from hardcase._errors import HardcaseError
+from hardcase._files.decoding import decode_text
 from hardcase._judging.grade import GradeOptions, grade
 from hardcase._judging.results import Result, Verdict
-from hardcase._problem.encoding import decode_text
 from hardcase._problem.in_memory import input_blob
 from hardcase._problem.model import Case, Problem, Source
 from hardcase._problem.zipped_files import is_zip
 from hardcase._programs.languages import language_for_file
 from hardcase._programs.outputs import OUTPUTS
-from hardcase._report.feedback_html import learners_view
-from hardcase._report.grade_html import result_values
-from hardcase._report.pages import template
+from hardcase._report.html.feedback import learners_view
+from hardcase._report.html.grade import result_values
+from hardcase._server.pages import template
 from hardcase._server.refusals import RefusedError
 from hardcase._server.service import Service, installed_languages, languages_for, source_for
 from hardcase._server.submissions import MOST_WAITING_BY_USER
@@ -34,7 +34,7 @@ router = APIRouter(include_in_schema=False)
 Number = Annotated[int, Path(ge=0, lt=2**62)]
 _PAGE_ROWS = 50
 _OUTPUT_BYTES_SHOWN = 1000
-_CELLS = template("site/scoreboard_cells.html")
+_CELLS = template("scoreboard_cells.html")
 _LISTING = "SELECT submissions.*, users.name FROM submissions JOIN users ON users.id = user"
 
 
@@ -72,7 +72,7 @@ async def run_or_submit(
         content, named = await file.read(), language_for_file(file.filename)
         chosen = next((each for each in installed_languages() if each.id == language), None)
         language = named.id if named and not (chosen and chosen.owns(file.filename)) else language
-    text = code if is_zip(content) else decode_text(content)[0]
+    text = code if is_zip(content) else decode_text(content).text
     page = partial(_problem_page, visit, name, code=text, language=language, given=given)
     try:
         source = await run_in_threadpool(source_for, problem, content, language)
@@ -93,14 +93,14 @@ async def run_or_submit(
 
 def _trial(service: Service, problem: Problem, source: Source, own_input: str | None) -> Result:
     """Run on the samples, or on the learner's own input. No secret test is in reach."""
-    samples = tuple(case for case in problem.cases if case.public)
+    samples = tuple(case for case in problem.judging.cases if case.public)
     if own_input is None and not samples:
         raise RefusedError(422, "this problem has no samples to run")
     own = () if own_input is None else (Case("your input", input_blob(own_input), EMPTY, True),)
-    limits = replace(problem.limits, time_s=problem.limits.time_s or 10.0)
-    public = replace(
-        problem, cases=() if own else samples, unanswered=own, scoring=None, limits=limits
-    )
+    limits = replace(problem.judging.limits, time_s=problem.judging.limits.time_s or 10.0)
+    public = problem.with_judging(
+        cases=() if own else samples, scoring=None, limits=limits
+    ).with_authoring(unanswered=own)
     options = GradeOptions(run_all=True, unanswered=True, evidence="all", diagnose=True)
     service.engine.toolchains.forget_missing()
     try:
@@ -136,7 +136,7 @@ def _problem_page(
         refusal.status if refusal else 200,
         served=served,
         languages=languages_for(problem),
-        takes_outputs=problem.task.takes_outputs,
+        takes_outputs=problem.judging.task.takes_outputs,
         submissions=history,
         error=str(refusal or ""),
         **(values | shown),
@@ -174,7 +174,7 @@ def submission_page(visit: SignedIn, number: Number) -> Response:
     served = service.problem_set.current().problems.get(row["problem"])
     title = served.title if served else row["problem"]
     if result is None:
-        total = len(served.problem.cases) if served and served.problem else 0
+        total = len(served.problem.judging.cases) if served and served.problem else 0
         progress = service.submissions.progress.get(number)
         return visit.page("waiting", row=row, title=title, progress=progress, total=total)
     deciding = next((case for case in result.cases if case.verdict is result.verdict), None)

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 import msgspec
 from fastapi import APIRouter, Depends, Form, Response, UploadFile
 
-from hardcase._report.batch_tables import spreadsheet_cell
+from hardcase._report.tables.batch import spreadsheet_cell
 from hardcase._server.accounts import NewAccount, accounts_in_csv
 from hardcase._server.contest_rules import ContestRules
 from hardcase._server.refusals import RefusedError

@@ -55,7 +55,7 @@ class AuditContext:
         self._on_step(time.monotonic() - self._started)
 
     def build(self, source: Source, *, check_syntax: bool = True) -> Program:
-        jury = self.problem.foreign_toolchains
+        jury = self.problem.judging.foreign_toolchains
         return build_solution(
             self.engine, self.problem, source, jury=jury, check_syntax=check_syntax
         )

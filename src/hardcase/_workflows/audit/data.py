@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from hardcase._blob import EMPTY, MemoryBlob
 from hardcase._errors import ProblemError
 from hardcase._inputs.format import InputFormat
@@ -39,8 +37,10 @@ def unreached_bounds(
     context: AuditContext, input_format: InputFormat, seed: int
 ) -> tuple[int, list[UnreachedBound], list[Hole]]:
     """Return how many ends of bounds there are, those that no test is at, and inputs that are."""
-    checked, unreached, holes = _unreached(context, input_format, context.problem.cases, None, seed)
-    scoring = context.problem.scoring
+    checked, unreached, holes = _unreached(
+        context, input_format, context.problem.judging.cases, None, seed
+    )
+    scoring = context.problem.judging.scoring
     for group in scoring.groups() if scoring else ():
         if group.conditions:
             narrow = input_format.narrowed(group.conditions)
@@ -92,8 +92,8 @@ def unreached_probed_bounds(
     context: AuditContext,
 ) -> tuple[int | None, list[UnreachedBound], list[Hole]]:
     """The same with no declared format, for the bounds that probing a validator shows."""
-    problem = replace(context.problem, main_reference=None)
-    if not problem.validators or not problem.cases:
+    problem = context.problem.with_authoring(main_reference=None)
+    if not problem.authoring.validators or not problem.judging.cases:
         return None, [], []
     settings = context.inference_settings._replace(needs_answers=False)
     inference = FailureSearch(context.engine, problem, inference=settings).candidates.inference
@@ -101,7 +101,7 @@ def unreached_probed_bounds(
         return None, [], []
     model = inference.probed()
     tested = dict(model.extents)
-    for case in problem.cases:  # the model may have been made from only some
+    for case in problem.judging.cases:  # the model may have been made from only some
         if context.left_s() < context.budget_s * (1 - _PROBED_BOUNDS_SHARE):
             context.notes.append("time ran out while the tests were read for their bounds")
             return None, [], []

@@ -56,7 +56,7 @@ def corners(context: AuditContext, searcher: FailureSearch, seed: int) -> list[E
     is_guess = not searcher.candidates.is_declared
     spec = searcher.candidates.spec
     in_time = _timer(context, _CORNERS_SHARE)
-    known = {case.input.sha256() for case in context.problem.cases}
+    known = {case.input.sha256() for case in context.problem.judging.cases}
     extremes_found = []
     for request in itertools.takewhile(lambda _: in_time(), _CORNERS):
         try:

@@ -133,7 +133,7 @@ def _run(
             context.errors.append(f"{mutant} on test {case.name}: {run.message}")
             return TestedMutant(replace(result, outcome="error", message=run.message))
         if run.verdict is Verdict.RTE:  # for an interpreter, that may have been a syntax error
-            context.engine.check_syntax(program, context.problem.limits)
+            context.engine.check_syntax(program, context.problem.judging.limits)
         if does_worse(run, original):
             return TestedMutant(
                 replace(result, outcome="caught", caught_by=Catch(case.name, run.verdict))

@@ -80,7 +80,7 @@ def audit(
         if tried.survivor
     ]
     # A folder of tests has no reference, so the solution that passed them answers new inputs.
-    trusted = None if problem.main_reference or not trials else trials[0].original
+    trusted = None if problem.authoring.main_reference or not trials else trials[0].original
     searched, found = search_for_holes(context, survivors, holes, trusted, options.seed)
     searches = iter(searched)
     wrong_references = tuple(
@@ -96,10 +96,10 @@ def audit(
         status=_status(context, holes, wrong_references),
         isolation=engine.isolation,
         seed=options.seed,
-        cases=tuple(case.name for case in problem.cases),
+        cases=tuple(case.name for case in problem.judging.cases),
         bounds_checked=bounds_checked,
         unreached_bounds=tuple(unreached),
-        duplicates=data.duplicates(problem.cases),
+        duplicates=data.duplicates(problem.judging.cases),
         wrong_references=wrong_references,
         mutations=mutations,
         score=_score(mutations),
@@ -116,7 +116,7 @@ def _saved(context: AuditContext, problem: Problem, hole: Hole, trusted: Program
     try:
         if not hole.validated:
             raise UsageError("nothing vouches for its input; declare a format or add a validator")
-        if problem.plan is None:
+        if problem.authoring.plan is None:
             oracle = StressOracle(engine, context.problem, trusted)
             case = oracle.case(CandidateInput(content, hole.id)) if oracle.can_answer else None
             if case is None:
@@ -132,7 +132,7 @@ def _with_limits(engine: Engine, problem: Problem, options: AuditOptions) -> Pro
     """Put exact limits into the problem itself, so that stress-testing keeps to them too."""
     if options.time_limit_s is None:
         problem = with_time_limit(engine, problem)
-    limits = problem.limits
+    limits = problem.judging.limits
     allowances = {"*": Allowance(), **limits.allowances}
     if options.time_limit_s is not None:
         allowances = {key: replace(each, time_factor=1.0) for key, each in allowances.items()}
@@ -140,21 +140,21 @@ def _with_limits(engine: Engine, problem: Problem, options: AuditOptions) -> Pro
     if options.memory_limit_mib is not None:
         allowances = {key: replace(each, extra_memory_mib=0) for key, each in allowances.items()}
         limits = replace(limits, memory_mib=options.memory_limit_mib, allowances=allowances)
-    return replace(problem, limits=limits)
+    return problem.with_judging(limits=limits)
 
 
 def _bounds(
     context: AuditContext, seed: int
 ) -> tuple[int | None, list[UnreachedBound], list[Hole]]:
-    if context.problem.input_format is None:
+    if context.problem.authoring.input_format is None:
         return data.unreached_probed_bounds(context)
-    return data.unreached_bounds(context, context.problem.input_format, seed)
+    return data.unreached_bounds(context, context.problem.authoring.input_format, seed)
 
 
 def _mutate(context: AuditContext, subjects: Mapping[str, Source], seed: int) -> list[MutantRuns]:
     if not subjects:
         context.notes.append("there is no accepted solution to mutate; name one with --reference")
-    cases = smallest_first(context.problem.cases)
+    cases = smallest_first(context.problem.judging.cases)
     attempts = (
         run_mutants(context, name, source, cases, seed) for name, source in subjects.items()
     )

@@ -35,10 +35,10 @@ def choose_subjects(problem: Problem, wanted: Sequence[str]) -> dict[str, Source
 
 
 def _accepted(problem: Problem) -> list[Reference]:
-    main = problem.main_reference
+    main = problem.authoring.main_reference
     return ([main] if main else []) + [
         reference
-        for reference in problem.references
+        for reference in problem.authoring.references
         if reference.name.startswith("accepted/") and not (main and reference.path == main.path)
     ]
 

@@ -27,12 +27,12 @@ def is_meant_to_fail(reference: Reference) -> bool:
 
 def run_wrong_references(context: AuditContext) -> list[tuple[WrongReference, Program | None]]:
     """Return each one's result, with its program if it passed every test."""
-    references = list(filter(is_meant_to_fail, context.problem.references))
+    references = list(filter(is_meant_to_fail, context.problem.authoring.references))
     trials = list(
         context.engine.in_order(lambda each: _WrongReferenceRuns(context, each), references)
     )
     # Test by test, so that every reference gets as far as the others if time runs short.
-    pairs = [(trial, case) for case in context.problem.cases for trial in trials]
+    pairs = [(trial, case) for case in context.problem.judging.cases for trial in trials]
     for _ in context.engine.in_order(lambda pair: pair[0].run(pair[1]), pairs):
         context.step()
     return [trial.result() for trial in trials]
@@ -65,7 +65,7 @@ class _WrongReferenceRuns:
     def result(self) -> tuple[WrongReference, Program | None]:
         if not self._judge:
             return WrongReference(name=self._name, outcome="not-built", message=self._unbuilt), None
-        cases = self._context.problem.cases
+        cases = self._context.problem.judging.cases
         ran = [self._results[case.name] for case in cases if case.name in self._results]
         broken = next((result for result in ran if result.verdict is Verdict.JE), None)
         if broken:

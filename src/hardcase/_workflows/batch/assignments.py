@@ -17,10 +17,9 @@ from hardcase._formats.load import load_problem, problem_ids, problems_under
 from hardcase._judging.grade import GradeOptions
 from hardcase._judging.limits import applied_limits
 from hardcase._problem.digest import Digester
-from hardcase._problem.model import Comparison, Margins, Problem, Reference, Source
+from hardcase._problem.model import Problem, Source
 from hardcase._problem.rules import RuleOverrides
 from hardcase._programs.languages import language_of, languages
-from hardcase._programs.references import reference_source
 from hardcase._text import did_you_mean
 from hardcase._version import __version__
 from hardcase._workflows.batch.rows import BatchSubmission, CaseInfo, ProblemInfo, storable
@@ -37,10 +36,10 @@ class _Loaded:
         self.digester = Digester()
         # Without its name, so that a test which is only renumbered does not run again.
         self.case_keys = {
-            case.name: self.digester.key(replace(case, name="")) for case in problem.cases
+            case.name: self.digester.key(replace(case, name="")) for case in problem.judging.cases
         }
         self.suite_key = self.digester.key(
-            (list(self.case_keys.items()), problem.scoring, options.run_all)
+            (list(self.case_keys.items()), problem.judging.scoring, options.run_all)
         )
 
 
@@ -61,7 +60,7 @@ class Assignment:
         self.options = options
         self._loaded: _Loaded | None = _Loaded(problem, options)
         self.suite_key = self._loaded.suite_key
-        self.source_limit_kib = problem.limits.source_kib
+        self.source_limit_kib = problem.judging.limits.source_kib
         self.info = _problem_info(name, problem)
         self._helper_languages = _helper_languages(problem)
         self._rules_keys: dict[str, str] = {}
@@ -116,24 +115,25 @@ class Assignment:
         limits = applied_limits(problem, entry, options.time_limit_s, options.memory_limit_mib)
         names = (entry.id, *entry.aliases, "*")
         rules = replace(
-            judging_part(problem),
-            id=self.name,
+            problem.judging,
             cases=(),
             scoring=None,
-            limits=replace(
-                problem.limits, time_s=None, time_origin="", memory_mib=0, allowances={}
-            ),
-            includes={name: files for name, files in problem.includes.items() if name in names},
+            limits=replace(problem.judging.limits, time_s=None, memory_mib=0, allowances={}),
+            includes={
+                name: files for name, files in problem.judging.includes.items() if name in names
+            },
         )
-        return self.digester.key((__version__, _GRADING_REVISION, language, limits, rules))
+        return self.digester.key(
+            (__version__, _GRADING_REVISION, self.name, language, limits, rules)
+        )
 
 
 def _problem_info(name: str, problem: Problem) -> ProblemInfo:
-    scoring = problem.scoring
+    scoring = problem.judging.scoring
     return ProblemInfo(
         name=name,
         title=problem.title or name,
-        tests=tuple(_case_info(case.name, case.public) for case in problem.cases),
+        tests=tuple(_case_info(case.name, case.public) for case in problem.judging.cases),
         max_score=scoring.max_score if scoring and scoring.gives_points else 1.0,
     )
 
@@ -143,45 +143,10 @@ def _case_info(name: str, public: bool) -> CaseInfo:
     return CaseInfo(storable(name), public)
 
 
-def judging_part(problem: Problem) -> Problem:
-    """Strip what has no say in a verdict. A field that is added to the model later stays in."""
-    return replace(
-        problem,
-        title="",
-        statement="",
-        image_folders=(),
-        samples=(),
-        margins=Margins(),
-        comparison=Comparison(),
-        validators=(),
-        input_format=None,
-        references=(),
-        main_reference=_answering_reference(problem),
-        plan=None,
-        location=None,
-        tests_folder=None,
-        unanswered=(),
-        secret_paths=(),
-        warnings=(),
-        validator_tests=(),
-        remarks=(),
-        lease=None,
-        limits=replace(problem.limits, time_origin=""),
-    )
-
-
-def _answering_reference(problem: Problem) -> Reference | None:
-    """The solution that is yet to answer the tests, as text: a worker has none of our files."""
-    if not (problem.answers_pending and problem.main_reference):
-        return None
-    source = reference_source(problem.main_reference)
-    return Reference(name="", path=Path(), claims=(), source=source)
-
-
 def _helper_languages(problem: Problem) -> set[str]:
-    groups = problem.scoring.groups() if problem.scoring else ()
+    groups = problem.judging.scoring.groups() if problem.judging.scoring else ()
     graders = [group.legacy.grader for group in groups if group.legacy]
-    helpers = [*problem.checkers, problem.task.interactor, *graders]
+    helpers = [*problem.judging.checkers, problem.judging.task.interactor, *graders]
     found = set()
     for helper in filter(None, helpers):
         with contextlib.suppress(UsageError):  # it has its own build script, or grading will say
@@ -229,12 +194,12 @@ class Assignments:
             raise UsageError(f"no problem {spec!r} in {self._root}, and no such path{hint}")
         name = storable(problem.id)
         same_id = self.by_name.get(name)
-        if same_id and same_id.problem.location == problem.location:
+        if same_id and same_id.problem.storage.location == problem.storage.location:
             return same_id
-        if not problem.cases:
+        if not problem.judging.cases:
             raise ProblemError(f"{problem.id} has no tests")
         problem = self._overrides.applied_to(problem)
-        if problem.limits.time_s is None and self._options.time_limit_s is None:
+        if problem.judging.limits.time_s is None and self._options.time_limit_s is None:
             problem = self._infer_time_limit(problem)
         for warning in problem.warnings:
             self._warn(warning)
@@ -259,7 +224,7 @@ class Assignments:
             self._hold(None)
             try:
                 problem = self._overrides.applied_to(tasks[name])
-                if not problem.cases:
+                if not problem.judging.cases:
                     raise ProblemError(f"task {name} has no tests")
             except ProblemError as error:
                 self._by_spec[name] = ProblemError(str(error))  # its cause holds the whole record

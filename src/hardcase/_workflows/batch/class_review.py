@@ -100,7 +100,11 @@ def counterexample_for(
     source = assignment.source_of(row.submission)
     problem = assignment.problem
     # A search that found nothing is worth making again once the problem has more to search with.
-    means = (problem.input_format, problem.validators, [r.name for r in problem.references])
+    means = (
+        problem.authoring.input_format,
+        problem.authoring.validators,
+        [r.name for r in problem.authoring.references],
+    )
     key = content_key(
         assignment.program_key(source), assignment.suite_key, assignment.digester.key(means)
     )

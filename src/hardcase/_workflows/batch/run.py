@@ -286,7 +286,7 @@ def _is_a_problem(path: Path) -> bool:
         if benchmark_name(path):
             return True
         problem = load_problem(path, with_data=False)
-        return bool(problem.cases or problem.plan)
+        return bool(problem.judging.cases or problem.authoring.plan)
     return False
 
 

@@ -125,7 +125,7 @@ class SampleMatcher:
 
 
 def _samples(assignment: Assignment) -> tuple[str, ...]:
-    return tuple(case.name for case in assignment.problem.cases if case.public)
+    return tuple(case.name for case in assignment.problem.judging.cases if case.public)
 
 
 def _trial(hand_in: HandIn, assignment: Assignment) -> Job:

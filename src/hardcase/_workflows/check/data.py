@@ -32,9 +32,11 @@ def check_data(engine: Engine, problem: Problem) -> DataFindings:
     try:
         validation = InputValidator(engine, problem)
         warnings += validation.warnings
-        validated = problem.input_format is not None or len(warnings) < len(problem.validators)
-        found = engine.in_order(validation.fault, problem.cases)
-        for case, fault in zip(problem.cases, found, strict=True):
+        validated = problem.authoring.input_format is not None or len(warnings) < len(
+            problem.authoring.validators
+        )
+        found = engine.in_order(validation.fault, problem.judging.cases)
+        for case, fault in zip(problem.judging.cases, found, strict=True):
             if fault:
                 faults.append(f"test {case.name} is invalid: {fault}")
         tests = list(_validator_tests(problem, validated))
@@ -51,8 +53,8 @@ def check_data(engine: Engine, problem: Problem) -> DataFindings:
 
 
 def _validator_tests(problem: Problem, validated: bool) -> Iterator[ValidatorTest]:
-    for test in problem.validator_tests:
-        if validated if test.kind == "invalid_input" else problem.task.has_one_output:
+    for test in problem.authoring.validator_tests:
+        if validated if test.kind == "invalid_input" else problem.judging.task.has_one_output:
             yield test
 
 

@@ -77,16 +77,16 @@ class Examination:
     def _ran(self) -> list[CaseResult]:
         return [
             self._runs.result(case, self._limits.time_s)
-            for case in self._problem.cases
+            for case in self._problem.judging.cases
             if self._runs.runs(case)
         ]
 
     def _outcome(self) -> ReferenceOutcome:
         """Grade as `grade` does, with the runs that there are and any that are missing."""
         limit_s = self._limits.time_s
-        if self._problem.scoring:
+        if self._problem.judging.scoring:
             scored = score(
-                self._problem.scoring,
+                self._problem.judging.scoring,
                 lambda cases: self._runs.results(cases, limit_s),
                 run_all=False,
                 custom_grader=custom_grader(self._engine, self._problem),
@@ -98,7 +98,7 @@ class Examination:
                 message=scored.message,
             )
         else:
-            with closing(self._runs.results(self._problem.cases, limit_s)) as results:
+            with closing(self._runs.results(self._problem.judging.cases, limit_s)) as results:
                 verdicts = (result.verdict for result in results)
                 outcome = ReferenceOutcome(
                     verdict=next((v for v in verdicts if v != "AC"), Verdict.AC)
@@ -113,7 +113,7 @@ class Examination:
         """Run the tests that could still break or bear out a claim; say whether there were any."""
         progresses = [claims.ClaimProgress(claim) for claim in self._reference.claims]
         slow_s = self._limits.time_s * self._rules.binding.too_slow
-        by_name = {case.name: case for case in self._problem.cases}
+        by_name = {case.name: case for case in self._problem.judging.cases}
 
         def see(result: CaseResult) -> None:
             for progress in progresses:
@@ -137,7 +137,7 @@ class Examination:
 
     def _repeat_unexpected_verdict(self) -> None:
         """A checker or a solution may use chance, so a verdict out of place is tried again."""
-        for case in self._problem.cases:
+        for case in self._problem.judging.cases:
             first = self._runs.runs(case)[:1]
             if first and any(
                 claim.permitted
@@ -151,7 +151,7 @@ class Examination:
     def _bounds(self) -> list[TimeBound]:
         bounds = []
         for claim in self._reference.claims:
-            cases = [case for case in self._problem.cases if claim.covers(case.name)]
+            cases = [case for case in self._problem.judging.cases if claim.covers(case.name)]
             if claim.time_bound and (timing := self._runs.slowest(cases, self._rules.runs)):
                 factor = self._limits.time_factor
                 bounds.append(TimeBound(claim.time_bound, timing, factor, self._reference.name))
@@ -160,7 +160,7 @@ class Examination:
     def _findings(
         self, outcome: ReferenceOutcome, bounds: list[TimeBound]
     ) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        scoring = self._problem.scoring
+        scoring = self._problem.judging.scoring
         faults = list(claims.range_faults(outcome, scoring))
         notes = []
         for claim in self._reference.claims:
@@ -172,10 +172,10 @@ class Examination:
             if fault := breach(bound.side, bound.timing, limit_s, self._rules.binding):
                 faults.append(fault)
             elif bound.side == "lower" and (
-                remark := breach(bound.side, bound.timing, limit_s, self._problem.margins)
+                remark := breach(bound.side, bound.timing, limit_s, self._problem.authoring.margins)
             ):
                 notes.append(remark.replace(" must ", " should "))
-        for case in self._problem.cases:
+        for case in self._problem.judging.cases:
             verdicts = [run.verdict for run in self._runs.runs(case)]
             if len(set(verdicts)) > 1:
                 notes.append(f"runs on {case.name} differ: {', '.join(verdicts)}")
@@ -195,7 +195,9 @@ class Examination:
     def _slowest(self, bounds: list[TimeBound]) -> Timing | None:
         if not bounds:
             timed_out = any(result.verdict is Verdict.TLE for result in self._ran())
-            return self._runs.slowest(self._problem.cases, 1 if timed_out else self._rules.runs)
+            return self._runs.slowest(
+                self._problem.judging.cases, 1 if timed_out else self._rules.runs
+            )
         bound = max(bounds, key=lambda each: (each.timing.cut_off, each.timing.cpu_s))
         limit_s, margins = self._limits.time_s, self._rules.binding
         if bound.side == "lower":
@@ -205,9 +207,9 @@ class Examination:
     def _report(
         self, outcome: ReferenceOutcome, bounds: list[TimeBound], language: str
     ) -> ReferenceReport:
-        by_name = {case.name: case for case in self._problem.cases}
+        by_name = {case.name: case for case in self._problem.judging.cases}
         failed = (each.name for each in outcome.cases if each.verdict is outcome.verdict)
-        scoring = self._problem.scoring
+        scoring = self._problem.judging.scoring
         return ReferenceReport(
             name=self._reference.name,
             status="ok",

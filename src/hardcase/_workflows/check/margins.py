@@ -26,12 +26,12 @@ class TimeBound(Struct, frozen=True):
 
 def binding_margins(problem: Problem) -> Margins:
     """The margins that a reference fails for missing."""
-    if not problem.margins.advisory:
-        return problem.margins
+    if not problem.authoring.margins.advisory:
+        return problem.authoring.margins
     usual = Margins()
     return Margins(
-        accepted=min(problem.margins.accepted, usual.accepted),
-        too_slow=min(problem.margins.too_slow, usual.too_slow),
+        accepted=min(problem.authoring.margins.accepted, usual.accepted),
+        too_slow=min(problem.authoring.margins.too_slow, usual.too_slow),
     )
 
 
@@ -66,6 +66,9 @@ def suitable_range(
 def suggest(problem: Problem, least_s: float | None, most_s: float | None) -> float | None:
     if least_s is None:
         return None
-    steps = filter(None, (problem.margins.resolution_s, problem.margins.finest_resolution_s))
+    steps = filter(
+        None,
+        (problem.authoring.margins.resolution_s, problem.authoring.margins.finest_resolution_s),
+    )
     candidates = (round_up(least_s, step_s) for step_s in steps)
     return next((limit for limit in candidates if most_s is None or limit <= most_s), None)

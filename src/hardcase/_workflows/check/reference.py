@@ -47,16 +47,20 @@ def build_reference(
         source = as_submitted(problem, reference_source(reference))
         language_of(source)
     except (ProblemError, UsageError) as error:
-        if problem.foreign_toolchains:
+        if problem.judging.foreign_toolchains:
             return replace(report, notes=(_why_skipped(reference, error),))
         return replace(report, status="failed", faults=(str(error),))
     size_kib = sum(map(len, source.files.values())) / 1024
-    if problem.limits.source_limit_binds_references and size_kib > problem.limits.source_kib:
-        fault = f"its {size_kib:.0f} KiB are over the code limit of {problem.limits.source_kib} KiB"
+    if (
+        problem.judging.limits.source_limit_binds_references
+        and size_kib > problem.judging.limits.source_kib
+    ):
+        limit_kib = problem.judging.limits.source_kib
+        fault = f"its {size_kib:.0f} KiB are over the code limit of {limit_kib} KiB"
         return replace(report, status="failed", faults=(fault,))
     may_not_compile = all(Verdict.CE in claim.overall for claim in reference.claims)
     try:
-        jury = problem.foreign_toolchains and not may_not_compile
+        jury = problem.judging.foreign_toolchains and not may_not_compile
         return build_solution(engine, problem, source, jury=jury)
     except ToolchainError as error:
         return replace(report, notes=(str(error),))
@@ -86,7 +90,11 @@ def check_reference(
     """`timed` holds the runs that inferring the time limit already made."""
     checked = _check_once(engine, problem, reference, rules, timed)
     report = checked.report
-    if problem.foreign_toolchains and report.language == CPYTHON and report.status == "failed":
+    if (
+        problem.judging.foreign_toolchains
+        and report.language == CPYTHON
+        and report.status == "failed"
+    ):
         # The jury most likely ran PyPy, which is faster and counts recursion more loosely.
         again = _check_once(engine, problem, with_pypy(reference), rules, None)
         # A run that only misses a margin still gives the jury's verdict.
@@ -118,7 +126,7 @@ def _check_once(
         bounded = any(claim.time_bound for claim in reference.claims)
         cap_s = limits.time_s * (max(rules.binding.too_slow, 1.0) if bounded else 1.0)
         # Juries' tools measure output after the run, so to them an endless printer is too slow.
-        too_slow = problem.foreign_toolchains and any(
+        too_slow = problem.judging.foreign_toolchains and any(
             c.required == TIMED_OUT for c in reference.claims
         )
         capped = replace(limits, time_s=cap_s)

@@ -35,7 +35,7 @@ class CheckOptions(Struct, frozen=True, kw_only=True):
 
 def steps(problem: Problem) -> int:
     """Return how often `check` reports progress."""
-    return 1 + len(problem.references)
+    return 1 + len(problem.authoring.references)
 
 
 def check(
@@ -50,7 +50,7 @@ def check(
     on_step()
     problem, timed_runs, failure = _with_time_limit(engine, problem, options)
     binding = _overridden(binding_margins(problem), options)
-    problem = replace(problem, margins=_overridden(problem.margins, options))
+    problem = problem.with_authoring(margins=_overridden(problem.authoring.margins, options))
     rules = CheckRules(
         binding=binding,
         runs=options.runs,
@@ -63,16 +63,18 @@ def check(
         return check_reference(engine, problem, reference, rules, timed_runs.get(reference.name))
 
     # The too-slow ones go first, so that no core is left to finish one alone.
-    queue = [] if failure else sorted(problem.references, key=lambda each: not _is_slow(each))
+    queue = (
+        [] if failure else sorted(problem.authoring.references, key=lambda each: not _is_slow(each))
+    )
     by_name = {}
     for each in engine.in_order(examine, queue):
         by_name[each.report.name] = each
         on_step()
-    checked = [by_name[each.name] for each in problem.references if each.name in by_name]
+    checked = [by_name[each.name] for each in problem.authoring.references if each.name in by_name]
     references = tuple(each.report for each in checked)
     bounds = [bound for each in checked for bound in each.bounds]
     least_s, most_s = suitable_range(bounds, binding)
-    preferred_s, _ = suitable_range(bounds, problem.margins)
+    preferred_s, _ = suitable_range(bounds, problem.authoring.margins)
     faults = (*data.faults, *([failure] if failure else _missing(problem)))
     statuses = {report.status for report in references}
     broken = data.broken or bool(failure) or "error" in statuses
@@ -81,16 +83,16 @@ def check(
         title=problem.title,
         status="error" if broken else "failed" if faults or "failed" in statuses else "ok",
         isolation=engine.isolation,
-        time_limit_s=options.time_limit_s or problem.limits.time_s or FALLBACK_LIMIT_S,
+        time_limit_s=options.time_limit_s or problem.judging.limits.time_s or FALLBACK_LIMIT_S,
         time_limit_origin=_origin(problem, options),
-        memory_limit_mib=options.memory_limit_mib or problem.limits.memory_mib,
+        memory_limit_mib=options.memory_limit_mib or problem.judging.limits.memory_mib,
         accepted_margin=binding.accepted,
         too_slow_margin=binding.too_slow,
         suggested_time_limit_s=suggest(problem, preferred_s, most_s)
         or suggest(problem, least_s, most_s),
         least_time_limit_s=least_s,
         most_time_limit_s=most_s,
-        total_cases=len(problem.cases),
+        total_cases=len(problem.judging.cases),
         validated=data.validated,
         references=references,
         faults=faults,
@@ -102,7 +104,7 @@ def _with_time_limit(
     engine: Engine, problem: Problem, options: CheckOptions
 ) -> tuple[Problem, Mapping[str, TimedRuns], str | None]:
     """Measure afresh, so that the limit and the times held to it come from the same runs."""
-    if problem.limits.time_s is not None or options.time_limit_s is not None:
+    if problem.judging.limits.time_s is not None or options.time_limit_s is not None:
         return problem, {}, None
     timer = ReferenceTimer(engine, problem)
     try:
@@ -131,11 +133,13 @@ def _overridden(margins: Margins, options: CheckOptions) -> Margins:
 def _origin(problem: Problem, options: CheckOptions) -> str:
     if options.time_limit_s is not None:
         return "--time-limit"
-    return problem.limits.time_origin
+    return problem.authoring.time_limit_origin
 
 
 def _missing(problem: Problem) -> Iterator[str]:
-    if not any(reference.name.startswith("accepted/") for reference in problem.references):
+    if not any(
+        reference.name.startswith("accepted/") for reference in problem.authoring.references
+    ):
         yield "there is no accepted reference"
 
 
@@ -143,4 +147,4 @@ def _warnings(problem: Problem, references: tuple[ReferenceReport, ...]) -> Iter
     accepted = [report for report in references if report.name.startswith("accepted/")]
     if accepted and all(report.status == "skipped" for report in accepted):
         yield "no accepted reference could be run, so nothing confirms the answers"
-    yield from problem.remarks
+    yield from problem.authoring.remarks

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hardcase._errors import JudgeError
-from hardcase._files import write_atomically
+from hardcase._files.atomic import write_atomically
 from hardcase._formats.native.manifest import set_aside
 from hardcase._text import shown_path
 

@@ -46,7 +46,7 @@ class CaseMaker:
         If all are refused it is the first, for `validate` to report.
         """
         content = first = self._generator.input(recipe)
-        if recipe.draw is None or not self._problem.validators:
+        if recipe.draw is None or not self._problem.authoring.validators:
             return first
         room = _MOST_REDRAWN_BYTES
         for attempt in range(1, _MOST_DRAWS + 1):
@@ -77,8 +77,8 @@ class CaseMaker:
     def answer(self, recipe: Recipe, content: bytes) -> bytes:
         problem = self._problem
         # Without one output of the solution's, nothing could overrule the written one.
-        as_written = not (problem.task.has_one_output and problem.main_reference)
-        if not problem.task.needs_answers or (recipe.output is not None and as_written):
+        as_written = not (problem.judging.task.has_one_output and problem.authoring.main_reference)
+        if not problem.judging.task.needs_answers or (recipe.output is not None and as_written):
             return recipe.output or b""
         oracle, case = self._reference(recipe), case_of(problem, recipe, MemoryBlob(content), EMPTY)
         try:
@@ -90,10 +90,12 @@ class CaseMaker:
     def confirm(self, recipe: Recipe, content: bytes, answer: bytes) -> None:
         """Hold the answer to the problem's checker, and to the output that the author wrote."""
         problem = self._problem
-        written = recipe.output if problem.task.has_one_output else None
-        if not problem.main_reference or (problem.accepts_its_answers and written is None):
+        written = recipe.output if problem.judging.task.has_one_output else None
+        if not problem.authoring.main_reference or (
+            problem.judging.accepts_its_answers and written is None
+        ):
             return
-        name = f"the reference {shown_path(problem.main_reference.path)}"
+        name = f"the reference {shown_path(problem.authoring.main_reference.path)}"
         oracle = self._reference(recipe)
         case = case_of(problem, recipe, MemoryBlob(content), MemoryBlob(answer))
         own = oracle.own_evaluation(case)
@@ -109,14 +111,16 @@ class CaseMaker:
 
     def _reference(self, recipe: Recipe) -> ReferenceOracle:
         engine, problem = self._engine, self._problem
-        if problem.main_reference is None:
+        if problem.authoring.main_reference is None:
             raise ProblemError(
                 f"{recipe.label} needs an answer: put a solution in"
                 f" reference/{problem.id}/accepted/, or give the test an `output`"
             )
         with self._lock:
             if self._oracle is None:
-                program = build_trusted(engine, problem, reference_source(problem.main_reference))
+                program = build_trusted(
+                    engine, problem, reference_source(problem.authoring.main_reference)
+                )
                 self._oracle = ReferenceOracle(engine, problem, program)
         return self._oracle
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError, UsageError
-from hardcase._files import write_atomically
+from hardcase._files.atomic import write_atomically
 from hardcase._formats.native import manifest as manifests
 from hardcase._formats.native.plan_section import derive_seed
 from hardcase._formats.native.problem_set import is_installed
@@ -67,7 +67,11 @@ def generate_extra(
 
 def _check_destination(problem: Problem, out: Path) -> None:
     real = out.resolve()
-    own = [problem.plan.data_folder, problem.plan.saved_folder] if problem.plan else []
+    own = (
+        [problem.authoring.plan.data_folder, problem.authoring.plan.saved_folder]
+        if problem.authoring.plan
+        else []
+    )
     if (
         any(real.is_relative_to(folder.resolve()) for folder in own)
         or any(map(is_installed, real.parents))
@@ -79,14 +83,14 @@ def _check_destination(problem: Problem, out: Path) -> None:
 
 
 def _recipes(problem: Problem, seed: int, count: int) -> list[Recipe]:
-    planned = problem.plan.recipes if problem.plan else ()
+    planned = problem.authoring.plan.recipes if problem.authoring.plan else ()
     kinds: dict[str, Recipe] = {}
     for recipe in (each for each in planned if each.is_seeded):
         kinds.setdefault(
             repr((recipe.generator, recipe.args, recipe.draw, recipe.conditions)), recipe
         )
     random = [recipe for recipe in kinds.values() if _varies(problem, recipe)]
-    if not random and problem.input_format:
+    if not random and problem.authoring.input_format:
         random = [Recipe(name="random", draw={})]
     if not random:
         raise ProblemError(
@@ -103,9 +107,9 @@ def _recipes(problem: Problem, seed: int, count: int) -> list[Recipe]:
 
 def _varies(problem: Problem, recipe: Recipe) -> bool:
     """A request such as `all: max` leaves nothing to chance."""
-    if recipe.draw is None or problem.input_format is None:
+    if recipe.draw is None or problem.authoring.input_format is None:
         return True
-    form = problem.input_format.narrowed(recipe.conditions)
+    form = problem.authoring.input_format.narrowed(recipe.conditions)
     first = form.draw(recipe.draw, 0)
     return any(form.draw(recipe.draw, seed) != first for seed in (1, 2, 3))
 

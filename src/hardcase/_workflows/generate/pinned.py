@@ -49,10 +49,10 @@ def generate(
 
     With `check`, make everything afresh and only report how the files on disk differ.
     """
-    plan = problem.plan
+    plan = problem.authoring.plan
     if plan is None:
         with_test_data(engine, problem, on_test or (lambda: None))
-        return Generated(problem=problem.id, folder=None, tests=len(problem.cases))
+        return Generated(problem=problem.id, folder=None, tests=len(problem.judging.cases))
     with atomic_folder.locked(plan.saved_folder.parent):
         return Generation(engine, problem, plan, check=check, force=force).run(on_test)
 
@@ -219,12 +219,12 @@ def _ignored_saved_files(plan: Plan) -> list[str]:
 
 def _check_format(problem: Problem) -> None:
     """Find the mistakes that need no program to be run."""
-    if problem.input_format is None:
+    if problem.authoring.input_format is None:
         return
-    problem.input_format.check()
-    for group in problem.scoring.groups() if problem.scoring else ():
-        problem.input_format.narrowed(group.conditions).check()
-    problem.input_format.fill(problem.statement)
+    problem.authoring.input_format.check()
+    for group in problem.judging.scoring.groups() if problem.judging.scoring else ():
+        problem.authoring.input_format.narrowed(group.conditions).check()
+    problem.authoring.input_format.fill(problem.statement)
 
 
 def _manifest_without_tests(problem: Problem, plan: Plan, old: Manifest) -> Manifest:
@@ -232,13 +232,19 @@ def _manifest_without_tests(problem: Problem, plan: Plan, old: Manifest) -> Mani
     solution = plan.solution or old.solution
     names = {manifests.source_name(recipe, plan) for recipe in plan.recipes} | {solution}
     withheld = {name: sha256 for name, sha256 in old.sources.items() if name in names}
-    helpers = (*problem.validators, None, *problem.checkers, None, problem.task.interactor)
+    helpers = (
+        *problem.authoring.validators,
+        None,
+        *problem.judging.checkers,
+        None,
+        problem.judging.task.interactor,
+    )
     rules = (
-        problem.input_format.text if problem.input_format else None,
+        problem.authoring.input_format.text if problem.authoring.input_format else None,
         [helper and (helper.protocol, manifests.source_hash(helper.source)) for helper in helpers],
         [(recipe.name, recipe.validator_args) for recipe in plan.recipes if recipe.validator_args],
-        problem.comparison,
-        problem.task.passes,
+        problem.authoring.comparison,
+        problem.judging.task.passes,
     )
     narrowed = [(r.name, [c.text for c in r.conditions]) for r in plan.recipes if r.conditions]
     return Manifest(

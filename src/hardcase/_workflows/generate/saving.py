@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hardcase._blob import EMPTY, Blob, MemoryBlob
 from hardcase._errors import UsageError
-from hardcase._files import write_atomically
+from hardcase._files.atomic import write_atomically
 from hardcase._formats.folder.load import next_test_paths
 from hardcase._formats.native import manifest as manifests
 from hardcase._formats.native.plan_section import is_name
@@ -26,8 +26,8 @@ from hardcase._workflows.generate.pinned import Generation, refuse_if_installed
 
 def check_can_save(problem: Problem) -> None:
     """Raise before a search is wasted."""
-    if problem.plan:
-        refuse_if_installed(problem, problem.plan)
+    if problem.authoring.plan:
+        refuse_if_installed(problem, problem.authoring.plan)
     elif not can_save(problem):
         raise UsageError(
             f"cannot add a test to {problem.id}: that takes a plain folder of tests, or a problem"
@@ -36,7 +36,9 @@ def check_can_save(problem: Problem) -> None:
 
 
 def can_save(problem: Problem) -> bool:
-    return problem.plan is not None or (problem.tests_folder is not None and not problem.scoring)
+    return problem.authoring.plan is not None or (
+        problem.storage.tests_folder is not None and not problem.judging.scoring
+    )
 
 
 def save_case(
@@ -48,10 +50,10 @@ def save_case(
     """
     check_can_save(problem)
     content = clean_bytes(input)
-    if problem.plan is None:
+    if problem.authoring.plan is None:
         return _save_in_folder(problem, content, answer)
-    assert problem.location
-    location = problem.location
+    assert problem.storage.location
+    location = problem.storage.location
     with atomic_folder.locked(location.parent):
         problem, plan = _reload(location)  # it may have gained tests since it was loaded
         Generation(engine, problem, plan, check=False, force=False).run()
@@ -77,7 +79,8 @@ def grouping_warning(problem: Problem) -> str | None:
     """What to tell whoever saves a test, if nothing can say which group's bounds it keeps."""
     groups = _groups(problem)
     stated = any(
-        group.conditions or (problem.validators and group.validator_args) for group in groups
+        group.conditions or (problem.authoring.validators and group.validator_args)
+        for group in groups
     )
     if len(groups) < 2 or stated:
         return None
@@ -89,7 +92,7 @@ def grouping_warning(problem: Problem) -> str | None:
 
 
 def _groups(problem: Problem) -> list[Group]:
-    inner = list(problem.scoring.groups())[1:] if problem.scoring else []
+    inner = list(problem.judging.scoring.groups())[1:] if problem.judging.scoring else []
     return [
         group for group in inner if not all(c.name.startswith("sample-") for c in group.cases())
     ]
@@ -121,11 +124,11 @@ def _name_in_a_group(engine: Engine, problem: Problem, name: str, content: bytes
 
 
 def _save_in_folder(problem: Problem, content: bytes, answer: Blob | None) -> str:
-    assert problem.tests_folder
-    if same := next((case for case in problem.cases if case.input.read() == content), None):
+    assert problem.storage.tests_folder
+    if same := next((case for case in problem.judging.cases if case.input.read() == content), None):
         return same.name
-    with atomic_folder.locked(problem.tests_folder):
-        input_path, answer_path = next_test_paths(problem.tests_folder)
+    with atomic_folder.locked(problem.storage.tests_folder):
+        input_path, answer_path = next_test_paths(problem.storage.tests_folder)
         # The answer goes first, so that the input is never there without it.
         for path, blob in ((answer_path, answer), (input_path, MemoryBlob(content))):
             with atomic_folder.writing(path):
@@ -138,8 +141,8 @@ def _save_in_folder(problem: Problem, content: bytes, answer: Blob | None) -> st
 def _reload(location: Path) -> tuple[Problem, Plan]:
     problem = load_problem_file(location, with_data=False)
     check_can_save(problem)
-    assert problem.plan
-    return problem, problem.plan
+    assert problem.authoring.plan
+    return problem, problem.authoring.plan
 
 
 def _free_name(wanted_name: str, plan: Plan) -> str:

@@ -24,8 +24,8 @@ def fingerprints(engine: Engine, problem: Problem, plan: Plan) -> dict[str, str]
     """By language. One that is absent is left out: it is missed only if something must be run."""
     paths = {recipe.generator for recipe in plan.recipes if recipe.generator}
     sources = [generator_source(problem, path) for path in paths if path.exists()]
-    if problem.main_reference:
-        sources.append(reference_source(problem.main_reference))
+    if problem.authoring.main_reference:
+        sources.append(reference_source(problem.authoring.main_reference))
     found = {}
     for source in sources:
         with suppress(HardcaseError):

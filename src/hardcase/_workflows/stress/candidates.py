@@ -94,18 +94,27 @@ class CandidateSource:
         self.seed, self._engine, self._oracle = seed, engine, oracle
         self._origins, self._settings = origins, settings
         self._generator = InputGenerator(engine, problem)
-        self._declared = problem.input_format.spec if problem.input_format else None
+        self._declared = (
+            problem.authoring.input_format.spec if problem.authoring.input_format else None
+        )
         self.is_declared = self._declared is not None
-        sized = [(_bytes_of(case), case) for case in (*problem.cases, *problem.unanswered)]
+        sized = [
+            (_bytes_of(case), case)
+            for case in (*problem.judging.cases, *problem.authoring.unanswered)
+        ]
         sized.sort(key=lambda pair: pair[0])
         self._bytes = {case.name: size for size, case in sized}
         self._examples = [case for _, case in sized]
-        self._unanswered = {case.name for case in problem.unanswered}
+        self._unanswered = {case.name for case in problem.authoring.unanswered}
         usable = [c for c in self._examples if oracle.name or c.name not in self._unanswered]
         self.tests = usable if "tests" in origins else []
         # Large tests are changed less often, so that each costs about the same time in all.
         self._weights = list(accumulate(1 / (self._bytes[c.name] + 200) for c in self.tests))
-        recipes = problem.plan.recipes if problem.plan and "generators" in origins else ()
+        recipes = (
+            problem.authoring.plan.recipes
+            if problem.authoring.plan and "generators" in origins
+            else ()
+        )
         self._recipes_by_name = {recipe.name: recipe for recipe in recipes if recipe.generator}
         kinds = {(r.generator, r.args): r for r in recipes if r.generator and r.is_seeded}
         self.recipes = sorted(kinds.values(), key=self.usual_bytes)
@@ -116,7 +125,7 @@ class CandidateSource:
             self.recipes, self.warnings = [recipe], (warning,) if warning else ()
         self._record_of = lru_cache(maxsize=256)(self._read_test)
         self.may_guess = may_guess = (
-            problem.task.input_is_free_text
+            problem.judging.task.input_is_free_text
             and not self.is_declared
             and (oracle.can_answer or not settings.needs_answers)
         )

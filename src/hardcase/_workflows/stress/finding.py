@@ -22,7 +22,7 @@ def judge_under_test(
     engine: Engine, problem: Problem, program: Program, limits: AppliedLimits
 ) -> CaseJudge:
     """Where there is no one output to show, a finding shows the transcript."""
-    transcript = not problem.task.has_one_output
+    transcript = not problem.judging.task.has_one_output
     return CaseJudge(engine, problem, program, limits, evidence="none", transcript=transcript)
 
 

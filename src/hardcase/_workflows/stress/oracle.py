@@ -41,19 +41,21 @@ class StressOracle:
     def __init__(self, engine: Engine, problem: Problem, against: Program | None = None) -> None:
         self._problem = problem
         self._validator = InputValidator(engine, problem)
-        self.has_validators = bool(problem.validators) and not self._validator.warnings
+        self.has_validators = bool(problem.authoring.validators) and not self._validator.warnings
         self.may_be_brute_force = against is not None
         # Whether a program can be run first, and its output checked once there is an answer.
-        self.checks_afterwards = problem.task.has_one_output
+        self.checks_afterwards = problem.judging.task.has_one_output
         self._trusted = self._with_short_limit = None
         program = against
         if against:  # inputs that are too large for it are passed over, so it gets no extra time
             self._trusted = ReferenceOracle(engine, problem, against, time_factor=1)
-        elif problem.main_reference:
-            program = build_trusted(engine, problem, reference_source(problem.main_reference))
+        elif problem.authoring.main_reference:
+            program = build_trusted(
+                engine, problem, reference_source(problem.authoring.main_reference)
+            )
             self._trusted = ReferenceOracle(engine, problem, program)
         if program:  # for inputs that may be invalid, and so make it hang
-            factor = _SHORT_LIMIT_S / max(problem.limits.time_s or 1, 1)
+            factor = _SHORT_LIMIT_S / max(problem.judging.limits.time_s or 1, 1)
             self._with_short_limit = ReferenceOracle(engine, problem, program, time_factor=factor)
         self._quick_bytes = 0  # the largest input that the trusted solution answered at once
         self._deferral = DeferredValidation()
@@ -69,10 +71,10 @@ class StressOracle:
         Groups have their own bounds. The widest is the one that allows the other groups' tests.
         """
         problem = self._problem
-        if problem.plan or not problem.cases:
-            return Case("", EMPTY, EMPTY, comparison=problem.comparison)
+        if problem.authoring.plan or not problem.judging.cases:
+            return Case("", EMPTY, EMPTY, comparison=problem.authoring.comparison)
         groups: dict[str, Case] = {}
-        for case in problem.cases:
+        for case in problem.judging.cases:
             key = repr(sorted(case.validator_args.items()))
             if key not in groups or len(groups[key].input.read(_SMALL_BYTES)) == _SMALL_BYTES:
                 groups[key] = case
@@ -119,7 +121,7 @@ class StressOracle:
 
     @property
     def can_answer(self) -> bool:
-        return self._trusted is not None or not self._problem.task.needs_answers
+        return self._trusted is not None or not self._problem.judging.task.needs_answers
 
     @property
     def refuses_most(self) -> bool:
@@ -130,7 +132,7 @@ class StressOracle:
     def warnings(self) -> tuple[str, ...]:
         if not self.refuses_most:
             return self._validator.warnings
-        kind = "tighter" if self._problem.input_format else "declared"
+        kind = "tighter" if self._problem.authoring.input_format else "declared"
         return (
             *self._validator.warnings,
             f"the validators refused {self._refused:,} of"
@@ -145,7 +147,7 @@ class StressOracle:
 
         With `may_defer`, a guessed input may be left for `is_valid_after_all` to validate.
         """
-        withheld = self._problem.withheld_inputs
+        withheld = self._problem.authoring.withheld_inputs
         if withheld and MemoryBlob(candidate.data).sha256() in withheld:
             return None
         if candidate.pinned and candidate.like and not self.may_be_brute_force:
@@ -202,7 +204,7 @@ class StressOracle:
             return attempt.loses_points
         own = self._trusted.own_evaluation(attempt.case)
         if own.verdict is not Verdict.AC:
-            hint = "" if self._problem.plan else _OWN_ANSWERS
+            hint = "" if self._problem.authoring.plan else _OWN_ANSWERS
             raise TrustedFailedError(f"{self.name} gets {own.verdict}: {own.message}{hint}")
         if attempt.verdict is not Verdict.AC or own.score_fraction is None:
             return True

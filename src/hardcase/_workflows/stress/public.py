@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from hardcase._errors import HardcaseError
 from hardcase._judging.engine import Engine
@@ -30,16 +29,13 @@ def public_counterexample(
 ) -> Counterexample:
     """The search knows only the public tests, and skips any input that equals a secret one."""
     problem = with_test_data(engine, problem)
-    public = tuple(case for case in problem.cases if case.public)
-    secret = {case.input.sha256() for case in problem.cases} - {c.input.sha256() for c in public}
+    public = tuple(case for case in problem.judging.cases if case.public)
+    secret = {case.input.sha256() for case in problem.judging.cases} - {
+        c.input.sha256() for c in public
+    }
     # A generator's recipe is the recipe of a secret test, so the plan goes too.
-    known = replace(
-        problem,
-        cases=public,
-        unanswered=(),
-        plan=None,
-        scoring=None,
-        withheld_inputs=frozenset(secret),
+    known = problem.with_judging(cases=public, scoring=None).with_authoring(
+        unanswered=(), plan=None, withheld_inputs=frozenset(secret)
     )
     try:
         finding = stress(engine, known, source, StressOptions(budget_s=budget_s / 2)).search.finding

@@ -62,7 +62,7 @@ def stress(
     """Raises JudgeError if the problem's own programs fail."""
     problem = with_test_data(engine, problem)
     language, known_warnings = language_of(source), len(problem.warnings)
-    if options.time_limit_s is None and problem.limits.time_s is None:
+    if options.time_limit_s is None and problem.judging.limits.time_s is None:
         # Inferring a limit can take minutes. Only a time-out needs more than its lower bound.
         least = None if options.slowest else LimitOnDemand(engine, problem, language.id)
         if least and least.is_open:
@@ -145,7 +145,7 @@ def shrink_case(
 ) -> Finding | None:
     """Shrink a test that the source fails. None if it does not fail this time."""
     problem = with_test_data(engine, problem)
-    case = next((each for each in problem.cases if each.name == case.name), case)
+    case = next((each for each in problem.judging.cases if each.name == case.name), case)
     if time_limit_s is None:
         problem = with_time_limit(engine, problem)
     program = build_solution(engine, problem, source, debug=debug)
@@ -162,7 +162,7 @@ def shrink_case(
 
 
 def _completed(finding: Finding, problem: Problem, source: Source) -> Finding:
-    output = finding.got if problem.task.has_one_output else None
-    answer = finding.expected if problem.accepts_its_answers else None
+    output = finding.got if problem.judging.task.has_one_output else None
+    answer = finding.expected if problem.judging.accepts_its_answers else None
     cause = likely_cause(source, finding.verdict, finding.message, output, answer)
     return replace(finding, path=keep_input(finding.input), likely_cause=cause)

@@ -35,7 +35,7 @@ def contest_files(
 ) -> tuple[dict[str, bytes], list[str]]:
     """Return contest.yaml and problems.yaml, and warnings."""
     minutes = contest.duration_minutes or _USUAL_MINUTES
-    scored = any(each.scoring and each.scoring.gives_points for each in problems)
+    scored = any(each.judging.scoring and each.judging.scoring.gives_points for each in problems)
     about = {
         "id": re.sub("[^a-zA-Z0-9_-]+", "-", contest.id).strip("-") or "contest",
         "name": contest.credits.source or contest.id,
@@ -52,7 +52,7 @@ def contest_files(
             "id": name,
             "label": problem_letter(index),
             "name": problem.title or problem.id,
-            "time_limit": plain_number(problem.limits.time_s or 1.0),
+            "time_limit": plain_number(problem.judging.limits.time_s or 1.0),
             "rgb": _BALLOONS[index % len(_BALLOONS)],
         }
         for index, (name, problem) in enumerate(zip(short_names(problems), problems, strict=True))

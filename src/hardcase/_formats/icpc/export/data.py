@@ -31,26 +31,28 @@ class DataWriter:
         # The legacy form has these in problem.yaml.
         self._checker_args = () if package.legacy else checker_args
         self._checker_scores = gives_scores(problem)
-        self._samples = [case for case in problem.cases if _is_sample(case)]
+        self._samples = [case for case in problem.judging.cases if _is_sample(case)]
 
     def write(self) -> None:
         problem = self._problem
-        secret = [case for case in problem.cases if not _is_sample(case)]
+        secret = [case for case in problem.judging.cases if not _is_sample(case)]
         if not secret:
             self._package.warnings.append(
                 "there are only samples, so they are the secret tests too"
             )
-        scored = problem.scoring is not None and self._package.legacy
+        scored = problem.judging.scoring is not None and self._package.legacy
         sample_rules = self._legacy_rules(0, "min", partial=False) if scored else {}
         self._folder("sample", self._samples, sample_rules)
-        if problem.scoring is None:
+        if problem.judging.scoring is None:
             self._folder("secret", secret or self._samples, {})
             return
-        groups = {each.name: each for each in problem.scoring.members if isinstance(each, Group)}
+        groups = {
+            each.name: each for each in problem.judging.scoring.members if isinstance(each, Group)
+        }
         if self._package.legacy:
-            self._legacy_groups(groups, problem.scoring.max_score or 0.0)
+            self._legacy_groups(groups, problem.judging.scoring.max_score or 0.0)
         else:
-            self._modern_groups(groups, problem.scoring.max_score or 0.0)
+            self._modern_groups(groups, problem.judging.scoring.max_score or 0.0)
 
     def _scored(self, groups: Mapping[str, Group]) -> dict[str, Group]:
         """Return the groups under secret/, by the names of their folders."""
@@ -140,7 +142,7 @@ class DataWriter:
         for stem, case in zip(_numbered([case.name for case in cases]), cases, strict=True):
             package.add(f"{folder}/{stem}.in", case.input)
             package.add(f"{folder}/{stem}.ans", case.answer)
-            if name == "sample" and self._problem.task.interactor:
+            if name == "sample" and self._problem.judging.task.interactor:
                 self._add_interaction(f"{folder}/{stem}", case)
             own: _Settings = {"hint": case.hint} if case.hint else {}
             if case.public and name != "sample":
@@ -153,10 +155,12 @@ class DataWriter:
     def _add_interaction(self, stem: str, case: Case) -> None:
         """Other tools show this file in place of the input, which is the interactor's secret."""
         problem = self._problem
-        shown = {f"sample-{n}": each.output for n, each in enumerate(problem.samples, 1)}
+        shown = {
+            f"sample-{n}": each.output for n, each in enumerate(problem.presentation.samples, 1)
+        }
         lines = shown.get(case.name, "").splitlines()
         if not lines or not all(line.startswith(("<", ">", "---")) for line in lines):
-            main = problem.main_reference
+            main = problem.authoring.main_reference
             result = self._grade(main, transcribe=case.name) if main else None
             if result and result.verdict == "AC" and "\n…" not in result.transcript:
                 lines = result.transcript.splitlines()
@@ -174,7 +178,7 @@ class DataWriter:
 
     def _validator_args(self, cases: Sequence[Case]) -> tuple[str, ...]:
         """Return the arguments that hold for a folder: those of its test in the latest group."""
-        scoring = self._problem.scoring
+        scoring = self._problem.judging.scoring
         if not cases or scoring is None:
             return ()
         order = {name: place for place, name in enumerate(dict.fromkeys(_names(scoring)))}

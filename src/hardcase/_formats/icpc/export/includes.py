@@ -39,17 +39,17 @@ __attribute__((destructor(101))) static void take_output(void) {
 
 
 def add_includes(package: PackageFiles, problem: Problem) -> None:
-    macros = "".join(f"#define {each}\n" for each in problem.defines).encode()
-    for language, files in problem.includes.items():
+    macros = "".join(f"#define {each}\n" for each in problem.judging.defines).encode()
+    for language, files in problem.judging.includes.items():
         for name, content in () if language in _WITHOUT_A_CODE else files.items():
             content = macros * name.endswith((".c", ".cpp")) + content
             package.add(f"include/{_CODES.get(language, language)}/{name}", content)
-    if problem.submission_stem and problem.includes.keys() - _BRIDGED:
+    if problem.judging.submission_stem and problem.judging.includes.keys() - _BRIDGED:
         package.warnings.append(
             "other judges keep a submission's file name, and a grader that imports it needs"
-            f" the name {problem.submission_stem}"
+            f" the name {problem.judging.submission_stem}"
         )
-    if isinstance(task := problem.task, NamedFiles):
+    if isinstance(task := problem.judging.task, NamedFiles):
         parts = ((_BEFORE_MAIN, task.input_name), (_AFTER_MAIN, task.output_name))
         bridge = _BRIDGE + "".join(part % json.dumps(name) for part, name in parts if name)
         for language, ending in _BRIDGED.items():
@@ -61,8 +61,10 @@ def add_includes(package: PackageFiles, problem: Problem) -> None:
 
 
 def language_codes(problem: Problem) -> list[str]:
-    return sorted(_CODES.get(n, n) for n in problem.languages or () if n not in _WITHOUT_A_CODE)
+    return sorted(
+        _CODES.get(n, n) for n in problem.judging.languages or () if n not in _WITHOUT_A_CODE
+    )
 
 
 def runs_when_exported(problem: Problem, language: str) -> bool:
-    return not isinstance(problem.task, NamedFiles) or language in _BRIDGED
+    return not isinstance(problem.judging.task, NamedFiles) or language in _BRIDGED

@@ -14,7 +14,7 @@ import yaml
 
 from hardcase._blob import Blob, MemoryBlob
 from hardcase._errors import UsageError
-from hardcase._files import folder_replacing
+from hardcase._files.atomic import folder_replacing
 from hardcase._formats.interface import ZIP_ENDINGS
 
 _OTHER_ARCHIVES = (".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".rar")

@@ -35,17 +35,19 @@ def add_submissions(package: PackageFiles, problem: Problem, grade: GradeReferen
     """Return how many were added."""
     entries: dict[str, dict[str, object]] = {}
     count = 0
-    for reference in problem.references:
+    for reference in problem.authoring.references:
         ours, _, name = reference.name.partition("/")
         source = reference_source(reference)
         language = source.language or getattr(language_for_file(source.entry or name), "id", "")
         if not runs_when_exported(problem, language):
             package.warnings.append(f"{reference.name} is left out: it would not find its files")
             continue
-        if problem.submission_stem:
-            source = named_for_a_grader(source, language_of(source), problem.submission_stem)
-        if problem.defines and language in ("c", "cpp") and (main := _main_file(source)):
-            macros = "".join(f"#define {each}\n" for each in problem.defines).encode()
+        if problem.judging.submission_stem:
+            source = named_for_a_grader(
+                source, language_of(source), problem.judging.submission_stem
+            )
+        if problem.judging.defines and language in ("c", "cpp") and (main := _main_file(source)):
+            macros = "".join(f"#define {each}\n" for each in problem.judging.defines).encode()
             source = replace(source, files={**source.files, main: macros + source.files[main]})
         if package.legacy:
             folder = _legacy_folder(problem, reference, grade)
@@ -64,7 +66,9 @@ def add_submissions(package: PackageFiles, problem: Problem, grade: GradeReferen
         if len(source.files) == 1:
             ((name, content),) = source.files.items()
             path = package.unused(f"submissions/{folder}", name.rpartition("/")[2])
-            if name.endswith(".java") or problem.submission_stem:  # other code needs its name
+            if (
+                name.endswith(".java") or problem.judging.submission_stem
+            ):  # other code needs its name
                 own = os.path.splitext(reference.name.rpartition("/")[2])[0]
                 path = f"{package.unused(f'submissions/{folder}', own)}/{name.rpartition('/')[2]}"
             package.add(path, content)
@@ -94,13 +98,13 @@ def _claimed_score(reference: Reference) -> dict[str, object]:
 
 def _warn_unless_one_fits(package: PackageFiles, problem: Problem, grade: GradeReference) -> None:
     """Other tools need an accepted solution, and give no language more time."""
-    accepted = [each for each in problem.references if each.name.startswith("accepted/")]
+    accepted = [each for each in problem.authoring.references if each.name.startswith("accepted/")]
     if not accepted:
         package.warnings.append("there is no accepted reference, and other tools will ask for one")
         return
-    limit_s = problem.limits.time_s or 1.0
+    limit_s = problem.judging.limits.time_s or 1.0
     verdicts = []
-    for reference in sorted(accepted, key=lambda each: each != problem.main_reference):
+    for reference in sorted(accepted, key=lambda each: each != problem.authoring.main_reference):
         outcome = grade(reference, time_limit_s=limit_s)
         if outcome and outcome.verdict == "AC":
             return
@@ -129,7 +133,7 @@ def _with_main(source: Source) -> dict[str, bytes]:
 def _legacy_folder(problem: Problem, reference: Reference, grade: GradeReference) -> str | None:
     """The legacy folders go by the one overall verdict, and any score makes that AC."""
     ours = reference.name.partition("/")[0]
-    if ours == "accepted" or (ours in _BY_VERDICT.values() and problem.scoring is None):
+    if ours == "accepted" or (ours in _BY_VERDICT.values() and problem.judging.scoring is None):
         return ours
     if (result := grade(reference)) is None:
         return None

@@ -33,23 +33,26 @@ _ADAPTABLE = (*_COMPILERS, *_PYTHONS)
 
 
 def add_input_validators(package: PackageFiles, problem: Problem) -> None:
-    if problem.input_format:
-        groups = problem.scoring.groups() if problem.scoring else ()
+    if problem.authoring.input_format:
+        groups = problem.judging.scoring.groups() if problem.judging.scoring else ()
         narrow = {group.name: group.conditions for group in groups if group.conditions}
         package.add(
-            "input_validators/input_format.py", problem.input_format.validator_program(narrow)
+            "input_validators/input_format.py",
+            problem.authoring.input_format.validator_program(narrow),
         )
         if narrow and not can_name_groups(problem):
             package.warnings.append(
                 "the package does not check the groups' `where`: that takes `--group NAME`, which"
                 " the problem's own validators would get too"
             )
-    for validator in problem.validators:
+    for validator in problem.authoring.validators:
         name = validator.source.name.rpartition("/")[2]
         if validator.protocol != "icpc" and language_of(validator.source).id not in _ADAPTABLE:
             package.warnings.append(f"{name} is left out: only C, C++ and Python 3 can be adapted")
             continue
-        if any(case.validator_args.get(validator.source.name) == () for case in problem.cases):
+        if any(
+            case.validator_args.get(validator.source.name) == () for case in problem.judging.cases
+        ):
             package.warnings.append(f"{name} is left out: it is for only some of the groups")
             continue
         folder = package.unused("input_validators", name.partition(".")[0])
@@ -57,7 +60,7 @@ def add_input_validators(package: PackageFiles, problem: Problem) -> None:
             _add_files(package, folder, validator.source)
         else:
             _add_adapted(package, folder, {"validator": validator})
-    if not problem.input_format and not problem.validators:
+    if not problem.authoring.input_format and not problem.authoring.validators:
         package.warnings.append(
             "the problem has no `input` format or validator, and other tools will ask for one"
         )
@@ -65,7 +68,7 @@ def add_input_validators(package: PackageFiles, problem: Problem) -> None:
 
 def can_name_groups(problem: Problem) -> bool:
     """Every input validator gets a folder's arguments, and only testlib knows `--group`."""
-    return all(validator.protocol == "testlib" for validator in problem.validators)
+    return all(validator.protocol == "testlib" for validator in problem.authoring.validators)
 
 
 def add_answer_validator(package: PackageFiles, problem: Problem) -> None:
@@ -73,7 +76,7 @@ def add_answer_validator(package: PackageFiles, problem: Problem) -> None:
     if package.legacy or _judges(problem):
         return
     answers: dict[str, list[str]] = {}
-    for case in problem.cases:
+    for case in problem.judging.cases:
         answers.setdefault(digest(case.input.read()), []).append(digest(case.answer.read()))
     table = "ANSWERS: dict[str, list[str]] = "
     program = _standalone("pinned_answers.py")
@@ -95,9 +98,9 @@ def add_output_validator(package: PackageFiles, problem: Problem) -> tuple[str, 
     folder = "output_validators/validator" if package.legacy else "output_validator"
     judges = _judges(problem)
     if not judges:
-        if (arguments := arguments_for(problem.comparison)) is not None:
+        if (arguments := arguments_for(problem.authoring.comparison)) is not None:
             return arguments
-        rule = f"RULE: dict[str, Any] = {asdict(problem.comparison)!r}"
+        rule = f"RULE: dict[str, Any] = {asdict(problem.authoring.comparison)!r}"
         program = _standalone("comparer.py").replace("RULE: dict[str, Any] = {}", rule)
         package.add(f"{folder}/compare.py", program)
         return None
@@ -110,7 +113,10 @@ def add_output_validator(package: PackageFiles, problem: Problem) -> tuple[str, 
 
 
 def _judges(problem: Problem) -> dict[str, Helper]:
-    judges = {"interactor": problem.task.interactor, "checker": next(iter(problem.checkers), None)}
+    judges = {
+        "interactor": problem.judging.task.interactor,
+        "checker": next(iter(problem.judging.checkers), None),
+    }
     return {role: helper for role, helper in judges.items() if helper}
 
 
@@ -133,7 +139,7 @@ def _add_files(package: PackageFiles, folder: str, source: Source) -> None:
 
 def _partly_scored(problem: Problem) -> list[str]:
     """The digests of the inputs on which part of the points is still accepted."""
-    groups = problem.scoring.groups() if problem.scoring else ()
+    groups = problem.judging.scoring.groups() if problem.judging.scoring else ()
     lenient = (each for each in groups if each.aggregation != "pass-fail" or each.max_score == 0)
     cases = (case for group in lenient for case in group.members if isinstance(case, Case))
     return sorted({digest(case.input.read()) for case in cases})

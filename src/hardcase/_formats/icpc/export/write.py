@@ -29,13 +29,17 @@ _LEAST_PYPY_MIB = 128
 
 
 def write_package(problem: Problem, out: Path, version: str, grade: GradeReference) -> Exported:
-    each_pass = problem.task.each_pass if isinstance(problem.task, MultiPass) else problem.task
+    each_pass = (
+        problem.judging.task.each_pass
+        if isinstance(problem.judging.task, MultiPass)
+        else problem.judging.task
+    )
     kinds = (StandardStreams, Interactive, NamedFiles, *[OutputOnly] * (version != "legacy"))
     if not isinstance(each_pass, kinds) or (problem.task.passes > 1 and each_pass.description):
         raise ProblemError(
             f"{problem.id} cannot be exported, as a {version} package has no task of its kind"
-            f" ({problem.task.description.rstrip('.')}). To export the rest of a contest, name"
-            " the other problems"
+            f" ({problem.judging.task.description.rstrip('.')}). To export the rest of a contest,"
+            " name the other problems"
         )
     package = PackageFiles(legacy=version == "legacy")
     default_arguments = add_output_validator(package, problem)
@@ -69,9 +73,9 @@ def _add_statement(package: PackageFiles, problem: Problem) -> None:
     text = problem.statement
     if not text.strip():
         package.warnings.append("the problem has no statement, so the package has only its title")
-    if problem.input_format:
-        text = problem.input_format.fill(text)
-    for number, sample in enumerate(problem.samples, 1):
+    if problem.authoring.input_format:
+        text = problem.authoring.input_format.fill(text)
+    for number, sample in enumerate(problem.presentation.samples, 1):
         if sample.note:
             text += f"\n\n## Explanation of sample {number}\n\n{sample.note}"
     folder = "problem_statement" if package.legacy else "statement"
@@ -116,27 +120,27 @@ def _add_metadata(
     default_arguments: tuple[str, ...] | None,
     added_mib: int,
 ) -> None:
-    time_s = plain_number(problem.limits.time_s or 1.0)
-    accepted = plain_number(problem.margins.accepted)
-    too_slow = plain_number(problem.margins.too_slow)
-    kinds = ["interactive"] * bool(problem.task.interactor) + ["multi-pass"] * (
-        problem.task.passes > 1
+    time_s = plain_number(problem.judging.limits.time_s or 1.0)
+    accepted = plain_number(problem.authoring.margins.accepted)
+    too_slow = plain_number(problem.authoring.margins.too_slow)
+    kinds = ["interactive"] * bool(problem.judging.task.interactor) + ["multi-pass"] * (
+        problem.judging.task.passes > 1
     )
-    kinds += ["submit-answer"] * isinstance(problem.task, OutputOnly)
+    kinds += ["submit-answer"] * isinstance(problem.judging.task, OutputOnly)
     limits: dict[str, object] = {
-        "memory": problem.limits.memory_mib + added_mib,
-        "output": problem.limits.output_mib,
+        "memory": problem.judging.limits.memory_mib + added_mib,
+        "output": problem.judging.limits.output_mib,
     }
-    if problem.task.passes > 1:
-        limits["validation_passes"] = problem.task.passes
+    if problem.judging.task.passes > 1:
+        limits["validation_passes"] = problem.judging.task.passes
     values: dict[str, object] = {
         "problem_format_version": "legacy" if package.legacy else "2025-09",
-        "type": "scoring" if problem.scoring else "pass-fail",
+        "type": "scoring" if problem.judging.scoring else "pass-fail",
         "name": _title(problem),
         "uuid": str(uuid.uuid5(uuid.NAMESPACE_URL, f"hardcase:{problem.id}:{_title(problem)}")),
         "limits": limits,
     }
-    credits = problem.credits
+    credits = problem.presentation.credits
     authors = (
         {"author": ", ".join(credits.authors)}
         if package.legacy
@@ -146,14 +150,14 @@ def _add_metadata(
     values |= {key: getattr(credits, key) for key in ("source", "license") if getattr(credits, key)}
     if package.legacy:
         limits |= {"time_multiplier": accepted, "time_safety_margin": too_slow}
-        kinds += ["score"] * (problem.scoring is not None and gives_scores(problem))
+        kinds += ["score"] * (problem.judging.scoring is not None and gives_scores(problem))
         if default_arguments is None:
             values["validation"] = " ".join(["custom", *kinds])
         elif default_arguments:
             values["validator_flags"] = " ".join(default_arguments)
-        if problem.scoring:
+        if problem.judging.scoring:
             values["grading"] = {"show_test_data_groups": True}
-        if problem.task.passes > 1:
+        if problem.judging.task.passes > 1:
             package.warnings.append(
                 "legacy has no multi-pass problems; this is DOMjudge's extension"
             )

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hardcase._blob import text_encoding
+from hardcase._files.decoding import decode_text
 from hardcase._problem.model import Source
 from hardcase._text import decode
 from hardcase._workflows.audit.mutation.edits import Edit
@@ -65,8 +65,8 @@ def mutants_of(source: Source, language: str) -> list[Mutant]:
 
 def _parsable(code: bytes) -> bytes:
     """The parser reads any encoding that is ASCII where it matters, with LF in its line ends."""
-    if (encoding := text_encoding(code)) and encoding != "utf-8-sig":
-        code = code.decode(encoding, "replace").lstrip("\ufeff").encode()
+    if b"\0" in code:
+        code = decode_text(code).text.encode()
     return code if b"\n" in code else code.replace(b"\r", b"\n")
 
 

@@ -7,13 +7,11 @@ import pickle
 from collections.abc import Iterator
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from hardcase._blob import Blob, FileBlob
 from hardcase._errors import JudgeError
 from hardcase._problem.model import Problem
 from hardcase._version import __version__
-from hardcase._workflows.batch.assignments import Assignment, judging_part
+from hardcase._workflows.batch.assignments import Assignment
 
 MESSAGE_BYTES = 8 << 20
 _MODEL = "problem.pickle"  # every other file is named by its SHA-256
@@ -26,7 +24,9 @@ class PackedProblem:
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
-        self.key = assignment.digester.key((__version__, judging_part(assignment.problem)))
+        self.key = assignment.digester.key(
+            (__version__, assignment.problem.id, assignment.problem.judging)
+        )
 
     def messages(self) -> Iterator[Message]:
         message: Message = []
@@ -51,7 +51,8 @@ class PackedProblem:
                 return digester.sha256(value)
 
         model = io.BytesIO()
-        Packer(model).dump(judging_part(self._assignment.problem))
+        problem = self._assignment.problem
+        Packer(model).dump(Problem(id=problem.id, judging=problem.judging))
         yield _MODEL, model.getvalue()
         for name, blob in blobs.items():
             yield name, b""
@@ -78,4 +79,4 @@ def unpack(folder: Path) -> Problem:
 
     with open(folder / _MODEL, "rb") as file:
         problem: Problem = Unpacker(file).load()
-    return replace(problem, secret_paths=(folder.parent,))
+    return problem.with_storage(secret_paths=(folder.parent,))

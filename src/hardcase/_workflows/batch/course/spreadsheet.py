@@ -10,8 +10,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from hardcase._blob import text_encoding
-from hardcase._problem.encoding import decode_text
+from hardcase._files.decoding import encoding_of
 
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 10
@@ -69,8 +68,9 @@ def read_spreadsheet(content: bytes, is_header: Callable[[list[str]], bool]) -> 
 
     Returns None if there is no such row. Raises ValueError if the file is not CSV.
     """
-    encoding = "cp1252" if decode_text(content)[1] else text_encoding(content) or "utf-8"
-    encoding = encoding.removesuffix("-sig")  # a byte-order mark stays in the text, if there is one
+    encoding = encoding_of(content).removesuffix(
+        "-sig"
+    )  # a byte-order mark stays in the text, if there is one
     text = content.decode(encoding, "surrogateescape")
     headers = [
         (row, separator)

@@ -9,7 +9,7 @@ from html.parser import HTMLParser
 
 import msgspec
 
-from hardcase._problem.encoding import decode_text
+from hardcase._files.decoding import decode_text
 from hardcase._programs.language_names import language_called
 from hardcase._programs.languages import Language
 from hardcase._workflows.batch.intake.hand_in import UnreadableError
@@ -51,7 +51,7 @@ def is_online_text(path: str) -> bool:
 def code_in_notebook(content: bytes, path: str) -> tuple[str, Language]:
     """Return the code cells, from top to bottom, with IPython's own commands as comments."""
     try:
-        notebook = msgspec.json.decode(decode_text(content)[0], type=_Notebook)
+        notebook = msgspec.json.decode(decode_text(content).text, type=_Notebook)
     except (msgspec.DecodeError, RecursionError) as error:
         raise UnreadableError(f"{path}: not a Jupyter notebook of format 4 ({error})") from error
     name = notebook.metadata.kernelspec.language
@@ -76,7 +76,7 @@ def _without_magics(cell: str) -> str:
 def code_in_online_text(content: bytes, given: Language | None) -> tuple[str, Language] | None:
     """Return the code blocks, else all the text. None if nothing says what language it is in."""
     page = _PageText()
-    page.feed(decode_text(content)[0])
+    page.feed(decode_text(content).text)
     page.close()
     code = "".join(page.preformatted or page.text).replace("\xa0", " ").strip("\n") + "\n"
     language = given or language_called(page.language or _evident_language(code))

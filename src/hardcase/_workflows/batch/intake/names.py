@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import unicodedata
 
+from hardcase._files.decoding import encoding_of
+
 _SAMPLE = 500
 
 
@@ -19,10 +21,7 @@ class NameDecoder:
         legacy = [name for name in names if not _is_utf8(name)]
         encoding = self._chosen or "utf-8"
         if legacy and not self._chosen:
-            import chardet
-
-            # Zip's own default, for bytes that look like no text.
-            encoding = chardet.detect(b"\n".join(legacy[:_SAMPLE]))["encoding"] or "cp437"
+            encoding = encoding_of(b"\n".join(legacy[:_SAMPLE]))
             self.guessed.add(encoding)
         return [
             # macOS stores an accent apart from its letter.

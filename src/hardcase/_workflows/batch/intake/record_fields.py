@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Self
 
+from hardcase._files.decoding import decode_text
 from hardcase._workflows.batch.intake.hand_in import UnreadableError
 
 _MAX_NAME_CHARACTERS = 500
@@ -41,7 +42,7 @@ def whole_text(text: str) -> str:
     try:
         text.encode()
     except UnicodeEncodeError:
-        return source_bytes(text).decode("cp1252", "replace")
+        return decode_text(source_bytes(text)).text
     return text
 
 

@@ -8,8 +8,8 @@ from typing import IO
 from msgspec.structs import replace
 
 from hardcase._errors import UsageError
+from hardcase._files.decoding import decode_text
 from hardcase._json_stream import JsonStream
-from hardcase._problem.encoding import decode_text
 from hardcase._problem.source import is_litter
 from hardcase._programs.languages import language_for_file
 from hardcase._programs.markdown import code_in_markdown
@@ -74,6 +74,6 @@ def _sample(
         yield replace(blank, fault=str(error))
         return
     if rules.from_markdown:
-        content = code_in_markdown(decode_text(content)[0], language)[0].encode()
+        content = code_in_markdown(decode_text(content).text, language)[0].encode()
     files = {f"submission{language.extensions[0]}": content}
     yield replace(blank, language=rules.language_for(language), files=files, whole_program=True)

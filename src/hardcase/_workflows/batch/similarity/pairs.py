@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from hardcase._problem.encoding import decode_text
+from hardcase._files.decoding import decode_text
 from hardcase._workflows.batch.similarity.tokens import (
     RUN_LENGTH,
     TokenSequence,
@@ -70,7 +70,7 @@ class _DistinctProgram:
 
 
 def text_of(files: Iterable[bytes]) -> str:
-    return "\n".join(decode_text(content)[0] for content in files)[:MOST_CHARACTERS]
+    return "\n".join(decode_text(content).text for content in files)[:MOST_CHARACTERS]
 
 
 def similar_pairs(

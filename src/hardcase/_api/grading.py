@@ -1,0 +1,325 @@
+"""The public Python API. docs/api.md describes it; `hardcase/__init__.py` names it."""
+
+from __future__ import annotations
+
+import functools
+import os
+import weakref
+from collections.abc import Callable, Generator, Iterable
+from typing import Literal, Self
+
+from msgspec import Struct, structs
+
+from hardcase._errors import HardcaseError, UsageError
+from hardcase._formats import load
+from hardcase._judging import grade as grading
+from hardcase._judging.engine import Engine
+from hardcase._judging.results import AppliedLimits, CaseResult, Result, RunResult
+from hardcase._judging.run import RunOptions, run_once
+from hardcase._problem.in_memory import input_blob
+from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Limits, Problem, Source
+from hardcase._problem.source import source_from_text
+from hardcase._programs.imports import read_submission
+
+SandboxMode = Literal["auto", "required", "off"]
+ProblemLike = Problem | str | os.PathLike[str]
+
+
+class Submission(Struct, frozen=True):
+    """Source code that is not in a file."""
+
+    source: str | bytes
+    language: str
+    name: str = "submission"
+    whole_program: bool = False  # it is no completion, so a benchmark's prompt is not put before it
+
+
+SubmissionLike = Submission | str | os.PathLike[str]
+
+
+class Judge:
+    """Grades and runs programs on its own sandbox workers. Threads may share it."""
+
+    def __init__(self, *, jobs: int | None = None, sandbox: SandboxMode = "auto") -> None:
+        self._engine = Engine(jobs, sandbox)
+        self._closer = weakref.finalize(self, _close_own, self._engine, os.getpid())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def isolation(self) -> str:
+        """`namespaces`, `landlock` or `none`."""
+        return self._engine.isolation
+
+    def close(self) -> None:
+        self._closer()
+
+    def grade(
+        self,
+        problem: ProblemLike,
+        submission: SubmissionLike,
+        *,
+        language: str | None = None,
+        time_limit_s: float | None = None,
+        memory_limit_mib: int | None = None,
+        run_all: bool = False,
+        cases: Iterable[str] = (),
+        debug: bool = False,
+        transcript: bool = False,
+        on_case: Callable[[CaseResult], object] | None = None,
+    ) -> Result:
+        """Grade a file, a folder or a Submission. Limits given here are exact."""
+        names = (cases,) if isinstance(cases, str) else tuple(cases)
+        options = structs.replace(
+            self._options(time_limit_s, memory_limit_mib, run_all),
+            cases=names,
+            debug=debug,
+            transcript=transcript,
+            evidence="all" if names else "failures",
+        )
+        return self._grade(_loaded(problem), submission, language, options, on_case)
+
+    def grade_many(
+        self,
+        problem: ProblemLike,
+        submissions: Iterable[SubmissionLike],
+        *,
+        language: str | None = None,
+        time_limit_s: float | None = None,
+        memory_limit_mib: int | None = None,
+        run_all: bool = False,
+    ) -> Generator[Result, None, None]:
+        """Yield one result for each submission, in order, reading them only a little ahead."""
+        if isinstance(submissions, str | bytes):
+            raise UsageError("submissions must be an iterable of paths or Submissions")
+        loaded = _loaded(problem)
+        return self.grade_pairs(
+            ((loaded, submission) for submission in submissions),
+            language=language,
+            time_limit_s=time_limit_s,
+            memory_limit_mib=memory_limit_mib,
+            run_all=run_all,
+        )
+
+    def grade_pairs(
+        self,
+        pairs: Iterable[tuple[ProblemLike, SubmissionLike]],
+        *,
+        language: str | None = None,
+        time_limit_s: float | None = None,
+        memory_limit_mib: int | None = None,
+        run_all: bool = False,
+    ) -> Generator[Result, None, None]:
+        """As `grade_many`, where each submission has a problem of its own."""
+        options = self._options(time_limit_s, memory_limit_mib, run_all)
+
+        def one(pair: tuple[Problem, SubmissionLike]) -> Result:
+            try:
+                return self._grade(*pair, language, options, None)
+            except HardcaseError as error:
+                return self._not_run(*pair, error)
+
+        loaded = functools.lru_cache(maxsize=1)(load_problem)
+        ready = (
+            (problem if isinstance(problem, Problem) else loaded(os.fspath(problem)), submission)
+            for problem, submission in pairs
+        )
+        return self._engine.in_order(one, ready)
+
+    def run(
+        self,
+        submission: SubmissionLike,
+        input: str | bytes = b"",
+        *,
+        args: Iterable[str] = (),
+        language: str | None = None,
+        time_limit_s: float | None = None,
+        memory_limit_mib: int | None = None,
+    ) -> RunResult:
+        """Run a program once on `input`, for 10 s and 1024 MiB at most unless told otherwise."""
+        self._options(time_limit_s, memory_limit_mib, False)
+        options = RunOptions(
+            args=(args,) if isinstance(args, str) else tuple(args),
+            time_limit_s=time_limit_s,
+            memory_limit_mib=memory_limit_mib,
+        )
+        source = _source(submission, language, None)
+        return run_once(self._engine, source, lambda: input_blob(input), options)
+
+    def _options(
+        self, time_s: float | None, memory_mib: int | None, run_all: bool
+    ) -> grading.GradeOptions:
+        if not self._closer.alive:
+            raise UsageError("this Judge has been closed")
+        if time_s is not None and not 0 < time_s <= MAX_TIME_LIMIT_S:
+            raise UsageError(f"time_limit_s must be above 0 and at most an hour, not {time_s!r}")
+        if memory_mib is not None and not (
+            isinstance(memory_mib, int) and 0 < memory_mib <= MAX_MEMORY_LIMIT_MIB
+        ):
+            raise UsageError(f"memory_limit_mib must be a number of whole MiB, not {memory_mib!r}")
+        return grading.GradeOptions(
+            time_limit_s=time_s, memory_limit_mib=memory_mib, run_all=run_all, diagnose=True
+        )
+
+    def _grade(
+        self,
+        problem: Problem,
+        submission: SubmissionLike,
+        language: str | None,
+        options: grading.GradeOptions,
+        on_case: Callable[[CaseResult], object] | None,
+    ) -> Result:
+        source = _source(submission, language, problem)
+        result = grading.grade(self._engine, problem, source, options, on_case)
+        warnings = (*self._engine.warnings, *problem.warnings, *result.warnings)
+        return structs.replace(result, warnings=warnings)
+
+    def _not_run(
+        self, problem: Problem, submission: SubmissionLike, error: HardcaseError
+    ) -> Result:
+        limits = problem.judging.limits
+        return Result(
+            problem=problem.id,
+            submission=submission.name if isinstance(submission, Submission) else str(submission),
+            verdict=grading.verdict_of_error(error),
+            isolation=self.isolation,
+            language=submission.language if isinstance(submission, Submission) else "",
+            limits=AppliedLimits(
+                time_s=limits.time_s or 0.0,
+                memory_mib=limits.memory_mib,
+                output_mib=limits.output_mib,
+            ),
+            total_cases=len(problem.judging.cases),
+            message=str(error),
+        )
+
+
+def load_problem(
+    problem: str | os.PathLike[str], *, root: str | os.PathLike[str] | None = None
+) -> Problem:
+    """Load an id of the problem set `root`, a YAML file, a folder, a package or FILE#TASK."""
+    return load.load_problem(problem, root=root)
+
+
+def grade(
+    problem: ProblemLike,
+    submission: SubmissionLike,
+    *,
+    language: str | None = None,
+    time_limit_s: float | None = None,
+    memory_limit_mib: int | None = None,
+    run_all: bool = False,
+    sandbox: SandboxMode = "auto",
+) -> Result:
+    """`Judge.grade`, on a Judge that the whole process shares."""
+    return _shared_judge(sandbox).grade(
+        problem,
+        submission,
+        language=language,
+        time_limit_s=time_limit_s,
+        memory_limit_mib=memory_limit_mib,
+        run_all=run_all,
+    )
+
+
+def grade_many(
+    problem: ProblemLike,
+    submissions: Iterable[SubmissionLike],
+    *,
+    language: str | None = None,
+    time_limit_s: float | None = None,
+    memory_limit_mib: int | None = None,
+    run_all: bool = False,
+    sandbox: SandboxMode = "required",
+) -> Generator[Result, None, None]:
+    """`Judge.grade_many`, on a Judge that the whole process shares."""
+    return _shared_judge(sandbox).grade_many(
+        problem,
+        submissions,
+        language=language,
+        time_limit_s=time_limit_s,
+        memory_limit_mib=memory_limit_mib,
+        run_all=run_all,
+    )
+
+
+def grade_pairs(
+    pairs: Iterable[tuple[ProblemLike, SubmissionLike]],
+    *,
+    language: str | None = None,
+    time_limit_s: float | None = None,
+    memory_limit_mib: int | None = None,
+    run_all: bool = False,
+    sandbox: SandboxMode = "required",
+) -> Generator[Result, None, None]:
+    """`Judge.grade_pairs`, on a Judge that the whole process shares."""
+    return _shared_judge(sandbox).grade_pairs(
+        pairs,
+        language=language,
+        time_limit_s=time_limit_s,
+        memory_limit_mib=memory_limit_mib,
+        run_all=run_all,
+    )
+
+
+def run(
+    submission: SubmissionLike,
+    input: str | bytes = b"",
+    *,
+    args: Iterable[str] = (),
+    language: str | None = None,
+    time_limit_s: float | None = None,
+    memory_limit_mib: int | None = None,
+    sandbox: SandboxMode = "auto",
+) -> RunResult:
+    """`Judge.run`, on a Judge that the whole process shares."""
+    return _shared_judge(sandbox).run(
+        submission,
+        input,
+        args=args,
+        language=language,
+        time_limit_s=time_limit_s,
+        memory_limit_mib=memory_limit_mib,
+    )
+
+
+_shared: dict[tuple[int, str], Judge] = {}  # by process too: a forked child needs its own workers
+
+
+def _shared_judge(sandbox: SandboxMode) -> Judge:
+    key = os.getpid(), sandbox
+    if key not in _shared:
+        fresh = Judge(sandbox=sandbox)
+        if _shared.setdefault(key, fresh) is not fresh:  # another thread was quicker
+            fresh.close()
+    return _shared[key]
+
+
+def _close_own(engine: Engine, owner: int) -> None:
+    if os.getpid() == owner:
+        engine.close()
+
+
+def _loaded(problem: ProblemLike) -> Problem:
+    return problem if isinstance(problem, Problem) else load_problem(problem)
+
+
+def _source(submission: SubmissionLike, language: str | None, problem: Problem | None) -> Source:
+    if isinstance(submission, Submission):
+        source = source_from_text(
+            submission.source,
+            language=submission.language,
+            name=submission.name,
+            limit_kib=(problem.judging.limits if problem else Limits()).source_kib,
+        )
+        return structs.replace(source, whole_program=submission.whole_program)
+    looks_like_code = isinstance(submission, str) and not set(submission).isdisjoint("\n\0(")
+    if looks_like_code and not os.path.exists(submission):
+        raise UsageError(
+            f"no such file: {str(submission)[:60]!r}; pass code as Submission(code, language)"
+        )
+    return read_submission(submission, problem, language=language)

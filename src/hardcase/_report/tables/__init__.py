@@ -1,0 +1,1 @@
+"""Results for other programs to read: CSV, JSON Lines and JUnit XML."""

@@ -1,0 +1,103 @@
+"""A batch's rows for spreadsheets (CSV) and for programs (JSON Lines)."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+
+from hardcase._report.html.pages import one_line
+from hardcase._workflows.batch.rows import BatchRow
+
+COLUMNS = (
+    *("submission", "problem", "verdict", "score", "max_score", "passed", "total_cases"),
+    *("student", "language", "cpu_s", "memory_kib", "failed_case", "message", "notes"),
+    *("origin", "feedback", "worker", "isolation"),
+)
+_CELL_CHARACTERS = 2000
+# Where the list separator is a semicolon, Excel starts a new cell at each one, quoted or not.
+_FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[-=+@\uff0b\uff0d\uff1d\uff20])")
+
+
+def csv_lines(rows: Iterable[BatchRow], *, with_feedback: bool) -> Iterator[str]:
+    line = io.StringIO()
+    writer = csv.writer(line)
+    yield "\ufeff" + ",".join(COLUMNS) + "\r\n"  # without the mark, Excel assumes a code page
+    for row in rows:
+        fields = _fields(row, with_feedback)
+        writer.writerow([spreadsheet_cell(fields[column]) for column in COLUMNS])
+        yield line.getvalue()
+        line.seek(0)
+        line.truncate()
+
+
+def json_lines(rows: Iterable[BatchRow], *, with_feedback: bool) -> Iterator[str]:
+    for row in rows:
+        result = row.result
+        cases = msgspec.to_builtins(row.cases)
+        for case in cases:
+            del case["evidence"]
+        record = {
+            "schema": 1,
+            **_fields(row, with_feedback),
+            "unreadable": row.is_unreadable,
+            "lenient": row.is_lenient,
+            "model": row.submission.model,
+            "limits": result.limits if result and result.limits.time_s else None,
+            "compiler_output": result.compiler_output if result else "",
+            "groups": result.groups if result else (),
+            "cases": cases,
+        }
+        line = msgspec.json.encode(record).decode()
+        # In ASCII, no reader finds a line break inside a record and no terminal a control.
+        if not line.isascii() or row.submission.other_keys:
+            line = json.dumps(_with_other_keys(json.loads(line), row), separators=(",", ":"))
+        yield line + "\n"
+
+
+def _with_other_keys(record: dict[str, Any], row: BatchRow) -> dict[str, Any]:
+    """Add the keys of the submission's own record. One whose name is taken gets a prefix."""
+    others = json.loads(row.submission.other_keys or "{}", parse_constant=lambda _: None)
+    if "model" in others:
+        record["model"] = others.pop("model")
+    for key, value in others.items():
+        while key in record:
+            key = f"record_{key}"
+        record[key] = value
+    return record
+
+
+def _fields(row: BatchRow, with_feedback: bool) -> dict[str, Any]:
+    submission, failure = row.submission, row.first_failure
+    return {
+        "submission": submission.id,
+        "problem": submission.problem,
+        "verdict": row.verdict,
+        "score": row.score,
+        "max_score": row.max_score,
+        "passed": row.passed,
+        "total_cases": row.total_cases,
+        "student": submission.student,
+        "language": submission.language,
+        "cpu_s": round(max(case.cpu_s for case in row.cases), 4) if row.cases else None,
+        "memory_kib": max(case.memory_kib for case in row.cases) if row.cases else None,
+        "failed_case": failure.name if failure else "",
+        "message": row.message,
+        "notes": row.notes,
+        "origin": submission.origin,
+        "feedback": f"feedback/{row.page}" if with_feedback else "",
+        "worker": row.worker,
+        "isolation": row.result.isolation if row.result else "",
+    }
+
+
+def spreadsheet_cell(value: str | float | tuple[str, ...] | None) -> str:
+    if value is None or isinstance(value, int | float):
+        return "" if value is None else f"{value:.10g}"
+    text = value if isinstance(value, str) else "; ".join(value)
+    return _FORMULA_START.sub(r"\1'", one_line(text[:_CELL_CHARACTERS]))

@@ -1,0 +1,69 @@
+"""What a batch's summary says of a class, for people and for programs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from hardcase._report.tables.class_files import FEEDBACK_ZIP, STUDENTS_TABLE, UPLOAD_FOLDER
+from hardcase._report.terminal.style import Style
+from hardcase._text import counted, visible
+from hardcase._workflows.batch.class_review import ClassReview
+
+
+def review_text(review: ClassReview, out: Path, with_pages: bool, style: Style) -> str:
+    lines = []
+
+    def add(text: str) -> None:
+        lines.append(visible(text, keep=""))
+
+    def add_list(heading: str, students: Sequence[tuple[str, str]]) -> None:
+        if students:
+            lines.append(style.bold(f"{heading} ({len(students):,}):"))
+        for name, reason in students:
+            add(f"  {name}: {reason}")
+
+    if review.similar:
+        copies = [len(pair.right.works) + 1 for pair in review.similar if pair.are_copies]
+        pairs = len(review.similar) - len(copies)
+        found = [counted(pairs, "alike pair")] if pairs else []
+        if copies:
+            found.append(f"{sum(copies):,} copies of {counted(len(copies), 'program')}")
+        add(f"Similar work: {' and '.join(found)}; the gradebook has a tab for them")
+    if review.marks and review.by_student:
+        add(f"Totals of {counted(len(review.marks.students), 'student')}: {out / STUDENTS_TABLE}")
+        add_list("Not matched to the roster", _unmatched(review))
+    if sheet := review.worksheet:
+        add_list("Marks left as they were", sheet.left_alone)
+        add_list("Marks replaced", sheet.replaced)
+        upload = out / UPLOAD_FOLDER
+        add(f"For {sheet.system}, with {counted(sheet.filled, 'mark')}: {upload / sheet.file_name}")
+        if with_pages and sheet.system == "Moodle":
+            add(f"For Moodle, the feedback files: {upload / FEEDBACK_ZIP}")
+    return "\n".join(lines)
+
+
+def review_document(review: ClassReview, out: Path) -> dict[str, object]:
+    document: dict[str, object] = {}
+    if review.marks and review.by_student:
+        document |= {
+            "students": len(review.marks.students),
+            "unmatched": _listed(_unmatched(review)),
+        }
+    if sheet := review.worksheet:
+        document["upload"] = {
+            "file": visible(str(out / UPLOAD_FOLDER / sheet.file_name)),
+            "filled": sheet.filled,
+            "left_alone": _listed(sheet.left_alone),
+            "replaced": _listed(sheet.replaced),
+        }
+    return document
+
+
+def _unmatched(review: ClassReview) -> list[tuple[str, str]]:
+    students = review.marks.students if review.marks else ()
+    return [(student.detail, student.unmatched) for student in students if student.unmatched]
+
+
+def _listed(students: Sequence[tuple[str, str]]) -> list[dict[str, str]]:
+    return [{"student": name, "reason": reason} for name, reason in students]
