@@ -23,7 +23,8 @@ from benchmarks.records import (
 from support import unavailable, write_tree
 
 import hardcase
-from hardcase import ProblemError, UsageError, _json_stream
+from hardcase import ProblemError, UsageError
+from hardcase._files import records as json_records
 from hardcase._problem import plain_data
 
 SECOND = HUMANEVAL | {"task_id": "HumanEval/1", "prompt": "# é\u2028\ndef double(n):\n"}
@@ -49,18 +50,13 @@ def test_every_way_of_storing_gives_the_same_tasks(tmp_path, name, content):
     assert list(pickle.loads(pickle.dumps(tasks))) == ["HumanEval/0", "HumanEval/1"]
 
 
-def test_a_record_may_be_cut_anywhere_between_two_reads():
+@pytest.mark.parametrize("read_size", range(1, 12))
+def test_a_record_may_be_cut_anywhere_between_two_reads(monkeypatch, read_size):
     records = [{"a": [-1.5e10, True, None, float("-inf"), "\u00e9\\\n"], "n": n} for n in range(3)]
-
-    class Trickle(io.StringIO):
-        def read(self, _):
-            return super().read(1)
-
-        def readline(self, _):
-            return ""
-
-    stream = _json_stream.JsonStream(Trickle(json.dumps(records, indent=1)))
-    assert [stream.value()[0] for _ in stream.members()] == records
+    monkeypatch.setattr(json_records, "_READ_CHARACTERS", read_size)
+    file = io.BufferedReader(io.BytesIO(json.dumps(records, indent=1).encode()))
+    found = [(each.member, each.line, each.value) for each in json_records.read_records(file)]
+    assert found == [(n, 2 + 10 * n, record) for n, record in enumerate(records)]
 
 
 def test_a_task_goes_by_its_usual_spellings_and_no_other_benchmarks(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from support import REPO
 
 from hardcase._formats.load import load_problem, problem_ids
-from hardcase._workflows.audit.data import duplicates
+from hardcase._workflows.audit.coverage import duplicates
 
 PROBLEMS = ["blood-donation", "book-delivery", "grand-line"]
 each_problem = pytest.mark.parametrize("problem_id", PROBLEMS)

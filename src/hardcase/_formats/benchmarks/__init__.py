@@ -1,4 +1,10 @@
-"""Code benchmarks, in the layouts in which they are published. One task is one problem."""
+"""Code benchmarks, in the layouts in which they are published. One task is one problem.
+
+`storage.py` reads records from files, and `layouts.py` tells from a record's keys whose it is. Each
+benchmark has a file with a `Layout`, whose fields are those keys and which makes the `Problem`,
+and beside it the rule by which its own harness accepts an answer. `Benchmark` indexes the tasks by
+id, and reads one only when it is asked for.
+"""
 
 from __future__ import annotations
 

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import msgspec
 from msgspec import Struct
 
+from hardcase._files.records import parse
 from hardcase._formats.benchmarks.apps_rules import AppsTextRule, AppsValueRule, TacoTextRule
 from hardcase._formats.benchmarks.layout import (
     Layout,
@@ -16,7 +17,6 @@ from hardcase._formats.benchmarks.layout import (
     value_lines,
     with_solutions,
 )
-from hardcase._json_stream import parse
 from hardcase._problem.function_tasks import Function, PythonSetup, Script
 from hardcase._problem.model import MAX_TIME_LIMIT_S, Case, Judging, Limits, Presentation, Problem
 from hardcase._problem.tasks import Task

@@ -15,10 +15,10 @@ from typing import Any
 
 from hardcase._cache import cache_root, content_key
 from hardcase._errors import JudgeError, ProblemError, UsageError
+from hardcase._files.records import parse
 from hardcase._formats.benchmarks.layout import Layout
 from hardcase._formats.benchmarks.layouts import id_of, layout_of, no_layout, problem_of
-from hardcase._formats.benchmarks.records import Found, folder_record, read_records
-from hardcase._json_stream import parse
+from hardcase._formats.benchmarks.storage import StoredTask, folder_record, stored_tasks
 from hardcase._problem.model import Problem
 from hardcase._text import did_you_mean, visible
 
@@ -69,7 +69,7 @@ class Benchmark(Mapping[str, Problem]):
         if latest and latest.id == task_id:
             return latest
         problem = problem_of(self.record(task_id), task_id, self._shown or "the record")
-        self._latest = problem = _placed(problem, self._path)
+        self._latest = problem = _with_location(problem, self._path)
         return problem
 
     def record(self, task: str | int) -> dict[str, Any]:
@@ -90,7 +90,11 @@ class Benchmark(Mapping[str, Problem]):
         return task_id
 
     def _find(self, task: object) -> str | None:
-        return str(task) if str(task) in self._places else self._by_spelling.get(_plain(str(task)))
+        return (
+            str(task)
+            if str(task) in self._places
+            else self._by_spelling.get(_usual_spelling(str(task)))
+        )
 
     def _keep(self, task_id: str, layout: type[Layout], stored: str | Path) -> None:
         if isinstance(stored, str):
@@ -117,7 +121,7 @@ class TaskIndex(Benchmark):
         return self._find(spelling)
 
     def unknown(self, task: str) -> UsageError:
-        return _unknown(task, self._shown, list(self._places)[:1], suggest=False)
+        return _no_such_task(task, self._shown, list(self._places)[:1], suggest=False)
 
     def add(self, record: Mapping[str, Any], wanted_id: str) -> str:
         """Keep the task that a record holds, and return its id. Equal tasks are kept once."""
@@ -162,8 +166,8 @@ class _Spool:
 
 
 def first_layout(path: Path) -> type[Layout] | None:
-    """A file that cannot be read is refused here, as nothing else would say why so well."""
-    with closing(read_records(path, path.name)) as records:
+    """The layout of the first record. An unreadable file is refused here, with its cause."""
+    with closing(stored_tasks(path, path.name)) as records:
         try:
             found = next(records, None)
         except ProblemError:
@@ -186,40 +190,40 @@ def read_task(path: Path, shown: str, task: str) -> Problem:
                 f"{shown} is a whole benchmark: name a task, as in {shown}#{visible(ids[0])},"
                 " or give it to `judge batch`"
             )
-        if not task or task == task_id or _plain(task) in _spellings(task_id, layout):
+        if not task or task == task_id or _usual_spelling(task) in _spellings(task_id, layout):
             chosen = found
             if task:
                 break
     if chosen is None:
-        raise _unknown(task, shown, ids, suggest=True)
-    return _placed(problem_of(chosen.record, ids[-1], chosen.where), path)
+        raise _no_such_task(task, shown, ids, suggest=True)
+    return _with_location(problem_of(chosen.record, ids[-1], chosen.where), path)
 
 
-def _tasks(path: Path, shown: str) -> Iterator[tuple[str, type[Layout], Found]]:
-    for position, found in enumerate(read_records(path, shown)):
+def _tasks(path: Path, shown: str) -> Iterator[tuple[str, type[Layout], StoredTask]]:
+    for position, found in enumerate(stored_tasks(path, shown)):
         layout = layout_of(found.record)
         if layout is None:
             raise no_layout(found.record, found.where)
         yield id_of(found.record) or str(position), layout, found
 
 
-def _plain(task: str) -> str:
+def _usual_spelling(task: str) -> str:
     """One spelling for HumanEval/7 and humaneval_7, and for 0007 and 7."""
     found = _NUMBERED.fullmatch(task.lower())
     return "/".join(filter(None, found.groups())) if found else task
 
 
 def _spellings(task_id: str, layout: type[Layout]) -> tuple[str, ...]:
-    """A numbered task goes by its number, with or without its benchmark's name."""
+    """The other names of a numbered task: its number, with or without its benchmark's name."""
     found = _NUMBERED.fullmatch(task_id.lower())
     return (found[2], f"{found[1] or layout.benchmark.lower()}/{found[2]}") if found else ()
 
 
-def _placed(problem: Problem, path: Path | None) -> Problem:
+def _with_location(problem: Problem, path: Path | None) -> Problem:
     return problem.with_storage(location=path, secret_paths=(path.resolve(),)) if path else problem
 
 
-def _unknown(task: str, shown: str, ids: list[str], *, suggest: bool) -> UsageError:
+def _no_such_task(task: str, shown: str, ids: list[str], *, suggest: bool) -> UsageError:
     hint = did_you_mean(task, ids) if suggest else ""
     example = f"; its first is {ids[0]!r}" if ids else ""
     return UsageError(visible(f"{shown} has no task {task[:200]!r}{hint or example}", keep=""))

@@ -11,9 +11,9 @@ from typing import Any
 
 from msgspec import Struct, convert
 
+from hardcase._files.records import MAX_RECORD_CHARACTERS, parse
 from hardcase._formats.benchmarks.comparing import as_text, strictly
 from hardcase._formats.benchmarks.layout import Layout, limits, text_blob, value_lines
-from hardcase._json_stream import MAX_RECORD_CHARACTERS, parse
 from hardcase._problem.function_tasks import (
     Call,
     Function,

@@ -1,4 +1,4 @@
-"""The inputs most likely to overflow a number or outgrow an "infinity".
+"""Making the inputs most likely to overflow a number or outgrow an "infinity".
 
 A stress test starts small, and has too little time for each of many mutants to get this far.
 """
@@ -45,14 +45,14 @@ class ExtremeInput(Struct, frozen=True):
     case: Case
 
 
-class _Scored(Struct):
+class _ClimbPoint(Struct):
     magnitude: int
     extreme: ExtremeInput
     record: Record | None = None  # read when it is first changed
 
 
 def corners(context: AuditContext, searcher: FailureSearch, seed: int) -> list[ExtremeInput]:
-    """The largest sizes with values at their bounds, less those that are tests already."""
+    """Draw inputs of the largest sizes with values at their bounds, unless a test has them."""
     is_guess = not searcher.candidates.is_declared
     spec = searcher.candidates.spec
     in_time = _timer(context, _CORNERS_SHARE)
@@ -64,7 +64,7 @@ def corners(context: AuditContext, searcher: FailureSearch, seed: int) -> list[E
         except ProblemError:  # the format rules this corner out
             continue
         candidate = content and CandidateInput(content, "drawn at its bounds", is_guess=is_guess)
-        extreme = _answered(searcher, candidate) if candidate else None
+        extreme = _with_answer(searcher, candidate) if candidate else None
         if extreme and (digest := extreme.case.input.sha256()) not in known:
             known.add(digest)
             extremes_found.append(extreme)
@@ -82,13 +82,13 @@ def larger_answer(
     extremes_found = itertools.chain(
         (ExtremeInput(candidates.of_test(case), case) for case in candidates.tests), starts
     )
-    all_scored = (_Scored(_magnitude(extreme.case), extreme) for extreme in extremes_found)
-    best = max(all_scored, key=lambda scored: scored.magnitude, default=None)
+    points = (_ClimbPoint(_magnitude(extreme.case), extreme) for extreme in extremes_found)
+    best = max(points, key=lambda point: point.magnitude, default=None)
     if best is None or best.magnitude == 0 or candidates.spec is None:
         return None
     to_beat = best.magnitude
 
-    def step(number: int) -> _Scored | None:
+    def step(number: int) -> _ClimbPoint | None:
         assert best
         parent = best
         parent.record = parent.record or candidates.parsed(parent.extreme.candidate.data)
@@ -96,30 +96,32 @@ def larger_answer(
         candidate = parent.record and candidates.changed(
             parent.extreme.candidate, parent.record, rng
         )
-        extreme = _answered(searcher, candidate) if candidate else None
-        return _Scored(_magnitude(extreme.case), extreme) if extreme else None
+        extreme = _with_answer(searcher, candidate) if candidate else None
+        return _ClimbPoint(_magnitude(extreme.case), extreme) if extreme else None
 
     in_time = _timer(context, _CLIMB_SHARE)
-    stale = 0
+    fruitless_changes = 0
     numbers = itertools.takewhile(
-        lambda _: in_time() and stale < _MOST_FRUITLESS_CHANGES, itertools.count()
+        lambda _: in_time() and fruitless_changes < _MOST_FRUITLESS_CHANGES, itertools.count()
     )
     with closing(context.engine.in_order(step, numbers)) as steps:
-        for scored in steps:
-            stale = 0 if scored and scored.magnitude > best.magnitude else stale + 1
+        for point in steps:
+            fruitless_changes = (
+                0 if point and point.magnitude > best.magnitude else fruitless_changes + 1
+            )
             # Moving along a plateau finds the next slope, but growing there only slows each step.
-            if scored and (stale == 0 or _is_equal_and_no_longer(scored, best)):
-                best = scored
+            if point and (fruitless_changes == 0 or _is_equal_and_no_longer(point, best)):
+                best = point
             context.step()
     return best.extreme if best.magnitude > to_beat else None
 
 
-def _is_equal_and_no_longer(scored: _Scored, best: _Scored) -> bool:
+def _is_equal_and_no_longer(point: _ClimbPoint, best: _ClimbPoint) -> bool:
     room_bytes = max(len(best.extreme.candidate.data), _SMALL_BYTES)
-    return scored.magnitude == best.magnitude and len(scored.extreme.candidate.data) <= room_bytes
+    return point.magnitude == best.magnitude and len(point.extreme.candidate.data) <= room_bytes
 
 
-def _answered(searcher: FailureSearch, candidate: CandidateInput) -> ExtremeInput | None:
+def _with_answer(searcher: FailureSearch, candidate: CandidateInput) -> ExtremeInput | None:
     try:
         case = searcher.oracle.case(candidate)
     except TrustedFailedError as error:

@@ -66,8 +66,10 @@ def search_for_holes(
             finder = _HoleFinder(context, known, trusted, seed)
             finder.prepare(climb=any(survivor.may_overflow for survivor in survivors))
             for index, survivor in enumerate(survivors):
-                fair_s = context.left_s() / sum(waiting.weight for waiting in survivors[index:])
-                budget_s = min(context.budget_s * _SEARCH_SHARE, fair_s) * survivor.weight
+                its_share_s = context.left_s() / sum(
+                    waiting.weight for waiting in survivors[index:]
+                )
+                budget_s = min(context.budget_s * _SEARCH_SHARE, its_share_s) * survivor.weight
                 searches.append(finder.search(survivor, budget_s))
                 context.step()
             searches = list(map(finder.look_again, survivors, searches))
@@ -102,8 +104,8 @@ class _HoleFinder:
             )
         self._cases = [self._case(hole.id, hole.input.encode()) for hole in known]
         self._extremes: list[extremes.ExtremeInput] = []
-        self._disagreeing: set[str] = set()
-        self._unproven: set[str] = set()
+        self._references_reported: set[str] = set()
+        self._unproven_holes: set[str] = set()
         self.holes: list[Hole] = []
 
     def prepare(self, *, climb: bool) -> None:
@@ -131,7 +133,7 @@ class _HoleFinder:
         case = self._case("hole-" + hashlib.sha256(finding.input).hexdigest()[:6], finding.input)
         # A generator of the problem's own is trusted as its tests are.
         is_proof = finding.validated or not finding.inferred
-        self._unproven |= set() if is_proof else {case.name}
+        self._unproven_holes |= set() if is_proof else {case.name}
         if not self._exposes(case, survivor):
             return HoleSearch(None, tried, "it failed on an input, but not reliably or not alone")
         self._cases.append(case)
@@ -150,7 +152,7 @@ class _HoleFinder:
         return HoleSearch(case.name, tried)
 
     def look_again(self, survivor: Survivor, search: HoleSearch) -> HoleSearch:
-        """What was found for a later survivor may expose an earlier one."""
+        """Try a survivor on the holes that were found for later ones."""
         if search.hole or not self.holes:
             return search
         return replace(search, hole=self._known_hole(survivor))
@@ -187,15 +189,15 @@ class _HoleFinder:
             self._context.judge_of(survivor.original).judge(case) if survivor.original else None
         )
         if original and original.verdict is not Verdict.AC:
-            if case.name not in self._unproven:
+            if case.name not in self._unproven_holes:
                 self._report_disagreement(survivor.reference, original.verdict)
             return False
         again = (judge.judge(case) for _ in range(_CONFIRMING_RUNS - 1))
         return all(does_worse(run, original) for run in itertools.chain([first], again))
 
     def _report_disagreement(self, reference: str, verdict: Verdict) -> None:
-        if reference not in self._disagreeing:
-            self._disagreeing.add(reference)
+        if reference not in self._references_reported:
+            self._references_reported.add(reference)
             self._context.faults.append(
                 f"{reference} passes the tests, but gets {verdict} on another valid input;"
                 " `judge stress` on it will show why"

@@ -22,7 +22,7 @@ from hardcase._workflows.audit.results import Catch, MutantResult
 if TYPE_CHECKING:
     from hardcase._programs.program import Program
 
-_UNTIL = 0.7  # of the budget; the rest is kept for the survivors
+_BUDGET_SHARE = 0.7  # of the budget; the rest is kept for the survivors
 _Baseline = Sequence[tuple[Case, CaseResult]]
 
 
@@ -34,26 +34,26 @@ class TestedMutant(Struct, frozen=True):
 class MutantRuns(Struct, frozen=True):
     reference: str
     original: Program | None  # None: time ran out before its turn
-    tried: tuple[TestedMutant, ...]  # in the order of the text
+    mutants: tuple[TestedMutant, ...]  # in the order of the text
     not_tried: int
 
 
 def smallest_first(cases: Sequence[Case]) -> list[Case]:
-    """Most mutants fail on anything, so the cheapest tests go first."""
+    """Order tests by size: most mutants fail on any, so the cheapest go first."""
     return sorted(cases, key=lambda case: sum(map(len, case.input.chunks())))
 
 
 def run_mutants(
     context: AuditContext, name: str, source: Source, cases: Sequence[Case], seed: int
 ) -> MutantRuns | None:
-    """Return None, and log why, if the reference cannot serve."""
+    """Run a reference's mutants. Return None, and log why, if it cannot be mutated."""
     try:
         language = language_of(source)
         if language.id not in MUTABLE_LANGUAGES:
             context.notes.append(f"{name} is not mutated: it is in {language.name}")
             return None
         mutants = mutants_of(source, language.id)
-        if context.left_s(_UNTIL) <= 0:
+        if context.left_s(_BUDGET_SHARE) <= 0:
             return MutantRuns(name, None, (), len(mutants))
         original = context.build(source)
     except UsageError as error:  # its language is unknown, or not installed
@@ -71,8 +71,8 @@ def run_mutants(
         return None
 
     def attempt(index: int) -> tuple[int, TestedMutant | None]:
-        in_time = context.left_s(_UNTIL) > 0
-        return index, _try(context, name, mutants[index], baseline) if in_time else None
+        in_time = context.left_s(_BUDGET_SHARE) > 0
+        return index, _build_and_run(context, name, mutants[index], baseline) if in_time else None
 
     # In a seeded random order, so that those that fit in the budget are a fair sample.
     order = sorted(range(len(mutants)), key=lambda i: hashlib.sha256(b"%d %d" % (seed, i)).digest())
@@ -96,7 +96,7 @@ def _baseline(context: AuditContext, program: Program, cases: Sequence[Case]) ->
     return baseline
 
 
-def _try(
+def _build_and_run(
     context: AuditContext, reference: str, mutant: Mutant, baseline: _Baseline
 ) -> TestedMutant | None:
     before, after = mutant.before_and_after()

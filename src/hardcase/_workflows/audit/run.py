@@ -1,4 +1,4 @@
-"""The `audit` workflow."""
+"""Auditing one problem: the stages in order, and the report that they add up to."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from hardcase._judging.pending_data import with_test_data
 from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.model import Allowance, Problem, Source
 from hardcase._programs.program import Program
-from hardcase._workflows.audit import data
+from hardcase._workflows.audit import coverage
 from hardcase._workflows.audit.context import AuditContext
 from hardcase._workflows.audit.holes import HoleSearch, Survivor, search_for_holes
 from hardcase._workflows.audit.mutant_trials import MutantRuns, run_mutants, smallest_first
@@ -35,8 +35,8 @@ from hardcase._workflows.stress import CandidateInput, StressOracle
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
 
-_NUMERIC = ("constant", "narrower-type")
-_Judged = TypeVar("_Judged", MutantResult, WrongReference)
+_KINDS_THAT_OVERFLOW = ("constant", "narrower-type")
+_ProgramReport = TypeVar("_ProgramReport", MutantResult, WrongReference)
 
 
 class AuditOptions(Struct, frozen=True, kw_only=True):
@@ -65,31 +65,36 @@ def audit(
     check_options(problem, options)
     subjects = choose_subjects(problem, options.references)
     context = AuditContext(
-        engine, _with_limits(engine, problem, options), options.budget_s, on_step
+        engine, _with_exact_limits(engine, problem, options), options.budget_s, on_step
     )
     context.notes += context.problem.warnings[len(problem.warnings) :]
 
     bounds_checked, unreached, holes = _bounds(context, options.seed)
-    wrong = run_wrong_references(context)
+    wrong_runs = run_wrong_references(context)
     trials = _mutate(context, subjects, options.seed)
 
-    survivors = [Survivor(report.name, program) for report, program in wrong if program] + [
-        Survivor(trial.reference, tried.survivor, trial.original, tried.result.kind in _NUMERIC)
+    survivors = [Survivor(report.name, program) for report, program in wrong_runs if program] + [
+        Survivor(
+            trial.reference,
+            mutant.survivor,
+            trial.original,
+            mutant.result.kind in _KINDS_THAT_OVERFLOW,
+        )
         for trial in trials
-        for tried in trial.tried
-        if tried.survivor
+        for mutant in trial.mutants
+        if mutant.survivor
     ]
     # A folder of tests has no reference, so the solution that passed them answers new inputs.
     trusted = None if problem.authoring.main_reference or not trials else trials[0].original
-    searched, found = search_for_holes(context, survivors, holes, trusted, options.seed)
-    searches = iter(searched)
+    outcomes, new_holes = search_for_holes(context, survivors, holes, trusted, options.seed)
+    searches = iter(outcomes)
     wrong_references = tuple(
-        _after_search(report, searches) if program else report for report, program in wrong
+        _after_search(report, searches) if program else report for report, program in wrong_runs
     )
-    mutations = tuple(_mutation(trial, searches) for trial in trials)
-    holes += found
+    mutations = tuple(_mutation_report(trial, searches) for trial in trials)
+    holes += new_holes
     if options.fix:
-        holes = [_saved(context, problem, hole, trusted) for hole in holes]
+        holes = [_with_test_saved(context, problem, hole, trusted) for hole in holes]
         context.notes += filter(None, [grouping_warning(problem) if holes else None])
     return AuditReport(
         problem=problem.id,
@@ -99,7 +104,7 @@ def audit(
         cases=tuple(case.name for case in problem.judging.cases),
         bounds_checked=bounds_checked,
         unreached_bounds=tuple(unreached),
-        duplicates=data.duplicates(problem.judging.cases),
+        duplicates=coverage.duplicates(problem.judging.cases),
         wrong_references=wrong_references,
         mutations=mutations,
         score=_score(mutations),
@@ -111,7 +116,9 @@ def audit(
     )
 
 
-def _saved(context: AuditContext, problem: Problem, hole: Hole, trusted: Program | None) -> Hole:
+def _with_test_saved(
+    context: AuditContext, problem: Problem, hole: Hole, trusted: Program | None
+) -> Hole:
     engine, content, answer = context.engine, hole.input.encode(), None
     try:
         if not hole.validated:
@@ -128,7 +135,7 @@ def _saved(context: AuditContext, problem: Problem, hole: Hole, trusted: Program
         return hole
 
 
-def _with_limits(engine: Engine, problem: Problem, options: AuditOptions) -> Problem:
+def _with_exact_limits(engine: Engine, problem: Problem, options: AuditOptions) -> Problem:
     """Put exact limits into the problem itself, so that stress-testing keeps to them too."""
     if options.time_limit_s is None:
         problem = with_time_limit(engine, problem)
@@ -147,8 +154,8 @@ def _bounds(
     context: AuditContext, seed: int
 ) -> tuple[int | None, list[UnreachedBound], list[Hole]]:
     if context.problem.authoring.input_format is None:
-        return data.unreached_probed_bounds(context)
-    return data.unreached_bounds(context, context.problem.authoring.input_format, seed)
+        return coverage.unreached_probed_bounds(context)
+    return coverage.unreached_bounds(context, context.problem.authoring.input_format, seed)
 
 
 def _mutate(context: AuditContext, subjects: Mapping[str, Source], seed: int) -> list[MutantRuns]:
@@ -161,7 +168,7 @@ def _mutate(context: AuditContext, subjects: Mapping[str, Source], seed: int) ->
     return [trials for trials in attempts if trials]
 
 
-def _after_search(result: _Judged, searches: Iterator[HoleSearch]) -> _Judged:
+def _after_search(result: _ProgramReport, searches: Iterator[HoleSearch]) -> _ProgramReport:
     search = next(searches)
     return replace(
         result,
@@ -172,24 +179,24 @@ def _after_search(result: _Judged, searches: Iterator[HoleSearch]) -> _Judged:
     )
 
 
-def _mutation(trials: MutantRuns, searches: Iterator[HoleSearch]) -> Mutation:
+def _mutation_report(trials: MutantRuns, searches: Iterator[HoleSearch]) -> Mutation:
     mutants = tuple(
-        _after_search(tried.result, searches) if tried.survivor else tried.result
-        for tried in trials.tried
+        _after_search(mutant.result, searches) if mutant.survivor else mutant.result
+        for mutant in trials.mutants
     )
     return Mutation(reference=trials.reference, mutants=mutants, not_tried=trials.not_tried)
 
 
 def _score(mutations: Sequence[Mutation]) -> Score:
     count = Counter(mutant.outcome for mutation in mutations for mutant in mutation.mutants)
-    judged = count["caught"] + count["hole"] + count["not-told-apart"]
+    mutant_count = count["caught"] + count["hole"] + count["not-told-apart"]
     return Score(
         caught=count["caught"],
         holes=count["hole"],
         not_told_apart=count["not-told-apart"],
         not_built=count["not-built"],
         not_tried=sum(mutation.not_tried for mutation in mutations),
-        fraction=count["caught"] / judged if judged else None,
+        fraction=count["caught"] / mutant_count if mutant_count else None,
     )
 
 

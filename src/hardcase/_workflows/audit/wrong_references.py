@@ -1,4 +1,4 @@
-"""Which tests catch which of the references that are meant to fail."""
+"""Finding which tests catch each reference that is meant to fail."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def is_meant_to_fail(reference: Reference) -> bool:
 
 
 def run_wrong_references(context: AuditContext) -> list[tuple[WrongReference, Program | None]]:
-    """Return each one's result, with its program if it passed every test."""
+    """Run the wrong references. Return each result, with the program if it passed every test."""
     references = list(filter(is_meant_to_fail, context.problem.authoring.references))
     trials = list(
         context.engine.in_order(lambda each: _WrongReferenceRuns(context, each), references)
@@ -43,28 +43,30 @@ class _WrongReferenceRuns:
         self._context = context
         self._name = reference.name
         self._results: dict[str, CaseResult] = {}
-        self._failed = False
+        self._has_failed = False
         self._program: Program | None = None
         self._judge: CaseJudge | None = None
-        self._unbuilt = ""
+        self._build_fault = ""
         try:
             self._program = context.build(reference_source(reference))
             self._judge = context.judge_of(self._program)
         except BuildError:
-            self._unbuilt = "it does not compile"
+            self._build_fault = "it does not compile"
         except UsageError as error:  # its language is unknown, or not installed
-            self._unbuilt = str(error)
+            self._build_fault = str(error)
 
     def run(self, case: Case) -> None:
-        share = _ALL_TESTS_UNTIL if self._failed else _ANY_TEST_UNTIL
+        share = _ALL_TESTS_UNTIL if self._has_failed else _ANY_TEST_UNTIL
         if self._judge and self._context.left_s(share) > 0:
             result = self._results[case.name] = self._judge.judge(case)
             if result.verdict is not Verdict.AC:
-                self._failed = True
+                self._has_failed = True
 
     def result(self) -> tuple[WrongReference, Program | None]:
         if not self._judge:
-            return WrongReference(name=self._name, outcome="not-built", message=self._unbuilt), None
+            return WrongReference(
+                name=self._name, outcome="not-built", message=self._build_fault
+            ), None
         cases = self._context.problem.judging.cases
         ran = [self._results[case.name] for case in cases if case.name in self._results]
         broken = next((result for result in ran if result.verdict is Verdict.JE), None)
@@ -75,7 +77,7 @@ class _WrongReferenceRuns:
             for result in ran
             if result.verdict not in (Verdict.AC, Verdict.JE)
         )
-        passed = not self._failed and len(ran) == len(cases)
+        passed = not self._has_failed and len(ran) == len(cases)
         report = WrongReference(
             name=self._name,
             outcome=(

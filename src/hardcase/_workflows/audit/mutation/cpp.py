@@ -9,9 +9,9 @@ import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
 from hardcase._workflows.audit.mutation import edits
-from hardcase._workflows.audit.mutation.edits import Edit, parts, replaced, text, walk
+from hardcase._workflows.audit.mutation.edits import Edit, parts, replace_node, text, walk
 
-_NARROWER = {
+_NARROWER_TYPES = {
     **dict.fromkeys(("long long", "long long int", "long", "long int", "int64_t"), "int"),
     **dict.fromkeys(("unsigned long long", "unsigned long", "uint64_t"), "unsigned"),
     **dict.fromkeys(("int", "int32_t"), "short"),
@@ -42,9 +42,9 @@ def find_edits(code: bytes) -> Iterator[Edit]:
 
 
 def _macro_edits(parser: Parser, program: _Program, body: Node) -> Iterator[Edit]:
-    """The grammar leaves a macro's body unparsed, so parse it as a type or a statement."""
-    if narrower := _NARROWER.get(" ".join(text(body).split())):
-        yield replaced("narrower-type", body, narrower)
+    """The edits within a macro's body, which the grammar leaves unparsed."""
+    if narrower := _NARROWER_TYPES.get(" ".join(text(body).split())):
+        yield replace_node("narrower-type", body, narrower)
         return
     opening = b"void f(){"
     root = parser.parse(opening + (body.text or b"") + b"\n;}").root_node
@@ -59,15 +59,15 @@ class _Program:
     """What the edits need to know about the file as a whole."""
 
     def __init__(self, root: Node) -> None:
-        self._narrower = dict(_NARROWER)
+        self._narrower = dict(_NARROWER_TYPES)
         self._functions: set[str] = set()
-        self._scanned: set[str] = set()
+        self._scanf_targets: set[str] = set()
         for node in walk(root):
             if node.type == "function_declarator":
                 self._functions.add(text(node.child_by_field_name("declarator")))
             elif node.type == "call_expression" and text(_callee(node)).endswith("scanf"):
                 for argument in parts(node.child_by_field_name("arguments")):
-                    self._scanned.add(_first_name(argument))
+                    self._scanf_targets.add(_first_name(argument))
             elif node.type in ("type_definition", "alias_declaration", "preproc_def"):
                 self._note_alias(node)
 
@@ -90,19 +90,19 @@ class _Program:
             case "identifier" if text(node) in _LIMITS:
                 yield from edits.smaller_constants(node, _LIMITS[text(node)])
             case "true" | "false":
-                yield replaced("logic", node, "false" if node.type == "true" else "true")
+                yield replace_node("logic", node, "false" if node.type == "true" else "true")
             case "unary_expression" if text(node).startswith("!"):
-                yield replaced("logic", node, text(node)[1:])
+                yield replace_node("logic", node, text(node)[1:])
             case "break_statement" if not _inside(node, "case_statement"):
-                yield replaced("logic", node, "continue;")
+                yield replace_node("logic", node, "continue;")
             case "continue_statement":
-                yield replaced("logic", node, "break;")
+                yield replace_node("logic", node, "break;")
             case "call_expression":
                 yield from self._call_edits(node)
             case "subscript_expression":
                 yield from _index_edits(node)
             case "expression_statement" | "if_statement" if _can_be_forgotten(node):
-                yield replaced("omission", node, ";")
+                yield replace_node("omission", node, ";")
             case kind if kind in _TYPES:
                 yield from self._type_edits(node)
 
@@ -114,7 +114,7 @@ class _Program:
         elif name:
             yield from edits.opposite_function(name)
             if text(name) in self._functions:
-                yield from edits.swapped_arguments(call, arguments)
+                yield from edits.swap_arguments(call, arguments)
 
     def _type_edits(self, node: Node) -> Iterator[Edit]:
         narrower = self._narrower.get(" ".join(text(node).split()))
@@ -125,14 +125,14 @@ class _Program:
             return
         declared = {_first_name(name) for name in owner.children_by_field_name("declarator")}
         # scanf would write past the variable, which is another mistake than an overflow.
-        if "main" in declared or declared & self._scanned:
+        if "main" in declared or declared & self._scanf_targets:
             return
         # Nobody picks `short` for a loop counter, a constant or a parameter.
         counter = owner.parent and owner.parent.type == "for_statement"
         constant = text(owner).startswith(("const ", "constexpr "))
         if narrower.endswith("short") and (counter or constant or "parameter" in owner.type):
             return
-        yield replaced("narrower-type", node, narrower)
+        yield replace_node("narrower-type", node, narrower)
 
 
 def _is_ignored(node: Node) -> bool:
@@ -169,34 +169,34 @@ def _callee(call: Node) -> Node | None:
 
 
 def _loop_bound_edits(comparison: Node) -> Iterator[Edit]:
-    """Stop one round early. Another comparison covers one round too many."""
+    """Make a loop stop one round early. The edit of its comparison adds a round."""
     loop, bound = comparison.parent, comparison.child_by_field_name("right")
     if not (loop and bound and loop.type == "for_statement") or bound.type == "number_literal":
         return
     operator = text(comparison.child_by_field_name("operator"))
     if operator in ("<", ">"):
-        yield edits.shifted(bound, "-" if operator == "<" else "+")
+        yield edits.off_by_one(bound, "-" if operator == "<" else "+")
 
 
 def _number_edits(node: Node) -> Iterator[Edit]:
     literal = text(node).replace("'", "").lower()
     # The grammar takes a sign for part of the number.
     if literal.startswith("-"):
-        if literal[1:].isdigit() and int(literal) > -edits.LARGE:
-            yield replaced("off-by-one", node, str(int(literal) + 1))
-            yield replaced("off-by-one", node, str(int(literal) - 1))
+        if literal[1:].isdigit() and int(literal) > -edits.LARGE_NUMBER:
+            yield replace_node("off-by-one", node, str(int(literal) + 1))
+            yield replace_node("off-by-one", node, str(int(literal) - 1))
         for smaller in edits.smaller_constants(node, _magnitude(literal[1:])):
-            yield replaced("constant", node, "-" + smaller.replacement.decode())
+            yield replace_node("constant", node, "-" + smaller.replacement.decode())
     elif whole := re.fullmatch(r"(0x[0-9a-f]+|0b[01]+|[1-9][0-9]*|0)([ul]*)", literal):
         digits, suffix = whole[1], whole[2].upper()
         # A larger array is never a mistake.
         is_size = _inside(node, "array_declarator") is not None
         if digits == "0" and _is_position(node):  # nobody starts at -1
-            yield replaced("off-by-one", node, "1" + suffix)
+            yield replace_node("off-by-one", node, "1" + suffix)
         else:
             yield from edits.integer_edits(node, int(digits, 0), suffix, grow=not is_size)
         if "L" in suffix and int(digits, 0) < 2**31:
-            yield replaced("narrower-type", node, digits)
+            yield replace_node("narrower-type", node, digits)
     elif real := re.fullmatch(r"((?=.*[.e])[0-9.]+(?:e[-+]?[0-9]+)?)([fl]?)", literal):
         yield from edits.float_edits(node, float(real[1]), real[2])
 
@@ -222,11 +222,11 @@ def _index_edits(outer: Node) -> Iterator[Edit]:
     if inner and inner.type == "subscript_expression":
         indices = [parts(node.child_by_field_name("indices")) for node in (inner, outer)]
         if len(indices[0]) == len(indices[1]) == 1:
-            yield from edits.swapped(indices[0][0], indices[1][0], outer)
+            yield from edits.swap_nodes(indices[0][0], indices[1][0], outer)
 
 
 def _can_be_forgotten(statement: Node) -> bool:
-    """An update, a reset or a guard such as `if (seen[v]) continue;`, but no input or output."""
+    """Whether it is an update, a reset or a guard such as `if (seen[v]) continue;`."""
     if statement.type == "if_statement":
         body = statement.child_by_field_name("consequence")
         steps = parts(body) if body and body.type == "compound_statement" else [body]

@@ -25,7 +25,7 @@ Kind = Literal[
 
 # Whichever of these is just below the largest answer is the "infinity" that tests must catch.
 _SMALLER_INFINITIES = (10**2, 10**3, 10**4, 10**5, 10**6, 10**9)
-LARGE = 10**6  # from here on a number is a sentinel or a modulus, and one more or less is no slip
+LARGE_NUMBER = 10**6  # from here on it is a sentinel or a modulus, and off by one is no slip
 
 _OPERATORS: Mapping[str, tuple[Kind, str]] = {
     "<": ("comparison", "<="),
@@ -55,16 +55,16 @@ class Edit(Struct, frozen=True):
     end: int
     replacement: bytes
 
-    def applied(self, code: bytes) -> bytes:
+    def apply_to(self, code: bytes) -> bytes:
         return code[: self.start] + self.replacement + code[self.end :]
 
 
 def text(node: Node | None) -> str:
-    """Latin-1 keeps every byte, whatever the file's real encoding."""
+    """A node's source, as Latin-1, which keeps every byte whatever the real encoding."""
     return (node.text or b"").decode("latin-1") if node else ""
 
 
-def replaced(kind: Kind, node: Node, replacement: str) -> Edit:
+def replace_node(kind: Kind, node: Node, replacement: str) -> Edit:
     return Edit(kind, node.start_byte, node.end_byte, replacement.encode("latin-1"))
 
 
@@ -89,7 +89,7 @@ def other_operator(operator: Node) -> Iterator[Edit]:
         following = operator.next_sibling
         touches = following and following.start_byte == operator.end_byte
         blank = " " if touches and text(following)[:1] in "+-" else ""
-        yield replaced(found[0], operator, found[1] + blank)
+        yield replace_node(found[0], operator, found[1] + blank)
 
 
 def binary_edits(node: Node) -> Iterator[Edit]:
@@ -99,41 +99,41 @@ def binary_edits(node: Node) -> Iterator[Edit]:
         return
     yield from other_operator(operator)
     if text(operator) in ("&&", "||", "and", "or"):
-        yield replaced("omission", node, text(left))
-        yield replaced("omission", node, text(right))
+        yield replace_node("omission", node, text(left))
+        yield replace_node("omission", node, text(right))
     elif text(operator) == "%" and left.type != "string":
-        yield replaced("omission", node, text(left))
+        yield replace_node("omission", node, text(left))
 
 
 def opposite_function(name: Node) -> Iterator[Edit]:
     if opposite := _OPPOSITES.get(text(name)):
-        yield replaced("logic" if opposite in ("any", "all") else "min-max", name, opposite)
+        yield replace_node("logic" if opposite in ("any", "all") else "min-max", name, opposite)
 
 
-def swapped(first: Node, second: Node, within: Node) -> Iterator[Edit]:
+def swap_nodes(first: Node, second: Node, within: Node) -> Iterator[Edit]:
     if text(first) != text(second):
         whole, base = text(within), within.start_byte
         before = whole[: first.start_byte - base]
         between = whole[first.end_byte - base : second.start_byte - base]
         after = whole[second.end_byte - base :]
-        yield replaced(
+        yield replace_node(
             "swapped-indices", within, before + text(second) + between + text(first) + after
         )
 
 
-def swapped_arguments(call: Node, arguments: list[Node]) -> Iterator[Edit]:
+def swap_arguments(call: Node, arguments: list[Node]) -> Iterator[Edit]:
     """Swap the first two neighbouring arguments that are plain names, as in f(u, v)."""
     for first, second in pairwise(arguments):
         if first.type == second.type == "identifier":
-            yield from swapped(first, second, call)
+            yield from swap_nodes(first, second, call)
             return
 
 
 def integer_edits(node: Node, value: int, suffix: str = "", *, grow: bool = True) -> Iterator[Edit]:
-    if value < LARGE:
+    if value < LARGE_NUMBER:
         if grow:
-            yield replaced("off-by-one", node, f"{value + 1}{suffix}")
-        yield replaced("off-by-one", node, f"{value - 1}{suffix}" if value else f"(-1{suffix})")
+            yield replace_node("off-by-one", node, f"{value + 1}{suffix}")
+        yield replace_node("off-by-one", node, f"{value - 1}{suffix}" if value else f"(-1{suffix})")
     if value >= 10**4:
         yield from smaller_constants(node, value, suffix)
 
@@ -141,21 +141,21 @@ def integer_edits(node: Node, value: int, suffix: str = "", *, grow: bool = True
 def smaller_constants(node: Node, value: float, suffix: str = "") -> Iterator[Edit]:
     for smaller in _SMALLER_INFINITIES:
         if smaller < value:
-            yield replaced("constant", node, f"{smaller}{suffix}")
+            yield replace_node("constant", node, f"{smaller}{suffix}")
 
 
 def float_edits(node: Node, value: float, suffix: str = "") -> Iterator[Edit]:
     if value >= 10**4:
         yield from smaller_constants(node, value, ".0" + suffix)
     elif 0 < value < 1e-3:  # a tolerance
-        yield replaced("constant", node, "0.0" + suffix)
-        yield replaced("constant", node, f"{value * 1000:.3e}{suffix}")
+        yield replace_node("constant", node, "0.0" + suffix)
+        yield replace_node("constant", node, f"{value * 1000:.3e}{suffix}")
     else:
-        yield replaced("constant", node, f"{value + 1!r}{suffix}")
+        yield replace_node("constant", node, f"{value + 1!r}{suffix}")
 
 
-def shifted(node: Node, change: str) -> Edit:
+def off_by_one(node: Node, change: str) -> Edit:
     """An expression with one added or taken away, bracketed unless that is plainly needless."""
     simple = node.type == "identifier" or node.type.startswith(("call", "subscript"))
     operand = text(node) if simple else f"({text(node)})"
-    return replaced("off-by-one", node, f"{operand} {change} 1")
+    return replace_node("off-by-one", node, f"{operand} {change} 1")

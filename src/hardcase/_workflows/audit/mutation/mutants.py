@@ -30,7 +30,7 @@ class Mutant(Struct, frozen=True):
     edit: Edit
 
     def source(self) -> Source:
-        changed = self.edit.applied(self.original.files[self.file])
+        changed = self.edit.apply_to(self.original.files[self.file])
         return replace(self.original, files={**self.original.files, self.file: changed})
 
     def line(self) -> int:
@@ -50,21 +50,23 @@ class Mutant(Struct, frozen=True):
 
 def mutants_of(source: Source, language: str) -> list[Mutant]:
     """Every distinct mutant, in the order of the text. Headers and imported modules stay whole."""
-    source = replace(source, files={name: _parsable(code) for name, code in source.files.items()})
+    source = replace(
+        source, files={name: _text_for_parser(code) for name, code in source.files.items()}
+    )
     mutants = []
     for file in _own_files(source, language):
         code = source.files[file]
         seen = {hashlib.sha256(code).digest()}
         for edit in sorted(_find_edits(code, language), key=lambda edit: edit.start):
-            digest = hashlib.sha256(edit.applied(code)).digest()
+            digest = hashlib.sha256(edit.apply_to(code)).digest()
             if digest not in seen:
                 seen.add(digest)
                 mutants.append(Mutant(source, file, edit))
     return mutants
 
 
-def _parsable(code: bytes) -> bytes:
-    """The parser reads any encoding that is ASCII where it matters, with LF in its line ends."""
+def _text_for_parser(code: bytes) -> bytes:
+    """Recode a file if need be: the parser takes what is ASCII where it matters, with LF."""
     if b"\0" in code:
         code = decode_text(code).text.encode()
     return code if b"\n" in code else code.replace(b"\r", b"\n")

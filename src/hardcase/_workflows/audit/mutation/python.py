@@ -9,7 +9,7 @@ import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
 from hardcase._workflows.audit.mutation import edits
-from hardcase._workflows.audit.mutation.edits import Edit, parts, replaced, text, walk
+from hardcase._workflows.audit.mutation.edits import Edit, parts, replace_node, text, walk
 
 _INFINITIES = ("math.inf", "inf", "sys.maxsize", 'float("inf")', "float('inf')")
 # A change inside one of these calls cannot change the output.
@@ -43,24 +43,26 @@ def _edits_at(node: Node, functions: set[str]) -> Iterator[Edit]:
             for operator in node.children_by_field_name("operators"):
                 yield from edits.other_operator(operator)
                 if operator.type in ("in", "not in"):
-                    yield replaced("logic", operator, "not in" if operator.type == "in" else "in")
+                    yield replace_node(
+                        "logic", operator, "not in" if operator.type == "in" else "in"
+                    )
         case "augmented_assignment":
             if assignment := node.child_by_field_name("operator"):
                 yield from edits.other_operator(assignment)
         case "integer" | "float" if node.is_named:
             yield from _number_edits(node)
         case "true" | "false":
-            yield replaced("logic", node, "False" if node.type == "true" else "True")
+            yield replace_node("logic", node, "False" if node.type == "true" else "True")
         case "not_operator":
-            yield replaced("logic", node, text(node.child_by_field_name("argument")))
+            yield replace_node("logic", node, text(node.child_by_field_name("argument")))
         case "break_statement" | "continue_statement":
-            yield replaced("logic", node, "break" if text(node) == "continue" else "continue")
+            yield replace_node("logic", node, "break" if text(node) == "continue" else "continue")
         case "call":
             yield from _call_edits(node, functions)
         case "subscript":
             yield from _index_edits(node)
         case "expression_statement" | "if_statement" if _can_be_forgotten(node):
-            yield replaced("omission", node, "pass")
+            yield replace_node("omission", node, "pass")
 
 
 def _is_ignored(node: Node) -> bool:
@@ -93,7 +95,7 @@ def _power(node: Node) -> int | None:
     if len(base) > 2 or len(exponent) > 3:
         return None
     value: int = int(base) ** int(exponent) if operator == "**" else int(base) << int(exponent)
-    return value if value >= edits.LARGE else None
+    return value if value >= edits.LARGE_NUMBER else None
 
 
 def _number_edits(node: Node) -> Iterator[Edit]:
@@ -107,10 +109,10 @@ def _number_edits(node: Node) -> Iterator[Edit]:
 
 
 def _float_division(node: Node) -> Iterator[Edit]:
-    """Python's integers never overflow, but they lose digits on their way through a float."""
+    """Divide through a float, which is how Python's integers lose digits."""
     if text(node.child_by_field_name("operator")) == "//":
         left, right = (text(node.child_by_field_name(side)) for side in ("left", "right"))
-        yield replaced("narrower-type", node, f"int({left} / {right})")
+        yield replace_node("narrower-type", node, f"int({left} / {right})")
 
 
 def _call_edits(call: Node, functions: set[str]) -> Iterator[Edit]:
@@ -120,16 +122,16 @@ def _call_edits(call: Node, functions: set[str]) -> Iterator[Edit]:
     if name:
         yield from edits.opposite_function(name)
     if text(name) in functions:
-        yield from edits.swapped_arguments(call, arguments)
+        yield from edits.swap_arguments(call, arguments)
     elif text(name) == "sorted" and len(arguments) == 1 and name:
-        yield replaced("omission", name, "list")
+        yield replace_node("omission", name, "list")
     elif text(name) == "range" and all(part.type != "list_splat" for part in arguments):
         for end in arguments[:2]:
             if not any(part.type == "integer" for part in (end, *parts(end)[-1:])):
-                yield edits.shifted(end, "-")
-                yield edits.shifted(end, "+")
+                yield edits.off_by_one(end, "-")
+                yield edits.off_by_one(end, "+")
         if len(arguments) == 1:
-            yield replaced("off-by-one", arguments[0], f"1, {text(arguments[0])}")
+            yield replace_node("off-by-one", arguments[0], f"1, {text(arguments[0])}")
 
 
 def _index_edits(outer: Node) -> Iterator[Edit]:
@@ -138,11 +140,11 @@ def _index_edits(outer: Node) -> Iterator[Edit]:
     if len(indices) == 1 and inner and inner.type == "subscript":
         indices = inner.children_by_field_name("subscript") + indices
     if len(indices) == 2 and all(index.type != "slice" for index in indices):
-        yield from edits.swapped(indices[0], indices[1], outer)
+        yield from edits.swap_nodes(indices[0], indices[1], outer)
 
 
 def _can_be_forgotten(statement: Node) -> bool:
-    """An update, a reset or a guard such as `if seen: continue`, but no definition or output."""
+    """Whether it is an update, a reset or a guard such as `if seen: continue`."""
     if statement.type == "if_statement":
         steps = parts(statement.child_by_field_name("consequence"))
         return bool(steps) and steps[-1].type in _JUMPS and len(parts(statement)) == 2

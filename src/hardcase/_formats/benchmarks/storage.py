@@ -1,22 +1,19 @@
-"""The records of a benchmark, from JSON Lines, a JSON array, Parquet or APPS's folders."""
+"""Reading the tasks of a benchmark from JSON, Parquet or APPS's folders."""
 
 from __future__ import annotations
 
-import gzip
-import io
 import json
-import zlib
+import re
 from collections.abc import Generator, Iterator
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any
 
 from msgspec import Struct
 
-from hardcase._blob import text_encoding
 from hardcase._errors import ProblemError, ToolchainError
 from hardcase._files.decoding import decode_text
+from hardcase._files.records import parse, read_records
 from hardcase._formats.benchmarks.files import APPS_MARK, data_files, task_folders
-from hardcase._json_stream import JsonStream, parse
 
 _APPS_FILES = {
     "question": APPS_MARK,
@@ -26,19 +23,19 @@ _APPS_FILES = {
 }
 
 
-class Found(Struct, frozen=True):
-    """One record, and what is needed to read it again."""
+class StoredTask(Struct, frozen=True):
+    """One task's record, and what is needed to read it again."""
 
     record: dict[str, Any]
     where: str
     stored: str | Path  # its JSON, or its folder
 
 
-def read_records(path: Path, shown: str) -> Generator[Found, None, None]:
+def stored_tasks(path: Path, shown: str) -> Generator[StoredTask, None, None]:
     if not path.is_dir():
         yield from _file_records(path, shown)
     elif folders := [path] if (path / APPS_MARK).exists() else task_folders(path):
-        yield from (Found(folder_record(each), str(each), each) for each in folders)
+        yield from (StoredTask(folder_record(each), str(each), each) for each in folders)
     else:
         for file in data_files(path):
             yield from _file_records(file, f"{shown}/{file.name}")
@@ -60,7 +57,7 @@ def folder_record(folder: Path) -> dict[str, Any]:
     return record | {"problem_id": folder.name}
 
 
-def _file_records(path: Path, shown: str) -> Iterator[Found]:
+def _file_records(path: Path, shown: str) -> Iterator[StoredTask]:
     try:
         with open(path, "rb") as file:
             head = file.peek(64)
@@ -68,37 +65,20 @@ def _file_records(path: Path, shown: str) -> Iterator[Found]:
                 raise ProblemError(f"{shown} is a Git LFS pointer; `git lfs pull` fetches the data")
             if head.startswith(b"PAR1"):
                 yield from _parquet_records(file, shown)
-            elif head.startswith(b"\x1f\x8b"):
-                unpacked = cast("io.BufferedReader", gzip.GzipFile(fileobj=file))
-                yield from _json_records(unpacked, shown)
-            else:
-                yield from _json_records(file, shown)
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise ProblemError(f"cannot read {shown}: {cause}") from error
-    except UnicodeDecodeError as error:
-        raise ProblemError(f"{shown} is not UTF-8, as JSON must be") from error
+                return
+            for each in read_records(file):
+                if not isinstance(each.value, dict):
+                    raise ValueError(f"line {each.line}: {each.fault or 'not a JSON object'}")
+                if not each.text.isascii() and re.search("[\udc80-\udcff]", each.text):
+                    raise ValueError(f"line {each.line}: not UTF-8, as JSON must be")
+                yield StoredTask(each.value, f"{shown}:{each.line}", each.text)
+    except OSError as error:
+        raise ProblemError(f"cannot read {shown}: {error.strerror or error}") from error
     except ValueError as error:
         raise ProblemError(f"{shown}: {error}") from error
 
 
-def _json_records(file: io.BufferedReader, shown: str) -> Iterator[Found]:
-    encoding = text_encoding(file.peek(256)[:256]) or "utf-8-sig"
-    with io.TextIOWrapper(file, encoding) as text:
-        yield from _stream_records(JsonStream(text), shown)
-
-
-def _stream_records(stream: JsonStream, shown: str) -> Iterator[Found]:
-    while opening := stream.peek():
-        for _ in stream.members() if opening == "[" else [None]:
-            line = stream.line
-            record, text = stream.value()
-            if not isinstance(record, dict):
-                raise ValueError(f"line {line}: not a JSON object")
-            yield Found(record, f"{shown}:{line}", text)
-
-
-def _parquet_records(file: IO[bytes], shown: str) -> Iterator[Found]:
+def _parquet_records(file: IO[bytes], shown: str) -> Iterator[StoredTask]:
     try:
         import pyarrow
         import pyarrow.parquet
@@ -113,6 +93,6 @@ def _parquet_records(file: IO[bytes], shown: str) -> Iterator[Found]:
         for number, row in enumerate(rows, 1):
             (record,) = row.to_pylist()
             text = json.dumps(record, default=str)
-            yield Found(record, f"{shown}, row {number}", text)
+            yield StoredTask(record, f"{shown}, row {number}", text)
     except pyarrow.ArrowException as error:
         raise ValueError(f"not readable as Parquet: {error}") from error

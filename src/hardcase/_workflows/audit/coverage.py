@@ -1,4 +1,4 @@
-"""What can be told from the inputs alone: bounds that they miss, and tests that repeat."""
+"""Finding bounds that no test reaches, and tests that repeat, from the inputs alone."""
 
 from __future__ import annotations
 
@@ -25,31 +25,31 @@ _PROBED_BOUNDS_SHARE = 0.3  # of the budget
 
 def duplicates(cases: Sequence[Case]) -> tuple[tuple[str, ...], ...]:
     """The sets of tests that ask the same of a submission."""
-    alike: dict[object, list[str]] = {}
+    names_by_content: dict[object, list[str]] = {}
     for case in cases:
         files = tuple((name, blob.sha256()) for name, blob in sorted(case.files.items()))
         key = case.input.sha256(), case.args, case.checker_args, case.comparison, files
-        alike.setdefault(key, []).append(case.name)
-    return tuple(tuple(names) for names in alike.values() if len(names) > 1)
+        names_by_content.setdefault(key, []).append(case.name)
+    return tuple(tuple(names) for names in names_by_content.values() if len(names) > 1)
 
 
 def unreached_bounds(
     context: AuditContext, input_format: InputFormat, seed: int
 ) -> tuple[int, list[UnreachedBound], list[Hole]]:
     """Return how many ends of bounds there are, those that no test is at, and inputs that are."""
-    checked, unreached, holes = _unreached(
+    checked, unreached, holes = _unreached_in_group(
         context, input_format, context.problem.judging.cases, None, seed
     )
     scoring = context.problem.judging.scoring
     for group in scoring.groups() if scoring else ():
         if group.conditions:
-            narrow = input_format.narrowed(group.conditions)
-            own = _unreached(context, narrow, list(group.cases()), group.name, seed)
+            group_format = input_format.narrowed(group.conditions)
+            own = _unreached_in_group(context, group_format, list(group.cases()), group.name, seed)
             checked, unreached, holes = checked + own[0], unreached + own[1], holes + own[2]
     return checked, unreached, holes
 
 
-def _unreached(
+def _unreached_in_group(
     context: AuditContext,
     input_format: InputFormat,
     cases: Sequence[Case],
@@ -63,13 +63,17 @@ def _unreached(
     for index, reach in enumerate(reaches):
         if reach.reached or index in closed_by or reach.request is None:
             continue
-        for content, drawn in _draws(context, input_format, reach.request, seed):
-            if drawn[index].reached:
+        for content, its_reaches in _inputs_at_bound(context, input_format, reach.request, seed):
+            if its_reaches[index].reached:
                 holes.append(
                     Hole(id=f"{prefix}reach-{reach.name}-{reach.side}", input=decode(content))
                 )
                 closed_by = {
-                    **{other: holes[-1].id for other, each in enumerate(drawn) if each.reached},
+                    **{
+                        other: holes[-1].id
+                        for other, each in enumerate(its_reaches)
+                        if each.reached
+                    },
                     **closed_by,
                 }
                 break
@@ -91,7 +95,7 @@ def _unreached(
 def unreached_probed_bounds(
     context: AuditContext,
 ) -> tuple[int | None, list[UnreachedBound], list[Hole]]:
-    """The same with no declared format, for the bounds that probing a validator shows."""
+    """As `unreached_bounds`, for a problem whose bounds are known only to its validator."""
     problem = context.problem.with_authoring(main_reference=None)
     if not problem.authoring.validators or not problem.judging.cases:
         return None, [], []
@@ -157,7 +161,7 @@ def _valid_inputs(
             yield content
 
 
-def _draws(
+def _inputs_at_bound(
     context: AuditContext, input_format: InputFormat, request: Mapping[str, object], seed: int
 ) -> Iterator[tuple[bytes, tuple[Reach, ...]]]:
     """Yield inputs that the problem's validator programs accept too, with what each reaches."""
