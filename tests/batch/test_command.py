@@ -242,7 +242,7 @@ def test_rule_options_apply_and_a_change_of_them_regrades(tmp_path, judge):
 
 def test_a_source_in_another_encoding_gets_a_note_and_an_option(tmp_path, judge):
     write_tree(tmp_path, {"tests/1.in": "", "tests/1.ans": "你好"})
-    (tmp_path / "ada.py").write_bytes("print('你好')".encode("gbk"))
+    (tmp_path / "ada.py").write_bytes("print('你好' * 2)".encode("gbk"))
     command = (
         "batch",
         tmp_path / "tests",
@@ -254,6 +254,7 @@ def test_a_source_in_another_encoding_gets_a_note_and_an_option(tmp_path, judge)
     )
     judge(*command)
     assert "--source-encoding" in rows_of(tmp_path / "out")["ada"]["notes"][0]
+    (tmp_path / "ada.py").write_bytes("print('你好')".encode("gbk"))
     judge(*command, "--source-encoding", "gbk")
     assert verdicts_of(tmp_path / "out") == {"ada": "AC"}
     assert "is not a text encoding" in judge(*command, "--source-encoding", "hex").stderr

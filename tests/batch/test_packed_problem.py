@@ -24,7 +24,7 @@ def test_a_problem_arrives_whole_and_needs_none_of_the_senders_files(tmp_path, m
     for message in messages:
         packed_problem.store_message(tmp_path / "arrived", message)
     packed_problem.verify(tmp_path / "arrived")
-    cases = packed_problem.unpack(tmp_path / "arrived").cases
+    cases = packed_problem.unpack(tmp_path / "arrived").judging.cases
     assert len(messages) > 2
     assert [(case.input.read(), case.answer.read()) for case in cases] == [
         (b"1 2\n", b""),

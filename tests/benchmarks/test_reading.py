@@ -96,12 +96,12 @@ def test_code_contests_as_parquet_and_as_json_of_its_protocol_buffers(tmp_path):
     ]
     assert [each.source.language for each in problem.authoring.references] == ["python"]
     listed = {"name": "a", "public_tests": [{"input": "1", "output": "2"}]}
-    assert hardcase.problem_from_record(listed).cases[0].answer.read() == b"2"
+    assert hardcase.problem_from_record(listed).judging.cases[0].answer.read() == b"2"
 
 
 def test_mbpp_plus_gets_its_tuples_back():
     record = EVALPLUS | {"task_id": "Mbpp/2", "base_input": [[[1], [2]]], "plus_input": {}}
-    (case,) = hardcase.problem_from_record(record).cases
+    (case,) = hardcase.problem_from_record(record).judging.cases
     assert plain_data.loads(case.input.read()) == [(1,), (2,)]
 
 

@@ -109,7 +109,7 @@ def test_killed(made, moment):
     made.edit(YAML, "n: max", "n: min")
     assert subprocess.run([sys.executable, "-c", KILLED, made.root, moment]).returncode == -9
     made.edit(YAML, "n: min", "n: max")
-    assert made.load().cases[-1].input.read() == b"10000000000\n"
+    assert made.load().judging.cases[-1].input.read() == b"10000000000\n"
     assert made.generate().redone == ()
     assert made.snapshot() == before
 
@@ -118,7 +118,7 @@ def test_without_an_atomic_swap(made, monkeypatch):
     monkeypatch.setattr(atomic_folder, "_exchange", lambda *_: False)
     made.edit(YAML, "n: max", "n: min")
     made.generate()
-    assert made.load().cases[-1].input.read() == b"0\n"
+    assert made.load().judging.cases[-1].input.read() == b"0\n"
     assert os.listdir(made.root / "testdata") == ["double"]
 
 
@@ -128,7 +128,7 @@ def test_a_saved_input_becomes_a_test_for_good(made):
     names = [save_case(made.engine, problem, "found by/me", content) for content in inputs]
     assert names == ["found-by-me", "found-by-me-2", "found-by-me", "sample-1"]
     assert made.generate(check=True).changes == ()
-    assert [case.answer.read() for case in made.load().cases[-2:]] == [b"14\n", b"16\n"]
+    assert [case.answer.read() for case in made.load().judging.cases[-2:]] == [b"14\n", b"16\n"]
 
 
 def test_an_invalid_input_is_not_saved(made):

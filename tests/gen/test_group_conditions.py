@@ -70,7 +70,9 @@ def test_a_saved_input_joins_the_narrow_group_and_the_last(tmp_path, engine):
     ],
 )
 def test_a_reference_claims_its_score(tmp_path, engine, written, claimed):
-    reference = made(tmp_path, engine, PROBLEM + f"scores: {{digit.py: {written}}}").references[1]
+    reference = made(
+        tmp_path, engine, PROBLEM + f"scores: {{digit.py: {written}}}"
+    ).authoring.references[1]
     assert [(claim.scope, claim.score) for claim in reference.claims if claim.score] == claimed
     with pytest.raises(ProblemError, match=r"did you mean .*digit\.py"):
         made(tmp_path, engine, PROBLEM + "scores: {digits.py: 30}")

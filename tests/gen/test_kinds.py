@@ -24,7 +24,7 @@ def test_a_changed_header_reaches_a_compiled_generator(fresh):
     for number in (b"5", b"6"):
         fresh.write("generators/lib/n.h", f'#define N "{number.decode()}"\n')
         fresh.generate()
-        assert fresh.load().cases[-1].input.read() == number + b"\n"
+        assert fresh.load().judging.cases[-1].input.read() == number + b"\n"
     fresh.write("generators/fixed.c", "int main(")
     with pytest.raises(JudgeError, match=r"fixed\.c does not build"):
         fresh.generate()
@@ -34,7 +34,7 @@ def test_an_interactive_solution_is_tried_against_the_interactor(fresh):
     fresh.write("interactor.py", INTERACTOR)
     fresh.edit(YAML, "samples:", "interactor: interactor.py\nsamples:")
     fresh.generate()
-    assert {case.answer.read() for case in fresh.load().cases} == {b""}
+    assert {case.answer.read() for case in fresh.load().judging.cases} == {b""}
     fresh.edit(SOLUTION, "2 *", "3 *")
     with pytest.raises(JudgeError, match="gets WA on test sample-1"):
         fresh.generate()

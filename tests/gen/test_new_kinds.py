@@ -24,6 +24,6 @@ def test_one_testlib_header_at_the_top_serves_the_set(tmp_path, engine):
         "problems/p.yaml": "format: 1\nchecker: check/p.cpp\nsamples: [{input: 1, output: 1}]",
         "problems/check/p.cpp": '#include "testlib.h"\nint main() { return accepted(); }',
     }
-    (checker,) = load_problem("p", root=write_tree(tmp_path, files)).checkers
+    (checker,) = load_problem("p", root=write_tree(tmp_path, files)).judging.checkers
     assert checker.protocol == "testlib"
     assert engine.build_helper(checker.source).name.endswith("p.cpp")

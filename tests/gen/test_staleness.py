@@ -23,7 +23,7 @@ def test_data_is_the_same_wherever_it_is_made(made):
     shutil.rmtree(made.data)
     assert made.generate().redone == ALL
     assert made.snapshot() == before
-    cases = made.load().cases
+    cases = made.load().judging.cases
     assert [case.public for case in cases] == [True, False, False, False]
     assert [int(c.answer.read()) for c in cases] == [2 * int(c.input.read()) for c in cases]
     assert str(made.root.parent) not in (made.data / "manifest.json").read_text()
@@ -70,9 +70,9 @@ def test_the_data_folder_is_no_way_round_the_manifest(made):
 
 
 def test_data_that_changes_after_loading_is_not_used(made, monkeypatch):
-    held = made.load().cases[-1]
+    held = made.load().judging.cases[-1]
     monkeypatch.setattr(pinned_data, "_HELD_BYTES", 0)
-    unchanged, *_, watched = made.load().cases
+    unchanged, *_, watched = made.load().judging.cases
     made.edit(YAML, "n: max", "n: min")
     made.generate()
     assert (held.input.read(), unchanged.input.read()) == (b"10000000000\n", b"2\n")
@@ -97,16 +97,16 @@ def test_another_toolchain_redoes_everything_but_leaves_the_manifest(made, monke
 
 
 def test_a_checkout_with_crlf_grades_as_before(made):
-    before = [(case.input.read(), case.answer.read()) for case in made.load().cases]
+    before = [(case.input.read(), case.answer.read()) for case in made.load().judging.cases]
     for path in made.root.rglob("*.*"):
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
-    assert [(case.input.read(), case.answer.read()) for case in made.load().cases] == before
+    assert [(case.input.read(), case.answer.read()) for case in made.load().judging.cases] == before
 
 
 def test_a_set_can_be_handed_out_without_its_programs(made):
     for folder in ("reference", "generators"):
         shutil.rmtree(made.root / folder)
-    assert tuple(case.name for case in made.load().cases) == ALL
+    assert tuple(case.name for case in made.load().judging.cases) == ALL
     before = made.snapshot()
     assert made.generate().redone == ()
     assert made.snapshot() == before

@@ -221,20 +221,22 @@ def test_a_hostile_java_source_is_just_a_compile_error(engine, code):
     assert graded(engine, "java", code).verdict == "CE"
 
 
-@pytest.mark.parametrize(
-    ("language", "encoding", "code", "reading"),
-    [
-        ("python", "gbk", 'print("是的", 1)', "read as gb18030"),
-        # The second byte of this letter is a backslash, which joins the next line to the comment.
-        ("c", "shift_jis", 'int main() { // 能\nputs("是的");\n}', "compiled as they are"),
-    ],
-)
-def test_a_legacy_encoding_is_named_or_warned_of(engine, language, encoding, code, reading):
+def test_a_guessed_encoding_is_used_and_is_named_on_failure(engine):
     problem = problem_from_tests([("", "是的")])
-    source = source_from_text(code.encode(encoding), language=language)
+    right, wrong = (f'print("是的"{more})'.encode("gbk") for more in ("", ", 1"))
+    assert graded(engine, "python", right, problem=problem).verdict == "AC"
+    (warning,) = graded(engine, "python", wrong, problem=problem, diagnose=True).warnings
+    assert "read as gb18030" in warning
+
+
+def test_a_legacy_encoding_is_named_or_warned_of(engine):
+    problem = problem_from_tests([("", "是的")])
+    # The second byte of this letter is a backslash, which joins the next line to the comment.
+    encoding, code = "shift_jis", 'int main() { // 能\nputs("是的");\n}'
+    source = source_from_text(code.encode(encoding), language="c")
     result = grade(engine, problem, source, GradeOptions(diagnose=True))
     assert result.verdict == "WA"
-    assert reading in result.warnings[0]
+    assert "compiled as they are" in result.warnings[0]
     assert "--source-encoding" in result.warnings[0]
     assert grade(engine, problem, replace(source, encoding=encoding)).verdict == "AC"
     for wrong in ("ascii", "no-such-codec"):
@@ -263,7 +265,7 @@ def test_an_included_data_file_does_not_stop_the_renaming(engine, language, name
 
 def test_a_tests_own_module_replaces_the_included_one(engine):
     cases = [
-        replace(SUM.cases[0], name=k, answer=MemoryBlob(k.encode()), files=files)
+        replace(SUM.judging.cases[0], name=k, answer=MemoryBlob(k.encode()), files=files)
         for k, files in (("3", {"params.py": MemoryBlob(b"K = 3")}), ("0", {}))
     ]
     problem = SUM.with_judging(cases=tuple(cases), includes={"python": {"params.py": b"K = 0"}})

@@ -34,7 +34,7 @@ def pairs(*names):
 )
 def test_the_tests_beside_a_source(tmp_path, source, files, names):
     write_tree(tmp_path, files | {source: "1"})
-    assert sorted(case.name for case in problem_beside(tmp_path / source).cases) == names
+    assert sorted(case.name for case in problem_beside(tmp_path / source).judging.cases) == names
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ def test_a_name_is_text_and_never_a_path(tmp_path, name):
 
 def test_file_names_are_kept_unless_they_are_paths(tmp_path):
     streams = {"input": {"type": "file", "fileName": "a.in"}, "output": {"type": "stdout"}}
-    assert load_problem(saved(tmp_path, **streams).folder).task == NamedFiles("a.in", None)
+    assert load_problem(saved(tmp_path, **streams).folder).judging.task == NamedFiles("a.in", None)
     with pytest.raises(ProblemError, match="not a plain file name"):
         saved(tmp_path, output={"type": "file", "fileName": "../a.out"})
 

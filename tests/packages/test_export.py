@@ -57,11 +57,13 @@ def test_a_shipped_problem_keeps_its_tests_limits_and_verdicts(tmp_path, engine,
         lambda problem: (problem.authoring.margins.accepted, problem.authoring.margins.too_slow),
     ):
         assert read(copy) == read(original)
-    wrong = next(each for each in copy.references if each.name.startswith("wrong_answer/"))
+    wrong = next(
+        each for each in copy.authoring.references if each.name.startswith("wrong_answer/")
+    )
     here, there = (grade(engine, each, reference_source(wrong)) for each in (original, copy))
     assert (there.verdict, len(there.cases), there.limits) == ("WA", len(here.cases), here.limits)
     validator = [sys.executable, "-I", "-S", out / "input_validators/input_format.py"]
-    valid = copy.cases[0].input.read()
+    valid = copy.judging.cases[0].input.read()
     statuses = [subprocess.run(validator, input=text).returncode for text in (valid, valid + b" ")]
     assert statuses == [42, 43]
 
@@ -176,7 +178,7 @@ def test_an_interactive_sample_is_a_conversation(tmp_path, engine, shown, expect
     interactor = "import sys\nprint(open(sys.argv[1]).read()[0], flush=True)\ninput()\nsys.exit(42)"
     text = f"interactor: i.py\nsamples: [{{input: 3 secret{shown}}}]"
     copy = reopened(engine, ours(tmp_path, text, {"i.py": interactor}), tmp_path / "out", "2025-09")
-    assert [sample.input for sample in copy.samples] == [expected]
+    assert [sample.input for sample in copy.presentation.samples] == [expected]
 
 
 def test_a_warning_when_only_an_allowance_lets_the_solution_pass(tmp_path, engine):

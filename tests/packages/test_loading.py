@@ -307,7 +307,7 @@ def test_files_saved_on_windows(tmp_path, encoding):
 )
 def test_python_2_is_told_from_python_3(tmp_path, source, legacy, language):
     files = {"problem.yaml": "" if legacy else MODERN, "submissions/accepted/a.py": source}
-    assert package(tmp_path, files).references[0].language == language
+    assert package(tmp_path, files).authoring.references[0].language == language
 
 
 def test_statement_and_samples(tmp_path):
@@ -344,9 +344,9 @@ def test_a_folder_of_its_tests_is_judged_by_its_rules(tmp_path):
     }
     write_package(tmp_path, files | {"mine/1.in": "", "mine/1.ans": ""})
     part = load_problem(tmp_path / "data/sample")
-    assert [(case.name, case.comparison.absolute_tolerance) for case in part.cases] == [
+    assert [(case.name, case.comparison.absolute_tolerance) for case in part.judging.cases] == [
         ("sample/a", 0.5)
     ]
-    assert part.limits.time_s == 5
+    assert part.judging.limits.time_s == 5
     assert names(load_problem(tmp_path / "data")) == ["sample/a", "secret/b"]
     assert names(load_problem(tmp_path / "mine")) == ["1"]

@@ -103,7 +103,7 @@ def test_the_limit_is_remembered_until_the_package_changes(tmp_path, engine, mon
         with (folder / name).open("a") as file:
             file.write("\n# more\n")
         for _ in range(2):
-            assert with_time_limit(engine, load_package(folder)).limits.time_s == 1
+            assert with_time_limit(engine, load_package(folder)).judging.limits.time_s == 1
         assert len(calls) == measurements, name
 
 

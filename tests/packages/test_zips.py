@@ -43,7 +43,10 @@ def test_links_inside_a_zip(tmp_path):
 
 def test_a_changed_zip_is_unpacked_again(tmp_path):
     load_problem(zipped(tmp_path / "a.zip", FILES))
-    assert load_problem(zipped(tmp_path / "a.zip", FILES | {".timelimit": "7"})).limits.time_s == 7
+    assert (
+        load_problem(zipped(tmp_path / "a.zip", FILES | {".timelimit": "7"})).judging.limits.time_s
+        == 7
+    )
 
 
 @pytest.mark.parametrize(

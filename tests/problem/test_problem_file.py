@@ -113,7 +113,7 @@ def test_seeds_follow_names_not_order(load):
     tests = ["{name: a, generator: 'make.py {seed}', count: 2}", "{name: b, generator: make.py}"]
 
     def seeds(order):
-        return {r.name: r.seed for r in load(f"tests: [{', '.join(order)}]").plan.recipes}
+        return {r.name: r.seed for r in load(f"tests: [{', '.join(order)}]").authoring.plan.recipes}
 
     assert seeds(tests) == seeds(tests[::-1])
     assert list(seeds(tests)) == ["a-1", "a-2", "b"] and len(set(seeds(tests).values())) == 3
@@ -203,7 +203,7 @@ def test_in_memory():
     (case,) = problem.judging.cases
     assert (case.name, case.input.read(), case.answer.read()) == ("1", b"1\n2\n", b"\r")
     assert (problem.judging.limits.time_s, case.comparison.absolute_tolerance) == (2, 0.5)
-    assert problem_from_tests({"mine": ["", ""]}).cases[0].name == "mine"
+    assert problem_from_tests({"mine": ["", ""]}).judging.cases[0].name == "mine"
 
 
 @pytest.mark.parametrize(

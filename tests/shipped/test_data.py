@@ -18,11 +18,13 @@ def shipped(problem_id):
 
 
 def inputs(problem_id):
-    return [case.input.read() for case in shipped(problem_id).cases]
+    return [case.input.read() for case in shipped(problem_id).judging.cases]
 
 
 def answers(problem_id):
-    return {token for case in shipped(problem_id).cases for token in case.answer.read().split()}
+    return {
+        token for case in shipped(problem_id).judging.cases for token in case.answer.read().split()
+    }
 
 
 def test_these_are_all_the_problems():
@@ -36,14 +38,14 @@ def test_the_data_is_under_six_megabytes():
 
 @each_problem
 def test_thirty_to_fifty_different_tests(problem_id):
-    cases = shipped(problem_id).cases
+    cases = shipped(problem_id).judging.cases
     assert 30 <= len(cases) <= 50
     assert duplicates(cases) == ()
 
 
 @each_problem
 def test_both_ends_of_every_bound_are_reached(problem_id):
-    reaches = shipped(problem_id).input_format.reach(inputs(problem_id))
+    reaches = shipped(problem_id).authoring.input_format.reach(inputs(problem_id))
     assert len(reaches) >= 4
     assert [reach for reach in reaches if not reach.reached] == []
 
@@ -78,7 +80,7 @@ def test_some_book_never_arrives():
 
 @each_problem
 def test_the_references_cover_both_languages_and_many_mistakes(problem_id):
-    paths = [reference.path for reference in shipped(problem_id).references]
+    paths = [reference.path for reference in shipped(problem_id).authoring.references]
     assert {path.suffix for path in paths if path.parent.name == "accepted"} == {".cpp", ".py"}
     assert sum(path.parent.name == "wrong_answer" for path in paths) >= 6
     assert any(path.parent.name == "time_limit_exceeded" for path in paths)

@@ -12,15 +12,15 @@ class DecodedText(Struct, frozen=True):
     guess: str = ""  # the encoding that was chosen, if it is not Unicode: name it to the user
 
 
-def encoding_of(content: bytes) -> str:
-    """The codec that reads `content`, as chardet judges it."""
+def encoding_of(content: bytes, *, dos: bool = False) -> str:
+    """The codec that reads `content`. With `dos` it may be one of DOS's, as names in a zip are."""
     # Every grade reads some UTF-8, and starting chardet would double the time of a short one.
     if not re.search("[\0\udc80-\udcff]", content.decode(errors="surrogateescape")):
         return "utf-8"
     import chardet
 
-    # The encodings of DOS and of mainframes would win by chance on a file with few accents.
-    era = chardet.EncodingEra.MODERN_WEB
+    # Encodings that nothing saves in today would win by chance on a file with few accents.
+    era = chardet.EncodingEra.ALL if dos else chardet.EncodingEra.MODERN_WEB
     return (
         chardet.detect(content, False, era, max_bytes=len(content))["encoding"] or "utf-8"
     ).lower()

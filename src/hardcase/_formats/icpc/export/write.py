@@ -35,7 +35,9 @@ def write_package(problem: Problem, out: Path, version: str, grade: GradeReferen
         else problem.judging.task
     )
     kinds = (StandardStreams, Interactive, NamedFiles, *[OutputOnly] * (version != "legacy"))
-    if not isinstance(each_pass, kinds) or (problem.task.passes > 1 and each_pass.description):
+    if not isinstance(each_pass, kinds) or (
+        problem.judging.task.passes > 1 and each_pass.description
+    ):
         raise ProblemError(
             f"{problem.id} cannot be exported, as a {version} package has no task of its kind"
             f" ({problem.judging.task.description.rstrip('.')}). To export the rest of a contest,"
@@ -49,9 +51,9 @@ def write_package(problem: Problem, out: Path, version: str, grade: GradeReferen
     DataWriter(package, problem, default_arguments or (), grade).write()
     submissions = add_submissions(package, problem, grade)
     _add_statement(package, problem)
-    added_mib = _memory_to_add(package, problem.limits)
+    added_mib = _memory_to_add(package, problem.judging.limits)
     _add_metadata(package, problem, default_arguments, added_mib)
-    _add_allowances(package, problem.limits, added_mib)
+    _add_allowances(package, problem.judging.limits, added_mib)
     name = out.stem if out.suffix.lower() in ZIP_ENDINGS else out.name
     if not re.fullmatch("[a-z0-9]+", name):
         better = re.sub("[^a-z0-9]", "", name.lower()) or "problem"
@@ -63,7 +65,7 @@ def write_package(problem: Problem, out: Path, version: str, grade: GradeReferen
         problem=problem.id,
         path=str(out),
         version=version,
-        tests=len(problem.cases),
+        tests=len(problem.judging.cases),
         submissions=submissions,
         warnings=tuple(package.warnings),
     )

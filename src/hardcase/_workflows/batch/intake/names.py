@@ -21,7 +21,7 @@ class NameDecoder:
         legacy = [name for name in names if not _is_utf8(name)]
         encoding = self._chosen or "utf-8"
         if legacy and not self._chosen:
-            encoding = encoding_of(b"\n".join(legacy[:_SAMPLE]))
+            encoding = encoding_of(b"\n".join(legacy[:_SAMPLE]), dos=True)
             self.guessed.add(encoding)
         return [
             # macOS stores an accent apart from its letter.
