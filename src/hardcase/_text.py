@@ -5,12 +5,18 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+PART_OF_NAMES = "\xa0\u200c\u200d\u202f\u3000"  # spaces and joiners that some scripts need
 _split_at_numbers = re.compile(r"([0-9]{1,100})").split
 
 
 def decode(content: bytes) -> str:
     """Decode for display; bytes that are not UTF-8 appear as \\xNN."""
     return content.decode("utf-8", "backslashreplace")
+
+
+def storable(text: str) -> str:
+    """Spell out the bytes of a path that is not UTF-8, which no store or report can hold."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def visible(text: str, keep: str = "\n\t") -> str:

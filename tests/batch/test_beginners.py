@@ -5,10 +5,10 @@ import json
 import pytest
 
 from hardcase._blob import MemoryBlob
+from hardcase._intake.embedded_code import code_in_notebook, code_in_online_text
+from hardcase._intake.hand_in import UnreadableError
 from hardcase._judging.prompts import with_silent_input_calls, without_prompts
 from hardcase._problem.model import Source
-from hardcase._workflows.batch.intake.embedded_code import code_in_notebook, code_in_online_text
-from hardcase._workflows.batch.intake.hand_in import UnreadableError
 
 
 @pytest.mark.parametrize(

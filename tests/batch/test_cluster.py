@@ -1,6 +1,7 @@
 import importlib.util
 import json
 import shutil
+import signal
 import socket
 import subprocess
 from collections import Counter
@@ -75,6 +76,24 @@ def test_a_worker_killed_mid_run_costs_no_submission_its_one_result(judge, tmp_p
     assert {row["isolation"] for row in rows.values()} <= {"namespaces", "landlock"}
     judge("batch", problem, records, "--out", tmp_path / "local", "--jobs", "6")
     assert verdicts_of(out) == verdicts_of(tmp_path / "local") == verdicts | {"late": "AC"}
+
+
+@pytest.mark.slow
+def test_a_worker_that_stops_answering_holds_up_nothing(tmp_path):
+    sources, verdicts = corpus(12, SLOWLY)
+    records, out = write_records(tmp_path / "in.jsonl", sources), tmp_path / "out"
+    with Cluster(tmp_path) as cluster:
+        cluster.start_scheduler()
+        for name in ("one", "two", "three"):
+            cluster.start_worker(name, "--no-nanny")
+        cluster.await_workers("one", "two", "three")
+        cluster.processes["three"].send_signal(signal.SIGSTOP)  # before it is asked anything
+        command = ("batch", make_problem(tmp_path), records, "--scheduler", cluster.address)
+        with start_judge(*command, "--out", out) as run:
+            wait_until(lambda: "two" in {grade.worker for grade in grades_stored(out)}, "a grade")
+            cluster.processes["two"].send_signal(signal.SIGSTOP)  # with work in hand
+            _, stderr = run.communicate(timeout=120)
+    assert (run.returncode, verdicts_of(out)) == (0, verdicts), stderr
 
 
 @pytest.mark.slow
@@ -164,7 +183,7 @@ def test_a_scheduler_that_is_not_there(judge, tmp_path):
 def test_an_address_that_cannot_work_is_refused_before_connecting(address, with_tls, reason):
     from distributed import Security
 
-    from hardcase._workflows.batch.cluster.connection import _check_address
+    from hardcase._jobs.cluster.connection import _check_address
 
     with pytest.raises(UsageError, match=reason):
         _check_address(address, Security(require_encryption=with_tls))

@@ -8,12 +8,12 @@ import pytest
 from batch.classroom import RIGHT, RIGHT_IN_C, WRONG
 
 from hardcase._errors import UsageError
+from hardcase._intake.hand_in import HandIn
+from hardcase._intake.names import NameDecoder
+from hardcase._intake.problem_names import ProblemNames
+from hardcase._intake.rules import IntakeRules
+from hardcase._intake.submissions import read_submissions
 from hardcase._programs.languages import language_named
-from hardcase._workflows.batch.intake.hand_in import HandIn
-from hardcase._workflows.batch.intake.names import NameDecoder
-from hardcase._workflows.batch.intake.problem_names import ProblemNames
-from hardcase._workflows.batch.intake.rules import IntakeRules
-from hardcase._workflows.batch.intake.submissions import read_submissions
 
 PROBLEMS = ["grand-line", "book-delivery", "sum", "sum-2"]
 DAMAGED_ARCHIVES = 400

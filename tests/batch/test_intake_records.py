@@ -5,10 +5,10 @@ import pytest
 from batch.classroom import RIGHT
 
 from hardcase._errors import UsageError
-from hardcase._workflows.batch.intake.names import NameDecoder
-from hardcase._workflows.batch.intake.problem_names import ProblemNames
-from hardcase._workflows.batch.intake.rules import IntakeRules
-from hardcase._workflows.batch.intake.submissions import read_submissions
+from hardcase._intake.names import NameDecoder
+from hardcase._intake.problem_names import ProblemNames
+from hardcase._intake.rules import IntakeRules
+from hardcase._intake.submissions import read_submissions
 
 SOURCE = "# é \u2028\n" + RIGHT
 
@@ -44,6 +44,7 @@ def read(tmp_path):
         pytest.param(TWO.encode("utf-16"), id="utf-16"),
         pytest.param(TWO.encode("utf-16-be"), id="utf-16-without-mark"),
         pytest.param(gzip.compress(TWO.encode()), id="gzip"),
+        pytest.param(f"[\n{TWO.replace(chr(10), ',', 1)}]", id="array"),
         pytest.param(TWO.replace('"id"', '"ID"').replace("python", "Python 3.11"), id="spelling"),
     ],
 )
@@ -97,13 +98,11 @@ def test_a_bad_line_is_one_row_with_its_reason(read, bad, name, reason):
 @pytest.mark.parametrize(
     ("content", "reason"),
     [
-        (json.dumps([json.loads(line())], indent=2), "one JSON document"),
-        (json.dumps([json.loads(line())]), "one JSON document"),
         ("id,language,source\n", r"in\.jsonl:1: not JSON"),
         ('{"task": 1, "code": "x"}\n', r'no "source" among its keys \(task, code\)'),
         (gzip.compress(TWO.encode())[:-12], "cannot read"),
     ],
-    ids=["indented-list", "list", "csv", "other-keys", "cut-gzip"],
+    ids=["csv", "other-keys", "cut-gzip"],
 )
 def test_a_file_of_another_kind_is_refused(read, content, reason):
     with pytest.raises(UsageError, match=reason):

@@ -6,12 +6,12 @@ import pytest
 from msgspec.structs import replace
 from reports.made_up import row
 
+from hardcase._contest.course_file import read_course
+from hardcase._contest.roster_file import read_roster
+from hardcase._contest.upload import filled_worksheet
 from hardcase._errors import UsageError
-from hardcase._workflows.batch.course.course_file import read_course
-from hardcase._workflows.batch.course.marks import class_marks
-from hardcase._workflows.batch.course.roster_file import read_roster
-from hardcase._workflows.batch.course.upload import filled_worksheet
-from hardcase._workflows.batch.intake.course_systems import read_label
+from hardcase._intake.course_systems import read_label
+from hardcase._workflows.batch.class_review import marks_of_rows
 from hardcase._workflows.batch.rows import ProblemInfo
 
 PROBLEMS = {"sum": ProblemInfo(name="sum", title="Sum", tests=(), max_score=1.0)}
@@ -47,7 +47,7 @@ def marked(tmp_path):
         if roster:
             (tmp_path / "roster.csv").write_bytes(roster.encode(encoding))
             roster = read_roster(tmp_path / "roster.csv", column, needs_times=bool(rules.deadline))
-        marks = class_marks(rows, PROBLEMS, rules, roster, print)
+        marks = marks_of_rows(rows, PROBLEMS, rules, roster, print)
         sheet = filled_worksheet(roster, marks, rules) if roster and roster.system else None
         return marks.students, sheet
 

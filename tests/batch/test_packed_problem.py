@@ -5,16 +5,14 @@ from support import write_tree
 
 from hardcase._errors import JudgeError
 from hardcase._formats.load import load_problem
-from hardcase._judging.grade import GradeOptions
-from hardcase._workflows.batch.assignments import Assignment
-from hardcase._workflows.batch.cluster import packed_problem
+from hardcase._jobs.cluster import packed_problem
 
 TESTS = {"1.in": "1 2\r\n", "1.ans": "", "2.in": "9 " * 300_000 + "\n", "2.ans": "1 2\n"}
 
 
 def packed_from(folder, files):
     write_tree(folder, files)
-    return packed_problem.PackedProblem(Assignment("sum", load_problem(folder), GradeOptions()))
+    return packed_problem.PackedProblem(load_problem(folder))
 
 
 def test_a_problem_arrives_whole_and_needs_none_of_the_senders_files(tmp_path, monkeypatch):

@@ -6,10 +6,11 @@ import pytest
 from batch.classroom import RIGHT, RIGHT_IN_C, SUM_YAML, WRONG, make_problem
 from support import write_tree
 
+from hardcase._contest import course_file
+from hardcase._jobs.local import LocalExecutor
 from hardcase._judging.case import CaseJudge
-from hardcase._judging.grade import GradeOptions
-from hardcase._workflows.batch.local import LocalGrader
-from hardcase._workflows.batch.run import Batch, Request
+from hardcase._workflows.batch.request import Request
+from hardcase._workflows.batch.run import Batch
 from hardcase._workflows.batch.store import open_store
 
 CHECKER = "import sys\nsys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)\n"
@@ -36,11 +37,11 @@ class Course:
             problem=str(self.problem),
             submissions=self.folder / submissions,
             out=self.folder / "out",
-            options=GradeOptions(**options),
+            **options,
             run_all=run_all,
         )
         with open_store(request.out, on_wait=pytest.fail) as store:
-            batch = Batch(request, LocalGrader(self.engine), warn=print)
+            batch = Batch(request, course_file.Course(), LocalExecutor(self.engine), warn=print)
             self.summary = batch.run(store, lambda *_: contextlib.nullcontext(int))
             self.rows = {row.submission.id: row for row in store.rows(self.summary.problems)}
         return sorted(self._ran)
@@ -102,8 +103,8 @@ def test_new_points_need_no_run(course):
 def test_limits_touch_the_languages_that_they_apply_to(course):
     make_problem(course.folder, SUM_YAML + "languages: {python: {time_factor: 7}}\n")
     assert (len(course.grade()), course.summary.reused) == (6, 1)
-    assert len(course.grade(time_limit_s=9.0)) == 9
-    assert len(course.grade(memory_limit_mib=300)) == 9
+    assert len(course.grade(time_limit=9.0)) == 9
+    assert len(course.grade(memory_limit=300)) == 9
 
 
 def test_a_comparison_rule_or_checker_touches_everything(course):

@@ -12,13 +12,13 @@ from support import write_tree
 
 import hardcase
 from hardcase._formats.load import load_benchmark
+from hardcase._formats.sources import many_problems_at
+from hardcase._intake.names import NameDecoder
+from hardcase._intake.problem_names import ProblemNames
+from hardcase._intake.rules import IntakeRules
+from hardcase._intake.submissions import read_submissions
 from hardcase._judging.grade import GradeOptions
-from hardcase._problem.rules import RuleOverrides
 from hardcase._workflows.batch.assignments import Assignments
-from hardcase._workflows.batch.intake.names import NameDecoder
-from hardcase._workflows.batch.intake.problem_names import ProblemNames
-from hardcase._workflows.batch.intake.rules import IntakeRules
-from hardcase._workflows.batch.intake.submissions import read_submissions
 from hardcase._workflows.batch.pass_at_k import confidence_interval
 
 RIGHT, BASE_ONLY, WRONG = "    return abs(n)\n", "    return n\n", "    return 0\n"
@@ -122,7 +122,7 @@ def hand_ins(tmp_path, task, files):
         problems=ProblemNames([]),
         auto=False,
         decoder=NameDecoder(),
-        benchmark=load_benchmark(write_lines(tmp_path / "tasks.jsonl", task)),
+        tasks=load_benchmark(write_lines(tmp_path / "tasks.jsonl", task)),
     )
     top = write_tree(tmp_path, files) / next(iter(files)).split("/")[0]
     return list(read_submissions(top, rules))
@@ -142,6 +142,13 @@ def test_each_benchmarks_own_samples_file(tmp_path):
     assert (program.problem, program.model, program.whole_program) == ("HumanEval/0", "big", True)
 
 
+def test_bare_samples_are_in_task_order_and_refused_if_their_number_differs(tmp_path):
+    (hand_in,) = hand_ins(tmp_path, MBPP, {"g.json": '[["a"]]'})
+    assert hand_in.problem == str(MBPP["task_id"])
+    with pytest.raises(hardcase.UsageError, match="2 entries for 1 tasks"):
+        hand_ins(tmp_path, MBPP, {"g.json": '[["a"], ["b"]]'})
+
+
 def test_of_a_completion_and_a_solution_each_harness_takes_its_own(tmp_path):
     both = {"s.jsonl": json.dumps(sample(0, "a", solution="b") | {"test": "", "entry_point": "f"})}
     assert hand_ins(tmp_path, HUMANEVAL, both)[0].files == {"submission.py": b"a"}
@@ -150,9 +157,9 @@ def test_of_a_completion_and_a_solution_each_harness_takes_its_own(tmp_path):
 
 
 def test_a_batch_holds_the_tests_of_one_task(tmp_path):
-    tasks = load_benchmark(three_tasks(tmp_path))
-    assignments = Assignments(None, GradeOptions(), None, None, RuleOverrides(), None)
-    found = [assignments.find_task(tasks, task) for task in tasks]
+    source = many_problems_at(str(three_tasks(tmp_path)))
+    assignments = Assignments(source, GradeOptions(), lambda problem: problem)
+    found = [assignments.find(task) for task in source.tasks]
     assert found[0].problem.id == "HumanEval/0"
     assert [each._loaded is not None for each in found] == [True, False, False]
 

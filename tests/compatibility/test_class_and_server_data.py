@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from server.running import Server, Visitor, text_of
 
+from hardcase._contest.course_file import read_course
 from hardcase._formats.native.contest_file import read_contest
-from hardcase._workflows.batch.course.course_file import read_course
 from hardcase._workflows.batch.store import open_store
 
 

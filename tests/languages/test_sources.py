@@ -9,11 +9,11 @@ from support import graded, needs, write_tree
 from hardcase import Judge, UsageError, problem_from_tests
 from hardcase._blob import EMPTY, MemoryBlob
 from hardcase._formats.icpc.languages import language_by_ending
+from hardcase._intake.programs import SourceFile, find_programs
 from hardcase._judging.grade import GradeOptions, grade
 from hardcase._problem.model import Source
 from hardcase._problem.source import source_from_text
 from hardcase._sandbox.facts import RunLimits
-from hardcase._workflows.batch.intake.programs import SourceFile, find_programs
 
 SUM = problem_from_tests([("1 2", "3")], time_limit_s=5)
 COMMENTED = {

@@ -75,7 +75,7 @@ def test_a_contest_arrives_and_is_graded(desk, tmp_path):
     ],
 )
 def test_only_the_extension_is_heard(body, headers, status):
-    with CompanionListener(0) as listener:
+    with CompanionListener(0, parse_problem) as listener:
         threading.Thread(target=listener.handle_request, daemon=True).start()
         assert post(listener.server_address[1], json.dumps(body).encode(), **headers) == status
         assert isinstance(listener.arrivals.get(timeout=20), str)

@@ -2,12 +2,11 @@
 
 from collections import Counter
 
+from hardcase._contest.course_file import Course
 from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
 from hardcase._report.html.gradebook import gradebook_page
 from hardcase._workflows.batch import rows as batch
-from hardcase._workflows.batch.class_review import ClassReview
-from hardcase._workflows.batch.course.course_file import Course
-from hardcase._workflows.batch.course.marks import class_marks
+from hardcase._workflows.batch.class_review import ClassReview, marks_of_rows
 from hardcase._workflows.batch.similarity.pairs import Work, similar_pairs
 from hardcase._workflows.check.results import CaseTime, CheckReport, ReferenceReport, Timing
 
@@ -72,7 +71,7 @@ def save_gradebook(path, rows, skipped=(), *, by_student=False):
     first = rows[0].submission
     copies = [Work(first.id, who, "python", f"{first.id} = 1") for who in "ab"]
     review = ClassReview(
-        marks=class_marks(rows, summary.problems, Course(), None, print),
+        marks=marks_of_rows(rows, summary.problems, Course(), None, print),
         by_student=by_student,
         similar=similar_pairs(first.problem, copies, (), 1, 0),
     )

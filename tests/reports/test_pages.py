@@ -4,13 +4,13 @@ import pytest
 from reports.made_up import MARKUP, MARKUP_AS_SHOWN, check_report, result, row, save_gradebook
 
 from hardcase._blob import MemoryBlob
+from hardcase._intake.hand_in import Skipped
 from hardcase._judging.compare import compare
 from hardcase._judging.results import Evidence
 from hardcase._problem.model import Comparison, Source
 from hardcase._report.html.check import check_page
 from hardcase._report.html.grade import grade_page
 from hardcase._report.html.pages import points
-from hardcase._workflows.batch.intake.hand_in import Skipped
 
 CLASS = [
     row("s10", "AC WA WA", message="off by one"),

@@ -13,7 +13,7 @@ AWKWARD = st.text(st.sampled_from("=+-@;,\"' \t\r\n\0a1é\uff1d\u2028\x85"), max
 
 
 def csv_text(*rows):
-    return "".join(csv_lines(rows, with_feedback=True))
+    return b"".join(csv_lines(rows, with_feedback=True)).decode()
 
 
 def test_excel_gets_a_byte_order_mark_and_crlf():

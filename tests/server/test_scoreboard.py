@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 pytest.importorskip("argon2")
+from hardcase._contest.contest_rules import ContestRules
 from hardcase._server.accounts import User
-from hardcase._server.contest_rules import ContestRules
 from hardcase._server.scoreboard import Scoreboard
 from hardcase._server.store import Store
 

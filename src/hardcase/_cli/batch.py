@@ -2,29 +2,23 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import re
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from hardcase._cli import options
 from hardcase._cli.batch_progress import stage_progress
+from hardcase._cli.cluster_options import cluster_options
 from hardcase._cli.output import emit, emit_json, style, warn
 from hardcase._cli.rule_options import rule_options
 from hardcase._errors import UsageError
 
 if TYPE_CHECKING:
-    from hardcase._problem.rules import RuleOverrides
-    from hardcase._programs.languages import Language
     from hardcase._report.batch_files import Feedback
-    from hardcase._workflows.batch.intake.rules import Folders
-    from hardcase._workflows.batch.jobs import Grader
 
-Sandbox = Literal["auto", "required", "off"]
 _EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -122,7 +116,7 @@ def _numbers(_: click.Context, option: click.Parameter, text: str | None) -> tup
     default=None,
     help="Look for programs that are alike. Default: for a class, but not for a corpus.",
 )
-@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@cluster_options
 @click.option(
     "--wait-for-workers",
     "patience_s",
@@ -133,43 +127,9 @@ def _numbers(_: click.Context, option: click.Parameter, text: str | None) -> tup
     show_default=True,
     help="How long to wait when no worker can grade a language.",
 )
-@click.option("--tls-ca-file", type=_EXISTING_FILE, help="The cluster's certificate authority.")
-@click.option("--tls-cert", type=_EXISTING_FILE, help="This client's certificate.")
-@click.option("--tls-key", type=_EXISTING_FILE, help="This client's private key.")
 @options.root_option
 @options.json_option
-def command(
-    *,
-    problem: str,
-    submissions: Path,
-    out: Path,
-    feedback: Feedback,
-    run_all: bool | None,
-    ks: tuple[int, ...],
-    from_markdown: bool,
-    language: str | None,
-    time_limit: float | None,
-    memory_limit: int | None,
-    jobs: int | None,
-    sandbox: Sandbox,
-    rules: RuleOverrides,
-    source_encoding: str | None,
-    name_encoding: str | None,
-    folders: Folders,
-    course_file: Path | None,
-    no_course: bool,
-    roster_file: Path | None,
-    column: str | None,
-    failing_inputs: bool,
-    similar: bool | None,
-    scheduler: str | None,
-    patience_s: float,
-    tls_ca_file: Path | None,
-    tls_cert: Path | None,
-    tls_key: Path | None,
-    root: Path | None,
-    as_json: bool,
-) -> None:
+def command(feedback: Feedback, as_json: bool, **arguments: Any) -> None:
     """Grade many submissions, and write a gradebook.
 
     SUBMISSIONS is a folder or zip with a file or folder for each student, or JSON Lines of id,
@@ -178,60 +138,18 @@ def command(
 
     PROBLEM may be a whole benchmark, such as HumanEval.jsonl.gz, and SUBMISSIONS its samples file.
     """
-    from hardcase._cli.batch_class import course_and_roster, remember_course, with_failing_inputs
-    from hardcase._judging.grade import GradeOptions
     from hardcase._judging.results import Verdict
     from hardcase._report.batch_files import write_reports
     from hardcase._report.terminal.batch import summary_document, summary_text, verdict_totals
     from hardcase._report.terminal.class_review import review_document, review_text
-    from hardcase._workflows.batch.class_review import review_class
-    from hardcase._workflows.batch.course.course_file import Course
-    from hardcase._workflows.batch.run import Batch, Request
-    from hardcase._workflows.batch.store import open_store
+    from hardcase._workflows.batch.request import Request
+    from hardcase._workflows.batch.run import run_batch
 
-    if failing_inputs and feedback == "none":
+    request = Request(**arguments)
+    if request.failing_inputs and feedback == "none":
         raise UsageError("--failing-inputs are for the pages that `--feedback none` leaves out")
-    course_file, course, roster = course_and_roster(
-        course_file, no_course, roster_file, column, out
-    )
-    request = Request(
-        problem=problem,
-        submissions=submissions,
-        out=out,
-        root=root,
-        options=GradeOptions(time_limit_s=time_limit, memory_limit_mib=memory_limit),
-        run_all=run_all,
-        ks=ks,
-        from_markdown=from_markdown,
-        language=_language(language),
-        overrides=rules,
-        source_encoding=source_encoding,
-        name_encoding=name_encoding,
-        folders=folders,
-        course=course or Course(),
-    )
-    if not submissions.exists():
-        hint = " (the problem comes before the submissions)" if Path(problem).exists() else ""
-        raise UsageError(f"{submissions}: no such file or folder{hint}")
-    tls = (tls_ca_file, tls_cert, tls_key)
-    if scheduler is None and any(tls):
-        raise UsageError("the --tls options need --scheduler")
-    with contextlib.ExitStack() as stack:
-        grader = stack.enter_context(
-            _local_grader(jobs, sandbox)
-            if scheduler is None
-            else _cluster_grader(scheduler, tls, jobs, sandbox, patience_s)
-        )
-        batch = Batch(request, grader, warn)
-        store = stack.enter_context(
-            open_store(out, on_wait=lambda: warn(f"waiting for another run to finish with {out}"))
-        )
-        remember_course(course_file, out)
-        summary = batch.run(store, stage_progress)
-        review = review_class(store, summary, course, roster, similar, warn)
-        if failing_inputs:
-            with options.open_engine(jobs, sandbox) as engine:
-                review = with_failing_inputs(review, batch, summary, store, engine)
+    out = request.out
+    with run_batch(request, stage_progress, warn) as (store, summary, review):
         with stage_progress("reporting", summary.submissions) as advance:
             write_reports(out, store, summary, review, feedback, advance)
         if as_json:
@@ -246,41 +164,3 @@ def command(
                 emit(text)
     if verdict_totals(summary)[Verdict.JE]:
         raise SystemExit(3)
-
-
-def _language(name: str | None) -> Language | None:
-    from hardcase._programs.languages import language_named, unknown_language
-
-    language = language_named(name) if name else None
-    if name and language is None:
-        raise UsageError(unknown_language(name))
-    return language
-
-
-@contextlib.contextmanager
-def _local_grader(jobs: int | None, sandbox: Sandbox) -> Iterator[Grader]:
-    from hardcase._workflows.batch.local import LocalGrader
-
-    with options.open_engine(jobs, sandbox) as engine:
-        yield LocalGrader(engine)
-
-
-@contextlib.contextmanager
-def _cluster_grader(
-    address: str,
-    tls: tuple[Path | None, Path | None, Path | None],
-    jobs: int | None,
-    sandbox: Sandbox,
-    patience_s: float,
-) -> Iterator[Grader]:
-    try:
-        from hardcase._workflows.batch.cluster.connection import Tls, connect
-        from hardcase._workflows.batch.cluster.grader import ClusterGrader
-    except ModuleNotFoundError as error:
-        raise UsageError(
-            f"--scheduler needs {error.name}: install hardcase with its extra, hardcase[cluster]"
-        ) from error
-    with connect(address, Tls(*tls)) as client:
-        yield ClusterGrader(
-            client, sandbox=sandbox, most_jobs=jobs, patience_s=patience_s, warn=warn
-        )

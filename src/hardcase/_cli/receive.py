@@ -10,7 +10,7 @@ import click
 
 from hardcase._cli import options, output
 from hardcase._errors import ProblemError
-from hardcase._formats.companion import SentProblem, save_problem
+from hardcase._formats.companion import SentProblem, parse_problem, save_problem
 from hardcase._server.companion import CompanionListener
 from hardcase._text import counted, visible
 
@@ -38,7 +38,7 @@ def command(out: Path, port: int, once: bool, as_json: bool) -> None:
     With --json, each problem is one line.
     """
     arrived: Counter[str] = Counter()
-    with CompanionListener(port) as listener:
+    with CompanionListener(port, parse_problem) as listener:
         threading.Thread(target=listener.serve_forever, args=(0.05,), daemon=True).start()
         output.tell(
             f"listening on port {listener.server_address[1]}; press the extension's + button"

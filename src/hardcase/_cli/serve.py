@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING
 import click
 
 from hardcase._cli import options, output
+from hardcase._cli.cluster_options import cluster_options
 from hardcase._errors import UsageError
 from hardcase._formats.load import problem_set
+from hardcase._jobs.cluster import ClusterAddress
 from hardcase._text import counted, shown_path, visible
 
 if TYPE_CHECKING:
+    from hardcase._jobs.job import Executor
     from hardcase._server.service import Service
-    from hardcase._server.submissions import RemoteGrade
 
-_TLS_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _CLUSTER_THREADS = 16
-_CLUSTER_PATIENCE_S = 60
 
 
 @click.command("serve", short_help="Run the site and the HTTP API.")
@@ -46,10 +46,7 @@ _CLUSTER_PATIENCE_S = 60
     help="A name by which browsers reach it. Repeatable.",
 )
 @click.option("--reset-organiser", is_flag=True, help="Give the first organiser a new password.")
-@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
-@click.option("--tls-ca-file", type=_TLS_FILE, help="The cluster's certificate authority.")
-@click.option("--tls-cert", type=_TLS_FILE, help="This client's certificate for the cluster.")
-@click.option("--tls-key", type=_TLS_FILE, help="This client's private key for the cluster.")
+@cluster_options
 @click.option(
     "--jobs", "-j", type=click.IntRange(1, 1024), metavar="N", help="Submissions to grade at once."
 )
@@ -61,10 +58,7 @@ def command(
     token: str | None,
     hosts: tuple[str, ...],
     reset_organiser: bool,
-    scheduler: str | None,
-    tls_ca_file: Path | None,
-    tls_cert: Path | None,
-    tls_key: Path | None,
+    cluster: ClusterAddress | None,
     jobs: int | None,
     root: Path | None,
 ) -> None:
@@ -75,6 +69,8 @@ def command(
     try:
         import uvicorn
 
+        from hardcase._jobs.executors import open_executor
+        from hardcase._jobs.local import LocalExecutor
         from hardcase._server.app import make_app
         from hardcase._server.guard import is_loopback
         from hardcase._server.service import Service
@@ -85,12 +81,15 @@ def command(
     # A --root that is no problem set may hold a package or a folder of tests for each problem.
     folder = root.resolve() if root and root.is_dir() else problem_set(root)[0].resolve()
     with contextlib.ExitStack() as stack:
-        engine = stack.enter_context(options.open_engine(None if scheduler else jobs, "required"))
+        engine = stack.enter_context(options.open_engine(None if cluster else jobs, "required"))
         listener = stack.enter_context(_listen(host, port))
-        tls = (tls_ca_file, tls_cert, tls_key)
-        remote = _cluster(stack, scheduler, tls) if scheduler else None
-        threads = (jobs or _CLUSTER_THREADS) if scheduler else None
-        service = Service(engine, folder, data.resolve(), remote, threads)
+        executor: Executor = LocalExecutor(engine)
+        if cluster:
+            remote = open_executor(
+                cluster, jobs=None, sandbox="required", patience_s=60, warn=output.warn
+            )
+            executor, jobs = stack.enter_context(remote), jobs or _CLUSTER_THREADS
+        service = Service(engine, folder, data.resolve(), executor, jobs)
         stack.callback(service.close)
         made_up = token is None and (hosts or not is_loopback(host))
         token = service.secret("api_token") if made_up else token
@@ -147,27 +146,3 @@ def _introduce_organiser(service: Service, reset: bool) -> None:
     else:
         return
     output.emit(f"Sign in as {FIRST_ORGANISER} with the password {password} (shown only now)")
-
-
-def _cluster(
-    stack: contextlib.ExitStack, address: str, tls: tuple[Path | None, Path | None, Path | None]
-) -> RemoteGrade:
-    try:
-        from hardcase._workflows.batch.cluster.connection import Tls, connect
-        from hardcase._workflows.batch.cluster.grader import ClusterGrader
-    except ModuleNotFoundError as error:
-        raise UsageError(
-            f"--scheduler needs {error.name}: install hardcase's `cluster` extra"
-        ) from error
-    from hardcase._server.remote import RemoteGrader
-
-    client = stack.enter_context(connect(address, Tls(*tls)))
-    return RemoteGrader(
-        lambda: ClusterGrader(
-            client,
-            sandbox="required",
-            most_jobs=1,
-            patience_s=_CLUSTER_PATIENCE_S,
-            warn=output.warn,
-        )
-    )

@@ -41,7 +41,9 @@ def write_reports(
         _remove_pages(pages)
         _remove_pages(folder / STUDENTS_FOLDER)
         remove_class_files(folder)
-        _replace(folder / "results.csv", csv_lines(store.rows(problems), with_feedback=wanted))
+        write_atomically(
+            folder / "results.csv", csv_lines(store.rows(problems), with_feedback=wanted)
+        )
         _replace(folder / "results.jsonl", json_lines(store.rows(problems), with_feedback=wanted))
         gradebook = gradebook_page(
             summary, store.rows(problems), store.skipped(), review, with_feedback=wanted

@@ -15,9 +15,9 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from msgspec import Struct
 
+from hardcase._contest.spreadsheet import read_spreadsheet
 from hardcase._server.refusals import RefusedError
 from hardcase._server.store import Store
-from hardcase._workflows.batch import read_spreadsheet
 
 FIRST_ORGANISER = "organiser"
 SESSION_S = 14 * 24 * 3600

@@ -4,27 +4,30 @@ from __future__ import annotations
 
 import re
 import socketserver
+from collections.abc import Callable
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from hardcase._errors import ProblemError, UsageError
-from hardcase._formats.companion import SentProblem, parse_problem
+
+Sent = TypeVar("Sent")
 
 MOST_BODY_MIB = 32
 _EXTENSION_ORIGIN = r"(chrome|moz|safari-web)-extension://[\w-]+"
 _LOOPBACK_HOST = r"(localhost|127\.0\.0\.1)(:\d+)?"
 
 
-class CompanionListener(socketserver.ThreadingTCPServer):
+class CompanionListener(socketserver.ThreadingTCPServer, Generic[Sent]):
     """Puts each problem that arrives in `arrivals`, or the reason why it was refused."""
 
     allow_reuse_address = daemon_threads = True
     request_queue_size = 64  # a contest's problems come all at once
 
-    def __init__(self, port: int) -> None:
-        self.arrivals: SimpleQueue[SentProblem | str] = SimpleQueue()
+    def __init__(self, port: int, parse: Callable[[bytes], Sent]) -> None:
+        self.parse = parse
+        self.arrivals: SimpleQueue[Sent | str] = SimpleQueue()
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except OSError as cause:
@@ -38,7 +41,7 @@ class CompanionListener(socketserver.ThreadingTCPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: CompanionListener
+    server: CompanionListener[object]
     timeout = 10
 
     def do_POST(self) -> None:
@@ -48,7 +51,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", "0")
         self.end_headers()
 
-    def _read(self) -> tuple[HTTPStatus, SentProblem | str]:
+    def _read(self) -> tuple[HTTPStatus, object]:
         # A browser names the page behind every POST as its Origin, and lets no page send JSON
         # elsewhere without asking first, which gets no consent here. A page whose own name has been
         # pointed at this machine is told by its Host.
@@ -65,7 +68,7 @@ class _Handler(BaseHTTPRequestHandler):
         if int(length) > MOST_BODY_MIB << 20:
             return HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"refused more than {MOST_BODY_MIB} MiB"
         try:
-            return HTTPStatus.OK, parse_problem(self.rfile.read(int(length)))
+            return HTTPStatus.OK, self.server.parse(self.rfile.read(int(length)))
         except ProblemError as error:
             return HTTPStatus.BAD_REQUEST, str(error)
 

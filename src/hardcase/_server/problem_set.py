@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from hardcase._errors import HardcaseError
 from hardcase._formats.load import load_problem, problems_under
-from hardcase._formats.native.contest_file import read_contest
+from hardcase._formats.sources import load_contest
 from hardcase._problem.contest import Contest, problem_letter
 from hardcase._problem.model import Problem
 from hardcase._report.html.pages import template
@@ -74,7 +74,7 @@ class LiveProblemSet:
         paths = problems_under(self._root)
         paths = {name: path for name, path in paths.items() if path != self._data_folder}
         try:
-            contest = read_contest(self._root)
+            contest = load_contest(self._root)
         except HardcaseError as error:  # it may be what keeps a problem out of sight
             return ProblemSetSnapshot(self._snapshot.contest, self._snapshot.problems, str(error))
         problems = {

@@ -13,7 +13,10 @@ from limits import parse
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 
+from hardcase._contest.contest_rules import ContestRules, rules_of
+from hardcase._contest.scoreboard import Standing
 from hardcase._errors import ToolchainError, UsageError
+from hardcase._jobs.job import Executor
 from hardcase._judging.engine import Engine
 from hardcase._problem.model import Problem, Source
 from hardcase._problem.source import source_from_text
@@ -24,12 +27,11 @@ from hardcase._programs.language import Language
 from hardcase._programs.languages import language_named, languages, unknown_language
 from hardcase._programs.outputs import OUTPUTS
 from hardcase._server.accounts import Accounts, User
-from hardcase._server.contest_rules import ContestRules, rules_of
 from hardcase._server.problem_set import LiveProblemSet, ServedProblem
 from hardcase._server.refusals import RefusedError
-from hardcase._server.scoreboard import Scoreboard, Standing
+from hardcase._server.scoreboard import Scoreboard
 from hardcase._server.store import Store
-from hardcase._server.submissions import RemoteGrade, Submissions
+from hardcase._server.submissions import Submissions
 from hardcase._server.work_queue import WorkQueue
 from hardcase._server.zipped_outputs import unzipped
 
@@ -40,7 +42,7 @@ class Service:
         engine: Engine,
         root: Path,
         data_folder: Path,
-        remote: RemoteGrade | None = None,
+        executor: Executor,
         threads: int | None = None,
     ) -> None:
         self.engine, self.store = engine, Store(data_folder)
@@ -49,7 +51,7 @@ class Service:
         self.problem_set = LiveProblemSet(root, data_folder)
         self.problem_set.current(exact=True)
         self.queue = WorkQueue(threads or engine.jobs)
-        self.submissions = Submissions(self.store, engine, self.problem_set, self.queue, remote)
+        self.submissions = Submissions(self.store, engine, self.problem_set, self.queue, executor)
         self._limiter = MovingWindowRateLimiter(MemoryStorage())
         self._scoreboard = Scoreboard(self.store, self.submissions.revisions)
 

@@ -3,40 +3,35 @@
 from __future__ import annotations
 
 import itertools
-import logging
 import threading
 import time
 import uuid
-from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
 import msgspec
 
-from hardcase._errors import HardcaseError
+from hardcase._contest.scoreboard import earned
+from hardcase._errors import JudgeError
+from hardcase._jobs.job import Executor, Job, result_of_error
 from hardcase._judging.engine import Engine
-from hardcase._judging.grade import GradeOptions, grade, verdict_of_error
-from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
+from hardcase._judging.grade import GradeOptions
+from hardcase._judging.results import Result, Verdict
 from hardcase._problem.model import Problem, Source
 from hardcase._problem.zipped_files import is_zip
 from hardcase._server.problem_set import LiveProblemSet
 from hardcase._server.refusals import RefusedError
-from hardcase._server.scoreboard import earned
 from hardcase._server.store import Store
 from hardcase._server.work_queue import WorkQueue
 from hardcase._server.zipped_outputs import unzipped
 from hardcase._workflows.stress import Counterexample, public_counterexample
-
-# Grades one source somewhere else.
-RemoteGrade = Callable[[Problem, Source, GradeOptions], Result]
 
 API = "api"  # the owner of work that comes by the API
 MOST_WAITING_BY_API, MOST_WAITING_BY_USER = 500, 5
 _REJUDGING = "rejudging"
 _COUNTEREXAMPLE_BUDGET_S = 10.0
 _OPTIONS = GradeOptions(diagnose=True)
-_log = logging.getLogger(__name__)
 
 
 class Submissions:
@@ -46,10 +41,10 @@ class Submissions:
         engine: Engine,
         problem_set: LiveProblemSet,
         queue: WorkQueue,
-        remote: RemoteGrade | None,
+        executor: Executor,
     ) -> None:
         self._store, self._engine, self._problem_set = store, engine, problem_set
-        self._queue, self._remote = queue, remote
+        self._queue, self._executor = queue, executor
         self._admitting = threading.Lock()
         self.progress: dict[int, list[Verdict]] = {}  # of those that are being graded
         self.searching: dict[int, int] = {}  # by user, the submission whose counterexample is due
@@ -127,13 +122,13 @@ class Submissions:
         served = self._problem_set.current(exact=True).problems.get(row["problem"])
         verdicts = self.progress[number] = []
         try:
-            problem = served.problem if served else None
-            if problem is None:
-                result = self._ungraded(
-                    row, Verdict.JE, served.error if served else "the problem is gone"
-                )
+            source = self.contents(row)[0]
+            if problem := served.problem if served else None:
+                job = Job(problem=problem, source=source, options=_OPTIONS)
+                result = self._executor.grade(job, lambda c: verdicts.append(c.verdict)).result
             else:
-                result = self._result(row, problem, lambda case: verdicts.append(case.verdict))
+                error = JudgeError(served.error if served else "the problem is gone")
+                result = result_of_error(error, Problem(id=row["problem"]), source)
             if self._queue.closed:  # stopping the server spoils the runs in progress
                 return
             solved, points, groups = earned(problem, result) if problem else (False, 0.0, {})
@@ -158,33 +153,6 @@ class Submissions:
         finally:
             self.revisions[row["user"]] = next(self._changes)
             self.progress.pop(number, None)
-
-    def _result(
-        self, row: Any, problem: Problem, on_case: Callable[[CaseResult], object]
-    ) -> Result:
-        source = self.contents(row)[0]
-        try:
-            if self._remote:
-                return self._remote(problem, source, _OPTIONS)
-            self._engine.toolchains.forget_missing()
-            return grade(self._engine, problem, source, _OPTIONS, on_case)
-        except HardcaseError as error:
-            return self._ungraded(row, verdict_of_error(error), str(error))
-        except Exception as error:
-            if not self._queue.closed:
-                _log.exception("grading submission %d failed", row["id"])
-            return self._ungraded(row, Verdict.JE, f"internal fault: {error!r}")
-
-    def _ungraded(self, row: Any, verdict: Verdict, message: str) -> Result:
-        return Result(
-            problem=row["problem"],
-            submission="submission",
-            verdict=verdict,
-            isolation=self._engine.isolation,
-            language=row["language"],
-            limits=AppliedLimits(time_s=0.0, memory_mib=0, output_mib=0),
-            message=message,
-        )
 
     def _search(self, user: int, row: Any) -> None:
         try:

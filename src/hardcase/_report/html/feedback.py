@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
 
+from hardcase._contest.marks import StudentMarks
 from hardcase._judging.results import GroupResult, Result, Verdict
 from hardcase._report.html.grade import result_values
 from hardcase._report.html.pages import template
 from hardcase._workflows.batch.class_review import ClassReview
-from hardcase._workflows.batch.course.marks import StudentMarks
 from hardcase._workflows.batch.rows import BatchRow, ProblemInfo
 
 _NO_REVIEW = ClassReview()

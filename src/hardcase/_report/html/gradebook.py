@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 import msgspec
 from markupsafe import Markup
 
+from hardcase._contest.marks import Marks
+from hardcase._intake.hand_in import Skipped
 from hardcase._report.html.pages import VERDICT_WORDS, one_line, several_lines, template
 from hardcase._report.tables.class_files import page_names, remarks_on
 from hardcase._report.tables.pass_rates import leniency_note, pass_rate_table
 from hardcase._workflows.batch.class_review import ClassReview
-from hardcase._workflows.batch.course.marks import Marks
-from hardcase._workflows.batch.intake.hand_in import Skipped
 from hardcase._workflows.batch.rows import BatchRow, BatchSummary, ProblemInfo
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def gradebook_page(
     }
     titles = [problem.title for problem in problems.values()]
     return template("gradebook.html").generate(
-        title=one_line(review.title or PurePath(summary.benchmark).name)
+        title=one_line(review.title or PurePath(summary.source_title).name)
         or (", ".join(titles) if 0 < len(titles) <= 3 else f"{len(titles):,} problems"),
         pass_rates=[[*map(one_line, row)] for row in pass_rate_table(rates)] if rates else [],
         leniency=leniency_note(rates) if rates else "",

@@ -11,20 +11,19 @@ import jinja2
 from markupsafe import Markup
 
 from hardcase._report.verdict_names import VERDICT_NAMES
-from hardcase._text import counted, visible
+from hardcase._text import PART_OF_NAMES, counted, visible
 
 GENERATOR = '<meta name="generator" content="hardcase">'
 VERDICT_WORDS = {verdict: name.capitalize() for verdict, name in VERDICT_NAMES.items()}
 _TEMPLATES = Path(__file__).with_name("templates")
-_PART_OF_NAMES = "\xa0\u200c\u200d\u202f\u3000"  # spaces and joiners that some scripts need
 
 
 def one_line(text: str) -> str:
-    return visible(text, keep=_PART_OF_NAMES)
+    return visible(text, keep=PART_OF_NAMES)
 
 
 def several_lines(text: str) -> str:
-    return visible(text, keep=_PART_OF_NAMES + "\n\t")
+    return visible(text, keep=PART_OF_NAMES + "\n\t")
 
 
 def points(score: float | None) -> str:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import json
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
 
-from hardcase._report.html.pages import one_line
+from hardcase._contest.gradebook import gradebook_csv
 from hardcase._workflows.batch.rows import BatchRow
 
 COLUMNS = (
@@ -19,21 +16,11 @@ COLUMNS = (
     *("student", "language", "cpu_s", "memory_kib", "failed_case", "message", "notes"),
     *("origin", "feedback", "worker", "isolation"),
 )
-_CELL_CHARACTERS = 2000
-# Where the list separator is a semicolon, Excel starts a new cell at each one, quoted or not.
-_FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[-=+@\uff0b\uff0d\uff1d\uff20])")
 
 
-def csv_lines(rows: Iterable[BatchRow], *, with_feedback: bool) -> Iterator[str]:
-    line = io.StringIO()
-    writer = csv.writer(line)
-    yield "\ufeff" + ",".join(COLUMNS) + "\r\n"  # without the mark, Excel assumes a code page
-    for row in rows:
-        fields = _fields(row, with_feedback)
-        writer.writerow([spreadsheet_cell(fields[column]) for column in COLUMNS])
-        yield line.getvalue()
-        line.seek(0)
-        line.truncate()
+def csv_lines(rows: Iterable[BatchRow], *, with_feedback: bool) -> Iterator[bytes]:
+    records = (_fields(row, with_feedback) for row in rows)
+    return gradebook_csv(COLUMNS, ([fields[column] for column in COLUMNS] for fields in records))
 
 
 def json_lines(rows: Iterable[BatchRow], *, with_feedback: bool) -> Iterator[str]:
@@ -94,10 +81,3 @@ def _fields(row: BatchRow, with_feedback: bool) -> dict[str, Any]:
         "worker": row.worker,
         "isolation": row.result.isolation if row.result else "",
     }
-
-
-def spreadsheet_cell(value: str | float | tuple[str, ...] | None) -> str:
-    if value is None or isinstance(value, int | float):
-        return "" if value is None else f"{value:.10g}"
-    text = value if isinstance(value, str) else "; ".join(value)
-    return _FORMULA_START.sub(r"\1'", one_line(text[:_CELL_CHARACTERS]))

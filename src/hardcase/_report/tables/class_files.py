@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import csv
 import io
 import json
 import os
@@ -11,18 +10,17 @@ import re
 import zipfile
 from pathlib import Path
 
+from hardcase._contest.gradebook import gradebook_csv
+from hardcase._contest.marks import Marks, StudentMarks
+from hardcase._contest.roster_file import RosterEntry
 from hardcase._files.atomic import write_atomically
 from hardcase._report.html.feedback import student_page
-from hardcase._report.tables.batch import spreadsheet_cell
 from hardcase._workflows.batch.class_review import ClassReview
-from hardcase._workflows.batch.course.marks import Marks, StudentMarks
-from hardcase._workflows.batch.course.roster_file import RosterEntry
 from hardcase._workflows.batch.rows import BatchSummary
-from hardcase._workflows.batch.store import BatchStore, free_page_name
+from hardcase._workflows.batch.store import UPLOAD_FOLDER, BatchStore, free_page_name
 
 STUDENTS_FOLDER = "students"
 STUDENTS_TABLE = "students.csv"
-UPLOAD_FOLDER = "upload"
 FEEDBACK_ZIP = "feedback.zip"
 _WRITTEN = ".class-files.json"  # lists what the next run may remove
 
@@ -95,18 +93,16 @@ def remarks_on(student: StudentMarks) -> str:
 
 
 def _table(marks: Marks, with_pages: bool) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
     header = ["student", "id", "total", "max_total", *marks.weights, "remarks", "feedback"]
-    writer.writerow(map(spreadsheet_cell, header))
+    rows = []
     for student, page in zip(marks.students, page_names(marks), strict=True):
         points = [
             mark.points if mark else None for mark in map(student.problems.get, marks.weights)
         ]
         link = f"{STUDENTS_FOLDER}/{page}" * with_pages
         cells = (student.name, student.detail, student.total, marks.full_marks, *points)
-        writer.writerow(map(spreadsheet_cell, (*cells, remarks_on(student), link)))
-    return text.getvalue().encode("utf-8-sig")
+        rows.append((*cells, remarks_on(student), link))
+    return b"".join(gradebook_csv(header, rows))
 
 
 def _name_for_moodle(entry: RosterEntry) -> str:

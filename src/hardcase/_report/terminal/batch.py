@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 
+from hardcase._intake.hand_in import Skipped
 from hardcase._judging.results import Verdict
 from hardcase._report.tables.pass_rates import leniency_note, pass_rate_table
 from hardcase._report.terminal.style import Style, table
 from hardcase._text import counted, visible
-from hardcase._workflows.batch.intake.hand_in import Skipped
 from hardcase._workflows.batch.rows import BatchRow, BatchSummary, PassRates
 from hardcase._workflows.batch.store import REPORT_NAMES
 
@@ -38,12 +38,12 @@ def summary_text(
         lines += [f"  {count:,}: {_line(reason)}" for reason, count in summary.faults.items()]
     lines += [""] * bool(lines)
     tallies = {_line(name) or "(no problem)": summary.verdicts[name] for name in summary.verdicts}
-    most = 0 if summary.benchmark else _LINES_SHOWN
+    most = 0 if summary.source_title else _LINES_SHOWN
     shown = islice(tallies.items(), most)
     lines += table([(style.bold(name), _tally(counts, style)) for name, counts in shown])
-    if summary.benchmark:
+    if summary.source_title:
         lines.append(
-            f"{style.bold(_line(summary.benchmark))}  {_tally(verdict_totals(summary), style)}"
+            f"{style.bold(_line(summary.source_title))}  {_tally(verdict_totals(summary), style)}"
         )
     elif len(tallies) > most:
         lines.append(f"all {len(tallies):,} problems  {_tally(verdict_totals(summary), style)}")

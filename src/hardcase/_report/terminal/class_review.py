@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from hardcase._report.tables.class_files import FEEDBACK_ZIP, STUDENTS_TABLE, UPLOAD_FOLDER
+from hardcase._report.tables.class_files import FEEDBACK_ZIP, STUDENTS_TABLE
 from hardcase._report.terminal.style import Style
 from hardcase._text import counted, visible
 from hardcase._workflows.batch.class_review import ClassReview
+from hardcase._workflows.batch.store import UPLOAD_FOLDER
 
 
 def review_text(review: ClassReview, out: Path, with_pages: bool, style: Style) -> str:

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import csv
-import io
 from datetime import datetime
 from typing import Annotated, Literal
 
 import msgspec
 from fastapi import APIRouter, Depends, Form, Response, UploadFile
 
-from hardcase._report.tables.batch import spreadsheet_cell
+from hardcase._contest.contest_rules import ContestRules
+from hardcase._contest.gradebook import Cell, gradebook_csv
 from hardcase._server.accounts import NewAccount, accounts_in_csv
-from hardcase._server.contest_rules import ContestRules
 from hardcase._server.refusals import RefusedError
 from hardcase._server.routes.learner import Number
 from hardcase._server.visit import FormText, SignedIn, SignedInForm, organisers_only
@@ -105,15 +103,10 @@ def rejudge_one(visit: SignedInForm, number: Number) -> Response:
 @router.get("/gradebook.csv")
 def gradebook(visit: SignedIn) -> Response:
     names = list(visit.service.problems(privileged=True))
-    rows: list[list[str | float]] = [
-        ["rank", "username", "name", "solved", "penalty", "points", *names]
-    ]
+    header = ["rank", "username", "name", "solved", "penalty", "points", *names]
+    rows: list[list[Cell]] = []
     for rank, user, row in visit.service.scoreboard(frozen=False):
-        about: list[str | float] = [rank, user.name, user.full_name]
-        rows.append(
-            [*about, row.solved, row.penalty, row.points, *(c.points for c in row.cells.values())]
-        )
-    text = io.StringIO()
-    csv.writer(text).writerows([spreadsheet_cell(cell) for cell in row] for row in rows)
+        rows.append([rank, user.name, user.full_name, row.solved, row.penalty, row.points])
+        rows[-1] += [cell.points for cell in row.cells.values()]
     headers = {"content-disposition": 'attachment; filename="gradebook.csv"'}
-    return Response(text.getvalue().encode("utf-8-sig"), media_type="text/csv", headers=headers)
+    return Response(b"".join(gradebook_csv(header, rows)), media_type="text/csv", headers=headers)

@@ -1,10 +1,7 @@
-"""Grading many submissions: intake, the store of results, and local or cluster graders.
+"""Grading many submissions into a results folder that a later run goes on from.
 
-Other workflows and the server use only the names below.
+`run.py` is the order of work. `_intake` reads the submissions, and `registration.py` enters each in
+the store under a key of all that shapes its grade (`assignments.py`). Only those whose key has no
+grade yet become jobs, and each result is committed as it comes. `class_review.py` then turns the
+rows into marks by the rules of `_contest`, and looks for similar work. The reports are `_report`'s.
 """
-
-from hardcase._workflows.batch.assignments import Assignment
-from hardcase._workflows.batch.course.spreadsheet import read_spreadsheet
-from hardcase._workflows.batch.jobs import Grader, Job
-
-__all__ = ["Assignment", "Grader", "Job", "read_spreadsheet"]

@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
-import os
 from collections.abc import Callable, Mapping
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from hardcase._cache import content_key
 from hardcase._errors import HardcaseError, ProblemError, UsageError
-from hardcase._formats.benchmarks.benchmark import TaskIndex
-from hardcase._formats.load import load_problem, problem_ids, problems_under
+from hardcase._formats.sources import ProblemSource
+from hardcase._jobs.job import helper_languages, languages_needed
 from hardcase._judging.grade import GradeOptions
 from hardcase._judging.limits import applied_limits
 from hardcase._problem.digest import Digester
 from hardcase._problem.model import Problem, Source
-from hardcase._problem.rules import RuleOverrides
-from hardcase._programs.languages import language_of, languages
-from hardcase._text import did_you_mean
+from hardcase._programs.languages import languages
+from hardcase._text import storable
 from hardcase._version import __version__
-from hardcase._workflows.batch.rows import BatchSubmission, CaseInfo, ProblemInfo, storable
+from hardcase._workflows.batch.rows import BatchSubmission, CaseInfo, ProblemInfo
 
 # Raise this with any mend that can change a verdict or a score, so that no stored grade is reused.
 _GRADING_REVISION = 4
@@ -62,7 +58,8 @@ class Assignment:
         self.suite_key = self._loaded.suite_key
         self.source_limit_kib = problem.judging.limits.source_kib
         self.info = _problem_info(name, problem)
-        self._helper_languages = _helper_languages(problem)
+        self._helper_languages = helper_languages(problem)
+        self.location = problem.storage.location
         self._rules_keys: dict[str, str] = {}
 
     @property
@@ -90,8 +87,7 @@ class Assignment:
         return self._loaded
 
     def languages_needed(self, language: str) -> tuple[str, ...]:
-        """Return every language whose toolchain has a say in a verdict."""
-        return (language, *sorted(self._helper_languages - {language}))
+        return languages_needed(language, self._helper_languages)
 
     def source_of(self, submission: BatchSubmission) -> Source:
         # Copies share one grade, so no message may name the student whose copy was graded.
@@ -143,108 +139,61 @@ def _case_info(name: str, public: bool) -> CaseInfo:
     return CaseInfo(storable(name), public)
 
 
-def _helper_languages(problem: Problem) -> set[str]:
-    groups = problem.judging.scoring.groups() if problem.judging.scoring else ()
-    graders = [group.legacy.grader for group in groups if group.legacy]
-    helpers = [*problem.judging.checkers, problem.judging.task.interactor, *graders]
-    found = set()
-    for helper in filter(None, helpers):
-        with contextlib.suppress(UsageError):  # it has its own build script, or grading will say
-            found.add(language_of(helper.source).id)
-    return found
-
-
 class Assignments:
     """Loads each problem when a submission first names it."""
 
     def __init__(
         self,
-        root: Path | None,
+        source: ProblemSource,
         options: GradeOptions,
-        infer_time_limit: Callable[[Problem], Problem],
-        warn: Callable[[str], None],
-        overrides: RuleOverrides,
-        source_encoding: str | None,
+        prepare: Callable[[Problem], Problem],
+        source_encoding: str | None = None,
     ) -> None:
-        self._overrides = overrides
+        """`prepare` gives a problem the rules and the time limit that it is graded with."""
+        self._source, self._options, self._prepare = source, options, prepare
         self._source_encoding = source_encoding
-        self._root = root
-        found = problems_under(root) if root else {}
-        self._paths = {storable(name): path for name, path in found.items()}
-        self._options = options
-        self._infer_time_limit = infer_time_limit
-        self._warn = warn
-        self._by_spec: dict[str, Assignment | HardcaseError] = {}
+        self._by_key: dict[str, Assignment | HardcaseError] = {}
         self.by_name: dict[str, Assignment] = {}
-        self._task_in_memory: Assignment | None = None
+        self._in_memory: Assignment | None = None  # of a source that is larger than memory
 
-    def names(self) -> list[str]:
-        return list(self._paths) or problem_ids(self._root)
+    def find(self, spec: str, source: ProblemSource | None = None) -> Assignment | HardcaseError:
+        """Return a problem, or the reason why it cannot be graded against."""
+        source, key = source or self._source, spec
+        try:
+            if (key := source.key_of(spec)) not in self._by_key:
+                self._by_key[key] = self._load(source, key)
+        except HardcaseError as error:
+            self._by_key.setdefault(key, type(error)(str(error)))  # its cause may hold many tests
+        except (OSError, ValueError) as error:  # a name that cannot be a path
+            self._by_key[key] = UsageError(f"no problem {spec!r}: {error}")
+        return self._by_key[key]
 
-    def add(self, spec: str) -> Assignment:
-        """Load a problem, or raise the reason why it cannot be graded against."""
-        if spec in self._paths:
-            problem = load_problem(self._paths[spec])
-        elif not self._paths:
-            problem = load_problem(spec, root=self._root)
-        elif os.path.exists(spec.partition("#")[0]):
-            problem = load_problem(Path(spec))
-        else:
-            hint = did_you_mean(spec, list(self._paths))
-            raise UsageError(f"no problem {spec!r} in {self._root}, and no such path{hint}")
-        name = storable(problem.id)
-        same_id = self.by_name.get(name)
-        if same_id and same_id.problem.storage.location == problem.storage.location:
+    def require(self, spec: str) -> Assignment:
+        if isinstance(found := self.find(spec), HardcaseError):
+            raise found
+        return found
+
+    def _load(self, source: ProblemSource, key: str) -> Assignment:
+        def reload(assignment: Assignment) -> Problem:
+            self._hold(assignment)
+            return self._prepare(source.load(key))
+
+        self._hold(None)
+        problem = source.load(key)
+        same_id = self.by_name.get(storable(problem.id))
+        if same_id and same_id.location == problem.storage.location:
             return same_id
         if not problem.judging.cases:
             raise ProblemError(f"{problem.id} has no tests")
-        problem = self._overrides.applied_to(problem)
-        if problem.judging.limits.time_s is None and self._options.time_limit_s is None:
-            problem = self._infer_time_limit(problem)
-        for warning in problem.warnings:
-            self._warn(warning)
-        assignment = Assignment(
-            spec if same_id else name, problem, self._options, self._source_encoding
+        name = key if same_id else storable(problem.id)
+        found = self.by_name[name] = Assignment(
+            name, self._prepare(problem), self._options, self._source_encoding, reload
         )
-        self.by_name[assignment.name] = self._by_spec[spec] = assignment
-        self._by_spec.setdefault(assignment.name, assignment)
-        return assignment
+        self._by_key.setdefault(name, found)
+        self._hold(None if source.fits_in_memory else found)
+        return found
 
-    def find_task(self, tasks: TaskIndex, spelling: str) -> Assignment | HardcaseError:
-        """A benchmark may be larger than memory, so the tests of only one task are held."""
-        name = tasks.task_id(spelling)
-        if name is None:
-            return tasks.unknown(spelling)
-
-        def reload(assignment: Assignment) -> Problem:
-            self._hold(assignment)
-            return self._overrides.applied_to(tasks[name])
-
-        if name not in self._by_spec:
-            self._hold(None)
-            try:
-                problem = self._overrides.applied_to(tasks[name])
-                if not problem.judging.cases:
-                    raise ProblemError(f"task {name} has no tests")
-            except ProblemError as error:
-                self._by_spec[name] = ProblemError(str(error))  # its cause holds the whole record
-            else:
-                found = Assignment(name, problem, self._options, self._source_encoding, reload)
-                self.by_name[name] = self._by_spec[name] = found
-                self._hold(found)
-        return self._by_spec[name]
-
-    def _hold(self, task: Assignment | None) -> None:
-        if self._task_in_memory:
-            self._task_in_memory.release()
-        self._task_in_memory = task
-
-    def find(self, spec: str) -> Assignment | HardcaseError:
-        if spec not in self._by_spec:
-            try:
-                self._by_spec[spec] = self.add(spec)
-            except HardcaseError as error:
-                self._by_spec[spec] = error.with_traceback(None)
-            except (OSError, ValueError) as error:  # a name that cannot be a path
-                self._by_spec[spec] = UsageError(f"no problem {spec!r}: {error}")
-        return self._by_spec[spec]
+    def _hold(self, assignment: Assignment | None) -> None:
+        if self._in_memory:
+            self._in_memory.release()
+        self._in_memory = assignment

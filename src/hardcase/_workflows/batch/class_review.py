@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
 
 from hardcase._cache import content_key
+from hardcase._contest.course_file import Course
+from hardcase._contest.marks import MarkedAttempt, Marks, class_marks
+from hardcase._contest.roster_file import Roster
+from hardcase._contest.students import Submitter
+from hardcase._contest.upload import FilledWorksheet, filled_worksheet
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
 from hardcase._workflows.batch.assignments import Assignment
-from hardcase._workflows.batch.course.course_file import Course
-from hardcase._workflows.batch.course.marks import Marks, class_marks
-from hardcase._workflows.batch.course.roster_file import Roster
-from hardcase._workflows.batch.course.upload import FilledWorksheet, filled_worksheet
-from hardcase._workflows.batch.rows import BatchRow, BatchSummary
+from hardcase._workflows.batch.request import Progress
+from hardcase._workflows.batch.rows import BatchRow, BatchSummary, ProblemInfo
 from hardcase._workflows.batch.sample_matching import MOST_PROBLEMS
 from hardcase._workflows.batch.store import BatchStore
 
@@ -53,7 +55,7 @@ def review_class(
     course = course or Course()
     marks = worksheet = None
     if is_stated or (is_small and len(summary.problems) <= MOST_PROBLEMS):
-        marks = class_marks(store.rows(summary.problems), summary.problems, course, roster, warn)
+        marks = marks_of_rows(store.rows(summary.problems), summary.problems, course, roster, warn)
         worksheet = filled_worksheet(roster, marks, course) if roster and roster.system else None
     compares = is_class if similar is None else similar
     return ClassReview(
@@ -63,6 +65,32 @@ def review_class(
         worksheet=worksheet,
         similar=_similar_work(store, course) if compares else None,
     )
+
+
+def marks_of_rows(
+    rows: Iterable[BatchRow],
+    problems: Mapping[str, ProblemInfo],
+    course: Course,
+    roster: Roster | None,
+    warn: Callable[[str], None],
+) -> Marks:
+    attempts = (
+        MarkedAttempt(
+            submitter=Submitter(key, given.student or key, given.submitter_number),
+            position=position,
+            id=given.id,
+            problem=given.problem,
+            origin=given.origin,
+            score=row.score,
+            handed_in_at=given.handed_in_at,
+            late=given.late,
+        )
+        for position, row in enumerate(rows)
+        for given in [row.submission]
+        for key in [given.submitter or given.student or given.id.removesuffix(f"/{given.problem}")]
+    )
+    full_scores = {name: problem.max_score for name, problem in problems.items()}
+    return class_marks(attempts, full_scores, course, roster, warn)
 
 
 def _similar_work(store: BatchStore, course: Course) -> list[SimilarPair]:
@@ -84,14 +112,31 @@ def _similar_work(store: BatchStore, course: Course) -> list[SimilarPair]:
     return sorted(pairs, key=lambda pair: (-pair.similarity, -len(pair.right.works)))
 
 
-def needs_counterexample(row: BatchRow) -> bool:
+def failing_inputs(
+    store: BatchStore,
+    summary: BatchSummary,
+    assignments: Mapping[str, Assignment],
+    engine: Engine,
+    progress: Progress,
+) -> dict[tuple[str, str], Counterexample]:
+    rows = [*filter(_needs_counterexample, store.rows(summary.problems))]
+    found = {}
+    with progress("searching for failing inputs", len(rows)) as advance:
+        for row in rows:
+            name, problem = row.submission.id, row.submission.problem
+            found[name, problem] = _counterexample_for(row, assignments[problem], engine, store)
+            advance(1)
+    return found
+
+
+def _needs_counterexample(row: BatchRow) -> bool:
     """Whether it goes wrong on secret tests alone, so that its author has no input to try."""
     failures = [case for case in row.cases if case.verdict is not Verdict.AC]
     is_wrong = any(case.verdict in (Verdict.WA, Verdict.RTE) for case in failures)
     return is_wrong and not any(case.public for case in failures)
 
 
-def counterexample_for(
+def _counterexample_for(
     row: BatchRow, assignment: Assignment, engine: Engine, store: BatchStore
 ) -> Counterexample:
     """A search is made once for each program and set of tests."""

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from hardcase._errors import HardcaseError, UsageError
+from hardcase._formats.sources import ProblemSource
+from hardcase._intake.hand_in import HandIn
+from hardcase._jobs.job import Executor
 from hardcase._problem.source import source_from_text
 from hardcase._workflows.batch.assignments import Assignment, Assignments
-from hardcase._workflows.batch.intake.hand_in import HandIn
-from hardcase._workflows.batch.intake.rules import IntakeRules
-from hardcase._workflows.batch.jobs import Grader
 from hardcase._workflows.batch.rows import BatchSubmission
 from hardcase._workflows.batch.store import BatchStore
 
@@ -22,18 +22,18 @@ class Registration:
     def __init__(
         self,
         store: BatchStore,
-        grader: Grader,
+        executor: Executor,
         assignments: Assignments,
         default: Assignment | None,
-        rules: IntakeRules,
+        carried: ProblemSource,
         on_fault: Callable[[str, int], None],
     ) -> None:
         self._on_fault = on_fault
         self._store = store
-        self._grader = grader
+        self._executor = executor
         self._assignments = assignments
         self._default = default
-        self._rules = rules
+        self._carried = carried  # the problems whose tests came in the records
         self.has_models = False
         self._repeats: dict[tuple[str, str], int] = {}
         self.submissions = self.queued = self.reused = self.unreadable = 0
@@ -53,7 +53,7 @@ class Registration:
         assert isinstance(assignment, Assignment)
         key = assignment.program_key(assignment.source_of(submission))
         suite, environment = self._store.graded_under(key) or ("", "")
-        holds = suite == assignment.suite_key and environment in self._grader.environments(
+        holds = suite == assignment.suite_key and environment in self._executor.environments(
             assignment.languages_needed(submission.language)
         )
         self.reused += holds
@@ -61,11 +61,9 @@ class Registration:
         self._store.add_submission(submission, key, queued=not holds)
 
     def _assignment(self, hand_in: HandIn) -> Assignment | HardcaseError:
-        tasks = self._rules.own_tasks if hand_in.has_own_tests else self._rules.benchmark
-        if hand_in.problem and tasks is not None:
-            return self._assignments.find_task(tasks, hand_in.problem)
         if hand_in.problem:
-            return self._assignments.find(hand_in.problem)
+            source = self._carried if hand_in.has_own_tests else None
+            return self._assignments.find(hand_in.problem, source)
         return self._default or UsageError(
             "cannot tell the problem: its name holds no problem's id, or more than one"
         )

@@ -7,12 +7,8 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from hardcase._jobs.job import JobResult
 from hardcase._judging.results import CaseResult, Result, Verdict
-
-
-def storable(text: str) -> str:
-    """Spell out the bytes of a path that is not UTF-8, which no store or report can hold."""
-    return text.encode(errors="backslashreplace").decode()
 
 
 class BatchSubmission(Struct, frozen=True, kw_only=True):
@@ -37,12 +33,9 @@ class BatchSubmission(Struct, frozen=True, kw_only=True):
     late: bool = False  # by the course system's word
 
 
-class StoredGrade(Struct, frozen=True, kw_only=True):
+class StoredGrade(JobResult, frozen=True, kw_only=True):
     """A result, and what is needed to tell whether it still holds."""
 
-    result: Result
-    worker: str
-    environment: str  # the key of the toolchains, and of whether there was a sandbox
     suite_key: str = ""
     case_keys: tuple[str, ...] = ()  # one for each of the result's cases
 
@@ -153,5 +146,5 @@ class BatchSummary(Struct, frozen=True, kw_only=True):
     verdicts: Mapping[str, Mapping[Verdict, int]]  # by problem
     faults: Mapping[str, int]  # the first few reasons for JE, and how many rows have each
     skipped: int
-    benchmark: str = ""  # its name, if PROBLEM is one
+    source_title: str = ""  # if PROBLEM holds many problems that are summed up as one
     pass_rates: PassRates | None = None

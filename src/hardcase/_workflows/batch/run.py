@@ -1,106 +1,125 @@
-"""The batch workflow: take in the submissions, then grade those that need it."""
+"""The batch workflow: take in the submissions, grade those that need it, and review the class."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from hardcase._errors import HardcaseError, ProblemError, UsageError
-from hardcase._formats.benchmarks import benchmark_name
-from hardcase._formats.load import load_benchmark, load_problem
+from hardcase._contest.course_file import Course
+from hardcase._errors import ProblemError, UsageError
+from hardcase._formats.sources import (
+    ProblemSetSource,
+    ProblemSource,
+    SourceSummary,
+    TaskSource,
+    holds_problems,
+    many_problems_at,
+)
+from hardcase._intake.hand_in import HandIn, Skipped
+from hardcase._intake.names import NameDecoder
+from hardcase._intake.problem_names import ProblemNames
+from hardcase._intake.rules import IntakeRules
+from hardcase._intake.submissions import read_submissions
+from hardcase._jobs.executors import open_executor
+from hardcase._jobs.job import Executor, Job, JobResult
+from hardcase._judging.engine import Engine
 from hardcase._judging.grade import GradeOptions
-from hardcase._judging.results import Verdict
-from hardcase._problem.rules import RuleOverrides
-from hardcase._programs.languages import Language
+from hardcase._judging.results import Result, Verdict
+from hardcase._problem.model import Problem, Source
+from hardcase._programs.advice import setup_warnings
+from hardcase._programs.languages import language_named, language_of, unknown_language
 from hardcase._text import counted
 from hardcase._workflows.batch.assignments import Assignment, Assignments
-from hardcase._workflows.batch.course.course_file import Course
-from hardcase._workflows.batch.intake.hand_in import HandIn, Skipped
-from hardcase._workflows.batch.intake.names import NameDecoder
-from hardcase._workflows.batch.intake.problem_names import ProblemNames
-from hardcase._workflows.batch.intake.rules import Folders, IntakeRules
-from hardcase._workflows.batch.intake.submissions import read_submissions
-from hardcase._workflows.batch.jobs import Grader, Job
+from hardcase._workflows.batch.class_inputs import course_and_roster, remember_course
+from hardcase._workflows.batch.class_review import ClassReview, failing_inputs, review_class
 from hardcase._workflows.batch.pass_at_k import USUAL_KS, pass_rates
 from hardcase._workflows.batch.registration import Registration
+from hardcase._workflows.batch.request import AUTO, Progress, Request
 from hardcase._workflows.batch.rows import (
     BatchSummary,
     PassRates,
     StoredGrade,
-    storable,
 )
 from hardcase._workflows.batch.sample_matching import MOST_PROBLEMS, SampleMatcher
-from hardcase._workflows.batch.store import BatchStore
+from hardcase._workflows.batch.store import BatchStore, open_store
 
-AUTO = "auto"
 _FAULTS_KEPT = 5
 _NAMES_SHOWN = 3
 
-# Opens a stage's progress display, given its label and its total if known; then takes increments.
-Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], object]]]
+_SECRET_FAILURES_IN_FULL = 3
 
 
-class Request(Struct, frozen=True, kw_only=True):
-    """What the command line asked for."""
-
-    problem: str  # as on the command line, or AUTO
-    submissions: Path
-    out: Path
-    root: Path | None = None
-    options: GradeOptions = GradeOptions()
-    run_all: bool | None = None  # None: all tests, except on a benchmark
-    ks: tuple[int, ...] = ()  # of pass@k
-    from_markdown: bool = False
-    language: Language | None = None
-    overrides: RuleOverrides = RuleOverrides()
-    source_encoding: str | None = None
-    name_encoding: str | None = None
-    folders: Folders = "auto"
-    course: Course = Course()
+@contextmanager
+def run_batch(
+    request: Request, progress: Progress, warn: Callable[[str], None]
+) -> Iterator[tuple[BatchStore, BatchSummary, ClassReview]]:
+    """Grade, and keep other runs out of the results folder while the caller writes the reports."""
+    out = request.out
+    course_file, course, roster = course_and_roster(request, warn)
+    if not request.submissions.exists():
+        hint = " (the problem comes before the submissions)" * Path(request.problem).exists()
+        raise UsageError(f"{request.submissions}: no such file or folder{hint}")
+    with open_executor(
+        request.cluster,
+        jobs=request.jobs,
+        sandbox=request.sandbox,
+        patience_s=request.patience_s,
+        warn=warn,
+    ) as executor:
+        batch = Batch(request, course or Course(), executor, warn)
+        with open_store(
+            out, lambda: warn(f"waiting for another run to finish with {out}")
+        ) as store:
+            remember_course(course_file, out)
+            summary = batch.run(store, progress)
+            review = review_class(store, summary, course, roster, request.similar, warn)
+            if request.failing_inputs:
+                with Engine(request.jobs, request.sandbox) as engine:
+                    found = failing_inputs(store, summary, batch.assignments, engine, progress)
+                review = replace(review, counterexamples=found)
+            yield store, summary, review
 
 
 class Batch:
     """One run of a batch. It loads PROBLEM at once, to refuse a bad one before any write."""
 
-    def __init__(self, request: Request, grader: Grader, warn: Callable[[str], None]) -> None:
-        self._request = request
-        self._grader = grader
-        self._warn = warn
+    def __init__(
+        self, request: Request, course: Course, executor: Executor, warn: Callable[[str], None]
+    ) -> None:
+        self._request, self._course, self._executor, self._warn = request, course, executor, warn
+        language = language_named(request.language) if request.language else None
+        if request.language and language is None:
+            raise UsageError(unknown_language(request.language))
+        is_auto = request.problem == AUTO
         with _naming_a_swap(request):
-            benchmark = None if request.problem == AUTO else load_benchmark(request.problem)
-        run_all = benchmark is None if request.run_all is None else request.run_all
-        self._assignments = Assignments(
-            request.root,
-            replace(request.options, run_all=run_all),
-            grader.infer_time_limit,
-            warn,
-            request.overrides,
-            request.source_encoding,
-        )
-        self._default, names = None, []
-        if request.problem == AUTO:
-            names = list(request.course.problems) or self._assignments.names()
-        elif benchmark is None:
-            with _naming_a_swap(request):
-                self._default = self._assignments.add(request.problem)
-            names = [self._default.name]
-        self._names = names
+            many = None if is_auto else many_problems_at(request.problem)
+            self._source: ProblemSource = many or ProblemSetSource(request.root)
+            options = GradeOptions(
+                time_limit_s=request.time_limit,
+                memory_limit_mib=request.memory_limit,
+                run_all=not self._source.summary if request.run_all is None else request.run_all,
+            )
+            self._assignments = Assignments(
+                self._source, options, self._prepared, request.source_encoding
+            )
+            self._default = None if is_auto or many else self._assignments.require(request.problem)
+        listed = course.problems
+        self._names = [self._default.name] if self._default else list(self._source.ids())
+        self._names = list(listed) if listed and is_auto else self._names
         self._load_course_problems()
-        listed = request.course.problems
         aliases = {alias: name for name in listed for alias in listed[name].aliases}
         self._rules = IntakeRules(
-            problems=ProblemNames(names, aliases),
-            auto=request.problem == AUTO,
-            benchmark=benchmark,
+            problems=ProblemNames(self._names, aliases),
+            auto=is_auto,
+            tasks=many.tasks if many else None,
             from_markdown=request.from_markdown,
             decoder=NameDecoder(request.name_encoding),
-            language=request.language,
+            language=language,
             out=request.out.resolve(),
             folders=request.folders,
         )
@@ -108,18 +127,26 @@ class Batch:
             raise UsageError(f"--out needs a folder of its own, such as {request.out / 'results'}")
         self._faults: Counter[str] = Counter()
 
+    def _prepared(self, problem: Problem) -> Problem:
+        problem = self._request.rules.applied_to(problem)
+        if problem.judging.limits.time_s is None and self._request.time_limit is None:
+            problem = self._executor.with_time_limit(problem)
+        for warning in problem.warnings:
+            self._warn(warning)
+        return problem
+
     @property
     def assignments(self) -> Mapping[str, Assignment]:
         return self._assignments.by_name
 
     def _load_course_problems(self) -> None:
-        for name, entry in self._request.course.problems.items():
+        for name, entry in self._course.problems.items():
             if name not in self._names:
                 raise UsageError(
                     f"{entry.place}: {name} is not being graded; give `auto` as PROBLEM"
                 )
             try:
-                found = self._default or self._assignments.add(name)
+                found = self._default or self._assignments.require(name)
             except UsageError as error:
                 raise UsageError(f"{entry.place}: {error}") from error
             if found.name != name:
@@ -128,8 +155,9 @@ class Batch:
                 raise UsageError(f"{entry.place}: {name} has no full score, so takes no weight")
 
     def run(self, store: BatchStore, progress: Progress) -> BatchSummary:
+        carried = TaskSource(self._rules.own_tasks)
         registration = Registration(
-            store, self._grader, self._assignments, self._default, self._rules, self._fault
+            store, self._executor, self._assignments, self._default, carried, self._fault
         )
         with store.replacing_submissions():
             skipped = self._take_in(store, registration, progress)
@@ -139,7 +167,7 @@ class Batch:
                 self._grade(store, advance)
         assignments, verdicts = self._assignments.by_name, store.verdict_counts()
         # A problem that was only loaded to try its samples is no part of the batch.
-        given = self._request.course.problems if self._rules.auto else self._names
+        given = self._course.problems if self._rules.auto else self._names
         used = [name for name in sorted(assignments) if name in verdicts or name in given]
         summary = BatchSummary(
             problems={name: assignments[name].info for name in used},
@@ -150,17 +178,16 @@ class Batch:
             verdicts=verdicts,
             faults=dict(self._faults),
             skipped=skipped,
-            benchmark="" if self._rules.benchmark is None else storable(self._request.problem),
+            source_title=self._source.summary.title if self._source.summary else "",
         )
-        has_samples = summary.benchmark or self._rules.own_tasks or registration.has_models
+        has_samples = self._source.summary or self._rules.own_tasks or registration.has_models
         if has_samples or self._request.ks:
             return replace(summary, pass_rates=self._pass_rates(store, summary))
         return summary
 
     def _pass_rates(self, store: BatchStore, summary: BatchSummary) -> PassRates:
-        benchmark, ks = self._rules.benchmark, self._request.ks
-        test_sets = benchmark.test_sets if benchmark else {}
-        rates = pass_rates(store.rows(summary.problems), ks or USUAL_KS, test_sets)
+        whole, ks = self._source.summary or SourceSummary(), self._request.ks
+        rates = pass_rates(store.rows(summary.problems), ks or USUAL_KS, whole.test_sets)
         for k in (k for k in ks if str(k) not in rates.overall.pass_at_k):
             self._warn(f"pass@{k} is left out: a task has fewer than {counted(k, 'judged sample')}")
         if left_out := summary.submissions - rates.overall.samples:
@@ -168,10 +195,10 @@ class Batch:
                 f"pass@k leaves out {counted(left_out, 'submission')} with no known task, or that"
                 " could not be judged"
             )
-        missing = [task for task in benchmark or () if task not in summary.verdicts]
-        if benchmark and missing:
+        missing = [task for task in whole.task_ids if task not in summary.verdicts]
+        if missing:
             self._warn(
-                f"{len(missing):,} of {counted(len(benchmark), 'task')} had no sample"
+                f"{len(missing):,} of {counted(len(whole.task_ids), 'task')} had no sample"
                 f" ({', '.join(missing[:_NAMES_SHOWN])}{', …' * (len(missing) > _NAMES_SHOWN)});"
                 " pass@k is the mean of the others"
             )
@@ -207,13 +234,13 @@ class Batch:
         if not registration.submissions:
             listed = "".join(f"; {s.path}: {s.reason}" for s in islice(store.skipped(), 3))
             raise UsageError(f"{self._request.submissions} holds no submission{listed}")
-        if self._rules.benchmark is not None and not self._assignments.by_name and not self._faults:
+        if self._source.summary and not self._assignments.by_name and not self._faults:
             first = next(store.rows({})).submission
             raise UsageError(f"{first.origin}: {first.fault}; no other sample has a task there")
         return skipped
 
     def _hand_ins(self, store: BatchStore, progress: Progress) -> Iterator[HandIn | Skipped]:
-        matcher = SampleMatcher(store, self._grader)
+        matcher = SampleMatcher(store, self._executor)
         with progress("reading", None) as advance:
             for found in read_submissions(self._request.submissions, self._rules):
                 if isinstance(found, HandIn):
@@ -234,37 +261,32 @@ class Batch:
                 yield from matcher.matched(candidates, advance)
 
     def _grade(self, store: BatchStore, advance: Callable[[int], object]) -> None:
-        assignments = self._assignments.by_name
-        # By job. A benchmark's task may have left memory by the time that its grade comes.
-        case_keys: dict[str, Mapping[str, str]] = {}
+        # By job: its problem may have left memory by the time that its result comes.
+        running: dict[str, tuple[str, Mapping[str, str], int]] = {}
 
         def jobs() -> Iterator[Job]:
-            for job in self._jobs(store):
-                case_keys[job.key] = assignments[job.problem].case_keys
-                yield job
+            for key, copies, submission, earlier in store.queued():
+                assignment = self._assignments.by_name[submission.problem]
+                running[key] = assignment.suite_key, assignment.case_keys, copies
+                source, options = assignment.source_of(submission), assignment.options
+                job = Job(key=key, problem=assignment.problem, source=source, options=options)
+                yield _with_known_cases(job, earlier, assignment) if earlier else job
 
-        def on_grade(job: Job, grade: StoredGrade) -> None:
-            assignment, by_name = assignments[job.problem], case_keys.pop(job.key)
-            keys = tuple(by_name[case.name] for case in grade.result.cases)
-            store.save(job.key, replace(grade, suite_key=assignment.suite_key, case_keys=keys))
-            if grade.result.verdict is Verdict.JE:
-                self._fault(grade.result.message, job.copies)
-            advance(job.copies)
-
-        self._grader.run(jobs(), assignments, on_grade)
-
-    def _jobs(self, store: BatchStore) -> Iterator[Job]:
-        for key, copies, submission, earlier in store.queued():
-            assignment = self._assignments.by_name[submission.problem]
-            job = Job(
-                key=key,
-                problem=assignment.name,
-                source=assignment.source_of(submission),
-                options=assignment.options,
-                languages=assignment.languages_needed(submission.language),
-                copies=copies,
+        def on_result(job: Job, done: JobResult) -> None:
+            suite_key, case_keys, copies = running.pop(job.key)
+            grade = StoredGrade(
+                result=_as_stored(done.result, job.source),
+                worker=done.worker,
+                environment=done.environment,
+                suite_key=suite_key,
+                case_keys=tuple(case_keys[case.name] for case in done.result.cases),
             )
-            yield _with_known_cases(job, earlier, assignment) if earlier else job
+            store.save(job.key, grade)
+            if grade.result.verdict is Verdict.JE:
+                self._fault(grade.result.message, copies)
+            advance(copies)
+
+        self._executor.grade_all(jobs(), on_result)
 
     def _fault(self, reason: str, rows: int) -> None:
         if reason in self._faults or len(self._faults) < _FAULTS_KEPT:
@@ -276,18 +298,20 @@ def _naming_a_swap(request: Request) -> Iterator[None]:
     try:
         yield
     except (ProblemError, UsageError) as error:
-        if "comes before" in str(error) or not _is_a_problem(request.submissions):
+        if "comes before" in str(error) or not holds_problems(request.submissions):
             raise
         raise UsageError(f"{error} (the problem comes before the submissions)") from error
 
 
-def _is_a_problem(path: Path) -> bool:
-    with suppress(HardcaseError, OSError):
-        if benchmark_name(path):
-            return True
-        problem = load_problem(path, with_data=False)
-        return bool(problem.judging.cases or problem.authoring.plan)
-    return False
+def _as_stored(result: Result, source: Source) -> Result:
+    """Keep the evidence of the public tests and of the first few secret ones."""
+    secret = [case.name for case in result.cases if case.evidence and not case.public]
+    dropped = set(secret[_SECRET_FAILURES_IN_FULL:])
+    cases = (replace(c, evidence=None) if c.name in dropped else c for c in result.cases)
+    # These reach the student, so none may come from what the program wrote on a secret test.
+    failed = result.verdict not in (Verdict.AC, Verdict.JE)
+    advice = setup_warnings(source, language_of(source), "") if failed else ()
+    return replace(result, cases=tuple(cases), warnings=advice)
 
 
 def _with_known_cases(job: Job, earlier: StoredGrade, assignment: Assignment) -> Job:

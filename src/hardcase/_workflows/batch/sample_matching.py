@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from hardcase._cache import content_key
+from hardcase._intake.hand_in import HandIn, Skipped
+from hardcase._jobs.job import Executor, Job, JobResult
 from hardcase._judging.results import Verdict
-from hardcase._text import counted
+from hardcase._text import counted, storable
 from hardcase._workflows.batch.assignments import Assignment
-from hardcase._workflows.batch.intake.hand_in import HandIn, Skipped
-from hardcase._workflows.batch.jobs import Grader, Job
 from hardcase._workflows.batch.rows import BatchSubmission, StoredGrade
 from hardcase._workflows.batch.store import BatchStore
 
@@ -35,9 +35,9 @@ class _Match(Struct, frozen=True):
 class SampleMatcher:
     """Holds back the hand-ins that name no problem, and then finds each one's."""
 
-    def __init__(self, store: BatchStore, grader: Grader) -> None:
+    def __init__(self, store: BatchStore, executor: Executor) -> None:
         self._store = store
-        self._grader = grader
+        self._executor = executor
         self._answered: set[tuple[str, str | None]] = set()  # by a file named after the problem
         self.waiting: list[HandIn] = []
 
@@ -86,18 +86,18 @@ class SampleMatcher:
         new: dict[str, Job] = {}
         for job in (job for jobs in zip(*trials, strict=True) for job in jobs):
             earlier = self._store.grade(job.key)
-            if earlier and earlier.environment in self._grader.environments(job.languages):
+            if earlier and earlier.environment in self._executor.environments(job.languages):
                 grades[job.key] = earlier
             else:
                 new[job.key] = job
 
-        def on_grade(job: Job, grade: StoredGrade) -> None:
-            grades[job.key] = grade
+        def on_grade(job: Job, done: JobResult) -> None:
+            grades[job.key] = grade = StoredGrade(**asdict(done))
             self._store.save(job.key, grade)
             advance(1)
 
         if new:
-            self._grader.run(iter(new.values()), {each.name: each for each in candidates}, on_grade)
+            self._executor.grade_all(iter(new.values()), on_grade)
         return [
             _best_match(each, [(job, grades[job.key]) for job in jobs])
             for each, jobs in zip(self.waiting, trials, strict=True)
@@ -137,10 +137,9 @@ def _trial(hand_in: HandIn, assignment: Assignment) -> Job:
     tests = (assignment.case_keys[name] for name in samples)
     return Job(
         key=content_key("samples", assignment.program_key(source), *tests),
-        problem=assignment.name,
+        problem=assignment.problem,
         source=source,
         options=replace(assignment.options, cases=samples, run_all=True, evidence="none"),
-        languages=assignment.languages_needed(language),
     )
 
 
@@ -150,7 +149,7 @@ def _best_match(hand_in: HandIn, trials: Sequence[tuple[Job, StoredGrade]]) -> _
         if grade.result.verdict is Verdict.JE:
             return _Match(None, grade.result.message, is_our_fault=True)
         if count := sum(case.verdict is Verdict.AC for case in grade.result.cases):
-            passed[job.problem] = (count, len(job.options.cases))
+            passed[storable(job.problem.id)] = (count, len(job.options.cases))
     fitting = [name for name, (count, of) in passed.items() if count == of] or list(passed)
     if not fitting:
         builds = not trials or any(grade.result.verdict is not Verdict.CE for _, grade in trials)

@@ -15,18 +15,19 @@ import msgspec
 
 from hardcase._cache import content_key
 from hardcase._errors import JudgeError, UsageError
+from hardcase._intake.hand_in import Skipped
 from hardcase._judging.results import Verdict
-from hardcase._workflows.batch.intake.hand_in import Skipped
+from hardcase._text import storable
 from hardcase._workflows.batch.rows import (
     BatchRow,
     BatchSubmission,
     ProblemInfo,
     StoredGrade,
-    storable,
 )
 
 FORMAT_VERSION = 1
 STORE_NAME = "results.sqlite"
+UPLOAD_FOLDER = "upload"
 REPORT_NAMES = ("index.html", "results.csv", "results.jsonl")
 _LOCK_NAME = ".lock"
 _APPLICATION_ID = int.from_bytes(b"hrdc")

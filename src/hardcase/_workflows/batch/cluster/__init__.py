@@ -1,1 +1,0 @@
-"""Grading a batch on the workers of a Dask cluster."""

@@ -1,1 +1,0 @@
-"""From grades to marks: the course file, the roster, totals, and the files to upload."""
