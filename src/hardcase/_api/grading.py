@@ -12,9 +12,10 @@ from msgspec import Struct, structs
 
 from hardcase._errors import HardcaseError, UsageError
 from hardcase._formats import load
+from hardcase._jobs.job import result_of, result_of_error
 from hardcase._judging import grade as grading
 from hardcase._judging.engine import Engine
-from hardcase._judging.results import AppliedLimits, CaseResult, Result, RunResult
+from hardcase._judging.results import CaseResult, Result, RunResult
 from hardcase._judging.run import RunOptions, run_once
 from hardcase._problem.in_memory import input_blob
 from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Limits, Problem, Source
@@ -81,7 +82,10 @@ class Judge:
             transcript=transcript,
             evidence="all" if names else "failures",
         )
-        return self._grade(_loaded(problem), submission, language, options, on_case)
+        loaded = _loaded(problem)
+        source = _source(submission, language, loaded)
+        result = grading.grade(self._engine, loaded, source, options, on_case)
+        return self._with_warnings(result, loaded)
 
     def grade_many(
         self,
@@ -118,10 +122,15 @@ class Judge:
         options = self._options(time_limit_s, memory_limit_mib, run_all)
 
         def one(pair: tuple[Problem, SubmissionLike]) -> Result:
+            problem, given = pair
             try:
-                return self._grade(*pair, language, options, None)
+                source = _source(given, language, problem)
             except HardcaseError as error:
-                return self._not_run(*pair, error)
+                unread = Source(str(given), {})
+                if isinstance(given, Submission):
+                    unread = Source(given.name, {}, given.language)
+                return result_of_error(error, problem, unread, self.isolation)
+            return self._with_warnings(result_of(self._engine, problem, source, options), problem)
 
         loaded = functools.lru_cache(maxsize=1)(load_problem)
         ready = (
@@ -165,37 +174,9 @@ class Judge:
             time_limit_s=time_s, memory_limit_mib=memory_mib, run_all=run_all, diagnose=True
         )
 
-    def _grade(
-        self,
-        problem: Problem,
-        submission: SubmissionLike,
-        language: str | None,
-        options: grading.GradeOptions,
-        on_case: Callable[[CaseResult], object] | None,
-    ) -> Result:
-        source = _source(submission, language, problem)
-        result = grading.grade(self._engine, problem, source, options, on_case)
+    def _with_warnings(self, result: Result, problem: Problem) -> Result:
         warnings = (*self._engine.warnings, *problem.warnings, *result.warnings)
         return structs.replace(result, warnings=warnings)
-
-    def _not_run(
-        self, problem: Problem, submission: SubmissionLike, error: HardcaseError
-    ) -> Result:
-        limits = problem.judging.limits
-        return Result(
-            problem=problem.id,
-            submission=submission.name if isinstance(submission, Submission) else str(submission),
-            verdict=grading.verdict_of_error(error),
-            isolation=self.isolation,
-            language=submission.language if isinstance(submission, Submission) else "",
-            limits=AppliedLimits(
-                time_s=limits.time_s or 0.0,
-                memory_mib=limits.memory_mib,
-                output_mib=limits.output_mib,
-            ),
-            total_cases=len(problem.judging.cases),
-            message=str(error),
-        )
 
 
 def load_problem(

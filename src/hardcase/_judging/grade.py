@@ -8,7 +8,7 @@ from contextlib import closing
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hardcase._errors import JudgeError, ProblemError, ToolchainError, UsageError
+from hardcase._errors import JudgeError, ProblemError, UsageError
 from hardcase._judging.build import build_solution
 from hardcase._judging.case import Attempt, CaseJudge, EvidenceFor
 from hardcase._judging.engine import Engine
@@ -90,12 +90,6 @@ def grade(
 
         return diagnosed(problem, source, result)
     return result
-
-
-def verdict_of_error(error: Exception) -> Verdict:
-    """For those who grade many, and must give a verdict where `grade` raises."""
-    submitters_fault = isinstance(error, UsageError) and not isinstance(error, ToolchainError)
-    return Verdict.CE if submitters_fault else Verdict.JE
 
 
 class _SubmissionRuns:
