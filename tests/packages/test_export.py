@@ -13,13 +13,15 @@ from support import write_tree
 
 from hardcase._blob import MemoryBlob
 from hardcase._errors import ProblemError, UsageError
-from hardcase._formats.icpc.export.latex import to_latex
 from hardcase._formats.icpc.export.standalone import comparer
 from hardcase._formats.load import load_problem
 from hardcase._judging.compare import compare
 from hardcase._judging.grade import grade
 from hardcase._problem.model import Comparison
 from hardcase._programs.references import reference_source
+from hardcase._statements.read import parse, statement_tree
+from hardcase._statements.write.latex import latex_statement
+from hardcase._statements.write.markdown import markdown_of
 from hardcase._workflows.check.run import CheckOptions, check
 from hardcase._workflows.export import export
 
@@ -141,7 +143,7 @@ def test_the_answer_validator_knows_the_exported_answers(tmp_path, engine):
 
 def test_markdown_becomes_latex():
     markdown = "## In\n\n**5%** of `a_i` ≤ $a_i*b*c$, at $5 or $6 \\input{x}\n\n- one\n\n    x_1\n"
-    assert to_latex("A & B", markdown, str) == (
+    assert to_latex("A & B", markdown) == (
         "%% plainproblemname: A & B\n\\problemname{A \\& B}\n\n\\section*{In}\n\n"
         "\\textbf{5\\%} of \\texttt{a\\_i} \\ensuremath{\\leq} $a_i*b*c$,"
         " at \\$5 or \\$6 {\\textbackslash}input\\{x\\}\n\n"
@@ -149,10 +151,12 @@ def test_markdown_becomes_latex():
     )
 
 
+def to_latex(title, markdown):
+    return latex_statement(title, parse(markdown), {})
+
+
 def test_symbols_that_plastex_has_no_command_for_stay_as_they_are():
-    assert to_latex("A", "2 \N{MULTIPLICATION SIGN} 3", str).endswith(
-        "2 \N{MULTIPLICATION SIGN} 3\n"
-    )
+    assert to_latex("A", "2 \N{MULTIPLICATION SIGN} 3").endswith("2 \N{MULTIPLICATION SIGN} 3\n")
 
 
 def test_images_and_list_numbers_are_kept(tmp_path, engine):
@@ -166,7 +170,7 @@ def test_images_and_list_numbers_are_kept(tmp_path, engine):
     warnings = export(engine, problem, tmp_path / "out", "2025-09").warnings
     assert sorted(os.listdir(tmp_path / "out/statement")) == ["my_map.png", "problem.en.tex"]
     assert [warning.split()[3] for warning in warnings] == ["gone.png", "../x.png"]
-    text = load_problem(tmp_path / "out").statement
+    text = markdown_of(statement_tree(load_problem(tmp_path / "out")))
     assert "![](<my_map.png>)" in text
     assert re.findall(r"(?m)^\d\. \w", text) == ["3. c", "4. d", "1. a", "2. b"]
 

@@ -316,7 +316,7 @@ def test_statement_and_samples(tmp_path):
     files = {"problem_statement/problem.en.tex": tex, "problem_statement/problem.de.tex": "Nein"}
     files |= {"problem.yaml": "", "data/sample/a.out": "two\n", **cases(sample__a=1, secret__a=2)}
     problem = package(tmp_path, files)
-    assert (problem.title, problem.statement) == ("Twice n", "## Input\n\n*One* 5\\%")
+    assert (problem.title, problem.statement) == ("Twice n", tex)
     assert [(each.input, each.output) for each in problem.presentation.samples] == [
         ("1\n", "two\n")
     ]

@@ -1,6 +1,7 @@
 import base64
 import shutil
 import subprocess
+import sys
 
 import pytest
 import yaml
@@ -8,10 +9,9 @@ from support import unavailable, write_tree
 
 from hardcase import ProblemError, load_problem
 from hardcase._formats.native.contest_file import read_contest
-from hardcase._problem.statement_text import markdown_of_latex
-from hardcase._report.statement.content import statement_of
-from hardcase._report.statement.formulas import mathml, parse_formula
-from hardcase._report.statement.html import html_of
+from hardcase._statements.formulas import mathml, parse_formula
+from hardcase._statements.write.html import html_of
+from hardcase._workflows.statement import handout_of
 
 DOT = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -72,7 +72,7 @@ def test_a_page_is_self_contained_and_keeps_text_as_text(cup, judge):
 
 
 def test_bounds_are_listed_where_the_statement_does_not_give_them(cup):
-    body = html_of(statement_of(load_problem("echo", root=cup)).body)
+    body = html_of(handout_of(load_problem("echo", root=cup)).body, {})
     assert f"1 ≤ n ≤ {mathml(parse_formula('10^{9}'))}" in body
 
 
@@ -140,13 +140,17 @@ def test_another_tools_contest_file_is_left_alone(cup):
     assert (len(contest.problems), "not used" in contest.warnings[0]) == (3, True)
 
 
-def test_latex_statements_keep_their_images_tables_and_formulas():
-    latex = (
-        "  Up to~$a--b$ -- \\texttt{x\\_y}. % no\n\\includegraphics[width=3cm]{a b}\n"
-        "\\begin{tabular}{|l|l|}\\hline A & B \\\\ 1 & 2 \\\\ \\hline\\end{tabular}"
-    )
-    assert markdown_of_latex(latex).split("\n\n") == [
-        "Up to\xa0$a--b$ \u2013 `x_y`. ",
-        "![](<a b>)",
-        "| A  |  B |\n|---|---|\n| 1  |  2 |",
-    ]
+def test_a_statement_past_the_limits_is_refused_but_can_be_graded(cup, judge):
+    nested = "format: 1\nsamples: [{input: 1, output: 1}]\nstatement: '" + "> " * 40 + "x'"
+    write_tree(cup, {"deep.yaml": nested, "echo.py": "print(input())"})
+    done = judge("statement", "deep.yaml", "--out", "s.html", cwd=cup)
+    assert done.returncode == 2 and "deep: the statement is nested more than 32" in done.stderr
+    assert judge("grade", "deep.yaml", "echo.py", cwd=cup).returncode == 0
+
+
+def test_loading_a_package_reads_no_markup(tmp_path):
+    files = {"problem.yaml": "", "problem_statement/problem.tex": "\\problemname{A} $x$"}
+    write_tree(tmp_path, files | {"data/secret/1.in": "1", "data/secret/1.ans": "1"})
+    script = "import hardcase, sys; print(hardcase.load_problem('.').title, *sys.modules)"
+    title, *modules = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).split()
+    assert title == b"A" and b"hardcase._statements" not in modules

@@ -80,13 +80,13 @@ def command(
 
 
 def _statement_maker(contest: Contest, problems: list[Problem]) -> Callable[[int], bytes | None]:
-    from hardcase._report.statement.content import statement_of
-    from hardcase._report.statement.pdf import statements_pdf
+    from hardcase._statements.write.typst import booklet_pdf
+    from hardcase._workflows.statement import handout_of
 
     def pdf(index: int) -> bytes | None:
         try:
-            return statements_pdf(
-                contest, [statement_of(problems[index], problem_letter(index), for_pdf=True)]
+            return booklet_pdf(
+                contest, [handout_of(problems[index], problem_letter(index), for_pdf=True)]
             )
         except ToolchainError as error:
             if index == 0:

@@ -10,12 +10,12 @@ from hardcase._cli import options, output
 from hardcase._errors import UsageError
 from hardcase._files.atomic import write_atomically
 from hardcase._problem.contest import problem_letter
-from hardcase._report.statement.content import statement_of
-from hardcase._report.statement.html import statements_page
-from hardcase._report.statement.pdf import statements_pdf
+from hardcase._report.html.statements import booklet_page
+from hardcase._statements.write.typst import booklet_pdf
 from hardcase._text import counted, visible
+from hardcase._workflows.statement import handout_of
 
-_WRITERS = {".pdf": statements_pdf, ".html": statements_page, ".htm": statements_page}
+_WRITERS = {".pdf": booklet_pdf, ".html": booklet_page, ".htm": booklet_page}
 
 
 @click.command("statement", short_help="Write a statement, or a booklet, as PDF or HTML.")
@@ -37,7 +37,7 @@ def command(problems: tuple[str, ...], out: Path, root: Path | None, as_json: bo
         raise UsageError(f"{out}: a statement is written as .pdf or .html")
     contest, opened = options.open_contest(problems, root, with_data=False)
     statements = [
-        statement_of(
+        handout_of(
             problem,
             "" if len(problems) == 1 else problem_letter(index),
             for_pdf=out.suffix.lower() == ".pdf",

@@ -14,6 +14,8 @@ from hardcase._judging.limits import applied_limits
 from hardcase._problem.model import Comparison, Problem, Sample
 from hardcase._programs.driver import declarations
 from hardcase._programs.languages import languages
+from hardcase._statements.read import statement_tree
+from hardcase._statements.write.markdown import markdown_of
 from hardcase._text import decode
 
 _SAMPLES_SHOWN = 5
@@ -107,7 +109,7 @@ def overview(problem: Problem) -> Overview:
     groups = list(problem.judging.scoring.groups())[1:] if problem.judging.scoring else []
     return Overview(
         **asdict(summary),
-        statement=form.fill(problem.statement) if form else problem.statement,
+        statement=_readable_statement(problem),
         constraints=form.constraints() if form else (),
         bounds=form.bounds() if form else (),
         samples=problem.presentation.samples or _public_tests(problem),
@@ -122,6 +124,13 @@ def overview(problem: Problem) -> Overview:
             for group in (groups if "scored" in summary.kinds else [])
         ),
     )
+
+
+def _readable_statement(problem: Problem) -> str:
+    if problem.presentation.markup in ("latex", "html"):
+        return markdown_of(statement_tree(problem))
+    form = problem.authoring.input_format
+    return form.fill(problem.statement) if form else problem.statement
 
 
 def _public_tests(problem: Problem) -> tuple[Sample, ...]:

@@ -11,10 +11,10 @@ from hardcase._formats.icpc.data import DataReader
 from hardcase._formats.icpc.groups import read_groups
 from hardcase._formats.icpc.metadata import read_metadata
 from hardcase._formats.icpc.programs import read_checkers, read_includes, read_validators
-from hardcase._formats.icpc.statement import read_samples, read_statement
+from hardcase._formats.icpc.statement import read_presentation
 from hardcase._formats.icpc.submissions import read_references
 from hardcase._formats.icpc.tree import Tree
-from hardcase._problem.model import Authoring, Judging, Presentation, Problem, Reference, Storage
+from hardcase._problem.model import Authoring, Judging, Problem, Reference, Storage
 from hardcase._problem.tasks import OutputOnly, task_with
 from hardcase._programs.languages import fastest_first
 
@@ -37,20 +37,12 @@ def load_package(folder: Path, shown: str | None = None) -> Problem:
     references = read_references(
         tree, metadata, [case.name for case in cases], [each.name for each in data.folders()]
     )
-    title, statement = read_statement(tree, metadata)
     task = task_with(checkers[0] if metadata.interactive else None, metadata.max_passes)
     validator_tests = reader.validator_tests(data)
     return Problem(
         id=folder.name,
         warnings=tuple(dict.fromkeys(tree.warnings)),
-        presentation=Presentation(
-            title=title,
-            statement=statement,
-            image_folders=tuple(
-                Path(tree.root.target, name) for name in ("statement", "problem_statement", "")
-            ),
-            samples=tuple(read_samples(tree, metadata, data)),
-        ),
+        presentation=read_presentation(tree, metadata, data),
         judging=Judging(
             limits=metadata.limits,
             cases=cases,

@@ -3,23 +3,32 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from hardcase._blob import FileBlob
 from hardcase._formats.icpc.data import Folder
 from hardcase._formats.icpc.metadata import Metadata
 from hardcase._formats.icpc.settings import substitute
 from hardcase._formats.icpc.tree import Item, Tree
-from hardcase._problem.model import Sample
-from hardcase._problem.statement_text import ARGUMENT, markdown_of_latex
+from hardcase._problem.model import Presentation, Sample
 from hardcase._text import decode
 
 _SAMPLE_BYTES = 1 << 16
+_TITLE = r"\\problemname\s*\{((?:[^{}]|\{[^{}]*\})*)\}"
 
 
-def read_statement(tree: Tree, metadata: Metadata) -> tuple[str, str]:
-    """Return the title and the text, in English if the package has it."""
-    folder = tree.folder("statement", "problem_statement")
+def read_presentation(tree: Tree, metadata: Metadata, data: Folder) -> Presentation:
+    """The statement is in English if the package has that."""
+    homes = ("statement", "problem_statement")
+    shown = Presentation(
+        title=metadata.title,
+        image_folders=tuple(Path(tree.root.target, name) for name in (*homes, "")),
+        samples=tuple(_samples(tree, metadata, data)),
+    )
+    folder = tree.folder(*homes)
     items = [
         item
         for item in (tree.listing(folder) if folder else ())
@@ -29,29 +38,21 @@ def read_statement(tree: Tree, metadata: Metadata) -> tuple[str, str]:
     if not texts:
         nearby = items + tree.listing(tree.root)
         pdf = next((item for item in nearby if re.fullmatch(r"problem\..*pdf", item.name)), None)
-        return metadata.title, f"The statement is in {pdf.relative}." if pdf else ""
+        return replace(shown, statement=f"The statement is in {pdf.relative}." if pdf else "")
     item = min(texts, key=lambda each: each.name.split(".")[1] not in ("en", "md", "tex"))
     text = tree.text(item)
     if item.name.endswith(".md"):
         markers = {"nextsample": "", "remainingsamples": ""}
-        return metadata.title, substitute(text, {**metadata.constants, **markers}).strip()
-    return metadata.title or _tex_title(text), _from_tex(text, metadata.constants)
-
-
-def _tex_title(text: str) -> str:
-    found = re.search(r"%%\s*plainproblemname:(.*)", text) or re.search(
-        rf"\\problemname\s*{ARGUMENT}", text
+        return replace(shown, statement=substitute(text, {**metadata.constants, **markers}).strip())
+    text = re.sub(
+        r"\\constant\{([\w.]+)\}", lambda use: metadata.constants.get(use[1], use[0]), text
     )
-    return found[1].strip() if found else ""
+    title = re.search(r"%%\s*plainproblemname:(.*)", text) or re.search(_TITLE, text)
+    name = metadata.title or (title[1].strip() if title else "")
+    return replace(shown, title=name, statement=text, markup="latex")
 
 
-def _from_tex(text: str, constants: Mapping[str, str]) -> str:
-    if constants:
-        text = re.sub(r"\\constant\{([\w.]+)\}", lambda use: constants.get(use[1], use[0]), text)
-    return markdown_of_latex(text)
-
-
-def read_samples(tree: Tree, metadata: Metadata, data: Folder) -> Iterator[Sample]:
+def _samples(tree: Tree, metadata: Metadata, data: Folder) -> Iterator[Sample]:
     for folder in data.folders():
         if folder.name.partition("/")[0] != "sample":
             continue

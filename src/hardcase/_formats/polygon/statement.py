@@ -6,7 +6,6 @@ from xml.etree.ElementTree import Element
 
 from hardcase._formats.package_folder import PackageFolder
 from hardcase._problem.model import Problem, Sample
-from hardcase._problem.statement_text import markdown_of_latex
 
 _SECTIONS = ("legend", "input", "output", "interaction", "scoring", "notes")
 
@@ -19,8 +18,8 @@ def with_statement(problem: Problem, folder: PackageFolder, document: Element) -
     home, parts = f"statement-sections/{language}", []
     for section in _SECTIONS:
         if folder.find(f"{home}/{section}.tex") and (text := folder.text(f"{home}/{section}.tex")):
-            heading = f"## {section.capitalize()}\n\n" * (section != "legend")
-            parts.append(heading + markdown_of_latex(text.replace("$$$", "$")))
+            heading = f"\\section*{{{section.capitalize()}}}\n" * (section != "legend")
+            parts.append(heading + text.replace("$$$", "$").strip())
     samples = (
         Sample(folder.text(name.removesuffix(".a")), folder.text(name))
         for name in folder.names(f"{home}/example.*.a")
@@ -29,6 +28,7 @@ def with_statement(problem: Problem, folder: PackageFolder, document: Element) -
     return problem.with_presentation(
         title=titles[language],
         statement="\n\n".join(parts),
+        markup="latex",
         samples=tuple(samples),
         image_folders=(folder.root / home, folder.root / "statements" / language, folder.root),
     )

@@ -10,7 +10,6 @@ from hardcase._blob import FileBlob
 from hardcase._errors import ProblemError
 from hardcase._formats.icpc.export.data import DataWriter
 from hardcase._formats.icpc.export.includes import add_includes, language_codes
-from hardcase._formats.icpc.export.latex import to_latex
 from hardcase._formats.icpc.export.package_files import PackageFiles, plain_number
 from hardcase._formats.icpc.export.submissions import add_submissions
 from hardcase._formats.icpc.export.validators import (
@@ -22,8 +21,11 @@ from hardcase._formats.icpc.export.validators import (
 from hardcase._formats.icpc.metadata import ALLOWANCES_FILE
 from hardcase._formats.interface import ZIP_ENDINGS, Exported, GradeReference
 from hardcase._problem.model import Limits, Problem
-from hardcase._problem.statement_text import image_file
 from hardcase._problem.tasks import Interactive, MultiPass, NamedFiles, OutputOnly, StandardStreams
+from hardcase._statements.handout import find_images
+from hardcase._statements.read import parse, statement_tree
+from hardcase._statements.tree import Node
+from hardcase._statements.write.latex import latex_statement
 
 _LEAST_PYPY_MIB = 128
 
@@ -72,32 +74,20 @@ def write_package(problem: Problem, out: Path, version: str, grade: GradeReferen
 
 
 def _add_statement(package: PackageFiles, problem: Problem) -> None:
-    text = problem.statement
-    if not text.strip():
+    if not problem.statement.strip():
         package.warnings.append("the problem has no statement, so the package has only its title")
-    if problem.authoring.input_format:
-        text = problem.authoring.input_format.fill(text)
-    for number, sample in enumerate(problem.presentation.samples, 1):
-        if sample.note:
-            text += f"\n\n## Explanation of sample {number}\n\n{sample.note}"
+    text, samples = statement_tree(problem), enumerate(problem.presentation.samples, 1)
+    notes = (parse(f"## Explanation of sample {n}\n\n{s.note}") for n, s in samples if s.note)
+    document = Node("document", (text, *notes))
+    files, warnings = find_images(problem, document, (".png", ".jpg", ".jpeg", ".pdf"))
+    package.warnings += [*text.warnings, *warnings]
     folder = "problem_statement" if package.legacy else "statement"
     copies: dict[Path, str] = {}
-
-    def add_image(address: str) -> str | None:
-        if not (file := image_file(problem, address, (".png", ".jpg", ".jpeg", ".pdf"))):
-            package.warnings.append(
-                f"the statement's image {address[:80]} is left out: a package takes only a PNG,"
-                " JPEG or PDF file that is in the problem's folder or set"
-            )
-            return None
-        if file not in copies:
-            copies[file] = package.unused(folder, file.stem + file.suffix.lower())
-            package.add(copies[file], FileBlob(file))
-        return copies[file].removeprefix(f"{folder}/")
-
-    if re.search(r"(?i)<img\b", text):
-        package.warnings.append("the statement's <img> is exported as text; write it as ![](FILE)")
-    package.add(f"{folder}/problem.en.tex", to_latex(_title(problem), text, add_image))
+    for file in dict.fromkeys(files.values()):
+        copies[file] = package.unused(folder, file.stem + file.suffix.lower())
+        package.add(copies[file], FileBlob(file))
+    names = {address: copies[file].removeprefix(f"{folder}/") for address, file in files.items()}
+    package.add(f"{folder}/problem.en.tex", latex_statement(_title(problem), document, names))
 
 
 def _title(problem: Problem) -> str:

@@ -1,113 +1,48 @@
-"""A problem's statement as one Markdown tree, with its formulas and images resolved."""
+"""The `statement` workflow: a problem's text with its limits, bounds, subtasks and samples."""
 
 from __future__ import annotations
 
 import re
-from urllib.parse import unquote
-
-from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-from msgspec import Struct
 
 from hardcase._problem.model import Problem
-from hardcase._problem.statement_text import image_file
-from hardcase._report.statement.formulas import parse_formula
+from hardcase._statements.formulas import parse_formula
+from hardcase._statements.handout import IMAGE_TYPES, Handout, find_images
+from hardcase._statements.read import parse, statement_tree
+from hardcase._statements.tree import Node, plain_text
 from hardcase._workflows.overview import Overview, overview
 
-IMAGE_TYPES = {
-    ".png": "image/png",
-    ".jpg": "image/jpeg",
-    ".jpeg": "image/jpeg",
-    ".gif": "image/gif",
-    ".svg": "image/svg+xml",
-}
-_MOST_IMAGE_MIB = 20
 _PLACEHOLDER = r"\{[^\W\d]\w*(?:\.length)?\.(?:min|max|total|digits)\}"
 _CODE_OR_FORMULA = r"(?s)(```.*?```|`[^`]*`|(?<!\\)\$\$.+?\$\$|(?<!\\)\$(?=\S)[^$]*?[^\s$\\]\$)"
 _NUMBER = r"(?<![\w.])(?:(\d+) *\* *)?10 *(?:\^|\*\*) *(-?\d+)(?![\w.])|(?<![\w.])(\d+)(?![\w.^])"
 
 
-class SampleContent(Struct, frozen=True):
-    input: str
-    output: str
-    note: SyntaxTreeNode
-
-
-class Statement(Struct, frozen=True, kw_only=True):
-    """A formula's node has its MathML as `meta["formula"]`, and an image's has `meta["file"]`."""
-
-    id: str
-    letter: str
-    title: str
-    facts: tuple[str, ...]
-    body: SyntaxTreeNode
-    samples: tuple[SampleContent, ...]
-    warnings: tuple[str, ...]
-
-
-def statement_of(problem: Problem, letter: str = "", *, for_pdf: bool = False) -> Statement:
-    endings = [*IMAGE_TYPES, ".pdf"] if for_pdf else [*IMAGE_TYPES]
+def handout_of(problem: Problem, letter: str = "", *, for_pdf: bool = False) -> Handout:
     about = overview(problem)
-    warnings: list[str] = []
-
-    def parsed(markdown: str) -> SyntaxTreeNode:
-        tree = SyntaxTreeNode(_parser().parse(_filled(problem, markdown)))
-        warnings.extend(filter(None, (_resolve(node, problem, endings) for node in tree.walk())))
-        return tree
-
-    if not problem.statement.strip():
-        warnings.append("it has no statement")
-    time_s = about.time_limit_s
-    facts = [
-        f"Time limit: {time_s:g} s" if time_s else "",
-        f"Memory limit: {about.memory_limit_mib} MiB",
-    ]
-    sections = [problem.statement, _task(about), _constraints(problem, about), _subtasks(problem)]
-    return Statement(
+    text = statement_tree(problem, _filled(problem, problem.statement))
+    added = [_task(about), _constraints(problem, about), _subtasks(problem, text)]
+    body = Node("document", text.children + parse(_filled(problem, "\n\n".join(added))).children)
+    samples = tuple((s.input, s.output, parse(_filled(problem, s.note))) for s in about.samples)
+    everything = Node("document", (body, *(note for _, _, note in samples)))
+    images, warnings = find_images(problem, everything, [*IMAGE_TYPES, *[".pdf"] * for_pdf])
+    warnings += [*text.warnings, *filter(None, map(_why_not_typeset, everything.walk()))]
+    warnings += ["it has no statement"] * (not problem.statement.strip())
+    time_limit = [f"Time limit: {about.time_limit_s:g} s"] if about.time_limit_s else []
+    return Handout(
         id=problem.id,
-        letter=letter,
-        title=about.title,
-        facts=tuple(filter(None, facts)),
-        body=parsed("\n\n".join(sections)),
-        samples=tuple(SampleContent(s.input, s.output, parsed(s.note)) for s in about.samples),
+        title=f"{letter}. {about.title}" if letter else about.title,
+        facts=(*time_limit, f"Memory limit: {about.memory_limit_mib} MiB"),
+        body=body,
+        samples=samples,
+        images=images,
         warnings=tuple(dict.fromkeys(warnings)),
     )
 
 
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    return parser.use(
-        dollarmath_plugin,
-        allow_labels=False,
-        allow_space=False,
-        allow_digits=False,
-        double_inline=True,
-    )
-
-
-def _resolve(node: SyntaxTreeNode, problem: Problem, endings: list[str]) -> str | None:
-    """Return a warning if the node cannot be typeset as it was meant."""
-    if node.type.startswith("math_"):
-        node.meta["formula"] = parse_formula(node.content)
-        if node.meta["formula"] is None:
-            return (
-                f"the formula {node.content.strip()[:60]} is not understood, and is shown as typed"
-            )
-    elif node.type == "image":
-        address = unquote(str(node.attrs["src"]))
-        file = image_file(problem, address, endings)
-        node.meta["file"] = file if file and file.stat().st_size <= _MOST_IMAGE_MIB << 20 else None
-        if node.meta["file"] is None:
-            return (
-                f"the image {address[:80]} is left out: it must be a {' or '.join(endings)} file"
-                f" of at most {_MOST_IMAGE_MIB} MiB, in the problem's folder or set"
-            )
-    elif node.type == "text" and (
-        raw := re.search(r"\\[a-zA-Z]{2,}|<(?:img|table|br|su[bp])\b", node.content)
-    ):
-        return f"{raw[0]} is not typeset, and is shown as typed"
-    return None
+def _why_not_typeset(node: Node) -> str:
+    if node.kind.endswith("math") and parse_formula(node.text) is None:
+        return f"the formula {node.text[:60]} is not understood, and is shown as typed"
+    command = node.kind == "text" and re.search(r"\\[a-zA-Z]{2,}", node.text)
+    return f"{command[0]} is not typeset, and is shown as typed" if command else ""
 
 
 def _filled(problem: Problem, markdown: str) -> str:
@@ -183,7 +118,7 @@ def _constraints(problem: Problem, about: Overview) -> str:
     return "\n".join(["## Constraints", "", *(f"- {condition_text(c)}" for c in about.constraints)])
 
 
-def _subtasks(problem: Problem) -> str:
+def _subtasks(problem: Problem, text: Node) -> str:
     from hardcase._inputs.analysis.describe import typeset
 
     scoring = problem.judging.scoring
@@ -191,7 +126,8 @@ def _subtasks(problem: Problem) -> str:
         [g for g in scoring.groups() if g.max_score] if scoring and scoring.gives_points else []
     )
     innermost = [g for g in groups if not any(each.max_score for each in list(g.groups())[1:])]
-    if len(innermost) < 2 or re.search(r"(?im)^#+ *(subtasks|scoring)\b", problem.statement):
+    headings = "\n".join(plain_text(node) for node in text.children if node.kind == "heading")
+    if len(innermost) < 2 or re.search(r"(?im)^(subtasks|scoring)\b", headings):
         return ""
     rows = ["## Subtasks", "", "| Subtask | Points | Constraints |", "| --- | ---: | --- |"]
     for group in innermost:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import html
 import re
 from xml.etree.ElementTree import Element
@@ -9,65 +10,35 @@ from xml.etree.ElementTree import Element
 from latex2mathml.converter import convert_to_element
 
 _MOST_CHARS = 5000
+_MOST_LEVELS = 48
 # A formula is the author's text, so only presentation passes: no links, classes or styles.
-_TAGS = (
-    *(
-        "math",
-        "mrow",
-        "mi",
-        "mn",
-        "mo",
-        "mtext",
-        "mspace",
-        "mstyle",
-        "mpadded",
-        "mphantom",
-        "mfrac",
-    ),
-    *("msqrt", "mroot", "msub", "msup", "msubsup", "munder", "mover", "munderover"),
-    *("mtable", "mtr", "mtd", "menclose"),
+_TAGS = re.compile(
+    "m(ath|row|i|n|o|text|space|style|padded|phantom|frac|sqrt|root|sub|sup|subsup|under|over"
+    "|underover|table|tr|td|enclose)"
 )
 _ATTRIBUTES = (
     *("mathvariant", "stretchy", "fence", "form", "linethickness", "columnalign", "accent"),
     *("width", "minsize", "maxsize", "displaystyle"),
 )
-_SCRIPTS = {
-    "msub": "b",
-    "msup": "t",
-    "msubsup": "bt",
-    "munder": "b",
-    "mover": "t",
-    "munderover": "bt",
-}
-_STYLES = {
-    "normal": "upright",
-    "bold": "bold",
-    "monospace": "mono",
-    "double-struck": "bb",
-    "script": "cal",
-}
-_ACCENTS = {
-    "^": "hat",
-    "~": "tilde",
-    "→": "arrow",
-    "˙": "dot",
-    "¯": "overline",
-    "―": "overline",
-    "‾": "overline",
-}
+_SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt"}
+_SCRIPTS |= {"munder": "b", "mover": "t", "munderover": "bt"}
+_STYLES = {"normal": "upright", "bold": "bold", "monospace": "mono"}
+_STYLES |= {"double-struck": "bb", "script": "cal"}
+_ACCENTS = {"^": "hat", "~": "tilde", "→": "arrow", "˙": "dot"} | dict.fromkeys("¯―‾", "overline")
 
 
+@functools.lru_cache(maxsize=1024)
 def parse_formula(latex: str) -> Element | None:
     """None if it is not understood."""
     try:
         tree = convert_to_element(latex) if len(latex) <= _MOST_CHARS else None
     except Exception:  # the converter has an unrelated class for each mistake
         return None
-    if tree is None:
+    if tree is None or tree.find("/".join("*" * _MOST_LEVELS)) is not None:
         return None
     for element in tree.iter():
-        element.text = html.unescape(element.text or "")
-        if element.tag not in _TAGS or re.match(r"\\[a-zA-Z]", element.text):  # an unknown command
+        element.text = re.sub(r"\\([{}#$%&_])", r"\1", html.unescape(element.text or ""))
+        if not _TAGS.fullmatch(element.tag) or re.match(r"\\[a-zA-Z]", element.text):  # not known
             return None
     return tree
 

@@ -1,4 +1,4 @@
-// The look of printed statements. pdf.py appends calls of `cover` and `problem`.
+// The look of printed statements. typst.py appends calls of `cover` and `problem`.
 #let rule = 0.5pt + luma(140)
 
 #let booklet(title, body) = {

@@ -1,1 +1,0 @@
-"""Statements as they are handed out: content.py gathers one, and html.py and pdf.py typeset it."""

@@ -1,0 +1,1 @@
+"""The writers, one for each markup. An author's text stays text in all of them."""
