@@ -145,7 +145,7 @@ def test_a_contest_s_zip_stands_for_its_problems(judge, tmp_path):
         ('cmd="gen 6"', 'cmd="other 6"', "needs other, which has no source"),
         ('cmd="gen 6"', 'cmd="gen -6"', "cannot make test 03 of twice: files/val.py rejects"),
         ('tag="main"', 'tag="accepted"', "no main solution"),
-        ("files/check.py", "../outside.py", "outside the problem's folder"),
+        ("files/check.py", "../outside.py", "outside the package"),
         ("complete-group", "best-test", "unknown points-policy"),
         ("</assets>", "", "not XML"),
     ],

@@ -7,7 +7,7 @@ from packages.building import DOUBLE, cases, graded
 from support import write_tree
 
 from hardcase._errors import ProblemError
-from hardcase._formats import archive
+from hardcase._files import zips
 from hardcase._formats.load import load_problem
 
 FILES = {"problem.yaml": "name: Double\n", ".timelimit": "5\n", **cases(secret__a=3)}
@@ -71,7 +71,7 @@ def test_a_zip_that_reaches_outside_is_refused(tmp_path, files, links, cause):
 
 
 def test_a_zip_past_the_size_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(archive, "MAX_UNPACKED_MIB", 1)
+    monkeypatch.setattr(zips, "MOST_PACKAGE_MIB", 1)
     with pytest.raises(ProblemError, match="more than 1 MiB"):
         load_problem(zipped(tmp_path / "a.zip", FILES | {"big": "0" * (1 << 20)}))
 

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from hardcase import _cache
+from hardcase._blob import FileBlob
 from hardcase._errors import HardcaseError, ProblemError, UsageError
 from hardcase._formats import benchmarks, cms, folder, icpc, native, other_judges, polygon
 from hardcase._formats.benchmarks.files import APPS_MARK
@@ -177,11 +179,19 @@ def _is_stored_as(wanted: Format, path: Path) -> bool:
 def _open(path: Path, shown: str) -> tuple[Format, Location, object]:
     """Return the format, what it is to read, and the lease on a zip's unpacked files."""
     if path.is_file() and path.suffix.lower() in ZIP_ENDINGS:
-        from hardcase._formats.archive import unpack
-
-        entry = unpack(path)
+        entry = _unpacked(path)
         return *_choose(Location(path=entry.path, shown=shown, zipped=True)), entry
     return *_choose(Location(path=path, shown=shown)), None
+
+
+def _unpacked(path: Path) -> _cache.Entry:
+    from hardcase._files.zips import ZipError, unpack
+
+    key = _cache.content_key("1", FileBlob(path).sha256())
+    try:
+        return _cache.obtain("packages", key, lambda folder: unpack(path, folder))
+    except ZipError as cause:
+        raise ProblemError(visible(f"{path}: it {cause}")) from cause
 
 
 def _choose(location: Location) -> tuple[Format, Location]:

@@ -38,7 +38,7 @@ def read_outputs(path: str | os.PathLike[str], problem: Problem) -> Source | Non
 
 
 def outputs_in_zip(zipped: str | IO[bytes], name: str, limit_mib: int) -> dict[str, bytes]:
-    from hardcase._problem.zipped_files import files_in_zip
+    from hardcase._files.zips import files_in_zip
 
     try:
         files = files_in_zip(zipped, limit_mib << 10)

@@ -23,8 +23,8 @@ def recognise(location: Location) -> str | None:
 
 
 def read(location: Location, *, with_data: bool) -> Problem:
+    from hardcase._files.package_folder import PackageFolder
     from hardcase._formats.cms.load import load_task
-    from hardcase._formats.package_folder import PackageFolder
 
     if location.part:
         raise UsageError(f"{location.part} is part of the CMS task {location.shown}")

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from hardcase._blob import EMPTY, Blob, FileBlob, MemoryBlob
+from hardcase._files.package_folder import PackageFolder
 from hardcase._formats.cms.programs import program_named, read_helper
 from hardcase._formats.cms.scoring import read_scoring
 from hardcase._formats.cms.solutions import read_graders, read_solutions
 from hardcase._formats.cms.statement import FOLDERS, with_statement
 from hardcase._formats.cms.test_list import ListOfTests
-from hardcase._formats.package_folder import NO_ALLOWANCES, PackageFolder
+from hardcase._formats.foreign import NO_ALLOWANCES
 from hardcase._problem.model import (
     CMS_INPUT,
     MAX_MEMORY_LIMIT_MIB,
@@ -87,7 +88,6 @@ def load_task(folder: PackageFolder) -> Problem:
     name = settings["name"].text().replace("/", "-") if "name" in settings else folder.root.name
     problem = Problem(
         id=name,
-        warnings=tuple(folder.warnings),
         presentation=Presentation(title=settings["title"].text() if "title" in settings else name),
         judging=Judging(
             limits=_limits(folder, file, settings),
@@ -113,7 +113,7 @@ def load_task(folder: PackageFolder) -> Problem:
         ),
         storage=Storage(location=folder.root, secret_paths=(folder.root,)),
     )
-    return with_statement(problem, folder)
+    return with_statement(problem, folder).with_warnings(*dict.fromkeys(folder.warnings))
 
 
 def _limits(folder: PackageFolder, file: str, settings: Mapping[str, Node]) -> Limits:
@@ -180,7 +180,9 @@ def _files_for_generators(folder: PackageFolder) -> dict[str, Blob]:
         for ending in ("txt", "tex", "in")
         for name in folder.names(f"{place}/**/*.{ending}")
     }
-    return {name: FileBlob(path) for name, path in paths.items() if folder.contains(path)}
+    return {
+        name: FileBlob(path) for name, path in paths.items() if folder.holds(str(path.resolve()))
+    }
 
 
 def _cases(

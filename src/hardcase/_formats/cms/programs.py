@@ -7,8 +7,9 @@ import posixpath
 import re
 import shlex
 
+from hardcase._files.package_folder import PackageFolder
+from hardcase._formats.foreign import package_program
 from hardcase._formats.icpc.languages import language_by_ending, language_of_files
-from hardcase._formats.package_folder import PackageFolder
 from hardcase._problem.model import Source
 
 _TRIVIAL = ("echo", "true")
@@ -40,4 +41,4 @@ def read_helper(folder: PackageFolder, name: str) -> Source:
         return Source(
             name, {"main": f'{shlex.quote(os.path.basename(target))} "$@"'.encode()}, "bash"
         )
-    return folder.program(name, language_at(folder, name))
+    return package_program(folder, name, language_at(folder, name))

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
+from hardcase._files.package_folder import PackageFolder
 from hardcase._formats.cms.test_list import ListOfTests, Subtask
-from hardcase._formats.package_folder import PackageFolder
 from hardcase._problem.model import Case, Group
 from hardcase._problem.yaml_node import Node
 

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from hardcase._files.package_folder import PackageFolder
 from hardcase._formats.cms.programs import language_at, program_named
 from hardcase._formats.icpc.languages import language_by_ending
-from hardcase._formats.package_folder import PackageFolder
 from hardcase._problem.claims import ACCEPTED, ANY, FOLDER_CLAIMS, REJECTED, verdicts
 from hardcase._problem.model import Claim, Group, Reference
 from hardcase._programs.graders import by_language

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 
-from hardcase._formats.package_folder import PackageFolder
+from hardcase._files.package_folder import PackageFolder
 from hardcase._problem.model import Problem, Sample
 
 FOLDERS = ("statement", "testo")

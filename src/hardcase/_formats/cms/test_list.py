@@ -10,8 +10,8 @@ from contextlib import suppress
 
 from msgspec import Struct
 
+from hardcase._files.package_folder import PackageFolder
 from hardcase._formats.cms.programs import program_named
-from hardcase._formats.package_folder import PackageFolder
 from hardcase._problem.model import CMS_INPUT
 
 GEN, CASES_GEN = "gen/GEN", "gen/cases.gen"

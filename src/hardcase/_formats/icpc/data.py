@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from hardcase._blob import EMPTY, Blob, FileBlob
 from hardcase._formats.icpc.default_validator import comparison_for
+from hardcase._formats.icpc.folder import IcpcFolder, Item, has_valid_name
 from hardcase._formats.icpc.metadata import Metadata
 from hardcase._formats.icpc.programs import program_name
 from hardcase._formats.icpc.settings import Settings, read_settings
-from hardcase._formats.icpc.tree import Item, Tree, has_valid_name
 from hardcase._problem.model import Case, Comparison, Helper, ValidatorTest
 
 LEGACY_GRADING_KEYS = (
@@ -60,17 +60,17 @@ class DataReader:
 
     def __init__(
         self,
-        tree: Tree,
+        package: IcpcFolder,
         metadata: Metadata,
         checkers: tuple[Helper, ...],
         validators: tuple[Helper, ...],
     ) -> None:
-        self._tree = tree
+        self._package = package
         self._metadata = metadata
         self._checkers = checkers
         self._validators = validators
-        self._data = tree.folder("data")
-        self._top = {item.name: item for item in tree.listing(self._data)} if self._data else {}
+        self._data = package.folder("data")
+        self._top = {item.name: item for item in package.listing(self._data)} if self._data else {}
         self._top_settings = self._group_settings(self._top)
         self._blank = self._configured(
             Case("", EMPTY, EMPTY), self._top_settings, origin="problem.yaml"
@@ -85,7 +85,7 @@ class DataReader:
             if item.is_folder and name in ("sample", "secret"):
                 members.append(self._folder(item, replace(self._blank, public=name == "sample")))
             elif name.endswith(".in") or (item.is_folder and self._holds_stray_tests(item)):
-                self._tree.warn(item.relative, "ignored: tests belong in sample/ or secret/")
+                self._package.warn(item.relative, "ignored: tests belong in sample/ or secret/")
         return Folder("", self._top_settings, tuple(members), self._top)
 
     def validator_tests(self, tests: Folder) -> tuple[ValidatorTest, ...]:
@@ -94,35 +94,35 @@ class DataReader:
             item = self._top.get(kind) or self._top.get(kind + "s")
             if item and item.is_folder:
                 for case, output in _with_outputs(
-                    self._folder(item, self._blank, kind), self._tree
+                    self._folder(item, self._blank, kind), self._package
                 ):
                     if kind == "invalid_input" or output:
                         found.append(ValidatorTest(kind, case, output))
                     else:
-                        self._tree.remark(f"data/{case.name}.in", "ignored: it has no .out file")
+                        self._package.remark(f"data/{case.name}.in", "ignored: it has no .out file")
         if not self._metadata.interactive and self._metadata.max_passes == 1:
-            for case, output in _with_outputs(tests, self._tree):
+            for case, output in _with_outputs(tests, self._package):
                 if output:
                     found.append(ValidatorTest("valid_output", case, output))
         return tuple(found)
 
     def _loose_tests(self) -> Folder | None:
         """Old DOMjudge problems keep their tests beside the ini file, or straight in data/."""
-        folder = self._data or self._tree.root
-        listed = [item for item in self._tree.listing(folder) if not item.is_folder]
+        folder = self._data or self._package.top
+        listed = [item for item in self._package.listing(folder) if not item.is_folder]
         files = self._usable_files(folder, listed)
         inputs = [item for name, item in files.items() if name.endswith(".in")]
         found = (self._case(item, files, self._blank, "") for item in inputs)
         cases = [replace(case, name=f"secret/{case.name}") for case in found if case]
         if not cases:
             return None
-        self._tree.warn(folder.relative, "the tests here are taken as data/secret")
+        self._package.warn(folder.relative, "the tests here are taken as data/secret")
         return Folder("secret", None, tuple(sorted(cases, key=lambda case: case.name)), {})
 
     def _holds_stray_tests(self, folder: Item) -> bool:
         if folder.name.removesuffix("s") in (*_VALIDATOR_TEST_FOLDERS, "invalid_answer"):
             return False
-        names = {item.name for item in self._tree.listing(folder)}
+        names = {item.name for item in self._package.listing(folder)}
         return any(name.endswith(".in") and f"{name[:-3]}.ans" in names for name in names)
 
     def _group_settings(self, files: Mapping[str, Item]) -> Settings | None:
@@ -132,8 +132,8 @@ class DataReader:
         if self._metadata.version == "legacy":
             present.reverse()
         for other in present[1:]:
-            self._tree.warn(other.relative, f"ignored in favour of {present[0].name}")
-        settings = read_settings(self._tree, present[0], self._metadata.constants)
+            self._package.warn(other.relative, f"ignored in favour of {present[0].name}")
+        settings = read_settings(self._package, present[0], self._metadata.constants)
         for key in _STATIC_KEYS:
             if key in settings:
                 raise settings.error(key, "needs a static validator, which is not supported")
@@ -141,7 +141,7 @@ class DataReader:
         return settings
 
     def _folder(self, folder: Item, inherited: Case, kind: str = "") -> Folder:
-        files = self._usable_files(folder, self._tree.listing(folder))
+        files = self._usable_files(folder, self._package.listing(folder))
         settings = self._group_settings(files)
         template = self._configured(inherited, settings) if settings else inherited
         members: list[tuple[str, Case | Folder]] = []
@@ -155,7 +155,7 @@ class DataReader:
             name for name in files if name.endswith(".ans") and name[:-3] + "in" not in files
         ]
         if orphans:
-            self._tree.warn(folder.relative, f"there is no .in file for {_some(orphans)}")
+            self._package.warn(folder.relative, f"there is no .in file for {_some(orphans)}")
         members.sort(key=lambda member: member[0])
         name = folder.relative.removeprefix("data/")
         return Folder(name, settings, tuple(member for _, member in members), files)
@@ -170,15 +170,17 @@ class DataReader:
                 continue
             if not has_valid_name(item):
                 if item.is_folder or item.name.endswith(".in"):
-                    self._tree.warn(item.relative, "ignored, as the format does not allow its name")
-            elif self._tree.inside(item).is_folder or os.path.isfile(item.target):
+                    self._package.warn(
+                        item.relative, "ignored, as the format does not allow its name"
+                    )
+            elif self._package.inside(item).is_folder or os.path.isfile(item.target):
                 files[item.name] = item
             elif item.name in _GROUP_FILES:
-                raise self._tree.error(item.relative, "this link is broken")
+                raise self._package.error(item.relative, "this link is broken")
             else:
                 broken.append(item.name)
         if broken:
-            self._tree.warn(folder.relative, f"ignoring broken links: {_some(broken)}")
+            self._package.warn(folder.relative, f"ignoring broken links: {_some(broken)}")
         if self._metadata.version == "legacy" and not any(name.endswith(".ans") for name in files):
             # DOMjudge once called answers .out, which has no other meaning in this version.
             return {re.sub(r"\.out$", ".ans", name): item for name, item in files.items()}
@@ -187,13 +189,13 @@ class DataReader:
     def _case(self, item: Item, files: Mapping[str, Item], case: Case, kind: str) -> Case | None:
         stem = item.name[:-3]
         if (own := files.get(f"{stem}.yaml")) and own.name not in _GROUP_FILES:
-            settings = read_settings(self._tree, own, self._metadata.constants)
+            settings = read_settings(self._package, own, self._metadata.constants)
             settings.warn_of_unknown(_CASE_KEYS)
             case = self._configured(case, settings)
         if hint := files.get(f"{stem}.hint"):
-            case = replace(case, hint=self._tree.text(hint).strip())
+            case = replace(case, hint=self._package.text(hint.relative).strip())
         if extra := files.get(f"{stem}.files"):
-            found = self._tree.walk(extra)
+            found = self._package.walk(extra)
             case = replace(case, files={name: FileBlob(file.target) for name, file in found})
         if case.args:
             given = {"*": (), **case.validator_args}
@@ -204,7 +206,7 @@ class DataReader:
             tidy = case.comparison.rule != "exact" or _was_rewritten(item)
             answer = FileBlob(found_answer.target, tidy=tidy)
         elif kind != "invalid_input" and not self._answers_are_optional():
-            self._tree.warn(item.relative, "this test is left out: it has no .ans file")
+            self._package.warn(item.relative, "this test is left out: it has no .ans file")
             return None
         return replace(
             case,
@@ -218,7 +220,7 @@ class DataReader:
 
     def _configured(self, case: Case, settings: Settings | None, origin: str = "") -> Case:
         """Return `case` with what one YAML file changes; `origin` starts the chain."""
-        settings = settings or Settings(self._tree, origin, {})
+        settings = settings or Settings(self._package, origin, {})
         checker_key = _present(settings, "output_validator_args", "output_validator_flags")
         if checker_key or origin:
             own = self._checker_args(settings, checker_key) if checker_key else ()
@@ -240,7 +242,7 @@ class DataReader:
         try:
             return comparison_for(arguments, repeats_allowed=self._metadata.version == "legacy")
         except ValueError as error:
-            raise self._tree.error(file, str(error)) from None
+            raise self._package.error(file, str(error)) from None
 
     def _checker_args(self, settings: Settings, key: str) -> tuple[str, ...]:
         if settings.is_mapping(key):
@@ -271,7 +273,7 @@ class DataReader:
                 if name in (program_name(validator), validator.source.name.rpartition("/")[2])
             ]
             if not matches:
-                self._tree.remark(settings.file, f"{key} names {name}, which is not a validator")
+                self._package.remark(settings.file, f"{key} names {name}, which is not a validator")
             chosen |= dict.fromkeys(matches, arguments)
         return chosen
 
@@ -289,9 +291,9 @@ def _was_rewritten(item: Item) -> bool:
     return b"\r\n" in head or head.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"))
 
 
-def _with_outputs(root: Folder, tree: Tree) -> Iterator[tuple[Case, Blob | None]]:
+def _with_outputs(root: Folder, package: IcpcFolder) -> Iterator[tuple[Case, Blob | None]]:
     for folder in root.folders():
         for member in folder.members:
             if isinstance(member, Case):
                 item = folder.files.get(member.name.rpartition("/")[2] + ".out")
-                yield member, FileBlob(tree.inside(item).target) if item else None
+                yield member, FileBlob(package.inside(item).target) if item else None

@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError
+from hardcase._formats.icpc.folder import IcpcFolder
 from hardcase._formats.icpc.settings import Settings, parse_number, read_settings
-from hardcase._formats.icpc.tree import Tree
 from hardcase._problem.claims import ANY, TIMED_OUT, verdicts
 from hardcase._problem.model import Claim
 
@@ -23,15 +23,15 @@ _ANYTHING = Claim(permitted=ANY, required=ANY)
 class Expectations:
     """What submissions.yaml, and DOMjudge's submissions.json, say of each submission."""
 
-    def __init__(self, tree: Tree, case_names: list[str], group_names: list[str]) -> None:
-        self._tree = tree
+    def __init__(self, package: IcpcFolder, case_names: list[str], group_names: list[str]) -> None:
+        self._package = package
         self._case_names = case_names
         self._group_names = group_names
-        item = tree.find(_FILE)
-        file = read_settings(tree, item) if item else Settings(tree, _FILE, {})
+        item = package.item(_FILE)
+        file = read_settings(package, item) if item else Settings(package, _FILE, {})
         self._entries = {pattern: file.section(pattern) for pattern in file.values}
-        details = tree.find("submissions.json")
-        self._details = read_settings(tree, details) if details else Settings(tree, "", {})
+        details = package.item("submissions.json")
+        self._details = read_settings(package, details) if details else Settings(package, "", {})
         self._unused = set(self._entries)
         for entry in self._entries.values():
             entry.warn_of_unknown((*_CLAIM_KEYS, *_PROGRAM_KEYS, *_scopes(entry)))
@@ -56,7 +56,9 @@ class Expectations:
         # An entry named just as a folder replaces keys of its default; any other adds to it.
         claims = []
         if default and folder not in self._entries:
-            claims.append(default if legacy else _claim(Settings(self._tree, _FILE, {}), default))
+            claims.append(
+                default if legacy else _claim(Settings(self._package, _FILE, {}), default)
+            )
         for pattern, entry in self._matching(submission):
             if default and pattern == folder:
                 claims.append(_claim(entry, default))
@@ -70,11 +72,11 @@ class Expectations:
 
     def remark_on_unused(self) -> None:
         for pattern in sorted(self._unused):
-            self._tree.remark(_FILE, f"{pattern} matches no submission")
+            self._package.remark(_FILE, f"{pattern} matches no submission")
 
     def _remark_on_opting_out(self, pattern: str, folder: str) -> None:
         if folder not in self._entries or "use_for_time_limit" not in self._entries[folder]:
-            self._tree.remark(
+            self._package.remark(
                 _FILE,
                 f"use_for_time_limit under {pattern} leaves the claim of {folder} in use;"
                 f" set it under {folder} too",
@@ -90,7 +92,7 @@ class Expectations:
         claim = _claim(entry.section(scope), _ANYTHING)
         cases = frozenset(name for name in self._case_names if _matches(scope, name))
         if not cases:
-            self._tree.remark(_FILE, f"{scope} matches no test")
+            self._package.remark(_FILE, f"{scope} matches no test")
             return
         yield replace(claim, scope=scope, cases=cases, score=None)
         if claim.score:

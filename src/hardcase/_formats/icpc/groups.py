@@ -9,10 +9,10 @@ from typing import Literal
 from msgspec.structs import replace
 
 from hardcase._formats.icpc.data import LEGACY_GRADING_KEYS, SCORING_KEYS, Folder
+from hardcase._formats.icpc.folder import IcpcFolder
 from hardcase._formats.icpc.metadata import Metadata
 from hardcase._formats.icpc.programs import read_grader
 from hardcase._formats.icpc.settings import Settings, parse_number
-from hardcase._formats.icpc.tree import Tree
 from hardcase._problem.model import Case, Group, LegacyGrading
 from hardcase._text import did_you_mean
 
@@ -25,18 +25,18 @@ _GRADER_FLAGS = (
 _DRAFT_KEYS = {"score": "max_score", "aggregation": "score_aggregation"}
 
 
-def read_groups(tree: Tree, metadata: Metadata, data: Folder) -> Group | None:
+def read_groups(package: IcpcFolder, metadata: Metadata, data: Folder) -> Group | None:
     """Return None where the first failed test settles the result."""
     legacy_use = _first_use(data, LEGACY_GRADING_KEYS)
     modern_use = _first_use(data, SCORING_KEYS)
     if modern_use and not metadata.scored:
-        tree.warn(modern_use[0].file, f"ignoring {modern_use[1]}, as the type is not scoring")
+        package.warn(modern_use[0].file, f"ignoring {modern_use[1]}, as the type is not scoring")
     elif modern_use and legacy_use:
         raise legacy_use[0].error(
             legacy_use[1], f"cannot be mixed with {modern_use[1]} in {modern_use[0].file}"
         )
     elif metadata.scored and not legacy_use and (modern_use or metadata.version != "legacy"):
-        return _modern_root(tree, data)
+        return _modern_root(package, data)
     defaults = LegacyGrading(
         scored=metadata.scored,
         score_required=metadata.checker_scores,
@@ -82,7 +82,7 @@ def _legacy_rules(metadata: Metadata, settings: Settings, rules: LegacyGrading) 
         rules = replace(rules, stop_at_rejection=policy in ("break", "first_error"))
     if "grading" in settings:
         custom = settings.choice("grading", "default", "custom") == "custom"
-        rules = replace(rules, grader=read_grader(settings.tree, metadata) if custom else None)
+        rules = replace(rules, grader=read_grader(settings.package, metadata) if custom else None)
     if "range" in settings:
         ends = [parse_number(word) for word in settings.words("range")]
         if len(ends) != 2 or ends[0] is None or ends[1] is None or ends[0] > ends[1]:
@@ -101,7 +101,7 @@ def _legacy_rules(metadata: Metadata, settings: Settings, rules: LegacyGrading) 
     )
 
 
-def _modern_root(tree: Tree, data: Folder) -> Group:
+def _modern_root(package: IcpcFolder, data: Folder) -> Group:
     groups: list[Group] = []
     earlier: list[str] = ["sample"]
     for folder in data.members:
@@ -109,13 +109,15 @@ def _modern_root(tree: Tree, data: Folder) -> Group:
             samples = tuple(folder.cases())
             groups.append(Group(name="sample", members=samples, max_score=0.0, aggregation="sum"))
         elif isinstance(folder, Folder):
-            groups.append(_modern_group(tree, folder, earlier, None))
+            groups.append(_modern_group(package, folder, earlier, None))
     best = groups[-1].max_score if groups else 0.0
     return Group(name="", members=tuple(groups), max_score=best, aggregation="sum")
 
 
-def _modern_group(tree: Tree, folder: Folder, earlier: list[str], parent: Group | None) -> Group:
-    settings = _scoring_settings(tree, folder)
+def _modern_group(
+    package: IcpcFolder, folder: Folder, earlier: list[str], parent: Group | None
+) -> Group:
+    settings = _scoring_settings(package, folder)
     default: _Aggregation = "pass-fail" if parent else "sum"
     aggregation = settings.choice("score_aggregation", *dict.fromkeys((default, *_AGGREGATIONS)))
     unbounded = settings.text("max_score", "unbounded" if parent else "") == "unbounded"
@@ -139,25 +141,27 @@ def _modern_group(tree: Tree, folder: Folder, earlier: list[str], parent: Group 
         requires=requires,
         strict=True,
     )
-    members = tuple(_modern_members(tree, folder, earlier, group))
+    members = tuple(_modern_members(package, folder, earlier, group))
     if len({isinstance(member, Group) for member in members}) > 1:
-        raise tree.error(f"data/{folder.name}", "it holds both groups and tests outside any group")
+        raise package.error(
+            f"data/{folder.name}", "it holds both groups and tests outside any group"
+        )
     earlier.append(folder.name)
     return replace(group, members=members)
 
 
 def _modern_members(
-    tree: Tree, folder: Folder, earlier: list[str], group: Group
+    package: IcpcFolder, folder: Folder, earlier: list[str], group: Group
 ) -> Iterator[Case | Group]:
     for member in folder.members:
         if isinstance(member, Case):
             yield member
         elif member.settings is None or not _is_group(member.settings, group):
-            yield from _modern_members(tree, member, earlier, group)
+            yield from _modern_members(package, member, earlier, group)
         elif any(True for _ in member.cases()):
-            yield _modern_group(tree, member, earlier, group)
+            yield _modern_group(package, member, earlier, group)
         else:
-            raise tree.error(f"data/{member.name}", "this group has no tests")
+            raise package.error(f"data/{member.name}", "this group has no tests")
 
 
 def _is_group(settings: Settings, parent: Group) -> bool:
@@ -165,8 +169,8 @@ def _is_group(settings: Settings, parent: Group) -> bool:
     return parent.name == "secret" or any(key in settings for key in SCORING_KEYS)
 
 
-def _scoring_settings(tree: Tree, folder: Folder) -> Settings:
-    settings = folder.settings or Settings(tree, f"data/{folder.name}", {})
+def _scoring_settings(package: IcpcFolder, folder: Folder) -> Settings:
+    settings = folder.settings or Settings(package, f"data/{folder.name}", {})
     if "scoring" not in settings:
         return settings
     draft = settings.section("scoring")
@@ -174,4 +178,4 @@ def _scoring_settings(tree: Tree, folder: Folder) -> Settings:
     renamed = {
         _DRAFT_KEYS.get(key, key.replace("-", "_")): value for key, value in draft.values.items()
     }
-    return Settings(tree, settings.file, {**settings.values, **renamed})
+    return Settings(package, settings.file, {**settings.values, **renamed})

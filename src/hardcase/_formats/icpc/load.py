@@ -8,41 +8,43 @@ from msgspec.structs import replace
 
 from hardcase._errors import ProblemError
 from hardcase._formats.icpc.data import DataReader
+from hardcase._formats.icpc.folder import IcpcFolder
 from hardcase._formats.icpc.groups import read_groups
 from hardcase._formats.icpc.metadata import read_metadata
 from hardcase._formats.icpc.programs import read_checkers, read_includes, read_validators
 from hardcase._formats.icpc.statement import read_presentation
 from hardcase._formats.icpc.submissions import read_references
-from hardcase._formats.icpc.tree import Tree
 from hardcase._problem.model import Authoring, Judging, Problem, Reference, Storage
 from hardcase._problem.tasks import OutputOnly, task_with
 from hardcase._programs.languages import fastest_first
 
 
 def load_package(folder: Path, shown: str | None = None) -> Problem:
-    tree = Tree(folder, shown or str(folder))
-    metadata = read_metadata(tree)
-    if static := tree.folder("static_validator"):
-        raise tree.error(static.relative, "static validators are not supported")
-    checkers = read_checkers(tree, metadata)
-    validators = read_validators(tree, metadata)
-    reader = DataReader(tree, metadata, checkers, validators)
+    package = IcpcFolder(folder, shown or str(folder))
+    metadata = read_metadata(package)
+    if static := package.folder("static_validator"):
+        raise package.error(static.relative, "static validators are not supported")
+    checkers = read_checkers(package, metadata)
+    validators = read_validators(package, metadata)
+    reader = DataReader(package, metadata, checkers, validators)
     data = reader.tests()
     cases = tuple(data.cases())
     if not cases:
-        raise tree.error("data", "there is no test (an .in and an .ans file) in sample/ or secret/")
+        raise package.error(
+            "data", "there is no test (an .in and an .ans file) in sample/ or secret/"
+        )
     if not any(case.name.startswith("secret/") for case in cases):
-        tree.warn("data/secret", "there is no test here, so only the samples are judged")
-    scoring = read_groups(tree, metadata, data)
+        package.warn("data/secret", "there is no test here, so only the samples are judged")
+    scoring = read_groups(package, metadata, data)
     references = read_references(
-        tree, metadata, [case.name for case in cases], [each.name for each in data.folders()]
+        package, metadata, [case.name for case in cases], [each.name for each in data.folders()]
     )
     task = task_with(checkers[0] if metadata.interactive else None, metadata.max_passes)
     validator_tests = reader.validator_tests(data)
     return Problem(
         id=folder.name,
-        warnings=tuple(dict.fromkeys(tree.warnings)),
-        presentation=read_presentation(tree, metadata, data),
+        warnings=tuple(dict.fromkeys(package.warnings)),
+        presentation=read_presentation(package, metadata, data),
         judging=Judging(
             limits=metadata.limits,
             cases=cases,
@@ -50,7 +52,7 @@ def load_package(folder: Path, shown: str | None = None) -> Problem:
             checkers=() if metadata.interactive else checkers,
             task=OutputOnly() if metadata.output_only else task,
             languages=metadata.languages,
-            includes=read_includes(tree, metadata),
+            includes=read_includes(package, metadata),
             foreign_toolchains=True,
         ),
         authoring=Authoring(
@@ -61,9 +63,9 @@ def load_package(folder: Path, shown: str | None = None) -> Problem:
             references=references,
             main_reference=_main_reference(references),
             validator_tests=validator_tests,
-            remarks=tuple(dict.fromkeys(tree.remarks)),
+            remarks=tuple(dict.fromkeys(package.remarks)),
         ),
-        storage=Storage(location=folder, secret_paths=(Path(tree.root.target),)),
+        storage=Storage(location=folder, secret_paths=(package.root,)),
     )
 
 

@@ -9,11 +9,12 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from hardcase._formats.foreign import NO_ALLOWANCES
+from hardcase._formats.icpc.folder import IcpcFolder
 from hardcase._formats.icpc.languages import our_languages
 from hardcase._formats.icpc.settings import Settings, parse_number, read_settings
-from hardcase._formats.icpc.tree import Tree
 from hardcase._formats.native.rules_section import read_limits
-from hardcase._problem.model import Allowance, Limits, Margins
+from hardcase._problem.model import Limits, Margins
 from hardcase._programs.languages import language_named
 from hardcase._text import did_you_mean
 
@@ -93,9 +94,9 @@ class Metadata(Struct, frozen=True, kw_only=True):
     constants: Mapping[str, str]
 
 
-def read_metadata(tree: Tree) -> Metadata:
-    item = tree.find("problem.yaml")
-    settings = read_settings(tree, item) if item else Settings(tree, "problem.yaml", {})
+def read_metadata(package: IcpcFolder) -> Metadata:
+    item = package.item("problem.yaml")
+    settings = read_settings(package, item) if item else Settings(package, "problem.yaml", {})
     version = _version(settings)
     settings.warn_of_unknown(_KEYS)
     limits = settings.section("limits").convert(_LimitsSection)
@@ -108,12 +109,14 @@ def read_metadata(tree: Tree) -> Metadata:
         raise settings.error("type", "cannot be submit-answer, and interactive or multi-pass too")
     if {"scoring", "pass-fail"} <= kinds:
         raise settings.error("type", "cannot be both pass-fail and scoring")
-    ini = _read_ini(tree)
+    ini = _read_ini(package)
     if not item and not ini:
-        tree.warn("problem.yaml", "it is missing, so any tolerance, checker or scoring is unknown")
+        package.warn(
+            "problem.yaml", "it is missing, so any tolerance, checker or scoring is unknown"
+        )
     custom = _custom_checker(version, kinds)
-    _refuse_installed_scripts(tree, ini, custom)
-    time_s, time_limit_origin = _time_limit(tree, limits, ini)
+    _refuse_installed_scripts(package, ini, custom)
+    time_s, time_limit_origin = _time_limit(package, limits, ini)
     return Metadata(
         version=version,
         title=_title(settings) or ini.get("name", ""),
@@ -126,7 +129,7 @@ def read_metadata(tree: Tree) -> Metadata:
         checker_args=settings.words("validator_flags")
         or tuple(ini.get("special_compare_args", "").split()),
         grading=grading,
-        limits=_with_allowances(tree, _limits(settings, limits, version, time_s)),
+        limits=_with_allowances(package, _limits(settings, limits, version, time_s)),
         time_limit_origin=time_limit_origin,
         margins=_margins(limits, multipliers.convert(_MultipliersSection), version),
         languages=_languages(settings),
@@ -171,7 +174,7 @@ def _limits(
     return Limits(
         time_s=time_s,
         source_limit_binds_references=True,
-        memory_mib=math.ceil(limits.memory or _memory_limit(settings.tree)),
+        memory_mib=math.ceil(limits.memory or _memory_limit(settings.package)),
         output_mib=math.ceil(limits.output),
         output_counts_stderr=version != "legacy",
         file_writing=settings.flag("allow_file_writing", default=version == "legacy"),
@@ -181,16 +184,15 @@ def _limits(
         helper_time_s=limits.validation_time,
         helper_memory_mib=math.ceil(limits.validation_memory),
         helper_output_mib=math.ceil(limits.validation_output),
-        # The format holds every language to the same limits.
-        allowances={"*": Allowance(time_factor=1.0, extra_memory_mib=0)},
+        allowances=NO_ALLOWANCES,
     )
 
 
-def _with_allowances(tree: Tree, limits: Limits) -> Limits:
-    item = tree.find(ALLOWANCES_FILE)
+def _with_allowances(package: IcpcFolder, limits: Limits) -> Limits:
+    item = package.item(ALLOWANCES_FILE)
     if item is None:
         return limits
-    settings = read_settings(tree, item)
+    settings = read_settings(package, item)
     if settings.number("format", 1) > 1:
         raise settings.error("format", "is newer than this hardcase knows; upgrade hardcase")
     settings.warn_of_unknown(("format", "languages", "memory_added"))
@@ -213,10 +215,10 @@ def _margins(limits: _LimitsSection, multipliers: _MultipliersSection, version: 
     )
 
 
-def _read_ini(tree: Tree) -> dict[str, str]:
-    item = tree.find("domjudge-problem.ini")
+def _read_ini(package: IcpcFolder) -> dict[str, str]:
+    item = package.item("domjudge-problem.ini")
     values = {}
-    for line in tree.text(item).splitlines() if item else ():
+    for line in package.text(item.relative).splitlines() if item else ():
         key, equals, value = (part.strip() for part in line.partition("="))
         if equals and not key.startswith((";", "#")):
             quote = value[:1]
@@ -230,37 +232,41 @@ def _uncommented(value: str) -> str:
 
 
 def _time_limit(
-    tree: Tree, limits: _LimitsSection, ini: dict[str, str]
+    package: IcpcFolder, limits: _LimitsSection, ini: dict[str, str]
 ) -> tuple[float | None, str]:
     if limits.time_limit:
         return limits.time_limit, "problem.yaml"
     if ini.get("timelimit"):
         origin, text = "domjudge-problem.ini", ini["timelimit"]
-    elif item := tree.find(".timelimit"):
-        origin, text = ".timelimit", tree.text(item).strip()
+    elif item := package.item(".timelimit"):
+        origin, text = ".timelimit", package.text(item.relative).strip()
     else:
         return None, ""
-    return _amount(tree, origin, text, "time", "seconds"), origin
+    return _amount(package, origin, text, "time", "seconds"), origin
 
 
-def _memory_limit(tree: Tree) -> float:
-    if not (item := tree.find(".memlimit")):
+def _memory_limit(package: IcpcFolder) -> float:
+    if not (item := package.item(".memlimit")):
         return _DEFAULT_MEMORY_MIB
-    return _amount(tree, item.relative, tree.text(item).strip(), "memory", "MiB")
+    return _amount(package, item.relative, package.text(item.relative).strip(), "memory", "MiB")
 
 
-def _amount(tree: Tree, file: str, text: str, kind: str, unit: str) -> float:
+def _amount(package: IcpcFolder, file: str, text: str, kind: str, unit: str) -> float:
     amount = parse_number(text)
     if amount is None or not 0 < amount <= _LARGEST_LIMIT:
-        raise tree.error(file, f"the {kind} limit {text[:40]!r} is not a usable number of {unit}")
+        raise package.error(
+            file, f"the {kind} limit {text[:40]!r} is not a usable number of {unit}"
+        )
     return amount
 
 
-def _refuse_installed_scripts(tree: Tree, ini: dict[str, str], custom: bool | None) -> None:
+def _refuse_installed_scripts(
+    package: IcpcFolder, ini: dict[str, str], custom: bool | None
+) -> None:
     """DOMjudge can name a script of its own installation, which a package does not hold."""
     for key, default in (("special_compare", "compare"), ("special_run", "run")):
         if ini.get(key, "") not in ("", default) and not custom:
-            raise tree.error(
+            raise package.error(
                 "domjudge-problem.ini",
                 f"{key} names the script {ini[key]!r} of a DOMjudge server, which is not supported",
             )

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from hardcase._formats.icpc.folder import IcpcFolder, Item
 from hardcase._formats.icpc.languages import (
     language_by_ending,
     language_of_files,
@@ -13,7 +14,6 @@ from hardcase._formats.icpc.languages import (
 )
 from hardcase._formats.icpc.metadata import Metadata
 from hardcase._formats.icpc.settings import substitute_bytes
-from hardcase._formats.icpc.tree import Item, Tree
 from hardcase._problem.model import Helper, Source
 from hardcase._programs.languages import languages
 
@@ -32,55 +32,59 @@ exec(parse(tokenize({script!r})).python_code(standalone=True), {{"__name__": "__
 """
 
 
-def read_checkers(tree: Tree, metadata: Metadata) -> tuple[Helper, ...]:
-    folder = tree.folder("output_validator", "output_validators")
+def read_checkers(package: IcpcFolder, metadata: Metadata) -> tuple[Helper, ...]:
+    folder = package.folder("output_validator", "output_validators")
     if metadata.custom_checker is False:
         if folder:
-            tree.warn(folder.relative, "not used, as problem.yaml does not say validation: custom")
+            package.warn(
+                folder.relative, "not used, as problem.yaml does not say validation: custom"
+            )
         return ()
     if folder is None:
         if metadata.custom_checker:
             name = "output_validators" if metadata.version == "legacy" else "output_validator"
-            raise tree.error(name, "problem.yaml calls for an output validator, but there is none")
+            raise package.error(
+                name, "problem.yaml calls for an output validator, but there is none"
+            )
         return ()
     if folder.name == "output_validator":
-        checkers = [_helper(tree, _unwrapped(tree, folder), metadata)]
+        checkers = [_helper(package, _unwrapped(package, folder), metadata)]
     else:
-        checkers = _helpers_in(tree, folder, metadata)
+        checkers = _helpers_in(package, folder, metadata)
     if not checkers:
-        raise tree.error(folder.relative, "there is no program in this folder")
+        raise package.error(folder.relative, "there is no program in this folder")
     if len(checkers) > 1 and (metadata.interactive or metadata.max_passes > 1):
-        raise tree.error(
+        raise package.error(
             folder.relative, "an interactive or multi-pass problem must have just one validator"
         )
     return tuple(checkers)
 
 
-def read_validators(tree: Tree, metadata: Metadata) -> tuple[Helper, ...]:
-    folders = (tree.folder(name) for name in ("input_validators", "input_format_validators"))
+def read_validators(package: IcpcFolder, metadata: Metadata) -> tuple[Helper, ...]:
+    folders = (package.folder(name) for name in ("input_validators", "input_format_validators"))
     return tuple(
         helper
         for folder in folders
         if folder
-        for helper in _helpers_in(tree, folder, metadata, optional=True)
+        for helper in _helpers_in(package, folder, metadata, optional=True)
     )
 
 
-def read_grader(tree: Tree, metadata: Metadata) -> Helper:
-    folder = tree.folder("graders")
-    graders = _helpers_in(tree, folder, metadata) if folder else []
+def read_grader(package: IcpcFolder, metadata: Metadata) -> Helper:
+    folder = package.folder("graders")
+    graders = _helpers_in(package, folder, metadata) if folder else []
     if len(graders) != 1:
-        raise tree.error("graders", f"grading: custom needs one grader, not {len(graders)}")
+        raise package.error("graders", f"grading: custom needs one grader, not {len(graders)}")
     return graders[0]
 
 
-def read_includes(tree: Tree, metadata: Metadata) -> dict[str, dict[str, bytes]]:
-    folder = tree.folder("include")
+def read_includes(package: IcpcFolder, metadata: Metadata) -> dict[str, dict[str, bytes]]:
+    folder = package.folder("include")
     includes = {}
-    for item in tree.members(folder) if folder else ():
+    for item in package.members(folder) if folder else ():
         if not item.is_folder:
-            tree.remark(item.relative, "ignored, as it is not in a language's folder")
-        elif files := _files(tree, item, metadata.constants):
+            package.remark(item.relative, "ignored, as it is not in a language's folder")
+        elif files := _files(package, item, metadata.constants):
             for language in ("*",) if item.name == "default" else our_languages(item.name):
                 includes[language] = files
     return includes
@@ -93,52 +97,54 @@ def program_name(helper: Helper) -> str:
     return name.rpartition(".")[0] if is_file else name
 
 
-def _unwrapped(tree: Tree, folder: Item) -> Item:
+def _unwrapped(package: IcpcFolder, folder: Item) -> Item:
     """Packages converted from the legacy form keep the program's folder inside the new one."""
-    members = list(tree.members(folder))
+    members = list(package.members(folder))
     folders = [item for item in members if item.is_folder]
     has_code = any(item.name in _SCRIPTS or language_by_ending(item.name) for item in members)
     return folders[0] if len(folders) == 1 and not has_code else folder
 
 
 def _helpers_in(
-    tree: Tree, folder: Item, metadata: Metadata, *, optional: bool = False
+    package: IcpcFolder, folder: Item, metadata: Metadata, *, optional: bool = False
 ) -> list[Helper]:
-    members = list(tree.members(folder, optional=optional))
+    members = list(package.members(folder, optional=optional))
     if any(item.name in _SCRIPTS and not item.is_folder for item in members):
-        return [_helper(tree, folder, metadata)]
+        return [_helper(package, folder, metadata)]
     headers = {
-        item.name: substitute_bytes(tree.read(item), metadata.constants)
+        item.name: substitute_bytes(package.content(item.relative), metadata.constants)
         for item in members
         if not item.is_folder and any(each.is_header(item.name) for each in languages().values())
     }
     helpers = []
     for item in members:
         if item.name.endswith(".ctd"):
-            helpers.append(_checktestdata(tree, item, metadata))
+            helpers.append(_checktestdata(package, item, metadata))
         elif item.name.endswith(".viva"):
-            tree.remark(item.relative, "skipped, as VIVA is not supported")
-        elif _is_program(tree, item):
-            helpers.append(_helper(tree, item, metadata, headers))
+            package.remark(item.relative, "skipped, as VIVA is not supported")
+        elif _is_program(package, item):
+            helpers.append(_helper(package, item, metadata, headers))
         elif item.name not in headers:
-            tree.remark(item.relative, "ignored, as it is not a program")
+            package.remark(item.relative, "ignored, as it is not a program")
     return helpers
 
 
-def _is_program(tree: Tree, item: Item) -> bool:
-    names = [name for name, _ in tree.walk(item)] if item.is_folder else [item.name]
+def _is_program(package: IcpcFolder, item: Item) -> bool:
+    names = [name for name, _ in package.walk(item)] if item.is_folder else [item.name]
     return any(name in _SCRIPTS or language_by_ending(name) for name in names)
 
 
-def _files(tree: Tree, item: Item, constants: Mapping[str, str]) -> dict[str, bytes]:
-    found = tree.walk(item) if item.is_folder else [(item.name, item)]
-    return {name: substitute_bytes(tree.read(file), constants) for name, file in found}
+def _files(package: IcpcFolder, item: Item, constants: Mapping[str, str]) -> dict[str, bytes]:
+    found = package.walk(item) if item.is_folder else [(item.name, item)]
+    return {
+        name: substitute_bytes(package.content(file.relative), constants) for name, file in found
+    }
 
 
 def _helper(
-    tree: Tree, item: Item, metadata: Metadata, headers: Mapping[str, bytes] | None = None
+    package: IcpcFolder, item: Item, metadata: Metadata, headers: Mapping[str, bytes] | None = None
 ) -> Helper:
-    files = _files(tree, item, metadata.constants)
+    files = _files(package, item, metadata.constants)
     if _SCRIPTS & files.keys():
         return Helper(Source(item.relative, files))
     language = language_of_files(files, legacy=metadata.version == "legacy")
@@ -147,7 +153,7 @@ def _helper(
         files = {**(headers or {}), **files}
     source = Source(item.relative, files, language)
     if _follows_testlib(files):
-        tree.remark(item.relative, "run by testlib's convention, as it never exits with 42")
+        package.remark(item.relative, "run by testlib's convention, as it never exits with 42")
         return Helper(source, "testlib")
     return Helper(source)
 
@@ -160,7 +166,7 @@ def _follows_testlib(files: Mapping[str, bytes]) -> bool:
     return calls and not any(re.search(_EXIT_42, content) for content in files.values())
 
 
-def _checktestdata(tree: Tree, item: Item, metadata: Metadata) -> Helper:
+def _checktestdata(package: IcpcFolder, item: Item, metadata: Metadata) -> Helper:
     import checktestdata  # type: ignore[import-untyped]
 
     library = Path(checktestdata.__file__).parent
@@ -168,6 +174,6 @@ def _checktestdata(tree: Tree, item: Item, metadata: Metadata) -> Helper:
         f"checktestdata/{name}": (library / name).read_bytes()
         for name in ("__init__.py", "lib.py", "parser.py", "tokenizer.py")
     }
-    script = substitute_bytes(tree.text(item).encode(), metadata.constants)
+    script = substitute_bytes(package.text(item.relative).encode(), metadata.constants)
     files["main.py"] = _CHECKTESTDATA_DRIVER.format(script=script).encode()
     return Helper(Source(item.relative, files, "python", "main.py"))

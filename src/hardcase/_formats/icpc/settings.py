@@ -10,7 +10,7 @@ from typing import TypeVar
 import msgspec
 
 from hardcase._errors import HardcaseError
-from hardcase._formats.icpc.tree import Item, Tree
+from hardcase._formats.icpc.folder import IcpcFolder, Item
 from hardcase._problem.yaml_file import Node, parse_yaml
 from hardcase._text import did_you_mean
 
@@ -34,8 +34,8 @@ def substitute_bytes(content: bytes, constants: Mapping[str, str]) -> bytes:
 class Settings:
     """One YAML mapping, in which a key with no value counts as absent."""
 
-    def __init__(self, tree: Tree, file: str, values: Mapping[str, Node]) -> None:
-        self.tree = tree
+    def __init__(self, package: IcpcFolder, file: str, values: Mapping[str, Node]) -> None:
+        self.package = package
         self.file = file
         self.values = {key: node for key, node in values.items() if not node.is_null}
 
@@ -45,19 +45,19 @@ class Settings:
     def error(self, key: str, cause: str) -> HardcaseError:
         if key in self:
             return self.values[key].error(f"{key} {cause}")
-        return self.tree.error(self.file, f"{key} {cause}")
+        return self.package.error(self.file, f"{key} {cause}")
 
     def warn_of_unknown(self, known: Collection[str]) -> None:
         for key, node in self.values.items():
             if key not in known:
                 hint = did_you_mean(key, list(known))
-                self.tree.warn(f"{self.file}:{node.key_line}", f"unknown key {key!r}{hint}")
+                self.package.warn(f"{self.file}:{node.key_line}", f"unknown key {key!r}{hint}")
 
     def is_mapping(self, key: str) -> bool:
         return key in self and self.values[key].is_mapping
 
     def section(self, key: str) -> Settings:
-        return Settings(self.tree, self.file, self.values[key].entries() if key in self else {})
+        return Settings(self.package, self.file, self.values[key].entries() if key in self else {})
 
     def text(self, key: str, default: str = "") -> str:
         return self.values[key].text() if key in self else default
@@ -98,8 +98,14 @@ def parse_number(text: str) -> float | None:
     return None if math.isnan(value) else value
 
 
-def read_settings(tree: Tree, item: Item, constants: Mapping[str, str] | None = None) -> Settings:
-    content = substitute(tree.text(item), constants) if constants else tree.read(item)
-    node = parse_yaml(content, tree.path(item.relative), lenient=True)
-    tree.warnings += node.document.warnings
-    return Settings(tree, item.relative, node.entries())
+def read_settings(
+    package: IcpcFolder, item: Item, constants: Mapping[str, str] | None = None
+) -> Settings:
+    content = (
+        substitute(package.text(item.relative), constants)
+        if constants
+        else package.content(item.relative)
+    )
+    node = parse_yaml(content, package.shown_path(item.relative), lenient=True)
+    package.warnings += node.document.warnings
+    return Settings(package, item.relative, node.entries())

@@ -8,11 +8,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from hardcase._blob import FileBlob
 from hardcase._formats.icpc.data import Folder
+from hardcase._formats.icpc.folder import IcpcFolder, Item
 from hardcase._formats.icpc.metadata import Metadata
 from hardcase._formats.icpc.settings import substitute
-from hardcase._formats.icpc.tree import Item, Tree
 from hardcase._problem.model import Presentation, Sample
 from hardcase._text import decode
 
@@ -20,27 +19,27 @@ _SAMPLE_BYTES = 1 << 16
 _TITLE = r"\\problemname\s*\{((?:[^{}]|\{[^{}]*\})*)\}"
 
 
-def read_presentation(tree: Tree, metadata: Metadata, data: Folder) -> Presentation:
+def read_presentation(package: IcpcFolder, metadata: Metadata, data: Folder) -> Presentation:
     """The statement is in English if the package has that."""
     homes = ("statement", "problem_statement")
     shown = Presentation(
         title=metadata.title,
-        image_folders=tuple(Path(tree.root.target, name) for name in (*homes, "")),
-        samples=tuple(_samples(tree, metadata, data)),
+        image_folders=tuple(Path(package.root, name) for name in (*homes, "")),
+        samples=tuple(_samples(package, metadata, data)),
     )
-    folder = tree.folder(*homes)
+    folder = package.folder(*homes)
     items = [
         item
-        for item in (tree.listing(folder) if folder else ())
+        for item in (package.listing(folder) if folder else ())
         if item.name.startswith("problem.") and not item.is_folder
     ]
     texts = [item for item in items if item.name.endswith((".md", ".tex"))]
     if not texts:
-        nearby = items + tree.listing(tree.root)
+        nearby = items + package.listing(package.top)
         pdf = next((item for item in nearby if re.fullmatch(r"problem\..*pdf", item.name)), None)
         return replace(shown, statement=f"The statement is in {pdf.relative}." if pdf else "")
     item = min(texts, key=lambda each: each.name.split(".")[1] not in ("en", "md", "tex"))
-    text = tree.text(item)
+    text = package.text(item.relative)
     if item.name.endswith(".md"):
         markers = {"nextsample": "", "remainingsamples": ""}
         return replace(shown, statement=substitute(text, {**metadata.constants, **markers}).strip())
@@ -52,7 +51,7 @@ def read_presentation(tree: Tree, metadata: Metadata, data: Folder) -> Presentat
     return replace(shown, title=name, statement=text, markup="latex")
 
 
-def _samples(tree: Tree, metadata: Metadata, data: Folder) -> Iterator[Sample]:
+def _samples(package: IcpcFolder, metadata: Metadata, data: Folder) -> Iterator[Sample]:
     for folder in data.folders():
         if folder.name.partition("/")[0] != "sample":
             continue
@@ -63,10 +62,10 @@ def _samples(tree: Tree, metadata: Metadata, data: Folder) -> Iterator[Sample]:
             ]
             if talk := folder.files.get(f"{stem}.interaction"):
                 note = "Lines with < come from the judge, and lines with > from the solution."
-                yield Sample(_head(tree, talk), "", note)
+                yield Sample(_head(package, talk), "", note)
             elif shown[0] and shown[1] and (not metadata.interactive or ".in." in shown[0].name):
                 # An interactor's input is the secret that the solution has to find.
-                yield Sample(_head(tree, shown[0]), _head(tree, shown[1]))
+                yield Sample(_head(package, shown[0]), _head(package, shown[1]))
 
 
 def _stem(name: str) -> str:
@@ -76,9 +75,6 @@ def _stem(name: str) -> str:
     return name.removesuffix(ending) if ending else ""
 
 
-def _head(tree: Tree, item: Item) -> str:
-    try:
-        content = FileBlob(tree.inside(item).target, tidy=True).read(_SAMPLE_BYTES + 1)
-    except OSError as error:
-        raise tree.error(item.relative, error.strerror or str(error)) from error
+def _head(package: IcpcFolder, item: Item) -> str:
+    content = package.test_file(item.relative).read(_SAMPLE_BYTES + 1)
     return decode(content[:_SAMPLE_BYTES]) + ("…\n" if len(content) > _SAMPLE_BYTES else "")

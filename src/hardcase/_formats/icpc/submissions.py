@@ -9,9 +9,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hardcase._formats.icpc.expectations import Expectations
+from hardcase._formats.icpc.folder import IcpcFolder, Item
 from hardcase._formats.icpc.languages import language_of_files, our_languages
 from hardcase._formats.icpc.metadata import Metadata
-from hardcase._formats.icpc.tree import Item, Tree
 from hardcase._formats.interface import head_of
 from hardcase._problem.claims import ACCEPTED, ANY, FOLDER_CLAIMS, REJECTED, TIMED_OUT, verdicts
 from hardcase._problem.model import Claim, Reference
@@ -61,21 +61,21 @@ _DOMJUDGE_VERDICTS = {
 
 
 def read_references(
-    tree: Tree, metadata: Metadata, case_names: list[str], group_names: list[str]
+    package: IcpcFolder, metadata: Metadata, case_names: list[str], group_names: list[str]
 ) -> tuple[Reference, ...]:
-    root = tree.folder("submissions")
+    root = package.folder("submissions")
     if root is None:
         return ()
-    expectations = Expectations(tree, case_names, group_names)
+    expectations = Expectations(package, case_names, group_names)
     references: list[Reference] = []
-    folders = list(tree.members(root))
+    folders = list(package.members(root))
     claims = _default_claims(metadata, [folder.name for folder in folders])
     for folder in folders:
         if folder.is_folder:
             default = _folder_claim(folder.name, claims)
-            references += _folder_references(tree, metadata, expectations, folder, default)
+            references += _folder_references(package, metadata, expectations, folder, default)
         elif folder.name != "submissions.yaml":
-            tree.remark(folder.relative, "ignored, as it is in no folder of submissions/")
+            package.remark(folder.relative, "ignored, as it is in no folder of submissions/")
     expectations.remark_on_unused()
     # Accepted ones first: the time limit, which the others need, may come from them.
     return tuple(sorted(references, key=lambda each: not each.name.startswith("accepted/")))
@@ -91,12 +91,16 @@ def _default_claims(metadata: Metadata, folders: list[str]) -> dict[str, Claim]:
 
 
 def _folder_references(
-    tree: Tree, metadata: Metadata, expectations: Expectations, folder: Item, default: Claim | None
+    package: IcpcFolder,
+    metadata: Metadata,
+    expectations: Expectations,
+    folder: Item,
+    default: Claim | None,
 ) -> Iterator[Reference]:
     legacy = metadata.version == "legacy"
-    for item in tree.members(folder, optional=True):
+    for item in package.members(folder, optional=True):
         name = f"{folder.name}/{item.name}"
-        found = tree.walk(item) if item.is_folder else [(item.name, item)]
+        found = package.walk(item) if item.is_folder else [(item.name, item)]
         # What cannot be read is reported when the submission is built, not at every grade.
         heads = {path: head_of(Path(file.target)) for path, file in found}
         language, entry = expectations.program(name)
@@ -104,14 +108,14 @@ def _folder_references(
         claims = expectations.claims(name, default, legacy=legacy)
         yield Reference(
             name=name,
-            path=Path(tree.root.target, item.relative),
+            path=Path(package.root, item.relative),
             claims=claims or _tagged_claims(b"\n".join(heads.values())),
             language=our_languages(language)[0]
             if language
             else language_of_files(heads, legacy=legacy),
             entry=entry,
             constants=metadata.constants,
-            links_within=Path(tree.root.target),
+            links_within=package.root,
         )
 
 

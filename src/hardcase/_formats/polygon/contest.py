@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from hardcase._errors import UsageError
+from hardcase._files.package_folder import PackageFolder
 from hardcase._formats.interface import Location
-from hardcase._formats.package_folder import PackageFolder
 from hardcase._formats.polygon.description import PROBLEM_XML, read_xml
 from hardcase._text import visible
 

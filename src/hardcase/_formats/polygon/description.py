@@ -6,7 +6,8 @@ import math
 from contextlib import suppress
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from hardcase._formats.package_folder import PackageFolder
+from hardcase._files.package_folder import PackageFolder
+from hardcase._formats.foreign import package_program
 from hardcase._problem.model import Source
 
 PROBLEM_XML = "problem.xml"
@@ -46,4 +47,4 @@ def program_of(folder: PackageFolder, parent: Element) -> Source:
     path, language = source_of(parent)
     if not path:
         raise folder.error(PROBLEM_XML, f"the {parent.tag} has no source, and binaries are not run")
-    return folder.program(path, language)
+    return package_program(folder, path, language)

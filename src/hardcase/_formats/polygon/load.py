@@ -5,7 +5,8 @@ from __future__ import annotations
 from fnmatch import fnmatch
 from xml.etree.ElementTree import Element
 
-from hardcase._formats.package_folder import NO_ALLOWANCES, PackageFolder
+from hardcase._files.package_folder import PackageFolder
+from hardcase._formats.foreign import NO_ALLOWANCES
 from hardcase._formats.polygon.description import PROBLEM_XML, number, program_of, read_xml
 from hardcase._formats.polygon.solutions import read_solutions
 from hardcase._formats.polygon.statement import with_statement
@@ -54,7 +55,6 @@ def load_package(folder: PackageFolder) -> Problem:
     graders = _graders(folder, document)
     problem = Problem(
         id=document.get("short-name", "").replace("/", "-") or folder.root.name,
-        warnings=tuple(folder.warnings),
         judging=Judging(
             limits=_limits(folder, testset),
             cases=tuple(test.case for test in tests),
@@ -76,7 +76,7 @@ def load_package(folder: PackageFolder) -> Problem:
         ),
         storage=Storage(location=folder.root, secret_paths=(folder.root,)),
     )
-    return with_statement(problem, folder, document)
+    return with_statement(problem, folder, document).with_warnings(*dict.fromkeys(folder.warnings))
 
 
 def _limits(folder: PackageFolder, testset: Element) -> Limits:

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
-from hardcase._formats.package_folder import PackageFolder
+from hardcase._files.package_folder import PackageFolder
 from hardcase._formats.polygon.description import PROBLEM_XML, source_of
 from hardcase._formats.polygon.testset import PolygonTest
 from hardcase._problem.claims import ACCEPTED, ANY, FOLDER_CLAIMS

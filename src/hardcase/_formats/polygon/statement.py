@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from xml.etree.ElementTree import Element
 
-from hardcase._formats.package_folder import PackageFolder
+from hardcase._files.package_folder import PackageFolder
 from hardcase._problem.model import Problem, Sample
 
 _SECTIONS = ("legend", "input", "output", "interaction", "scoring", "notes")

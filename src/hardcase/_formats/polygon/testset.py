@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 from msgspec import Struct
 
 from hardcase._blob import EMPTY, Blob, MemoryBlob
-from hardcase._formats.package_folder import PackageFolder
+from hardcase._files.package_folder import PackageFolder
 from hardcase._formats.polygon.description import PROBLEM_XML, number, program_of, source_of
 from hardcase._problem.model import Case, GeneratedInput, Group, Source
 

@@ -1,4 +1,4 @@
-"""A package's files as the format sees them, and what was untidy about them."""
+"""A package's files as the ICPC format sees them: without hidden ones and forbidden names."""
 
 from __future__ import annotations
 
@@ -9,8 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from hardcase._errors import ProblemError
-from hardcase._files.decoding import decode_text
+from hardcase._files.package_folder import PackageFolder
 from hardcase._problem.source import is_litter
 
 # The format's own pattern, and the plus signs of its own extension .c++.
@@ -28,32 +27,19 @@ class Item(Struct, frozen=True):
     is_folder: bool
 
 
-class Tree:
-    """A package's files. Every read goes through here, so that no link leads out of it."""
-
-    def __init__(self, folder: Path, shown: str) -> None:
-        self.root = Item("", "", os.path.realpath(folder), is_folder=True)
-        self.shown = shown
-        self.warnings: list[str] = []
+class IcpcFolder(PackageFolder):
+    def __init__(self, path: Path, shown: str) -> None:
+        super().__init__(path, shown)
+        self.top = Item("", "", str(self.root), is_folder=True)
         self.remarks: list[str] = []
         self._listed = 0
-
-    def path(self, relative: str) -> str:
-        return os.path.join(self.shown, relative).rstrip("/")
-
-    def error(self, relative: str, cause: str) -> ProblemError:
-        return ProblemError(f"{self.path(relative)}: {cause}")
-
-    def warn(self, relative: str, cause: str) -> None:
-        """Note something that whoever grades should know."""
-        self.warnings.append(f"{self.path(relative)}: {cause}")
 
     def remark(self, relative: str, cause: str) -> None:
         """Note something that only matters to whoever checks the package."""
         self.remarks.append(f"{relative}: {cause}")
 
-    def find(self, relative: str) -> Item | None:
-        target = os.path.join(self.root.target, relative)
+    def item(self, relative: str) -> Item | None:
+        target = os.path.join(self.root, relative)
         if not os.path.lexists(target):
             return None
         item = self.inside(_linked(relative, target))
@@ -64,23 +50,17 @@ class Tree:
     def folder(self, *candidates: str) -> Item | None:
         """Return the first of these folders that holds anything."""
         for relative in candidates:
-            item = self.find(relative)
+            item = self.item(relative)
             if item and item.is_folder and self.listing(item):
                 return item
         return None
 
     def inside(self, item: Item) -> Item:
-        if not self._holds(item):
-            raise self.error(
-                item.relative, "this link points outside the package; put a copy in its place"
-            )
+        self.confined(item.relative, item.target)
         return item
 
-    def _holds(self, item: Item) -> bool:
-        return (item.target + os.sep).startswith(self.root.target.rstrip(os.sep) + os.sep)
-
     def _link_out(self, item: Item) -> Item | None:
-        if not self._holds(item):
+        if not self.holds(item.target):
             return item
         inner = filter(has_valid_name, self.listing(item) if item.is_folder else ())
         return next(filter(None, map(self._link_out, inner)), None)
@@ -136,21 +116,6 @@ class Tree:
                 yield from ((f"{item.name}/{name}", file) for name, file in self.walk(item))
             else:
                 yield item.name, item
-
-    def read(self, item: Item, limit_bytes: int = 16 << 20) -> bytes:
-        if not os.path.isfile(self.inside(item).target):
-            raise self.error(item.relative, "this is not a file")
-        try:
-            with open(item.target, "rb") as file:
-                content = file.read(limit_bytes + 1)
-        except OSError as error:
-            raise self.error(item.relative, error.strerror or str(error)) from error
-        if len(content) > limit_bytes:
-            raise self.error(item.relative, f"it is larger than {limit_bytes >> 20} MiB")
-        return content
-
-    def text(self, item: Item) -> str:
-        return decode_text(self.read(item)).text
 
 
 def has_valid_name(item: Item) -> bool:
