@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 MAX_TIME_LIMIT_S = 3600
 MAX_MEMORY_LIMIT_MIB = 1 << 20
 CMS_INPUT = "input.txt"  # the file in which a CMS validator or manager finds the input
+MarkupName = Literal["markdown", "latex", "html", "text"]
 
 
 class Source(Struct, frozen=True):
@@ -269,7 +270,8 @@ class Presentation(Struct, frozen=True, kw_only=True):
     """The statement, and what a solver is shown with it."""
 
     title: str = ""
-    statement: str = ""  # Markdown
+    statement: str = ""  # as it was written; `_statements` reads it when it is wanted
+    markup: MarkupName = "markdown"
     image_folders: tuple[Path, ...] = ()  # to find its images in; each lies within the last
     credits: Credits = Credits()
     samples: tuple[Sample, ...] = ()

@@ -18,9 +18,8 @@ from hardcase._formats.load import load_problem, problems_under
 from hardcase._formats.sources import load_contest
 from hardcase._problem.contest import Contest, problem_letter
 from hardcase._problem.model import Problem
-from hardcase._report.html.pages import template
-from hardcase._report.statement.content import statement_of
-from hardcase._report.statement.html import html_of
+from hardcase._report.html.statements import statement_part
+from hardcase._workflows.statement import handout_of
 
 _PAGES_MAY_LAG_S = 1.0
 
@@ -41,8 +40,10 @@ class ServedProblem:
     @cached_property
     def statement(self) -> Markup:
         assert self.problem
-        part = template("statement_part.html").module.statement_part  # type: ignore[attr-defined]
-        return Markup(part(statement_of(self.problem, self.letter), html_of))
+        try:
+            return statement_part(handout_of(self.problem, self.letter))
+        except HardcaseError as error:  # it is too large to show, and can still be solved
+            return Markup("<p>{}</p>").format(str(error))
 
 
 class ProblemSetSnapshot(Struct, frozen=True):
