@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hardcase._errors import UsageError
+from hardcase._files.zips import is_zip
 from hardcase._intake.embedded_code import is_notebook
 from hardcase._intake.hand_in import HandIn, Skipped, UnreadableError
 from hardcase._intake.layout import read_class
@@ -16,7 +17,6 @@ from hardcase._intake.records.samples import read_task_folders
 from hardcase._intake.rules import IntakeRules
 from hardcase._intake.student import StudentFiles, StudentWork
 from hardcase._intake.tree import DiskNode, FileNode, open_archive
-from hardcase._problem.zipped_files import is_zip
 from hardcase._programs.languages import language_for_file
 
 

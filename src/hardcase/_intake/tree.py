@@ -6,16 +6,14 @@ import gzip
 import io
 import os
 import re
-import stat
-import struct
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from hardcase._files.zips import DAMAGE, ZipError, is_link, open_zip, why_unreadable
 from hardcase._intake.hand_in import UnreadableError
 from hardcase._intake.names import NameDecoder
 from hardcase._text import natural_key
@@ -24,11 +22,7 @@ MAX_INNER_ARCHIVE_BYTES = 64 << 20
 MAX_INNER_ARCHIVE_ENTRIES = 20_000
 MAX_PATH_DEPTH = 32
 _ARCHIVE_SUFFIX = re.compile(r"\.(zip|tar|tgz|tar\.gz|rar|7z|tar\.xz|tar\.bz2)$", re.IGNORECASE)
-# Damage comes out of zipfile and tarfile as whatever the next line of their code happens to raise.
-_DAMAGE = (
-    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, struct.error, EOFError, OSError),
-    *(ValueError, ArithmeticError, LookupError, RuntimeError, MemoryError),
-)
+_DAMAGE = (*DAMAGE, tarfile.TarError)
 _LINK = "it is a link, and links are not followed"
 
 _Reader = Callable[[Any, int], bytes]  # from an archive's entry and a size to its first bytes
@@ -178,20 +172,20 @@ def open_archive(
             raise UnreadableError("only zip, tar and tar.gz archives can be opened")
     except UnreadableError as error:
         raise UnreadableError(f"{path or name}: {error}") from None
+    except ZipError as error:
+        raise UnreadableError(f"{path or name}: the archive {error}") from None
     except _DAMAGE as error:
         raise UnreadableError(f"{path or name}: the archive is damaged ({error})") from error
     return top
 
 
 def _add_zip(top: _PackedFolder, file: IO[bytes], decoder: NameDecoder, most: int | None) -> None:
-    if isinstance(file, io.BytesIO):  # counted first, as zipfile makes an object for each entry
-        _check_count(file.getvalue().count(b"PK\x01\x02"), most)
-    archive = zipfile.ZipFile(file)
+    archive = open_zip(file, most)
     entries = archive.infolist()
     archive.NameToInfo.clear()  # entries are opened directly, and this is large in a large zip
     reader = partial(_read_zipped, archive)
     for name, entry in zip(decoder.decode_all(list(map(_raw_name, entries))), entries, strict=True):
-        top.add(name, reader, entry, _zip_refusal(entry))
+        top.add(name, reader, entry, _LINK if is_link(entry) else why_unreadable(entry))
 
 
 def _raw_name(entry: zipfile.ZipInfo) -> bytes:
@@ -204,17 +198,6 @@ def _raw_name(entry: zipfile.ZipInfo) -> bytes:
             return extra[9:end]
         extra = extra[end:]
     return entry.orig_filename.encode("cp437")  # undoes zipfile's own guess
-
-
-def _zip_refusal(entry: zipfile.ZipInfo) -> str:
-    if stat.S_ISLNK(entry.external_attr >> 16):
-        return _LINK
-    if entry.flag_bits & 1:
-        return "it is protected by a password"
-    # zipfile puts no bound on what one read of the other methods expands to.
-    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        return "it is compressed by a method other than Deflate"
-    return ""
 
 
 def _read_zipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, size: int) -> bytes:
@@ -234,7 +217,8 @@ def _add_tar(top: _PackedFolder, file: IO[bytes], decoder: NameDecoder, most: in
     entries = []
     for entry in archive:
         entries.append(entry)
-        _check_count(len(entries), most)
+        if most is not None and len(entries) > most:
+            raise UnreadableError(f"the archive holds more than {most:,} files")
     names = decoder.decode_all([entry.name.encode(errors="surrogateescape") for entry in entries])
     reader = partial(_read_tarred, archive)
     for name, entry in zip(names, entries, strict=True):
@@ -244,11 +228,6 @@ def _add_tar(top: _PackedFolder, file: IO[bytes], decoder: NameDecoder, most: in
 def _read_tarred(archive: tarfile.TarFile, entry: tarfile.TarInfo, size: int) -> bytes:
     file = archive.extractfile(entry)
     return file.read(size) if file else b""
-
-
-def _check_count(entries: int, most: int | None) -> None:
-    if most is not None and entries > most:
-        raise UnreadableError(f"the archive holds more than {most:,} files")
 
 
 def _natural_order(node: FileNode) -> list[str | int]:

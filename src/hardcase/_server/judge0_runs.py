@@ -19,8 +19,8 @@ import msgspec
 from pydantic import BaseModel, Field, ValidationInfo, field_validator
 
 from hardcase._errors import HardcaseError, UsageError
+from hardcase._files.zips import files_in_zip
 from hardcase._judging.results import Verdict
-from hardcase._problem.zipped_files import files_in_zip
 from hardcase._programs.languages import languages
 from hardcase._server.execution import Executed, ExecutionRequest, checked_names, execute
 from hardcase._server.service import Service

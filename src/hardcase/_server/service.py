@@ -16,11 +16,11 @@ from limits.strategies import MovingWindowRateLimiter
 from hardcase._contest.contest_rules import ContestRules, rules_of
 from hardcase._contest.scoreboard import Standing
 from hardcase._errors import ToolchainError, UsageError
+from hardcase._files.zips import is_zip
 from hardcase._jobs.job import Executor
 from hardcase._judging.engine import Engine
 from hardcase._problem.model import Problem, Source
 from hardcase._problem.source import source_from_text
-from hardcase._problem.zipped_files import is_zip
 from hardcase._programs import locate
 from hardcase._programs.driver import can_answer
 from hardcase._programs.language import Language

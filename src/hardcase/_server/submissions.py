@@ -14,12 +14,12 @@ import msgspec
 
 from hardcase._contest.scoreboard import earned
 from hardcase._errors import JudgeError
+from hardcase._files.zips import is_zip
 from hardcase._jobs.job import Executor, Job, result_of_error
 from hardcase._judging.engine import Engine
 from hardcase._judging.grade import GradeOptions
 from hardcase._judging.results import Result, Verdict
 from hardcase._problem.model import Problem, Source
-from hardcase._problem.zipped_files import is_zip
 from hardcase._server.problem_set import LiveProblemSet
 from hardcase._server.refusals import RefusedError
 from hardcase._server.store import Store

@@ -14,11 +14,11 @@ from starlette.concurrency import run_in_threadpool
 from hardcase._blob import EMPTY
 from hardcase._errors import HardcaseError
 from hardcase._files.decoding import decode_text
+from hardcase._files.zips import is_zip
 from hardcase._judging.grade import GradeOptions, grade
 from hardcase._judging.results import Result, Verdict
 from hardcase._problem.in_memory import input_blob
 from hardcase._problem.model import Case, Problem, Source
-from hardcase._problem.zipped_files import is_zip
 from hardcase._programs.languages import language_for_file
 from hardcase._programs.outputs import OUTPUTS
 from hardcase._report.html.feedback import learners_view
