@@ -1,5 +1,6 @@
 """`infer`, `stress` and `grade --shrink` on problems that declare no format."""
 
+import json
 import textwrap
 
 import pytest
@@ -143,3 +144,11 @@ def test_a_format_and_no_tests_is_enough(run):
     files = {"own.yaml": "format: 1\ninput: |\n  n: int 1..9\n  a: array n of int 1..9\n"}
     found = run("stress", "own.yaml", *STRESS[2:], "--json", fault="best = 0", files=files).json
     assert found["input"] == "1\n1\n"
+
+
+def test_a_large_sample_leaves_the_search_its_small_inputs(run):
+    values = [100_000 + 7919 * at % 200_000 for at in range(300_007)]
+    sample = f"{len(values)}\n{' '.join(map(str, values))}\n"
+    files = {"samples/1.in": sample, "samples/1.ans": f"{max(values)}\n"}
+    done = run(*STRESS, "--json", fault="if (a[0] == best) best--", files=files)
+    assert json.loads(done.stdout)["found_bytes"] < 200

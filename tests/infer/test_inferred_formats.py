@@ -11,7 +11,7 @@ from hardcase._inputs.draw.styles import random_style
 from hardcase._inputs.format import InputFormat
 from hardcase._inputs.infer import infer
 from hardcase._inputs.infer.model import LIKELIEST, STEPS, STRICTEST
-from hardcase._inputs.infer.probe import ProbeBudget, probed_with_solution, probed_with_validator
+from hardcase._inputs.infer.probe import ProbeBudget, probe_with_solution, probe_with_validator
 from hardcase._inputs.infer.report import doubts
 from hardcase._inputs.write import write
 
@@ -160,12 +160,12 @@ def test_every_step_allows_every_example(path):
     model = infer(inputs)[0]
     for step in (*STEPS, LIKELIEST):
         inferred = model.format(model.hypothesis(step))
-        assert [inferred.fault(model.tidied(data)) for data in inputs] == [None] * 10
+        assert [inferred.fault(model.tidy(data)) for data in inputs] == [None] * 10
 
 
 def test_a_validator_gives_exact_bounds_and_settles_properties():
     known = InputFormat("n: int 2..137, k: int 0..n\na: array n of int -40..10^9 distinct")
-    found = probed_with_validator(models("4 2|12 40 70 95"), lambda d: not known.fault(d), BUDGET)
+    found = probe_with_validator(models("4 2|12 40 70 95"), lambda d: not known.fault(d), BUDGET)
     assert text_of(found) == "n: int 2..137, x: int 0..n|a: array n of int -40..10^9 distinct"
     assert doubts(found) == []
 
@@ -175,7 +175,7 @@ def test_a_validator_chooses_between_layouts_that_both_fit():
     rivals = models("4 4|70 12 95 12")
     assert "array n" in text_of(rivals[0])
     assert text_of(rivals[0]).startswith("n: ")
-    found = probed_with_validator(rivals, lambda data: not known.fault(data), BUDGET)
+    found = probe_with_validator(rivals, lambda data: not known.fault(data), BUDGET)
     assert text_of(found) == "x: int 1..9, n: int 1..9|a: array n of int 10..99"
 
 
@@ -186,7 +186,7 @@ def test_a_solution_that_crashes_narrows_the_format():
 
     rivals = models("6 5|70 12 95 12 33 8")
     assert text_of(rivals[0]).startswith("n: int 1..10, x: int 1..10")
-    assert text_of(probed_with_solution(rivals, survives, BUDGET)).startswith(
+    assert text_of(probe_with_solution(rivals, survives, BUDGET)).startswith(
         "n: int 2..10, x: int 1..n"
     )
 

@@ -49,10 +49,10 @@ def infer_format(
     search = FailureSearch(
         engine, problem, trusted=trusted, generator=generator, inference=settings
     )
-    inference, warnings = search.candidates.inference, search.warnings
+    inference, warnings = search.sources.format.inference, search.warnings
     if inference is None:
         return InferredFormat(problem=problem.id, format=None, warnings=warnings)
-    model = inference.probed()
+    model = inference.probe()
     rivals = [] if inference.probed_with else inference.models[1:]
     notes = doubts(model, rivals)
     return InferredFormat(

@@ -18,7 +18,7 @@ from hardcase._inputs.infer.examples import Example, example_of, without_empty_l
 from hardcase._inputs.infer.layout import Layout, counting_fields
 from hardcase._inputs.infer.match import matches_of
 from hardcase._inputs.infer.model import STRICTEST, Model
-from hardcase._inputs.infer.rank import is_vacuous, ranked
+from hardcase._inputs.infer.rank import is_vacuous, rank_layouts
 from hardcase._inputs.infer.search import simplest_layouts
 from hardcase._inputs.syntax.nodes import LONGEST_TOKEN
 
@@ -54,20 +54,20 @@ def infer(inputs: Iterable[bytes]) -> list[Model]:
         layouts = _layouts(examples)
     models = []
     for layout in layouts:
-        pinned = {field for rival in layouts for field in _counts_only_in(rival, layout)}
+        possible_counts = {field for rival in layouts for field in _counts_only_in(rival, layout)}
         matches = matches_of(layout, examples)
         assert matches
         table = Table(layout, matches)
         arrays = (c for c in table.columns.values() if c.is_array and c.kind == "string")
         if any(len(token) > LONGEST_TOKEN for column in arrays for token in column.distinct):
             continue
-        model = Model(table, ordered[:4], pinned - table.sizes)
+        model = Model(table, ordered[:4], possible_counts - table.sizes)
         try:
             model.format(model.hypothesis(STRICTEST)).check()
         except ProblemError:  # it is past the language's limits on the size of a format
             continue
         models.append(model)
-        if model.thorough:
+        if model.has_full_tests:
             break
     return models
 
@@ -81,7 +81,7 @@ def _layouts(examples: Sequence[Example]) -> list[Layout]:
         if tokens <= _FIRST_TOKENS or not chosen:
             chosen.append(example)
     for _ in range(_MOST_SEARCHES):
-        found = ranked(
+        found = rank_layouts(
             [each for each in simplest_layouts(chosen) if not is_vacuous(each[0], chosen)], chosen
         )
         if not found:

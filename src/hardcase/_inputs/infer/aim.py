@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from math import inf
-from typing import TYPE_CHECKING
 
 from hardcase._inputs.draw.distribution import Distribution
 from hardcase._inputs.infer.constraints import Constraint
@@ -11,14 +10,11 @@ from hardcase._inputs.infer.model import Model
 from hardcase._inputs.infer.ranges import Quantity
 from hardcase._inputs.infer.render import Hypothesis
 from hardcase._inputs.records import blocks
-from hardcase._inputs.syntax.nodes import Field, Repeat, Spec, all_nodes
-
-if TYPE_CHECKING:
-    from hardcase._inputs.syntax.nodes import Record
+from hardcase._inputs.syntax.nodes import Field, Record, Repeat, Spec, all_nodes
 
 
 def opposite_of(hypothesis: Hypothesis, constraint: Constraint) -> Hypothesis | None:
-    """One whose inputs just break the constraint, where chance would seldom do that."""
+    """A hypothesis whose inputs just break the constraint, as chance would seldom do."""
     if constraint.kind == "line" and constraint.text.count("!=") == 1:
         negation = constraint._replace(text=constraint.text.replace("!=", "=="))
         return hypothesis._replace(constraints=(*hypothesis.constraints, negation))
@@ -39,7 +35,7 @@ def must_go_too(one: Constraint, other: Constraint, model: Model) -> bool:
     """Whether `one` must go for `other` to be broken, as a graph's `simple` must for a loop."""
     if one == other:
         return True
-    if model.settled.get(one):
+    if model.probe_results.get(one):
         return False
     if one.kind == other.kind == "polygon":  # any option makes the lines a simple polygon
         return one.owner == other.owner and not other.text
@@ -67,7 +63,7 @@ def slot_of(spec: Spec, model: Model, quantity: Quantity) -> int | None:
     return next((slot for slot, field in spec.fields.items() if field.name == wanted), None)
 
 
-def aimed_at(spec: Spec, record: Record, field: Field, value: int) -> dict[int, Distribution]:
+def place_value(spec: Spec, record: Record, field: Field, value: int) -> dict[int, Distribution]:
     """Put a value in one place of a record. Also return what makes earlier fields allow it."""
     code = value * 10**field.digits
     holders = [inner for _, inner in blocks(spec.body, record) if field.slot in inner]

@@ -9,33 +9,12 @@ from itertools import chain, count, groupby
 from typing import Any
 
 from hardcase._inputs.infer.examples import DECIMAL, INTEGER
-from hardcase._inputs.infer.layout import (
-    ROOT,
-    Count,
-    Layout,
-    Loop,
-    Row,
-    all_parts,
-    counting_fields,
-)
+from hardcase._inputs.infer.layout import ROOT, Count, Layout, Loop, Row, all_parts, counting_fields
 from hardcase._inputs.infer.match import Matches
 
 _MOST_WORDS = 40
 _STRING_LENGTHS = ("{}", "len({})", "{}-1", "{}+1", "2*{}", "2*{}+1", "2*{}-1", "{}+2", "2^{}")
-_NAMES = {
-    "size": "nmkqp",
-    "number": "xyzwuvcdef",
-    "array": "abcd",
-    "text": "srgh",
-    "counter": "ij",
-}
-
-
-def _are_integers(tokens: set[str]) -> bool:
-    text = " " + " ".join(tokens - {"0"})
-    if text.replace(" ", "").isdigit() and " 0" not in text and max(map(len, tokens)) < 1000:
-        return True  # the usual case, which needs no pattern
-    return all(map(INTEGER.fullmatch, tokens))
+_NAMES = {"size": "nmkqp", "number": "xyzwuvcdef", "array": "abcd", "text": "srgh", "counter": "ij"}
 
 
 class Column:
@@ -45,11 +24,10 @@ class Column:
         self.id, self.row, self.scope, self.cells = field, row, scope, cells
         self.is_array = field == row.array
         self.tokens: list[str] = list(chain.from_iterable(cells)) if self.is_array else cells
-        self.distinct = set(self.tokens)
         self.string_length: Count | None = None  # where earlier fields give it
         if row.is_text:
             self.kind = "string"
-        elif _are_integers(self.distinct):
+        elif all(map(INTEGER.fullmatch, self.tokens)):
             self.kind = "int"
         elif all(map(DECIMAL.fullmatch, self.distinct)):
             self.kind = "real"
@@ -57,6 +35,10 @@ class Column:
             self.kind = "char"
         else:
             self.kind = "string"  # or "word", once the whole table is known
+
+    @cached_property
+    def distinct(self) -> set[str]:
+        return set(self.tokens)
 
     @property
     def is_number(self) -> bool:
@@ -101,8 +83,8 @@ class Column:
 class Table:
     """All the columns of a layout over some examples."""
 
-    def __init__(self, layout: Layout, matches: Matches, like: Table | None = None) -> None:
-        """With `like`, the types are those of another table of the same layout."""
+    def __init__(self, layout: Layout, matches: Matches, types_from: Table | None = None) -> None:
+        """With `types_from`, the types are those of another table of the same layout."""
         self.layout, self.matches = layout, matches
         self.examples = len(matches.owners[ROOT])
         self.loops = {part.id: part for part, _ in all_parts(layout) if isinstance(part, Loop)}
@@ -114,12 +96,12 @@ class Table:
         }
         self.sizes = counting_fields(layout) & self.columns.keys()
         for column in self.columns.values():
-            if like:
-                other = like.columns[column.id]
+            if types_from:
+                other = types_from.columns[column.id]
                 column.kind, column.string_length = other.kind, other.string_length
             else:
                 self._settle_type(column)
-        self.sizes = like.sizes if like else self.sizes
+        self.sizes = types_from.sizes if types_from else self.sizes
 
     def scopes_around(self, scope: int) -> list[int]:
         """This scope, then those that it is in."""

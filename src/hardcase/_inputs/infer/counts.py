@@ -31,7 +31,7 @@ _REUSE = 1.5
 _MOST_NUMBERS = 8
 
 
-class Known(NamedTuple):
+class EarlierFields(NamedTuple):
     """The fields that have been read at some point of a layout."""
 
     numbers: tuple[int, ...] = ()  # always a small integer that is not negative
@@ -42,7 +42,7 @@ class Known(NamedTuple):
     next_id: int = 1
 
 
-def possible_counts(known: Known) -> Iterator[tuple[Count, float]]:
+def possible_counts(known: EarlierFields) -> Iterator[tuple[Count, float]]:
     numbers = known.numbers
     if len(numbers) > _MOST_NUMBERS:
         numbers = numbers[: _MOST_NUMBERS // 2] + numbers[-_MOST_NUMBERS // 2 :]
@@ -67,7 +67,7 @@ def counts_on_the_line(field: int) -> Iterator[tuple[Count, float]]:
         yield Count(formula, (field,)), 1 + _OF_ONE[formula] + (3 if "1" in formula else 0)
 
 
-def counts_by_round(known: Known, counter: int) -> Iterator[tuple[Count, float]]:
+def counts_by_round(known: EarlierFields, counter: int) -> Iterator[tuple[Count, float]]:
     """Lengths for the rows of a triangle."""
     for formula in ("{}", "{}-1", "{}+1", "2*{}-1"):
         yield Count(formula, (counter,)), 4.0

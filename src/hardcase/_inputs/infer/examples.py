@@ -17,7 +17,7 @@ class Example(NamedTuple):
 
 
 def example_of(data: bytes) -> Example | None:
-    """None if the input has bytes that no format can describe.
+    """Split an input. None if it has bytes that no format can describe.
 
     Line ends, tabs and empty lines at the end are tidied, as samples are often pasted.
     """

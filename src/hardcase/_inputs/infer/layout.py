@@ -42,7 +42,7 @@ class Count(NamedTuple):
     fields: tuple[int, ...] = ()
 
     def value(self, bindings: Bindings) -> int:
-        """Negative where the formula has no value."""
+        """The count for these values of its fields; negative where it has none."""
         if not self.fields:
             return int(self.formula)
         try:

@@ -30,7 +30,7 @@ class Matches:
         self.lines: list[str] = []  # those read, spaced as a format would write them
 
     def add(self, layout: Layout, example: Example) -> None:
-        """Raises MismatchError, after which these matches are of no use."""
+        """Read one more example. Raises MismatchError, after which these matches are of no use."""
         self.owners[ROOT].append(0)
         if self.advance(layout, example, 0, {}, ROOT) != len(example.lines):
             raise MismatchError
@@ -119,7 +119,7 @@ class Matches:
 
 
 def matches_of(layout: Layout, examples: Iterable[Example]) -> Matches | None:
-    """None unless every example follows the layout."""
+    """What each field holds in the examples. None unless they all follow the layout."""
     matches = Matches()
     try:
         for example in examples:

@@ -12,10 +12,9 @@ from typing import NamedTuple
 from hardcase._errors import ProblemError
 from hardcase._inputs.format import InputFormat
 from hardcase._inputs.infer.columns import Table
-from hardcase._inputs.infer.constraints import BELIEVED, Constraint
+from hardcase._inputs.infer.constraints import BELIEVED, Constraint, discounted_for_habit
 from hardcase._inputs.infer.examples import example_of, without_empty_lines
 from hardcase._inputs.infer.graphs import graph_properties
-from hardcase._inputs.infer.habits import discounted_for_habit
 from hardcase._inputs.infer.match import Matches, matches_of
 from hardcase._inputs.infer.polygons import with_polygons
 from hardcase._inputs.infer.ranges import (
@@ -28,14 +27,14 @@ from hardcase._inputs.infer.ranges import (
     extents,
     guessed_range,
     is_fixed,
-    is_thorough,
+    is_full_test_set,
 )
 from hardcase._inputs.infer.relations import relations
 from hardcase._inputs.infer.render import Hypothesis, render
 from hardcase._inputs.infer.sequences import sequence_properties
-from hardcase._inputs.infer.symbols import completed, likely_alphabet, seen_alphabets
+from hardcase._inputs.infer.symbols import likely_alphabet, seen_alphabets, whole_classes
 
-_THOROUGH_PRIOR, _COMMON_PRIOR, _UNTRIED_EXCEPTION = 1.5, 3.0, 2.0  # in bits
+_FULL_TESTS_PRIOR, _COMMON_PRIOR, _UNTRIED_EXCEPTION = 1.5, 3.0, 2.0  # in bits
 _LARGE_BYTES = 20_000
 
 
@@ -71,7 +70,7 @@ def _for_a_full_test_set(constraint: Constraint, has_extremes: bool) -> Constrai
     """Believe a property more, since a jury would have tested any exception that is allowed."""
     is_common = has_extremes and constraint.prior >= _COMMON_PRIOR
     return constraint._replace(
-        prior=constraint.prior + _THOROUGH_PRIOR,
+        prior=constraint.prior + _FULL_TESTS_PRIOR,
         evidence=constraint.evidence + _UNTRIED_EXCEPTION * is_common,
     )
 
@@ -79,10 +78,12 @@ def _for_a_full_test_set(constraint: Constraint, has_extremes: bool) -> Constrai
 class Model:
     """A layout, the properties of the examples, and what probing has settled."""
 
-    def __init__(self, table: Table, smallest: Sequence[bytes], pinned: Iterable[int] = ()) -> None:
+    def __init__(
+        self, table: Table, smallest: Sequence[bytes], possible_counts: Iterable[int] = ()
+    ) -> None:
         self.table = table
-        self.smallest_examples = list(map(self.tidied, smallest))
-        self.thorough = is_thorough(table)
+        self.smallest_examples = [self.tidy(d) for d in smallest if len(d) <= 50 * _LARGE_BYTES]
+        self.has_full_tests = is_full_test_set(table)
         self.extents = extents(table)
         self._has_negatives = any(extent.low < -1 for extent in self.extents.values())
         self.constraints = [
@@ -90,9 +91,9 @@ class Model:
             *sequence_properties(table),
             *graph_properties(table),
         ]
-        if not self.thorough:
+        if not self.has_full_tests:
             self.constraints = [discounted_for_habit(table, each) for each in self.constraints]
-        if self.thorough:
+        else:
             has_extremes = aims_at_extremes(self.extents.values())
             self.constraints = [
                 _for_a_full_test_set(each, has_extremes) for each in self.constraints
@@ -104,9 +105,11 @@ class Model:
             if column.kind in ("char", "string")
         }
         # Numbers that may count something after all keep the values that they were seen with.
-        self.pinned = {Quantity(field, "value") for field in pinned} & self.extents.keys()
+        self.possible_counts = {
+            Quantity(field, "value") for field in possible_counts
+        } & self.extents.keys()
         self.is_often_refused = False  # by the validator, for a rule that the model lacks
-        self.settled: dict[Constraint, bool] = {}
+        self.probe_results: dict[Constraint, bool] = {}
         self.lows: dict[Quantity, int] = {}
         self.highs: dict[Quantity, int] = {}
         self.confirmed: set[tuple[Quantity, str]] = set()  # ends past which inputs were refused
@@ -116,7 +119,10 @@ class Model:
     def copy(self) -> Model:
         """A model whose probing leaves this one as it is."""
         other = copy(self)
-        other.settled, other.open_alphabets = dict(self.settled), dict(self.open_alphabets)
+        other.probe_results, other.open_alphabets = (
+            dict(self.probe_results),
+            dict(self.open_alphabets),
+        )
         other.lows, other.highs = dict(self.lows), dict(self.highs)
         other.witnesses, other.confirmed = dict(self.witnesses), set(self.confirmed)
         return other
@@ -124,9 +130,9 @@ class Model:
     def hypothesis(self, step: Step) -> Hypothesis:
         ranges = {quantity: self._range(quantity, step.width) for quantity in self.extents}
         alphabets = {field: self._alphabets(field, step.width) for field in self.alphabets}
-        kept = (c for c in self.constraints if self.settled.get(c, step.keeps(c)))
-        capped = frozenset(quantity.owner for quantity, end in self.confirmed if end == "max")
-        return Hypothesis(ranges, alphabets, tuple(kept), capped)
+        kept = (c for c in self.constraints if self.probe_results.get(c, step.keeps(c)))
+        known_maxima = frozenset(quantity.owner for quantity, end in self.confirmed if end == "max")
+        return Hypothesis(ranges, alphabets, tuple(kept), known_maxima)
 
     def format(self, hypothesis: Hypothesis) -> InputFormat:
         return InputFormat(render(self.table, hypothesis), "the inferred format")
@@ -136,8 +142,8 @@ class Model:
         positions = len(self.alphabets.get(quantity.owner, ()))
         if quantity.aspect == "symbols" and 1 < positions == extent.low == extent.high:
             return True  # a pattern, such as that of 12:30
-        return quantity in self.pinned or is_fixed(
-            self.table, quantity, extent, self.thorough, width
+        return quantity in self.possible_counts or is_fixed(
+            self.table, quantity, extent, self.has_full_tests, width
         )
 
     def _range(self, quantity: Quantity, width: Width) -> Range:
@@ -150,29 +156,29 @@ class Model:
                 extent.low == -1
                 and self._has_negatives
                 and width > Width.SEEN
-                and not self.thorough
+                and not self.has_full_tests
             ):
                 extent = extent._replace(low=-2)
-            low, high = guessed_range(extent, width, self.thorough)
+            low, high = guessed_range(extent, width, self.has_full_tests)
         return self.lows.get(quantity, low), self.highs.get(quantity, high)
 
     def _alphabets(self, field: int, width: Width) -> list[set[str]]:
         seen = self.alphabets[field]
         if field in self.open_alphabets:
-            return list(map(completed, seen)) if self.open_alphabets[field] else seen
+            return list(map(whole_classes, seen)) if self.open_alphabets[field] else seen
         if width == Width.SEEN:
             return seen
-        return [likely_alphabet(symbols, self.thorough) for symbols in seen]
+        return [likely_alphabet(symbols, self.has_full_tests) for symbols in seen]
 
     def matches(self, data: bytes) -> Matches | None:
-        """None if the input does not follow the layout."""
+        """The tokens of each field of one input. None if it does not follow the layout."""
         example = example_of(data)
         if example is None:
             return None
         layout = self.table.layout
         return matches_of(layout, [example]) or matches_of(layout, [without_empty_lines(example)])
 
-    def tidied(self, data: bytes) -> bytes:
+    def tidy(self, data: bytes) -> bytes:
         """The input with the spaces and line ends that a format asks for."""
         if len(data) > _LARGE_BYTES and self._may_skip_tidying(data):
             return data
@@ -194,14 +200,14 @@ class Model:
         matches = self.matches(data)
         if matches is None:
             return {}
-        table = Table(self.table.layout, matches, like=self.table)
+        table = Table(self.table.layout, matches, types_from=self.table)
         with suppress(ValueError):  # a word where the examples have numbers
             return {q: extent for q, extent in extents(table).items() if extent.values}
         return {}
 
     @cached_property
-    def loosest(self) -> Hypothesis:
-        """It allows whatever any other hypothesis does."""
+    def loosest_hypothesis(self) -> Hypothesis:
+        """The hypothesis that allows whatever any other does."""
         ranges = {}
         for quantity, extent in self.extents.items():
             most = max(extent.high, -extent.low, 10**18) * 100
@@ -211,12 +217,17 @@ class Model:
                 ranges[quantity] = extent.low, extent.high
             else:
                 ranges[quantity] = min(extent.low, int(quantity.aspect == "symbols")), 10**9
-        alphabets = {field: list(map(completed, seen)) for field, seen in self.alphabets.items()}
+        alphabets = {
+            field: list(map(whole_classes, seen)) for field, seen in self.alphabets.items()
+        }
         return Hypothesis(ranges, alphabets, ())
 
     @cached_property
     def _checks(self) -> dict[Constraint, InputFormat]:
-        return {c: self.format(self.loosest._replace(constraints=(c,))) for c in self.constraints}
+        return {
+            c: self.format(self.loosest_hypothesis._replace(constraints=(c,)))
+            for c in self.constraints
+        }
 
     def breaks(self, data: bytes, constraint: Constraint) -> bool:
         """Whether an input that the loosest format allows lacks this property."""
@@ -227,16 +238,16 @@ class Model:
 
     def allows(self, data: bytes) -> bool:
         """Whether an input has the layout, the types and the symbols of the examples."""
-        return self.format(self.loosest).fault(data) is None
+        return self.format(self.loosest_hypothesis).fault(data) is None
 
     def broken_by(self, data: bytes) -> list[Constraint]:
         """The properties of the examples that an allowed input lacks."""
-        standing = [c for c in self.constraints if self.settled.get(c, True)]
+        standing = [c for c in self.constraints if self.probe_results.get(c, True)]
         if len(data) > _LARGE_BYTES:  # each check reads all of it, so take the weak ones as broken
             return [c for c in standing if c.weight < BELIEVED or self.breaks(data, c)]
         return [c for c in standing if self.breaks(data, c)]
 
-    def around(self, data: bytes, step: Step) -> Hypothesis:
+    def hypothesis_for(self, data: bytes, step: Step) -> Hypothesis:
         """A step's hypothesis, loosened just enough for this input, and for it to get smaller."""
         hypothesis, broken = self.hypothesis(step), self.broken_by(data)
         ranges = dict(hypothesis.ranges)
@@ -247,7 +258,7 @@ class Model:
             ranges[quantity] = min(low, own.low), max(high, own.high)
         symbols = set(data.decode())
         alphabets = {
-            field: [own | (completed(own) & symbols) for own in alphabets]
+            field: [own | (whole_classes(own) & symbols) for own in alphabets]
             for field, alphabets in hypothesis.alphabets.items()
         }
         kept = tuple(c for c in hypothesis.constraints if c not in broken)

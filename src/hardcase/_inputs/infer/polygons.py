@@ -19,7 +19,7 @@ _EDGES_PRIOR = 2.0  # pairs that could be either are more often edges
 
 
 def with_polygons(table: Table, constraints: list[Constraint]) -> list[Constraint]:
-    """The language allows a polygon no other properties, so keep whichever has more evidence."""
+    """Add polygons. One can have no other properties, so whichever has more evidence stays."""
     for loop in table.loops.values():
         row = loop.body[0]
         if len(loop.body) > 1 or not loop.times or not isinstance(row, Row) or row.array:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hardcase._errors import ProblemError
 from hardcase._inputs.draw.draw import draw
@@ -14,18 +14,15 @@ from hardcase._inputs.draw.field import DeadEndError
 from hardcase._inputs.draw.mutate import mutated
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.styles import random_style
-from hardcase._inputs.infer.aim import aimed_at, must_go_too, opposite_of, slot_of
+from hardcase._inputs.infer.aim import must_go_too, opposite_of, place_value, slot_of
 from hardcase._inputs.infer.constraints import BELIEVED, Constraint
 from hardcase._inputs.infer.model import STEPS, STRICTEST, Model
 from hardcase._inputs.infer.ranges import Quantity, round_numbers
 from hardcase._inputs.infer.render import Hypothesis
-from hardcase._inputs.infer.symbols import completed
+from hardcase._inputs.infer.symbols import whole_classes
 from hardcase._inputs.validate.read import read
 from hardcase._inputs.validate.read_field import InvalidInputError
 from hardcase._inputs.write import write
-
-if TYPE_CHECKING:
-    pass
 
 _LARGEST_VALUE = 10**18
 _FIRST_DRAWS, _RELAXATIONS = 6, 10
@@ -43,10 +40,10 @@ class _OutOfBudgetError(Exception):
     pass
 
 
-def probed_with_validator(
+def probe_with_validator(
     models: Sequence[Model], accepts: Callable[[bytes], bool], budget: ProbeBudget
 ) -> Model:
-    """What a validator accepts is allowed, and what it always refuses is not."""
+    """Refine a model: what a validator accepts is allowed, and what it always refuses is not."""
     prober = _Prober(models, accepts, budget)
     with suppress(_OutOfBudgetError):
         prober.choose_layout()
@@ -64,10 +61,10 @@ def probed_with_validator(
     return prober.conclusion()
 
 
-def probed_with_solution(
+def probe_with_solution(
     models: Sequence[Model], survives: Callable[[bytes], bool], budget: ProbeBudget
 ) -> Model:
-    """An input that a right solution crashes on is invalid; one that it answers may be too."""
+    """Refine a model: an input that a right solution crashes on is taken to be invalid."""
     prober = _Prober(models, survives, budget, proves_validity=False)
     with suppress(_OutOfBudgetError):
         prober.choose_layout()
@@ -119,7 +116,9 @@ class _Prober:
                 model.lows[quantity] = low
             if quantity in self._follow_their_bound:
                 bounds = (
-                    c for c in self._standing() if c.owner == quantity.owner and c.kind == "high"
+                    c
+                    for c in self._unrefuted_constraints()
+                    if c.owner == quantity.owner and c.kind == "high"
                 )
                 terms = (self._known.get(Quantity(c.term or 0, "value"), (0, 0))[1] for c in bounds)
                 high = max(high, *terms, 0)
@@ -149,15 +148,15 @@ class _Prober:
                     model.highs[quantity] = max(model.highs[quantity], extent.high)
             if len(data) <= _SMALL_BYTES:
                 self._valid.append(data)
-                for constraint in self._standing():
+                for constraint in self._unrefuted_constraints():
                     if model.breaks(data, constraint):
-                        model.settled[constraint] = False
+                        model.probe_results[constraint] = False
         return accepted
 
-    def _standing(self) -> list[Constraint]:
-        return [c for c in self.model.constraints if self.model.settled.get(c, True)]
+    def _unrefuted_constraints(self) -> list[Constraint]:
+        return [c for c in self.model.constraints if self.model.probe_results.get(c, True)]
 
-    def _safest(self) -> Hypothesis:
+    def _safest_hypothesis(self) -> Hypothesis:
         """What is known to be allowed."""
         strictest = self.model.hypothesis(STRICTEST)
         return strictest._replace(ranges=dict(self._known))
@@ -170,7 +169,7 @@ class _Prober:
             spec = self.model.format(hypothesis).spec
         except ProblemError:
             return
-        seen, rng = set(), self._rng
+        seen, rng, valid = set(), self._rng, self._valid
         slot = aim and slot_of(spec, self.model, aim[0])
         most = 5000 + (6 * self._budget.largest_size if aim else 0)
         for attempt in range(attempts):
@@ -178,10 +177,10 @@ class _Prober:
                 raise _OutOfBudgetError
             style = random_style(spec, rng, rng.between(1, 5))
             with suppress(DeadEndError, InvalidInputError):
-                record = read(spec, rng.choice(self._valid)) if attempt % 2 else None
+                record = read(spec, rng.choice(valid)) if attempt % 2 and valid else None
                 if aim and slot is not None:
                     record = record or draw(spec, style, rng, attempts=2, most_values=most)
-                    style = {**style, **aimed_at(spec, record, spec.fields[slot], aim[1])}
+                    style = {**style, **place_value(spec, record, spec.fields[slot], aim[1])}
                 if record is None or aim:
                     record = draw(spec, style, rng, record, attempts=2, most_values=most)
                 else:
@@ -196,7 +195,7 @@ class _Prober:
         return sum(answers) / len(answers) if answers else 0.0
 
     def choose_layout(self) -> None:
-        """Rival layouts agree on the examples, so compare them on inputs unlike those."""
+        """Choose among rival layouts, on inputs unlike the examples, where they differ."""
         if len(self._models) > 1:
             shares = []
             for model in self._models:
@@ -207,13 +206,13 @@ class _Prober:
             best = max(shares)
             self._use(self._models[shares.index(best) if best > shares[0] + 0.3 else 0])
             if best > 0.8:
-                self.model.pinned = set()
-        self._acceptance = self._share_accepted(self._safest())
+                self.model.possible_counts = set()
+        self._acceptance = self._share_accepted(self._safest_hypothesis())
 
     def _with_other_sizes(self) -> Hypothesis:
         """The numbers that may be sizes vary a little and apart from each other; no others do."""
-        safest = self._safest()
-        loose = {q for q, e in self.model.extents.items() if e.is_size} | self.model.pinned
+        safest = self._safest_hypothesis()
+        loose = {q for q, e in self.model.extents.items() if e.is_size} | self.model.possible_counts
         ranges = {
             q: (min(low, max(low - 2, 1)) if q in loose else low, high)
             for q, (low, high) in safest.ranges.items()
@@ -225,24 +224,32 @@ class _Prober:
     def relax_at_random(self) -> None:
         """Drop many constraints at once. That is quick, and refutes those that imply each other."""
         for _ in range(_RELAXATIONS):
-            standing = self._standing()
+            standing = self._unrefuted_constraints()
             kept = [c for c in standing if self._rng.percent(90 if c.weight >= BELIEVED else 45)]
             if len(kept) < len(standing):
-                for data in self._inputs(self._safest()._replace(constraints=tuple(kept)), 2):
+                for data in self._inputs(
+                    self._safest_hypothesis()._replace(constraints=tuple(kept)), 2
+                ):
                     self._test(data)
 
     def test_constraints(self) -> None:
         """Break each constraint, and as few others as can be."""
         model = self.model
-        for constraint in sorted(self._standing(), key=lambda c: (-abs(c.offset), c.weight)):
-            if constraint in model.settled or (constraint.weight >= 30 and not self._budget.exact):
+        for constraint in sorted(
+            self._unrefuted_constraints(), key=lambda c: (-abs(c.offset), c.weight)
+        ):
+            if constraint in model.probe_results or (
+                constraint.weight >= 30 and not self._budget.exact
+            ):
                 continue
             if constraint.weight >= BELIEVED and not (
                 self._proves_validity or constraint.may_be_habit
             ):
                 continue
-            others = tuple(c for c in self._standing() if not must_go_too(c, constraint, model))
-            without = self._safest()._replace(constraints=others)
+            others = tuple(
+                c for c in self._unrefuted_constraints() if not must_go_too(c, constraint, model)
+            )
+            without = self._safest_hypothesis()._replace(constraints=others)
             inputs = self._inputs(without, 10)
             if opposite := opposite_of(without, constraint):
                 inputs = chain(self._inputs(opposite, 4), inputs)
@@ -255,12 +262,12 @@ class _Prober:
             # A solution crashes on only some of the inputs that break a rule.
             refused = not any(answers) if self._proves_validity else answers.count(False) > 1
             if answers and refused and self.trusts_refusals:
-                model.settled[constraint] = True
+                model.probe_results[constraint] = True
 
     def _allows(self, quantity: Quantity, value: int) -> bool | None:
-        """None if no input with this value could be made."""
+        """Whether an input with this value is accepted. None if none could be made."""
         low, high = self._known[quantity]
-        hypothesis = self._safest()
+        hypothesis = self._safest_hypothesis()
         if not self._proves_validity:  # nothing gets refuted, so leave out what is weak
             hypothesis = hypothesis._replace(
                 constraints=self.model.hypothesis(STEPS[2]).constraints
@@ -347,12 +354,12 @@ class _Prober:
     def test_alphabets(self) -> None:
         model = self.model
         for field, seen in model.alphabets.items():
-            whole = list(map(completed, seen))
+            whole = list(map(whole_classes, seen))
             if whole == seen:
                 continue
-            safest = self._safest()
+            safest = self._safest_hypothesis()
             wider = safest._replace(alphabets={**safest.alphabets, field: whole})
-            narrow = model.format(model.loosest._replace(alphabets=safest.alphabets))
+            narrow = model.format(model.loosest_hypothesis._replace(alphabets=safest.alphabets))
             new = (data for data in self._inputs(wider, 12) if narrow.fault(data))
             answers = list(map(self._run, islice(new, 5)))
             if answers and (all(answers) or self.trusts_refusals):

@@ -47,7 +47,7 @@ class Extent(NamedTuple):
     is_size: bool
 
 
-def is_thorough(table: Table) -> bool:
+def is_full_test_set(table: Table) -> bool:
     """Whether the examples look like a full set of tests, which would go to the bounds."""
     if table.examples < 8:
         return False
@@ -123,15 +123,15 @@ def _next_round_number(number: int) -> int:
 
 
 def is_fixed(
-    table: Table, quantity: Quantity, extent: Extent, thorough: bool, width: Width
+    table: Table, quantity: Quantity, extent: Extent, has_full_tests: bool, width: Width
 ) -> bool:
     """Whether the examples show all of a range: a constant, or the few values of a flag."""
     if extent.different == 1:
         column = table.columns.get(quantity.owner)
         if quantity.aspect == "symbols" and column:
             return len(column.distinct) > (1 if extent.low > 5 else 3) and extent.low > 1
-        return thorough or extent.high == 0
-    if extent.is_size or extent.low < -1 or thorough:
+        return has_full_tests or extent.high == 0
+    if extent.is_size or extent.low < -1 or has_full_tests:
         return False
     choices = extent.high - extent.low + 1
     column = table.columns.get(quantity.owner)
@@ -153,32 +153,32 @@ def is_fixed(
     )
 
 
-def guessed_range(extent: Extent, width: Width, thorough: bool) -> Range:
-    return _guessed_low(extent, width, thorough), _guessed_high(extent, width, thorough)
+def guessed_range(extent: Extent, width: Width, has_full_tests: bool) -> Range:
+    return _guessed_low(extent, width, has_full_tests), _guessed_high(extent, width, has_full_tests)
 
 
-def _guessed_high(extent: Extent, width: Width, thorough: bool) -> int:
-    high = max(extent.high, -extent.low) if extent.low < -1 and not thorough else extent.high
+def _guessed_high(extent: Extent, width: Width, has_full_tests: bool) -> int:
+    high = max(extent.high, -extent.low) if extent.low < -1 and not has_full_tests else extent.high
     if width == Width.SEEN or high <= 0:
         return extent.high
-    if thorough:
+    if has_full_tests:
         rounded = round_up(high)
         return rounded if extent.at_high == 1 or 0 < (rounded - high) * 50 < high - 1000 else high
     furthest = (_FURTHEST_SIZE if extent.is_size else _FURTHEST_VALUE).get(width, 0)
     return max(_next_round_number(high), furthest)
 
 
-def _guessed_low(extent: Extent, width: Width, thorough: bool) -> int:
+def _guessed_low(extent: Extent, width: Width, has_full_tests: bool) -> int:
     low, high = extent.low, extent.high
     if low < -1:
         mirrored = extent._replace(low=-high if high > 1 else 0, high=-low, at_high=1)
-        return -_guessed_high(mirrored, width, thorough)
+        return -_guessed_high(mirrored, width, has_full_tests)
     if low <= 1:  # zero, and -1 for "none", are allowed only where they were seen
         return low
     # Years, say, lie close together and far from 1.
-    if not extent.is_size and extent.different * (math.log2(high) - math.log2(high - low + 1)) > 12:
+    if not extent.is_size and min(extent.different, 50) * math.log2(high / (high - low + 1)) > 12:
         return low
-    if thorough:
+    if has_full_tests:
         is_bound = width <= Width.LIKELY and (low <= 10 or low in round_numbers(low))
         return low if is_bound else min(low, SMALL_SIZE) if width <= Width.LIKELY else 1
     return min(low, SMALL_SIZE if extent.is_size else 2) if width == Width.SEEN else 1

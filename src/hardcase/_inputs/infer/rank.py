@@ -20,13 +20,16 @@ _MOST_GRAPH_BONUS = {"tree": 10.0, "simple": 3.0}
 _MOST_GAIN, _MOST_GAIN_BY_KINDS = 5.0, 14.0  # from the values
 # Tests are not random, so many values are no more evidence than this many.
 _MOST_VALUES, _VALUE_WEIGHT = 60, 0.25
+_TOO_MANY_TO_RANK = 200_000  # tokens: it would take seconds, and no count fits so many by chance
 
 
-def ranked(
+def rank_layouts(
     layouts: Sequence[tuple[Layout, float]], examples: Sequence[Example]
 ) -> list[tuple[Layout, float]]:
     """The layouts with their whole costs, cheapest first."""
     tokens = sum(len(line) for example in examples for line in example.lines)
+    if tokens > _TOO_MANY_TO_RANK:
+        return list(layouts)
     weight = _VALUE_WEIGHT * min(1, _MOST_VALUES / max(tokens, 1))
     costs, first_bits = [], None
     for layout, cost in layouts:
@@ -45,7 +48,7 @@ def ranked(
 
 
 def _size_bonus(table: Table) -> float:
-    """A number that counts something needs no other explanation, above all alone on a line."""
+    """Bits saved by numbers that count something, and so need no other explanation."""
     bonus = 0.0
     first_rows = [*table.layout[:2], *(loop.body[0] for loop in table.loops.values())]
     counts = {loop.times for loop in table.loops.values()}
@@ -85,7 +88,7 @@ def _size_bonus(table: Table) -> float:
 
 
 def _graph_bonus(table: Table) -> float:
-    """Lines that make a tree or a simple graph were not put into one block by chance."""
+    """Bits saved by lines that make a tree or simple graph, as no chance block would."""
     bonuses: dict[int, float] = {}
     for each in graph_properties(table):
         bonus = min(each.evidence + each.prior - 2, _MOST_GRAPH_BONUS.get(each.text, 0))

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from hardcase._inputs.infer.columns import Column, Table
 from hardcase._inputs.infer.constraints import BELIEVED, Constraint
 from hardcase._inputs.infer.layout import ROOT
-from hardcase._inputs.infer.ranges import is_thorough, round_up
+from hardcase._inputs.infer.ranges import is_full_test_set, round_up
 from hardcase._inputs.syntax.evaluate import is_prime
 
 BITS_A_MISS = log2(e)  # an event that was expected n times fails to happen with chance e^-n
@@ -41,7 +41,7 @@ def relations(table: Table) -> Iterator[Constraint]:
             yield from _primes(table, column)
             yield from _open_ends(table, column)
     yield from _different_points(table)
-    if is_thorough(table):
+    if is_full_test_set(table):
         yield from _caps(table)
 
 
@@ -53,7 +53,7 @@ def _terms(table: Table, column: Column) -> Iterator[Term]:
     # The number of cases says nothing of what is in them.
     blocks = [table.loops[s] for s in table.scopes_around(scope) if s in table.loops]
     cases = next((b for b in blocks if len(b.body) > 1 and b.times == ("{}", (1,))), None)
-    if cases and len(table.layout) == 2 and not is_thorough(table):
+    if cases and len(table.layout) == 2 and not is_full_test_set(table):
         numbers = [other for other in numbers if other.id != 1]
     for other in numbers:
         values = table.repeated_for(other.values, other.scope, scope)
@@ -68,7 +68,7 @@ def _terms(table: Table, column: Column) -> Iterator[Term]:
     if scope in table.loops and len(table.loops[scope].body) == 1 and column.id not in table.sizes:
         rounds = [n for times in table.matches.rounds[scope] for n in range(1, times + 1)]
         yield Term(names[scope], scope, rounds, False, False)
-    if scope == ROOT and not column.is_array and is_thorough(table):
+    if scope == ROOT and not column.is_array and is_full_test_set(table):
         for one, other in combinations([c for c in numbers[:3] if min(c.values) >= 0], 2):
             values = list(map(operator.mul, one.values, other.values))
             is_reached = any(v == bound > 4 for v, bound in zip(column.values, values, strict=True))
@@ -78,7 +78,7 @@ def _terms(table: Table, column: Column) -> Iterator[Term]:
                 yield Term(f"{names[one.id]}*{names[other.id]}", None, values, True, False)
 
 
-def sampled(values: Sequence[Any]) -> Sequence[Any]:
+def subsample(values: Sequence[Any]) -> Sequence[Any]:
     """The first values, which come from the smallest examples, and some of the rest."""
     return [*values[:_SAMPLE], *values[_SAMPLE :: len(values) // _SAMPLE + 1]]
 
@@ -140,7 +140,7 @@ def _comparisons(table: Table, column: Column, term: Term) -> Iterator[Constrain
             near = {
                 bound for end, bound in zip(ends, term.values, strict=True) if end == bound + sign
             }
-            missed = _ties_missed(column, term) + (len(near) if is_thorough(table) else 0)
+            missed = _ties_missed(column, term) + (len(near) if is_full_test_set(table) else 0)
             yield found._replace(
                 description=f"{relation} {term.text}",
                 evidence=evidence if zero_based else min(evidence, missed),
@@ -157,8 +157,8 @@ def _comparisons(table: Table, column: Column, term: Term) -> Iterator[Constrain
 
 
 def order_evidence(values: Sequence[Any], others: Sequence[Any], kind: str) -> float:
-    """Against the chance that values paired at random would be in this order."""
-    pairs = set(zip(sampled(values), sampled(others), strict=True))
+    """Bits of evidence for an order: minus log2 of its chance if values were paired at random."""
+    pairs = set(zip(subsample(values), subsample(others), strict=True))
     ordered = sorted(other for _, other in pairs)
     if kind == "high":
         holding = sum(len(ordered) - bisect_left(ordered, value) for value, _ in pairs)
@@ -168,13 +168,13 @@ def order_evidence(values: Sequence[Any], others: Sequence[Any], kind: str) -> f
 
 
 def _index_evidence(column: Column, term: Term, kind: str) -> float:
-    """Against the chance that values with a range of their own would all keep to the term."""
+    """Bits of evidence that the term bounds the values, which a range of their own would not."""
     least, most = min(column.lows), max(column.highs)
     if least < -1 or column.kind == "real":
         return 0.0 if term.is_size else order_evidence(column.highs, term.values, kind) / 4
     bits, hits = 0.0, set()
     for cell, high, bound in zip(
-        *map(sampled, (column.values, column.highs, term.values)), strict=True
+        *map(subsample, (column.values, column.highs, term.values)), strict=True
     ):
         room = max(bound - least + 1 if kind == "high" else most - bound + 1, 1)
         if room < most - least + 1:  # small examples have small values anyway, hence the half
@@ -201,7 +201,7 @@ def _as_index(table: Table, column: Column, term: Term) -> tuple[float, float]:
         loop
         and not column.is_array
         and loop.times == ("{}", (term.field,))
-        and not is_thorough(table)
+        and not is_full_test_set(table)
     ):
         # Queries and edges point into something else than their own list, if anything else fits.
         others = (
@@ -225,7 +225,7 @@ def _as_index(table: Table, column: Column, term: Term) -> tuple[float, float]:
         return evidence, 4.5 if evidence > 1 or term.is_size else 0.0
     loop = table.loops.get(column.scope)
     count = column.row.length if column.is_array else loop and loop.times
-    if count == ("{}", (term.field,)) and not is_thorough(table):
+    if count == ("{}", (term.field,)) and not is_full_test_set(table):
         groups = column.values if column.is_array else table.runs(column.values, column.scope)
         if any(len(set(group)) < len(group) for group in groups):
             # A sample of n numbers is often made of numbers up to n, whatever is allowed.
@@ -245,7 +245,7 @@ def _as_index(table: Table, column: Column, term: Term) -> tuple[float, float]:
 def _ties_missed(column: Column, term: Term) -> float:
     expected = 0.0
     for cell, low, high, other in zip(
-        *map(sampled, (column.values, column.lows, column.highs, term.values)), strict=True
+        *map(subsample, (column.values, column.lows, column.highs, term.values)), strict=True
     ):
         if column.is_array and not cell:
             continue
@@ -288,34 +288,32 @@ def _multiples(table: Table, column: Column) -> Iterator[Constraint]:
     if column.kind != "int":
         return
     name = table.names[column.id] + "[place]" * column.is_array
-    values = set(column.flat)
-    remainders = {value % 2 for value in values}
-    evidence = sum(value % 10 != 0 for value in values)
-    if len(remainders) == 1 and len(values) > 1 and evidence > 1:
-        (remainder,) = remainders
+    values, remainder = column.flat, column.flat[0] % 2
+    is_alike = all(value % 2 == remainder for value in values)
+    if is_alike and (evidence := sum(value % 10 != 0 for value in set(values))) > 1:
         description = f"{name} is {'odd' if remainder else 'even'}"
         yield Constraint(
             "line", column.id, f"where {name} % 2 == {remainder}", description, evidence
         )
-    if min(values) < 0 < max(values) and 0 not in values:
-        expected = sum(1 / (2 * abs(value) + 1) for value in sampled(column.flat))
+    if min(column.lows) < 0 < max(column.highs) and 0 not in values:
+        expected = sum(1 / (2 * abs(value) + 1) for value in subsample(column.flat))
         yield Constraint("line", column.id, f"where {name} != 0", f"{name} != 0", expected, 2)
 
 
 def _open_ends(table: Table, column: Column) -> Iterator[Constraint]:
-    """As with integers, a real is not taken to reach 0 where no example does."""
+    """A bound above 0 for a real that no example has at 0, as integers get."""
     least = min(column.lows)
     if column.kind == "real" and 0 < least < 1:
         digits = max(column.digits)
-        if is_thorough(table) and least in (0.1, 0.01, 0.001):
+        if is_full_test_set(table) and least in (0.1, 0.01, 0.001):
             digits = len(str(least)) - 2
         text = f"0.{1:0{digits}}"
         yield Constraint("low", column.id, text, f"{table.names[column.id]} >= {text}", 4, 3)
 
 
 def _primes(table: Table, column: Column) -> Iterator[Constraint]:
-    """About one in ln(n) of the numbers near n is prime. People like 2, 3, 5 and 7 anyway."""
-    if column.kind == "int" and all(v < 10**18 and is_prime(v) for v in set(column.flat)):
+    """Always prime. About one in ln(n) numbers near n is, and people like 2 to 7 anyway."""
+    if column.kind == "int" and all(v < 10**18 and is_prime(v) for v in column.flat):
         name = table.names[column.id]
         evidence = sum(log2(log(value)) for value in set(column.flat) if value > 7)
         condition = f"prime({name}[place])" if column.is_array else f"prime({name})"

@@ -24,7 +24,7 @@ class Hypothesis(NamedTuple):
     ranges: Mapping[Quantity, Range]
     alphabets: Mapping[int, list[set[str]]]  # by field, then by position
     constraints: tuple[Constraint, ...]
-    capped: frozenset[int] = frozenset()  # fields whose greatest value is known, not guessed
+    known_maxima: frozenset[int] = frozenset()  # fields whose greatest value is known, not guessed
 
 
 def number_text(number: int) -> str:
@@ -42,7 +42,7 @@ def render(table: Table, hypothesis: Hypothesis) -> str:
 class _Renderer:
     def __init__(self, table: Table, hypothesis: Hypothesis) -> None:
         self._table, self._names = table, table.names
-        self._ranges, self._alphabets, self._constraints, self._capped = hypothesis
+        self._ranges, self._alphabets, self._constraints, self._known_maxima = hypothesis
         self._graphs = self._polygons = 0
 
     def _of(self, owner: int, kind: str) -> list[Constraint]:
@@ -80,14 +80,14 @@ class _Renderer:
     def _lines(self, row: Row) -> Iterator[str]:
         lines = [c.text for field in row.fields for c in self._of(field, "line")]
         orders = [line for line in lines if re.match("(strictly )?(sorted|descending) ", line)]
-        keys = [_named(line) for line in lines if line.startswith(("distinct ", "strictly "))]
+        keys = [_names_in(line) for line in lines if line.startswith(("distinct ", "strictly "))]
         # Two orders at once are seldom meant, and cannot be drawn.
         order = max(orders, key=lambda line: (line.count(","), "strictly" in line), default=None)
         for line in lines:
             if line.startswith("distinct "):
-                key = _named(line)
+                key = _names_in(line)
                 if any(other < key for other in keys) or (
-                    order and "strictly" in order and key & _named(order)
+                    order and "strictly" in order and key & _names_in(order)
                 ):
                     continue
             if line not in orders or line == order:
@@ -144,7 +144,7 @@ class _Renderer:
         if not column:
             return []
         field, name = column.id, self._names[column.id]
-        options = _compatible(list(dict.fromkeys(c.text for c in self._of(field, "table"))))
+        options = _compatible_options(list(dict.fromkeys(c.text for c in self._of(field, "table"))))
         lines = [constraint.text for constraint in self._of(field, "line")]
         counts = [line for line in lines if line.startswith("where count(") or "][" in line]
         by_position = any(c.text == "position" for c in self._of(field, "high"))
@@ -177,7 +177,9 @@ class _Renderer:
 
     def _field(self, column: Column, conditions: list[str], hidden: set[int] | None = None) -> str:
         name = self._names[column.id]
-        options = _compatible([constraint.text for constraint in self._of(column.id, "array")])
+        options = _compatible_options(
+            [constraint.text for constraint in self._of(column.id, "array")]
+        )
         if column.is_array:
             length = column.row.length
             count = length.text(self._names) if length else self._range(column.id, "length")
@@ -264,7 +266,7 @@ class _Renderer:
         # An index grows with what it points into, and has no bound of its own.
         term = self._table.columns[bound.term or ROOT]
         is_inner = column.is_array or column.scope != term.scope
-        return is_inner and column.id not in self._capped and 2 * number >= other[1]
+        return is_inner and column.id not in self._known_maxima and 2 * number >= other[1]
 
 
 def _digits_text(columns: list[Column]) -> str:
@@ -278,11 +280,11 @@ def _bound_text(bound: Constraint) -> str:
     return f"{text}{bound.offset:+}" if bound.offset else text
 
 
-def _named(line: str) -> set[str]:
+def _names_in(line: str) -> set[str]:
     return set(re.findall(r"\w+", line)) - {"distinct", "strictly", "sorted", "descending"}
 
 
-def _compatible(options: list[str]) -> list[str]:
+def _compatible_options(options: list[str]) -> list[str]:
     """Those of the options that the language allows together."""
     for together in (
         ("balanced", "positive"),

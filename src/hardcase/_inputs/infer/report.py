@@ -19,7 +19,7 @@ def doubts(model: Model, rivals: Sequence[Model] = ()) -> list[str]:
         if field not in model.open_alphabets and alphabets != model.alphabets[field]:
             found.append(f"{model.table.names[field]} has symbols here that no example has")
     left_out = [c for c in model.constraints if c not in hypothesis.constraints]
-    left_out = [c for c in left_out if c not in model.settled and c.weight >= 3]
+    left_out = [c for c in left_out if c not in model.probe_results and c.weight >= 3]
     weaker = {(c.owner, c.kind, c.text) for c in left_out if not c.offset}
     left_out = [c for c in left_out if not c.offset or (c.owner, c.kind, c.text) not in weaker]
     left_out.sort(key=lambda constraint: -constraint.weight)
@@ -50,9 +50,9 @@ def _guessed_ranges(model: Model, hypothesis: Hypothesis) -> Iterator[str]:
         )
         low_is_known |= "high" in ends and low <= 1  # an index
         high_is_known = (quantity, "max") in model.confirmed or "high" in ends
-        high_is_known |= model.thorough and high == extent.high
+        high_is_known |= model.has_full_tests and high == extent.high
         if not (low_is_known and high_is_known) and not (
-            model.thorough and model.is_fixed(quantity)
+            model.has_full_tests and model.is_fixed(quantity)
         ):
             seen = "..".join(map(number_text, dict.fromkeys((extent.low, extent.high))))
             yield f"the range of {extent.name} is a guess: the examples have {seen}"

@@ -8,7 +8,7 @@ from itertools import chain
 from math import inf
 
 from hardcase._inputs.infer.counts import (
-    Known,
+    EarlierFields,
     counts_by_round,
     counts_on_the_line,
     possible_counts,
@@ -29,7 +29,7 @@ _MOST_SHAPES, _SHORT = 3, 4
 class RowShapes:
     """Proposes rows at one point of a layout."""
 
-    def __init__(self, known: Known, most_cost: float = inf) -> None:
+    def __init__(self, known: EarlierFields, most_cost: float = inf) -> None:
         """Counts that cost more than `most_cost` are not considered."""
         self._known = known
         counts = (each for each in possible_counts(known) if each[1] <= most_cost)
@@ -55,7 +55,7 @@ class RowShapes:
             (width,) = widths
             if width <= _MOST_SINGLES:
                 found.append((Row(_ids(first_id, width)), _LINE + _SINGLE * width))
-        words = (not DECIMAL.fullmatch(token) for tokens, _ in lines for token in tokens)
+        words = (not DECIMAL.fullmatch(token) for tokens, _ in lines for token in tokens[:500])
         if max(widths) > 1 and any(words):
             cost = _LINE + _TEXT + EACH_FREE_LINE * len(lines)
             cost += _TEXT * all(tokens and tokens[0].isdigit() for tokens, _ in lines)

@@ -13,7 +13,7 @@ from itertools import chain, count, islice
 from math import inf
 from typing import NamedTuple
 
-from hardcase._inputs.infer.counts import Known
+from hardcase._inputs.infer.counts import EarlierFields
 from hardcase._inputs.infer.examples import DECIMAL, Example
 from hardcase._inputs.infer.layout import (
     ROOT,
@@ -58,7 +58,7 @@ class _State(NamedTuple):
     cost: float
     layout: Layout
     cursors: tuple[Cursor, ...]
-    known: Known
+    known: EarlierFields
 
 
 class _Header(NamedTuple):
@@ -71,7 +71,9 @@ class _Header(NamedTuple):
 
 def simplest_layouts(examples: Sequence[Example]) -> list[tuple[Layout, float]]:
     """Layouts with their costs, cheapest first. Empty if the search finds none."""
-    start = _State(0, (), tuple(Cursor(each, 0, {}, len(each.lines)) for each in examples), Known())
+    start = _State(
+        0, (), tuple(Cursor(each, 0, {}, len(each.lines)) for each in examples), EarlierFields()
+    )
     found: dict[Layout, float] = {}
     # Loops of several lines are slow to find, so each pass bounds the next, deeper one.
     for deepest, margin in enumerate(_MARGINS):
@@ -130,7 +132,7 @@ class _LayoutSearch:
         self._work += 100 + 4 * len(shapes.counts)
         lines = [(c.example.lines[c.at] if c.left else [], c.bindings) for c in state.cursors]
         for row, cost in shapes.rows(lines, first_id):
-            yield from self._extended(state, row, cost)
+            yield from self._state_after(state, row, cost)
         for header in self._headers(state, shapes, depth):
             if state.cost + _LOOP + header.cost + _CHEAPEST_PART > self.ceiling:
                 continue
@@ -144,7 +146,7 @@ class _LayoutSearch:
                 if depth and isinstance(body, Row) and body.is_free and not body.is_text:
                     continue
                 loop = Loop(first_id, header.times, (body,), header.terminator)
-                yield from self._extended(state, loop, _LOOP + header.cost + cost)
+                yield from self._state_after(state, loop, _LOOP + header.cost + cost)
 
     def _headers(self, state: _State, shapes: RowShapes, depth: int) -> Iterator[_Header]:
         cursors = state.cursors
@@ -207,7 +209,7 @@ class _LayoutSearch:
                     continue
                 tried.add(body.layout)
                 loop = Loop(loop_id, times, body.layout, header.terminator)
-                found = list(self._extended(state, loop, body.cost - state.cost))
+                found = list(self._state_after(state, loop, body.cost - state.cost))
                 yield from found
                 if any(not any(c.left for c in new.cursors) for new in found):
                     fitted = True
@@ -231,7 +233,7 @@ class _LayoutSearch:
                         yield Cursor(example, at, bindings, end)
                     break
 
-    def _extended(self, state: _State, part: Part, cost: float) -> Iterator[_State]:
+    def _state_after(self, state: _State, part: Part, cost: float) -> Iterator[_State]:
         """The state after this part, if every example has it next."""
         if state.cost + cost > self.ceiling:
             return
@@ -323,7 +325,7 @@ def _mixed_types(part: Part, matches: Matches) -> float:
     return cost
 
 
-def _known_after(known: Known, part: Part, matches: Matches) -> Known:
+def _known_after(known: EarlierFields, part: Part, matches: Matches) -> EarlierFields:
     ids = [known.next_id - 1]
     for inner, scope in all_parts((part,)):
         ids += [scope, *((inner.id,) if isinstance(inner, Loop) else inner.fields)]
@@ -333,7 +335,7 @@ def _known_after(known: Known, part: Part, matches: Matches) -> Known:
     for field in part.fields:
         cells = matches.cells[field]
         if field == part.array:
-            if all(map(_could_count, islice(chain(*cells), 1000))):
+            if max(map(len, cells)) < 10**4 and all(map(_could_count, islice(chain(*cells), 1000))):
                 known = known._replace(arrays=(*known.arrays, field))
         elif all(map(_could_count, cells)):
             known = known._replace(numbers=(*known.numbers, field))

@@ -66,7 +66,7 @@ def _spread(values: Sequence[Any]) -> int:
 
 
 def _distinct_evidence(columns: Sequence[Iterable[Sequence[Any]]]) -> float:
-    """From how many equal pairs chance would give. Each column is a list of groups."""
+    """Bits of evidence for distinct values, by how many equal pairs chance would give."""
     expected = 0.0
     for groups in zip(*columns, strict=True):
         if count := len(groups[0]):
@@ -327,7 +327,7 @@ def _of_table(table: Table, loop: Loop, column: Column) -> Iterator[Constraint]:
 def _corners(
     table: Table, loop: Loop, column: Column, grids: list[Sequence[Any]]
 ) -> Iterator[Constraint]:
-    """A path often leads from the first cell to the last, so both are free."""
+    """A fixed first or last cell, as where a path leads from one to the other."""
     if not (loop.times and column.string_length):
         return
     last = f"[{loop.times.text(table.names)}][{column.string_length.text(table.names)}]"

@@ -53,15 +53,15 @@ def _class_of(symbol: str) -> str:
     return next((symbols for symbols in _CLASSES if symbol in symbols), symbol)
 
 
-def completed(seen: set[str]) -> set[str]:
+def whole_classes(seen: set[str]) -> set[str]:
     """The alphabet with all the letters or digits of each class that it has some of."""
     return set("".join(map(_class_of, seen)))
 
 
-def likely_alphabet(seen: set[str], thorough: bool) -> set[str]:
-    """Many letters of a class suggest the rest. A few capitals, as in `NSEW`, do not."""
+def likely_alphabet(seen: set[str], has_full_tests: bool) -> set[str]:
+    """The symbols seen, and the rest of a class that has many. `NSEW` suggests no more."""
     result = set(seen)
-    for symbols, enough in zip(_CLASSES, (20, 20, 9) if thorough else (3, 8, 5), strict=True):
+    for symbols, enough in zip(_CLASSES, (20, 20, 9) if has_full_tests else (3, 8, 5), strict=True):
         letters = seen.intersection(symbols)
         is_mixed_with_signs = any(not symbol.isalnum() and symbol != " " for symbol in seen)
         if len(letters) >= max(enough, 6 * is_mixed_with_signs):

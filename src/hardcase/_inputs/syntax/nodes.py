@@ -13,15 +13,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Dict, List  # noqa: UP035
 
-if TYPE_CHECKING:
-    # The values of one round of a block, by slot. A single value is a code. A table is a list of
-    # rows of codes, and an array or string is a table of one row. A repeat is a list of records,
-    # and an either is the pair of the chosen option's number and its record.
-    Record = dict[int, Any]
-    # The latest value in each slot, or None.
-    Values = list[Any]
+# The values of one round of a block, by slot. A single value is a code. A table is a list of rows
+# of codes, and an array or string is a table of one row. A repeat is a list of records, and an
+# either is the pair of the chosen option's number and its record.
+Record = Dict[int, Any]  # noqa: UP006
+Values = List[Any]  # noqa: UP006 (the latest value in each slot, or None)
 
 LONGEST_TOKEN = 200
 

@@ -6,7 +6,8 @@ import threading
 
 from hardcase._inputs.records import cells_of
 from hardcase._text import counted
-from hardcase._workflows.stress.candidates import CandidateInput, CandidateSource
+from hardcase._workflows.stress.candidate import CandidateInput
+from hardcase._workflows.stress.sources import InputSources
 
 _Size = tuple[int, int]  # values, then bytes
 
@@ -17,8 +18,8 @@ _MOST_FAILURES = 100  # the same, for guessed inputs
 class BruteForceLimit:
     """The size from which the trusted solution has failed to answer. Threads may share it."""
 
-    def __init__(self, candidates: CandidateSource) -> None:
-        self._candidates = candidates
+    def __init__(self, sources: InputSources) -> None:
+        self._sources = sources
         self._lock = threading.Lock()
         self._answers = self._failures = 0
         self._largest_answered: _Size = (0, 0)
@@ -35,7 +36,7 @@ class BruteForceLimit:
     def is_too_large(self, candidate: CandidateInput) -> bool:
         return self._too_large is not None and self._size(candidate) >= self._too_large
 
-    def answered(self, candidate: CandidateInput) -> None:
+    def note_answer(self, candidate: CandidateInput) -> None:
         size = self._size(candidate)
         with self._lock:
             self._answers += 1
@@ -55,8 +56,8 @@ class BruteForceLimit:
             )
 
     def _size(self, candidate: CandidateInput) -> _Size:
-        spec = self._candidates.spec if self._candidates.is_declared else None
-        record = spec and self._candidates.parsed(candidate.data)
+        spec = self._sources.format.spec if self._sources.format.is_declared else None
+        record = spec and self._sources.format.read(candidate.data)
         values = (
             len(cells_of(spec, record).codes) if spec and record else len(candidate.data.split())
         )

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable
+from itertools import takewhile
 
 from hardcase._inputs.shrink import OutOfTimeError
 from hardcase._judging.case import Attempt, CaseJudge
 from hardcase._judging.engine import Engine
-from hardcase._workflows.stress.candidates import CandidateInput, fingerprint
-from hardcase._workflows.stress.deadline import until
+from hardcase._workflows.stress.candidate import CandidateInput, fingerprint
 from hardcase._workflows.stress.oracle import StressOracle, TrustedFailedError
 from hardcase._workflows.stress.results import OnInput
 
@@ -33,7 +33,7 @@ class FailurePredicate:
         """`is_guess` says that the inputs will be made with no declared format to go by."""
         self._engine, self._oracle, self._judge = engine, oracle, judge
         self._is_guess = is_guess
-        self._like, self._verdict = failure[0].like, failure[1].verdict
+        self._test, self._verdict = failure[0].test, failure[1].verdict
         self._budget_s, self._deadline = budget_s, time.monotonic() + budget_s
         self._on_input = on_input
         self._smallest_bytes = len(failure[0].data)
@@ -47,11 +47,11 @@ class FailurePredicate:
         return min(self._deadline, time.monotonic() + self._budget_s * share)
 
     def failure_on(self, data: bytes, origin: str = "made while shrinking") -> Attempt | None:
-        """None if the input is invalid, or the program does not fail on it in the same way."""
+        """The program's attempt, if the input is valid and it fails on that in the same way."""
         key = fingerprint(data)
         if key not in self._known:
             self._known[key] = self._try(
-                CandidateInput(data, origin, self._like, is_guess=self._is_guess)
+                CandidateInput(data, origin, self._test, is_guess=self._is_guess)
             )
             self.runs += 1
         return self._known[key]
@@ -72,7 +72,9 @@ class FailurePredicate:
 
         first = None
         # Runs that have started are left to end, since stopping one costs more than it would.
-        wanted = until(enumerate(inputs), lambda: bool(failing) or time.monotonic() > deadline)
+        wanted = takewhile(
+            lambda _: not failing and time.monotonic() <= deadline, enumerate(inputs)
+        )
         for number, (data, failed) in enumerate(self._engine.in_order(fails, wanted)):
             if failed and first is None:
                 first = number, data
@@ -93,8 +95,8 @@ class FailurePredicate:
             attempt = self._judge.attempt(case)
             if attempt.loses_points and not self._oracle.is_valid_after_all(candidate, attempt):
                 return None
-            alike = attempt.verdict is self._verdict
-            return attempt if alike and self._oracle.confirms_failure(attempt) else None
+            is_same_failure = attempt.verdict is self._verdict
+            return attempt if is_same_failure and self._oracle.confirms_failure(attempt) else None
         except TrustedFailedError as error:
             is_odd = self._oracle.vouches_for(candidate) and not self._oracle.may_be_brute_force
             if is_odd and not self.notes:

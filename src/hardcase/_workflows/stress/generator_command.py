@@ -57,7 +57,7 @@ def _varies(generator: InputGenerator, recipe: Recipe) -> bool:
 
 
 def parse_generator_command(command: str) -> GeneratorCommand:
-    """The program runs in the sandbox and by its language's own recipe, so no shell is involved."""
+    """Read `--generator`. The program runs in the sandbox, so no shell is involved."""
     try:
         words = [command] if os.path.isfile(command) else shlex.split(command)
     except ValueError as cause:

@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -13,10 +14,10 @@ from hardcase._errors import JudgeError
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._judging.engine import Engine
 from hardcase._problem.plan import Recipe
-from hardcase._workflows.stress.candidates import CandidateInput, CandidateSource
-from hardcase._workflows.stress.deadline import until
+from hardcase._workflows.stress.candidate import CandidateInput
 from hardcase._workflows.stress.failure_predicate import FailurePredicate
 from hardcase._workflows.stress.results import OnInput
+from hardcase._workflows.stress.sources import InputSources
 
 _Make = Callable[[CandidateInput, RandomSource], CandidateInput | None]
 
@@ -28,34 +29,32 @@ _NUMBER_ARGUMENT = re.compile(r"(|[^=]*=)([1-9][0-9]{0,17})")
 
 class GeneratorSearch:
     def __init__(
-        self,
-        engine: Engine,
-        candidates: CandidateSource,
-        predicate: FailurePredicate,
-        on_input: OnInput,
+        self, engine: Engine, sources: InputSources, predicate: FailurePredicate, on_input: OnInput
     ) -> None:
-        self._engine, self._candidates, self._predicate = engine, candidates, predicate
+        self._engine, self._sources, self._predicate = engine, sources, predicate
         self._on_input = on_input
 
     def with_lower_arguments(self, found: CandidateInput) -> bytes | None:
-        """A generator can make a shorter chain, say, where dropping any link would break it."""
+        """Rerun its generator with lower numbers: that shortens a chain, which no cut could."""
         if not (found.recipe and any(map(_NUMBER_ARGUMENT.fullmatch, found.recipe.args))):
             return None
-        smallest = self._smallest(found, self._lowered, _LOWERING_SHARE)
+        smallest = self._smallest(found, self._generate_smaller, _LOWERING_SHARE)
         return None if smallest is found else smallest.data
 
     def with_any_recipe(self, found: CandidateInput, *, validated: bool) -> CandidateInput:
-        candidates = self._candidates
+        sources = self._sources
 
         def make(best: CandidateInput, rng: RandomSource) -> CandidateInput | None:
             # Arguments that the author never gave may make nonsense, which a validator tells.
             if best.recipe and validated and rng.percent(75):
-                return self._lowered(best, rng)
+                return self._generate_smaller(best, rng)
             recipes = [
-                r for r in candidates.recipes if candidates.usual_bytes(r) <= 2 * len(best.data)
+                r
+                for r in sources.generators.recipes
+                if sources.generators.usual_bytes(r) <= 2 * len(best.data)
             ]
             recipes += [best.recipe] if best.recipe else []
-            return candidates.generated(rng.choice(recipes), rng) if recipes else None
+            return sources.generators.generate(rng.choice(recipes), rng) if recipes else None
 
         return self._smallest(found, make)
 
@@ -66,7 +65,7 @@ class GeneratorSearch:
         while fruitless < _FRUITLESS_ROUNDS and time.monotonic() < deadline:
             numbers = range(number, number + _GENERATIONS_A_ROUND)
             number = numbers.stop
-            wanted = until(numbers, lambda: time.monotonic() > deadline)
+            wanted = takewhile(lambda _: time.monotonic() <= deadline, numbers)
             fruitless += 1
             for made in self._engine.in_order(partial(self._smaller_failure, make, best), wanted):
                 if made and len(made.data) < len(best.data):
@@ -77,15 +76,15 @@ class GeneratorSearch:
     def _smaller_failure(
         self, make: _Make, best: CandidateInput, number: int
     ) -> CandidateInput | None:
-        made = make(best, self._candidates.rng(~number))
+        made = make(best, self._sources.rng(~number))
         if made is None or len(made.data) >= len(best.data):
             return None
         return made if self._predicate.failure_on(made.data, made.origin) else None
 
-    def _lowered(self, best: CandidateInput, rng: RandomSource) -> CandidateInput | None:
+    def _generate_smaller(self, best: CandidateInput, rng: RandomSource) -> CandidateInput | None:
         assert best.recipe
         try:
-            return self._candidates.generated(_with_a_lower_number(best.recipe, rng), rng)
+            return self._sources.generators.generate(_with_a_lower_number(best.recipe, rng), rng)
         except JudgeError:  # the generator need not take arguments that its author never gave
             return None
 

@@ -29,38 +29,38 @@ def shrink_by_model(
     others: Sequence[bytes],
     remake: Callable[[], bytes | None],
 ) -> bytes | None:
-    """None if the input does not fit the model.
+    """The smallest failing input that is found. None if the input does not fit the model.
 
     With no validator, it keeps every property of the examples that the input has, and restores
     those that it can.
     """
 
-    def shrunk(data: bytes, step: Step, tries: int) -> bytes | None:
-        fitted = model.format(model.around(data, step))
+    def shrink_at(data: bytes, step: Step, tries: int) -> bytes | None:
+        fitted = model.format(model.hypothesis_for(data, step))
         if fitted.fault(data):
             return None
 
-        def remade() -> bytes | None:
+        def generate_smaller() -> bytes | None:
             smaller = remake() if step == STRICTEST else None
             return None if smaller is None or fitted.fault(smaller) else smaller
 
         usable = [other for other in others if not fitted.fault(other)]
-        return shrink(fitted.spec, data, predicate, seed, tries, usable, remade)
+        return shrink(fitted.spec, data, predicate, seed, tries, usable, generate_smaller)
 
-    smallest = shrunk(data, STRICTEST, 0 if validated else _TRIES)
+    smallest = shrink_at(data, STRICTEST, 0 if validated else _TRIES)
     if smallest is None or predicate.is_out_of_time:
         return smallest
     if validated:
-        return shrunk(smallest, LIKELIEST, _TRIES) or smallest
+        return shrink_at(smallest, LIKELIEST, _TRIES) or smallest
     restored = _with_properties_restored(model, smallest, predicate)
-    return smallest if restored == smallest else shrunk(restored, STRICTEST, 0) or restored
+    return smallest if restored == smallest else shrink_at(restored, STRICTEST, 0) or restored
 
 
 def _with_properties_restored(model: Model, data: bytes, predicate: FailurePredicate) -> bytes:
     for constraint in sorted(model.broken_by(data), key=lambda each: -each.weight):
         if predicate.is_out_of_time or not model.breaks(data, constraint):
             continue
-        loose = model.around(data, STRICTEST)
+        loose = model.hypothesis_for(data, STRICTEST)
         loose_format = model.format(loose)
         spec = model.format(loose._replace(constraints=(*loose.constraints, constraint))).spec
         # A record fits both formats only if they have the same fields.

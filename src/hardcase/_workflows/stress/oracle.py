@@ -20,7 +20,7 @@ from hardcase._problem.model import Case, Problem
 from hardcase._programs.program import Program
 from hardcase._programs.references import reference_source
 from hardcase._text import counted
-from hardcase._workflows.stress.candidates import CandidateInput
+from hardcase._workflows.stress.candidate import CandidateInput
 from hardcase._workflows.stress.deferred_validation import DeferredValidation
 
 _SMALL_BYTES, _MOST_GROUPS = 20_000, 8
@@ -49,10 +49,8 @@ class StressOracle:
         program = against
         if against:  # inputs that are too large for it are passed over, so it gets no extra time
             self._trusted = ReferenceOracle(engine, problem, against, time_factor=1)
-        elif problem.authoring.main_reference:
-            program = build_trusted(
-                engine, problem, reference_source(problem.authoring.main_reference)
-            )
+        elif reference := problem.authoring.main_reference:
+            program = build_trusted(engine, problem, reference_source(reference))
             self._trusted = ReferenceOracle(engine, problem, program)
         if program:  # for inputs that may be invalid, and so make it hang
             factor = _SHORT_LIMIT_S / max(problem.judging.limits.time_s or 1, 1)
@@ -60,6 +58,7 @@ class StressOracle:
         self._quick_bytes = 0  # the largest input that the trusted solution answered at once
         self._deferral = DeferredValidation()
         self.name = self._trusted.name if self._trusted else None
+        self.can_answer = self._trusted is not None or not problem.judging.task.needs_answers
         self._lock = threading.Lock()
         self._valid = self._refused = 0
         self._first_refusal = ""
@@ -106,7 +105,7 @@ class StressOracle:
         return True
 
     def _answer(self, case: Case, size_bytes: int, *, vouched: bool) -> Blob:
-        """An input that is no larger than the quick ones, and yet takes long, is likely invalid."""
+        """Answer an input. One that is as small as the quick ones, yet slow, is likely invalid."""
         is_doubtful = not vouched and size_bytes <= 2 * self._quick_bytes
         oracle, started = self._with_short_limit if is_doubtful else self._trusted, time.monotonic()
         assert oracle
@@ -118,10 +117,6 @@ class StressOracle:
     def vouches_for(self, candidate: CandidateInput) -> bool:
         """Whether an input that has passed `case` is known to be valid, not only supposed to be."""
         return self.has_validators or not candidate.is_guess
-
-    @property
-    def can_answer(self) -> bool:
-        return self._trusted is not None or not self._problem.judging.task.needs_answers
 
     @property
     def refuses_most(self) -> bool:
@@ -143,17 +138,17 @@ class StressOracle:
     def case(
         self, candidate: CandidateInput, *, answered: bool = True, may_defer: bool = False
     ) -> Case | None:
-        """None if the input is not valid. Raises TrustedFailedError.
+        """The input as a test with its answer, or None if it is invalid. Raises TrustedFailedError.
 
         With `may_defer`, a guessed input may be left for `is_valid_after_all` to validate.
         """
         withheld = self._problem.authoring.withheld_inputs
         if withheld and MemoryBlob(candidate.data).sha256() in withheld:
             return None
-        if candidate.pinned and candidate.like and not self.may_be_brute_force:
-            return candidate.like
-        like = candidate.like or self._settings
-        case = replace(like, input=MemoryBlob(candidate.data), answer=EMPTY, hint="")
+        if candidate.is_pinned and candidate.test and not self.may_be_brute_force:
+            return candidate.test
+        settings = candidate.test or self._settings
+        case = replace(settings, input=MemoryBlob(candidate.data), answer=EMPTY, hint="")
         is_small_guess = candidate.is_guess and len(candidate.data) < _SMALL_BYTES
         if may_defer and is_small_guess and self._with_short_limit and self._deferral.is_worthwhile:
             started = time.monotonic()
@@ -161,7 +156,7 @@ class StressOracle:
                 return replace(case, answer=self._with_short_limit.answer(case))
             if time.monotonic() - started > _SHORT_LIMIT_S:
                 self._deferral.stop()
-        if not (candidate.pinned or self._is_valid(case, candidate)):
+        if not (candidate.is_pinned or self._is_valid(case, candidate)):
             return None
         if not (answered and self._trusted):
             return case
@@ -175,7 +170,7 @@ class StressOracle:
             self._deferral.note_answer(time.monotonic() - started)
 
     def is_valid_after_all(self, candidate: CandidateInput, attempt: Attempt) -> bool:
-        """For an input whose validation may have been deferred, once a program has failed on it."""
+        """Validate an input that a program has failed on, if that was deferred."""
         if not (candidate.is_guess and self.has_validators):
             return True
         valid = self._is_valid(attempt.case, candidate)

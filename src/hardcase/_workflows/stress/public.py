@@ -27,7 +27,7 @@ class Counterexample(Struct, frozen=True, kw_only=True):
 def public_counterexample(
     engine: Engine, problem: Problem, source: Source, budget_s: float
 ) -> Counterexample:
-    """The search knows only the public tests, and skips any input that equals a secret one."""
+    """Search from the public tests alone, and skip any input that equals a secret one."""
     problem = with_test_data(engine, problem)
     public = tuple(case for case in problem.judging.cases if case.public)
     secret = {case.input.sha256() for case in problem.judging.cases} - {

@@ -10,13 +10,14 @@ from hardcase._inputs.validate.read import fault
 from hardcase._judging.case import Attempt, CaseJudge
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
-from hardcase._workflows.stress.candidates import CandidateInput, CandidateSource
+from hardcase._workflows.stress.candidate import CandidateInput
 from hardcase._workflows.stress.failure_predicate import Failure, FailurePredicate
 from hardcase._workflows.stress.finding import describe_finding
 from hardcase._workflows.stress.generator_search import GeneratorSearch
 from hardcase._workflows.stress.inferred_shrinking import shrink_by_model
 from hardcase._workflows.stress.oracle import StressOracle
 from hardcase._workflows.stress.results import Finding, OnInput
+from hardcase._workflows.stress.sources import InputSources
 
 _SHRINKABLE = (Verdict.WA, Verdict.RTE, Verdict.AC)  # AC: with only part of the points
 _TINY_BYTES = 60
@@ -25,42 +26,42 @@ _MOST_TESTS, _SMALL_TEST_BYTES = 100, 4096  # of those that shrinking may start 
 
 def reduce_failure(
     engine: Engine,
-    candidates: CandidateSource,
+    sources: InputSources,
     oracle: StressOracle,
     judge: CaseJudge,
     failure: Failure,
     budget_s: float,
     on_input: OnInput,
 ) -> tuple[Finding, int]:
-    """Return the finding, and how many inputs were tried for it."""
+    """Shrink a failure. Return the finding, and how many inputs were tried for it."""
     found, attempt = failure
     if attempt.verdict not in _SHRINKABLE or budget_s <= 0:
-        return describe_finding(judge.program, candidates, oracle, found, attempt), 0
-    is_guess = not candidates.is_declared
+        return describe_finding(judge.program, sources, oracle, found, attempt), 0
+    is_guess = not sources.format.is_declared
     predicate = FailurePredicate(
         engine, oracle, judge, failure, budget_s, on_input, is_guess=is_guess
     )
-    generators = GeneratorSearch(engine, candidates, predicate, on_input)
+    generators = GeneratorSearch(engine, sources, predicate, on_input)
     notes, data = predicate.notes, None
     if not oracle.can_answer:
         notes.append("not shrunk: there is no reference solution to answer other inputs")
     elif is_guess:
-        data = _without_a_format(candidates, oracle, found, predicate, generators)
+        data = _without_a_format(sources, oracle, found, predicate, generators)
         if data is None:
             notes.append(
                 "the smallest failure that was found: no format could be inferred, so shrinking it"
                 " needs a declared input format or a validator"
             )
             found = generators.with_any_recipe(found, validated=False)
-    elif candidates.spec is None or fault(candidates.spec, found.data):
+    elif sources.format.spec is None or fault(sources.format.spec, found.data):
         notes.append("not shrunk: this test does not follow the declared input format")
     else:
         data = shrink(
-            candidates.spec,
+            sources.format.spec,
             found.data,
             predicate,
-            candidates.seed,
-            others=_small_tests(candidates, found.data),
+            sources.seed,
+            others=_small_tests(sources, found.data),
             remake=lambda: generators.with_lower_arguments(failure[0]),
         )
     attempt = predicate.failure_on(found.data if data is None else data) or attempt
@@ -70,33 +71,33 @@ def reduce_failure(
             " the clock or random numbers"
         )
     shrunk = data is not None
-    finding = describe_finding(judge.program, candidates, oracle, found, attempt, shrunk=shrunk)
+    finding = describe_finding(judge.program, sources, oracle, found, attempt, shrunk=shrunk)
     return replace(finding, notes=tuple(notes)), predicate.runs
 
 
 def _without_a_format(
-    candidates: CandidateSource,
+    sources: InputSources,
     oracle: StressOracle,
     found: CandidateInput,
     predicate: FailurePredicate,
     generators: GeneratorSearch,
 ) -> bytes | None:
     """Shrink by an inferred format, and then by line and token if a validator allows that."""
-    if not candidates.may_guess:
+    if not sources.may_guess:
         return None
-    inference, validated, data = candidates.inference, oracle.has_validators, None
-    if inference and not inference.model.allows(inference.model.tidied(found.data)):
+    inference, validated, data = sources.format.inference, oracle.has_validators, None
+    if inference and not inference.model.allows(inference.model.tidy(found.data)):
         # It was not among the examples, and shows something that they do not.
-        inference = candidates.inferred(also=found.data)
-        candidates.inference = inference or candidates.inference
-    if inference and predicate.failure_on(tidy := inference.model.tidied(found.data)):
+        inference = sources.infer_format(found.data)
+        sources.format.inference = inference or sources.format.inference
+    if inference and predicate.failure_on(tidy := inference.model.tidy(found.data)):
         data = shrink_by_model(
             inference.model,
             tidy,
             predicate,
-            candidates.seed,
+            sources.seed,
             validated=validated,
-            others=_small_tests(candidates, found.data),
+            others=_small_tests(sources, found.data),
             # Arguments that the author never gave may make nonsense, which a validator tells.
             remake=lambda: generators.with_lower_arguments(found) if validated else None,
         )
@@ -105,8 +106,8 @@ def _without_a_format(
     return shrink_text(data or generators.with_any_recipe(found, validated=True).data, predicate)
 
 
-def _small_tests(candidates: CandidateSource, other_than: bytes) -> list[bytes]:
-    heads = (test.input.read(_SMALL_TEST_BYTES) for test in candidates.tests[:_MOST_TESTS])
+def _small_tests(sources: InputSources, other_than: bytes) -> list[bytes]:
+    heads = (test.input.read(_SMALL_TEST_BYTES) for test in sources.tests.cases[:_MOST_TESTS])
     return [head for head in heads if len(head) < _SMALL_TEST_BYTES and head != other_than]
 
 

@@ -22,7 +22,6 @@ from hardcase._programs.languages import language_of
 from hardcase._programs.program import BuildError
 from hardcase._workflows.stress.finding import judge_under_test
 from hardcase._workflows.stress.generator_command import GeneratorCommand
-from hardcase._workflows.stress.inference import QUICK_INFERENCE, InferenceSettings
 from hardcase._workflows.stress.results import (
     ORIGINS,
     Finding,
@@ -34,6 +33,7 @@ from hardcase._workflows.stress.results import (
 )
 from hardcase._workflows.stress.search import FailureSearch
 from hardcase._workflows.stress.slowest import SlowestSearch
+from hardcase._workflows.stress.sources.inference import QUICK_INFERENCE, InferenceSettings
 
 DEFAULT_BUDGET_S = 30.0
 _BOUNDS_SHARE = 0.2  # of the budget, for finding the bounds that --slowest goes up to
@@ -59,7 +59,7 @@ def stress(
     options: StressOptions,
     on_input: OnInput = lambda _: None,
 ) -> StressResult:
-    """Raises JudgeError if the problem's own programs fail."""
+    """Run the search that the options ask for. Raises JudgeError if the problem's programs fail."""
     problem = with_test_data(engine, problem)
     language, known_warnings = language_of(source), len(problem.warnings)
     if options.time_limit_s is None and problem.judging.limits.time_s is None:
@@ -97,6 +97,7 @@ def _stress(
     except BuildError as error:
         return replace(result, compiler_output=error.output)
     trusted = build_trusted(engine, problem, options.against) if options.against else None
+    started = time.monotonic()
     for_timing = InferenceSettings(options.budget_s * _BOUNDS_SHARE, needs_answers=False)
     searcher = FailureSearch(
         engine,
@@ -108,23 +109,23 @@ def _stress(
         remember=False,
         inference=for_timing if options.slowest else QUICK_INFERENCE,
     )
-    started, budget_s = time.monotonic(), options.budget_s
+    # Studying a large sample is part of the budget, but may not leave the search without any.
+    study_s = time.monotonic() - started
+    budget_s = max(options.budget_s - study_s, options.budget_s / 4)
     if options.slowest:
         judge = judge_under_test(engine, problem, program, limits)
-        slowest = SlowestSearch(
-            engine, searcher.candidates, searcher.oracle, judge, options.slowest
-        )
+        slowest = SlowestSearch(engine, searcher.sources, searcher.oracle, judge, options.slowest)
         search = slowest.run(budget_s, on_input)
     else:
         search = searcher.search(
-            program, budget_s=budget_s, shrink_s=budget_s, limits=limits, on_input=on_input
+            program, budget_s=budget_s, shrink_s=options.budget_s, limits=limits, on_input=on_input
         )
-    finding = search.finding
+    finding, search = search.finding, replace(search, search_s=study_s + search.search_s)
     keep_answer = options.keep_answer and finding and finding.expected is not None
     return replace(
         result,
         against=searcher.oracle.name,
-        search=replace(search, finding=finding and _completed(finding, problem, source)),
+        search=replace(search, finding=finding and _with_cause_and_path(finding, problem, source)),
         answer=searcher.case(finding.input).answer if finding and keep_answer else None,
         elapsed_s=time.monotonic() - started,
         warnings=searcher.warnings,
@@ -157,11 +158,13 @@ def shrink_case(
     if attempt.verdict is Verdict.AC:
         return None
     searcher = FailureSearch(engine, problem, remember=False)
-    found = searcher.candidates.of_test(case), attempt
-    return _completed(searcher.reduced(judge, found, budget_s, on_input)[0], problem, source)
+    found = searcher.sources.tests.of_case(case), attempt
+    return _with_cause_and_path(
+        searcher.shrink(judge, found, budget_s, on_input)[0], problem, source
+    )
 
 
-def _completed(finding: Finding, problem: Problem, source: Source) -> Finding:
+def _with_cause_and_path(finding: Finding, problem: Problem, source: Source) -> Finding:
     output = finding.got if problem.judging.task.has_one_output else None
     answer = finding.expected if problem.judging.accepts_its_answers else None
     cause = likely_cause(source, finding.verdict, finding.message, output, answer)

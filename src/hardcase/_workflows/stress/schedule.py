@@ -1,54 +1,126 @@
-"""Which of the inferred formats each input of a search is drawn from.
-
-A search starts with the format that keeps closest to the examples, and loosens it in steps, so
-that the first failure to be found is the one likeliest to be on a valid input.
-"""
+"""The schedule of a search: which source makes each input. Small inputs come first and most."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections import Counter
+
+from msgspec.structs import replace
 
 from hardcase._inputs.draw.random_source import RandomSource
-from hardcase._inputs.infer.model import LIKELIEST, STEPS, Step
+from hardcase._inputs.draw.styles import random_style
+from hardcase._workflows.stress.candidate import CandidateInput
+from hardcase._workflows.stress.sources import InputSources
+from hardcase._workflows.stress.stages import STRICT_STAGES, Stage, stage_of, stages
+
+_OPENING_DRAWS = 160  # in growing sizes, before anything else is tried
+_SMALL_SCALE = 8
+# With an inferred format:
+_FIRST_TESTS, _TESTS_FROM = 4, 400  # the other tests are mixed in from this input on
+_MOST_SLOW_INPUTS = 2
 
 
-class Stage(NamedTuple):
-    step: Step
-    probed: bool  # whether it waits for what probing shows
-    opening_inputs: int  # how many in a row it gets when it is first reached
-    percent: int  # of the inputs after those
-    changes_one_value: bool = False  # its inputs are tests with one value changed
+class Schedule:
+    """Each method gives None where its input could not be made."""
+
+    def __init__(self, sources: InputSources, *, has_validators: bool, is_cautious: bool) -> None:
+        self._sources, self._has_validators = sources, has_validators
+        self._format, self._tests, self._generators = (
+            sources.format,
+            sources.tests,
+            sources.generators,
+        )
+        self._stages = stages(has_validators, is_cautious or sources.generators.is_command)
+        self._time_outs: Counter[Stage] = Counter()
+
+    def input_at(self, number: int) -> CandidateInput | None:
+        sources, rng = self._sources, self._sources.rng(number)
+        if self._format.inference and (sources.can_draw or sources.can_change_tests):
+            return self._by_inferred_format(number, rng)
+        if sources.can_draw:
+            return self._by_declared_format(number, rng)
+        return self._without_drawing(number, rng)
+
+    def strict_input_at(self, number: int) -> CandidateInput | None:
+        """An input of a second series, in which each keeps every property of the examples."""
+        return self._at_stage(STRICT_STAGES[number % 2], self._sources.rng(~number), is_early=True)
+
+    def note_time_out(self, candidate: CandidateInput) -> None:
+        """Drop a stage whose inputs keep running out of time, as it would use up the budget."""
+        if candidate.stage:
+            self._time_outs[candidate.stage] += 1
+
+    def _by_declared_format(self, number: int, rng: RandomSource) -> CandidateInput | None:
+        if number < _OPENING_DRAWS:
+            return self._format.draw_at_scale((number + 12) * _SMALL_SCALE // _OPENING_DRAWS, rng)
+        turn, place = divmod(number - _OPENING_DRAWS, 4)
+        if place == 0 and turn < len(self._tests.cases):
+            return self._tests.at(turn)
+        if place == 0 and self._tests.can_change:
+            return self._tests.mutate(rng)
+        # Running a program is far slower than a draw.
+        if place == 1 and (recipes := self._generators.recipes) and turn % 40 == 39:
+            return self._generators.generate(recipes[turn // 40 % len(recipes)], rng)
+        if place == 2 and turn % 200 == 99 and (spec := self._format.spec):
+            return self._format.draw_largest(random_style(spec, rng, None), rng)
+        scale = rng.between(1, _SMALL_SCALE) if rng.percent(75) else _any_scale(rng)
+        return self._format.draw_at_scale(scale, rng)
+
+    def _by_inferred_format(self, number: int, rng: RandomSource) -> CandidateInput | None:
+        # The smallest tests come first, as they show whether the trusted solution works.
+        first = min(self._tests.small_count, _FIRST_TESTS)
+        if number < first:
+            return self._tests.at(number)
+        number -= first
+        turn, place = divmod(number - _TESTS_FROM, 5)
+        if place == 0 and 0 <= turn < len(self._tests.cases) - first:
+            return self._tests.at(first + turn)
+        # The user's own generator gets three turns in four, and a plan's one in four.
+        if (recipes := self._generators.recipes) and (
+            number % 4 < 3
+        ) == self._generators.is_command:
+            return self._generators.generate(recipes[rng.scaled(len(recipes) - 1)], rng)
+        stage = stage_of(number, self._stages, rng)
+        stage = STRICT_STAGES[0] if self._time_outs[stage] >= _MOST_SLOW_INPUTS else stage
+        return self._at_stage(stage, rng, is_early=number < _TESTS_FROM)
+
+    def _at_stage(
+        self, stage: Stage, rng: RandomSource, *, is_early: bool
+    ) -> CandidateInput | None:
+        inference, tests, can_draw = self._format.inference, self._tests, self._sources.can_draw
+        assert inference
+        spec = inference.spec(stage.step, after_probing=stage.needs_probing)
+        # A small change to a valid input is the likeliest to keep to a rule that no format has.
+        is_refused = stage.needs_probing and inference.probe().is_often_refused
+        if tests.small_count and stage.changes_one_value:
+            made = tests.change_one_value(
+                rng.below(min(tests.small_count, _FIRST_TESTS)), rng, spec
+            )
+        elif tests.small_count and self._has_validators and rng.percent(35 if is_refused else 5):
+            made = tests.edit_text(rng, only_small=True)
+        elif (tests.small_count and rng.percent(70 if is_refused else 20)) or not can_draw:
+            made = tests.mutate(rng, spec, only_small=is_early or rng.percent(90))
+        else:
+            scale = rng.between(1, _SMALL_SCALE)
+            scale = _any_scale(rng) if not is_early and rng.percent(15) else scale
+            made = self._format.draw(random_style(spec, rng, scale), rng, spec)
+        return made and replace(made, stage=stage)
+
+    def _without_drawing(self, number: int, rng: RandomSource) -> CandidateInput | None:
+        tests, recipes = self._tests, self._generators.recipes
+        if number < len(tests.cases):
+            return tests.at(number)
+        turn = number - len(tests.cases)
+        if self._sources.can_change_tests:
+            turn, place = divmod(turn, 4)
+            if (place == 3 if self._generators.is_command else place) or not recipes:
+                return tests.edit_text(rng) if self._sources.edits_text else tests.mutate(rng)
+        if not recipes:
+            return None
+        # Every other turn goes round all the generators; the rest favour those of small inputs.
+        which = rng.scaled(len(recipes) - 1) if turn % 2 else turn // 2
+        return self._generators.generate(recipes[which % len(recipes)], rng)
 
 
-# The less a test is changed, the likelier it is to keep rules that the format does not state.
-_ONE_VALUE_CHANGED = Stage(STEPS[0], False, 40, 0, changes_one_value=True)
-STRICT_STAGES = (
-    Stage(STEPS[0], False, 80, 30),
-    Stage(STEPS[1], False, 50, 20),
-)
-_LOOSE_STAGES = (
-    Stage(STEPS[2], True, 90, 30),
-    Stage(STEPS[3], True, 40, 10),
-    Stage(STEPS[4], True, 50, 10),
-)
-_VALIDATED = (
-    Stage(STEPS[0], False, 30, 8),
-    Stage(STEPS[2], False, 50, 12),
-    Stage(LIKELIEST, True, 100, 75),
-    Stage(STEPS[4], False, 0, 5),
-)
-
-
-def stages(*, validated: bool, cautious: bool) -> tuple[Stage, ...]:
-    """Without a validator, a `cautious` search keeps every property of the examples."""
-    if validated:
-        return _VALIDATED
-    return (_ONE_VALUE_CHANGED, *STRICT_STAGES, *(() if cautious else _LOOSE_STAGES))
-
-
-def stage_of(number: int, among: tuple[Stage, ...], rng: RandomSource) -> Stage:
-    for stage in among:
-        if (number := number - stage.opening_inputs) < 0:
-            return stage
-    point = rng.below(sum(stage.percent for stage in among))
-    return next(stage for stage in among if (point := point - stage.percent) < 0)
+def _any_scale(rng: RandomSource) -> int:
+    """Ten times the size is a tenth as likely, and so gets about the same share of the time."""
+    return int(_SMALL_SCALE / 2 / (rng.fraction() + 1e-9))

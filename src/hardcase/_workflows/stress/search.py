@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import itertools
 import threading
 import time
 from collections.abc import Collection
 from contextlib import closing
+from itertools import count, takewhile
 
 from msgspec.structs import replace
 
@@ -21,19 +21,16 @@ from hardcase._problem.model import Case, Problem
 from hardcase._programs.program import Program
 from hardcase._text import counted
 from hardcase._workflows.stress.brute_force_limit import BruteForceLimit
-from hardcase._workflows.stress.candidates import (
-    CandidateInput,
-    CandidateSource,
-    fingerprint,
-)
-from hardcase._workflows.stress.deadline import until
+from hardcase._workflows.stress.candidate import CandidateInput, fingerprint
 from hardcase._workflows.stress.failure_predicate import Failure
 from hardcase._workflows.stress.finding import judge_under_test
 from hardcase._workflows.stress.generator_command import GeneratorCommand
-from hardcase._workflows.stress.inference import QUICK_INFERENCE, InferenceSettings
 from hardcase._workflows.stress.oracle import StressOracle, TrustedFailedError
 from hardcase._workflows.stress.reduction import reduce_failure
 from hardcase._workflows.stress.results import ORIGINS, Finding, OnInput, Origin, SearchResult
+from hardcase._workflows.stress.schedule import Schedule
+from hardcase._workflows.stress.sources import InputSources
+from hardcase._workflows.stress.sources.inference import QUICK_INFERENCE, InferenceSettings
 
 _REMEMBERED_BYTES = 64 << 20
 # After so many repeats and refusals in a row, the inputs have run out.
@@ -42,10 +39,7 @@ _MOST_FRUITLESS_INPUTS = 5000
 _STRICTER_INPUTS, _STRICTER_S, _STRICTER_SHARE = 400, 1.0, 0.2
 _FEW_INPUTS = 20
 _SLOW_S = 0.5
-
-
-def _ignore(_: str) -> None:
-    pass
+_PAST_A_LIMIT = Verdict.TLE, Verdict.MLE, Verdict.OLE
 
 
 class FailureSearch:
@@ -69,20 +63,27 @@ class FailureSearch:
     ) -> None:
         self._engine, self._problem = engine, problem
         self.oracle = StressOracle(engine, problem, trusted)
-        self.candidates = CandidateSource(
+        self.sources = InputSources(
             engine, problem, self.oracle, seed, origins, generator, inference
+        )
+        self._schedule = Schedule(
+            self.sources, has_validators=self.oracle.has_validators, is_cautious=inference.cautious
         )
         self._lock = threading.Lock()
         self._tests: dict[int, tuple[CandidateInput, Case] | None] = {}
         self._room_bytes = _REMEMBERED_BYTES if remember else 0
         self._first_numbers: dict[bytes, int] = {}
-        is_fallible = trusted or not self.candidates.is_declared
-        self._size_limit = BruteForceLimit(self.candidates) if is_fallible else None
+        is_fallible = trusted or not self.sources.format.is_declared
+        self._size_limit = BruteForceLimit(self.sources) if is_fallible else None
 
     @property
     def warnings(self) -> tuple[str, ...]:
         unanswered = self._size_limit.warnings if self._size_limit else ()
-        return self.candidates.warnings + self.oracle.warnings + unanswered
+        return (
+            *filter(None, [self.sources.generators.warning]),
+            *self.oracle.warnings,
+            *unanswered,
+        )
 
     def search(
         self,
@@ -93,10 +94,10 @@ class FailureSearch:
         max_inputs: int | None = None,
         pinned: bool = True,
         limits: AppliedLimits | None = None,
-        on_input: OnInput = _ignore,
+        on_input: OnInput = lambda _: None,
     ) -> SearchResult:
-        """Without `pinned`, the problem's tests are tried only in changed forms."""
-        if self.candidates.endless and not self.oracle.can_answer:
+        """Find and shrink a failure. Without `pinned`, tests are tried only in changed forms."""
+        if self.sources.is_endless and not self.oracle.can_answer:
             raise UsageError(
                 f"{self._problem.id} has no reference solution to answer new inputs;"
                 " name a trusted one with --against FILE"
@@ -106,19 +107,15 @@ class FailureSearch:
 
         def tried_on(number: int) -> Failure | None:
             test = self._test(number)
-            if test is None or (test[0].pinned and not pinned):
+            if test is None or (test[0].is_pinned and not pinned):
                 return None
             attempt = judge.attempt(test[1])
-            is_invalid = attempt.loses_points and not self.oracle.is_valid_after_all(
-                test[0], attempt
-            )
-            return None if is_invalid else (test[0], attempt)
+            is_valid = not attempt.loses_points or self.oracle.is_valid_after_all(test[0], attempt)
+            return (test[0], attempt) if is_valid else None
 
         started = time.monotonic()
-        numbers = (
-            itertools.count() if self.candidates.endless else range(len(self.candidates.tests))
-        )
-        wanted = until(numbers, lambda: time.monotonic() > started + budget_s)
+        numbers = count() if self.sources.is_endless else range(len(self.sources.tests.cases))
+        wanted = takewhile(lambda _: time.monotonic() <= started + budget_s, numbers)
         tried = new = idle = taken = 0
         found = broken = None
         with closing(self._engine.in_order(tried_on, wanted)) as attempts:
@@ -126,7 +123,7 @@ class FailureSearch:
                 taken += 1
                 idle = 0 if attempted else idle + 1
                 if attempted:
-                    tried, new = tried + 1, new + (not attempted[0].pinned)
+                    tried, new = tried + 1, new + (not attempted[0].is_pinned)
                     on_input("searching")
                     found = attempted if self._is_failure(*attempted) else None
                     if attempted[1].verdict is Verdict.JE and self.oracle.vouches_for(attempted[0]):
@@ -140,56 +137,51 @@ class FailureSearch:
             tried=tried,
             finding=None,
             search_s=search_s,
-            inferred_from=self.candidates.inferred_from,
+            inferred_from=self.sources.format.inferred_from,
         )
         if found is None:
-            ran_out = not self.candidates.endless and taken == len(self.candidates.tests)
+            ran_out = not self.sources.is_endless and taken == len(self.sources.tests.cases)
             exhausted = ran_out or idle == _MOST_FRUITLESS_INPUTS
             advice = self._advice(new) if new < _FEW_INPUTS else None
             return replace(result, exhausted=exhausted, advice=advice)
-        finding, runs = self.reduced(judge, found, shrink_s, on_input)
+        finding, runs = self.shrink(judge, found, shrink_s, on_input)
         if self._is_far_from_the_examples(finding):
             seconds = min(_STRICTER_S, _STRICTER_SHARE * budget_s)
-            if stricter := self._stricter_failure(judge, seconds, on_input):
-                finding, more_runs = self.reduced(judge, stricter, shrink_s, on_input)
+            on_input("looking for a failure that is more like the examples")
+            if stricter := self._stricter_failure(judge, seconds):
+                finding, more_runs = self.shrink(judge, stricter, shrink_s, on_input)
                 runs += more_runs
         return replace(result, finding=finding, shrink_runs=runs)
 
     def _is_far_from_the_examples(self, finding: Finding) -> bool:
-        inference = self.candidates.inference
+        inference = self.sources.format.inference
         if finding.validated or not (finding.inferred and inference):
             return False
         return any(each.is_serious for each in inference.model.departures(finding.input))
 
-    def _stricter_failure(
-        self, judge: CaseJudge, seconds: float, on_input: OnInput
-    ) -> Failure | None:
+    def _stricter_failure(self, judge: CaseJudge, seconds: float) -> Failure | None:
         """Look a little longer among the inputs that keep every property of the examples."""
 
         def tried_on(number: int) -> Failure | None:
-            candidate = self.candidates.strictest(number)
+            candidate = self._schedule.strict_input_at(number)
             case = self._case(candidate, -number - 1) if candidate else None
             return (candidate, judge.attempt(case)) if candidate and case else None
 
         deadline = time.monotonic() + seconds
-        wanted = until(range(_STRICTER_INPUTS), lambda: time.monotonic() > deadline)
+        wanted = takewhile(lambda _: time.monotonic() <= deadline, range(_STRICTER_INPUTS))
         with closing(self._engine.in_order(tried_on, wanted)) as attempts:
-            for attempted in filter(None, attempts):
-                on_input("looking for a failure that is more like the examples")
-                if self._is_failure(*attempted):
-                    return attempted
-        return None
+            return next((each for each in attempts if each and self._is_failure(*each)), None)
 
     def _advice(self, new: int) -> str | None:
         """Why a search tried few inputs besides the tests, unless that is all that was asked."""
-        candidates = self.candidates
+        sources = self.sources
         tried = f"Only {counted(new, 'new input')}" if new else "No new input"
         declare = "declare the format under `input:` in a problem file (`judge infer` drafts it)"
         if not self.oracle.can_answer:
             cause, remedy = "there is no solution to answer any", "give one with --against FILE"
-        elif candidates.is_declared:
+        elif sources.format.is_declared:
             return None
-        elif not candidates.endless:
+        elif not sources.is_endless:
             cause = "no format could be inferred from the tests"
             remedy = (
                 "give --generator COMMAND, or declare the format under `input:` in a problem file"
@@ -208,27 +200,20 @@ class FailureSearch:
             raise JudgeError("the input validators refuse an input that they accepted before")
         return case
 
-    def reduced(
-        self,
-        judge: CaseJudge,
-        found: Failure,
-        budget_s: float,
-        on_input: OnInput = _ignore,
+    def shrink(
+        self, judge: CaseJudge, found: Failure, budget_s: float, on_input: OnInput = lambda _: None
     ) -> tuple[Finding, int]:
         """Shrink a failure. Also return how many inputs that took."""
         return reduce_failure(
-            self._engine, self.candidates, self.oracle, judge, found, budget_s, on_input
+            self._engine, self.sources, self.oracle, judge, found, budget_s, on_input
         )
 
     def _is_failure(self, candidate: CandidateInput, attempt: Attempt) -> bool:
-        if not self.oracle.vouches_for(candidate):
-            if attempt.verdict is Verdict.JE:  # a checker need not cope with an invalid input
-                return False
-            # Far past the examples, a right solution may well be slow.
-            is_wide = candidate.stage and candidate.stage.step.width > Width.LIKELY
-            if is_wide and attempt.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE):
-                self.candidates.note_slow(candidate)
-                return False
+        # Far past the examples, a right solution may well be slow.
+        is_wide = candidate.stage and candidate.stage.step.width > Width.LIKELY
+        if is_wide and attempt.verdict in _PAST_A_LIMIT and not self.oracle.vouches_for(candidate):
+            self._schedule.note_time_out(candidate)
+            return False
         if attempt.verdict is Verdict.JE:
             if not candidate.is_guess:
                 raise JudgeError(attempt.result.message + candidate.whereabouts())
@@ -243,13 +228,13 @@ class FailureSearch:
     def _test(self, number: int) -> tuple[CandidateInput, Case] | None:
         if number in self._tests:
             return self._tests[number]
-        candidate = self.candidates.numbered(number)
+        candidate = self._schedule.input_at(number)
         case = self._case(candidate, number) if candidate else None
         test = (candidate, case) if candidate and case else None
         with self._lock:
             size = 200 + (2 * len(candidate.data) if candidate and case else 0)
             # Long answers are open files, and there may be only so many of those.
-            if size <= self._room_bytes and (case is None or _is_cheap_to_keep(case)):
+            if size <= self._room_bytes and not (case and isinstance(case.answer, SpooledBlob)):
                 self._room_bytes -= size
                 self._tests[number] = test
         return test
@@ -271,18 +256,14 @@ class FailureSearch:
             self._note_trusted_failure(candidate, error, was_slow=was_slow)
             return None
         if case and self._size_limit:
-            self._size_limit.answered(candidate)
+            self._size_limit.note_answer(candidate)
         return case
 
     def _note_trusted_failure(
         self, candidate: CandidateInput, error: TrustedFailedError, *, was_slow: bool
     ) -> None:
         if was_slow:
-            self.candidates.note_slow(candidate)
+            self._schedule.note_time_out(candidate)
         limit = self._size_limit if candidate.is_guess or self.oracle.may_be_brute_force else None
         if not (limit and limit.note_failure(candidate, str(error), was_slow=was_slow)):
             raise JudgeError(f"{error}{candidate.whereabouts()}") from error
-
-
-def _is_cheap_to_keep(case: Case) -> bool:
-    return not isinstance(case.answer, SpooledBlob)

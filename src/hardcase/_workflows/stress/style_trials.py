@@ -8,8 +8,6 @@ from __future__ import annotations
 
 import threading
 
-from msgspec import Struct
-
 from hardcase._inputs.draw.distribution import Distribution
 from hardcase._inputs.draw.draw import draw
 from hardcase._inputs.draw.field import DeadEndError, TooLargeError
@@ -24,52 +22,44 @@ _LEADERS = 4
 _OPENING_TRIALS = 24  # styles are all fresh, and none is promoted, until so many have been tried
 
 
-class _Tried(Struct):
-    cost: float
-    style: Style
-    promoted: bool = False
-
-
 class StyleTrials:
     """Proposes styles to try and ranks them by their cost. Threads may share it."""
 
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
         self._width = _trial_width(spec)
+        self.is_at_full_size = self._width is None
         self._lock = threading.Lock()
-        self._leaders: list[_Tried] = []
+        self._leaders: list[tuple[float, Style]] = []  # with their costs
+        self._promoted: list[Style] = []
         self._trials = 0
 
     @property
-    def full_size(self) -> bool:
-        return self._width is None
-
-    @property
-    def opening(self) -> bool:
+    def is_opening(self) -> bool:
         return self._trials < _OPENING_TRIALS
 
     def next(self, rng: RandomSource) -> tuple[Style, Style]:
         """A style to try, and its form at the size of a trial."""
         leaders = self._leaders
-        if self.opening or rng.percent(60):
+        if self.is_opening or rng.percent(60):
             style = random_style(self._spec, rng, None)
         else:
-            style = restyled(self._spec, leaders[rng.scaled(len(leaders) - 1)].style, rng)
+            style = restyled(self._spec, leaders[rng.scaled(len(leaders) - 1)][1], rng)
         return style, scaled_down(self._spec, style, self._width)
 
     def note(self, style: Style, cost: float) -> None:
         with self._lock:
-            ranked = sorted([*self._leaders, _Tried(cost, style)], key=lambda each: -each.cost)
+            ranked = sorted([*self._leaders, (cost, style)], key=lambda each: -each[0])
             self._leaders = ranked[:_LEADERS]
             self._trials += 1
 
-    def promoted(self) -> Style | None:
+    def promote(self) -> Style | None:
         """The best style that has yet to be drawn in full."""
         with self._lock:
-            for tried in self._leaders:
-                if not tried.promoted:
-                    tried.promoted = True
-                    return tried.style
+            for _, style in self._leaders:
+                if style not in self._promoted:
+                    self._promoted.append(style)
+                    return style
         return None
 
 

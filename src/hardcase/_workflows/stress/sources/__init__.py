@@ -1,0 +1,78 @@
+"""Where the inputs of a search come from.
+
+There are three sources: the input format, the problem's tests and its generators. `InputSources`
+sets up those that a problem has, and a schedule says which of them makes the input of each number.
+An input depends only on the seed and its number, so any thread can make it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from functools import partial
+
+from hardcase._errors import ProblemError
+from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._judging.engine import Engine
+from hardcase._judging.generators import InputGenerator
+from hardcase._problem.model import Problem
+from hardcase._workflows.stress.generator_command import GeneratorCommand
+from hardcase._workflows.stress.oracle import StressOracle
+from hardcase._workflows.stress.results import Origin
+from hardcase._workflows.stress.sources.from_format import FormatSource
+from hardcase._workflows.stress.sources.from_generators import GeneratorSource
+from hardcase._workflows.stress.sources.from_tests import PinnedSource
+from hardcase._workflows.stress.sources.inference import (
+    InferenceSettings,
+    InputInference,
+    infer_models,
+    small_examples,
+)
+
+_GENERATED_EXAMPLES = 16
+
+
+class InputSources:
+    def __init__(
+        self,
+        engine: Engine,
+        problem: Problem,
+        oracle: StressOracle,
+        seed: int,
+        origins: Collection[Origin],
+        command: GeneratorCommand | None,
+        settings: InferenceSettings,
+    ) -> None:
+        self.seed, self._engine, self._oracle, self._settings = seed, engine, oracle, settings
+        authoring = problem.authoring
+        cases = (*problem.judging.cases, *authoring.unanswered)
+        sizes = {case.name: sum(map(len, case.input.chunks())) for case in cases}
+        self._examples = sorted(cases, key=lambda case: sizes[case.name])
+        planned = authoring.plan.recipes if authoring.plan and "generators" in origins else ()
+        self.generators = GeneratorSource(InputGenerator(engine, problem), planned, command, sizes)
+        declared = authoring.input_format.spec if authoring.input_format else None
+        self.may_guess = problem.judging.task.input_is_free_text and not declared
+        self.may_guess &= oracle.can_answer or not settings.needs_answers
+        self.format = FormatSource(declared, self.infer_format() if self.may_guess else None)
+        usable = [c for c in self._examples if oracle.name or c not in authoring.unanswered]
+        self.tests = PinnedSource(problem, usable if "tests" in origins else [], sizes, self.format)
+        has_format = bool(declared or self.format.inference)
+        self.can_draw = has_format and "format" in origins
+        self.edits_text = self.may_guess and not has_format and oracle.has_validators
+        self.can_change_tests = self.tests.can_change and (has_format or self.edits_text)
+        self.is_endless = bool(self.generators.recipes or self.can_draw or self.can_change_tests)
+        if not (self.is_endless or self.tests.cases):
+            raise ProblemError(f"{problem.id} has no {' or '.join(origins)} to take inputs from")
+
+    def rng(self, number: int) -> RandomSource:
+        return RandomSource(self.seed << 48 | number)
+
+    def infer_format(self, *more_examples: bytes) -> InputInference | None:
+        """Infer a format from the tests, the outputs of `--generator` and any more inputs."""
+        examples = small_examples(case.input.read() for case in self._examples)
+        if self.generators.is_command:
+            generate = partial(self.generators.generate, self.generators.recipes[0])
+            rngs = (self.rng(~number) for number in range(_GENERATED_EXAMPLES))
+            outputs = (each.data for each in self._engine.in_order(generate, rngs))
+            examples += small_examples(sorted(outputs, key=len))
+        models = infer_models([*examples, *more_examples], self._examples, self._settings.bounds_s)
+        return InputInference(models, self._oracle, self._settings) if models else None
