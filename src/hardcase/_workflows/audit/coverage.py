@@ -100,10 +100,10 @@ def unreached_probed_bounds(
     if not problem.authoring.validators or not problem.judging.cases:
         return None, [], []
     settings = context.inference_settings._replace(needs_answers=False)
-    inference = FailureSearch(context.engine, problem, inference=settings).candidates.inference
+    inference = FailureSearch(context.engine, problem, inference=settings).sources.format.inference
     if inference is None or inference.probed_with != "validator":
         return None, [], []
-    model = inference.probed()
+    model = inference.probe()
     tested = dict(model.extents)
     for case in problem.judging.cases:  # the model may have been made from only some
         if context.left_s() < context.budget_s * (1 - _PROBED_BOUNDS_SHARE):

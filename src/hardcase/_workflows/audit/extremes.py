@@ -53,8 +53,8 @@ class _ClimbPoint(Struct):
 
 def corners(context: AuditContext, searcher: FailureSearch, seed: int) -> list[ExtremeInput]:
     """Draw inputs of the largest sizes with values at their bounds, unless a test has them."""
-    is_guess = not searcher.candidates.is_declared
-    spec = searcher.candidates.spec
+    is_guess = not searcher.sources.format.is_declared
+    spec = searcher.sources.format.spec
     in_time = _timer(context, _CORNERS_SHARE)
     known = {case.input.sha256() for case in context.problem.judging.cases}
     extremes_found = []
@@ -78,22 +78,22 @@ def larger_answer(
 
     Return the best input if its number is larger than that of every start and every test.
     """
-    candidates = searcher.candidates
+    sources = searcher.sources
     extremes_found = itertools.chain(
-        (ExtremeInput(candidates.of_test(case), case) for case in candidates.tests), starts
+        (ExtremeInput(sources.tests.of_case(case), case) for case in sources.tests.cases), starts
     )
     points = (_ClimbPoint(_magnitude(extreme.case), extreme) for extreme in extremes_found)
     best = max(points, key=lambda point: point.magnitude, default=None)
-    if best is None or best.magnitude == 0 or candidates.spec is None:
+    if best is None or best.magnitude == 0 or sources.format.spec is None:
         return None
     to_beat = best.magnitude
 
     def step(number: int) -> _ClimbPoint | None:
         assert best
         parent = best
-        parent.record = parent.record or candidates.parsed(parent.extreme.candidate.data)
-        rng = candidates.rng(number)
-        candidate = parent.record and candidates.changed(
+        parent.record = parent.record or sources.format.read(parent.extreme.candidate.data)
+        rng = sources.rng(number)
+        candidate = parent.record and sources.format.mutate(
             parent.extreme.candidate, parent.record, rng
         )
         extreme = _with_answer(searcher, candidate) if candidate else None

@@ -97,7 +97,7 @@ class _HoleFinder:
         )
         if not self.searcher.oracle.can_answer:
             raise UsageError("there is no accepted solution to answer new inputs")
-        if not self.searcher.candidates.endless:
+        if not self.searcher.sources.is_endless:
             raise UsageError(
                 "no input format could be inferred, and the problem has neither a validator nor a"
                 " generator with a seed; declare the format under `input:` in a problem file"
@@ -174,7 +174,7 @@ class _HoleFinder:
             raise JudgeError(attempt.result.message)
         if not self.searcher.oracle.confirms_failure(attempt):
             return None
-        return self.searcher.reduced(judge, (extreme.candidate, attempt), shrink_s)[0]
+        return self.searcher.shrink(judge, (extreme.candidate, attempt), shrink_s)[0]
 
     def _case(self, name: str, content: bytes) -> Case:
         return replace(self.searcher.case(content), name=name)
