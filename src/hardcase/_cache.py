@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import fcntl
+import functools
 import hashlib
 import os
 import sys
@@ -84,6 +85,7 @@ def obtain(kind: str, key: str, fill: Callable[[Path], None]) -> Entry:
                 f"cannot write {error.filename or cache_root()}: {error.strerror or error}"
                 " (HARDCASE_CACHE chooses another cache folder)"
             ) from error
+    _trim_if_left_too_large()
     return entry
 
 
@@ -151,22 +153,30 @@ def _size(folder: str | Path) -> int:
     return total
 
 
-def _limit_bytes() -> int:
+def limit_bytes() -> int:
     setting = os.environ.get("HARDCASE_CACHE_MIB", str(_DEFAULT_LIMIT_MIB))
     if not setting.isdecimal():
         raise UsageError(f"HARDCASE_CACHE_MIB must be a whole number of MiB, not {setting!r}")
     return int(setting) << 20
 
 
+@functools.cache  # once in a process
+def _trim_if_left_too_large() -> None:
+    if not (cache_root() / "trimmed").exists():
+        with contextlib.suppress(OSError):
+            _trim_if_due(0)
+
+
 def _trim_if_due(added_bytes: int) -> None:
     """Trim once a minute or after real growth: measuring the whole cache is not free."""
     global _grown_bytes
     _grown_bytes += added_bytes
-    limit = _limit_bytes()
+    limit = limit_bytes()
     stamp = cache_root() / "trimmed"
-    recent = stamp.exists() and time.time() - stamp.stat().st_mtime < _TRIM_INTERVAL_S
-    if recent and _grown_bytes < limit * _TRIM_GROWTH_SHARE:
-        return
+    with contextlib.suppress(FileNotFoundError):
+        is_recent = time.time() - stamp.stat().st_mtime < _TRIM_INTERVAL_S
+        if is_recent and _grown_bytes < limit * _TRIM_GROWTH_SHARE:
+            return
     _grown_bytes = 0
     stamp.touch()
     entries = []
@@ -180,6 +190,8 @@ def _trim_if_due(added_bytes: int) -> None:
             break
         if _evict(path):
             excess -= size
+    if excess > 0:  # what is left is in use, so the next judge tries again
+        stamp.unlink(missing_ok=True)
 
 
 def _evict(path: Path) -> bool:

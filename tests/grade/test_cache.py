@@ -22,6 +22,9 @@ print((entry.path / "first").read_text(), (entry.path / "second").read_text())
 """
 
 
+FINDS_ONE = "from hardcase._cache import *; kept = obtain('things', content_key('5'), None)"
+
+
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("HARDCASE_CACHE", str(tmp_path))
@@ -89,3 +92,12 @@ def test_a_failed_fill_lets_a_waiter_go_on_while_its_error_is_still_held(monkeyp
         _cache.obtain("things", "0" * 32, fail)
     waiter.join(30)
     assert made, held
+
+
+def test_the_next_judge_trims_what_was_in_use(tmp_path, monkeypatch):
+    monkeypatch.setenv("HARDCASE_CACHE_MIB", "1")
+    in_use = [store(number) for number in range(6)]
+    assert len(list(tmp_path.glob("things/*"))) == 6
+    del in_use
+    subprocess.run([sys.executable, "-c", FINDS_ONE], check=True)
+    assert len(list(tmp_path.glob("things/*"))) == 3

@@ -4,9 +4,9 @@ import pytest
 from support import graded
 
 from hardcase import problem_from_tests
-from hardcase._judging.testlib import testlib_outcome as outcome
 from hardcase._problem.model import Group, Helper, Source
 from hardcase._problem.tasks import Interactive
+from hardcase._problem.testlib_outcome import testlib_outcome as outcome
 
 
 @pytest.mark.parametrize(
@@ -24,8 +24,7 @@ from hardcase._problem.tasks import Interactive
     ],
 )
 def test_the_outcome_is_read_wherever_it_stands(status, stderr, verdict, points, fraction):
-    found = outcome(status, stderr)
-    assert (found.verdict, found.score, found.score_fraction) == (verdict, points, fraction)
+    assert outcome(status, stderr) == (verdict == "AC", points, fraction)
 
 
 def helper(code):

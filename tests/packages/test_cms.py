@@ -259,3 +259,25 @@ def test_a_task_that_no_package_can_hold_is_refused_with_the_way_round(judge, tm
     )
     assert "twice cannot be exported" in result.stderr
     assert "name the other problems" in result.stderr
+
+
+def test_a_generator_runs_in_a_folder_with_the_tasks_name(engine, tmp_path):
+    generator = "import os; print(open(f'testo/{os.path.basename(os.getcwd())}.input0.txt').read())"
+    assert graded(engine, task(tmp_path, gen__generatore_py=generator), RIGHT).score == 100
+
+
+def test_generated_tests_must_fit_in_the_cache(tmp_path, judge):
+    large = "import sys; print(sys.argv[1], ' ' * 400_000)"
+    folder = task(tmp_path / "task", gen__generatore_py=large)
+    cache = {"HARDCASE_CACHE": str(tmp_path / "cache"), "HARDCASE_CACHE_MIB": "1"}
+    done = judge("grade", folder, folder / "sol/soluzione.py", env=cache)
+    assert "more than the cache's 1 MiB" in done.stdout + done.stderr
+    assert not list((tmp_path / "cache").glob("test-data/*"))
+
+
+@pytest.mark.parametrize("content", ["", "# to do\n", "\0\0\0", "nome_bre", "<?xml"])
+@pytest.mark.parametrize("name", ["task.yaml", "problem.xml"])
+def test_a_broken_settings_file_is_not_passed_over(tmp_path, name, content):
+    write_tree(tmp_path, {name: content, "1.in": "1", "1.out": "2"})
+    with pytest.raises(HardcaseError, match=name):
+        load_problem(tmp_path)

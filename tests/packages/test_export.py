@@ -3,8 +3,10 @@ import os
 import re
 import subprocess
 import sys
+import zipfile
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import asdict
@@ -70,7 +72,7 @@ def test_a_shipped_problem_keeps_its_tests_limits_and_verdicts(tmp_path, engine,
     assert statuses == [42, 43]
 
 
-@VERSIONS
+@pytest.mark.parametrize("version", ["legacy", "2025-09", "domjudge"])
 def test_groups_give_the_same_scores(tmp_path, engine, version):
     problem = ours(
         tmp_path,
@@ -169,7 +171,7 @@ def test_images_and_list_numbers_are_kept(tmp_path, engine):
     )
     warnings = export(engine, problem, tmp_path / "out", "2025-09").warnings
     assert sorted(os.listdir(tmp_path / "out/statement")) == ["my_map.png", "problem.en.tex"]
-    assert [warning.split()[3] for warning in warnings] == ["gone.png", "../x.png"]
+    assert [warning.split()[2] for warning in warnings] == ["gone.png", "../x.png"]
     text = markdown_of(statement_tree(load_problem(tmp_path / "out")))
     assert "![](<my_map.png>)" in text
     assert re.findall(r"(?m)^\d\. \w", text) == ["3. c", "4. d", "1. a", "2. b"]
@@ -255,3 +257,32 @@ def test_a_failed_export_leaves_the_old_package(tmp_path, engine):
     with pytest.raises(ProblemError, match="whole"):
         export(engine, problem, tmp_path / "a.zip", "2025-09", overwrite=True)
     assert ((tmp_path / "a.zip").read_bytes(), sorted(os.listdir(tmp_path))) == before
+
+
+def test_domjudge_finds_the_tolerance_and_each_tests_points(tmp_path, engine):
+    rules = "compare: {absolute_tolerance: 0.001}\ngroups:\n"
+    rules += (
+        "- {name: easy, points: 30, scoring: sum}\n- {name: hard, points: 70, tests: [hard, last]}"
+    )
+    export(engine, ours(tmp_path / "p", rules), tmp_path / "a.zip", "domjudge")
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:  # it looks at the top of the zip
+        settings = yaml.safe_load(archive.read("problem.yaml"))
+        folders = {os.path.dirname(name) for name in archive.namelist() if name.endswith(".in")}
+        groups = [yaml.safe_load(archive.read(f"{each}/testdata.yaml")) for each in folders]
+    assert "float_absolute_tolerance 0.001" in settings["validator_flags"]
+    # It gives accept_score once, to a folder whose tests all pass.
+    assert sorted(each["accept_score"] for each in groups) == [15, 15, 70]
+
+
+def test_domjudge_gets_the_kinds_as_words(tmp_path, engine):
+    files = {"talk.py": "import sys; n = input; sys.exit(42)  # no score"}
+    rules = "interactor: talk.py\npasses: 2\n"
+    rules += "groups: [{name: all, points: 5, tests: [easy, hard, last]}]"
+    export(engine, ours(tmp_path / "p", rules, files), tmp_path / "out", "domjudge")
+    settings = yaml.safe_load((tmp_path / "out/problem.yaml").read_text())
+    assert (settings["type"], settings.get("validation")) == (
+        "scoring interactive multi-pass",
+        None,
+    )
+    # With scores from the validator, it would pass over a test that timed out.
+    assert "validator" not in (tmp_path / "out/data/secret/1-all/testdata.yaml").read_text()

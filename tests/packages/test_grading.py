@@ -13,6 +13,8 @@ from packages.building import (
 )
 
 from hardcase._errors import HardcaseError
+from hardcase._judging.grade import grade
+from hardcase._problem.model import Source
 
 
 @pytest.mark.parametrize(
@@ -145,3 +147,20 @@ def test_the_package_is_left_as_it_was(tmp_path, judge):
     assert judge("grade", folder, folder / "submissions/accepted/a.py").returncode == 0
     assert "Double" in judge("show", folder).stdout
     assert snapshot() == before
+
+
+def test_the_sources_are_in_the_working_folders_of_the_solution_and_the_validator(tmp_path, engine):
+    looks = (
+        "import glob; assert {open(each).read()[:6] for each in glob.glob('*.py')} >= {'#mine\\n'}"
+    )
+    files = {
+        "problem.yaml": MODERN,
+        "include/python3/table.py": "FACTOR = 2",
+        "output_validator/check.py": checker(f"{looks}; assert open('own.txt').read() == 'jury'"),
+        "output_validator/own.txt": "jury",
+    }
+    code = b"#mine\nprint(int(open('table.py').read()[-1]) * int(input()))"
+    # None of these may stand in for the validator's files.
+    forged = {"own.txt": b"x", "input": b"7", "feedback/nextpass.in": b"1"}
+    source = Source("mine", {"mine.py": code, **forged}, "python", "mine.py")
+    assert grade(engine, package(tmp_path, files), source).verdict == "AC"

@@ -129,7 +129,7 @@ def test_a_tests_own_settings_override_its_groups(tmp_path):
         ({"static_validator/check.py": "pass"}, "static validators"),
         ({"data/secret/testdata.yaml": "grader_flags: mini"}, "did you mean min"),
         ({"data/secret/testdata.yaml": "range: 5"}, "lowest and the highest"),
-        ({"data/secret/testdata.yaml": "grading: custom"}, "needs one grader"),
+        ({"data/secret/testdata.yaml": "grading: custom"}, "needs one program"),
         ({"data/secret/a.in": None}, "there is no test"),
         (
             {

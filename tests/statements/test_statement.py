@@ -109,7 +109,11 @@ def test_the_whole_contest_is_exported_for_domjudge(cup, judge):
     assert (contest["name"], contest["duration"]) == ("Spring Cup", "2:30:00")
     assert contest["start_time"] == "2027-03-06T10:00:00+01:00"
     assert [(each["label"], each["id"]) for each in problems] == [("A", "sumup"), ("B", "echo")]
-    assert (first["license"], first["credits"]) == ("cc by-sa", {"authors": ["The committee"]})
+    assert (first["license"], first["author"]) == ("cc by-sa", "The committee")
+    # It refuses a pass-fail problem in a contest with points.
+    assert contest["scoreboard_type"] == "score"
+    assert yaml.safe_load((cup / "out/echo/problem.yaml").read_text())["type"] == "scoring"
+    assert load_problem(cup / "out/echo").judging.scoring.gives_points
     assert (cup / "out/echo/problem.pdf").read_bytes().startswith(b"%PDF")
     assert load_problem(cup / "out/sumup").judging.scoring.max_score == 100
     assert "--force" in judge("export", "--out", "out", cwd=cup).stderr

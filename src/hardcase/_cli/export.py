@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 import click
 from msgspec.structs import asdict
 
 from hardcase._cli import options, output
-from hardcase._errors import ToolchainError
 from hardcase._formats.load import WRITERS
-from hardcase._problem.contest import Contest, problem_letter
-from hardcase._problem.model import Problem
 from hardcase._text import counted, visible
 from hardcase._workflows.export import export, export_contest
 
@@ -30,9 +26,7 @@ from hardcase._workflows.export import export, export_contest
     "--format",
     "version",
     type=click.Choice(list(WRITERS)),
-    default="2025-09",
-    show_default=True,
-    help="The version of the package format.",
+    help="The version of the package format: by default 2025-09, and domjudge for a contest.",
 )
 @click.option("--force", is_flag=True, help="Replace a package that is already there.")
 @options.root_option
@@ -41,7 +35,7 @@ from hardcase._workflows.export import export, export_contest
 def command(
     problems: tuple[str, ...],
     out: str,
-    version: str,
+    version: str | None,
     force: bool,
     root: Path | None,
     jobs: int | None,
@@ -54,15 +48,15 @@ def command(
     """
     contest, opened = options.open_contest(problems, root)
     path = Path(os.path.abspath(out))
-    warnings: list[str] = []
+    warnings: tuple[str, ...] = ()
+    version = version or ("2025-09" if len(problems) == 1 else "domjudge")
     with options.open_engine(jobs, sandbox) as engine:
         if len(problems) == 1:
             problem = opened[0].with_presentation(credits=contest.credits)
             exported = [export(engine, problem, path, version, overwrite=force)]
         else:
-            pdf = _statement_maker(contest, opened)
             exported, warnings = export_contest(
-                engine, contest, opened, path, version, pdf, overwrite=force
+                engine, contest, opened, path, version, overwrite=force
             )
     for each in exported:
         for warning in each.warnings:
@@ -77,20 +71,4 @@ def command(
         contents = f"{counted(each.tests, 'test')}, {counted(each.submissions, 'submission')}"
         place = out if len(problems) == 1 else os.path.join(out, os.path.basename(each.path))
         output.emit(visible(f"Wrote {each.problem} to {place} ({version}; {contents})."))
-
-
-def _statement_maker(contest: Contest, problems: list[Problem]) -> Callable[[int], bytes | None]:
-    from hardcase._statements.write.typst import booklet_pdf
-    from hardcase._workflows.statement import handout_of
-
-    def pdf(index: int) -> bytes | None:
-        try:
-            return booklet_pdf(
-                contest, [handout_of(problems[index], problem_letter(index), for_pdf=True)]
-            )
-        except ToolchainError as error:
-            if index == 0:
-                output.warn(f"DOMjudge will show no statements: {error}")
-            return None
-
-    return pdf
+    output.emit(f"This version of the format is for {WRITERS[version].VERSIONS[version]}.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-import re
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -69,8 +69,10 @@ def parse_problem(payload: bytes) -> SentProblem:
 def save_problem(sent: SentProblem, parent: Path) -> Received:
     """Write a new folder whole. No file that is there already is changed."""
     files, warnings = _files(sent)
-    # Letters and digits alone, so that no name can lead out of `parent` or look like an option.
-    stem = "-".join(re.findall(r"[^\W_]+", sent.name.lower()))[:_FOLDER_NAME_CHARS].strip("-")
+    # Letters, their marks and digits alone, so that no name can lead out of `parent` or look like
+    # an option.
+    kept = (char if unicodedata.category(char)[0] in "LMN" else " " for char in sent.name.lower())
+    stem = "-".join("".join(kept).split())[:_FOLDER_NAME_CHARS].strip("-")
     stem = stem or "problem"
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     folder = next(

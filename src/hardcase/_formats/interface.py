@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 from msgspec import Struct
 
-if TYPE_CHECKING:
-    from hardcase._problem.model import Problem, Reference
+from hardcase._problem.contest import Contest
+from hardcase._problem.model import Problem, Reference
 
 ZIP_ENDINGS = (".zip", ".kpp")
 
@@ -26,7 +27,7 @@ class Location(Struct, frozen=True, kw_only=True):
     def has(self, relative: str) -> bool:
         if self.names is not None and relative.partition("/")[0] not in self.names:
             return False
-        return os.path.exists(os.path.join(self.path, relative))
+        return os.path.lexists(os.path.join(self.path, relative))
 
     @property
     def is_made_by_a_tool(self) -> bool:
@@ -84,14 +85,32 @@ class Exported(Struct, frozen=True, kw_only=True):
     warnings: tuple[str, ...] = ()
 
 
+class ExportTools(Struct, frozen=True):
+    """What a writer may ask of the layers above it."""
+
+    grade: GradeReference
+    statement_pdf: Callable[[], bytes]  # raises ToolchainError without the `pdf` extra
+
+
+class ContestPlan(Struct, frozen=True):
+    packages: Mapping[str, Problem]  # by the name of each one's folder, in the contest's order
+    files: Mapping[str, bytes]
+    warnings: tuple[str, ...]
+
+
 @runtime_checkable
 class WritableFormat(Format, Protocol):
     """A format that `export` can write."""
 
-    VERSIONS: tuple[str, ...]  # the values of --format that choose it
+    VERSIONS: Mapping[str, str]  # the values of --format that choose it, and which tools read each
 
-    def write(self, problem: Problem, out: Path, version: str, grade: GradeReference) -> Exported:
+    def write(self, problem: Problem, out: Path, version: str, tools: ExportTools) -> Exported:
         """Put the problem at `out` whole, or leave what was there."""
+
+    def plan_contest(
+        self, contest: Contest, problems: Sequence[Problem], version: str
+    ) -> ContestPlan:
+        """Say what a contest's folder holds."""
 
 
 def head_of(file: Path, size: int = 1 << 16) -> bytes:

@@ -20,8 +20,8 @@ from hardcase._formats.interface import (
     ZIP_ENDINGS,
     ContestFormat,
     Exported,
+    ExportTools,
     Format,
-    GradeReference,
     Location,
     WritableFormat,
 )
@@ -151,7 +151,7 @@ def problems_under(root: Path) -> dict[str, Path]:
 
 
 def write_problem(
-    problem: Problem, out: Path, version: str, grade: GradeReference, *, overwrite: bool
+    problem: Problem, out: Path, version: str, tools: ExportTools, *, overwrite: bool
 ) -> Exported:
     writer = WRITERS[version]
     if problem.storage.location and _is_stored_as(writer, problem.storage.location):
@@ -165,7 +165,7 @@ def write_problem(
             raise UsageError(f"{out} exists and is not a package; choose another --out")
         if not overwrite:
             raise UsageError(f"{out} exists; --force replaces it")
-    return writer.write(problem, out, version, grade)
+    return writer.write(problem, out, version, tools)
 
 
 def _is_stored_as(wanted: Format, path: Path) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
@@ -12,9 +12,9 @@ from hardcase._judging.cms import cms_outcome
 from hardcase._judging.evaluation import Evaluation, finite_number
 from hardcase._judging.helpers import ICPC_ACCEPT, ICPC_REJECT
 from hardcase._judging.results import Verdict
-from hardcase._judging.testlib import testlib_outcome
 from hardcase._judging.verdict import describe_failure
 from hardcase._problem.model import Case, Helper
+from hardcase._problem.testlib_outcome import testlib_outcome
 from hardcase._sandbox.facts import Files, Run, RunLimits
 from hardcase._sandbox.folders import left_behind
 from hardcase._text import decode, visible
@@ -32,12 +32,19 @@ class CheckerCall:
         limits: RunLimits,
         case: Case,
         feedback_files: Mapping[str, Blob],
+        own_files: Collection[str] = (),
     ) -> None:
         self._helper, self._role, self._limits = helper, role, limits
         self._written: dict[str, bytes] = {}
         self._wrote_too_much = False
         self.files = {"input": case.input, "answer": case.answer, "feedback/": EMPTY}
-        self.files |= feedback_files
+        # The submission's files may be among these, and must not replace the program's own.
+        taken = {
+            name.partition("/")[0].lower() for name in (*own_files, "input", "answer", "output")
+        }
+        for name, content in feedback_files.items():
+            if name.partition("/")[0].lower() not in taken - {"feedback"}:
+                self.files[name] = content
         if helper.protocol == "icpc":
             paths = ("input", "answer", "feedback/")
         elif helper.protocol == "cms":
@@ -74,11 +81,7 @@ class CheckerCall:
             elif self._helper.protocol == "cms":
                 found = cms_outcome(run)
             else:
-                found = replace(
-                    testlib_outcome(run.exit_code, decode(run.stderr)),
-                    message=_shortened(run.stderr),
-                    interactor_output=MemoryBlob(self._written.get(_TESTLIB_OUTPUT, b"")),
-                )
+                found = self._testlib(run.exit_code, run.stderr)
         except JudgeError as error:
             said = self._text("judgeerror.txt") or self._text("judgemessage.txt")
             said = said or _shortened(run.stderr[-_MESSAGE_CHARS:])
@@ -90,6 +93,19 @@ class CheckerCall:
         if found.verdict is Verdict.WA and not found.message:
             return replace(found, message=f"the {self._role} rejected the output")
         return found
+
+    def _testlib(self, exit_code: int, stderr: bytes) -> Evaluation:
+        try:
+            outcome = testlib_outcome(exit_code, decode(stderr))
+        except ValueError as cause:
+            raise JudgeError(str(cause)) from cause
+        return Evaluation(
+            Verdict.AC if outcome.accepted else Verdict.WA,
+            message=_shortened(stderr),
+            score=outcome.points,
+            score_fraction=outcome.fraction,
+            interactor_output=MemoryBlob(self._written.get(_TESTLIB_OUTPUT, b"")),
+        )
 
     def _icpc(self, run: Run) -> Evaluation:
         if run.exit_code not in (ICPC_ACCEPT, ICPC_REJECT):

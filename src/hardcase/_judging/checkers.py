@@ -12,7 +12,8 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.evaluation import ACCEPTED, Evaluation
 from hardcase._judging.helpers import build_helper, helper_limits
 from hardcase._judging.results import Verdict
-from hardcase._problem.model import Case, Helper, Problem, same_score
+from hardcase._problem.model import Case, Helper, Problem
+from hardcase._problem.testlib_outcome import Outcome, are_full_points, lesser
 from hardcase._programs.program import Program
 
 
@@ -72,7 +73,7 @@ class OutputChecker:
     ) -> Evaluation:
         from hardcase._judging.checker_call import CheckerCall
 
-        call = CheckerCall(helper, "checker", self._limits, case, feedback)
+        call = CheckerCall(helper, "checker", self._limits, case, feedback, program.beside)
         stdin, files = call.given(output)
         run = self._engine.run(program, stdin, self._limits, call.args, files, call.collect)
         return call.evaluation(run)
@@ -88,17 +89,10 @@ class OutputChecker:
         points = accepted.score
         if points is None:
             return accepted
-        # testlib's points have no stated maximum, so the checker is asked what the answer earns.
         best = (
             self._call(helper, checker, case, case.answer, {}) if checker and points > 0 else None
         )
-        if best and best.verdict is Verdict.AC:
-            full = best.score is not None and (
-                points > best.score or same_score(points, best.score)
-            )
-        elif points < 1 or points in (1, 100):
-            full = points >= 1
-        else:
+        if (full := are_full_points(points, _outcome(best) if best else None)) is None:
             return Evaluation(
                 Verdict.JE,
                 f"{helper.source.name} gave {points:g} points on a test that only passes or fails,"
@@ -112,14 +106,12 @@ def _partly_right(accepted: Evaluation, earned: str) -> Evaluation:
     return Evaluation(Verdict.WA, message, accepted.feedback)
 
 
+def _outcome(evaluation: Evaluation) -> Outcome:
+    return Outcome(evaluation.verdict is Verdict.AC, evaluation.score, evaluation.score_fraction)
+
+
 def _lesser_score(checked: Evaluation, conversed: Evaluation) -> Evaluation:
-    """A checker cannot give back what the interactor has taken away."""
-    both = (checked, conversed)
-    points = min((each.score for each in both if each.score is not None), default=None)
-    fractions = (each.score_fraction for each in both if each.score_fraction is not None)
-    fraction = min(fractions, default=None)
-    if points is not None and fraction is not None:
-        points, fraction = points * fraction, None
+    _, points, fraction = lesser(_outcome(checked), _outcome(conversed))
     unscored = (checked.score, checked.score_fraction) == (None, None)
     message = conversed.message if unscored and (points, fraction) != (None, None) else None
     return replace(

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -95,10 +97,19 @@ class _DataMaker:
             self._oracle = ReferenceOracle(engine, problem, program)
 
     def make_all(self, on_test: Callable[[], object]) -> None:
-        for _ in self._engine.in_order(self._make, enumerate(self._problem.judging.cases)):
-            on_test()
+        room = limit = _cache.limit_bytes()
+        cases = self._problem.judging.cases
+        with closing(self._engine.in_order(self._make, enumerate(cases))) as sizes:
+            for size in sizes:
+                if (room := room - size) < 0:
+                    raise JudgeError(
+                        f"the tests that {self._problem.id} generates take more than the cache's"
+                        f" {limit >> 20:,} MiB; HARDCASE_CACHE_MIB sets its size"
+                    )
+                on_test()
 
-    def _make(self, numbered: tuple[int, Case]) -> None:
+    def _make(self, numbered: tuple[int, Case]) -> int:
+        """Return the bytes that were written."""
         problem, stem = self._problem, self._folder / str(numbered[0])
         case = _as_made(problem, numbered[1], stem)
         try:
@@ -114,6 +125,8 @@ class _DataMaker:
                     raise JudgeError(f"the checker does not accept its answer: {own.message}")
         except JudgeError as cause:
             raise JudgeError(f"cannot make test {case.name} of {problem.id}: {cause}") from cause
+        files = (stem.with_suffix(".in"), stem.with_suffix(".ans"))
+        return sum(file.stat().st_size for file in files if file.exists())
 
     def _generate(self, name: str, path: Path) -> None:
         wanted = self._problem.judging.inputs_pending[name]
@@ -124,7 +137,14 @@ class _DataMaker:
                     FileBlob(file).save(path)
 
         program = self._generators[wanted.generator.name]
-        run = self._engine.run(program, EMPTY, self._limits, wanted.args, wanted.files, collect)
+        command = program.command(self._limits.memory_mib, wanted.args)
+        files = {**program.beside, **wanted.files}
+        if folder := re.sub(r"[^\w.-]|^[.-]", "_", wanted.folder_name)[:50]:
+            files = {f"{folder}/": EMPTY} | {f"{folder}/{name}": files[name] for name in files}
+            argv = ("/bin/sh", "-c", f'cd {folder} && exec "$@"', "sh", *command.argv)
+            view = replace(command.view, shown=(*command.view.shown, "/bin/sh"))
+            command = replace(command, argv=argv, view=view, warm=None)
+        run = self._engine.sandbox.run(command, EMPTY, self._limits, files, collect)
         if not run.ok:
             reason = describe_failure(run, self._limits)
             raise JudgeError(f"`{wanted.command}`: {reason}\n{both_ends(run.stderr)}".strip())

@@ -48,6 +48,7 @@ _ITALIAN_KEYS = {
     "timeout": "time_limit",
     "memlimit": "memory_limit",
 }
+_USUAL_KEYS = ("time_limit", "memory_limit", "name", "title", "infile", "output_only")
 _WHITE_DIFF = Comparison(rule="line_tokens")
 _UNLIMITED_S, _UNLIMITED_MIB = 60.0, 2048  # where a task sets no limit
 
@@ -62,6 +63,8 @@ def load_task(folder: PackageFolder) -> Problem:
         for key, node in entries.items()
         if not node.is_null or key in ("infile", "outfile")
     }
+    if settings.keys().isdisjoint(_USUAL_KEYS):
+        raise folder.error(file, f"it has none of a task's settings, such as {_USUAL_KEYS[0]}")
     if controller := program_named(folder, "check/controller"):
         raise folder.error(controller, "task-maker's controllers are not supported")
     manager = program_named(folder, "check/manager", "cor/manager")
@@ -70,7 +73,8 @@ def load_task(folder: PackageFolder) -> Problem:
     task = _task(folder, settings, manager, for_task_maker, has_stub=bool(graders))
     listed = ListOfTests(folder, for_task_maker=for_task_maker)
     validators = _validators(folder, listed)
-    cases, generated = _cases(folder, listed, validators)
+    name = settings["name"].text().replace("/", "-") if "name" in settings else folder.root.name
+    cases, generated = _cases(folder, listed, validators, name)
     scoring = read_scoring(
         folder,
         settings,
@@ -85,7 +89,6 @@ def load_task(folder: PackageFolder) -> Problem:
         raise folder.error(
             "output", "answers are missing, and there is no sol/solution to make them"
         )
-    name = settings["name"].text().replace("/", "-") if "name" in settings else folder.root.name
     problem = Problem(
         id=name,
         presentation=Presentation(title=settings["title"].text() if "title" in settings else name),
@@ -186,7 +189,7 @@ def _files_for_generators(folder: PackageFolder) -> dict[str, Blob]:
 
 
 def _cases(
-    folder: PackageFolder, listed: ListOfTests, validators: list[Source]
+    folder: PackageFolder, listed: ListOfTests, validators: list[Source], task_name: str
 ) -> tuple[list[Case], dict[str, GeneratedInput]]:
     chosen = {test: each.validator for each in listed.subtasks for test in each.tests}
     cases, generated, generators = [], {}, {}
@@ -202,7 +205,9 @@ def _cases(
         elif test.generator:
             if test.generator not in generators:
                 generators[test.generator] = read_helper(folder, test.generator)
-            generated[name] = GeneratedInput(generators[test.generator], test.args, files=readable)
+            generated[name] = GeneratedInput(
+                generators[test.generator], test.args, (), readable, task_name
+            )
             given = MemoryBlob(f"{number} {generated[name].command}".encode())  # until it is made
         else:
             raise folder.error(listed.file, f"test {number} has no {stored} and no generator")

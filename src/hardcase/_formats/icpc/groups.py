@@ -11,14 +11,14 @@ from msgspec.structs import replace
 from hardcase._formats.icpc.data import LEGACY_GRADING_KEYS, SCORING_KEYS, Folder
 from hardcase._formats.icpc.folder import IcpcFolder
 from hardcase._formats.icpc.metadata import Metadata
-from hardcase._formats.icpc.programs import read_grader
+from hardcase._formats.icpc.programs import read_scorer
 from hardcase._formats.icpc.settings import Settings, parse_number
 from hardcase._problem.model import Case, Group, LegacyGrading
 from hardcase._text import did_you_mean
 
 _Aggregation = Literal["pass-fail", "sum", "min"]
 _AGGREGATIONS: tuple[_Aggregation, ...] = ("pass-fail", "sum", "min")
-_GRADER_FLAGS = (
+_SCORER_FLAGS = (
     *("worst_error", "no_errors", "first_error", "always_accept", "sum", "avg", "min", "max"),
     *("ignore_sample", "accept_if_any_accepted"),
 )
@@ -82,7 +82,7 @@ def _legacy_rules(metadata: Metadata, settings: Settings, rules: LegacyGrading) 
         rules = replace(rules, stop_at_rejection=policy in ("break", "first_error"))
     if "grading" in settings:
         custom = settings.choice("grading", "default", "custom") == "custom"
-        rules = replace(rules, grader=read_grader(settings.package, metadata) if custom else None)
+        rules = replace(rules, grader=read_scorer(settings.package, metadata) if custom else None)
     if "range" in settings:
         ends = [parse_number(word) for word in settings.words("range")]
         if len(ends) != 2 or ends[0] is None or ends[1] is None or ends[0] > ends[1]:
@@ -91,8 +91,8 @@ def _legacy_rules(metadata: Metadata, settings: Settings, rules: LegacyGrading) 
     if "grader_flags" in settings:
         rules = replace(rules, flags=settings.words("grader_flags"))
         for flag in rules.flags if rules.grader is None else ():
-            if flag not in _GRADER_FLAGS:
-                hint = did_you_mean(flag, list(_GRADER_FLAGS))
+            if flag not in _SCORER_FLAGS:
+                hint = did_you_mean(flag, list(_SCORER_FLAGS))
                 raise settings.error("grader_flags", f"has {flag!r}, which is not supported{hint}")
     return replace(
         rules,

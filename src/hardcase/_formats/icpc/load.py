@@ -53,6 +53,7 @@ def load_package(folder: Path, shown: str | None = None) -> Problem:
             task=OutputOnly() if metadata.output_only else task,
             languages=metadata.languages,
             includes=read_includes(package, metadata),
+            shares_sources=metadata.version != "legacy",
             foreign_toolchains=True,
         ),
         authoring=Authoring(

@@ -1,4 +1,4 @@
-"""A package's own programs: validators, graders, and the files that it adds to submissions."""
+"""A package's own programs: validators, scorers, and the files that it adds to submissions."""
 
 from __future__ import annotations
 
@@ -70,12 +70,14 @@ def read_validators(package: IcpcFolder, metadata: Metadata) -> tuple[Helper, ..
     )
 
 
-def read_grader(package: IcpcFolder, metadata: Metadata) -> Helper:
+def read_scorer(package: IcpcFolder, metadata: Metadata) -> Helper:
     folder = package.folder("graders")
-    graders = _helpers_in(package, folder, metadata) if folder else []
-    if len(graders) != 1:
-        raise package.error("graders", f"grading: custom needs one grader, not {len(graders)}")
-    return graders[0]
+    scorers = _helpers_in(package, folder, metadata) if folder else []
+    if len(scorers) != 1:
+        raise package.error(
+            "graders", f"grading: custom needs one program here, not {len(scorers)}"
+        )
+    return scorers[0]
 
 
 def read_includes(package: IcpcFolder, metadata: Metadata) -> dict[str, dict[str, bytes]]:

@@ -10,7 +10,7 @@ from importlib import import_module
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hardcase._blob import EMPTY, Blob
+from hardcase._blob import EMPTY, Blob, MemoryBlob
 from hardcase._errors import JudgeError, ToolchainError
 from hardcase._judging.checkers import OutputChecker
 from hardcase._judging.engine import Engine
@@ -68,19 +68,34 @@ class TaskRunner(ABC):
 
             source = with_silent_input_calls(source)
         names = (language.id, *language.aliases, "*")
-        if included := next(
-            (problem.judging.includes[n] for n in names if n in problem.judging.includes), None
-        ):
+        includes = problem.judging.includes
+        included = next((includes[name] for name in names if name in includes), {})
+        sources = {**source.files, **included}
+        if included:
             if problem.judging.submission_stem:
                 source = named_for_a_grader(source, language, problem.judging.submission_stem)
             source = with_included(source, language, included)
-        if jury:
-            return engine.build_for_a_jury(source, problem.judging.limits)
-        if debug and language.debug_build:
+        if debug and not jury and language.debug_build:
             toolchain = engine.toolchain(language)
             if fault := engine.toolchains.fault(toolchain, debug=True):
                 raise ToolchainError(f"--debug needs the sanitizers of {toolchain.tool}: {fault}")
-        return engine.build(source, problem.judging.limits, debug=debug)
+        if jury:
+            program = engine.build_for_a_jury(source, problem.judging.limits)
+        else:
+            program = engine.build(source, problem.judging.limits, debug=debug)
+        if not problem.judging.shares_sources:
+            return program
+        return replace(program, beside={name: MemoryBlob(sources[name]) for name in sources})
+
+    def checker_files(self, program: Program, feedback: Mapping[str, Blob]) -> Mapping[str, Blob]:
+        """What a checker or interactor finds in its working folder, beside the test."""
+        if not self.problem.judging.shares_sources:
+            return feedback
+        return {
+            name: content
+            for name, content in program.beside.items()
+            if isinstance(content, Blob) and name.partition("/")[0].lower() != "feedback"
+        } | dict(feedback)
 
     @abstractmethod
     def run(

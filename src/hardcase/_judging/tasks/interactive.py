@@ -50,7 +50,10 @@ class InteractiveRunner(TaskRunner):
         feedback_files: Mapping[str, Blob] = {},
     ) -> Execution:
         allowed = helper_limits(self.problem.judging.limits)
-        call = CheckerCall(self._helper, "interactor", allowed, case, feedback_files)
+        files = self.checker_files(program, feedback_files)
+        call = CheckerCall(
+            self._helper, "interactor", allowed, case, files, self._interactor.beside
+        )
         program = program.with_test_files(case.files)
         mark = transcript.mark() if transcript else 0
 

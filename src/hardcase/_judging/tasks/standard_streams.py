@@ -31,7 +31,8 @@ class StandardStreamsRunner(TaskRunner):
         run = self.engine.run(program, case.input, limits, case.args, case.files)
         if transcript:
             transcript.exchange(case.input, run.stdout)
-        return Execution(case, run, run.stdout, failed_run(program, run, limits), feedback_files)
+        files = self.checker_files(program, feedback_files)
+        return Execution(case, run, run.stdout, failed_run(program, run, limits), files)
 
     def run_brief(
         self,

@@ -42,46 +42,52 @@ class DataWriter:
             )
         scored = problem.judging.scoring is not None and self._package.legacy
         sample_rules = self._legacy_rules(0, "min", partial=False) if scored else {}
-        self._folder("sample", self._samples, sample_rules)
+        self._add_folder("sample", self._samples, sample_rules)
         if problem.judging.scoring is None:
-            self._folder("secret", secret or self._samples, {})
+            self._add_folder("secret", secret or self._samples, {})
             return
         groups = {
             each.name: each for each in problem.judging.scoring.members if isinstance(each, Group)
         }
         if self._package.legacy:
-            self._legacy_groups(groups, problem.judging.scoring.max_score or 0.0)
+            self._add_legacy_groups(groups, problem.judging.scoring.max_score or 0.0)
         else:
-            self._modern_groups(groups, problem.judging.scoring.max_score or 0.0)
+            self._add_modern_groups(groups, problem.judging.scoring.max_score or 0.0)
 
-    def _scored(self, groups: Mapping[str, Group]) -> dict[str, Group]:
+    def _secret_groups(self, groups: Mapping[str, Group]) -> dict[str, Group]:
         """Return the groups under secret/, by the names of their folders."""
         chosen = [group for group in groups.values() if not self._is_samples(group)]
-        return dict(zip(_numbered([group.name for group in chosen]), chosen, strict=True))
+        return dict(
+            zip(_with_order_prefixes([group.name for group in chosen]), chosen, strict=True)
+        )
 
     def _is_samples(self, group: Group) -> bool:
         return not group.max_score and list(group.cases()) == self._samples
 
-    def _modern_groups(self, groups: Mapping[str, Group], total: float) -> None:
-        self._folder("secret", (), {"max_score": plain_number(total), "score_aggregation": "sum"})
-        gates = {group.name: "sample" for group in groups.values() if self._is_samples(group)}
+    def _add_modern_groups(self, groups: Mapping[str, Group], total: float) -> None:
+        self._add_folder(
+            "secret", (), {"max_score": plain_number(total), "score_aggregation": "sum"}
+        )
+        folder_to_pass = {
+            group.name: "sample" for group in groups.values() if self._is_samples(group)
+        }
         needed = {name for group in groups.values() for name in group.requires}
-        for folder, group in self._scored(groups).items():
+        for folder, group in self._secret_groups(groups).items():
             if not float(group.max_score or 0).is_integer():
                 raise ProblemError(
                     f"{self._problem.id}: group {group.name} has {group.max_score:g} points, but"
                     " 2025-09 allows only whole ones; scale the points, or export as legacy"
                 )
-            requires = [gates[name] for name in group.requires]
-            gates[group.name] = f"secret/{folder}"
-            self._modern_group(gates[group.name], group, requires)
+            requires = [folder_to_pass[name] for name in group.requires]
+            folder_to_pass[group.name] = f"secret/{folder}"
+            self._add_modern_group(folder_to_pass[group.name], group, requires)
             if group.name in needed and group.aggregation != "pass-fail":
                 # Only a pass-fail group can be required, so such a copy, worth nothing, is added.
-                gates[group.name] += "-passed"
-                gate = replace(group, max_score=0.0, aggregation="pass-fail")
-                self._modern_group(gates[group.name], gate, requires)
+                folder_to_pass[group.name] += "-passed"
+                pass_fail_copy = replace(group, max_score=0.0, aggregation="pass-fail")
+                self._add_modern_group(folder_to_pass[group.name], pass_fail_copy, requires)
 
-    def _modern_group(self, folder: str, group: Group, requires: list[str]) -> None:
+    def _add_modern_group(self, folder: str, group: Group, requires: list[str]) -> None:
         settings: _Settings = {
             "max_score": int(group.max_score or 0),
             "score_aggregation": group.aggregation,
@@ -90,19 +96,21 @@ class DataWriter:
             settings["require_pass"] = requires
         if self._checker_scores and group.aggregation != "pass-fail":
             settings["output_validator_args"] = ["partial"]
-        self._folder(folder, list(group.cases()), settings)
+        self._add_folder(folder, list(group.cases()), settings)
 
-    def _legacy_groups(self, groups: Mapping[str, Group], total: float) -> None:
-        whole: _Settings = {"on_reject": "continue", "range": f"0 {plain_number(total)}"}
-        self._folder("", (), whole | {"grader_flags": "ignore_sample"})
-        self._folder("secret", (), whole | {"grader_flags": "first_error accept_if_any_accepted"})
-        for name, group in self._scored(groups).items():
+    def _add_legacy_groups(self, groups: Mapping[str, Group], total: float) -> None:
+        top_rules: _Settings = {"on_reject": "continue", "range": f"0 {plain_number(total)}"}
+        self._add_folder("", (), top_rules | {"grader_flags": "ignore_sample"})
+        self._add_folder(
+            "secret", (), top_rules | {"grader_flags": "first_error accept_if_any_accepted"}
+        )
+        for name, group in self._secret_groups(groups).items():
             folder, points = f"secret/{name}", group.max_score or 0.0
             if required := _required_cases(group, groups):
                 # This form has no dependencies: the tests that are required come first instead.
-                gate = self._legacy_rules(points, "min", partial=False)
-                self._folder(folder, (), gate)
-                self._folder(f"{folder}/1-required", required, gate)
+                all_must_pass = self._legacy_rules(points, "min", partial=False)
+                self._add_folder(folder, (), all_must_pass)
+                self._add_folder(f"{folder}/1-required", required, all_must_pass)
                 folder += "/2-own"
             cases = list(group.cases())
             if group.aggregation == "sum":
@@ -111,7 +119,19 @@ class DataWriter:
                 rules["range"] = f"0 {points + 1e-4!r}"
             else:
                 rules = self._legacy_rules(points, "min", partial=group.aggregation == "min")
-            self._folder(folder, cases, rules)
+            is_partial = self._checker_scores and group.aggregation == "min"
+            if self._package.for_domjudge and (group.aggregation == "sum" or is_partial):
+                # DOMjudge gives accept_score once for a folder, and leaves a test that has no score
+                # out of a minimum. So each test gets a folder.
+                share = points / len(cases) if group.aggregation == "sum" else points
+                self._add_folder(folder, (), rules)
+                for stem, case in zip(
+                    _with_order_prefixes([c.name for c in cases]), cases, strict=True
+                ):
+                    own_rules = self._legacy_rules(share, "min", partial=True)
+                    self._add_folder(f"{folder}/{stem}", [case], own_rules)
+            else:
+                self._add_folder(folder, cases, rules)
 
     def _legacy_rules(self, points: float, mode: str, *, partial: bool) -> _Settings:
         rules: _Settings = {
@@ -120,12 +140,12 @@ class DataWriter:
             "range": f"0 {plain_number(points)}",
             "grader_flags": "first_error accept_if_any_accepted sum" if mode == "sum" else "min",
         }
-        if self._checker_scores:
+        if self._checker_scores and (partial or not self._package.for_domjudge):
             rule = "up_to" if partial else "always"
             rules["output_validator_flags"] = f"{rule}={plain_number(points)}"
         return rules
 
-    def _folder(self, name: str, cases: Sequence[Case], settings: _Settings) -> None:
+    def _add_folder(self, name: str, cases: Sequence[Case], settings: _Settings) -> None:
         package, folder = self._package, f"data/{name}".rstrip("/")
         settings = dict(settings)
         if cases and self._checker_args:
@@ -139,7 +159,9 @@ class DataWriter:
         if settings and (cases or name != "sample"):
             file = "testdata.yaml" if package.legacy else "test_group.yaml"
             package.add_yaml(f"{folder}/{file}", settings)
-        for stem, case in zip(_numbered([case.name for case in cases]), cases, strict=True):
+        for stem, case in zip(
+            _with_order_prefixes([case.name for case in cases]), cases, strict=True
+        ):
             package.add(f"{folder}/{stem}.in", case.input)
             package.add(f"{folder}/{stem}.ans", case.answer)
             if name == "sample" and self._problem.judging.task.interactor:
@@ -197,7 +219,7 @@ def _is_sample(case: Case) -> bool:
     return case.public and case.name.startswith("sample")
 
 
-def _numbered(names: Sequence[str]) -> list[str]:
+def _with_order_prefixes(names: Sequence[str]) -> list[str]:
     """The format judges in the order of names, so a number keeps ours."""
     width = len(str(len(names)))
     return [f"{place:0{width}}-{allowed_name(name)}" for place, name in enumerate(names, 1)]

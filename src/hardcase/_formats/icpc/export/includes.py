@@ -49,7 +49,9 @@ def add_includes(package: PackageFiles, problem: Problem) -> None:
             "other judges keep a submission's file name, and a grader that imports it needs"
             f" the name {problem.judging.submission_stem}"
         )
-    if isinstance(task := problem.judging.task, NamedFiles):
+    if isinstance(task := problem.judging.task, NamedFiles) and package.for_domjudge:
+        package.warnings.append("DOMjudge has no named files: solutions must use the streams")
+    elif isinstance(task, NamedFiles):
         parts = ((_BEFORE_MAIN, task.input_name), (_AFTER_MAIN, task.output_name))
         bridge = _BRIDGE + "".join(part % json.dumps(name) for part, name in parts if name)
         for language, ending in _BRIDGED.items():
@@ -66,5 +68,6 @@ def language_codes(problem: Problem) -> list[str]:
     )
 
 
-def runs_when_exported(problem: Problem, language: str) -> bool:
-    return not isinstance(problem.judging.task, NamedFiles) or language in _BRIDGED
+def runs_when_exported(package: PackageFiles, problem: Problem, language: str) -> bool:
+    is_bridged = language in _BRIDGED and not package.for_domjudge
+    return is_bridged or not isinstance(problem.judging.task, NamedFiles)

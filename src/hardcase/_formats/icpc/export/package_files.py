@@ -25,8 +25,9 @@ _ZIP_DATE = (2020, 1, 1, 0, 0, 0)  # so that the same problem gives the same byt
 class PackageFiles:
     """The files of a package, by path, before they are written."""
 
-    def __init__(self, *, legacy: bool) -> None:
-        self.legacy = legacy
+    def __init__(self, version: str) -> None:
+        self.for_domjudge = version == "domjudge"  # which reads a dialect of the legacy version
+        self.legacy = version == "legacy" or self.for_domjudge
         self.files: dict[str, Blob] = {}
         self.warnings: list[str] = []
 
@@ -56,7 +57,9 @@ class PackageFiles:
             if out.suffix.lower() in ZIP_ENDINGS:
                 out.parent.mkdir(parents=True, exist_ok=True)
                 with tempfile.TemporaryDirectory(prefix=".writing-", dir=out.parent) as scratch:
-                    self._write_zip(Path(scratch, "new"), out.stem)
+                    self._write_zip(
+                        Path(scratch, "new"), "" if self.for_domjudge else f"{out.stem}/"
+                    )
                     if out.is_dir():  # an empty one
                         out.rmdir()
                     Path(scratch, "new").replace(out)
@@ -77,7 +80,7 @@ class PackageFiles:
     def _write_zip(self, path: Path, top: str) -> None:
         with zipfile.ZipFile(path, "w") as archive:
             for name, content in sorted(self.files.items()):
-                member = zipfile.ZipInfo(f"{top}/{name}", _ZIP_DATE)
+                member = zipfile.ZipInfo(f"{top}{name}", _ZIP_DATE)
                 member.compress_type = zipfile.ZIP_DEFLATED
                 mode = 0o755 if name.rpartition("/")[2] in _SCRIPTS else 0o644
                 member.external_attr = (stat.S_IFREG | mode) << 16

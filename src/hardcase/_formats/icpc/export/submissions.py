@@ -36,10 +36,10 @@ def add_submissions(package: PackageFiles, problem: Problem, grade: GradeReferen
     entries: dict[str, dict[str, object]] = {}
     count = 0
     for reference in problem.authoring.references:
-        ours, _, name = reference.name.partition("/")
+        our_folder, _, name = reference.name.partition("/")
         source = reference_source(reference)
         language = source.language or getattr(language_for_file(source.entry or name), "id", "")
-        if not runs_when_exported(problem, language):
+        if not runs_when_exported(package, problem, language):
             package.warnings.append(f"{reference.name} is left out: it would not find its files")
             continue
         if problem.judging.submission_stem:
@@ -51,8 +51,8 @@ def add_submissions(package: PackageFiles, problem: Problem, grade: GradeReferen
             source = replace(source, files={**source.files, main: macros + source.files[main]})
         if package.legacy:
             folder = _legacy_folder(problem, reference, grade)
-        elif ours in FOLDER_CLAIMS:
-            folder = _MODERN_FOLDERS.get(ours, ours)
+        elif our_folder in FOLDER_CLAIMS:
+            folder = _MODERN_FOLDERS.get(our_folder, our_folder)
         else:  # its format has no folders, so its result chooses one
             folder = _legacy_folder(problem, reference, grade)
             folder = "rejected" if folder and "accepted" not in folder else folder
@@ -69,8 +69,8 @@ def add_submissions(package: PackageFiles, problem: Problem, grade: GradeReferen
             if (
                 name.endswith(".java") or problem.judging.submission_stem
             ):  # other code needs its name
-                own = os.path.splitext(reference.name.rpartition("/")[2])[0]
-                path = f"{package.unused(f'submissions/{folder}', own)}/{name.rpartition('/')[2]}"
+                stem = os.path.splitext(reference.name.rpartition("/")[2])[0]
+                path = f"{package.unused(f'submissions/{folder}', stem)}/{name.rpartition('/')[2]}"
             package.add(path, content)
             if claimed := _claimed_score(reference):
                 entries["/".join(path.split("/")[1:3])] = claimed
@@ -84,7 +84,7 @@ def add_submissions(package: PackageFiles, problem: Problem, grade: GradeReferen
             entries[path.removeprefix("submissions/")] = entry
     if entries and not package.legacy:
         package.add_yaml("submissions/submissions.yaml", entries)
-    _warn_unless_one_fits(package, problem, grade)
+    _warn_unless_one_is_in_time(package, problem, grade)
     return count
 
 
@@ -96,7 +96,9 @@ def _claimed_score(reference: Reference) -> dict[str, object]:
     return {}
 
 
-def _warn_unless_one_fits(package: PackageFiles, problem: Problem, grade: GradeReference) -> None:
+def _warn_unless_one_is_in_time(
+    package: PackageFiles, problem: Problem, grade: GradeReference
+) -> None:
     """Other tools need an accepted solution, and give no language more time."""
     accepted = [each for each in problem.authoring.references if each.name.startswith("accepted/")]
     if not accepted:
@@ -132,9 +134,11 @@ def _with_main(source: Source) -> dict[str, bytes]:
 
 def _legacy_folder(problem: Problem, reference: Reference, grade: GradeReference) -> str | None:
     """The legacy folders go by the one overall verdict, and any score makes that AC."""
-    ours = reference.name.partition("/")[0]
-    if ours == "accepted" or (ours in _BY_VERDICT.values() and problem.judging.scoring is None):
-        return ours
+    our_folder = reference.name.partition("/")[0]
+    if our_folder == "accepted" or (
+        our_folder in _BY_VERDICT.values() and problem.judging.scoring is None
+    ):
+        return our_folder
     if (result := grade(reference)) is None:
         return None
     if result.score and not same_score(result.score, result.max_score or 0.0):

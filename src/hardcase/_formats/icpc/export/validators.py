@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import inspect
 import json
 import posixpath
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 from importlib import resources
@@ -14,6 +16,7 @@ from hardcase._errors import ProblemError
 from hardcase._formats.icpc.default_validator import arguments_for
 from hardcase._formats.icpc.export.package_files import PackageFiles, allowed_name
 from hardcase._formats.icpc.export.standalone.pinned_answers import digest
+from hardcase._problem import testlib_outcome
 from hardcase._problem.model import Case, Helper, Problem, Source
 from hardcase._programs.languages import language_of
 
@@ -59,7 +62,7 @@ def add_input_validators(package: PackageFiles, problem: Problem) -> None:
         if _needs_no_adapter(validator):
             _add_files(package, folder, validator.source)
         else:
-            _add_adapted(package, folder, {"validator": validator})
+            _add_with_adapter(package, folder, {"validator": validator})
     if not problem.authoring.input_format and not problem.authoring.validators:
         package.warnings.append(
             "the problem has no `input` format or validator, and other tools will ask for one"
@@ -73,7 +76,7 @@ def can_name_groups(problem: Problem) -> bool:
 
 def add_answer_validator(package: PackageFiles, problem: Problem) -> None:
     """The format has no such part, but BAPCtools wants it where there is no checker."""
-    if package.legacy or _judges(problem):
+    if package.legacy or _output_validators(problem):
         return
     answers: dict[str, list[str]] = {}
     for case in problem.judging.cases:
@@ -89,35 +92,35 @@ def gives_scores(problem: Problem) -> bool:
     return any(
         helper.protocol != "icpc"
         or any(b"score" in content.lower() for content in helper.source.files.values())
-        for helper in _judges(problem).values()
+        for helper in _output_validators(problem).values()
     )
 
 
 def add_output_validator(package: PackageFiles, problem: Problem) -> tuple[str, ...] | None:
     """Return the default validator's arguments, or None if the package has its own."""
     folder = "output_validators/validator" if package.legacy else "output_validator"
-    judges = _judges(problem)
-    if not judges:
+    helpers = _output_validators(problem)
+    if not helpers:
         if (arguments := arguments_for(problem.authoring.comparison)) is not None:
             return arguments
         rule = f"RULE: dict[str, Any] = {asdict(problem.authoring.comparison)!r}"
         program = _standalone("comparer.py").replace("RULE: dict[str, Any] = {}", rule)
         package.add(f"{folder}/compare.py", program)
         return None
-    first, *others = judges.values()
+    first, *others = helpers.values()
     if others or gives_scores(problem) or not _needs_no_adapter(first):
-        _add_adapted(package, folder, judges, _partly_scored(problem))
+        _add_with_adapter(package, folder, helpers, _partly_scored(problem))
     else:
         _add_files(package, folder, first.source)
     return None
 
 
-def _judges(problem: Problem) -> dict[str, Helper]:
-    judges = {
+def _output_validators(problem: Problem) -> dict[str, Helper]:
+    helpers = {
         "interactor": problem.judging.task.interactor,
         "checker": next(iter(problem.judging.checkers), None),
     }
-    return {role: helper for role, helper in judges.items() if helper}
+    return {role: helper for role, helper in helpers.items() if helper}
 
 
 def _needs_no_adapter(helper: Helper) -> bool:
@@ -126,8 +129,8 @@ def _needs_no_adapter(helper: Helper) -> bool:
         return False
     if len(files) == 1 or "run" in files or "build" in files:
         return True
-    flat = not any("/" in name for name in files)
-    return flat and language_of(helper.source).id not in _PYTHONS
+    has_no_folders = not any("/" in name for name in files)
+    return has_no_folders and language_of(helper.source).id not in _PYTHONS
 
 
 def _add_files(package: PackageFiles, folder: str, source: Source) -> None:
@@ -140,12 +143,14 @@ def _add_files(package: PackageFiles, folder: str, source: Source) -> None:
 def _partly_scored(problem: Problem) -> list[str]:
     """The digests of the inputs on which part of the points is still accepted."""
     groups = problem.judging.scoring.groups() if problem.judging.scoring else ()
-    lenient = (each for each in groups if each.aggregation != "pass-fail" or each.max_score == 0)
-    cases = (case for group in lenient for case in group.members if isinstance(case, Case))
+    partial_groups = (
+        each for each in groups if each.aggregation != "pass-fail" or each.max_score == 0
+    )
+    cases = (case for group in partial_groups for case in group.members if isinstance(case, Case))
     return sorted({digest(case.input.read()) for case in cases})
 
 
-def _add_adapted(
+def _add_with_adapter(
     package: PackageFiles,
     folder: str,
     helpers: Mapping[str, Helper],
@@ -153,19 +158,19 @@ def _add_adapted(
 ) -> None:
     programs: dict[str, object] = {"partly_scored": partly_scored}
     build = ["#!/bin/sh", "set -e"]
-    flat = _can_share_a_folder([helper.source for helper in helpers.values()])
+    shares_folder = _can_share_a_folder([helper.source for helper in helpers.values()])
     for role, helper in helpers.items():
         source, language = helper.source, language_of(helper.source)
-        home = "." if flat else role
+        home = "." if shares_folder else role
         for name, content in source.files.items():
             package.add(posixpath.normpath(f"{folder}/{home}/{name}"), content)
-        own = sorted(name for name in source.files if name.endswith(tuple(language.extensions)))
-        mains = [name for name in own if name in ("__main__.py", "main.py")]
-        entry = source.entry or (mains or own)[0]
+        code = sorted(name for name in source.files if name.endswith(tuple(language.extensions)))
+        mains = [name for name in code if name in ("__main__.py", "main.py")]
+        entry = source.entry or (mains or code)[0]
         if language.id in _COMPILERS:
             path = f"{role}.bin"
             units = shlex.join(
-                f"{home}/{name}" for name in ([source.entry] if source.entry else own)
+                f"{home}/{name}" for name in ([source.entry] if source.entry else code)
             )
             headers = shlex.quote(f"-I{home}/{entry.rpartition('/')[0]}")
             compiler, standards = _COMPILERS[language.id]
@@ -185,7 +190,7 @@ def _add_adapted(
             "protocol": helper.protocol,
             "percent": helper.points_are_percent,
         }
-    package.add(f"{folder}/adapter.py", _standalone("adapter.py"))
+    package.add(f"{folder}/adapter.py", _adapter())
     package.add(f"{folder}/adapter.json", json.dumps(programs, indent=2) + "\n")
     package.add(f"{folder}/build", "\n".join(build) + "\n")
     package.add(f"{folder}/run", _RUN_SCRIPT)
@@ -199,6 +204,12 @@ def _can_share_a_folder(sources: list[Source]) -> bool:
         for source in sources
         for name, content in source.files.items()
     )
+
+
+def _adapter() -> str:
+    """The adapter as one file, with the judge's own reader of testlib in place of its import."""
+    reader = inspect.getsource(testlib_outcome).partition("import annotations\n")[2]
+    return re.sub("(?m)^from hardcase.*", lambda _: reader, _standalone("adapter.py"))
 
 
 def _standalone(name: str) -> str:

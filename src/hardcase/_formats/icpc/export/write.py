@@ -7,7 +7,7 @@ import uuid
 from pathlib import Path
 
 from hardcase._blob import FileBlob
-from hardcase._errors import ProblemError
+from hardcase._errors import ProblemError, ToolchainError
 from hardcase._formats.icpc.export.data import DataWriter
 from hardcase._formats.icpc.export.includes import add_includes, language_codes
 from hardcase._formats.icpc.export.package_files import PackageFiles, plain_number
@@ -19,7 +19,7 @@ from hardcase._formats.icpc.export.validators import (
     gives_scores,
 )
 from hardcase._formats.icpc.metadata import ALLOWANCES_FILE
-from hardcase._formats.interface import ZIP_ENDINGS, Exported, GradeReference
+from hardcase._formats.interface import ZIP_ENDINGS, Exported, ExportTools
 from hardcase._problem.model import Limits, Problem
 from hardcase._problem.tasks import Interactive, MultiPass, NamedFiles, OutputOnly, StandardStreams
 from hardcase._statements.handout import find_images
@@ -30,13 +30,14 @@ from hardcase._statements.write.latex import latex_statement
 _LEAST_PYPY_MIB = 128
 
 
-def write_package(problem: Problem, out: Path, version: str, grade: GradeReference) -> Exported:
+def write_package(problem: Problem, out: Path, version: str, tools: ExportTools) -> Exported:
+    package = PackageFiles(version)
     each_pass = (
         problem.judging.task.each_pass
         if isinstance(problem.judging.task, MultiPass)
         else problem.judging.task
     )
-    kinds = (StandardStreams, Interactive, NamedFiles, *[OutputOnly] * (version != "legacy"))
+    kinds = (StandardStreams, Interactive, NamedFiles, *[OutputOnly] * (not package.legacy))
     if not isinstance(each_pass, kinds) or (
         problem.judging.task.passes > 1 and each_pass.description
     ):
@@ -45,14 +46,15 @@ def write_package(problem: Problem, out: Path, version: str, grade: GradeReferen
             f" ({problem.judging.task.description.rstrip('.')}). To export the rest of a contest,"
             " name the other problems"
         )
-    package = PackageFiles(legacy=version == "legacy")
     default_arguments = add_output_validator(package, problem)
     add_includes(package, problem)
     add_input_validators(package, problem)
     add_answer_validator(package, problem)
-    DataWriter(package, problem, default_arguments or (), grade).write()
-    submissions = add_submissions(package, problem, grade)
+    DataWriter(package, problem, default_arguments or (), tools.grade).write()
+    submissions = add_submissions(package, problem, tools.grade)
     _add_statement(package, problem)
+    if package.for_domjudge:
+        _finish_for_domjudge(package, problem, tools)
     added_mib = _memory_to_add(package, problem.judging.limits)
     _add_metadata(package, problem, default_arguments, added_mib)
     _add_allowances(package, problem.judging.limits, added_mib)
@@ -71,6 +73,20 @@ def write_package(problem: Problem, out: Path, version: str, grade: GradeReferen
         submissions=submissions,
         warnings=tuple(package.warnings),
     )
+
+
+def _finish_for_domjudge(package: PackageFiles, problem: Problem, tools: ExportTools) -> None:
+    has_folders = any(re.match("output_validators/.*/.*/", path) for path in package.files)
+    if problem.judging.includes or has_folders:
+        part = "checker that has folders" if has_folders else "graders"
+        raise ProblemError(
+            f"{problem.id} cannot be exported, as DOMjudge takes no {part}. To export the rest of"
+            " a contest, name the other problems"
+        )
+    try:
+        package.add("problem.pdf", tools.statement_pdf())
+    except ToolchainError as error:
+        package.warnings.append(f"DOMjudge will show no statement: {error}")
 
 
 def _add_statement(package: PackageFiles, problem: Problem) -> None:
@@ -142,14 +158,19 @@ def _add_metadata(
     values |= {key: getattr(credits, key) for key in ("source", "license") if getattr(credits, key)}
     if package.legacy:
         limits |= {"time_multiplier": accepted, "time_safety_margin": too_slow}
-        kinds += ["score"] * (problem.judging.scoring is not None and gives_scores(problem))
-        if default_arguments is None:
+        if package.for_domjudge:
+            # It reads kinds only from the words of `type`, and `validation: custom` would undo one.
+            values["type"] = " ".join([str(values["type"]), *kinds])
+            if default_arguments is None and "interactive" not in kinds:
+                values["validation"] = "custom"
+        elif default_arguments is None:
+            kinds += ["score"] * (problem.judging.scoring is not None and gives_scores(problem))
             values["validation"] = " ".join(["custom", *kinds])
-        elif default_arguments:
+        if default_arguments:
             values["validator_flags"] = " ".join(default_arguments)
         if problem.judging.scoring:
             values["grading"] = {"show_test_data_groups": True}
-        if problem.judging.task.passes > 1:
+        if problem.judging.task.passes > 1 and not package.for_domjudge:
             package.warnings.append(
                 "legacy has no multi-pass problems; this is DOMjudge's extension"
             )

@@ -15,54 +15,25 @@ from __future__ import annotations
 
 import hashlib
 import json
-import math
-import re
 import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
+
+from hardcase._problem.testlib_outcome import Outcome, are_full_points, lesser, testlib_outcome
 
 # Not resolved: some tools build in a folder of links to these files.
 HERE = Path(__file__).absolute().parent
-ACCEPTED, REJECTED, BROKEN = 42, 43, 1
-TESTLIB_REJECTIONS = (1, 2, 4, 8)
-TESTLIB_POINTS = 7
-TESTSYS_PARTIAL_BASE = 50
-TESTLIB_WORDS = ("ok ", "wrong answer ", "wrong output format ", "points ", "FAIL ", "unexpected ")
-# Python also exits with 1 when it crashes.
-CRASH = r"(?m)^(Traceback \(most recent|\w+Error\b.*:)"
+ACCEPTED, REJECTED = 42, 43  # any other status, as after an exception, is the judge's own failure
 
 
-class Judgement(NamedTuple):
-    status: int
-    points: float | None = None
-    fraction: float | None = None
-
-
-def read_testlib(status: int, stderr: str) -> Judgement:
-    """_pc(n) exits with n, which may be another outcome's status too, so its words decide."""
-    for number, line in enumerate(stderr.split("\n")):
-        found = re.search(r"partially correct \((\d{1,9})\)", line)
-        if found and not line.startswith(TESTLIB_WORDS):
-            percent = int(found[1])
-            statuses = (percent % 256, (percent + TESTSYS_PARTIAL_BASE) % 256)
-            if status in statuses or (number, found.start()) == (0, 0):
-                return Judgement(ACCEPTED, None, percent / 100) if percent else Judgement(REJECTED)
-    if status in TESTLIB_REJECTIONS and not re.search(CRASH, stderr):
-        return Judgement(REJECTED)
-    points = re.findall(r"(?m)^points (\S+)", stderr) or re.findall(r"points (\S+)", stderr)
-    if status == TESTLIB_POINTS and points:
-        # quitpi gives a text for a scorer to read, and no points of its own.
-        return Judgement(ACCEPTED, 0.0 if "points_info=" in points[-1] else float(points[-1]))
-    return Judgement(ACCEPTED if status == 0 else BROKEN)
-
-
-def with_fraction(fraction: float) -> Judgement:
+def with_fraction(fraction: float) -> Outcome:
     if not 0 <= fraction <= 1:
-        return Judgement(BROKEN)
-    return Judgement(ACCEPTED, None, fraction) if fraction else Judgement(REJECTED)
+        raise ValueError(f"the score {fraction} is not from 0 to 1")
+    return Outcome(fraction > 0, None, fraction)
 
 
 def command(program: dict[str, Any], *arguments: object) -> list[str]:
@@ -78,38 +49,31 @@ class ValidatorCall:
         self.given, self.answer, self.feedback = given, answer, feedback
         self.all_or_nothing = all_or_nothing
 
-    def judge(self, programs: dict[str, Any], output: Path) -> Judgement:
+    def judge(self, programs: dict[str, Any], output: Path) -> Outcome:
         interactor, checker = programs.get("interactor"), programs.get("checker")
-        first = Judgement(ACCEPTED)
+        first = Outcome(True)
         with output.open("wb") as file:
             if not interactor:
                 shutil.copyfileobj(sys.stdin.buffer, file)
         if interactor:
-            first = self.whole(self.run(interactor, output), interactor, can_rerun=False)
-            if first.status != ACCEPTED or interactor["protocol"] == "icpc":
+            first = self.full_or_rejected(self.run(interactor, output), interactor, can_rerun=False)
+            if not first.accepted or interactor["protocol"] == "icpc":
                 return first
         if not checker:
             return first
         with output.open("rb") as stdin:
-            second = self.whole(self.run(checker, output, stdin), checker, can_rerun=True)
-        # A checker cannot give back what the interactor has taken away.
-        points, fraction = (
-            min((score for score in scores if score is not None), default=None)
-            for scores in ((first.points, second.points), (first.fraction, second.fraction))
-        )
-        if points is not None and fraction is not None:
-            return Judgement(second.status, points * fraction)
-        return Judgement(second.status, points, fraction)
+            second = self.full_or_rejected(
+                self.run(checker, output, stdin), checker, can_rerun=True
+            )
+        return lesser(first, second)
 
-    def run(
-        self, program: dict[str, Any], output: Path, stdin: IO[bytes] | None = None
-    ) -> Judgement:
+    def run(self, program: dict[str, Any], output: Path, stdin: IO[bytes] | None = None) -> Outcome:
         if program["protocol"] == "testlib":
             arguments = command(program, self.given, output, self.answer)
             done = subprocess.run(arguments, stderr=subprocess.PIPE, check=False)
             if output != Path(self.answer):
                 self.say(done.stderr)
-            found = read_testlib(done.returncode, done.stderr.decode(errors="replace"))
+            found = testlib_outcome(done.returncode, done.stderr.decode(errors="replace"))
             if program["percent"] and found.points is not None:
                 return with_fraction(found.points / 100)
             return found
@@ -117,34 +81,32 @@ class ValidatorCall:
             arguments = command(program, self.given, self.answer, output)
             done = subprocess.run(arguments, capture_output=True, check=False)
             self.say(done.stderr)
-            if done.returncode:
-                return Judgement(BROKEN)
+            done.check_returncode()
             return with_fraction(float(done.stdout.split()[0]))
         arguments = command(program, self.given, self.answer, f"{self.feedback}/")
         status = subprocess.run(arguments, stdin=stdin, check=False).returncode
-        status = status if status in (ACCEPTED, REJECTED) else BROKEN
-        return Judgement(status, self.take("score.txt"), self.take("score_multiplier.txt"))
+        if status not in (ACCEPTED, REJECTED):
+            raise ValueError(f"it exited with status {status}")
+        return Outcome(
+            status == ACCEPTED, self.take("score.txt"), self.take("score_multiplier.txt")
+        )
 
-    def whole(self, given: Judgement, program: dict[str, Any], can_rerun: bool) -> Judgement:
+    def full_or_rejected(self, given: Outcome, program: dict[str, Any], can_rerun: bool) -> Outcome:
         """Reject an output that earns only part of the points of an all-or-nothing test."""
-        if given.status != ACCEPTED or not self.all_or_nothing:
+        if not given.accepted or not self.all_or_nothing:
             return given
         if given.fraction is not None and given.fraction < 1:
-            return Judgement(REJECTED)
+            return Outcome(False)
         points = given.points
         if points is None or program["protocol"] != "testlib":
             return given
-        # testlib's points have no stated maximum, so the checker is asked what the answer earns.
-        best = self.run(program, Path(self.answer)) if can_rerun and points > 0 else None
-        if best and best.status == ACCEPTED:
-            most = math.inf if best.points is None else best.points
-            full = points > most or math.isclose(points, most, rel_tol=1e-9, abs_tol=1e-6)
-        elif points < 1 or points in (1, 100):
-            full = points >= 1
-        else:
-            self.say(b"nothing says how many points are full marks\n")
-            return Judgement(BROKEN)
-        return given if full else Judgement(REJECTED)
+        best = None
+        if can_rerun and points > 0:
+            with suppress(ValueError):
+                best = self.run(program, Path(self.answer))
+        if (full := are_full_points(points, best)) is None:
+            raise ValueError("nothing says how many points are full marks")
+        return given if full else Outcome(False)
 
     def say(self, text: bytes) -> None:
         with (self.feedback / "judgemessage.txt").open("ab") as message:
@@ -158,7 +120,7 @@ class ValidatorCall:
         return score
 
 
-def write_score(given: Judgement, feedback: Path, rule: str, most: str) -> None:
+def write_score(given: Outcome, feedback: Path, rule: str, most: str) -> None:
     points, fraction = given.points, given.fraction if rule == "partial" else None
     if rule == "up_to" and points is None:
         points = float(most) * (1.0 if given.fraction is None else given.fraction)
@@ -192,11 +154,11 @@ def main() -> int:
     with tempfile.TemporaryDirectory(dir=feedback) as folder:
         test = ValidatorCall(given, answer, feedback, all_or_nothing=not partly_scored)
         result = test.judge(programs, Path(folder, "output"))
-    if result.status == ACCEPTED:
+    if result.accepted:
         write_score(result, feedback, rule, most)
     else:
         (feedback / "nextpass.in").unlink(missing_ok=True)
-    return result.status
+    return ACCEPTED if result.accepted else REJECTED
 
 
 if __name__ == "__main__":
