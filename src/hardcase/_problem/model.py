@@ -118,6 +118,7 @@ class GeneratedInput(Struct, frozen=True):
     args: tuple[str, ...]
     file_names: tuple[str, ...] = ()  # it writes a file of one of these names, instead of printing
     files: Mapping[str, Blob] = {}  # for it to read, by their paths in its working folder
+    folder_name: str = ""  # if it must run in a folder of this name
 
     @property
     def command(self) -> str:
@@ -249,6 +250,8 @@ class Judging(Struct, frozen=True, kw_only=True):
     languages: frozenset[str] | None = None  # None: all
     # Files added to a submission, by language id; "*" stands for every language not named.
     includes: Mapping[str, Mapping[str, bytes]] = {}
+    # The submitted and included files are in the working folders of the solution and the checker.
+    shares_sources: bool = False
     defines: tuple[str, ...] = ()  # macros that every solution is built with
     submission_stem: str = ""  # the name, without its ending, by which a grader finds it
     # Its programs were written for another judge's toolchains. A missing standard header is then
