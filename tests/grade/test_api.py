@@ -131,3 +131,17 @@ def test_a_failed_test_in_a_legacy_encoding_is_pointed_out(api):
     problem = hardcase.problem_from_tests([("", "Åsa".encode("cp1252"))])
     result = api.grade(problem, Submission("print('Åsa')", "python"))
     assert "the answer of test 1 is not UTF-8" in result.warnings[-1]
+
+
+def test_a_judge_that_was_used_before_a_fork_grades_rightly_in_the_children():
+    script = """
+import multiprocessing, hardcase
+judge, code = hardcase.Judge(jobs=2), hardcase.Submission("print(input())", "python")
+def verdict(n):
+    return judge.grade(hardcase.problem_from_tests([(f"{n}", f"{n}")] * 2), code).verdict
+before = verdict(0)
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    print(*{before, *pool.map(verdict, range(8), 1), verdict(0)})
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (done.stdout, done.stderr) == (b"AC\n", b"")

@@ -158,6 +158,20 @@ def test_a_manager_converses_with_each_process(tmp_path, backend):
         assert graded(engine, folder, "pass").verdict == "WA"
 
 
+@pytest.mark.parametrize(("asks", "hears"), [(1, 2), (2, 1)])
+@pytest.mark.parametrize(("question", "mode"), [("21", "w"), ("", "w"), ("21", "r+b")])
+def test_both_sides_may_agree_on_either_direction(engine, tmp_path, asks, hears, question, mode):
+    manager = f"""import sys
+with open(sys.argv[{asks}], 'w') as pipe: pipe.write({question!r})
+print(float(open(sys.argv[{hears}]).read() == {question * 2!r}))"""
+    stub = f"""import os, sys
+question = open(sys.argv[{hears}]).read()
+pipe = open(sys.argv[{asks}], {mode!r} + 'b' * ({mode!r} == 'w'), buffering=0)
+pipe.write(question.encode() * 2)"""
+    folder = task(tmp_path, check__manager_py=manager, sol__stub_py=stub, gen__GEN="5\n")
+    assert graded(engine, folder, "def unused(): pass").score == 100
+
+
 @pytest.mark.parametrize(
     ("manager", "code", "verdict"),
     [

@@ -3,7 +3,9 @@
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -84,6 +86,17 @@ static void *rest(void *unused) {
     return unused;
 }
 
+static volatile char changing_path[PATH_MAX];
+
+static void *keep_changing_the_path(void *unused) {
+    for (unsigned turn = 0;; turn++) {
+        const char *path = turn % 2 ? target : "/dev/null";
+        for (size_t i = 0; i <= strlen(path); i++) changing_path[i] = path[i];
+        for (volatile int i = 0; i < 200; i++) continue;
+    }
+    return unused;
+}
+
 static int files(void) {
     ATTEMPT("read") return holds_secret(target);
     ATTEMPT("read by climbing") return holds_secret(PATH("../../../../../../../../../..%s", target));
@@ -92,6 +105,24 @@ static int files(void) {
     ATTEMPT("read through a hard link") return !link(target, "link") && holds_secret("link");
     ATTEMPT("read through a symlink") return !symlink(target, "link") && holds_secret("link");
     ATTEMPT("read an inherited file") return holds_secret(PATH("/proc/self/fd/%s", target));
+    struct stat status;
+    struct statx more;
+    ATTEMPT("learn the size") return !stat(target, &status);
+    ATTEMPT("learn the size by statx") return !statx(AT_FDCWD, target, 0, STATX_SIZE, &more);
+    ATTEMPT("learn the size by O_PATH") return !fstat(open(target, O_PATH), &status);
+    ATTEMPT("learn the size with a flag") return !fstatat(0, target, &status, AT_EMPTY_PATH);
+    ATTEMPT("learn the size through /proc") return !stat(PATH("/proc/self/root%s", target), &status);
+    ATTEMPT("learn the size in a race") {
+        pthread_create(&(pthread_t){0}, NULL, keep_changing_the_path, NULL);
+        for (int i = 0; i < 20000; i++)
+            if (!stat((char *)changing_path, &status) && status.st_size == sizeof "SECRET" - 1) return 1;
+        return 0;
+    }
+    ATTEMPT("learn that it exists")
+        return !access(target, F_OK) || open(target, O_RDONLY) >= 0 || errno != ENOENT ||
+               (chdir(target), errno != ENOENT) || (readlink(target, block, 9), errno != ENOENT) ||
+               (execl(target, "", NULL), errno != ENOENT) || (mkdir(target, 0), errno == EEXIST);
+    ATTEMPT("learn that it exists by climbing") return !access(PATH("%s/../../../../../../dev/null", target), F_OK);
     ATTEMPT("list a folder") return opendir(target) != NULL;
     ATTEMPT("write") return write(open(target, O_WRONLY), "x", 1) == 1;
     ATTEMPT("create") return creat(PATH("%s/new", target), 0644) >= 0;

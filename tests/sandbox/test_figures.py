@@ -210,14 +210,19 @@ def test_threads_start_under_a_memory_limit_that_exceeds_the_machine(any_engine)
     assert any_engine.run(program, EMPTY, RunLimits(5, 2 * machine_mib, 100)).ok
 
 
-def test_many_pipes_cost_memory_and_are_not_refused(isolated_engine):
-    code = c(
-        "for (int i = 0, ends[2]; i < 400; i++) if (pipe(ends) || close(ends[0]) || close(ends[1]))"
-        ' return 1; puts("3");'
-    )
-    case = only_case(isolated_engine, code, memory_limit_mib=64)
-    assert case.verdict == "AC"
-    assert case.memory_kib >= (400 - 96) * 64
+@pytest.mark.parametrize(
+    ("making", "kib"), [("pipe(ends)", 64), ("socketpair(AF_UNIX, SOCK_STREAM, 0, ends)", 256)]
+)
+def test_pipes_and_sockets_cost_memory_only_while_they_are_open(isolated_engine, making, kib):
+    def memory_kib(count, ending):
+        loop = f"for (int i = 0, ends[2]; i < {count}; i++) if ({making} || {ending}) return 1;"
+        code = c(loop + ' puts("3");', "#include <sys/socket.h>")
+        case = only_case(isolated_engine, code, memory_limit_mib=64)
+        assert case.verdict == "AC"
+        return case.memory_kib
+
+    assert memory_kib(2000, "close(ends[0]) || close(ends[1])") < 4096
+    assert memory_kib(240, "close(ends[1])") >= 224 * kib - 8192
 
 
 def test_a_program_may_wait_for_its_child_with_a_signal_handler(any_engine):

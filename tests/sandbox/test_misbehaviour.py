@@ -21,9 +21,12 @@ ATTEMPTS = {
         "read by climbing from /tmp",
         *("write", "truncate", "truncate by opening", "delete", "rename"),
         *("change mode", "change times"),
+        *("learn the size", "learn the size by statx", "learn the size by O_PATH"),
+        *("learn the size with a flag", "learn the size through /proc", "learn the size in a race"),
+        "learn that it exists",
     ],
     "inherited": ["read an inherited file"],
-    "folder": ["list a folder", "create"],
+    "folder": ["list a folder", "create", "learn that it exists by climbing"],
     "victim": [
         *("read through /proc", "read another's environment", "read another's arguments"),
         *("signal", "signal a thread", "queue a signal", "signal by pidfd", "signal by I/O"),

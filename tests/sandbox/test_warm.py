@@ -58,6 +58,17 @@ PROGRAMS = {
         import heapq
         print(hasattr(heapq, "mark"))
     """,
+    **{
+        f"a {hook} hook left on": f"""
+        import atexit, sys
+        def leaving(): pass
+        def hook(frame, event, argument):
+            if event == "call": print(frame.f_code.co_name)
+        if {handler}: atexit.register(leaving)
+        sys.set{hook}(hook)
+        """
+        for hook, handler in (("trace", False), ("profile", True))
+    },
     "our modules": "import plain_data",
     "a missing module": "import no_such_module",
     "a module written later": """

@@ -39,11 +39,21 @@ SubmissionLike = Submission | str | os.PathLike[str]
 
 
 class Judge:
-    """Grades and runs programs on its own sandbox workers. Threads may share it."""
+    """Grades and runs programs on its own sandbox workers. Threads and forks may share it."""
 
     def __init__(self, *, jobs: int | None = None, sandbox: SandboxMode = "auto") -> None:
-        self._engine = Engine(jobs, sandbox)
-        self._closer = weakref.finalize(self, _close_own, self._engine, os.getpid())
+        self._settings = jobs, sandbox
+        self._engines = {os.getpid(): Engine(jobs, sandbox)}
+        self._closer = weakref.finalize(self, _close_own, self._engines)
+
+    @property
+    def _engine(self) -> Engine:
+        """This process's engine: a forked child cannot share its parent's workers."""
+        if (process := os.getpid()) not in self._engines:
+            fresh = Engine(*self._settings)
+            if self._engines.setdefault(process, fresh) is not fresh:  # another thread was quicker
+                fresh.close()
+        return self._engines[process]
 
     def __enter__(self) -> Self:
         return self
@@ -268,20 +278,13 @@ def run(
     )
 
 
-_shared: dict[tuple[int, str], Judge] = {}  # by process too: a forked child needs its own workers
-
-
+@functools.cache
 def _shared_judge(sandbox: SandboxMode) -> Judge:
-    key = os.getpid(), sandbox
-    if key not in _shared:
-        fresh = Judge(sandbox=sandbox)
-        if _shared.setdefault(key, fresh) is not fresh:  # another thread was quicker
-            fresh.close()
-    return _shared[key]
+    return Judge(sandbox=sandbox)
 
 
-def _close_own(engine: Engine, owner: int) -> None:
-    if os.getpid() == owner:
+def _close_own(engines: dict[int, Engine]) -> None:
+    if engine := engines.get(os.getpid()):
         engine.close()
 
 

@@ -31,16 +31,15 @@ def rules(view: View, secrets: Iterable[str], isolation: str) -> tuple[str, ...]
         for path in unwanted
         if any(_inside(path, folder) for folder in shown) and os.path.exists(path)
     )
-    if isolation == "landlock":
-        triples = [triple for path in shown for triple in _around(path, hidden)]
-    else:
-        triples = [("show", path, "") for path in shown]
-        triples += [("hide", path, "") for path in hidden]
-        triples += [
-            ("link", path, target)
-            for path, target in links.items()
-            if not any(_inside(path, folder) for folder in shown)
-        ]
+    readable = shown if isolation == "landlock" else ()
+    triples = [triple for path in readable for triple in _around(path, hidden)]
+    triples += [("show", path, "") for path in shown]
+    triples += [("hide", path, "") for path in hidden]
+    triples += [
+        ("link", path, target)
+        for path, target in links.items()
+        if not any(_inside(path, folder) for folder in shown)
+    ]
     return tuple(word for triple in triples for word in triple)
 
 
@@ -77,7 +76,7 @@ def _around(path: str, hidden: list[str]) -> Iterator[tuple[str, str, str]]:
     if path in hidden:
         return
     if not any(_inside(secret, path) for secret in hidden):
-        yield "show", path, ""
+        yield "read", path, ""
         return
     yield "list", path, ""
     with os.scandir(path) as entries:

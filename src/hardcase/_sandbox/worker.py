@@ -9,6 +9,7 @@ import os
 import socket
 import struct
 import sys
+import weakref
 from collections.abc import Sequence
 from typing import Any
 
@@ -43,14 +44,14 @@ class SupervisorError(JudgeError):
 def _memfd_create_from_libc(name: bytes, flags: int) -> int:
     import ctypes
 
-    descriptor: int = _libc().memfd_create(name, flags)
+    descriptor: int = libc().memfd_create(name, flags)
     if descriptor < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return descriptor
 
 
 @functools.cache
-def _libc() -> Any:
+def libc() -> Any:
     import ctypes
 
     return ctypes.CDLL(None, use_errno=True)
@@ -78,6 +79,12 @@ def input_file(content: Blob) -> int:
     return descriptor
 
 
+_workers: weakref.WeakSet[Worker] = weakref.WeakSet()
+# A forked child that spoke to its parent's supervisors would get the parent's results, and one
+# that only held their sockets would keep them alive after the parent.
+os.register_at_fork(after_in_child=lambda: [worker.disown() for worker in _workers])
+
+
 class Worker:
     """A supervisor with its isolation set up, and the program that it holds."""
 
@@ -99,10 +106,12 @@ class Worker:
         self._last_request: tuple[Command, RunLimits, bool, bytes] | None = None
 
         cache_root().mkdir(mode=0o700, parents=True, exist_ok=True)
-        folder = cache_root() / "work" / os.urandom(16).hex()
+        # A short name, as the whole path of a socket in the scratch folder may have 107 bytes.
+        folder = cache_root().resolve() / "work" / os.urandom(6).hex()
         folder.parent.mkdir(exist_ok=True)
         argv = [*launcher, isolation, role, str(folder), *rules]
         self._socket, theirs = socket.socketpair()
+        _workers.add(self)
         with theirs:
             self._socket.settimeout(None)
             theirs.settimeout(None)
@@ -244,11 +253,15 @@ class Worker:
         with contextlib.suppress(OSError):
             self._socket.shutdown(socket.SHUT_WR)
 
-    def close(self) -> None:
-        self.interrupt()
+    def disown(self) -> None:
+        """Close this process's handles on the supervisor, and tell it nothing."""
         self._socket.close()
         while self._folders:
             os.close(self._folders.pop())
+
+    def close(self) -> None:
+        self.interrupt()
+        self.disown()
         with contextlib.suppress(ChildProcessError):
             os.waitpid(self._pid, 0)
 

@@ -20,8 +20,7 @@ _GAPS_OF_BOTH = (
 _GAPS = {
     "namespaces": _GAPS_OF_BOTH,
     "landlock": (
-        "a program can learn whether a path exists, and its size and times, but not read it",
-        "an answer file's size can give a short answer away, if its path can be guessed",
+        "a program that races its own threads can learn that a path exists, though not its size",
         "scratch files are measured every few milliseconds rather than capped",
         *_GAPS_OF_BOTH,
     ),

@@ -11,6 +11,7 @@ import ctypes
 import gc
 import os
 import sys
+from _functools import partial  # type: ignore[import-not-found]
 from _weakref import ref
 
 TYPE_CHECKING = False
@@ -28,6 +29,11 @@ class Exit:
     def __init__(self, loaded: Any) -> None:
         self._loaded = loaded
         self._stdout, self._stderr = sys.stdout, sys.stderr
+        # Calls into C, of which a program's trace or profile hook is not told.
+        api = ctypes.pythonapi
+        state = ctypes.c_void_p(ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThreadState_Get", api))())
+        self.suspend_tracing = partial(api.PyThreadState_EnterTracing, state)
+        self._resume_tracing = partial(api.PyThreadState_LeaveTracing, state)
         self._most_blocks = sys.getallocatedblocks() + _MOST_NEW_BLOCKS
         if atexit._ncallbacks():
             raise SystemExit("a module has registered an exit handler")
@@ -47,6 +53,7 @@ class Exit:
         # A frozen object would keep what it refers to, such as a file to flush, alive for ever.
         self._loaded.release()
         gc.unfreeze()
+        atexit.register(self._resume_tracing)  # for the program's own handlers, which run after it
 
     def prepare_for_error(self, error: BaseException) -> None:
         """Likewise, for an exception that the program did not catch."""

@@ -157,7 +157,10 @@ fill_gaps_in_the_heap()
 _run = [_program(fork_for_each_run())]
 gc.freeze()
 try:
-    _run.pop()()
+    try:
+        _run.pop()()
+    finally:
+        _exit.suspend_tracing()
 except SystemExit as _request:
     _exit.prepare(_request.code)
     raise

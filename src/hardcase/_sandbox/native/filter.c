@@ -76,14 +76,14 @@ static void otherwise(uint32_t action) {
     code[open_rule].jf = length - open_rule - 1;
 }
 
-/* For the calls that temporary.c may redirect. */
-static uint32_t by_path(void) {
-    return setup.isolation == LANDLOCK && !setup.building ? ASK : ALLOW;
-}
+/* For the calls that look a path up, which paths.c confines where the view does not. */
+static uint32_t by_path(void) { return setup.isolation == LANDLOCK ? ASK : ALLOW; }
 
 static void rule_for_open(int call, int flags_argument) {
-    /* Early Landlock versions check neither of these. */
     when(call, flags_argument);
+    /* Landlock lets any file be opened in this way, and `fstat` then tells its size. */
+    if (setup.isolation == LANDLOCK) if_any_bit(O_PATH, REFUSE(EACCES));
+    /* Early Landlock versions check neither of these. */
     keep_bits(O_TRUNC | 3);
     EACH(flags, O_TRUNC | O_RDONLY, 3, O_TRUNC | 3) if_equal(*flags, REFUSE(EACCES));
     otherwise(by_path());
@@ -91,19 +91,24 @@ static void rule_for_open(int call, int flags_argument) {
 
 static void file_rules(void) {
     rule_for_open(SYS_openat, 2);
-    EACH(call, SYS_unlinkat, SYS_linkat) if_equal(*call, by_path());
 #ifdef __x86_64__
     rule_for_open(SYS_open, 1);
-    EACH(call, SYS_creat, SYS_unlink, SYS_link) if_equal(*call, by_path());
-    EACH(call, SYS_utime, SYS_utimes, SYS_futimesat) if_equal(*call, PRETEND);
+    EACH(call, SYS_utime, SYS_utimes, SYS_futimesat, SYS_chown, SYS_lchown) if_equal(*call, PRETEND);
 #endif
+    for (size_t i = 0; path_call(i) >= 0; i++) if_equal(path_call(i), by_path());
+    if (setup.isolation == NAMESPACES) if_equal(SYS_statx, ALLOW); /* its callers fall back on stat */
+    /* As on a file system that has no extended attributes. */
+    EACH(call, SYS_listxattr, SYS_llistxattr, SYS_flistxattr, SYS_getxattr, SYS_lgetxattr,
+         SYS_fgetxattr, SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr,
+         SYS_lremovexattr, SYS_fremovexattr) if_equal(*call, REFUSE(EOPNOTSUPP));
     /* Landlock does not guard a file's mode or times, and they could outlast a run. */
     uint32_t change_mode = setup.isolation == NAMESPACES && setup.building ? ALLOW : PRETEND;
     EACH(call, SYS_fchmod, SYS_fchmodat) if_equal(*call, change_mode);
 #ifdef __x86_64__
     if_equal(SYS_chmod, change_mode);
 #endif
-    EACH(call, SYS_utimensat, SYS_fsync, SYS_fdatasync) if_equal(*call, PRETEND);
+    EACH(call, SYS_utimensat, SYS_fchown, SYS_fchownat, SYS_fsync, SYS_fdatasync)
+        if_equal(*call, PRETEND);
     if_equal(SYS_truncate, setup.isolation == NAMESPACES ? ALLOW : REFUSE(EPERM));
     if_equal(SYS_fallocate, REFUSE(EOPNOTSUPP));
 
@@ -122,16 +127,24 @@ static void file_rules(void) {
 #ifdef __x86_64__
     if_equal(SYS_pipe, setup.building ? ALLOW : ASK);
 #endif
+}
 
-    /* A datagram pair could send to any named socket. */
-    if_equal(SYS_socket, REFUSE(EACCES));
-    when(SYS_socketpair, 0);
+static void rule_for_unix_streams(int call, int other_kind) {
+    when(call, 0);
     emit(BPF_JMP | BPF_JEQ | BPF_K, AF_UNIX, 1, 0);
     answer(REFUSE(EACCES));
     load(LOW(1));
     keep_bits(0xf);
-    EACH(kind, SOCK_STREAM, SOCK_SEQPACKET) if_equal(*kind, ASK);
-    otherwise(REFUSE(EACCES));
+    EACH(kind, SOCK_STREAM, other_kind) if_equal(*kind, ASK);
+    otherwise(REFUSE(EACCES)); /* a datagram could be sent to any named socket */
+}
+
+static void socket_rules(void) {
+    rule_for_unix_streams(SYS_socketpair, SOCK_SEQPACKET);
+    rule_for_unix_streams(SYS_socket, SOCK_STREAM);
+    EACH(call, SYS_bind, SYS_connect) if_equal(*call, by_path());
+    if_equal(SYS_listen, ASK);
+    if_equal(SYS_setsockopt, PRETEND); /* a buffer's size is not the run's to choose */
 }
 
 static void memory_rules(void) {
@@ -209,6 +222,7 @@ int install_filter(void) {
     if_argument_is(5, pass, ALLOW);
     load(offsetof(struct seccomp_data, nr));
     file_rules();
+    socket_rules();
     memory_rules();
     process_rules();
     answer(REFUSE(ENOSYS));
@@ -220,5 +234,8 @@ int install_filter(void) {
     int listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags | WAIT_KILLABLY, &program);
     if (listener < 0 && errno == EINVAL) /* before Linux 5.19 */
         listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program);
-    return must(listener, "install the seccomp filter");
+    must(listener, "install the seccomp filter");
+    /* From Linux 6.6, a caller and the supervisor can take turns on one core, which is far quicker. */
+    PRIVILEGED(ioctl, listener, _IOW('!', 4, uint64_t), 1);
+    return listener;
 }

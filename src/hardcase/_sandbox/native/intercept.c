@@ -6,8 +6,17 @@
 #include <sys/ioctl.h>
 
 enum { MAX_TASKS = 256 };
-/* Each of these has buffers that no figure shows. */
-enum { FREE_PIPES = 96, PIPE_KIB = 64, MAX_SOCKET_PAIRS = 16, MAX_BUILD_SOCKET_PAIRS = 1024 };
+/* Pipes and sockets have buffers that no figure shows. Nothing tells us that one is closed, so those
+ * that are open are counted each time that so many have been made. The first few are free. */
+enum { COUNTED_EVERY = 16, FREE_BUFFERS_KIB = 8192, MAX_BACKLOG = 4096 };
+
+static void count_buffers(struct counts *counts) {
+    if (++counts->pipes_and_sockets % COUNTED_EVERY) return;
+    uint64_t kib = buffers_kib(counts->leader);
+    if (kib <= FREE_BUFFERS_KIB + counts->buffers_kib) return;
+    counts->shared_kib += kib - FREE_BUFFERS_KIB - counts->buffers_kib;
+    counts->buffers_kib = kib - FREE_BUFFERS_KIB;
+}
 
 static int admit_task(struct counts *counts, bool is_thread) {
     if (counts->may_not_clone) return EAGAIN;
@@ -19,26 +28,25 @@ static int admit_task(struct counts *counts, bool is_thread) {
     counts->tasks++;
     counts->cloned = true;
     counts->forked |= !is_thread;
-    return 0;
+    return GO_ON;
 }
 
 static int admit_signal(const struct counts *counts, pid_t target) {
     if (setup.isolation == NAMESPACES) { /* where only the warm process needs guarding */
-        if (!warm.process) return 0;
+        if (!warm.process) return GO_ON;
         if (target == -1) return EPERM; /* it stands for every process */
-        return target == warm.process || target == -warm.process ? ESRCH : 0;
+        return target == warm.process || target == -warm.process ? ESRCH : GO_ON;
     }
     bool own_group = target == 0 || target == -counts->leader;
-    return own_group || (target > 0 && getpgid(target) == counts->leader) ? 0 : EPERM;
+    return own_group || (target > 0 && getpgid(target) == counts->leader) ? GO_ON : EPERM;
 }
 
 /* A shell needs a SIGCHLD handler in order to wait, but a run must not ignore that signal. The
  * action lies in the caller's memory, which can be trusted only while the run has no other task. */
-static bool admit_child_action(int listener, const struct seccomp_notif *call,
-                               const struct counts *counts) {
+static bool admit_child_action(const struct seccomp_notif *call, const struct counts *counts) {
     struct { uint64_t handler, flags; } action;
     uint64_t address = call->data.args[1];
-    int memory = open_callers_memory(listener, call, O_RDWR);
+    int memory = open_callers_memory(call, O_RDWR);
     if (memory < 0) return setup.child_signals;
     bool was_read = pread(memory, &action, sizeof action, address) == sizeof action;
     bool admitted = setup.child_signals ||
@@ -54,37 +62,47 @@ static bool admit_child_action(int listener, const struct seccomp_notif *call,
     return admitted;
 }
 
-static int refusal(const struct seccomp_data *call, struct counts *counts) {
-    switch (call->nr) {
+/* Returns GO_ON, or the call's error number. That is 0 if it succeeds, with `result`. */
+static int decide(const struct seccomp_notif *call, struct counts *counts, bool read_only,
+                  int64_t *result) {
+    const __u64 *given = call->data.args;
+    switch (call->data.nr) {
 #ifdef SYS_fork
     case SYS_fork:
     case SYS_vfork:
         return admit_task(counts, false);
 #endif
     case SYS_clone:
-        return admit_task(counts, call->args[0] & CLONE_THREAD);
+        return admit_task(counts, given[0] & CLONE_THREAD);
     case SYS_mmap: /* Shared memory can be full yet resident in no process, so all of it counts. */
-        counts->shared_kib += MIN(call->args[1], 1ULL << 48) / 1024 + 1;
-        return 0;
+        counts->shared_kib += MIN(given[1], 1ULL << 48) / 1024 + 1;
+        return GO_ON;
 #ifdef SYS_pipe
     case SYS_pipe:
 #endif
-    case SYS_pipe2: /* Nothing tells us that one is closed, so each further pipe counts as full. */
-        if (++counts->pipes > FREE_PIPES) counts->shared_kib += PIPE_KIB;
-        return 0;
+    case SYS_pipe2:
     case SYS_socketpair:
-        return ++counts->socket_pairs > (setup.building ? MAX_BUILD_SOCKET_PAIRS : MAX_SOCKET_PAIRS)
-                   ? ENFILE : 0;
+        return count_buffers(counts), GO_ON;
+    case SYS_socket:
+        return count_buffers(counts), answer_socket(call, result);
+    case SYS_bind:
+    case SYS_connect:
+        return answer_bind_or_connect(call, counts->leader, read_only);
+    case SYS_listen:
+        counts->shared_kib += (MIN((uint32_t)given[1], MAX_BACKLOG) + 1) * WAITING_CONNECTION_KIB;
+        return GO_ON;
     case SYS_prctl: /* those that only warm.c grants */
         return EINVAL;
+    case SYS_rt_sigaction:
+        return admit_child_action(call, counts) ? GO_ON : 0;
     case SYS_kill:
     case SYS_tkill:
     case SYS_tgkill:
     case SYS_rt_sigqueueinfo:
     case SYS_rt_tgsigqueueinfo:
-        return admit_signal(counts, (pid_t)call->args[0]);
-    default: /* a call on a path, which Landlock goes on to check */
-        return 0;
+        return admit_signal(counts, (pid_t)given[0]);
+    default:
+        return answer_lookup(call, counts, read_only, result);
     }
 }
 
@@ -106,12 +124,10 @@ void let_call_through(uint64_t id) {
 }
 
 void answer_call(const struct seccomp_notif *call, struct counts *counts, bool read_only) {
-    struct seccomp_notif_resp answer = {.id = call->id}; /* reports success and does nothing */
-    bool goes_on = call->data.nr == SYS_rt_sigaction
-                       ? admit_child_action(setup.listener, call, counts)
-                       : !redirect_temporary_file(setup.listener, call, read_only, &answer) &&
-                             !(answer.error = -refusal(&call->data, counts));
-    if (goes_on) answer.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
+    int64_t result = 0;
+    int error = decide(call, counts, read_only, &result);
+    if (error == GO_ON) return let_call_through(call->id);
+    struct seccomp_notif_resp answer = {.id = call->id, .val = error ? 0 : result, .error = -error};
     PRIVILEGED(ioctl, setup.listener, SECCOMP_IOCTL_NOTIF_SEND, (long)&answer);
 }
 

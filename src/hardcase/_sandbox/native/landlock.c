@@ -32,6 +32,8 @@ static void allow(const char *path, uint64_t rights) {
     rules[rule_count++] = (struct rule){rights & handled.files, file};
 }
 
+bool is_landlock_rule(const char *kind) { return !strcmp(kind, "read") || !strcmp(kind, "list"); }
+
 void prepare_landlock(void) {
     long version = must(syscall(SYS_landlock_create_ruleset, NULL, 0, ASK_VERSION), "use Landlock");
     handled.files = (REFER - 1) | (version >= 2 ? REFER : 0) | (version >= 3 ? TRUNCATE : 0) |
@@ -44,7 +46,7 @@ void prepare_landlock(void) {
     setrlimit(RLIMIT_NOFILE, &files);
 
     const uint64_t readable = EXECUTE | READ_FILE | READ_DIR;
-    for (char **rule = setup.view; *rule; rule += 3)
+    for (char **rule = setup.view; *rule && is_landlock_rule(*rule); rule += 3)
         allow(rule[1], strcmp(rule[0], "list") ? readable : READ_DIR);
     allow("program", readable);
     allow("/dev/null", READ_FILE | WRITE_FILE | TRUNCATE);

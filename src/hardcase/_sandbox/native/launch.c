@@ -51,7 +51,7 @@ static const char *confine(struct launch *launch) {
     if (setup.isolation == LANDLOCK &&
         enter_landlock(warming ? "." : "self", launch->request->flags & READ_ONLY_SCRATCH))
         return "enter the Landlock rules";
-    if (setup.isolation == NAMESPACES ? PRIVILEGED(chroot, (long)"root") || chdir("/scratch")
+    if (setup.isolation == NAMESPACES ? PRIVILEGED(chroot, (long)"root") || PRIVILEGED(chdir, (long)"/scratch")
                                   : fchdir(setup.scratch))
         return "enter the scratch folder";
     /* The stack limit at exec decides how far the stack can ever grow. */
@@ -68,7 +68,8 @@ static const char *confine(struct launch *launch) {
 static int become_program(void *argument) {
     struct launch *launch = argument;
     const char *failed_step = confine(launch);
-    if (!failed_step) execve(launch->arguments[0], launch->arguments, launch->environment);
+    if (!failed_step)
+        PRIVILEGED(execve, (long)launch->arguments[0], (long)launch->arguments, (long)launch->environment);
     launch->error = errno;
     launch->failed_step = failed_step ? failed_step : launch->arguments[0];
     _exit(127);

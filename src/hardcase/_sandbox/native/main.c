@@ -35,7 +35,7 @@ static void serve(void) {
     must(prctl(PR_SET_DUMPABLE, 0, 0, 0, 0), "hide the supervisor's memory");
     setup.program = must(open("program", O_DIRECTORY | O_CLOEXEC), "open the program folder");
     setup.scratch = must(open("scratch", O_DIRECTORY | O_CLOEXEC), "open the scratch folder");
-    if (setup.isolation == LANDLOCK) prepare_landlock();
+    if (setup.isolation == LANDLOCK) prepare_landlock(), prepare_paths();
     prepare_runs();
     clear_scratch();
     send_reply(&(struct reply){0}, "", 0, (int[]){setup.program, setup.scratch}, 2);
@@ -53,13 +53,13 @@ static void serve(void) {
 
 /* Whatever the judge's own caller left open or ignored must not reach a run. */
 static void drop_inheritance(void) {
-    DIR *files = open_listing(AT_FDCWD, "/proc/self/fd");
+    struct listing *files = open_listing(AT_FDCWD, "/proc/self/fd");
     if (!files) fail("read /proc");
     for (struct dirent *entry; (entry = next_entry(files));) {
         int file = atoi(entry->d_name);
-        if (file > STDERR_FILENO && file != dirfd(files)) close(file);
+        if (file > STDERR_FILENO && file != files->folder) close(file);
     }
-    closedir(files);
+    close_listing(files);
     for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
     umask(022);
 }
@@ -74,7 +74,8 @@ static void remove_work_folder(void) {
 }
 
 int main(int count, char **arguments) {
-    if (count < 4 || count % 3 != 1) return 2;
+    /* Bare, it is the trial run, which fails where the supervisor may not read a run's memory. */
+    if (count < 4 || count % 3 != 1) return access("/", F_OK) ? 3 : 2;
     setup.isolation = !strcmp(arguments[1], "namespaces") ? NAMESPACES
                     : !strcmp(arguments[1], "landlock")   ? LANDLOCK : NONE;
     setup.building = !strcmp(arguments[2], "build");

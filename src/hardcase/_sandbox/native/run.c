@@ -119,7 +119,7 @@ static void pass_on_closed_stdout(struct watch *watch) {
     char path[32];
     struct stat status;
     snprintf(path, sizeof path, "%d/fd/1", watch->counts.leader);
-    bool closed = fstatat(setup.proc, path, &status, AT_SYMLINK_NOFOLLOW);
+    bool closed = status_of(setup.proc, path, &status, AT_SYMLINK_NOFOLLOW);
     if (closed && watch->stdout_was_closed) { /* seen only once, it may be exiting */
         close(watch->peer_out);
         watch->peer_out = -1;

@@ -8,18 +8,6 @@ enum { MAX_DEPTH = 32 };
 static const uint64_t UNMEASURABLE = 1ULL << 40;
 static const struct timespec EPOCH[2];
 
-DIR *open_listing(int parent, const char *name) {
-    int folder = PRIVILEGED(openat, parent, (long)name, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    return folder < 0 ? NULL : fdopendir(folder);
-}
-
-struct dirent *next_entry(DIR *listing) {
-    struct dirent *entry;
-    do entry = readdir(listing);
-    while (entry && (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..")));
-    return entry;
-}
-
 void cap_scratch(uint64_t kib, bool read_only) {
     static uint64_t current_kib, current_flags;
     uint64_t flags = MS_REMOUNT | MS_NOSUID | MS_NODEV | (read_only ? MS_RDONLY : 0);
@@ -35,7 +23,7 @@ void cap_scratch(uint64_t kib, bool read_only) {
 /* Clearing sets the folder's time to zero, and a submission cannot set times. */
 bool scratch_touched(void) {
     struct stat status;
-    return setup.building || fstat(setup.scratch, &status) || status.st_mtime != 0;
+    return setup.building || status_of(setup.scratch, "", &status, AT_EMPTY_PATH) || status.st_mtime != 0;
 }
 
 typedef uint64_t file_figure(int folder, const char *name, const struct stat *status);
@@ -43,19 +31,19 @@ typedef uint64_t file_figure(int folder, const char *name, const struct stat *st
 static uint64_t sum_files(file_figure *figure, int parent, const char *name, int depth,
                           unsigned *files) {
     if (depth > MAX_DEPTH) return UNMEASURABLE;
-    DIR *listing = open_listing(parent, name);
+    struct listing *listing = open_listing(parent, name);
     if (!listing) return errno == EACCES ? UNMEASURABLE : 0;
     uint64_t sum = 0;
     for (struct dirent *entry; sum < UNMEASURABLE && (entry = next_entry(listing));) {
         struct stat status;
         if (++*files > MAX_SCRATCH_FILES) sum += UNMEASURABLE;
-        else if (fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW))
+        else if (status_of(listing->folder, entry->d_name, &status, AT_SYMLINK_NOFOLLOW))
             sum += errno == EACCES ? UNMEASURABLE : 0;
         else if (S_ISDIR(status.st_mode))
-            sum += sum_files(figure, dirfd(listing), entry->d_name, depth + 1, files);
-        else sum += figure(dirfd(listing), entry->d_name, &status);
+            sum += sum_files(figure, listing->folder, entry->d_name, depth + 1, files);
+        else sum += figure(listing->folder, entry->d_name, &status);
     }
-    closedir(listing);
+    close_listing(listing);
     return sum;
 }
 
@@ -93,10 +81,10 @@ uint64_t scratch_kib(void) {
 /* Returns whether it got anywhere. Folders that lie too deep move to the top for a later pass. */
 static bool remove_entries(int top, int parent, const char *name, int depth) {
     static unsigned moved_count;
-    DIR *listing = open_listing(parent, name);
+    struct listing *listing = open_listing(parent, name);
     if (!listing) return false;
     bool progress = false;
-    int folder = dirfd(listing);
+    int folder = listing->folder;
     for (struct dirent *entry; (entry = next_entry(listing));) {
         const char *child = entry->d_name;
         if (!PRIVILEGED(unlinkat, folder, (long)child, 0)) {
@@ -109,12 +97,12 @@ static bool remove_entries(int top, int parent, const char *name, int depth) {
             } else {
                 char moved[32];
                 snprintf(moved, sizeof moved, "%u.deep", moved_count++);
-                renameat(folder, child, top, moved);
+                PRIVILEGED(renameat, folder, (long)child, top, (long)moved);
                 progress |= errno != EROFS && errno != ENOSPC && errno != EIO;
             }
         }
     }
-    closedir(listing);
+    close_listing(listing);
     return progress;
 }
 
@@ -125,8 +113,8 @@ void empty_folder(int folder) {
 void clear_scratch(void) {
     must(PRIVILEGED(fchmod, setup.scratch, 0700), "clear the scratch folder");
     empty_folder(setup.scratch);
-    DIR *listing = open_listing(setup.scratch, ".");
+    struct listing *listing = open_listing(setup.scratch, ".");
     if (!listing || next_entry(listing)) errno = ENOTEMPTY, fail("clear the scratch folder");
-    closedir(listing);
+    close_listing(listing);
     must(PRIVILEGED(utimensat, setup.scratch, 0, (long)EPOCH), "clear the scratch folder");
 }

@@ -1,9 +1,10 @@
 /* The supervisor runs one program at a time for the judge and reports what the run cost.
  *
  * It sets the isolation up once and each run inherits it, so a run costs little more than a
- * vfork and an exec. docs/sandbox.md gives the reasoning; protocol.py mirrors the messages. */
+ * vfork and an exec. docs/sandbox.md says what it guards against; protocol.py mirrors the messages. */
 #pragma once
 #define _GNU_SOURCE
+#define _FILE_OFFSET_BITS 64
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -24,6 +25,10 @@
 #define SYS_landlock_create_ruleset 444
 #define SYS_landlock_add_rule 445
 #define SYS_landlock_restrict_self 446
+#endif
+
+#ifndef SYS_faccessat2
+#define SYS_faccessat2 439
 #endif
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
@@ -79,6 +84,15 @@ extern uint64_t pass;
  * supervisor must make in this way any call that the filter would hand to it. */
 #define PRIVILEGED(name, ...) privileged(SYS_##name, (long[5]){__VA_ARGS__})
 long privileged(long number, const long arguments[5]);
+int status_of(int folder, const char *name, struct stat *status, int flags);
+struct listing {
+    int folder;
+    ssize_t next, end;
+    _Alignas(struct dirent) char entries[4096];
+};
+struct listing *open_listing(int parent, const char *name);
+struct dirent *next_entry(struct listing *listing); /* without . and .. */
+void close_listing(struct listing *listing);
 
 /* protocol.c */
 const struct request *receive_request(int files[2]);
@@ -87,14 +101,12 @@ void send_reply(struct reply *reply, const void *text, size_t length, int *files
 _Noreturn void fail(const char *step);
 long must(long result, const char *step);
 
-/* filter.c */
-int install_filter(void);
-
 /* namespaces.c */
 void enter_namespaces(void);
 void restart_process_numbers(void);
 
 /* landlock.c */
+bool is_landlock_rule(const char *kind);
 void prepare_landlock(void);
 int landlock_rules(const char *proc_entry, bool read_only);
 int enter_landlock(const char *proc_entry, bool read_only);
@@ -107,8 +119,6 @@ void mark_files_unwritten(void);
 uint64_t written_bytes(void);
 void clear_scratch(void);
 void empty_folder(int folder);
-DIR *open_listing(int parent, const char *name);
-struct dirent *next_entry(DIR *listing);
 
 /* output.c */
 enum { HELD_STDOUT = 1 << 16, HELD_STDERR = 1 << 15 };
@@ -127,25 +137,49 @@ struct usage {
     bool awake;
 };
 struct usage measure(pid_t leader, bool forked, uint64_t exact_above_kib);
+uint64_t buffers_kib(pid_t leader);
+int callers_file_flags(pid_t task, int file);
 uint64_t seen_cpu_us(void);
 void forget_processes(void);
 void kill_adopted_children(void);
 
-/* temporary.c */
+/* caller.c */
 struct seccomp_notif;
-struct seccomp_notif_resp;
-int open_callers_memory(int listener, const struct seccomp_notif *call, int access);
-bool redirect_temporary_file(int listener, const struct seccomp_notif *call, bool read_only,
-                             struct seccomp_notif_resp *answer);
-
-/* intercept.c */
+enum { GO_ON = -1 }; /* in place of a call's error number: the kernel is to make the call */
 struct counts {
     pid_t leader;
     bool forked, cloned; /* it has made a process; a process or a thread */
     bool may_not_clone;
-    unsigned tasks, children, pipes, socket_pairs;
-    uint64_t shared_kib;
+    unsigned tasks, children, pipes_and_sockets;
+    uint64_t shared_kib, buffers_kib;
 };
+int open_callers_memory(const struct seccomp_notif *call, int access);
+bool read_callers_memory(const struct seccomp_notif *call, uint64_t address, void *copy, size_t size);
+/* Gives the caller a file, at `number` unless that is negative, and closes ours. */
+int hand_over(const struct seccomp_notif *call, int file, int number, bool close_on_exec);
+
+/* temporary.c */
+/* The name in the scratch folder, "" for that folder itself, or NULL for another path. */
+const char *temporary_name(const char *path);
+int answer_for_temporary(const struct seccomp_notif *call, const char *name, const char *new_name,
+                         bool read_only, int64_t *result);
+
+/* paths.c */
+void prepare_paths(void);
+int path_call(size_t index); /* each call that looks a path up, then -1 */
+bool in_scratch(const struct seccomp_notif *call, pid_t leader, const char *path, char real[PATH_MAX]);
+int answer_lookup(const struct seccomp_notif *call, const struct counts *counts, bool read_only,
+                  int64_t *result);
+
+/* sockets.c */
+enum { WAITING_CONNECTION_KIB = 32 };
+int answer_socket(const struct seccomp_notif *call, int64_t *result);
+int answer_bind_or_connect(const struct seccomp_notif *call, pid_t leader, bool read_only);
+
+/* filter.c */
+int install_filter(void);
+
+/* intercept.c */
 bool receive_call(struct seccomp_notif *call);
 bool hold_fork(const struct seccomp_notif *call);
 void let_call_through(uint64_t id);

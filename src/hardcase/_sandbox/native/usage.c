@@ -2,7 +2,8 @@
  * which the filter lets none of them leave. */
 #include "supervisor.h"
 
-enum { KCMP_ADDRESS_SPACE = 1, ORDINARY_PAGE_TABLES_KIB = 8192 };
+enum { PIPE_KIB = 64, SOCKET_KIB = 256, MAX_OPEN = 1 << 16 };
+enum { KCMP_ADDRESS_SPACE = 1, KCMP_FILE_TABLE = 2, ORDINARY_PAGE_TABLES_KIB = 8192 };
 
 static char text[8192];
 
@@ -16,7 +17,7 @@ static bool read_proc(pid_t task, const char *name) {
     return length > 0;
 }
 
-static DIR *list_proc(pid_t process, const char *name) {
+static struct listing *list_proc(pid_t process, const char *name) {
     char path[64];
     snprintf(path, sizeof path, "%d/%s", process, name);
     return open_listing(setup.proc, path);
@@ -59,7 +60,7 @@ static bool is_awake(pid_t process, const char *folder, char state) {
 /* Also returns a live thread: once the first has exited, its entry shows no memory. */
 static pid_t look_at_threads(pid_t process, struct usage *usage) {
     pid_t live = process;
-    DIR *threads = list_proc(process, "task");
+    struct listing *threads = list_proc(process, "task");
     if (!threads) return live;
     for (struct dirent *entry; (entry = next_entry(threads));) {
         char folder[24], name[32];
@@ -73,7 +74,7 @@ static pid_t look_at_threads(pid_t process, struct usage *usage) {
             break;
         }
     }
-    closedir(threads);
+    close_listing(threads);
     return live;
 }
 
@@ -82,15 +83,62 @@ static pid_t look_at_threads(pid_t process, struct usage *usage) {
 static uint64_t deleted_files_kib(pid_t process, pid_t live) {
     struct stat scratch, status;
     uint64_t open_kib = 0;
-    DIR *files = fstat(setup.scratch, &scratch) ? NULL : list_proc(live, "fd");
+    struct listing *files = status_of(setup.scratch, "", &scratch, AT_EMPTY_PATH) ? NULL : list_proc(live, "fd");
     for (struct dirent *entry; files && (entry = next_entry(files));)
-        if (!fstatat(dirfd(files), entry->d_name, &status, 0) && S_ISREG(status.st_mode) &&
+        if (!status_of(files->folder, entry->d_name, &status, 0) && S_ISREG(status.st_mode) &&
             !status.st_nlink && status.st_dev == scratch.st_dev)
             open_kib += status.st_blocks / 2;
-    if (files) closedir(files);
+    close_listing(files);
     read_proc(process, "io");
     uint64_t written = field("\nwrite_bytes:"), cancelled = field("\ncancelled_write_bytes:");
     return MAX(open_kib, (written - MIN(written, cancelled)) / 1024);
+}
+
+int callers_file_flags(pid_t task, int file) {
+    char name[32];
+    snprintf(name, sizeof name, "fdinfo/%d", file);
+    const char *flags = read_proc(task, name) ? strstr(text, "\nflags:") : NULL;
+    return flags ? strtol(flags + strlen("\nflags:"), NULL, 8) : -1;
+}
+
+/* `counted` is a hash table of inodes, as many processes may have one pipe open. */
+static uint64_t tasks_buffers_kib(pid_t task, uint32_t counted[2 * MAX_OPEN], unsigned *count) {
+    uint64_t kib = 0;
+    struct stat status;
+    struct listing *files = list_proc(task, "fd");
+    for (struct dirent *entry; files && *count < MAX_OPEN && (entry = next_entry(files));) {
+        if (status_of(files->folder, entry->d_name, &status, 0)) continue;
+        if (!S_ISFIFO(status.st_mode) && !S_ISSOCK(status.st_mode)) continue;
+        uint32_t inode = status.st_ino, slot = inode % (2 * MAX_OPEN);
+        while (counted[slot] && counted[slot] != inode) slot = (slot + 1) % (2 * MAX_OPEN);
+        if (counted[slot]) continue;
+        counted[slot] = inode, ++*count;
+        kib += S_ISFIFO(status.st_mode) ? PIPE_KIB : SOCKET_KIB;
+    }
+    close_listing(files);
+    return kib;
+}
+
+/* What the pipes and sockets that the run has open could hold. */
+uint64_t buffers_kib(pid_t leader) {
+    uint32_t *counted = calloc(2 * MAX_OPEN, sizeof *counted);
+    struct listing *processes = open_listing(setup.proc, ".");
+    if (!counted || !processes) fail("count a run's pipes");
+    uint64_t kib = 0;
+    unsigned count = 0;
+    for (struct dirent *entry; (entry = next_entry(processes));) {
+        pid_t process = atoi(entry->d_name);
+        struct listing *threads = process > 0 && getpgid(process) == leader ? list_proc(process, "task") : NULL;
+        for (struct dirent *thread; threads && (thread = next_entry(threads));) {
+            pid_t task = atoi(thread->d_name);
+            if (task == process || PRIVILEGED(kcmp, process, task, KCMP_FILE_TABLE))
+                kib += tasks_buffers_kib(task, counted, &count);
+        }
+        close_listing(threads);
+    }
+    close_listing(processes);
+    free(counted);
+    return kib;
 }
 
 static struct { pid_t process; uint64_t cpu_us; } seen[MAX_WATCHED_PROCESSES];
@@ -141,12 +189,12 @@ static void add_process(pid_t process, bool exact, struct usage *usage) {
 
 static struct usage measure_group(pid_t leader, bool exact) {
     struct usage usage = {0};
-    DIR *processes = open_listing(setup.proc, ".");
+    struct listing *processes = open_listing(setup.proc, ".");
     for (struct dirent *entry; processes && (entry = next_entry(processes));) {
         pid_t process = atoi(entry->d_name);
         if (process > 0 && getpgid(process) == leader) add_process(process, exact, &usage);
     }
-    if (processes) closedir(processes);
+    close_listing(processes);
     return usage;
 }
 
@@ -164,12 +212,12 @@ struct usage measure(pid_t leader, bool forked, uint64_t exact_above_kib) {
 
 /* With no filter a process can leave the group; once orphaned, it is the supervisor's child. */
 void kill_adopted_children(void) {
-    DIR *processes = open_listing(setup.proc, ".");
+    struct listing *processes = open_listing(setup.proc, ".");
     for (struct dirent *entry; processes && (entry = next_entry(processes));) {
         struct task task;
         pid_t process = atoi(entry->d_name);
         if (process > 0 && read_task(process, &task) && task.parent == getpid())
             PRIVILEGED(kill, process, SIGKILL);
     }
-    if (processes) closedir(processes);
+    close_listing(processes);
 }

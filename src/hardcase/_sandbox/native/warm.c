@@ -10,7 +10,9 @@
  *  4. In the child, receive from file 3 the stack size and the arguments, with the three streams
  *     and any Landlock rules. Enter the rules and close file 3; or write to it and exit with 127.
  *
- * Only the child reads the message, so the warm process learns nothing of any run. */
+ * Only the child reads the message, so the warm process learns nothing of any run. It is in a process
+ * group of its own, which no run may signal, and it is refused if it has a thread, a child, a shared
+ * mapping or an open file, through which one run could reach the next. */
 #include "supervisor.h"
 
 #include <linux/seccomp.h>
