@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from hardcase._errors import JudgeError, ProblemError
-from hardcase._workflows.generate import atomic_folder, save_case
+from hardcase._formats.native import data_folder
+from hardcase._workflows.generate import save_case
 
 YAML = "problems/double.yaml"
 GENERATOR = "generators/number.py"
@@ -77,7 +78,7 @@ def test_full_disk(made, monkeypatch, writes_that_fit):
         if next(room, None) is None:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setattr(atomic_folder.os, "fsync", fsync)
+    monkeypatch.setattr(data_folder.os, "fsync", fsync)
     with pytest.raises(JudgeError, match=r"cannot write .*double/.*: No space left"):
         made.generate()
     assert made.snapshot() == before
@@ -87,15 +88,16 @@ KILLED = """
 import os, pathlib, sys
 from hardcase._judging.engine import Engine
 from hardcase._formats.load import load_problem
-from hardcase._workflows.generate import generate, atomic_folder
+from hardcase._workflows.generate import generate
+from hardcase._formats.native import data_folder
 
 def die(*_):
     os.kill(os.getpid(), 9)
 
 if sys.argv[2] == "before the swap":
-    atomic_folder._exchange = die
+    data_folder._exchange = die
 else:
-    atomic_folder._exchange = lambda *_: False
+    data_folder._exchange = lambda *_: False
     rename = pathlib.Path.rename
     pathlib.Path.rename = lambda old, new: (die if old.name == ".double.new" else rename)(old, new)
 with Engine() as engine:
@@ -115,7 +117,7 @@ def test_killed(made, moment):
 
 
 def test_without_an_atomic_swap(made, monkeypatch):
-    monkeypatch.setattr(atomic_folder, "_exchange", lambda *_: False)
+    monkeypatch.setattr(data_folder, "_exchange", lambda *_: False)
     made.edit(YAML, "n: max", "n: min")
     made.generate()
     assert made.load().judging.cases[-1].input.read() == b"0\n"

@@ -10,7 +10,8 @@ from support import write_tree
 from hardcase._errors import JudgeError, ProblemError, UsageError
 from hardcase._formats.load import load_problem
 from hardcase._formats.native import pinned_data, problem_file
-from hardcase._workflows.generate import Change, save_case
+from hardcase._problem.plan import Change
+from hardcase._workflows.generate import save_case
 
 YAML = "problems/double.yaml"
 SOLUTION = "reference/double/accepted/double.py"

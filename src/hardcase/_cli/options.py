@@ -162,10 +162,10 @@ def open_contest(
     specs: tuple[str, ...], root: Path | None, with_data: bool = True
 ) -> tuple[Contest, list[Problem]]:
     """The problems that are named, or else the set's in its own order, and what the set says."""
-    from hardcase._formats.native.contest_file import read_contest
+    from hardcase._formats.sources import load_contest
 
     folder, files = problem_set(root)
-    contest = read_contest(folder)
+    contest = load_contest(folder)
     for warning in () if specs else contest.warnings:
         warn(warning)
     opened = [

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from hardcase._errors import JudgeError
+from hardcase._text import shown_path
 
 
 def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
@@ -38,3 +41,28 @@ def folder_replacing(path: Path) -> Iterator[Path]:
         finally:
             if old.exists() and not path.exists():
                 old.rename(path)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Wait for any other judge that is writing in `folder`."""
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # some network file systems cannot lock a folder
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn a failure to write into an error that names the file."""
+    try:
+        yield
+    except OSError as cause:
+        raise JudgeError(
+            f"cannot write {shown_path(path)}: {cause.strerror or cause}; the old data is untouched"
+        ) from cause

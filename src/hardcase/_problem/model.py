@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from hardcase._blob import Blob
 from hardcase._problem.contest import Credits
-from hardcase._problem.plan import Plan
+from hardcase._problem.plan import Plan, Recipe
 from hardcase._problem.tasks import StandardStreams, Task
 
 if TYPE_CHECKING:
@@ -323,6 +323,19 @@ class Problem(Struct, frozen=True, kw_only=True):
     @property
     def statement(self) -> str:
         return self.presentation.statement
+
+    def case_of(self, recipe: Recipe, given: Blob, answer: Blob) -> Case:
+        """The test that a recipe of the plan stands for."""
+        return Case(
+            recipe.name,
+            given,
+            answer,
+            public=recipe.public,
+            comparison=self.authoring.comparison,
+            validator_args={"*": recipe.validator_args} if recipe.validator_args else {},
+            hint=recipe.hint,
+            conditions=recipe.conditions,
+        )
 
     def with_judging(self, **changes: object) -> Problem:
         return replace(self, judging=replace(self.judging, **changes))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -12,6 +14,19 @@ if TYPE_CHECKING:
     from hardcase._inputs.syntax.group_condition import GroupCondition
 
 MAX_SEED = 2**31 - 1  # so that atoi() can read it
+NAME_RULE = "up to 80 letters, digits and - _ . +, starting with a letter or digit"
+
+
+def is_name(text: str) -> bool:
+    """Whether a test may have this name, which is also its files'."""
+    return len(os.fsencode(text)) <= 200 and re.fullmatch(r"[^\W_][\w.+-]{0,79}", text) is not None
+
+
+def derive_seed(*parts: object) -> int:
+    import hashlib
+
+    digest = hashlib.sha256("\0".join(map(str, parts)).encode()).digest()
+    return int.from_bytes(digest[:4]) & MAX_SEED
 
 
 class Recipe(Struct, frozen=True, kw_only=True):
@@ -52,3 +67,10 @@ class Plan(Struct, frozen=True, kw_only=True):
     recipes: tuple[Recipe, ...]
     solution: str | None = None  # the main reference's name, even where its file is withheld
     read_only: bool = False  # bundled with an installed copy
+
+
+class Change(Struct, frozen=True):
+    """How a stored file stood against what the plan gives."""
+
+    file: str
+    state: Literal["missing", "different", "unplanned"]

@@ -80,9 +80,15 @@ def input_file(content: Blob) -> int:
 
 
 _workers: weakref.WeakSet[Worker] = weakref.WeakSet()
-# A forked child that spoke to its parent's supervisors would get the parent's results, and one
-# that only held their sockets would keep them alive after the parent.
-os.register_at_fork(after_in_child=lambda: [worker.disown() for worker in _workers])
+
+
+def _disown_all() -> None:
+    """A forked child must neither speak to its parent's supervisors nor keep them alive."""
+    for worker in _workers:
+        worker.disown()
+
+
+os.register_at_fork(after_in_child=_disown_all)
 
 
 class Worker:

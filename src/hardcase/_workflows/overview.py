@@ -67,9 +67,9 @@ class Overview(ProblemSummary, frozen=True, kw_only=True):
 def list_problems(root: str | os.PathLike[str] | None) -> Listing:
     """One broken problem does not hide the others."""
     folder, files = problem_set(root)
-    from hardcase._formats.native.contest_file import read_contest
+    from hardcase._formats.sources import load_contest
 
-    files = {name: files[name] for name in read_contest(folder).problems} | files
+    files = {name: files[name] for name in load_contest(folder).problems} | files
     summaries = []
     for problem_id, file in files.items():
         try:

@@ -1,4 +1,9 @@
-"""Our own format: a YAML file, with its programs and data in a problem set."""
+"""Our own format: a YAML file, with its programs and data in a problem set.
+
+`problem_file.py` reads the file, with a module for each larger section. Generated tests are pinned
+by a manifest: `pinned_data.py` opens them once they agree with it, and `plan_store.py` is how `gen`
+replaces them.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +13,7 @@ from pathlib import Path
 
 from hardcase._errors import UsageError
 from hardcase._formats.interface import Location, head_of
-from hardcase._formats.native.problem_set import YAML_SUFFIXES, problem_files
+from hardcase._formats.native.problem_set import YAML_SUFFIXES, is_installed, problem_files
 from hardcase._problem.model import Problem
 
 # The key that tells our problem.yaml from a package's: at a line's start, or in one {...}.
@@ -42,6 +47,11 @@ def read(location: Location, *, with_data: bool) -> Problem:
             " (the problem comes before the submission)"
         )
     return load_problem_file(path, with_data=with_data)
+
+
+def holds_pinned_tests(folder: Path) -> bool:
+    is_generated = folder.parent.name == "testdata" and (folder / "manifest.json").exists()
+    return is_generated or any(map(is_installed, folder.parents))
 
 
 def _own_file(location: Location) -> Path | None:

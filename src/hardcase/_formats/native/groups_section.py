@@ -9,9 +9,9 @@ from fnmatch import fnmatchcase
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hardcase._formats.native.plan_section import NAME_RULE, is_name
 from hardcase._inputs.syntax.group_condition import GroupCondition
 from hardcase._problem.model import Case, Group
+from hardcase._problem.plan import NAME_RULE, is_name
 from hardcase._problem.yaml_node import Node
 from hardcase._text import did_you_mean
 

@@ -12,7 +12,7 @@ from hardcase._formats.native import manifest as manifests
 from hardcase._formats.native.manifest import DamagedManifestError, Manifest
 from hardcase._formats.native.problem_set import find_root
 from hardcase._problem.model import Case, Problem
-from hardcase._problem.plan import Plan, Recipe
+from hardcase._problem.plan import Plan
 from hardcase._text import shown_path
 
 # What was verified must be what is used, even if someone runs `gen` during a long batch. So this
@@ -39,19 +39,6 @@ class _WatchedFile(FileBlob):
         except OSError:
             return None
         return status.st_size, status.st_ino, status.st_mtime_ns
-
-
-def case_of(problem: Problem, recipe: Recipe, given: Blob, answer: Blob) -> Case:
-    return Case(
-        recipe.name,
-        given,
-        answer,
-        public=recipe.public,
-        comparison=problem.authoring.comparison,
-        validator_args={"*": recipe.validator_args} if recipe.validator_args else {},
-        hint=recipe.hint,
-        conditions=recipe.conditions,
-    )
 
 
 def pinned_cases(problem: Problem, plan: Plan) -> tuple[tuple[Case, ...], list[str]]:
@@ -86,7 +73,7 @@ def pinned_cases(problem: Problem, plan: Plan) -> tuple[tuple[Case, ...], list[s
         entry = manifest.tests[recipe.name]
         given = verified(f"{recipe.name}.in", entry.input_sha256)
         answer = verified(f"{recipe.name}.ans", entry.answer_sha256)
-        cases.append(case_of(problem, recipe, given, answer))
+        cases.append(problem.case_of(recipe, given, answer))
     return tuple(cases), [stray_warning(plan, name) for name in strays(folder, plan, manifest)]
 
 

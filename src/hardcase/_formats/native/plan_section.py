@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 from collections.abc import Iterable
@@ -15,22 +14,12 @@ from hardcase._blob import FileBlob
 from hardcase._errors import ProblemError
 from hardcase._problem.in_memory import clean_bytes
 from hardcase._problem.model import Sample
-from hardcase._problem.plan import MAX_SEED, Recipe
+from hardcase._problem.plan import MAX_SEED, NAME_RULE, Recipe, derive_seed, is_name
 from hardcase._problem.yaml_node import Node
 from hardcase._text import did_you_mean, natural_key, shown_path
 
 MAX_TESTS = 10_000
-NAME_RULE = "up to 80 letters, digits and - _ . +, starting with a letter or digit"
 _TEST_KEYS = ("name", "input", "generator", "draw", "count", "seed", "output", "public", "hint")
-
-
-def is_name(text: str) -> bool:
-    return len(os.fsencode(text)) <= 200 and re.fullmatch(r"[^\W_][\w.+-]{0,79}", text) is not None
-
-
-def derive_seed(*parts: object) -> int:
-    digest = hashlib.sha256("\0".join(map(str, parts)).encode()).digest()
-    return int.from_bytes(digest[:4]) & MAX_SEED
 
 
 class TestText(Protocol):

@@ -12,7 +12,7 @@ from hardcase._errors import NoTestsError
 from hardcase._formats.folder.load import with_folder_tests
 from hardcase._formats.native import groups_section, plan_section, rules_section
 from hardcase._formats.native.manifest import FILE_NAME, DamagedManifestError, read_manifest
-from hardcase._formats.native.pinned_data import case_of, pinned_cases
+from hardcase._formats.native.pinned_data import pinned_cases
 from hardcase._formats.native.problem_set import is_installed, root_of
 from hardcase._formats.native.references import find_references, with_claimed_scores
 from hardcase._inputs.format import InputFormat
@@ -280,7 +280,7 @@ def _add_tests(
         cases, warnings = pinned_cases(problem, plan)
         problem = problem.with_judging(cases=cases).with_authoring(plan=plan)
     else:
-        cases = tuple(case_of(problem, recipe, EMPTY, EMPTY) for recipe in recipes)
+        cases = tuple(problem.case_of(recipe, EMPTY, EMPTY) for recipe in recipes)
         problem = problem.with_authoring(plan=plan)
     return replace(
         problem.with_presentation(samples=tuple(samples))
@@ -311,6 +311,4 @@ def _is_written_out(problem: Problem, plan: Plan) -> bool:
 
 
 def _written_case(problem: Problem, recipe: Recipe) -> Case:
-    return case_of(
-        problem, recipe, MemoryBlob(recipe.text or b""), MemoryBlob(recipe.output or b"")
-    )
+    return problem.case_of(recipe, MemoryBlob(recipe.text or b""), MemoryBlob(recipe.output or b""))

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from hardcase._blob import EMPTY, MemoryBlob
 from hardcase._errors import JudgeError, ProblemError
-from hardcase._formats.native.pinned_data import case_of
 from hardcase._judging.build import build_trusted
 from hardcase._judging.engine import Engine
 from hardcase._judging.generators import InputGenerator
@@ -60,7 +59,7 @@ class CaseMaker:
     def _fault(self, recipe: Recipe, content: bytes) -> str | None:
         with self._lock:
             self._validator = self._validator or InputValidator(self._engine, self._problem)
-        return self._validator.fault(case_of(self._problem, recipe, MemoryBlob(content), EMPTY))
+        return self._validator.fault(self._problem.case_of(recipe, MemoryBlob(content), EMPTY))
 
     def validate(self, recipe: Recipe, content: bytes) -> None:
         fault = self._fault(recipe, content)
@@ -80,7 +79,7 @@ class CaseMaker:
         as_written = not (problem.judging.task.has_one_output and problem.authoring.main_reference)
         if not problem.judging.task.needs_answers or (recipe.output is not None and as_written):
             return recipe.output or b""
-        oracle, case = self._reference(recipe), case_of(problem, recipe, MemoryBlob(content), EMPTY)
+        oracle, case = self._reference(recipe), problem.case_of(recipe, MemoryBlob(content), EMPTY)
         try:
             return clean_bytes(oracle.answer(case).read())
         except JudgeError as cause:
@@ -97,7 +96,7 @@ class CaseMaker:
             return
         name = f"the reference {shown_path(problem.authoring.main_reference.path)}"
         oracle = self._reference(recipe)
-        case = case_of(problem, recipe, MemoryBlob(content), MemoryBlob(answer))
+        case = problem.case_of(recipe, MemoryBlob(content), MemoryBlob(answer))
         own = oracle.own_evaluation(case)
         if own.verdict is not Verdict.AC:
             message = f"{name} gets {own.verdict} on {recipe.label}: {own.message}"

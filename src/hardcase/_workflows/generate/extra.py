@@ -10,17 +10,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError, UsageError
-from hardcase._files.atomic import write_atomically
-from hardcase._formats.native import manifest as manifests
-from hardcase._formats.native.plan_section import derive_seed
-from hardcase._formats.native.problem_set import is_installed
+from hardcase._files.atomic import write_atomically, writing
+from hardcase._formats.stores import holds_pinned_tests
 from hardcase._judging.engine import Engine
 from hardcase._problem.model import Problem
-from hardcase._problem.plan import Recipe
+from hardcase._problem.plan import Change, Recipe, derive_seed
 from hardcase._text import shown_path
-from hardcase._workflows.generate import atomic_folder
 from hardcase._workflows.generate.case_maker import CaseMaker
-from hardcase._workflows.generate.results import Change, Generated
+from hardcase._workflows.generate.results import Generated
 
 
 def generate_extra(
@@ -72,11 +69,7 @@ def _check_destination(problem: Problem, out: Path) -> None:
         if problem.authoring.plan
         else []
     )
-    if (
-        any(real.is_relative_to(folder.resolve()) for folder in own)
-        or any(map(is_installed, real.parents))
-        or (real.parent.name == "testdata" and (real / manifests.FILE_NAME).exists())
-    ):
+    if holds_pinned_tests(real) or any(real.is_relative_to(folder.resolve()) for folder in own):
         raise UsageError(f"{shown_path(out)} is for pinned tests; choose another folder")
     if out.exists() and not out.is_dir():
         raise UsageError(f"{shown_path(out)} is a file, not a folder")
@@ -116,7 +109,7 @@ def _varies(problem: Problem, recipe: Recipe) -> bool:
 
 def _add(path: Path, content: bytes) -> list[Change]:
     """Write a whole file or none, and never over something else."""
-    with atomic_folder.writing(path):
+    with writing(path):
         if path.exists():
             if path.read_bytes() != content:
                 raise UsageError(

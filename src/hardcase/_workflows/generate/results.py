@@ -2,16 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal
-
 from msgspec import Struct
 
-
-class Change(Struct, frozen=True):
-    """How a file on disk stood against what the plan gives."""
-
-    file: str
-    state: Literal["missing", "different", "unplanned"]
+from hardcase._problem.plan import Change
 
 
 class Generated(Struct, frozen=True, kw_only=True):

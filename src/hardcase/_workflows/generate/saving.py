@@ -4,30 +4,23 @@ from __future__ import annotations
 
 import itertools
 import re
-from contextlib import suppress
-from pathlib import Path
 
 from hardcase._blob import EMPTY, Blob, MemoryBlob
 from hardcase._errors import UsageError
-from hardcase._files.atomic import write_atomically
-from hardcase._formats.folder.load import next_test_paths
-from hardcase._formats.native import manifest as manifests
-from hardcase._formats.native.plan_section import is_name
-from hardcase._formats.native.problem_file import load_problem_file
+from hardcase._formats.stores import add_to_folder, plan_store
 from hardcase._judging.engine import Engine
 from hardcase._judging.validation import InputValidator
 from hardcase._problem.in_memory import clean_bytes
 from hardcase._problem.model import Case, Group, Problem
-from hardcase._problem.plan import Plan
+from hardcase._problem.plan import Plan, is_name
 from hardcase._text import shown_path
-from hardcase._workflows.generate import atomic_folder
-from hardcase._workflows.generate.pinned import Generation, refuse_if_installed
+from hardcase._workflows.generate.pinned import update_data
 
 
 def check_can_save(problem: Problem) -> None:
     """Raise before a search is wasted."""
     if problem.authoring.plan:
-        refuse_if_installed(problem, problem.authoring.plan)
+        plan_store(problem).refuse_if_read_only()
     elif not can_save(problem):
         raise UsageError(
             f"cannot add a test to {problem.id}: that takes a plain folder of tests, or a problem"
@@ -51,27 +44,23 @@ def save_case(
     check_can_save(problem)
     content = clean_bytes(input)
     if problem.authoring.plan is None:
-        return _save_in_folder(problem, content, answer)
-    assert problem.storage.location
-    location = problem.storage.location
-    with atomic_folder.locked(location.parent):
-        problem, plan = _reload(location)  # it may have gained tests since it was loaded
-        Generation(engine, problem, plan, check=False, force=False).run()
-        for recipe in plan.recipes:
-            if (manifests.live_folder(plan) / f"{recipe.name}.in").read_bytes() == content:
-                return recipe.name
+        assert problem.storage.tests_folder
+        same = (case.name for case in problem.judging.cases if case.input.read() == content)
+        folder = problem.storage.tests_folder
+        return next(same, "") or shown_path(add_to_folder(folder, content, answer))
+    with plan_store(problem).locked():
+        problem = plan_store(problem).reload()  # it may have gained tests since it was loaded
+        check_can_save(problem)
+        store, plan = plan_store(problem), problem.authoring.plan
+        assert plan
+        update_data(engine, problem)
+        with store.update({}, check=False, force=False) as data:
+            for recipe in plan.recipes:
+                if data.stored_input(recipe) == content:
+                    return recipe.name
         name = _free_name(_name_in_a_group(engine, problem, name, content), plan)
-        path = plan.saved_folder / f"{name}.in"
-        try:
-            with atomic_folder.writing(path):
-                plan.saved_folder.mkdir(exist_ok=True)
-                write_atomically(path, [content])
-            Generation(engine, *_reload(location), check=False, force=False).run()
-        except BaseException:
-            with suppress(OSError):
-                path.unlink(missing_ok=True)
-                plan.saved_folder.rmdir()
-            raise
+        with store.saved_input(name, content):
+            update_data(engine, store.reload())
     return name
 
 
@@ -121,28 +110,6 @@ def _name_in_a_group(engine: Engine, problem: Problem, name: str, content: bytes
             "the input is within no group's bounds, so it is not saved" + "".join(faults)
         )
     return name
-
-
-def _save_in_folder(problem: Problem, content: bytes, answer: Blob | None) -> str:
-    assert problem.storage.tests_folder
-    if same := next((case for case in problem.judging.cases if case.input.read() == content), None):
-        return same.name
-    with atomic_folder.locked(problem.storage.tests_folder):
-        input_path, answer_path = next_test_paths(problem.storage.tests_folder)
-        # The answer goes first, so that the input is never there without it.
-        for path, blob in ((answer_path, answer), (input_path, MemoryBlob(content))):
-            with atomic_folder.writing(path):
-                path.parent.mkdir(exist_ok=True)
-                if blob:
-                    write_atomically(path, blob.chunks())
-    return shown_path(input_path)
-
-
-def _reload(location: Path) -> tuple[Problem, Plan]:
-    problem = load_problem_file(location, with_data=False)
-    check_can_save(problem)
-    assert problem.authoring.plan
-    return problem, problem.authoring.plan
 
 
 def _free_name(wanted_name: str, plan: Plan) -> str:

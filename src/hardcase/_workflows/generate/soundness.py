@@ -11,12 +11,10 @@ from contextlib import closing
 from msgspec.structs import replace
 
 from hardcase._errors import JudgeError
-from hardcase._formats.native.manifest import ManifestEntry
-from hardcase._formats.native.plan_section import derive_seed
 from hardcase._judging.engine import Engine
 from hardcase._judging.generators import generator_source
 from hardcase._problem.model import Problem
-from hardcase._problem.plan import Recipe
+from hardcase._problem.plan import Recipe, derive_seed
 from hardcase._text import shown_path
 from hardcase._workflows.generate.case_maker import CaseMaker
 
@@ -29,7 +27,7 @@ def probe_generators(
     problem: Problem,
     maker: CaseMaker,
     recipes: Sequence[Recipe],
-    entries: Mapping[str, ManifestEntry],
+    input_hashes: Mapping[str, str],
 ) -> list[str]:
     """Run each command again. Raise if its input changes; warn if its seed changes nothing."""
     commands: dict[object, list[Recipe]] = {}
@@ -47,8 +45,8 @@ def probe_generators(
     def probe(family: list[Recipe]) -> str | None:
         first = family[0]
         name = shown_path(first.generator) if first.generator else ""
-        hashes = {entries[recipe.name].input_sha256 for recipe in family}
-        if made(first) != entries[first.name].input_sha256:
+        hashes = {input_hashes[recipe.name] for recipe in family}
+        if made(first) != input_hashes[first.name]:
             raise JudgeError(
                 f"the generator {name} is not repeatable: two runs for test {first.name}"
                 f" ({first.origin}) gave different inputs. Take all its randomness from a"
@@ -68,10 +66,10 @@ def probe_generators(
         return [warning for warning in warnings if warning]
 
 
-def equal_tests(entries: Mapping[str, ManifestEntry]) -> list[str]:
+def equal_tests(input_hashes: Mapping[str, str]) -> list[str]:
     by_input: dict[str, list[str]] = {}
-    for name, entry in entries.items():
-        by_input.setdefault(entry.input_sha256, []).append(name)
+    for name, sha256 in input_hashes.items():
+        by_input.setdefault(sha256, []).append(name)
     return [
         f"tests {', '.join(names[:-1])} and {names[-1]} have the same input"
         for names in by_input.values()

@@ -3,42 +3,15 @@
 from __future__ import annotations
 
 import ctypes
-import fcntl
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from hardcase._errors import JudgeError
-from hardcase._files.atomic import write_atomically
+from hardcase._files.atomic import write_atomically, writing
 from hardcase._formats.native.manifest import set_aside
-from hardcase._text import shown_path
 
 _AT_FDCWD = -100
 _SWAP_FLAG = 2  # RENAME_EXCHANGE on Linux, RENAME_SWAP on macOS
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Wait for any other judge that is generating data of the problems in `folder`."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        with suppress(OSError):  # some network file systems cannot lock a folder
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as cause:
-        raise JudgeError(
-            f"cannot write {shown_path(path)}: {cause.strerror or cause}; the old data is untouched"
-        ) from cause
 
 
 def recover(folder: Path) -> None:
