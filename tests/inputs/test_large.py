@@ -41,7 +41,7 @@ def test_chunks_change_no_verdict_or_message(text, monkeypatch):
 
 
 def test_repeats_are_found_among_many():
-    assert compact.repeated([*range(70_000), 2**70, 5, 2**70], 70_003) == {5, 2**70}
+    assert compact.repeated_codes([*range(70_000), 2**70, 5, 2**70], 70_003) == {5, 2**70}
 
 
 @pytest.mark.parametrize("text", FORMATS)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from hardcase._inputs.draw.draw import draw
 from hardcase._inputs.draw.field import DeadEndError
-from hardcase._inputs.draw.mutate import mutated
+from hardcase._inputs.draw.mutate import mutate
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.styles import random_style
 from hardcase._inputs.shrink import shrink
@@ -52,7 +52,7 @@ def test_mutations_are_valid_and_leave_their_parent_alone(any_format, seed, scal
     for _ in range(15):
         parent, before = record, write(spec, record)
         with suppress(DeadEndError):
-            record = mutated(spec, parent, rng, most_values=2000)
+            record = mutate(spec, parent, rng, most_values=2000)
         assert write(spec, parent) == before
         assert any_format.fault(write(spec, record)) is None
         seen.add(write(spec, record))

@@ -3,7 +3,7 @@
 import pytest
 
 from hardcase._inputs.draw.random_source import RandomSource
-from hardcase._inputs.draw.resize import dimensions, without
+from hardcase._inputs.draw.resize import dimensions, drop_positions
 from hardcase._inputs.format import InputFormat
 from hardcase._inputs.shrink import OutOfTimeError, shrink
 from hardcase._inputs.shrink.items import drop_items
@@ -76,8 +76,8 @@ def ints(row):
 def test_dropping_an_item_drops_all_that_belongs_to_it(text, data, position, expected):
     spec = InputFormat(text).spec
     record = read(spec, data.encode())
-    n = next(each for each in dimensions(spec, record) if spec.fields[each.slot].name == "n")
-    assert write(spec, without(spec, record, n, [position])).decode() == expected
+    n = next(each for each in dimensions(spec, record) if spec.fields[each.id].name == "n")
+    assert write(spec, drop_positions(spec, record, n, [position])).decode() == expected
 
 
 def test_a_value_comes_down_to_its_threshold():

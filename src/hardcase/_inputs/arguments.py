@@ -22,7 +22,7 @@ def names_of(spec: Spec) -> set[str]:
 
 
 def values_of(spec: Spec, data: bytes) -> dict[str, Any]:
-    """By name. Raises InvalidInputError."""
+    """Read an input's values by name. Raises InvalidInputError."""
     return _values(spec.body, read(spec, data))
 
 
@@ -50,9 +50,9 @@ def _values(block: Block, record: Record) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for node in block:
         if isinstance(node, Line):
-            values |= {field.name: _value(field, record[field.slot]) for field in node.fields}
+            values |= {field.name: _value(field, record[field.id]) for field in node.fields}
         elif isinstance(node, Repeat):
-            rounds = [_values(node.body, each) for each in record[node.slot]]
+            rounds = [_values(node.body, each) for each in record[node.id]]
             values |= {name: [each[name] for each in rounds] for name in _names(node.body)}
             if node.graph:
                 values[node.graph.name] = [list(each.values()) for each in rounds]
@@ -76,10 +76,10 @@ def _lines(block: Block, values: dict[str, Any]) -> list[str]:
         if isinstance(node, Line):
             tables = [each for each in node.fields if len(each.lengths) == 2]
             if tables:
-                lines += [_tokens(row) for row in _given(values, tables[0].name)]
+                lines += [_tokens(row) for row in _argument(values, tables[0].name)]
                 continue
             parts = (
-                x if isinstance(x, str) else _tokens(_given(values, x.name)) for x in node.items
+                x if isinstance(x, str) else _tokens(_argument(values, x.name)) for x in node.items
             )
             lines.append(" ".join(filter(None, parts)))
         elif isinstance(node, Repeat):
@@ -101,7 +101,7 @@ def _rounds(node: Repeat, values: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 
 def _add_lengths(block: Block, values: dict[str, Any]) -> None:
-    """A field that is no parameter takes its value from what it measures."""
+    """Give each field that is no parameter the length of what it measures."""
 
     def measure(length: Expr, size: int) -> None:
         if length.op == "-" and length.args[1].op == "constant":  # as a tree has n - 1 edges
@@ -119,7 +119,7 @@ def _add_lengths(block: Block, values: dict[str, Any]) -> None:
                 value = value[0] if value else ()
 
 
-def _given(values: Mapping[str, Any], name: str) -> Any:
+def _argument(values: Mapping[str, Any], name: str) -> Any:
     if name not in values:
         raise ValueError(f"the input format's {name} is neither a parameter nor the length of one")
     return values[name]

@@ -16,31 +16,31 @@ def blocks(
 ) -> Iterator[tuple[Block, Record]]:
     """This block with its record, then every round and option inside it, outermost first.
 
-    `within` names the slots of the only repeats and eithers to go into.
+    `within` names the ids of the only repeats and eithers to go into.
     """
     waiting = [(block, record)]
     for block, record in waiting:
         yield block, record
         for node in block:
             if isinstance(node, Repeat):
-                if within is None or node.slot in within:
-                    waiting += [(node.body, inner) for inner in record.get(node.slot, ())]
+                if within is None or node.id in within:
+                    waiting += [(node.body, inner) for inner in record.get(node.id, ())]
             elif (
                 isinstance(node, Either)
-                and node.slot in record
-                and (within is None or node.slot in within)
+                and node.id in record
+                and (within is None or node.id in within)
             ):
-                option, inner = record[node.slot]
+                option, inner = record[node.id]
                 waiting.append((node.options[option], inner))
 
 
-def copied(record: Record) -> Record:
+def copy_record(record: Record) -> Record:
     result = record.copy()
-    for slot, value in record.items():
+    for node_id, value in record.items():
         if isinstance(value, tuple):
-            result[slot] = value[0], copied(value[1])
+            result[node_id] = value[0], copy_record(value[1])
         elif isinstance(value, list):
-            result[slot] = [copied(x) if isinstance(x, dict) else x.copy() for x in value]
+            result[node_id] = [copy_record(x) if isinstance(x, dict) else x.copy() for x in value]
     return result
 
 
@@ -64,9 +64,9 @@ def cells_of(spec: Spec, record: Record) -> Cells:
     for field, inner in _fields(spec, record):
         if not field.lengths:
             fields.append(field)
-            codes.append(inner[field.slot])
+            codes.append(inner[field.id])
             continue
-        for row in inner[field.slot]:
+        for row in inner[field.id]:
             fields += [field] * len(row)
             codes += row
     return cells
@@ -74,13 +74,13 @@ def cells_of(spec: Spec, record: Record) -> Cells:
 
 def with_codes(spec: Spec, record: Record, codes: list[int]) -> Record:
     """A copy of a record with other values, given in the order of `cells_of`."""
-    result, at = copied(record), 0
+    result, at = copy_record(record), 0
     for field, inner in _fields(spec, result):
         if not field.lengths:
-            inner[field.slot] = codes[at]
+            inner[field.id] = codes[at]
             at += 1
             continue
-        for row in inner[field.slot]:
+        for row in inner[field.id]:
             row[:] = codes[at : at + len(row)]
             at += len(row)
     return result

@@ -20,7 +20,7 @@ def split(data: bytes) -> Words:
     return [line.split(b" ") for line in data.removesuffix(b"\n").split(b"\n")]
 
 
-def joined(lines: Words) -> bytes:
+def join(lines: Words) -> bytes:
     return b"".join(b" ".join(line) + b"\n" for line in lines)
 
 
@@ -32,8 +32,8 @@ def with_token(lines: Words, row: int, at: int, token: bytes) -> Words:
     return [*lines[:row], [*lines[row][:at], token, *lines[row][at + 1 :]], *lines[row + 1 :]]
 
 
-def recounted(lines: Words, row: int, change: int) -> Iterator[Words]:
-    """Items came or went at this line. Yield the input with each likely count changed to match."""
+def with_counts_adjusted(lines: Words, row: int, change: int) -> Iterator[Words]:
+    """Yield the input with each likely count changed, after items came or went at this line."""
     nearest_first = dict.fromkeys([0, row - 1, row, *range(row - 2, max(row - 200, 0), -1)])
     rows = [each for each in nearest_first if 0 <= each < len(lines)]
     # A count stands on a short line, or at the start of its own.
@@ -48,16 +48,18 @@ def recounted(lines: Words, row: int, change: int) -> Iterator[Words]:
     yield lines
 
 
-def changed_text(data: bytes, rng: RandomSource) -> bytes:
+def mutate_text(data: bytes, rng: RandomSource) -> bytes:
     """The input with a few random changes."""
     lines = split(data)
     for _ in range(1 + rng.scaled(3)):
         row = rng.below(len(lines))
-        lines = _resized(lines, row, rng) if rng.percent(25) else _retyped(lines, row, rng)
-    return joined(lines)
+        lines = (
+            _resize_line(lines, row, rng) if rng.percent(25) else _replace_token(lines, row, rng)
+        )
+    return join(lines)
 
 
-def _resized(lines: Words, row: int, rng: RandomSource) -> Words:
+def _resize_line(lines: Words, row: int, rng: RandomSource) -> Words:
     """Drop or double one line or one token."""
     copies, line = rng.choice((0, 2)), lines[row]
     if len(line) > 2 and rng.percent(50):
@@ -65,10 +67,10 @@ def _resized(lines: Words, row: int, rng: RandomSource) -> Words:
         lines = [*lines[:row], line[:at] + [line[at]] * copies + line[at + 1 :], *lines[row + 1 :]]
     elif len(lines) > 1:
         lines = lines[:row] + [line] * copies + lines[row + 1 :]
-    return rng.choice(list(recounted(lines, row, copies - 1)))
+    return rng.choice(list(with_counts_adjusted(lines, row, copies - 1)))
 
 
-def _retyped(lines: Words, row: int, rng: RandomSource) -> Words:
+def _replace_token(lines: Words, row: int, rng: RandomSource) -> Words:
     at = rng.below(len(lines[row]))
     token, number = lines[row][at], number_in(lines[row][at])
     alike = [line for line in lines if len(line) == len(lines[row])]

@@ -30,19 +30,19 @@ def _add_lines(block: Block, record: Record, lines: list[str]) -> None:
                 if isinstance(item, str):
                     parts.append(item)
                 elif not item.lengths:
-                    parts.append(item.token(record[item.slot]))
+                    parts.append(item.token(record[item.id]))
                 elif len(item.lengths) == 2:
-                    lines += [_row(item, row) for row in record[item.slot]]
+                    lines += [_row(item, row) for row in record[item.id]]
                     break
-                elif record[item.slot][0]:
-                    parts.append(_row(item, record[item.slot][0]))
+                elif record[item.id][0]:
+                    parts.append(_row(item, record[item.id][0]))
             else:
                 lines.append(" ".join(parts))
         elif isinstance(node, Repeat):
-            for inner in record[node.slot]:
+            for inner in record[node.id]:
                 _add_lines(node.body, inner, lines)
         elif isinstance(node, Either):
-            option, inner = record[node.slot]
+            option, inner = record[node.id]
             _add_lines(node.options[option], inner, lines)
 
 

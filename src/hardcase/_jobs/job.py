@@ -117,7 +117,7 @@ def helper_languages(problem: Problem) -> set[str]:
     """The languages of the problem's own checkers, interactor and scorers."""
     judging = problem.judging
     groups = judging.scoring.groups() if judging.scoring else ()
-    scorers = [group.legacy.grader for group in groups if group.legacy]
+    scorers = [group.legacy.scorer for group in groups if group.legacy]
     found = set()
     for helper in filter(None, [*judging.checkers, judging.task.interactor, *scorers]):
         with suppress(UsageError):  # it has its own build script, or grading will say

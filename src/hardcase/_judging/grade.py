@@ -256,13 +256,13 @@ def _pass_or_fail(
 def _scored(
     engine: Engine, problem: Problem, result: Result, submission: _SubmissionRuns, run_all: bool
 ) -> Result:
-    from hardcase._judging.legacy_grader import custom_grader
+    from hardcase._judging.legacy_scorer import custom_scorer
     from hardcase._judging.scoring import score
 
     assert problem.judging.scoring
-    grader = custom_grader(engine, problem)
+    scorer = custom_scorer(engine, problem)
     scored = score(
-        problem.judging.scoring, submission.results, run_all=run_all, custom_grader=grader
+        problem.judging.scoring, submission.results, run_all=run_all, custom_scorer=scorer
     )
     return replace(
         result,

@@ -1,4 +1,4 @@
-"""Building and limiting a problem's own programs: checkers, interactors, validators, graders."""
+"""Building and limiting a problem's own programs: checkers, interactors, validators, scorers."""
 
 from __future__ import annotations
 

@@ -108,10 +108,10 @@ class _DataMaker:
                     )
                 on_test()
 
-    def _make(self, numbered: tuple[int, Case]) -> int:
+    def _make(self, test: tuple[int, Case]) -> int:
         """Return the bytes that were written."""
-        problem, stem = self._problem, self._folder / str(numbered[0])
-        case = _as_made(problem, numbered[1], stem)
+        problem, stem = self._problem, self._folder / str(test[0])
+        case = _as_made(problem, test[1], stem)
         try:
             if self._validator and case.name in problem.judging.inputs_pending:
                 self._generate(case.name, Path(f"{stem}.in"))

@@ -9,7 +9,7 @@ from contextlib import closing
 from msgspec import Struct
 
 from hardcase._errors import JudgeError
-from hardcase._judging.legacy_grader import CustomGrader, Grade, grade_members
+from hardcase._judging.legacy_scorer import CustomScorer, Grade, grade_members
 from hardcase._judging.results import CaseResult, GroupResult, Verdict
 from hardcase._problem.model import Case, Group, LegacyGrading, same_score
 
@@ -25,9 +25,9 @@ class Scored(Struct, frozen=True, kw_only=True):
     message: str = ""  # for JE
 
 
-def score(root: Group, run: RunCases, *, run_all: bool, custom_grader: CustomGrader) -> Scored:
+def score(root: Group, run: RunCases, *, run_all: bool, custom_scorer: CustomScorer) -> Scored:
     """Judge as many tests as the score depends on. `run_all` runs more, to the same score."""
-    scorer = _Scorer(run, custom_grader, root.partly_scored_cases())
+    scorer = _GroupScoring(run, custom_scorer, root.partly_scored_cases())
     message = ""
     try:
         if run_all:
@@ -45,7 +45,7 @@ def score(root: Group, run: RunCases, *, run_all: bool, custom_grader: CustomGra
             cases=cases,
             message=message,
         )
-    # The legacy format gives a rejected submission no score, whatever its grader says.
+    # The legacy format gives a rejected submission no score, whatever its scorer says.
     forfeited = root.legacy is not None and grade.verdict is not Verdict.AC
     return Scored(
         verdict=grade.verdict,
@@ -57,11 +57,11 @@ def score(root: Group, run: RunCases, *, run_all: bool, custom_grader: CustomGra
     )
 
 
-class _Scorer:
-    def __init__(self, run: RunCases, custom_grader: CustomGrader, partly_scored: set[str]) -> None:
+class _GroupScoring:
+    def __init__(self, run: RunCases, custom_scorer: CustomScorer, partly_scored: set[str]) -> None:
         self._partly_scored = partly_scored
         self._run = run
-        self._custom_grader = custom_grader
+        self._custom_scorer = custom_scorer
         self.known: dict[str, CaseResult] = {}
         self.groups: list[GroupResult] = []
 
@@ -159,7 +159,7 @@ class _Scorer:
             lambda result: _legacy_case_points(rules, result),
             stop_at_rejection=rules.stop_at_rejection,
         )
-        return grade_members(group.name, rules, grades, self._custom_grader)
+        return grade_members(group.name, rules, grades, self._custom_scorer)
 
 
 def _until_rejection(grades: Iterator[Grade]) -> Iterator[Grade]:

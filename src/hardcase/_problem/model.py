@@ -136,8 +136,8 @@ class LegacyGrading(Struct, frozen=True, kw_only=True):
     minimize: bool = False
     scored: bool = True  # False: a pass-fail problem, which takes only the verdict
     score_required: bool = False  # the checker must score every test that it accepts
-    flags: tuple[str, ...] = ()  # for the grader
-    grader: Helper | None = None  # None: the default grader
+    flags: tuple[str, ...] = ()  # for the scorer
+    scorer: Helper | None = None  # which the format calls a grader; None for the default one
 
 
 class Group(Struct, frozen=True, kw_only=True):

@@ -44,7 +44,7 @@ def read_groups(package: IcpcFolder, metadata: Metadata, data: Folder) -> Group 
     )
     root = _legacy_group(metadata, data, _legacy_rules(metadata, metadata.grading, defaults))
     plain = all(
-        rules.stop_at_rejection and not rules.flags and not rules.grader
+        rules.stop_at_rejection and not rules.flags and not rules.scorer
         for rules in (group.legacy for group in root.groups())
         if rules
     )
@@ -61,7 +61,7 @@ def _legacy_group(metadata: Metadata, folder: Folder, inherited: LegacyGrading) 
     # ignore_sample is only defined at the root, where it tells sample/ from secret/.
     passed_on = replace(rules, flags=tuple(flag for flag in rules.flags if flag != "ignore_sample"))
     members = tuple(
-        _legacy_group(metadata, member, rules if rules.grader else passed_on)
+        _legacy_group(metadata, member, rules if rules.scorer else passed_on)
         if isinstance(member, Folder)
         else member
         for member in folder.members
@@ -82,7 +82,7 @@ def _legacy_rules(metadata: Metadata, settings: Settings, rules: LegacyGrading) 
         rules = replace(rules, stop_at_rejection=policy in ("break", "first_error"))
     if "grading" in settings:
         custom = settings.choice("grading", "default", "custom") == "custom"
-        rules = replace(rules, grader=read_scorer(settings.package, metadata) if custom else None)
+        rules = replace(rules, scorer=read_scorer(settings.package, metadata) if custom else None)
     if "range" in settings:
         ends = [parse_number(word) for word in settings.words("range")]
         if len(ends) != 2 or ends[0] is None or ends[1] is None or ends[0] > ends[1]:
@@ -90,7 +90,7 @@ def _legacy_rules(metadata: Metadata, settings: Settings, rules: LegacyGrading) 
         rules = replace(rules, lowest_score=ends[0], highest_score=ends[1])
     if "grader_flags" in settings:
         rules = replace(rules, flags=settings.words("grader_flags"))
-        for flag in rules.flags if rules.grader is None else ():
+        for flag in rules.flags if rules.scorer is None else ():
             if flag not in _SCORER_FLAGS:
                 hint = did_you_mean(flag, list(_SCORER_FLAGS))
                 raise settings.error("grader_flags", f"has {flag!r}, which is not supported{hint}")

@@ -1,1 +1,5 @@
-"""What follows from a format: its bounds, and which fields are sizes and indices."""
+"""What follows from a format alone: each field's role, its real bounds, and its wording.
+
+`guards.py` gathers the conditions on each field, and interval arithmetic finds the range that they
+leave. Drawing uses both to avoid dead ends.
+"""

@@ -21,7 +21,7 @@ def named_spans(spec: Spec) -> dict[str, tuple[Field | None, Span]]:
     Fields of one name, as in the lines of an either, share a span that covers them all.
     """
     limits = guards_of(spec).limits
-    intervals = IntervalEvaluator(spec.fields, [None] * spec.slots, limits)
+    intervals = IntervalEvaluator(spec.fields, [None] * spec.id_count, limits)
     found: dict[str, tuple[Field | None, Span]] = {}
 
     def note(name: str, field: Field | None, span: Span) -> None:
@@ -29,12 +29,12 @@ def named_spans(spec: Spec) -> dict[str, tuple[Field | None, Span]]:
         if not (first and field) or first.digits == field.digits:
             found[name] = first, (min(span[0], earlier[0]), max(span[1], earlier[1]))
 
-    for slot in sorted(limits):
-        field = spec.fields[slot]
+    for node_id in sorted(limits):
+        field = spec.fields[node_id]
         if field.is_derived:
             continue
         if not (field.symbols or field.alphabets):
-            note(field.name, field, limits[slot])
+            note(field.name, field, limits[node_id])
         if len(field.lengths) == 1:
             shortest, longest = intervals.span(field.lengths[0])
             note(f"{field.name}.length", None, (max(shortest, 0), longest))

@@ -22,7 +22,7 @@ from hardcase._inputs.syntax.nodes import (
     Where,
     all_nodes,
 )
-from hardcase._inputs.validate.read_field import described_token, spelt_alphabet
+from hardcase._inputs.validate.read_field import describe_token, spell_alphabet
 from hardcase._text import did_you_mean
 
 _PLACEHOLDER = re.compile(r"\{([^\W\d]\w*(?:\.length)?\.(?:min|max|total|digits))\}")
@@ -56,13 +56,13 @@ def _placeholders(spec: Spec) -> dict[str, str]:
         texts[f"{name}.min"], texts[f"{name}.max"] = map(field.token if field else str, span)
         if field and field.kind == "real":
             texts[f"{name}.digits"] = str(field.digits)
-    intervals = IntervalEvaluator(spec.fields, [None] * spec.slots, {})
+    intervals = IntervalEvaluator(spec.fields, [None] * spec.id_count, {})
     for node in all_nodes(spec.body):
         if isinstance(node, Total):
             cap = intervals.span(node.cap)[1]
-            for slot in node.amount.slots():
+            for node_id in node.amount.field_ids():
                 text = str(cap if isinstance(cap, int) else float(cap))
-                texts.setdefault(f"{spec.fields[slot].name}.total", text)
+                texts.setdefault(f"{spec.fields[node_id].name}.total", text)
     return texts
 
 
@@ -92,10 +92,10 @@ def _constraints(spec: Spec) -> Iterator[str]:
         elif isinstance(node, Total):
             yield f"the total of {_typeset(node.amount)} ≤ {_typeset(node.cap)}"
         elif isinstance(node, Distinct):
-            names = ", ".join(spec.fields[slot].name for slot in node.fields)
+            names = ", ".join(spec.fields[node_id].name for node_id in node.fields)
             yield f"no {f'({names})' if len(node.fields) > 1 else names} comes twice"
         elif isinstance(node, Order):
-            names = ", ".join(spec.fields[slot].name for slot in node.fields)
+            names = ", ".join(spec.fields[node_id].name for node_id in node.fields)
             yield f"the values of {names} are {node.text} from line to line"
 
 
@@ -120,12 +120,12 @@ def _of_field(field: Field, spec: Spec) -> str:
     allowed = field.symbols[: field.high.value + 1] if field.symbols else ()
     verb = "holds only" if field.lengths else "is one of"
     if field.kind == "char":
-        parts = [f"{field.name} {verb} [{spelt_alphabet(allowed)}]"]
+        parts = [f"{field.name} {verb} [{spell_alphabet(allowed)}]"]
     elif field.kind == "word":
         parts = [f"{field.name} {verb} {', '.join(allowed)}"]
     elif field.kind == "token":
         parts = [
-            f"{field.name} {'holds tokens of' if field.lengths else 'is'} {described_token(field)}"
+            f"{field.name} {'holds tokens of' if field.lengths else 'is'} {describe_token(field)}"
         ]
     elif field.counter is not None:
         parts = [_between(field, f"{field.name}[{spec.fields[field.counter].name}]")]

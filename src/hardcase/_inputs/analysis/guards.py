@@ -12,7 +12,7 @@ from functools import lru_cache, reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 from hardcase._inputs.analysis.intervals import IntervalEvaluator, Span, first_possible
-from hardcase._inputs.syntax.evaluate import compiled
+from hardcase._inputs.syntax.evaluate import compile_expression
 from hardcase._inputs.syntax.nodes import (
     Distinct,
     Each,
@@ -29,7 +29,7 @@ from hardcase._inputs.syntax.nodes import (
     constant,
     name_of,
 )
-from hardcase._inputs.syntax.parse_expression import combined
+from hardcase._inputs.syntax.parse_expression import combine
 from hardcase._inputs.syntax.parse_field import size_of_range
 
 if TYPE_CHECKING:
@@ -44,21 +44,23 @@ _ZERO, _ONE = constant(0), constant(1)
 class Guard(NamedTuple):
     condition: Expr
     holds: Function | None  # None while it depends on fields that come later
-    known: frozenset[int]  # the earlier slots that it depends on
+    known: frozenset[int]  # the earlier ids that it depends on
 
 
 class Guards:
+    """A format's guards, by the field that each restricts, with the limits that they leave."""
+
     def __init__(self, spec: Spec) -> None:
         self._spec = spec  # kept, so that the ids of its expressions stay theirs
         self.fields = dict(spec.fields)
-        self._allowances: dict[int, int] = {}  # the slot of each total, and of its repeat
+        self._allowances: dict[int, int] = {}  # the id of each total, and of its repeat
         for node in all_nodes(spec.body):
             for part in node.body if isinstance(node, Repeat) else ():
                 if isinstance(part, Total) and isinstance(node, Repeat):
-                    self.fields[part.slot] = Field(part.slot, "", constant(-(1 << 64)), part.cap)
-                    self._allowances[part.slot] = node.slot
-        self.of: dict[int, list[Guard]] = {slot: [] for slot in spec.fields}
-        self._nothing: Values = [None] * spec.slots
+                    self.fields[part.id] = Field(part.id, "", constant(-(1 << 64)), part.cap)
+                    self._allowances[part.id] = node.id
+        self.of: dict[int, list[Guard]] = {node_id: [] for node_id in spec.fields}
+        self._nothing: Values = [None] * spec.id_count
         self._functions: dict[int, Function] = {}
         self.ranges = {
             s: (self.function(f.low), self.function(f.high)) for s, f in spec.fields.items()
@@ -73,42 +75,42 @@ class Guards:
                 self.on_elements.setdefault(table, []).extend(parts)
         # What each field can be in any input; absent if it can be nothing at all.
         self.limits: dict[int, Span] = {}
-        for slot in sorted(spec.fields):
-            if (limits := self._limits_of(slot)) is not None:
-                self.limits[slot] = limits
+        for node_id in sorted(spec.fields):
+            if (limits := self._limits_of(node_id)) is not None:
+                self.limits[node_id] = limits
 
     def function(self, expr: Expr) -> Function:
         """One of the format's own expressions, compiled once. (Hashing a whole one is slow.)"""
         if id(expr) not in self._functions:
-            self._functions[id(expr)] = compiled(expr, self.fields)
+            self._functions[id(expr)] = compile_expression(expr, self.fields)
         return self._functions[id(expr)]
 
-    def allow(self, slot: int, span: Span, values: Values, limits: Mapping[int, Span]) -> bool:
+    def allow(self, node_id: int, span: Span, values: Values, limits: Mapping[int, Span]) -> bool:
         """Whether the guards may hold with the field in this span, given the values so far."""
-        intervals = IntervalEvaluator(self.fields, values, limits, {slot: span})
-        return all(intervals.can_hold(guard.condition) for guard in self.of[slot])
+        intervals = IntervalEvaluator(self.fields, values, limits, {node_id: span})
+        return all(intervals.can_hold(guard.condition) for guard in self.of[node_id])
 
-    def _limits_of(self, slot: int) -> Span | None:
+    def _limits_of(self, node_id: int) -> Span | None:
         def possible(low: int, high: int) -> bool:
-            return self.allow(slot, (low, high), self._nothing, self.limits)
+            return self.allow(node_id, (low, high), self._nothing, self.limits)
 
         try:
-            low, high = IntervalEvaluator(self.fields, self._nothing, self.limits).codes(slot)
+            low, high = IntervalEvaluator(self.fields, self._nothing, self.limits).codes(node_id)
         except ArithmeticError:
             return None
-        if self.fields[slot].lengths or self.fields[slot].is_derived:
-            return self._limits_of_elements(slot, low, high)
+        if self.fields[node_id].lengths or self.fields[node_id].is_derived:
+            return self._limits_of_elements(node_id, low, high)
         if not possible(low, high):
             return None
         least, most = first_possible(low, high, possible), first_possible(high, low, possible)
         return low if least is None else least, high if most is None else most
 
-    def _limits_of_elements(self, slot: int, low: int, high: int) -> Span:
+    def _limits_of_elements(self, node_id: int, low: int, high: int) -> Span:
         """Narrow a table's range by the conditions that are on each element alone."""
-        field = self.fields[slot]
+        field = self.fields[node_id]
         alone = [
             node
-            for node in self.on_elements.get(slot, ())
+            for node in self.on_elements.get(node_id, ())
             if len(node.elements) == 1 and len(node.indices) == len(field.lengths)
             if all(
                 offset.op == "constant" and offset.value == 0
@@ -119,7 +121,7 @@ class Guards:
         def possible(low: int, high: int) -> bool:
             return all(
                 IntervalEvaluator(
-                    self.fields, self._nothing, self.limits, {node.elements[0].slot: (low, high)}
+                    self.fields, self._nothing, self.limits, {node.elements[0].id: (low, high)}
                 ).can_hold(node.condition)
                 for node in alone
             )
@@ -132,7 +134,7 @@ class Guards:
     def _collect(self, block: Block, around: tuple[Repeat | Either, ...]) -> None:
         for node in block:
             for condition in self._conditions(node):
-                before = node.slot if isinstance(node, Repeat) else len(self._nothing)
+                before = node.id if isinstance(node, Repeat) else len(self._nothing)
                 self._add(condition, around, before)
             if isinstance(node, Repeat):
                 self._collect(node.body, (*around, node))
@@ -142,46 +144,56 @@ class Guards:
 
     def _add(self, condition: Expr, around: tuple[Repeat | Either, ...], before: int) -> None:
         """Make a condition a guard of each field that it depends on, directly or through ranges."""
-        for slot in sorted((slot for slot in self.fields if slot < before), reverse=True):
+        for node_id in sorted(
+            (node_id for node_id in self.fields if node_id < before), reverse=True
+        ):
             # A field before a block is bound by its conditions only if the block has a round.
-            while around and slot < around[-1].slot:
+            while around and node_id < around[-1].id:
                 *outer, block = around
                 if isinstance(block, Either):
                     return
                 condition = _unless_empty(block.count, condition)
                 around = tuple(outer)
-            slots = self._reached(condition, slot)
+            node_ids = self._dependencies(condition, node_id)
             # `x <= x` says that x has a non-empty range. It guards the earlier fields that set
             # that range; x itself needs no such guard.
             own_range = condition.op == "<=" and condition.args[0] is condition.args[1]
-            if slot in slots and slot in self.of and not (own_range and slot in condition.slots()):
+            if (
+                node_id in node_ids
+                and node_id in self.of
+                and not (own_range and node_id in condition.field_ids())
+            ):
                 known = {
                     other
-                    for other in slots
-                    if other < slot or self._allowances.get(other, slot) < slot
+                    for other in node_ids
+                    if other < node_id or self._allowances.get(other, node_id) < node_id
                 }
-                holds = compiled(condition, self.fields) if slots == {slot, *known} else None
-                self.of[slot].append(Guard(condition, holds, frozenset(known)))
+                holds = (
+                    compile_expression(condition, self.fields)
+                    if node_ids == {node_id, *known}
+                    else None
+                )
+                self.of[node_id].append(Guard(condition, holds, frozenset(known)))
 
-    def _reached(self, condition: Expr, now: int) -> set[int]:
-        """The slots in a condition, and in the ranges of those of them that come after `now`."""
-        slots, waiting = set(), list(condition.slots())
+    def _dependencies(self, condition: Expr, now: int) -> set[int]:
+        """The ids in a condition, and in the ranges of those of them that come after `now`."""
+        node_ids, waiting = set(), list(condition.field_ids())
         while waiting:
-            slot = waiting.pop()
-            if slot not in slots:
-                slots.add(slot)
-                field = self.fields[slot]
-                if slot > now:
+            node_id = waiting.pop()
+            if node_id not in node_ids:
+                node_ids.add(node_id)
+                field = self.fields[node_id]
+                if node_id > now:
                     waiting += [
-                        s for e in (field.low, field.high, *field.lengths) for s in e.slots()
+                        s for e in (field.low, field.high, *field.lengths) for s in e.field_ids()
                     ]
-        return slots
+        return node_ids
 
     def _conditions(self, node: object) -> Iterator[Expr]:
         if isinstance(node, Where):
             yield from conjuncts(node.condition)
         elif isinstance(node, Total):
-            yield combined("<=", node.amount, name_of(self.fields[node.slot]))
+            yield combine("<=", node.amount, name_of(self.fields[node.id]))
         elif isinstance(node, Line):
             for field in node.fields:
                 if not field.implied:
@@ -193,50 +205,50 @@ class Guards:
         if field.free_length is not None:
             yield from self._of_field(self.fields[field.free_length])
         for length in field.lengths:
-            yield combined(">=", length, _ZERO)
+            yield combine(">=", length, _ZERO)
         cells = _product(field.lengths)
         if field.diagonal is not None:
-            cells = combined("-", field.lengths[0], _ONE)
+            cells = combine("-", field.lengths[0], _ONE)
         if field.lengths:
-            yield _unless_empty(cells, combined("<=", field.low, field.high))
+            yield _unless_empty(cells, combine("<=", field.low, field.high))
         else:
             # Comparing a name with itself fails just when its range is empty, requests included.
             name = name_of(field)
-            yield combined("<=", name, name)
+            yield combine("<=", name, name)
         if field.distinct and field.shape != "permutation":
-            yield _unless_empty(cells, combined("<=", cells, size_of_range(field.low, field.high)))
+            yield _unless_empty(cells, combine("<=", cells, size_of_range(field.low, field.high)))
         if field.polygon or field.pattern in ("number", "positive"):
-            yield combined(">=", field.lengths[0], constant(3 if field.polygon else 1))
+            yield combine(">=", field.lengths[0], constant(3 if field.polygon else 1))
         if field.pattern == "balanced":
-            yield combined("==", combined("%", cells, constant(2)), _ZERO)
+            yield combine("==", combine("%", cells, constant(2)), _ZERO)
         if field.once and field.border is not None:
-            inside = tuple(combined("-", length, constant(2)) for length in field.lengths)
-            yield from (combined(">", length, _ZERO) for length in inside)
+            inside = tuple(combine("-", length, constant(2)) for length in field.lengths)
+            yield from (combine(">", length, _ZERO) for length in inside)
             cells = _product(inside)
         if field.once:
-            yield combined(">=", cells, constant(len(field.once)))
+            yield combine(">=", cells, constant(len(field.once)))
 
     def _of_repeat(self, node: Repeat) -> Iterator[Expr]:
         if node.free_length is not None:
             yield from self._of_field(self.fields[node.free_length])
-        yield combined(">=", node.count, _ZERO)
+        yield combine(">=", node.count, _ZERO)
         for part in node.body:
             if isinstance(part, Total):
-                most = combined("<=", combined("*", node.count, part.amount), part.cap)
+                most = combine("<=", combine("*", node.count, part.amount), part.cap)
                 yield _unless_empty(node.count, most)
             elif isinstance(part, Distinct):
-                fields = [self.fields[slot] for slot in part.fields]
+                fields = [self.fields[node_id] for node_id in part.fields]
                 if not any(field.lengths for field in fields):
                     choices = _product(tuple(size_of_range(f.low, f.high) for f in fields))
-                    if max(choices.slots(), default=-1) < node.slot:
-                        yield _unless_empty(node.count, combined("<=", node.count, choices))
+                    if max(choices.field_ids(), default=-1) < node.id:
+                        yield _unless_empty(node.count, combine("<=", node.count, choices))
             elif isinstance(part, Order) and part.strict:
                 first, last = self.fields[part.fields[0]], self.fields[part.fields[-1]]
                 low, high = (last.low, first.high) if part.descending else (first.low, last.high)
                 choices = size_of_range(low, high)
-                if max(choices.slots(), default=-1) < node.slot:
-                    needed = combined("*", node.count, constant(len(part.fields)))
-                    yield _unless_empty(node.count, combined("<=", needed, choices))
+                if max(choices.field_ids(), default=-1) < node.id:
+                    needed = combine("*", node.count, constant(len(part.fields)))
+                    yield _unless_empty(node.count, combine("<=", needed, choices))
         if node.graph and not node.graph.tree:
             yield from _of_graph(node)
 
@@ -245,23 +257,23 @@ def _of_graph(node: Repeat) -> Iterator[Expr]:
     graph, edges = node.graph, node.count
     assert graph is not None
     vertices = size_of_range(graph.source.low, graph.source.high)
-    tree = combined("-", vertices, _ONE)
+    tree = combine("-", vertices, _ONE)
     no_loops = graph.acyclic or graph.loopless
-    yield _unless_empty(edges, combined(">", tree if no_loops else vertices, _ZERO))
+    yield _unless_empty(edges, combine(">", tree if no_loops else vertices, _ZERO))
     if graph.connected:
-        yield combined(">=", edges, tree)
+        yield combine(">=", edges, tree)
     if graph.acyclic and not graph.directed:
-        yield _unless_empty(edges, combined("<=", edges, tree))
+        yield _unless_empty(edges, combine("<=", edges, tree))
     elif graph.simple and graph.bipartite:
-        pairs = combined("//", combined("*", vertices, vertices), constant(4))
-        yield combined(
+        pairs = combine("//", combine("*", vertices, vertices), constant(4))
+        yield combine(
             "<=",
             edges,
-            combined("*", pairs, constant(2 if graph.directed and not graph.acyclic else 1)),
+            combine("*", pairs, constant(2 if graph.directed and not graph.acyclic else 1)),
         )
     elif graph.simple:
         ways = constant(1 if graph.directed and not graph.acyclic else 2)
-        yield combined("<=", combined("*", edges, ways), combined("*", vertices, tree))
+        yield combine("<=", combine("*", edges, ways), combine("*", vertices, tree))
 
 
 def conjuncts(condition: Expr) -> Iterator[Expr]:
@@ -273,11 +285,11 @@ def conjuncts(condition: Expr) -> Iterator[Expr]:
 
 
 def _product(factors: tuple[Expr, ...]) -> Expr:
-    return reduce(lambda product, factor: combined("*", product, factor), factors, _ONE)
+    return reduce(lambda product, factor: combine("*", product, factor), factors, _ONE)
 
 
 def _unless_empty(count: Expr, condition: Expr) -> Expr:
-    return replace(combined("or", combined("<=", count, _ZERO), condition), text=condition.text)
+    return replace(combine("or", combine("<=", count, _ZERO), condition), text=condition.text)
 
 
 @lru_cache(maxsize=32)

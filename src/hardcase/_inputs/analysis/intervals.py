@@ -14,7 +14,7 @@ from hardcase._inputs.syntax.evaluate import (
     COMPARISONS,
     LARGEST_BITS,
     OPERATIONS,
-    compiled,
+    compile_expression,
     power,
 )
 from hardcase._inputs.syntax.nodes import Expr, Field
@@ -36,7 +36,7 @@ class NoValueError(ArithmeticError):
 class IntervalEvaluator:
     """Evaluates expressions to spans, given the values known so far.
 
-    `assumed` fixes the span of a slot or of an aggregate.
+    `assumed` fixes the span of an id or of an aggregate.
     """
 
     def __init__(
@@ -54,19 +54,19 @@ class IntervalEvaluator:
     def can_hold(self, condition: Expr) -> bool:
         return bool(self.span(condition)[1])
 
-    def codes(self, slot: int) -> Span:
+    def codes(self, node_id: int) -> Span:
         """The span of a field's codes, not counting those of `diagonal` and `once`."""
-        if slot in self._found:
-            return self._found[slot]
-        field, known = self._fields[slot], self._values[slot]
+        if node_id in self._found:
+            return self._found[node_id]
+        field, known = self._fields[node_id], self._values[node_id]
         if known is not None and not field.lengths:
             return known, known
         low, high = self.span(field.low)[0], self.span(field.high)[1]
-        if slot in self._limits:
-            low, high = max(low, self._limits[slot][0]), min(high, self._limits[slot][1])
+        if node_id in self._limits:
+            low, high = max(low, self._limits[node_id][0]), min(high, self._limits[node_id][1])
         if low > high:
             raise NoValueError
-        self._found[slot] = low, high
+        self._found[node_id] = low, high
         return low, high
 
     def span(self, expr: Expr) -> Span:
@@ -83,18 +83,18 @@ class IntervalEvaluator:
             return self._aggregate(expr)
         if op in COMPARISONS:
             try:
-                return _compared(op, self.span(expr.args[0]), self.span(expr.args[1]))
+                return _compare(op, self.span(expr.args[0]), self.span(expr.args[1]))
             except NoValueError:
                 return False, False
-        return _applied(op, *map(self.span, expr.args))
+        return _apply(op, *map(self.span, expr.args))
 
     def _aggregate(self, expr: Expr) -> Span:
         field = self._fields[expr.args[0].value]
-        if self._values[field.slot] is not None:
+        if self._values[field.id] is not None:
             if expr in self._found:
                 return self._found[expr]
-            if all(self._values[slot] is not None for slot in expr.slots()):
-                value = compiled(expr, self._fields)(self._values)
+            if all(self._values[node_id] is not None for node_id in expr.field_ids()):
+                value = compile_expression(expr, self._fields)(self._values)
                 return value, value
         size = 1, 1
         for length in field.lengths:
@@ -104,19 +104,19 @@ class IntervalEvaluator:
             return size
         if expr.op == "count" or not size[0]:
             try:
-                self.codes(field.slot)
+                self.codes(field.id)
             except NoValueError:
                 return 0, 0
         if expr.op == "count":
             return 0, size[1]
-        low, high = self.codes(field.slot)
+        low, high = self.codes(field.id)
         if field.diagonal is not None:
             low, high = min(low, field.diagonal), max(high, field.diagonal)
         element = field.value(low), field.value(high)
-        return _applied("*", size, element) if expr.op == "sum" else element
+        return _apply("*", size, element) if expr.op == "sum" else element
 
 
-def _compared(op: str, left: Span, right: Span) -> Span:
+def _compare(op: str, left: Span, right: Span) -> Span:
     if op in (">", ">="):
         op, left, right = op.replace(">", "<"), right, left
     if op in ("<", "<="):
@@ -126,7 +126,7 @@ def _compared(op: str, left: Span, right: Span) -> Span:
     return (must, can) if op == "==" else (not can, not must)
 
 
-def _applied(op: str, left: Span, right: Span = (0, 0)) -> Span:
+def _apply(op: str, left: Span, right: Span = (0, 0)) -> Span:
     low, high = left
     if op == "not":
         return not high, not low
@@ -175,7 +175,7 @@ def _power(base: Span, exponent: Span) -> Span:
         if least != most or largest == _HUGE:
             return -largest, largest
         if most % 2 == 0:
-            base = _applied("abs", base)
+            base = _apply("abs", base)
     corners = [raised(number, times) for number in base for times in (least, most)]
     return min(corners), max(corners)
 

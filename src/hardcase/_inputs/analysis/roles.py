@@ -13,7 +13,7 @@ from hardcase._inputs.syntax.nodes import (
     Repeat,
     Spec,
     all_nodes,
-    own_slots,
+    own_ids,
 )
 
 if TYPE_CHECKING:
@@ -23,13 +23,13 @@ if TYPE_CHECKING:
 class Linear(NamedTuple):
     """`factor * name + offset`."""
 
-    slot: int | None
+    id: int | None
     factor: int
     offset: int
 
 
 class Index(NamedTuple):
-    size: int  # the slot of n
+    size: int  # the id of n
     base: int  # the value that stands for the first of the n
 
 
@@ -43,17 +43,19 @@ def linear(expr: Expr, spec: Spec) -> Linear | None:
     if expr.op not in ("+", "-", "*"):
         return None
     left, right = (linear(arg, spec) for arg in expr.args)
-    if left is None or right is None or (left.slot is not None and right.slot is not None):
+    if left is None or right is None or (left.id is not None and right.id is not None):
         return None
-    slot = right.slot if left.slot is None else left.slot
+    node_id = right.id if left.id is None else left.id
     if expr.op == "*":
         factor = left.factor * right.offset + right.factor * left.offset
-        return Linear(slot, factor, left.offset * right.offset)
+        return Linear(node_id, factor, left.offset * right.offset)
     sign = 1 if expr.op == "+" else -1
-    return Linear(slot, left.factor + sign * right.factor, left.offset + sign * right.offset)
+    return Linear(node_id, left.factor + sign * right.factor, left.offset + sign * right.offset)
 
 
 class Roles:
+    """Sorts the fields of a format into sizes, indices and values."""
+
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
         self.sizes: set[int] = set()
@@ -67,35 +69,35 @@ class Roles:
         self.indices: dict[int, Index] = {}
         self._depths: dict[int, int] = {}
         self._note_depths(spec.body, 0)
-        for slot in sorted(spec.fields):
-            if slot not in self.sizes and (index := self._index(spec.fields[slot])):
-                self.indices[slot] = index
-                if not spec.fields[slot].implied:
+        for node_id in sorted(spec.fields):
+            if node_id not in self.sizes and (index := self._index(spec.fields[node_id])):
+                self.indices[node_id] = index
+                if not spec.fields[node_id].implied:
                     self.sizes.add(index.size)
         # The repeats and eithers with a size inside: the only ones to search for sizes.
         self.sized_blocks = {
-            node.slot
+            node.id
             for node in all_nodes(spec.body)
             if isinstance(node, (Repeat, Either))
-            if self.sizes.intersection(own_slots(tuple(all_nodes((node,)))[1:]))
+            if self.sizes.intersection(own_ids(tuple(all_nodes((node,)))[1:]))
         }
 
     def of(self, field: Field) -> str:
         """The class of a field, as a draw request names it."""
-        if field.slot in self.sizes:
+        if field.id in self.sizes:
             return "sizes"
-        return "indices" if field.slot in self.indices else "values"
+        return "indices" if field.id in self.indices else "values"
 
     def _note_sizes(self, *exprs: Expr) -> None:
-        for slot in (slot for expr in exprs for slot in expr.slots()):
-            field = self._spec.fields[slot]
+        for node_id in (node_id for expr in exprs for node_id in expr.field_ids()):
+            field = self._spec.fields[node_id]
             if not field.lengths and not field.is_derived:
-                self.sizes.add(slot)
+                self.sizes.add(node_id)
 
     def _note_depths(self, block: Block, depth: int) -> None:
         for node in block:
             if isinstance(node, Line):
-                self._depths |= {field.slot: depth + len(field.lengths) for field in node.fields}
+                self._depths |= {field.id: depth + len(field.lengths) for field in node.fields}
             elif isinstance(node, Repeat):
                 self._note_depths(node.body, depth + 1)
             elif isinstance(node, Either):
@@ -104,18 +106,18 @@ class Roles:
 
     def _index(self, field: Field) -> Index | None:
         end = linear(field.high, self._spec)
-        if field.kind != "int" or end is None or end.slot is None:
+        if field.kind != "int" or end is None or end.id is None:
             return None
         if end.factor != 1 or end.offset not in (0, -1):
             return None
         base = 1 + end.offset
-        if end.slot in self.indices:  # as in `l: int 1..r`, or `parent: int 1..i`
-            size, base = self.indices[end.slot]
-        elif end.slot in self.sizes or (
+        if end.id in self.indices:  # as in `l: int 1..r`, or `parent: int 1..i`
+            size, base = self.indices[end.id]
+        elif end.id in self.sizes or (
             # Many values up to one n: it is the size of something that the file does not list.
-            self._depths.get(field.slot, 0) > self._depths.get(end.slot, 99)
+            self._depths.get(field.id, 0) > self._depths.get(end.id, 99)
         ):
-            size = end.slot
+            size = end.id
         else:
             return None
         if field.low.op == "constant" and field.low.value in (0, 1):

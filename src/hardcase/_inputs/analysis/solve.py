@@ -12,7 +12,7 @@ _FAR = 1 << 8192
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
 
 
-def solved(condition: Expr, field: Field, span: Span, intervals: IntervalEvaluator) -> Span:
+def solve_for(condition: Expr, field: Field, span: Span, intervals: IntervalEvaluator) -> Span:
     """Narrow a span of codes by comparisons in which the field is only added or subtracted."""
     op = condition.op
     if (
@@ -20,10 +20,10 @@ def solved(condition: Expr, field: Field, span: Span, intervals: IntervalEvaluat
         and not _has(condition.args[0], field)
         and not intervals.can_hold(condition.args[0])
     ):
-        return solved(condition.args[1], field, span, intervals)
+        return solve_for(condition.args[1], field, span, intervals)
     if op == "and":
         for side in condition.args:
-            span = solved(side, field, span, intervals)
+            span = solve_for(side, field, span, intervals)
     if op not in _MIRRORED or field.symbols:
         return span
     own, other = condition.args
@@ -51,5 +51,5 @@ def solved(condition: Expr, field: Field, span: Span, intervals: IntervalEvaluat
 
 def _has(expr: Expr, field: Field) -> bool:
     if expr.op == "name":
-        return bool(expr.value == field.slot)
+        return bool(expr.value == field.id)
     return any(_has(arg, field) for arg in expr.args)

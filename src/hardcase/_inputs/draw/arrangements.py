@@ -12,7 +12,7 @@ ARRANGEMENTS = ("ascending", "descending", "zigzag", "mountain", "runs", "period
 STRUCTURES = ("chain", "clusters", "metric", "symmetric", "by-row", "by-column", "banded")
 
 
-def arranged(codes: list[int], arrangement: str, rng: RandomSource) -> list[int]:
+def arrange(codes: list[int], arrangement: str, rng: RandomSource) -> list[int]:
     count = len(codes)
     if not arrangement or count < 2:
         return codes
@@ -35,7 +35,7 @@ def arranged(codes: list[int], arrangement: str, rng: RandomSource) -> list[int]
     return rising if arrangement == "ascending" else rising[::-1]
 
 
-def made_distinct(codes: list[int], low: int, high: int, rng: RandomSource | None) -> list[int]:
+def make_distinct(codes: list[int], low: int, high: int, rng: RandomSource | None) -> list[int]:
     """Push equal values apart, keeping their order. Ties break at random, or else by position."""
     if len(set(codes)) == len(codes):
         return codes
@@ -48,7 +48,7 @@ def made_distinct(codes: list[int], low: int, high: int, rng: RandomSource | Non
     return result
 
 
-def structured(
+def structured_cells(
     height: int, width: int, low: int, high: int, sampler: Sampler, rng: RandomSource
 ) -> list[int]:
     """The cells, row after row, of a matrix with the structure of the sampler's distribution."""

@@ -92,7 +92,7 @@ class Sampler:
         if spread == "extremes":
             return low if rng.percent(50) else high
         if spread == "edgy":
-            return self._edgy(low, high)
+            return self._near_a_boundary(low, high)
         if spread == "scales":
             centre = min(max(0, low), high)
             upwards = centre == low or (centre != high and rng.percent(50))
@@ -107,7 +107,7 @@ class Sampler:
         near = 0 if self._exact else near
         return low + near if spread == "rare-low" else high - near
 
-    def _edgy(self, low: int, high: int) -> int:
+    def _near_a_boundary(self, low: int, high: int) -> int:
         rng = self._rng
         kind = rng.below(4)
         if kind == 3:

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any
 
 from hardcase._errors import ProblemError
 from hardcase._inputs.analysis.guards import conjuncts
-from hardcase._inputs.draw.arrangements import arranged, made_distinct
+from hardcase._inputs.draw.arrangements import arrange, make_distinct
 from hardcase._inputs.draw.distribution import Distribution
-from hardcase._inputs.draw.elements import instances_of, trend, trending
+from hardcase._inputs.draw.elements import instances_of, sort_by_trend, trend
 from hardcase._inputs.draw.field import DeadEndError, FieldDrawer, TooLargeError
-from hardcase._inputs.draw.graph import Edge, allowed_edges, fresh_edges, repaired_edges
+from hardcase._inputs.draw.graph import Edge, allowed_edges, fresh_edges, repair_edges
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.request import parse_request
 from hardcase._inputs.syntax.nodes import (
@@ -32,7 +32,7 @@ from hardcase._inputs.syntax.nodes import (
     Total,
     Where,
     all_nodes,
-    own_slots,
+    own_ids,
 )
 from hardcase._inputs.validate.read_field import InvalidInputError
 from hardcase._inputs.validate.read_graph import check_graph
@@ -66,7 +66,10 @@ def draw(
     attempts: int = 6,
     most_values: int = MOST_VALUES,
 ) -> Record:
-    """Raises DeadEndError (TooLargeError past `most_values`) if it finds no valid input."""
+    """Make a valid input in this style, as near to the template as the format allows.
+
+    Raises DeadEndError if it finds none, and TooLargeError past `most_values`.
+    """
     for attempt in range(attempts):
         drawer = _Drawer(spec, style, rng, most_values)
         drawer.share_totals = attempt > 0
@@ -82,6 +85,8 @@ def draw(
 
 
 class _Drawer(FieldDrawer):
+    """Draws whole blocks; its base class draws their fields."""
+
     share_totals = False  # share a total out evenly, even if the style asks for large values
 
     def block(self, block: Block, template: Record) -> Record:
@@ -93,13 +98,13 @@ class _Drawer(FieldDrawer):
                     for field in node.fields:
                         if field.free_length is not None:
                             self._length(field.free_length, template, record)
-                        record[field.slot] = self.field(field, template.get(field.slot))
+                        record[field.id] = self.field(field, template.get(field.id))
                 elif isinstance(node, Repeat):
                     if node.free_length is not None:
                         self._length(node.free_length, template, record)
-                    record[node.slot] = self._repeat(node, template.get(node.slot))
+                    record[node.id] = self._repeat(node, template.get(node.id))
                 elif isinstance(node, Either):
-                    record[node.slot] = self._either(node, template.get(node.slot))
+                    record[node.id] = self._either(node, template.get(node.id))
                 elif isinstance(node, Where) and not self.function(node.condition)(values):
                     raise DeadEndError(f"the condition {node.condition.text}")
                 elif isinstance(node, Each):
@@ -112,14 +117,14 @@ class _Drawer(FieldDrawer):
             raise DeadEndError("an expression that has no value") from None
         return record
 
-    def _length(self, slot: int, template: Record, record: Record) -> None:
-        record[slot] = self.field(self.spec.fields[slot], template.get(slot))
+    def _length(self, node_id: int, template: Record, record: Record) -> None:
+        record[node_id] = self.field(self.spec.fields[node_id], template.get(node_id))
 
     def _either(self, node: Either, template: tuple[int, Record] | None) -> tuple[int, Record]:
         last = len(node.options) - 1
         if self.looseness:
             template = self.rng.between(0, last), {}
-        option, inner = template or (self.sampler(node.slot).one(0, last), {})
+        option, inner = template or (self.sampler(node.id).one(0, last), {})
         return option, self.block(node.options[option], inner)
 
     def _repeat(self, node: Repeat, given: list[Record] | None) -> list[Record]:
@@ -127,8 +132,8 @@ class _Drawer(FieldDrawer):
         if count < 0:
             raise DeadEndError(f"the count {node.count.text}")
         self.spend(count)
-        self._forget(_inner_slots(self.spec, node.slot))
-        templates = self._arranged(node, count) if given is None else given[:count]
+        self._forget(_inner_ids(self.spec, node.id))
+        templates = self._arranged_templates(node, count) if given is None else given[:count]
         templates += [{} for _ in range(count - len(templates))]
         if node.previous and given is None and count:
             self._follow_trend(node, templates)
@@ -150,36 +155,38 @@ class _Drawer(FieldDrawer):
     def _follow_trend(self, node: Repeat, templates: list[Record]) -> None:
         """Spread out values that must rise or fall, which would else reach their bound at once."""
         sources = dict(node.previous)
-        own = {slot for slot in own_slots(node.body) if slot in self.spec.fields}
+        own = {node_id for node_id in own_ids(node.body) if node_id in self.spec.fields}
         for where in (part for part in node.body if isinstance(part, Where)):
             condition = where.condition
-            for part in conjuncts(condition.args[1]) if condition.slots() & {*sources} else ():
+            for part in conjuncts(condition.args[1]) if condition.field_ids() & {*sources} else ():
                 if direction := trend(part, {*sources}, own):
-                    slots = sorted({sources.get(slot, slot) for slot in part.slots()} & own)
-                    lows, highs = zip(*map(self.intervals().codes, slots), strict=True)
+                    node_ids = sorted(
+                        {sources.get(node_id, node_id) for node_id in part.field_ids()} & own
+                    )
+                    lows, highs = zip(*map(self.intervals().codes, node_ids), strict=True)
                     span, places = (
                         (min(lows), max(highs)),
-                        [(t, s) for t in templates for s in slots],
+                        [(t, s) for t in templates for s in node_ids],
                     )
-                    codes = self.sampler(slots[0]).many(*span, len(places))
-                    for (template, slot), code in zip(
-                        places, trending(codes, span, direction, self.looseness), strict=True
+                    codes = self.sampler(node_ids[0]).many(*span, len(places))
+                    for (template, node_id), code in zip(
+                        places, sort_by_trend(codes, span, direction, self.looseness), strict=True
                     ):
-                        template[slot] = code
+                        template[node_id] = code
 
     def _sort(self, order: Order, records: list[Record]) -> None:
-        places = [(record, slot) for record in records for slot in order.fields]
-        codes = sorted(record[slot] for record, slot in places)
+        places = [(record, node_id) for record in records for node_id in order.fields]
+        codes = sorted(record[node_id] for record, node_id in places)
         if order.strict:
             lows, highs = zip(*map(self.intervals().codes, order.fields), strict=True)
-            codes = made_distinct(codes, min(lows), max(highs), None)
-        for (record, slot), code in zip(
+            codes = make_distinct(codes, min(lows), max(highs), None)
+        for (record, node_id), code in zip(
             places, codes[:: -1 if order.descending else 1], strict=True
         ):
-            record[slot] = code
+            record[node_id] = code
 
     def _rounds(self, node: Repeat, templates: list[Record]) -> list[Record]:
-        count, inner = len(templates), _inner_slots(self.spec, node.slot)
+        count, inner = len(templates), _inner_ids(self.spec, node.id)
         rounds = _RepeatDrawer(self, node, count)
         outer = self.looseness, self.looking_ahead
         # Checking conditions on later fields is slow, so long blocks do it only after a failure.
@@ -190,22 +197,22 @@ class _Drawer(FieldDrawer):
             self.looseness, self.looking_ahead = outer
             self._forget(inner)
 
-    def _forget(self, slots: slice) -> None:
-        self.values[slots] = [None] * (slots.stop - slots.start)
+    def _forget(self, node_ids: slice) -> None:
+        self.values[node_ids] = [None] * (node_ids.stop - node_ids.start)
 
-    def _arranged(self, node: Repeat, count: int) -> list[Record]:
+    def _arranged_templates(self, node: Repeat, count: int) -> list[Record]:
         """Templates that put a block's single values in the requested order across its rounds."""
         templates: list[Record] = [{} for _ in range(count)]
-        for slot in own_slots(node.body) if count else ():
-            distribution = self.style.get(slot)
-            if distribution and distribution.arrangement and slot in self.spec.fields:
-                field = self.spec.fields[slot]
+        for node_id in own_ids(node.body) if count else ():
+            distribution = self.style.get(node_id)
+            if distribution and distribution.arrangement and node_id in self.spec.fields:
+                field = self.spec.fields[node_id]
                 if not field.lengths and not field.implied:
-                    codes = self.sampler(slot).many(*self.intervals().codes(slot), count)
+                    codes = self.sampler(node_id).many(*self.intervals().codes(node_id), count)
                     for template, code in zip(
-                        templates, arranged(codes, distribution.arrangement, self.rng), strict=True
+                        templates, arrange(codes, distribution.arrangement, self.rng), strict=True
                     ):
-                        template[slot] = code
+                        template[node_id] = code
         return templates
 
     def _vertices(self, graph: Graph) -> tuple[int, int]:
@@ -216,19 +223,19 @@ class _Drawer(FieldDrawer):
         self, node: Repeat, graph: Graph, given: list[Record] | None, templates: list[Record]
     ) -> list[Record]:
         (first, size), count = self._vertices(graph), len(templates)
-        if not _exists(graph, size, count):
+        if not _graph_exists(graph, size, count):
             raise DeadEndError(f"the options of {graph.name}")
-        source, target = graph.source.slot, graph.target.slot
+        source, target = graph.source.id, graph.target.id
         if given is None:
-            shape = self.sampler(node.slot).distribution.structure
+            shape = self.sampler(node.id).distribution.structure
             edges = fresh_edges(graph, size, count, shape, self.rng)
         else:
             old = [Edge(r[source] - first, r[target] - first, at) for at, r in enumerate(given)]
-            edges = repaired_edges(graph, size, count, old, self.rng)
+            edges = repair_edges(graph, size, count, old, self.rng)
             templates = [{} if edge.origin is None else given[edge.origin] for edge in edges]
         if graph.ordered:
             edges = [Edge(min(edge[:2]), max(edge[:2])) for edge in edges]
-        edges = self._within_conditions(node, graph, edges)
+        edges = self._edges_within_conditions(node, graph, edges)
         if len(edges) != count:
             raise DeadEndError(f"what the format asks of the edges of {graph.name}")
         return [
@@ -236,16 +243,16 @@ class _Drawer(FieldDrawer):
             for template, edge in zip(templates, edges, strict=True)
         ]
 
-    def _within_conditions(self, node: Repeat, graph: Graph, edges: list[Edge]) -> list[Edge]:
-        """These edges, turned round where that meets the conditions on their ends; else others."""
+    def _edges_within_conditions(self, node: Repeat, graph: Graph, edges: list[Edge]) -> list[Edge]:
+        """Make the edges meet the conditions on their ends, by turning them or choosing others."""
         (first, size), values = self._vertices(graph), self.values
-        ends = graph.source.slot, graph.target.slot
+        ends = graph.source.id, graph.target.id
         wheres = (part.condition for part in node.body if isinstance(part, Where))
         tests = [
             self.function(part)
             for condition in wheres
             for part in conjuncts(condition)
-            if max(part.slots(), default=-1) in ends
+            if max(part.field_ids(), default=-1) in ends
         ]
         if not tests:
             return edges
@@ -271,11 +278,11 @@ class _Drawer(FieldDrawer):
 
 
 def _is_in_order(order: Order, records: list[Record]) -> bool:
-    codes = (record[slot] for record in records for slot in order.fields)
+    codes = (record[node_id] for record in records for node_id in order.fields)
     return all(order.allows(earlier, later) for earlier, later in pairwise(codes))
 
 
-def _exists(graph: Graph, size: int, count: int) -> bool:
+def _graph_exists(graph: Graph, size: int, count: int) -> bool:
     """Whether a graph can have this many vertices and this many (at least one) edges."""
     if size < (2 if graph.acyclic or graph.loopless else 1) or (
         graph.connected and count < size - 1
@@ -290,16 +297,16 @@ def _exists(graph: Graph, size: int, count: int) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _inner_slots(spec: Spec, slot: int) -> slice:
-    """The slots that lie inside a repeat."""
-    repeat = next(n for n in all_nodes(spec.body) if isinstance(n, Repeat) and n.slot == slot)
-    last = slot if repeat.counter is None else repeat.counter
+def _inner_ids(spec: Spec, node_id: int) -> slice:
+    """The ids that lie inside a repeat."""
+    repeat = next(n for n in all_nodes(spec.body) if isinstance(n, Repeat) and n.id == node_id)
+    last = node_id if repeat.counter is None else repeat.counter
     for node in all_nodes(repeat.body):
         if isinstance(node, Line):
-            last = max([last, *(field.slot for field in node.fields)])
+            last = max([last, *(field.id for field in node.fields)])
         elif not isinstance(node, Where):
-            last = max(last, node.slot)
-    return slice(slot + 1, last + 1)
+            last = max(last, node.id)
+    return slice(node_id + 1, last + 1)
 
 
 class _RepeatDrawer:
@@ -327,9 +334,11 @@ class _RepeatDrawer:
     def _is_greedy(self, total: Total) -> bool:
         """Whether the first rounds may use up the total, since they were asked to be large."""
         spec = self._drawer.spec
-        slots = {*total.amount.slots()}
-        slots |= {s for slot in slots for e in spec.fields[slot].lengths for s in e.slots()}
-        style = [self._drawer.style.get(slot) for slot in slots]
+        node_ids = {*total.amount.field_ids()}
+        node_ids |= {
+            s for node_id in node_ids for e in spec.fields[node_id].lengths for s in e.field_ids()
+        }
+        style = [self._drawer.style.get(node_id) for node_id in node_ids]
         return any(
             distribution and (distribution.only or distribution.spread in ("max", "high"))
             for distribution in style
@@ -341,8 +350,8 @@ class _RepeatDrawer:
         blank = [None] * (inner.stop - inner.start)
         for attempt in range(self._attempts):
             drawer.values[inner] = blank
-            for slot, current in self._node.previous:
-                drawer.values[slot] = self._latest.get(current)
+            for node_id, current in self._node.previous:
+                drawer.values[node_id] = self._latest.get(current)
             try:
                 self._latest = self._attempt(template, fair=attempt < 2 and not template)
                 return self._latest
@@ -376,11 +385,11 @@ class _RepeatDrawer:
             allowance = left - least * (rounds_left - 1)
             if fair and not greedy:
                 allowance = min(allowance, max(least, 2 * left // rounds_left))
-            values[total.slot] = allowance
+            values[total.id] = allowance
         record = drawer.block(node.body, template)
         amounts = [drawer.function(total.amount)(values) for total in self._totals]
         for total, amount in zip(self._totals, amounts, strict=True):
-            if amount > values[total.slot]:
+            if amount > values[total.id]:
                 raise DeadEndError(f"the total of {total.amount.text}")
         keys = [distinct_key(part, values) for part, _ in self._seen]
         if any(key in seen for key, (_, seen) in zip(keys, self._seen, strict=True)):

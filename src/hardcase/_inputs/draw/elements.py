@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hardcase._inputs.analysis.guards import Guards
 from hardcase._inputs.analysis.intervals import IntervalEvaluator, Span, nearest_possible
-from hardcase._inputs.analysis.solve import solved
-from hardcase._inputs.draw.arrangements import made_distinct
+from hardcase._inputs.analysis.solve import solve_for
+from hardcase._inputs.draw.arrangements import make_distinct
 from hardcase._inputs.syntax.nodes import Each, Expr, Field
 from hardcase._inputs.validate.read_elements import Instances
 
@@ -23,10 +23,10 @@ _STEPS = 1000  # that are taken one by one before a search by halves; primes lie
 
 
 def trend(condition: Expr, earlier: set[int], later: set[int]) -> int:
-    """1 if a comparison asks later values to be above earlier ones, -1 if below, else 0."""
+    """Tell whether a comparison makes values rise (1), fall (-1) or neither (0)."""
     if condition.op not in ("<", "<=", ">", ">="):
         return 0
-    left, right = (side.slots() for side in condition.args)
+    left, right = (side.field_ids() for side in condition.args)
     rising = 1 if "<" in condition.op else -1
     if left & earlier and right & later and not (left & later or right & earlier):
         return rising
@@ -35,13 +35,13 @@ def trend(condition: Expr, earlier: set[int], later: set[int]) -> int:
     )
 
 
-def trending(codes: list[int], span: Span, direction: int, squeeze: int) -> list[int]:
-    """The codes in order. `squeeze` draws them towards the start, to leave room at the end."""
+def sort_by_trend(codes: list[int], span: Span, direction: int, squeeze: int) -> list[int]:
+    """Sort codes to rise or fall. `squeeze` moves them towards the start, to leave room."""
     low, high = span
     start = low if direction > 0 else high
     codes = sorted(start + direction * (abs(code - start) // (squeeze + 1)) for code in codes)
     if len(codes) <= high - low + 1:
-        codes = made_distinct(codes, low, high, None)
+        codes = make_distinct(codes, low, high, None)
     return codes[::direction]
 
 
@@ -59,6 +59,8 @@ class _Rule(NamedTuple):
 
 
 class ElementSolver:
+    """Repairs one table, cell by cell, under the conditions that name its elements."""
+
     def __init__(
         self,
         guards: Guards,
@@ -71,26 +73,26 @@ class ElementSolver:
         self._symbols = symbols
         self._ended: dict[int, int] = {}
         self._operations = {
-            part.op for node in guards.on_elements[field.slot] for part in node.condition.walk()
+            part.op for node in guards.on_elements[field.id] for part in node.condition.walk()
         }
         self._guards, self._field, self._values, self._limits = guards, field, values, limits
-        self._rules = [
-            rule for node in guards.on_elements[field.slot] if (rule := self._rule(node))
-        ]
+        self._rules = [rule for node in guards.on_elements[field.id] if (rule := self._rule(node))]
 
     def _rule(self, node: Each) -> _Rule | None:
-        values, slot = self._values, self._field.slot
+        values, node_id = self._values, self._field.id
         try:
             places, ranges = instances_of(self._guards, node).layout(values)
         except TypeError:  # it depends on a length that comes later
             return None
-        used = node.condition.slots()
+        used = node.condition.field_ids()
         places = [place for place in places if place[0] in used]
-        own = [place for place in places if place[1] == slot]
+        own = [place for place in places if place[1] == node_id]
         if not own:
             return None
         others = used - {*node.indices, *(place[0] for place in places)}
-        exact = all(place[1] <= slot for place in places) and all(other < slot for other in others)
+        exact = all(place[1] <= node_id for place in places) and all(
+            other < node_id for other in others
+        )
         # With a fixed element and a running one, the running one is what gives way.
         last = max(own, key=lambda p: (p[2] is not None, p[4] is not None, p[3], p[5]))
         return _Rule(node, places, ranges, last, exact)
@@ -100,7 +102,7 @@ class ElementSolver:
         found = {
             trend(
                 rule.node.condition,
-                {p[0] for p in rule.places if p[1] == self._field.slot and p is not rule.own},
+                {p[0] for p in rule.places if p[1] == self._field.id and p is not rule.own},
                 {rule.own[0]},
             )
             for rule in self._rules
@@ -109,9 +111,9 @@ class ElementSolver:
 
     def broken(self, rows: Rows) -> str:
         """The text of a condition that is known to be broken, or nothing."""
-        self._values[self._field.slot] = rows
+        self._values[self._field.id] = rows
         for rule in self._rules:
-            if rule.exact and all(each.table <= self._field.slot for each in rule.node.elements):
+            if rule.exact and all(each.table <= self._field.id for each in rule.node.elements):
                 holds = self._guards.function(rule.node.condition)
                 for _ in instances_of(self._guards, rule.node).each(self._values):
                     if not holds(self._values):
@@ -123,12 +125,16 @@ class ElementSolver:
     ) -> None:
         """Change cells in place: to a new `sample` if there is one, else as little as possible."""
         field, taken = self._field, set[int]()
-        self._values[field.slot] = rows
+        self._values[field.id] = rows
         for number, row in enumerate(rows):
             for at, code in enumerate(row):
                 if (field.diagonal is not None and at == number) or code in field.once:
                     continue
-                due = [(rule, each) for rule in self._rules for each in self._due(rule, number, at)]
+                due = [
+                    (rule, each)
+                    for rule in self._rules
+                    for each in self._instances_ending_at(rule, number, at)
+                ]
 
                 def possible(
                     low: int, high: int, due: Sequence[tuple[_Rule, list[int]]] = due
@@ -140,12 +146,12 @@ class ElementSolver:
                 if not possible(code, code):
                     span = span_at(at)
                     for rule, numbers in due:
-                        span = self._narrowed(rule, numbers, span)
-                    row[at] = self._other(code, span, possible, sample)
+                        span = self._narrow_span(rule, numbers, span)
+                    row[at] = self._replacement(code, span, possible, sample)
                 if field.distinct:
                     taken.add(row[at])
 
-    def _other(
+    def _replacement(
         self,
         code: int,
         span: Span,
@@ -169,8 +175,8 @@ class ElementSolver:
         found = nearest_possible(wanted, span, possible)
         return wanted if found is None else found
 
-    def _due(self, rule: _Rule, row: int, column: int) -> Iterator[list[int]]:
-        """The values of the indices for which this cell is the rule's own element."""
+    def _instances_ending_at(self, rule: _Rule, row: int, column: int) -> Iterator[list[int]]:
+        """Yield a rule's indices for each instance of it that this cell completes."""
         _, _, row_index, row_offset, column_index, column_offset = rule.own
         ranges = dict(zip(rule.node.indices, rule.ranges, strict=True))
         for index, number in (
@@ -185,13 +191,13 @@ class ElementSolver:
 
     def _load(self, rule: _Rule, numbers: list[int]) -> None:
         values = self._values
-        for slot, number in zip(rule.node.indices, numbers, strict=True):
-            values[slot] = number
-        for slot, table, row_index, row, column_index, column in rule.places:
-            values[slot] = None
-            if table <= self._field.slot:
+        for node_id, number in zip(rule.node.indices, numbers, strict=True):
+            values[node_id] = number
+        for node_id, table, row_index, row, column_index, column in rule.places:
+            values[node_id] = None
+            if table <= self._field.id:
                 cells = values[table][row if row_index is None else row + values[row_index]]
-                values[slot] = cells[
+                values[node_id] = cells[
                     column if column_index is None else column + values[column_index]
                 ]
 
@@ -205,7 +211,7 @@ class ElementSolver:
             return bool(self._guards.function(rule.node.condition)(self._values))
         return self._intervals({rule.own[0]: (low, high)}).can_hold(rule.node.condition)
 
-    def _narrowed(self, rule: _Rule, numbers: list[int], span: Span) -> Span:
+    def _narrow_span(self, rule: _Rule, numbers: list[int], span: Span) -> Span:
         self._load(rule, numbers)
         own = self._guards.fields[rule.own[0]]
-        return solved(rule.node.condition, own, span, self._intervals({}))
+        return solve_for(rule.node.condition, own, span, self._intervals({}))

@@ -13,14 +13,20 @@ from hardcase._inputs.analysis.intervals import (
     first_possible,
     nearest_possible,
 )
-from hardcase._inputs.analysis.solve import solved
-from hardcase._inputs.draw.arrangements import arranged
+from hardcase._inputs.analysis.solve import solve_for
+from hardcase._inputs.draw.arrangements import arrange
 from hardcase._inputs.draw.distribution import Distribution, Sampler
-from hardcase._inputs.draw.elements import ElementSolver, trending
+from hardcase._inputs.draw.elements import ElementSolver, sort_by_trend
 from hardcase._inputs.draw.graph import TREE_SHAPES, parent_in
 from hardcase._inputs.draw.polygon import most_convex_vertices, polygon_near
 from hardcase._inputs.draw.random_source import RandomSource
-from hardcase._inputs.draw.table import Rows, adjusted, finished, fresh_cells, kept_cells
+from hardcase._inputs.draw.table import (
+    Rows,
+    adjust_aggregate,
+    apply_options,
+    fresh_cells,
+    kept_cells,
+)
 from hardcase._inputs.syntax.evaluate import AGGREGATES, code_for
 from hardcase._inputs.syntax.nodes import Expr, Field, Spec
 
@@ -40,37 +46,42 @@ class TooLargeError(DeadEndError):
 
 
 class FieldDrawer:
+    """Draws the fields of one input in turn, and holds the values so far."""
+
     def __init__(
         self, spec: Spec, style: Mapping[int, Distribution], rng: RandomSource, most_values: int
     ) -> None:
         self.spec = spec
         self.style = style
         self.rng = rng
-        self.values: Values = [None] * spec.slots
+        self.values: Values = [None] * spec.id_count
         self.looking_ahead = True
         self.looseness = 0  # how far single values may differ from the sample or template
         self._room = most_values
         self._guards = guards_of(spec)
         self.function = self._guards.function
         self._limits = dict(self._guards.limits)
-        for slot, distribution in style.items():
+        for node_id, distribution in style.items():
             if distribution.only:
-                low, high = self._limits.get(slot, distribution.only)
-                self._limits[slot] = max(low, distribution.only[0]), min(high, distribution.only[1])
+                low, high = self._limits.get(node_id, distribution.only)
+                self._limits[node_id] = (
+                    max(low, distribution.only[0]),
+                    min(high, distribution.only[1]),
+                )
         for field in spec.fields.values():
             if field.polygon == "convex" and field.lengths[0].op == "name":
                 self._limit_vertices(field, field.lengths[0].value)
         self._unguarded = {
-            slot
-            for slot, guards in self._guards.of.items()
-            if not guards and not style.get(slot, _UNIFORM).symbols
+            node_id
+            for node_id, guards in self._guards.of.items()
+            if not guards and not style.get(node_id, _UNIFORM).symbols
         }
         self._samplers: dict[int, Sampler] = {}
-        self._narrowed: dict[tuple[Any, ...], Span] = {}
+        self._known_spans: dict[tuple[Any, ...], Span] = {}
 
     def _limit_vertices(self, polygon: Field, count: int) -> None:
-        if polygon.slot in self._limits and count in self._limits:
-            (low, high), (least, most) = self._limits[polygon.slot], self._limits[count]
+        if polygon.id in self._limits and count in self._limits:
+            (low, high), (least, most) = self._limits[polygon.id], self._limits[count]
             self._limits[count] = least, max(least, min(most, most_convex_vertices(high - low)))
 
     def spend(self, values: int) -> None:
@@ -81,10 +92,10 @@ class FieldDrawer:
     def intervals(self) -> IntervalEvaluator:
         return IntervalEvaluator(self._guards.fields, self.values, self._limits)
 
-    def sampler(self, slot: int) -> Sampler:
-        if slot not in self._samplers:
-            self._samplers[slot] = Sampler(self.style.get(slot, _UNIFORM), self.rng)
-        return self._samplers[slot]
+    def sampler(self, node_id: int) -> Sampler:
+        if node_id not in self._samplers:
+            self._samplers[node_id] = Sampler(self.style.get(node_id, _UNIFORM), self.rng)
+        return self._samplers[node_id]
 
     def range_of(self, field: Field) -> tuple[int, int]:
         return self.function(field.low)(self.values), self.function(field.high)(self.values)
@@ -94,56 +105,56 @@ class FieldDrawer:
             value: Any = self._table(field, template)
         elif field.implied == "vertex":
             value = template
-        elif field.slot in self._unguarded and not self.looseness:  # the usual case, kept short
+        elif field.id in self._unguarded and not self.looseness:  # the usual case, kept short
             low, high = self._span(field)
             if template is None:
-                value = self.sampler(field.slot).one(low, high)
+                value = self.sampler(field.id).one(low, high)
             else:
                 value = low if template < low else high if template > high else template
         else:
-            value = self._single(field, template)
-        self.values[field.slot] = value
+            value = self._single_value(field, template)
+        self.values[field.id] = value
         return value
 
     def _span(self, field: Field) -> tuple[int, int]:
-        lowest, highest = self._guards.ranges[field.slot]
+        lowest, highest = self._guards.ranges[field.id]
         low, high = lowest(self.values), highest(self.values)
-        if limits := self._limits.get(field.slot):
+        if limits := self._limits.get(field.id):
             low = limits[0] if low < limits[0] else low
             high = limits[1] if high > limits[1] else high
         if low > high:
             raise DeadEndError(f"the range of {field.name}")
         return low, high
 
-    def _single(self, field: Field, template: int | None) -> int:
+    def _single_value(self, field: Field, template: int | None) -> int:
         low, high = self._span(field)
-        for guard in self._guards.of[field.slot]:
+        for guard in self._guards.of[field.id]:
             # The span changes with every round here, so a search for it could not be remembered.
-            if any(self._guards.fields[slot].implied == "term" for slot in guard.known):
-                low, high = solved(guard.condition, field, (low, high), self.intervals())
+            if any(self._guards.fields[node_id].implied == "term" for node_id in guard.known):
+                low, high = solve_for(guard.condition, field, (low, high), self.intervals())
         if low > high:
             raise DeadEndError(f"what the round before leaves for {field.name}")
-        sampler = self.sampler(field.slot)
-        code = self._wanted(sampler, low, high, template)
+        sampler = self.sampler(field.id)
+        code = self._preferred_code(sampler, low, high, template)
         if self._allows(field, code):
             return code
         if template is None and sampler.distribution.spread not in ("min", "max", "equal"):
             for _ in range(4):
-                if self._allows(field, code := self._wanted(sampler, low, high, None)):
+                if self._allows(field, code := self._preferred_code(sampler, low, high, None)):
                     return code
 
         def possible(low: int, high: int) -> bool:
             if low == high:
                 return self._allows(field, low)
-            self.values[field.slot] = None
-            return self._guards.allow(field.slot, (low, high), self.values, self._limits)
+            self.values[field.id] = None
+            return self._guards.allow(field.id, (low, high), self.values, self._limits)
 
         span = self._narrow(field, low, high, possible)
-        code = self._wanted(sampler, *span, template)
+        code = self._preferred_code(sampler, *span, template)
         found = code if possible(code, code) else nearest_possible(code, span, possible)
         return span[0] if found is None else found
 
-    def _wanted(self, sampler: Sampler, low: int, high: int, template: int | None) -> int:
+    def _preferred_code(self, sampler: Sampler, low: int, high: int, template: int | None) -> int:
         if template is not None:
             code = template
         elif symbols := sampler.distribution.symbols:
@@ -159,11 +170,11 @@ class FieldDrawer:
 
     def _allows(self, field: Field, code: int) -> bool:
         values = self.values
-        values[field.slot] = code
-        if field.symbols and code not in (self.sampler(field.slot).distribution.symbols or (code,)):
+        values[field.id] = code
+        if field.symbols and code not in (self.sampler(field.id).distribution.symbols or (code,)):
             return False
         try:
-            for condition, holds, _ in self._guards.of[field.slot]:
+            for condition, holds, _ in self._guards.of[field.id]:
                 if holds:
                     if not holds(values):
                         return False
@@ -177,12 +188,12 @@ class FieldDrawer:
         self, field: Field, low: int, high: int, possible: Callable[[int, int], bool]
     ) -> Span:
         """The least and greatest code that the conditions leave."""
-        guards = self._guards.of[field.slot]
-        known = [self.values[slot] for guard in guards for slot in guard.known]
-        key = (field.slot, low, high, self.looking_ahead, *known)
+        guards = self._guards.of[field.id]
+        known = [self.values[node_id] for guard in guards for node_id in guard.known]
+        key = (field.id, low, high, self.looking_ahead, *known)
         remember = not any(isinstance(value, list) for value in known)
-        if remember and key in self._narrowed:
-            return self._narrowed[key]
+        if remember and key in self._known_spans:
+            return self._known_spans[key]
         least = first_possible(low, high, possible)
         if least is None:
             texts = [guard.condition.text for guard in guards if guard.condition.text]
@@ -192,7 +203,7 @@ class FieldDrawer:
         most = first_possible(high, least, possible)
         span = least, least if most is None else most
         if remember:
-            self._narrowed[key] = span
+            self._known_spans[key] = span
         return span
 
     def _table(self, field: Field, template: Rows | None) -> Rows:
@@ -203,7 +214,7 @@ class FieldDrawer:
         if min(size) < 0 or inside < len(field.once):
             raise DeadEndError(f"the length of {field.name}")
         self.spend(count + height)
-        sampler = self.sampler(field.slot)
+        sampler = self.sampler(field.id)
         if self.looseness > 1 and template is None:
             sampler = Sampler(Distribution(symbols=sampler.distribution.symbols), self.rng)
         span = 0, 0
@@ -224,8 +235,8 @@ class FieldDrawer:
             raise DeadEndError(f"an even length for {field.name}")
         if field.pattern in ("number", "positive") and not count:
             raise DeadEndError(f"the length of {field.name}")
-        table = self._adjust(field, size, span, finished(field, size, cells, self.rng))
-        if field.slot in self._guards.on_elements:
+        table = self._adjust(field, size, span, apply_options(field, size, cells, self.rng))
+        if field.id in self._guards.on_elements:
             table = self._meet_elements(field, size, table, sampler if template is None else None)
         return self._polygon(field, table, span, sampler) if field.polygon else table
 
@@ -243,13 +254,16 @@ class FieldDrawer:
     def _meet_elements(
         self, field: Field, size: tuple[int, int], rows: Rows, sampler: Sampler | None
     ) -> Rows:
-        """`sampler` is None for a template, whose cells are to change as little as possible."""
+        """Change a table's cells until the conditions on its elements hold.
+
+        `sampler` is None for a template, whose cells are to change as little as possible.
+        """
         solver = ElementSolver(
             self._guards,
             field,
             self.values,
             self._limits,
-            self.sampler(field.slot).distribution.symbols,
+            self.sampler(field.id).distribution.symbols,
         )
 
         def span_at(position: int) -> Span:
@@ -260,15 +274,15 @@ class FieldDrawer:
         direction = solver.direction() if field.counter is None else 0
         if direction and solver.broken(rows):
             cells = [cell for row in rows for cell in row]
-            cells = trending(cells, self._span(field), direction, self.looseness)
-            rows, sampler = finished(field, size, cells, self.rng), None
+            cells = sort_by_trend(cells, self._span(field), direction, self.looseness)
+            rows, sampler = apply_options(field, size, cells, self.rng), None
         solver.solve(rows, span_at, sampler.one if sampler else None)
         if field.counter is not None:
             self.values[field.counter] = None
         cells = [cell for row in rows for cell in row]
         if field.distinct and len(set(cells)) < len(cells):
             raise DeadEndError(f"the demand that {field.name} be distinct")
-        return finished(field, size, cells, self.rng)
+        return apply_options(field, size, cells, self.rng)
 
     def _counted_cells(
         self, field: Field, counter: int, count: int, template: Rows | None, sampler: Sampler
@@ -276,8 +290,8 @@ class FieldDrawer:
         """The cells of an array whose range changes along it."""
         given = template[0] if template else []
         if template is None and sampler.distribution.arrangement and count:
-            given = sampler.many(*self.intervals().codes(field.slot), count)
-            given = arranged(given, sampler.distribution.arrangement, self.rng)
+            given = sampler.many(*self.intervals().codes(field.id), count)
+            given = arrange(given, sampler.distribution.arrangement, self.rng)
         cells = []
         for at in range(count):
             self.values[counter] = at + 1
@@ -293,24 +307,24 @@ class FieldDrawer:
 
     def _adjust(self, field: Field, size: tuple[int, int], span: Span, rows: Rows) -> Rows:
         """Adjust a table until the conditions on its sum, counts and extremes hold."""
-        guards = self._guards.of[field.slot]
+        guards = self._guards.of[field.id]
         for turn in range(_MOST_ADJUSTMENTS if guards else 0):
-            self.values[field.slot] = rows
+            self.values[field.id] = rows
             broken = next((guard for guard in guards if not self._holds(guard)), None)
             if broken is None:
                 break
             parts = [
                 part
                 for part in broken.condition.walk()
-                if part.op in AGGREGATES and part.op != "len" and part.args[0].value == field.slot
+                if part.op in AGGREGATES and part.op != "len" and part.args[0].value == field.id
             ]
             if not parts or field.counter is not None or not all(size):
                 break
-            cells = self._adjusted(
+            cells = self._move_aggregate(
                 field, parts[turn // 2 % len(parts)], broken, span, turn % 2 == 1
             )
-            cells = kept_cells(field, (1, len(cells)), span, [cells], self.sampler(field.slot))
-            rows = finished(field, size, cells, self.rng)
+            cells = kept_cells(field, (1, len(cells)), span, [cells], self.sampler(field.id))
+            rows = apply_options(field, size, cells, self.rng)
         return rows
 
     def _holds(self, guard: Guard) -> bool:
@@ -320,7 +334,7 @@ class FieldDrawer:
             else self.intervals().can_hold(guard.condition)
         )
 
-    def _adjusted(
+    def _move_aggregate(
         self, field: Field, part: Expr, guard: Guard, span: Span, halfway: bool
     ) -> list[int]:
         """Move one aggregate to its nearest allowed value.
@@ -328,8 +342,8 @@ class FieldDrawer:
         Going halfway every other time settles aggregates that pull on each other, as the counts of
         opening and closing brackets do.
         """
-        cells = [cell for row in self.values[field.slot] for cell in row]
-        if any(self.values[slot] is None for slot in part.slots()):
+        cells = [cell for row in self.values[field.id] for cell in row]
+        if any(self.values[node_id] is None for node_id in part.field_ids()):
             return cells
         counting = part.op == "count"
         unit = 1 if counting else field.value(1)
@@ -348,4 +362,4 @@ class FieldDrawer:
             return cells
         if halfway and abs(target - now) > 1:
             target = (target + now) // 2
-        return adjusted(part.op, cells, span, int(sought), target, self.rng)
+        return adjust_aggregate(part.op, cells, span, int(sought), target, self.rng)

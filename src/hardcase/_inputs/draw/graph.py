@@ -7,7 +7,7 @@ from itertools import chain, islice
 from math import isqrt
 from typing import NamedTuple
 
-from hardcase._inputs.draw.arrangements import made_distinct
+from hardcase._inputs.draw.arrangements import make_distinct
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.syntax.nodes import Graph
 from hardcase._inputs.validate.connectivity import Components, Sides, topological_order
@@ -36,7 +36,7 @@ def fresh_edges(graph: Graph, size: int, count: int, shape: str, rng: RandomSour
         if len(edges) > count:
             edges = rng.shuffled(edges)[:count]
     edges += _more_edges(graph, list(range(used)), edges, count - len(edges), rng)
-    names = made_distinct(rng.many_between(0, size - 1, used), 0, size - 1, rng)
+    names = make_distinct(rng.many_between(0, size - 1, used), 0, size - 1, rng)
     if shape and used > 1:
         # Solutions start from the first vertex, so make that the root of the shape.
         first = names.index(min(names))
@@ -79,7 +79,7 @@ def parent_in(shape: str, child: int, size: int, rng: RandomSource) -> int:
     return {"star": 0, "binary": (child - 1) // 2, "broom": handle - 1}[shape]
 
 
-def repaired_edges(
+def repair_edges(
     graph: Graph, size: int, count: int, given: list[Edge], rng: RandomSource
 ) -> list[Edge]:
     """A valid graph that keeps as many of the given edges as it easily can."""
@@ -134,7 +134,7 @@ def _without_cycles(forest: list[Edge], spare: list[Edge]) -> list[Edge]:
 
 
 def _vertices_in_order(graph: Graph, size: int, count: int, edges: list[Edge]) -> list[int]:
-    """Enough vertices for `count` edges; in a DAG, such that all its edges lead forwards."""
+    """List enough vertices for `count` edges; a DAG's come in topological order."""
     sources, targets = _ends(edges)
     known = topological_order(sources, targets) if graph.directed and graph.acyclic else []
     others = range(size if graph.connected else min(size, 2 * count + 2))
@@ -166,7 +166,7 @@ def _more_edges(
 def _pairs_across(
     graph: Graph, vertices: list[int], edges: list[Edge], wanted: int, rng: RandomSource
 ) -> Iterator[tuple[int, int]]:
-    """Places in `vertices` on opposite sides. They run out if the sides are too unequal."""
+    """Yield pairs of vertices that keep the graph bipartite, while there are any."""
     sides = Sides()
     for edge in edges:
         sides.separate(edge.source, edge.target)

@@ -9,10 +9,10 @@ from hardcase._inputs.analysis.roles import roles_of
 from hardcase._inputs.draw.distribution import Sampler
 from hardcase._inputs.draw.draw import MOST_VALUES, draw
 from hardcase._inputs.draw.random_source import RandomSource
-from hardcase._inputs.draw.resize import dimensions, with_doubled, without
+from hardcase._inputs.draw.resize import dimensions, drop_positions, duplicate_positions
 from hardcase._inputs.draw.styles import random_style, value_distribution
-from hardcase._inputs.records import blocks, cells_of, copied, with_codes
-from hardcase._inputs.syntax.nodes import Field, Line, Spec, own_slots
+from hardcase._inputs.records import blocks, cells_of, copy_record, with_codes
+from hardcase._inputs.syntax.nodes import Field, Line, Spec, own_ids
 
 if TYPE_CHECKING:
     from hardcase._inputs.syntax.nodes import Record
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _ATTEMPTS = 5
 
 
-def mutated(
+def mutate(
     spec: Spec,
     record: Record,
     rng: RandomSource,
@@ -28,10 +28,13 @@ def mutated(
     resize: int = 20,
     most_values: int = MOST_VALUES,
 ) -> Record:
-    """`resize` is the percentage of changes that alter a size. Raises DeadEndError, rarely."""
+    """Change a valid input a little.
+
+    `resize` is the percentage of changes that alter a size. Raises DeadEndError, rarely.
+    """
     for _ in range(_ATTEMPTS):  # repairing can undo a change
         changes = (_new_values, _new_values, _new_values, _new_line, _new_field)
-        change = _resized if rng.percent(resize) else rng.choice(changes)
+        change = _resize if rng.percent(resize) else rng.choice(changes)
         template, style = change(spec, record, rng), random_style(spec, rng, 8)
         result = draw(spec, style, rng, template, attempts=2, most_values=most_values)
         if result != record:
@@ -43,11 +46,11 @@ def with_one_value_changed(spec: Spec, record: Record, rng: RandomSource) -> Rec
     """Add or subtract 1 or 2 from one value, or swap it with another of the same field."""
     fields, codes = cells_of(spec, record)
     sizes = roles_of(spec).sizes
-    places = [at for at, field in enumerate(fields) if field.slot not in sizes]
+    places = [at for at, field in enumerate(fields) if field.id not in sizes]
     if not places:
         return record
     at = rng.choice(places)
-    other = rng.choice([each for each in places if fields[each].slot == fields[at].slot])
+    other = rng.choice([each for each in places if fields[each].id == fields[at].id])
     if other != at and rng.percent(40):
         codes[at], codes[other] = codes[other], codes[at]
     else:
@@ -55,24 +58,24 @@ def with_one_value_changed(spec: Spec, record: Record, rng: RandomSource) -> Rec
     return draw(spec, {}, rng, with_codes(spec, record, codes), attempts=2)
 
 
-def _resized(spec: Spec, record: Record, rng: RandomSource) -> Record:
+def _resize(spec: Spec, record: Record, rng: RandomSource) -> Record:
     choices = dimensions(spec, record)
     if not choices:
         return _new_values(spec, record, rng)
     dimension = rng.choice(choices)
     count = 1 + rng.scaled(min(max(dimension.size - 1, 0), 1 << 30))
     start = rng.between(0, max(dimension.size - count, 0))
-    full = dimension.size == guards_of(spec).limits[dimension.slot][1]
+    full = dimension.size == guards_of(spec).limits[dimension.id][1]
     if (full or rng.percent(50)) and dimension.size - count >= dimension.least:
         gone = range(start, start + count)
-        return without(spec, record, dimension, gone, contract=rng.percent(50))
-    return with_doubled(spec, record, dimension, range(start, start + count))
+        return drop_positions(spec, record, dimension, gone, contract=rng.percent(50))
+    return duplicate_positions(spec, record, dimension, range(start, start + count))
 
 
 def _span(spec: Spec, field: Field, codes: list[int]) -> tuple[int, int]:
     """Roughly where a field's values may lie in an input where it has these."""
-    low, high = guards_of(spec).limits[field.slot]
-    if field.low.slots() or field.high.slots():
+    low, high = guards_of(spec).limits[field.id]
+    if field.low.field_ids() or field.high.field_ids():
         high = max(low, min(high, max(codes) + 1))
     return low, high
 
@@ -83,29 +86,30 @@ def _new_values(spec: Spec, record: Record, rng: RandomSource) -> Record:
     sizes = roles_of(spec).sizes
     places: dict[int, list[int]] = {}
     for at, field in enumerate(fields):
-        if field.slot not in sizes:
-            places.setdefault(field.slot, []).append(at)
+        if field.id not in sizes:
+            places.setdefault(field.id, []).append(at)
     if not places:
         return record
     # A large table gets most of the changes, but single numbers get some too.
-    slot = rng.choice([s for s, own in places.items() for _ in range(len(own).bit_length())])
-    field, own = spec.fields[slot], places[slot]
+    node_id = rng.choice([s for s, own in places.items() for _ in range(len(own).bit_length())])
+    field, own = spec.fields[node_id], places[node_id]
     count = 1 + rng.scaled(rng.choice((min(3, len(own) - 1), (len(own) - 1) // 2)))
     start = rng.between(0, len(own) - count)
     chosen = own[start : start + count]
     if rng.percent(65):
         chosen = [rng.choice(own) for _ in range(count)]
     low, high = _span(spec, field, [codes[at] for at in own])
-    sampler, way = Sampler(value_distribution(spec, field, rng), rng), rng.below(6)
+    sampler = Sampler(value_distribution(spec, field, rng), rng)
+    change = rng.choice(("swap", "copy", "step", "bound", "sample", "sample"))
     for at in chosen:
         other = rng.choice(own)
-        if way == 0:
+        if change == "swap":
             codes[at], codes[other] = codes[other], codes[at]
-        elif way == 1:
+        elif change == "copy":
             codes[at] = codes[other]
-        elif way == 2:
+        elif change == "step":
             codes[at] += rng.choice((-1, 1)) * (1 + rng.scaled((high - low) // 16))
-        elif way == 3:
+        elif change == "bound":
             codes[at] = rng.choice((low, high, rng.between(low, high)))
         else:
             codes[at] = sampler.one(low, high)
@@ -114,19 +118,19 @@ def _new_values(spec: Spec, record: Record, rng: RandomSource) -> Record:
 
 def _new_line(spec: Spec, record: Record, rng: RandomSource) -> Record:
     """Refill or shift one row or column of a matrix."""
-    result = copied(record)
+    result = copy_record(record)
     tables = [
-        (field, inner[field.slot])
+        (field, inner[field.id])
         for block, inner in blocks(spec.body, result)
         for node in block
         if isinstance(node, Line)
         for field in node.fields
-        if len(field.lengths) == 2 and inner[field.slot] and inner[field.slot][0]
+        if len(field.lengths) == 2 and inner[field.id] and inner[field.id][0]
     ]
     if not tables:
         return _new_values(spec, record, rng)
     field, rows = rng.choice(tables)
-    if field.slot not in guards_of(spec).limits:  # it has nothing but a diagonal
+    if field.id not in guards_of(spec).limits:  # it has nothing but a diagonal
         return record
     row, column = rng.below(len(rows)), rng.below(len(rows[0]))
     if rng.percent(50):
@@ -143,12 +147,12 @@ def _new_line(spec: Spec, record: Record, rng: RandomSource) -> Record:
 
 def _new_field(spec: Spec, record: Record, rng: RandomSource) -> Record:
     """Forget one field or block, everywhere, so that it is drawn afresh in another style."""
-    result = copied(record)
+    result = copy_record(record)
     found = list(blocks(spec.body, result))
-    slots = {slot for block, _ in found for slot in own_slots(block)} - roles_of(spec).sizes
-    slots -= {slot for slot, field in spec.fields.items() if field.implied}
-    if slots:
-        slot = rng.choice(sorted(slots))
+    node_ids = {node_id for block, _ in found for node_id in own_ids(block)} - roles_of(spec).sizes
+    node_ids -= {node_id for node_id, field in spec.fields.items() if field.implied}
+    if node_ids:
+        node_id = rng.choice(sorted(node_ids))
         for _, inner in found:
-            inner.pop(slot, None)
+            inner.pop(node_id, None)
     return result

@@ -23,7 +23,7 @@ def polygon_near(
     window: tuple[int, int],
     rng: RandomSource,
 ) -> list[Point] | None:
-    """These points if they will do, else these in another order, else others within the window."""
+    """Make a polygon from these points, reordered if need be, or else from new ones."""
     if polygon_fault(field, points) is None:
         return points
     count, (low, high) = len(points), window
@@ -54,12 +54,12 @@ def polygon_near(
 
 
 def most_convex_vertices(width: int) -> int:
-    """How many can be drawn in a square this wide: about 90% of the most that fit."""
+    """The most vertices to draw for a convex polygon this wide: about 90% of what fits."""
     return bisect_right(range(10**8), 32 * width**2, key=lambda count: count**3) - 1
 
 
 def _two_chains(points: list[Point]) -> list[Point]:
-    """Left to right below the line between the outermost points, and back above it."""
+    """Order points as a simple polygon: rightwards along the bottom, then back on top."""
     points = sorted(set(points))
     sides = [cross(points[0], points[-1], point) for point in points]
     flip = 1 if max(sides) > 0 else -1
@@ -70,7 +70,7 @@ def _two_chains(points: list[Point]) -> list[Point]:
 
 
 def _convex(count: int, low: int, high: int, rng: RandomSource) -> list[Point]:
-    """Sides of different directions, sorted by angle. Short ones let the most vertices fit."""
+    """Make a convex polygon from short sides of different directions, sorted by angle."""
     for spare in (2, 1):
         half = (spare * count + 1) // 2
         reach = isqrt(2 * spare * half) + 2

@@ -29,9 +29,9 @@ _PART = re.compile(r"\[(?:\\.|[^\]\\])*\]|\S+")
 
 
 def parse_request(spec: Spec, request: Mapping[str, object]) -> dict[int, Distribution]:
-    """Distributions by the slot of their field or graph."""
+    """Turn a request into a style: a distribution for each field or graph, by its id."""
     fields = [field for field in spec.fields.values() if field.implied in ("", "length")]
-    graphs = {n.slot: n.graph for n in all_nodes(spec.body) if isinstance(n, Repeat) and n.graph}
+    graphs = {n.id: n.graph for n in all_nodes(spec.body) if isinstance(n, Repeat) and n.graph}
     names = [field.name for field in fields] + [graph.name for graph in graphs.values()]
     asked = {}
     for key, value in request.items():
@@ -43,11 +43,11 @@ def parse_request(spec: Spec, request: Mapping[str, object]) -> dict[int, Distri
     for field in fields:
         for key in (field.name, roles_of(spec).of(field), "all"):
             if key in asked and (key == field.name or key not in names):
-                style[field.slot] = asked[key].for_field(field)
+                style[field.id] = asked[key].for_field(field)
                 break
-    for slot, graph in graphs.items():
+    for node_id, graph in graphs.items():
         if wanted := asked.get(graph.name) or asked.get("all"):
-            style[slot] = wanted.for_graph()
+            style[node_id] = wanted.for_graph()
     return style
 
 
@@ -142,7 +142,7 @@ class _RequestEntry:
             return None
         unit = 10**field.digits
         low, high = -(-self._range[0] * unit // 1), self._range[1] * unit // 1
-        least, most = guards_of(self._spec).limits.get(field.slot, (low, high))
+        least, most = guards_of(self._spec).limits.get(field.id, (low, high))
         if max(low, least) > min(high, most):
             kind = f"{field.digits} digits after the point" if field.digits else "integers"
             self.fail(f"{field.name} holds {kind} from {field.token(least)} to {field.token(most)}")

@@ -1,6 +1,6 @@
 """Random styles, so that a search meets many densities, ranges and shapes.
 
-A style is a distribution for each field, by slot.
+A style is a distribution for each field, by id.
 """
 
 from __future__ import annotations
@@ -33,42 +33,46 @@ def random_style(spec: Spec, rng: RandomSource, scale: int | None) -> dict[int, 
         if field.is_derived or field.implied == "vertex":
             continue
         if role == "sizes":
-            style[field.slot] = _size(rng, scale, counts(spec).get(field.slot, ""))
+            style[field.id] = _size_distribution(rng, scale, counted_kinds(spec).get(field.id, ""))
         elif role == "indices":
-            style[field.slot] = _index(rng)
+            style[field.id] = _index_distribution(rng)
         else:
             source = rng if shared is None else RandomSource(shared)
-            style[field.slot] = value_distribution(spec, field, source)
+            style[field.id] = value_distribution(spec, field, source)
     for node in all_nodes(spec.body):
         if isinstance(node, Either):
             spread = rng.choice(("random", "random", "random", "few", "rare-low", "rare-high"))
-            style[node.slot] = Distribution(spread=spread)
+            style[node.id] = Distribution(spread=spread)
         elif isinstance(node, Repeat) and node.graph and rng.percent(50):
-            style[node.slot] = Distribution(structure=rng.choice(TREE_SHAPES))
+            style[node.id] = Distribution(structure=rng.choice(TREE_SHAPES))
     return style
 
 
-def restyled(
+def vary_style(
     spec: Spec, style: dict[int, Distribution], rng: RandomSource
 ) -> dict[int, Distribution]:
     """A style for the largest sizes, with one or two of its distributions chosen anew."""
     other, result = random_style(spec, rng, None), dict(style)
-    slots = [slot for slot in sorted({*style, *other}) if style.get(slot) != other.get(slot)]
-    for slot in rng.shuffled(slots)[: rng.between(1, 2)]:
-        result[slot] = other.get(slot, Distribution())
+    node_ids = [
+        node_id for node_id in sorted({*style, *other}) if style.get(node_id) != other.get(node_id)
+    ]
+    for node_id in rng.shuffled(node_ids)[: rng.between(1, 2)]:
+        result[node_id] = other.get(node_id, Distribution())
     return result
 
 
-def scaled_down(
+def limit_sizes(
     spec: Spec, style: dict[int, Distribution], width: int | None
 ) -> dict[int, Distribution]:
     """The same style, with no size more than `width` above its minimum."""
     sizes = roles_of(spec).sizes
-    return {slot: replace(w, width=width) if slot in sizes else w for slot, w in style.items()}
+    return {
+        node_id: replace(w, width=width) if node_id in sizes else w for node_id, w in style.items()
+    }
 
 
 @lru_cache(maxsize=32)
-def counts(spec: Spec) -> dict[int, str]:
+def counted_kinds(spec: Spec) -> dict[int, str]:
     """For each size that only counts rounds, what those are: "cases", "edges" or "lines"."""
     roles = roles_of(spec)
     indexed = {index.size for index in roles.indices.values()}
@@ -76,12 +80,12 @@ def counts(spec: Spec) -> dict[int, str]:
     for node in all_nodes(spec.body):
         if isinstance(node, Repeat) and node.count.op == "name" and node.count.value not in indexed:
             inner = [f for part in all_nodes(node.body) for f in getattr(part, "fields", ())]
-            nested = any(isinstance(f, Field) and f.slot in roles.sizes for f in inner)
+            nested = any(isinstance(f, Field) and f.id in roles.sizes for f in inner)
             kinds[node.count.value] = "edges" if node.graph else "cases" if nested else "lines"
     return kinds
 
 
-def _size(rng: RandomSource, scale: int | None, counted: str) -> Distribution:
+def _size_distribution(rng: RandomSource, scale: int | None, counted: str) -> Distribution:
     if scale is None:
         return Distribution(
             spread=rng.choice(("min", "scales", "max")) if counted == "cases" else "max"
@@ -95,7 +99,7 @@ def _size(rng: RandomSource, scale: int | None, counted: str) -> Distribution:
     return Distribution(width=scale, spread=rng.choice(("max", "max", "random")))
 
 
-def _index(rng: RandomSource) -> Distribution:
+def _index_distribution(rng: RandomSource) -> Distribution:
     if rng.percent(70):
         return Distribution()
     if rng.percent(20):
@@ -106,7 +110,7 @@ def _index(rng: RandomSource) -> Distribution:
 
 
 def value_distribution(spec: Spec, field: Field, rng: RandomSource) -> Distribution:
-    low, high = guards_of(spec).limits.get(field.slot, (0, 0))
+    low, high = guards_of(spec).limits.get(field.id, (0, 0))
     spread = rng.choice(_SPREADS)
     arrangement = rng.choice(ARRANGEMENTS) if rng.percent(20) else ""
     structure = rng.choice(STRUCTURES) if rng.percent(35) else ""

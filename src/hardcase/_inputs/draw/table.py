@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hardcase._inputs.draw.arrangements import arranged, made_distinct, structured
+from hardcase._inputs.draw.arrangements import arrange, make_distinct, structured_cells
 from hardcase._inputs.draw.distribution import Sampler
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.syntax.nodes import Field
@@ -16,14 +16,14 @@ def fresh_cells(
     distribution, (height, width) = sampler.distribution, size
     low, high = (0, len(distribution.symbols) - 1) if distribution.symbols else span
     if distribution.structure and len(field.lengths) == 2:
-        cells = structured(height, width, low, high, sampler, rng)
+        cells = structured_cells(height, width, low, high, sampler, rng)
     else:
         cells = sampler.many(low, high, height * width)
     if field.distinct:  # before and after arranging, so that sorted orders survive
-        cells = made_distinct(cells, low, high, rng)
-    cells = arranged(cells, distribution.arrangement, rng)
+        cells = make_distinct(cells, low, high, rng)
+    cells = arrange(cells, distribution.arrangement, rng)
     if field.distinct:
-        cells = made_distinct(cells, low, high, rng)
+        cells = make_distinct(cells, low, high, rng)
     return [distribution.symbols[cell] for cell in cells] if distribution.symbols else cells
 
 
@@ -41,10 +41,10 @@ def kept_cells(
     if cells and (min(cells) < low or max(cells) > high):
         once = field.once
         cells = [c if low <= c <= high or c in once else low if c < low else high for c in cells]
-    return made_distinct(cells, low, high, None) if field.distinct else cells
+    return make_distinct(cells, low, high, None) if field.distinct else cells
 
 
-def finished(field: Field, size: tuple[int, int], cells: list[int], rng: RandomSource) -> Rows:
+def apply_options(field: Field, size: tuple[int, int], cells: list[int], rng: RandomSource) -> Rows:
     """Impose the options that say where values go, and split the cells into rows."""
     height, width = size
     if field.order:
@@ -89,7 +89,7 @@ def _balance(cells: list[int]) -> None:
             closers.append(cells[at] + 1)
 
 
-def adjusted(
+def adjust_aggregate(
     op: str, cells: list[int], span: tuple[int, int], sought: int, target: int, rng: RandomSource
 ) -> list[int]:
     """Change few cells, or all a little, to bring their sum, count or extreme to `target`."""

@@ -51,26 +51,26 @@ def must_go_too(one: Constraint, other: Constraint, model: Model) -> bool:
     return is_inside and (one is graph or inner.term is None or inner.term > graph.owner)
 
 
-def slot_of(spec: Spec, model: Model, quantity: Quantity) -> int | None:
+def id_of(spec: Spec, model: Model, quantity: Quantity) -> int | None:
     """The field of a rendered format that holds a quantity. A graph's ends have none."""
     if quantity.aspect == "rounds":
         free = [n.free_length for n in all_nodes(spec.body) if isinstance(n, Repeat)]
-        slots = [slot for slot in free if slot is not None]
+        node_ids = [node_id for node_id in free if node_id is not None]
         loops = [loop.id for loop in model.table.loops.values() if not loop.times]
-        return slots[loops.index(quantity.owner)]
+        return node_ids[loops.index(quantity.owner)]
     name = model.table.names[quantity.owner]
     wanted = name if quantity.aspect == "value" else f"{name}.length"
-    return next((slot for slot, field in spec.fields.items() if field.name == wanted), None)
+    return next((node_id for node_id, field in spec.fields.items() if field.name == wanted), None)
 
 
 def place_value(spec: Spec, record: Record, field: Field, value: int) -> dict[int, Distribution]:
     """Put a value in one place of a record. Also return what makes earlier fields allow it."""
     code = value * 10**field.digits
-    holders = [inner for _, inner in blocks(spec.body, record) if field.slot in inner]
+    holders = [inner for _, inner in blocks(spec.body, record) if field.id in inner]
     if not field.lengths:
         for inner in holders[-1:]:
-            inner[field.slot] = code
-        return {field.slot: Distribution(only=(code, code))} if len(holders) < 2 else {}
-    for row in [row for inner in holders for row in inner[field.slot] if row][:1]:
+            inner[field.id] = code
+        return {field.id: Distribution(only=(code, code))} if len(holders) < 2 else {}
+    for row in [row for inner in holders for row in inner[field.id] if row][:1]:
         row[-1] = code
     return {}

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from hardcase._errors import ProblemError
 from hardcase._inputs.draw.draw import draw
 from hardcase._inputs.draw.field import DeadEndError
-from hardcase._inputs.draw.mutate import mutated
+from hardcase._inputs.draw.mutate import mutate
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.styles import random_style
-from hardcase._inputs.infer.aim import must_go_too, opposite_of, place_value, slot_of
+from hardcase._inputs.infer.aim import id_of, must_go_too, opposite_of, place_value
 from hardcase._inputs.infer.constraints import BELIEVED, Constraint
 from hardcase._inputs.infer.model import STEPS, STRICTEST, Model
 from hardcase._inputs.infer.ranges import Quantity, round_numbers
@@ -170,7 +170,7 @@ class _Prober:
         except ProblemError:
             return
         seen, rng, valid = set(), self._rng, self._valid
-        slot = aim and slot_of(spec, self.model, aim[0])
+        node_id = aim and id_of(spec, self.model, aim[0])
         most = 5000 + (6 * self._budget.largest_size if aim else 0)
         for attempt in range(attempts):
             if time.monotonic() > self._deadline:
@@ -178,13 +178,13 @@ class _Prober:
             style = random_style(spec, rng, rng.between(1, 5))
             with suppress(DeadEndError, InvalidInputError):
                 record = read(spec, rng.choice(valid)) if attempt % 2 and valid else None
-                if aim and slot is not None:
+                if aim and node_id is not None:
                     record = record or draw(spec, style, rng, attempts=2, most_values=most)
-                    style = {**style, **place_value(spec, record, spec.fields[slot], aim[1])}
+                    style = {**style, **place_value(spec, record, spec.fields[node_id], aim[1])}
                 if record is None or aim:
                     record = draw(spec, style, rng, record, attempts=2, most_values=most)
                 else:
-                    record = mutated(spec, record, rng, most_values=most)
+                    record = mutate(spec, record, rng, most_values=most)
                 if (data := write(spec, record)) not in seen:
                     seen.add(data)
                     yield data

@@ -1,4 +1,9 @@
-"""Making a failing input as small and simple as possible, through valid inputs only."""
+"""Making a failing input as small and simple as possible, through valid inputs only.
+
+It drops items (`items.py`), then makes values fewer and nearer to zero (`values.py`), and when
+neither gains, searches at random for a smaller failure (`search.py`). Each pass edits a record,
+has it repaired, and asks the oracle whether it still fails.
+"""
 
 from __future__ import annotations
 

@@ -27,10 +27,10 @@ _EXCERPT_VALUES = 60_000
 
 
 def excerpts(spec: Spec, data: bytes) -> Iterator[bytes]:
-    """Valid inputs that each keep a part of every large size: its two ends, then each stretch."""
+    """Yield smaller valid inputs, each with a part of every large size: its ends, then slices."""
     values = max(data.count(b" ") + data.count(b"\n"), len(data) // 16)
     parts = max(values // _EXCERPT_VALUES, 2)
-    padding = {slot: Distribution(width=0, anchor="zero") for slot in spec.fields}
+    padding = {node_id: Distribution(width=0, anchor="zero") for node_id in spec.fields}
     ends = [(0, 2 * parts), (2 * parts - 1, 2 * parts)]
     for stretches in (ends, *([(part, parts)] for part in range(parts))):
         # A count that depends on a whole array, such as sum(a), cannot be followed in an excerpt.
@@ -58,16 +58,16 @@ class _Excerpt:
     def __init__(self, spec: Spec, data: bytes, stretches: list[tuple[int, int]]) -> None:
         self._spec, self._stretches = spec, stretches
         self._source = Lines(data, keep=False)
-        self._values: Values = [None] * spec.slots
+        self._values: Values = [None] * spec.id_count
         self._function, self._roles = guards_of(spec).function, roles_of(spec)
-        self._decoders = {slot: decoder(field) for slot, field in spec.fields.items()}
+        self._decoders = {node_id: decoder(field) for node_id, field in spec.fields.items()}
         self._kept: dict[int, list[range]] = {}  # the positions that stay, by size
-        self._heights = {n.slot: _height(n) for n in all_nodes(spec.body) if isinstance(n, Repeat)}
+        self._heights = {n.id: _height(n) for n in all_nodes(spec.body) if isinstance(n, Repeat)}
         self._widths = {
-            slot
+            node_id
             for field in spec.fields.values()
             if len(field.lengths) == 2
-            for slot in field.lengths[1].slots() - field.lengths[0].slots()
+            for node_id in field.lengths[1].field_ids() - field.lengths[0].field_ids()
         }
 
     def block(self, block: Block, *, may_cut: bool) -> Record:
@@ -76,13 +76,13 @@ class _Excerpt:
             if isinstance(node, Line):
                 self._line(node, record, may_cut)
             elif isinstance(node, Repeat):
-                record[node.slot] = self._repeat(node, record, may_cut)
+                record[node.id] = self._repeat(node, record, may_cut)
             elif isinstance(node, Either):
                 text = f"{self._source.peek()} "
                 option = [text.startswith(" ".join(each) + " ") for each in node.openings].index(
                     True
                 )
-                record[node.slot] = option, self.block(node.options[option], may_cut=may_cut)
+                record[node.id] = option, self.block(node.options[option], may_cut=may_cut)
         return record
 
     def _take(self) -> str:
@@ -90,30 +90,30 @@ class _Excerpt:
         self._source.at += 1
         return text
 
-    def _size(self, slot: int, size: int, record: Record, may_cut: bool) -> None:
-        self._values[slot] = record[slot] = size
-        self._kept.pop(slot, None)
-        if may_cut and size >= self._stretches[0][1] and slot not in self._widths:
-            self._kept[slot] = [
+    def _size(self, node_id: int, size: int, record: Record, may_cut: bool) -> None:
+        self._values[node_id] = record[node_id] = size
+        self._kept.pop(node_id, None)
+        if may_cut and size >= self._stretches[0][1] and node_id not in self._widths:
+            self._kept[node_id] = [
                 range(size * k // n, size * (k + 1) // n) for k, n in self._stretches
             ]
-            record[slot] = sum(map(len, self._kept[slot]))
+            record[node_id] = sum(map(len, self._kept[node_id]))
 
     def _positions(self, length: Expr) -> list[range]:
         count, form = self._function(length)(self._values), linear(length, self._spec)
-        if form is None or form.slot not in self._kept or form.factor < 1:
+        if form is None or form.id not in self._kept or form.factor < 1:
             return [range(count)]
         return [
             range(
                 max(part.start * form.factor + form.offset, 0),
                 min(part.stop * form.factor + form.offset, count),
             )
-            for part in self._kept[form.slot]
+            for part in self._kept[form.id]
         ]
 
-    def _renumbered(self, field: Field, code: int) -> int:
-        """An index keeps to its item if that stays, and else goes to some other."""
-        size, base = self._roles.indices.get(field.slot, (-1, 0))
+    def _new_index(self, field: Field, code: int) -> int:
+        """Renumber an index: to its item if that is kept, and else to some other."""
+        size, base = self._roles.indices.get(field.id, (-1, 0))
         before = 0
         for part in self._kept.get(size, ()):
             if code - base in part:
@@ -125,19 +125,19 @@ class _Excerpt:
         parts = (
             tokens[at + part.start : at + part.stop] for part in self._positions(field.lengths[-1])
         )
-        codes = map(self._decoders[field.slot], chain.from_iterable(parts))
-        return [self._renumbered(field, code) for code in codes]
+        codes = map(self._decoders[field.id], chain.from_iterable(parts))
+        return [self._new_index(field, code) for code in codes]
 
     def _line(self, line: Line, record: Record, may_cut: bool) -> None:
         if line.fields and len((field := line.fields[0]).lengths) == 2:
-            kept, record[field.slot] = self._positions(field.lengths[0]), []
+            kept, record[field.id] = self._positions(field.lengths[0]), []
             for number in range(self._function(field.lengths[0])(self._values)):
                 text = self._take()
                 if any(number in part for part in kept):
-                    record[field.slot].append(
+                    record[field.id].append(
                         self._row(field, text if field.joined else tokens_of(text), 0)
                     )
-            self._values[field.slot] = record[field.slot]
+            self._values[field.id] = record[field.id]
             return
         text, at = self._take(), 0
         tokens = [text] if any(" " in each.symbols for each in line.fields) else tokens_of(text)
@@ -152,15 +152,15 @@ class _Excerpt:
                     )
                     self._size(item.free_length, length, record, may_cut)
                 row = self._row(item, word, 0) if item.joined else self._row(item, tokens, at)
-                self._values[item.slot] = record[item.slot] = [row]
+                self._values[item.id] = record[item.id] = [row]
                 length = self._function(item.lengths[0])(self._values)
                 at += min(length, 1) if item.joined else length
             else:
-                code, at = self._decoders[item.slot](tokens[at]), at + 1
-                if item.slot in self._roles.sizes:
-                    self._size(item.slot, code, record, may_cut)
+                code, at = self._decoders[item.id](tokens[at]), at + 1
+                if item.id in self._roles.sizes:
+                    self._size(item.id, code, record, may_cut)
                 else:
-                    self._values[item.slot], record[item.slot] = code, self._renumbered(item, code)
+                    self._values[item.id], record[item.id] = code, self._new_index(item, code)
 
     def _repeat(self, node: Repeat, record: Record, may_cut: bool) -> list[Record]:
         start = copy(self._source)
@@ -185,7 +185,7 @@ class _Excerpt:
         return rounds
 
     def _skip(self, node: Repeat, rounds: range) -> None:
-        if height := self._heights[node.slot]:
+        if height := self._heights[node.id]:
             left = len(rounds) * height
             while left and (lines := len(self._source.ahead(left))):
                 self._source.at, left = self._source.at + lines, left - lines

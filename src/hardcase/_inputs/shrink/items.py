@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from hardcase._inputs.draw.random_source import RandomSource
-from hardcase._inputs.draw.resize import Dimension, has_graph, pointed_at, without
+from hardcase._inputs.draw.resize import Dimension, drop_positions, has_graph, referenced_positions
 from hardcase._inputs.shrink.state import ShrinkState
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def drop_items(state: ShrinkState) -> None:
             _for_each_dimension(state, partial(_drop_runs, patience=_QUICK_TRIES))
         _for_each_dimension(state, _drop_runs)
         if before is state.best:
-            _for_each_dimension(state, _drop_pointed_at)
+            _for_each_dimension(state, _drop_referenced_items)
 
 
 def _halve_in_turn(state: ShrinkState) -> None:
@@ -80,23 +80,23 @@ def _without_runs(
     state: ShrinkState, dimension: Dimension, run: int, end: int
 ) -> Iterator[tuple[int, Record]]:
     spec, record = state.spec, state.best.record
-    ways = (False, True) if has_graph(spec, dimension.slot) else (False,)
+    ways = (False, True) if has_graph(spec, dimension.id) else (False,)
     for stop in range(min(end, dimension.size), 0, -run):
         gone = range(max(stop - run, 0), max(stop, run))
         for contract in ways:
-            yield gone.start, without(spec, record, dimension, gone, contract=contract)
+            yield gone.start, drop_positions(spec, record, dimension, gone, contract=contract)
 
 
-def _drop_pointed_at(state: ShrinkState, number: int) -> None:
+def _drop_referenced_items(state: ShrinkState, number: int) -> None:
     """Drop an item that a query names, and let the query name each other item in turn."""
     spec, best = state.spec, state.best
     dimension = best.dimensions[number]
     if not dimension.least < dimension.size <= len(best.cells.codes):
         return
-    pointed = pointed_at(spec, best.record, dimension)
+    pointed = referenced_positions(spec, best.record, dimension)
     if 0 < len(pointed) <= _FEW_POINTERS:
         state.adopt(
-            (successor, without(spec, best.record, dimension, [gone], successor=successor))
+            (successor, drop_positions(spec, best.record, dimension, [gone], successor=successor))
             for successor in RandomSource(0).shuffled(range(dimension.size))
             for gone in pointed
             if successor != gone

@@ -13,10 +13,10 @@ from msgspec.structs import replace
 from hardcase._inputs.analysis.roles import roles_of
 from hardcase._inputs.draw.draw import draw
 from hardcase._inputs.draw.field import DeadEndError
-from hardcase._inputs.draw.mutate import mutated
+from hardcase._inputs.draw.mutate import mutate
 from hardcase._inputs.draw.random_source import RandomSource
-from hardcase._inputs.draw.resize import Dimension, is_square, without
-from hardcase._inputs.draw.styles import counts, random_style
+from hardcase._inputs.draw.resize import Dimension, drop_positions, is_square
+from hardcase._inputs.draw.styles import counted_kinds, random_style
 from hardcase._inputs.records import cells_of, with_codes
 from hardcase._inputs.shrink.items import drop_items
 from hardcase._inputs.shrink.state import READABLE_VALUES, ShrinkState, parsed
@@ -42,7 +42,7 @@ def search_smaller(state: ShrinkState, rng: RandomSource, tries: int) -> bool:
     share = _TINY_SHARE if len(state.best.cells.codes) <= _TINY_VALUES else _SHARE
     for turn in range(1, _SEARCH_ROUNDS + 1):
         contractions = _contractions(state, rng.fork())
-        random_inputs = _random_inputs(state, rng.fork(), (_changed_cut, _resampled, _fresh))
+        random_inputs = _random_inputs(state, rng.fork(), (_mutated_cut, _resample, _fresh_draw))
         inputs = islice(chain(contractions, random_inputs), tries // turn)
         found = state.oracle.first_failing(inputs, share=share)
         if found is None:
@@ -61,7 +61,7 @@ def random_walk(state: ShrinkState, rng: RandomSource, steps: int) -> bool:
         return False
     walker, steps = ShrinkState(state.spec, state.oracle, state.best), state.scaled_attempts(steps)
     while steps > 0:
-        nearby = islice(_random_inputs(walker, rng.fork(), (_plain_cut, _changed)), steps)
+        nearby = islice(_random_inputs(walker, rng.fork(), (_plain_cut, _mutation)), steps)
         found = state.oracle.first_failing(nearby, share=_SHARE)
         if found is None:
             return False
@@ -101,10 +101,10 @@ def _contractions(state: ShrinkState, rng: RandomSource) -> Iterator[bytes]:
     """Merge each pair of a small square matrix's items, which keeps a route through them whole."""
     spec, best = state.spec, state.best
     for dimension in best.dimensions:
-        square = any(is_square(spec, field, dimension.slot) for field in spec.fields.values())
+        square = any(is_square(spec, field, dimension.id) for field in spec.fields.values())
         if square and dimension.least < dimension.size <= _MOST_CONTRACTED:
             for gone, successor in rng.shuffled(permutations(range(dimension.size), 2)):
-                cut = without(
+                cut = drop_positions(
                     spec, best.record, dimension, [gone], successor=successor, contract=True
                 )
                 with suppress(DeadEndError):
@@ -129,55 +129,57 @@ def _most_values(state: ShrinkState) -> int:
 
 
 def _cut(state: ShrinkState, dimension: Dimension, rng: RandomSource, *, contract: bool) -> Record:
-    """The input without one item, and with more queries, which try more of it in one run."""
+    """Drop one item, and add queries, so that one run tries more of the input."""
     spec, gone, successor = state.spec, rng.below(dimension.size), rng.below(dimension.size)
-    cut = without(
+    cut = drop_positions(
         spec, state.best.record, dimension, [gone], successor=successor, contract=contract
     )
-    for slot, counted in counts(spec).items():
-        if counted == "lines" and slot in cut and slot != dimension.slot:
-            cut[slot] += _MORE_QUERIES
+    for node_id, counted in counted_kinds(spec).items():
+        if counted == "lines" and node_id in cut and node_id != dimension.id:
+            cut[node_id] += _MORE_QUERIES
     return draw(spec, {}, rng, cut, attempts=2, most_values=_most_values(state))
 
 
 def _plain_cut(state: ShrinkState, dimension: Dimension, rng: RandomSource) -> Record:
     gone, successor = rng.below(dimension.size), rng.below(dimension.size)
     record, contract = state.best.record, rng.percent(50)
-    cut = without(state.spec, record, dimension, [gone], successor=successor, contract=contract)
+    cut = drop_positions(
+        state.spec, record, dimension, [gone], successor=successor, contract=contract
+    )
     return state.repaired(cut)
 
 
-def _changed(state: ShrinkState, _: Dimension, rng: RandomSource) -> Record:
+def _mutation(state: ShrinkState, _: Dimension, rng: RandomSource) -> Record:
     record, most_values = state.best.record, _most_values(state)
-    return mutated(state.spec, record, rng, resize=0, most_values=most_values)
+    return mutate(state.spec, record, rng, resize=0, most_values=most_values)
 
 
-def _changed_cut(state: ShrinkState, dimension: Dimension, rng: RandomSource) -> Record:
+def _mutated_cut(state: ShrinkState, dimension: Dimension, rng: RandomSource) -> Record:
     record = _cut(state, dimension, rng, contract=rng.percent(50))
     for _ in range(rng.between(1, 3)):
-        record = mutated(state.spec, record, rng, resize=0, most_values=_most_values(state))
+        record = mutate(state.spec, record, rng, resize=0, most_values=_most_values(state))
     return record
 
 
-def _resampled(state: ShrinkState, dimension: Dimension, rng: RandomSource) -> Record:
-    """Values picked at random from the input's own: that mix is known to cause the failure."""
+def _resample(state: ShrinkState, dimension: Dimension, rng: RandomSource) -> Record:
+    """Draw values from the input's own, since that mix is known to cause the failure."""
     spec, record = state.spec, _cut(state, dimension, rng, contract=False)
     roles, pools = roles_of(spec), defaultdict(list)
     for field, code in zip(*state.best.cells, strict=True):
         if roles.of(field) == "values":
-            pools[field.slot].append(code)
+            pools[field.id].append(code)
     share = rng.choice((30, 100, 100))
     codes = [
-        rng.choice(pools[field.slot]) if field.slot in pools and rng.percent(share) else code
+        rng.choice(pools[field.id]) if field.id in pools and rng.percent(share) else code
         for field, code in zip(*cells_of(spec, record), strict=True)
     ]
     return state.repaired(with_codes(spec, record, codes))
 
 
-def _fresh(state: ShrinkState, dimension: Dimension, rng: RandomSource) -> Record:
+def _fresh_draw(state: ShrinkState, dimension: Dimension, rng: RandomSource) -> Record:
     size = max(dimension.size - rng.choice((1, 1, 2)), dimension.least)
     style = random_style(state.spec, rng, min(size, 30))
-    style[dimension.slot] = replace(
-        style[dimension.slot], only=(dimension.least, size), width=None, spread="max"
+    style[dimension.id] = replace(
+        style[dimension.id], only=(dimension.least, size), width=None, spread="max"
     )
     return draw(state.spec, style, rng, attempts=2, most_values=_most_values(state))

@@ -70,10 +70,10 @@ class ShrinkState:
         self.oracle = oracle
         self.best = start
         self.attempts = 0  # inputs tried so far, not counting those that the oracle read ahead
-        self._padding = {slot: Distribution(width=0, anchor="zero") for slot in spec.fields}
+        self._padding = {node_id: Distribution(width=0, anchor="zero") for node_id in spec.fields}
 
     def scaled_attempts(self, attempts: int) -> int:
-        """Fewer attempts for a large input: they are slow, and it will not become readable."""
+        """Allow a large input fewer attempts: they are slow, and it will not become readable."""
         return attempts * READABLE_VALUES // max(len(self.best.cells.codes), READABLE_VALUES)
 
     def repaired(self, template: Record) -> Record:
@@ -104,5 +104,5 @@ class ShrinkState:
         return tags[found[0]]
 
     def _complexity(self, of: ParsedInput) -> tuple[int, ...]:
-        """Among inputs of one size, the lower this is, the easier one is to understand."""
+        """Rank inputs of one size by how hard they are to read; lower is simpler."""
         return *variety(self.spec, of.cells), len(of.data), sum(map(abs, of.cells.codes))

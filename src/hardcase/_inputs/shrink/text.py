@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from hardcase._inputs.shrink.state import Oracle, OutOfTimeError
-from hardcase._inputs.text_edits import Words, joined, number_in, recounted, split, with_token
+from hardcase._inputs.text_edits import (
+    Words,
+    join,
+    number_in,
+    split,
+    with_counts_adjusted,
+    with_token,
+)
 
 _MOST_TOKENS = 300  # values are simplified only in an input that is short enough to read
 
@@ -18,7 +25,7 @@ def shrink_text(data: bytes, oracle: Oracle) -> bytes:
         while data != before:
             before = data
             for edits in (_without_lines, _without_tokens, _with_simpler_tokens):
-                while found := oracle.first_failing(map(joined, edits(split(data)))):
+                while found := oracle.first_failing(map(join, edits(split(data)))):
                     data = found[1]
     return data
 
@@ -34,18 +41,18 @@ def _runs(length: int) -> Iterator[tuple[int, int]]:
 
 def _without_lines(lines: Words) -> Iterator[Words]:
     for start, stop in _runs(len(lines)):
-        yield from recounted(lines[:start] + lines[stop:], start, start - stop)
+        yield from with_counts_adjusted(lines[:start] + lines[stop:], start, start - stop)
 
 
 def _without_tokens(lines: Words) -> Iterator[Words]:
     for row, line in enumerate(lines):
         for start, stop in _runs(len(line)) if len(line) > 2 else ():
             shorter = [*lines[:row], line[:start] + line[stop:], *lines[row + 1 :]]
-            yield from recounted(shorter, row, start - stop)
+            yield from with_counts_adjusted(shorter, row, start - stop)
         if len(line) == 1 and number_in(line[0]) is None and line[0].isascii():
             for start, stop in _runs(len(line[0])):
                 shorter = with_token(lines, row, 0, line[0][:start] + line[0][stop:])
-                yield from recounted(shorter, row, start - stop)
+                yield from with_counts_adjusted(shorter, row, start - stop)
 
 
 def _with_simpler_tokens(lines: Words) -> Iterator[Words]:

@@ -57,7 +57,7 @@ class _ValuePass:
         state, small_gains = self._progress, 0
         while small_gains < _MOST_SMALL_GAINS:
             before = state.best.cells
-            if self._adopt(enumerate(simpler.rescaled(self._spec, before))) is None:
+            if self._adopt(enumerate(simpler.rescalings(self._spec, before))) is None:
                 return
             old, new = (sum(map(abs, cells.codes)) for cells in (before, state.best.cells))
             small_gains += 0 <= 100 * (old - new) < old
@@ -65,33 +65,35 @@ class _ValuePass:
     def _merge(self) -> None:
         run = simpler.variety(self._spec, self._progress.best.cells)[0]
         while run > 1:
-            choices = simpler.merged(self._spec, self._progress.best.cells, run)
+            choices = simpler.value_merges(self._spec, self._progress.best.cells, run)
             if self._adopt(enumerate(choices)) is None:
                 run = (run + 1) // 2
 
     def _reset_runs(self) -> None:
         """Set runs of values to the simplest there is: halves, then quarters and so on."""
-        run = len(simpler.simplifiable(self._spec, self._progress.best.cells))
+        run = len(simpler.simplifiable_places(self._spec, self._progress.best.cells))
         while run := run // 2:
             done: int | None = -1
             while done is not None:
-                done = self._adopt(simpler.reset(self._spec, self._progress.best.cells, run, done))
+                done = self._adopt(
+                    simpler.reset_runs(self._spec, self._progress.best.cells, run, done)
+                )
 
-    def _moved(self, places: list[int], *choices: int) -> bool:
+    def _move(self, places: list[int], *choices: int) -> bool:
         codes = self._progress.best.cells.codes
-        options = (simpler.replaced(codes, places, [code] * len(places)) for code in choices)
+        options = (simpler.replace_codes(codes, places, [code] * len(places)) for code in choices)
         return self._adopt(enumerate(options)) is not None
 
     def _lower_alone(self, at: int) -> None:
-        """A value that others share can leave them only for one that the input already has."""
+        """Lower one value that others share, but only to a value that the input already has."""
         fields, codes = self._progress.best.cells
-        if fields[at].slot in roles_of(self._spec).indices:
+        if fields[at].id in roles_of(self._spec).indices:
             self._lower([at])
             return
         own = {code for field, code in zip(fields, codes, strict=True) if field is fields[at]}
-        target = simpler.simplest(self._spec, fields[at])
+        target = simpler.simplest_code(self._spec, fields[at])
         nearer = sorted((code for code in own if abs(target) < abs(code) < abs(codes[at])), key=abs)
-        self._moved([at], *dict.fromkeys(nearer[:1] + nearer[-1:]))
+        self._move([at], *dict.fromkeys(nearer[:1] + nearer[-1:]))
 
     def _code(self, places: list[int]) -> int:
         return self._progress.best.cells.codes[places[0]]
@@ -99,22 +101,22 @@ class _ValuePass:
     def _lower(self, places: list[int]) -> None:
         """Bring the value in these places as near to the simplest as it will go, by bisection."""
         field = self._progress.best.cells.fields[places[0]]
-        target = simpler.simplest(self._spec, field)
-        if self._code(places) == target or self._moved(places, target):
+        target = simpler.simplest_code(self._spec, field)
+        if self._code(places) == target or self._move(places, target):
             return
-        self._moved(places, *simpler.rounder(field, self._code(places)))
+        self._move(places, *simpler.rounder_codes(field, self._code(places)))
         code = self._code(places)
         step = simpler.last_digit(field, code) * (1 if target > code else -1)
         # In steps from `code`: this far still fails, and that far does not.
         good, bad = 0, -((code - target) // step)
         if bad > 3:
-            if self._moved(places, code + (bad - 1) * step, code + (bad - 2) * step):
+            if self._move(places, code + (bad - 1) * step, code + (bad - 2) * step):
                 return
-            if not self._moved(places, code + bad // 2 * step, code + 2 * step, code + step):
+            if not self._move(places, code + bad // 2 * step, code + 2 * step, code + step):
                 return  # most values that cannot move a little cannot move at all
             good = max((self._code(places) - code) // step, 0)
         while bad - good > 1:
             middle = (good + bad) // 2
             good, bad = (
-                (middle, bad) if self._moved(places, code + middle * step) else (good, middle)
+                (middle, bad) if self._move(places, code + middle * step) else (good, middle)
             )

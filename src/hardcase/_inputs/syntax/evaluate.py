@@ -35,7 +35,7 @@ _PRODUCT = math.prod(_BASES)
 
 
 def is_prime(number: int) -> bool:
-    """The Miller-Rabin test, which with these bases is exact below 3.3 * 10^24."""
+    """Test a number by Miller-Rabin, which with these bases is exact below 3.3 * 10^24."""
     if number >= 3 * 10**24:
         raise ArithmeticError("prime() takes numbers below 3*10^24")
     if number < 2 or math.gcd(number, _PRODUCT) > 1:
@@ -77,29 +77,31 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def compiled(expr: Expr, fields: Mapping[int, Field]) -> Function:
-    """The function raises ArithmeticError where the expression has no value."""
+def compile_expression(expr: Expr, fields: Mapping[int, Field]) -> Function:
+    """Turn an expression into a function of the values, which may raise ArithmeticError."""
     if expr.op == "constant":
         value = expr.value
         return lambda values: value
     if expr.op == "name":
-        slot, field = expr.value, fields[expr.value]
+        node_id, field = expr.value, fields[expr.value]
         if field.kind == "int":
-            return operator.itemgetter(slot)
-        return lambda values: field.value(values[slot])
+            return operator.itemgetter(node_id)
+        return lambda values: field.value(values[node_id])
     if expr.op == "code":
         return operator.itemgetter(expr.value)
     if expr.op in AGGREGATES:
         return _aggregate(expr, fields)
-    if expr.op in _FROM_REALS and any(fields[slot].kind == "real" for slot in expr.slots()):
+    if expr.op in _FROM_REALS and any(
+        fields[node_id].kind == "real" for node_id in expr.field_ids()
+    ):
         whole = _in_integers(expr, fields)
         if whole:
-            return compiled(whole[0], fields)
-    first = compiled(expr.args[0], fields)
+            return compile_expression(whole[0], fields)
+    first = compile_expression(expr.args[0], fields)
     if len(expr.args) == 1:
         unary = OPERATIONS[expr.op]
         return lambda values: unary(first(values))
-    second = compiled(expr.args[1], fields)
+    second = compile_expression(expr.args[1], fields)
     if expr.op == "and":
         return lambda values: first(values) and second(values)
     if expr.op == "or":
@@ -142,16 +144,16 @@ def code_for(field: Field, value: Any) -> Any:
 
 
 def _aggregate(expr: Expr, fields: Mapping[int, Field]) -> Function:
-    slot = expr.args[0].value
-    field = fields[slot]
+    node_id = expr.args[0].value
+    field = fields[node_id]
     if expr.op == "len":
-        return lambda values: sum(map(len, values[slot]))
+        return lambda values: sum(map(len, values[node_id]))
     if expr.op == "count":
-        sought = compiled(expr.args[1], fields)
+        sought = compile_expression(expr.args[1], fields)
 
         def count(values: Values) -> Any:
             code = code_for(field, sought(values))
-            return sum(row.count(code) for row in values[slot])
+            return sum(row.count(code) for row in values[node_id])
 
         return count
     folds: dict[str, Callable[..., int]] = {"sum": sum, "least": min, "greatest": max}
@@ -161,12 +163,12 @@ def _aggregate(expr: Expr, fields: Mapping[int, Field]) -> Function:
 
     def folded(values: Values) -> Any:
         table, result = latest[0]
-        if table is not values[slot]:
-            codes = [fold(row) for row in values[slot] if row]
+        if table is not values[node_id]:
+            codes = [fold(row) for row in values[node_id] if row]
             if not codes and fold is not sum:
                 raise ArithmeticError(f"{field.name} is empty")
             result = field.value(fold(codes))
-            latest[0] = values[slot], result
+            latest[0] = values[node_id], result
         return result
 
     return folded

@@ -1,4 +1,4 @@
-"""The names and slots of a format while it is being parsed."""
+"""The names and ids of a format while it is being parsed."""
 
 from __future__ import annotations
 
@@ -17,9 +17,9 @@ _RESERVED = frozenset({"and", "or", "not", "of", "by", "as", "all", "sizes", "in
 class Names:
     def __init__(self) -> None:
         self.fields: dict[int, Field] = {}
-        self.slots = 0
+        self.id_count = 0
         self._visible: dict[str, Field] = {}
-        self.previous: dict[str, int] = {}  # in the innermost repeat, the slot of `previous(NAME)`
+        self.previous: dict[str, int] = {}  # in the innermost repeat, the id of `previous(NAME)`
         self.round: Field | None = None  # that repeat's counter
         self.added_options: dict[str, list[str]] = {}  # by a group's `NAME is OPTION`
 
@@ -29,31 +29,38 @@ class Names:
     def alias(self, name: str, field: Field, tokens: Tokens) -> None:
         """Let conditions call an end of an edge by this name."""
         self.declare(replace(field, name=name), tokens)
-        self.fields[field.slot] = field
+        self.fields[field.id] = field
 
-    def term(self, slot: int, text: str, like: Field) -> Field:
+    def term(self, node_id: int, text: str, model: Field) -> Field:
         """Make a single value of the same kind and range as another field's values."""
-        low, high = like.low, like.high
-        if like.symbols:
-            high = constant(len(like.symbols) - 1)
-        elif like.diagonal is not None:
+        low, high = model.low, model.high
+        if model.symbols:
+            high = constant(len(model.symbols) - 1)
+        elif model.diagonal is not None:
             low, high = (
-                Expr(op, (end, constant(like.diagonal)))
+                Expr(op, (end, constant(model.diagonal)))
                 for op, end in (("min", low), ("max", high))
             )
         field = Field(
-            slot, text, low, high, like.kind, like.digits, symbols=like.symbols, implied="term"
+            node_id,
+            text,
+            low,
+            high,
+            model.kind,
+            model.digits,
+            symbols=model.symbols,
+            implied="term",
         )
-        self.fields[slot] = field
+        self.fields[node_id] = field
         return field
 
-    def new_slot(self) -> int:
-        self.slots += 1
-        return self.slots - 1
+    def new_id(self) -> int:
+        self.id_count += 1
+        return self.id_count - 1
 
     @contextmanager
     def block(self) -> Iterator[None]:
-        """Names declared inside are forgotten at the end."""
+        """Open a scope, whose names are forgotten at its end."""
         outer = dict(self._visible)
         yield
         self._visible = outer
@@ -63,13 +70,13 @@ class Names:
             tokens.fail(f"'{field.name}' is a word of the language; choose another name")
         if field.name in self._visible:
             tokens.fail(f"the name '{field.name}' is already in use")
-        self.fields[field.slot] = self._visible[field.name] = field
+        self.fields[field.id] = self._visible[field.name] = field
         return field
 
     def imply(self, name: str, low: Expr, high: Expr, role: str) -> Field:
         """Make a field that the format does not name."""
-        field = Field(self.new_slot(), name, low, high, implied=role)
-        self.fields[field.slot] = field
+        field = Field(self.new_id(), name, low, high, implied=role)
+        self.fields[field.id] = field
         return field
 
     def find(self, name: str, tokens: Tokens) -> Field:

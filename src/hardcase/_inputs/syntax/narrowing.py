@@ -18,7 +18,7 @@ _WORDS = {"and", "or", "not", "total", "distinct", "sorted", "descending", "stri
 
 
 class Narrowing:
-    """A condition goes after the line that reads the last of its names, wherever that happens."""
+    """Places a group's conditions, each after the line that reads the last of its names."""
 
     def __init__(self, conditions: Sequence[GroupCondition], names: Names, text: str) -> None:
         fields = set(re.findall(r"(\w+)\s*:[ \t]*\w", text))

@@ -15,11 +15,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Dict, List  # noqa: UP035
 
-# The values of one round of a block, by slot. A single value is a code. A table is a list of rows
+# The values of one round of a block, by id. A single value is a code. A table is a list of rows
 # of codes, and an array or string is a table of one row. A repeat is a list of records, and an
 # either is the pair of the chosen option's number and its record.
 Record = Dict[int, Any]  # noqa: UP006
-Values = List[Any]  # noqa: UP006 (the latest value in each slot, or None)
+Values = List[Any]  # noqa: UP006 (the latest value in each id, or None)
 
 LONGEST_TOKEN = 200
 
@@ -28,7 +28,7 @@ LONGEST_TOKEN = 200
 class Expr:
     op: str  # "constant", "name", an operator or a function
     args: tuple[Expr, ...] = ()
-    value: Any = None  # of a constant; for a name, its slot
+    value: Any = None  # of a constant; for a name, its id
     text: str = ""  # as it was written
 
     def walk(self) -> Iterator[Expr]:
@@ -36,13 +36,13 @@ class Expr:
         for arg in self.args:
             yield from arg.walk()
 
-    def slots(self) -> frozenset[int]:
+    def field_ids(self) -> frozenset[int]:
         return frozenset(part.value for part in self.walk() if part.op == "name")
 
 
 @dataclass(frozen=True)
 class Field:
-    slot: int
+    id: int
     name: str
     low: Expr  # a code, as is `high`
     high: Expr
@@ -57,7 +57,7 @@ class Field:
     # "counter", "length" (one that the file does not state), "vertex" (an end of an edge) or
     # "term" (what a condition calls `a[i]`, its `i`, or `previous(x)`).
     implied: str = ""
-    free_length: int | None = None  # the slot of an implied length
+    free_length: int | None = None  # the id of an implied length
     counter: int | None = None
     order: str = ""  # or "sorted", "descending"
     distinct: bool = False
@@ -89,7 +89,7 @@ class Field:
         if self.symbols:
             return self.symbols[code]
         if self.alphabets:
-            return self._spelt(code)
+            return self._spell_token(code)
         if not self.digits:
             return str(code)
         whole, part = divmod(abs(code), 10**self.digits)
@@ -116,7 +116,7 @@ class Field:
             total, count = total + count, count * len(self.alphabet_at(position))
         return total
 
-    def _spelt(self, code: int) -> str:
+    def _spell_token(self, code: int) -> str:
         length, count = 0, 1
         while code >= count:
             code, count = code - count, count * len(self.alphabet_at(length))
@@ -159,19 +159,19 @@ class Graph:
 class Repeat:
     """A block that is repeated; each repetition is a *round*. A graph has a round for each edge."""
 
-    slot: int
+    id: int
     count: Expr
     body: tuple[Node, ...]
     counter: int | None = None
     free_length: int | None = None
     until: str | None = None  # the line that ends a free number of rounds, if not the file's end
     graph: Graph | None = None
-    previous: tuple[tuple[int, int], ...] = ()  # the slot of each `previous(x)`, and that of x
+    previous: tuple[tuple[int, int], ...] = ()  # the id of each `previous(x)`, and that of x
 
 
 @dataclass(frozen=True)
 class Either:
-    slot: int
+    id: int
     options: tuple[tuple[Node, ...], ...]  # each is a line, then its conditions
     openings: tuple[tuple[str, ...], ...]  # the fixed tokens that each option starts with
 
@@ -185,9 +185,9 @@ class Where:
 class Element:
     """A term such as `a[i+1]`."""
 
-    slot: int
+    id: int
     table: int
-    # For each axis, the slot of an index that runs (or None) and what is added to it.
+    # For each axis, the id of an index that runs (or None) and what is added to it.
     subscripts: tuple[tuple[int | None, Expr], ...]
 
 
@@ -195,7 +195,7 @@ class Element:
 class Each:
     """A condition that holds at all values of its indices for which its elements exist."""
 
-    slot: int  # the last of its terms' slots
+    id: int  # the last of its terms' ids
     condition: Expr
     elements: tuple[Element, ...]
     indices: tuple[int, ...]
@@ -203,14 +203,14 @@ class Each:
 
 @dataclass(frozen=True)
 class Total:
-    slot: int  # holds the sum so far; while drawing, how much the round may add
+    id: int  # holds the sum so far; while drawing, how much the round may add
     amount: Expr
     cap: Expr
 
 
 @dataclass(frozen=True)
 class Distinct:
-    slot: int  # holds the values seen so far
+    id: int  # holds the values seen so far
     fields: tuple[int, ...]
 
 
@@ -218,7 +218,7 @@ class Distinct:
 class Order:
     """The values of some fields, read round after round, are in order."""
 
-    slot: int  # holds the latest value
+    id: int  # holds the latest value
     fields: tuple[int, ...]
     descending: bool
     strict: bool
@@ -240,25 +240,27 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Spec:
-    """A whole format. Each field and block has a *slot*: a number, in the order of the text."""
+    """A whole format. Each field and block has an *id*: a number, in the order of the text."""
 
     body: tuple[Node, ...]
     fields: dict[int, Field]
-    slots: int
+    id_count: int
     origin: str = ""
 
     @cached_property
-    def named_slots(self) -> frozenset[int]:
+    def named_ids(self) -> frozenset[int]:
         """Those that some expression or condition uses."""
-        slots: set[int] = set()
+        node_ids: set[int] = set()
         for part in (*self.fields.values(), *all_nodes(self.body)):
             exprs = (*vars(part).values(), *(part.lengths if isinstance(part, Field) else ()))
-            slots.update(*(expr.slots() for expr in exprs if isinstance(expr, Expr)))
+            node_ids.update(*(expr.field_ids() for expr in exprs if isinstance(expr, Expr)))
             if isinstance(part, Distinct):
-                slots.update(part.fields)
+                node_ids.update(part.fields)
             for element in part.elements if isinstance(part, Each) else ():
-                slots.update({element.table}, *(offset.slots() for _, offset in element.subscripts))
-        return frozenset(slots)
+                node_ids.update(
+                    {element.table}, *(offset.field_ids() for _, offset in element.subscripts)
+                )
+        return frozenset(node_ids)
 
 
 def constant(value: Any) -> Expr:
@@ -266,19 +268,19 @@ def constant(value: Any) -> Expr:
 
 
 def name_of(field: Field) -> Expr:
-    return Expr("name", value=field.slot, text=field.name)
+    return Expr("name", value=field.id, text=field.name)
 
 
-def own_slots(block: Block) -> list[int]:
+def own_ids(block: Block) -> list[int]:
     """The keys of a record of this block."""
-    slots = []
+    node_ids = []
     for node in block:
         for part in node.fields if isinstance(node, Line) else (node,):
             if isinstance(part, (Field, Repeat)) and part.free_length is not None:
-                slots.append(part.free_length)
+                node_ids.append(part.free_length)
             if isinstance(part, (Field, Repeat, Either)):
-                slots.append(part.slot)
-    return slots
+                node_ids.append(part.id)
+    return node_ids
 
 
 def all_nodes(block: Block) -> Iterator[Node]:

@@ -29,7 +29,7 @@ from hardcase._inputs.syntax.nodes import (
     constant,
     name_of,
 )
-from hardcase._inputs.syntax.parse_expression import ExpressionParser, combined
+from hardcase._inputs.syntax.parse_expression import ExpressionParser, combine
 from hardcase._inputs.syntax.parse_field import FieldParser, size_of_range
 from hardcase._inputs.syntax.tokens import Tokens
 from hardcase._text import did_you_mean
@@ -48,7 +48,7 @@ _DEEPEST = 10
 def parse(
     text: str, origin: str = "input", first_line: int = 1, conditions: Sequence[GroupCondition] = ()
 ) -> Spec:
-    """Raises ProblemError, naming the line, if the text is not a format."""
+    """Parse a format's text. Raises ProblemError, naming the line."""
     lines: list[tuple[int, Tokens]] = []
     for number, line in enumerate(text.removeprefix("\ufeff").split("\n"), first_line):
         tokens = Tokens(line, f"{origin}:{number}")
@@ -63,7 +63,7 @@ def parse(
     if not lines:
         raise ProblemError(f"{origin}:{first_line}: the input format is empty")
     parser = _Parser(lines, conditions)
-    return Spec(parser.whole(), parser.names.fields, parser.names.slots, origin)
+    return Spec(parser.whole(), parser.names.fields, parser.names.id_count, origin)
 
 
 class _Parser:
@@ -77,10 +77,10 @@ class _Parser:
         self._group_lines = [condition.text for condition in conditions]
         self._known: set[str] = set()
         self._waiting = lines[::-1]
-        self._repeats: list[int] = []  # for each open repeat, the first slot inside it
+        self._repeats: list[int] = []  # for each open repeat, the first id inside it
 
     def whole(self) -> Block:
-        block = self._closed(self._nodes(-1), top=True)
+        block = self._with_terminators(self._nodes(-1), top=True)
         self._narrowing.finish(self._known | {field.name for field in self.names.fields.values()})
         return block
 
@@ -98,7 +98,7 @@ class _Parser:
         return nodes
 
     def _before_terminator(self, line: Line) -> Iterator[Each]:
-        """An array that ends at fixed text does not hold that text."""
+        """The condition that an array which ends at fixed text does not hold that text."""
         for field, after in pairwise(line.items):
             if isinstance(field, Field) and isinstance(after, str) and self._is_open(field):
                 is_number = not field.symbols and re.fullmatch(
@@ -108,7 +108,7 @@ class _Parser:
                     continue
                 value = Fraction(after) if is_number else after
                 index = self.names.imply("i", constant(1), constant(1 << 32), "term")
-                term = self.names.term(self.names.new_slot(), f"{field.name}[i]", field)
+                term = self.names.term(self.names.new_id(), f"{field.name}[i]", field)
                 sides = (
                     name_of(term),
                     constant(
@@ -117,9 +117,9 @@ class _Parser:
                         else value
                     ),
                 )
-                element = Element(term.slot, field.slot, ((index.slot, constant(0)),))
+                element = Element(term.id, field.id, ((index.id, constant(0)),))
                 condition = Expr("!=", sides, text=f"{term.name} != {after}")
-                yield Each(term.slot, condition, (element,), (index.slot,))
+                yield Each(term.id, condition, (element,), (index.id,))
 
     def _is_open(self, field: Field) -> bool:
         return field.shape == "array" and field.free_length is not None and not field.alphabets
@@ -142,7 +142,7 @@ class _Parser:
             nodes += [(each, tokens) for each in (node, *added)]
         return nodes
 
-    def _closed(self, nodes: list[tuple[Node, Tokens]], *, top: bool = False) -> Block:
+    def _with_terminators(self, nodes: list[tuple[Node, Tokens]], *, top: bool = False) -> Block:
         """Tell each repeat with a free number of rounds what ends it."""
         block = []
         for at, (node, tokens) in enumerate(nodes):
@@ -179,8 +179,8 @@ class _Parser:
         if keyword == "total":
             return self._total(tokens)
         if keyword == "distinct":
-            slots = self._round_fields(tokens)
-            return Distinct(self.names.new_slot(), slots)
+            node_ids = self._round_fields(tokens)
+            return Distinct(self.names.new_id(), node_ids)
         return self._order(keyword, tokens)
 
     def _repeat(self, indent: int, tokens: Tokens) -> Repeat:
@@ -188,28 +188,28 @@ class _Parser:
         count, free_length = parser.length("rounds")
         if len(self._repeats) == _DEEPEST:
             tokens.fail(f"blocks may be nested at most {_DEEPEST} deep")
-        slot = self.names.new_slot()
+        node_id = self.names.new_id()
         with self.names.block():
             counter = parser.counter(count)
             tokens.expect(":")
             tokens.finish()
             outer = self.names.previous, self.names.round
             counter = self._reserve_previous(indent, count, counter)
-            self._repeats.append(slot)
-            body = self._closed(self._nodes(indent))
+            self._repeats.append(node_id)
+            body = self._with_terminators(self._nodes(indent))
             self._repeats.pop()
             previous = tuple(
-                (at, self.names.find(name, tokens).slot)
+                (at, self.names.find(name, tokens).id)
                 for name, at in self.names.previous.items()
                 if at in self.names.fields
             )
             self.names.previous, self.names.round = outer
         if not any(isinstance(node, (Line, Repeat, Either)) for node in body):
             tokens.fail("nothing to repeat: indent the lines that belong to this block")
-        return Repeat(slot, count, body, counter, free_length, previous=previous)
+        return Repeat(node_id, count, body, counter, free_length, previous=previous)
 
     def _reserve_previous(self, indent: int, count: Expr, counter: int | None) -> int | None:
-        """Give each `previous(x)` of a block a slot before the round's own, as it is known first.
+        """Give each `previous(x)` of a block an id before the round's own, as it is known first.
 
         Return the block's counter, which it now needs to tell the first round.
         """
@@ -218,14 +218,14 @@ class _Parser:
         text = "\n".join([*(tokens.line for _, tokens in inside), *self._group_lines])
         wanted = dict.fromkeys(re.findall(r"\bprevious\s*\(\s*(\w+)", text))
         if wanted and counter is None:
-            counter = names.imply("the round", constant(1), count, "counter").slot
-        names.previous = {name: names.new_slot() for name in wanted}
+            counter = names.imply("the round", constant(1), count, "counter").id
+        names.previous = {name: names.new_id() for name in wanted}
         names.round = None if counter is None else names.fields[counter]
         return counter
 
     def _either(self, indent: int, tokens: Tokens) -> Either:
         tokens.expect(":")
-        slot = self.names.new_slot()
+        node_id = self.names.new_id()
         options: list[Block] = []
         openings = []
         while first := self._next_under(indent):
@@ -242,7 +242,7 @@ class _Parser:
                 first.fail("this line starts like an earlier one, so they cannot be told apart")
         if not options:
             tokens.fail("nothing to choose from: indent the lines that belong to this block")
-        return Either(slot, tuple(options), tuple(openings))
+        return Either(node_id, tuple(options), tuple(openings))
 
     def _conditions(self, outer: int) -> Iterator[Where | Each]:
         while (tokens := self._next_under(outer)) and tokens.accept("where"):
@@ -255,16 +255,16 @@ class _Parser:
         amount = parser.number()
         tokens.expect("<=")
         cap = parser.number()
-        if any(slot > self._repeats[-1] for slot in cap.slots()):
+        if any(node_id > self._repeats[-1] for node_id in cap.field_ids()):
             tokens.fail(f"the cap {cap.text} must not change from round to round")
-        return Total(self.names.new_slot(), amount, cap)
+        return Total(self.names.new_id(), amount, cap)
 
     def _order(self, keyword: str, tokens: Tokens) -> Order:
         direction = tokens.accept("sorted", "descending") if keyword == "strictly" else keyword
         if direction is None:
             tokens.fail_expecting("'sorted' or 'descending'")
-        slots = self._round_fields(tokens)
-        fields = [self.names.fields[slot] for slot in slots]
+        node_ids = self._round_fields(tokens)
+        fields = [self.names.fields[node_id] for node_id in node_ids]
         for field in fields:
             if field.lengths or field.implied:
                 tokens.fail(f"'{direction}' is for single values of the file, unlike {field.name}")
@@ -272,16 +272,18 @@ class _Parser:
                 tokens.fail(f"only numbers can be {direction} together, unlike {field.name}")
             if field.digits != fields[0].digits:
                 tokens.fail(f"{field.name} and {fields[0].name} must have the same digits")
-        return Order(self.names.new_slot(), slots, direction == "descending", keyword == "strictly")
+        return Order(
+            self.names.new_id(), node_ids, direction == "descending", keyword == "strictly"
+        )
 
     def _round_fields(self, tokens: Tokens) -> tuple[int, ...]:
-        slots: list[int] = []
-        while not slots or tokens.accept(","):
+        node_ids: list[int] = []
+        while not node_ids or tokens.accept(","):
             field = self.names.find(tokens.take("name", "a name"), tokens)
-            if field.slot < self._repeats[-1]:
+            if field.id < self._repeats[-1]:
                 tokens.fail(f"{field.name} is the same in every round of this block")
-            slots.append(field.slot)
-        return tuple(slots)
+            node_ids.append(field.id)
+        return tuple(node_ids)
 
     def _line(self, indent: int, tokens: Tokens) -> Node:
         if tokens.peek(1).text == ":" and tokens.peek(2).text in ("tree", "graph"):
@@ -337,7 +339,7 @@ class _Parser:
         parser = FieldParser(tokens, self.names)
         low, high = parser.integer_range()
         if tree:
-            count = combined("-", size_of_range(low, high), constant(1))
+            count = combine("-", size_of_range(low, high), constant(1))
             count, free_length = replace(count, text=f"the number of edges of {name}"), None
             options = {"simple", "connected", "acyclic"}
         else:
@@ -365,7 +367,7 @@ class _Parser:
             options.add("loopless")
             if "directed" in options:
                 tokens.fail("ordered and directed do not go together: the order is the direction")
-        slot = self.names.new_slot()
+        node_id = self.names.new_id()
         ends = [self.names.imply(name, low, high, "vertex") for _ in range(2)]
         with self.names.block():
             for end_name, end in zip(end_names, ends, strict=False):
@@ -374,4 +376,4 @@ class _Parser:
             body = (line, *self._after(line, *end_names), *self._conditions(indent))
         flags: dict[str, Any] = dict.fromkeys(options, True)
         graph = Graph(name, ends[0], ends[1], tree, shape=shapes[0] if shapes else "", **flags)
-        return Repeat(slot, count, body, free_length=free_length, graph=graph)
+        return Repeat(node_id, count, body, free_length=free_length, graph=graph)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from hardcase._inputs.syntax.evaluate import code_for
 from hardcase._inputs.syntax.names import Names
 from hardcase._inputs.syntax.nodes import LONGEST_TOKEN, Expr, Field, constant, name_of
-from hardcase._inputs.syntax.parse_expression import ExpressionParser, combined
+from hardcase._inputs.syntax.parse_expression import ExpressionParser, combine
 from hardcase._inputs.syntax.tokens import Tokens
 from hardcase._text import did_you_mean
 
@@ -89,28 +89,28 @@ class FieldParser:
         field = self._with_options(field)
         if " " in field.symbols and not field.joined:
             self._tokens.fail("only a string or grid may have a space in its alphabet")
-        return self._names.declare(replace(field, slot=self._names.new_slot()), self._tokens)
+        return self._names.declare(replace(field, id=self._names.new_id()), self._tokens)
 
     def integer_range(self) -> tuple[Expr, Expr]:
         low = self._expression.integer()
         self._tokens.expect("..")
-        return self._ordered(low, self._expression.integer())
+        return self._check_range(low, self._expression.integer())
 
     def length(self, name: str) -> tuple[Expr, int | None]:
-        """Parse a length. For a range, also return the slot of the field that stands for it."""
+        """Parse a length. For a range, also return the id of the field that stands for it."""
         length = self._count()
         if not self._tokens.accept(".."):
             return length, None
-        low, high = self._ordered(length, self._expression.integer())
+        low, high = self._check_range(length, self._expression.integer())
         field = self._names.imply(name, low, high, "length")
-        return name_of(field), field.slot
+        return name_of(field), field.id
 
     def counter(self, count: Expr) -> int | None:
         if not self._tokens.accept("as"):
             return None
         name = self._tokens.take("name", "a name for the counter")
-        field = Field(self._names.new_slot(), name, constant(1), count, implied="counter")
-        return self._names.declare(field, self._tokens).slot
+        field = Field(self._names.new_id(), name, constant(1), count, implied="counter")
+        return self._names.declare(field, self._tokens).id
 
     def _count(self) -> Expr:
         if self._tokens.peek().text == "of":
@@ -120,7 +120,7 @@ class FieldParser:
             self._tokens.fail(f"a length cannot be {count.text}")
         return count
 
-    def _ordered(self, low: Expr, high: Expr) -> tuple[Expr, Expr]:
+    def _check_range(self, low: Expr, high: Expr) -> tuple[Expr, Expr]:
         if low.op == high.op == "constant" and low.value > high.value:
             self._tokens.fail(f"the range {low.text}..{high.text} is empty")
         return low, high
@@ -165,7 +165,7 @@ class FieldParser:
             words.append(tokens.take("text", "")[1:-1])
         if not all(re.fullmatch("[!-~]+", word) for word in words):
             tokens.fail("a word is one or more printable ASCII symbols, with no spaces")
-        return _symbolic(name, "word", tuple(dict.fromkeys(words)))
+        return _symbol_field(name, "word", tuple(dict.fromkeys(words)))
 
     def _real(self, name: str) -> Field:
         low = self._expression.number()
@@ -177,9 +177,9 @@ class FieldParser:
         if digits.op != "constant" or not 0 <= digits.value <= _MOST_DIGITS:
             self._tokens.fail(f"digits must be a number from 0 to {_MOST_DIGITS}")
         unit = constant(10**digits.value)
-        low, high = self._ordered(
-            replace(combined("ceil", combined("*", low, unit)), text=low.text),
-            replace(combined("floor", combined("*", high, unit)), text=high.text),
+        low, high = self._check_range(
+            replace(combine("ceil", combine("*", low, unit)), text=low.text),
+            replace(combine("floor", combine("*", high, unit)), text=high.text),
         )
         padded = self._tokens.accept("padded") is not None
         field = Field(0, name, low, high, kind="real", digits=digits.value, padded=padded)
@@ -193,7 +193,7 @@ class FieldParser:
             end.op == "constant" and 1 <= end.value <= LONGEST_TOKEN for end in (shortest, longest)
         ):
             tokens.fail(f"a token's length is given in numbers from 1 to {LONGEST_TOKEN}")
-        self._ordered(shortest, longest)
+        self._check_range(shortest, longest)
         tokens.expect("of")
         alphabets = ["".join(self._alphabet())]
         while tokens.peek().kind == "alphabet":
@@ -212,7 +212,7 @@ class FieldParser:
             self._tokens.fail(str(error))
 
     def _characters(self, name: str) -> Field:
-        return _symbolic(name, "char", self._alphabet())
+        return _symbol_field(name, "char", self._alphabet())
 
     def _with_options(self, field: Field) -> Field:
         tokens = self._tokens
@@ -293,9 +293,9 @@ class FieldParser:
 def size_of_range(low: Expr, high: Expr) -> Expr:
     if low.op == "constant" and low.value == 1:
         return high
-    size = combined("+", combined("-", high, low), constant(1))
+    size = combine("+", combine("-", high, low), constant(1))
     return replace(size, text=f"the size of {low.text}..{high.text}")
 
 
-def _symbolic(name: str, kind: str, symbols: tuple[str, ...]) -> Field:
+def _symbol_field(name: str, kind: str, symbols: tuple[str, ...]) -> Field:
     return Field(0, name, constant(0), constant(len(symbols) - 1), kind=kind, symbols=symbols)

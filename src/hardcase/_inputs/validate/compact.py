@@ -103,8 +103,8 @@ def tokens_of(text: str) -> Any:
     return LongLine(text) if len(text) > CHUNK else text.split(" ") if text else []
 
 
-def extended(codes: Any, more: Sequence[int]) -> Any:
-    """`codes` and then `more`, in the narrowest array that holds them, or else in a list."""
+def extend_codes(codes: Any, more: Sequence[int]) -> Any:
+    """Append codes, keeping them in the narrowest array that holds them."""
     if not isinstance(codes, array):
         codes.extend(more)
         return codes
@@ -117,12 +117,12 @@ def extended(codes: Any, more: Sequence[int]) -> Any:
     return [*codes, *more]
 
 
-def filled(values: Iterable[int], count: int) -> Any:
-    """So many numbers below 2^31: in a list, which is faster, unless they are very many."""
+def number_array(values: Iterable[int], count: int) -> Any:
+    """Hold numbers below 2^31: in a list, which is faster, unless they are very many."""
     return list(values) if count <= 1 << 20 else array("i", values)
 
 
-def repeated(codes: Iterable[int], count: int) -> set[int]:
+def repeated_codes(codes: Iterable[int], count: int) -> set[int]:
     """The values that come more than once among these `count`."""
     parts: list[Any] = [codes]
     if count > 1 << 16:  # a set takes 60 bytes a value, so look at one remainder at a time

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import repeat
 
-from hardcase._inputs.validate.compact import filled
+from hardcase._inputs.validate.compact import number_array
 
 
 class Components:
-    """Union-find. A vertex that was never mentioned is alone."""
+    """Tracks which vertices are connected, as a union-find."""
 
     def __init__(self) -> None:
         self._parent: dict[int, int] = {}
@@ -51,8 +51,8 @@ class Sides:
 
 
 def spanning_edges(size: int, sources: Sequence[int], targets: Sequence[int]) -> int:
-    """How many edges a spanning forest has. Vertices count from 0, which makes this fast."""
-    parent, joined = filled(range(size), size), 0
+    """Count the edges of a spanning forest. Vertices are numbered from 0."""
+    parent, joined = number_array(range(size), size), 0
     for one, other in zip(sources, targets):
         while one != parent[one]:
             parent[one] = one = parent[parent[one]]
@@ -67,15 +67,15 @@ def spanning_edges(size: int, sources: Sequence[int], targets: Sequence[int]) ->
 
 
 def is_dag(size: int, sources: Sequence[int], targets: Sequence[int]) -> bool:
-    """Vertices count from 0 here too."""
-    waiting, last_edge = filled(repeat(0, size), size), filled(repeat(-1, size), size)
-    earlier_edge = filled((), len(sources))
+    """Whether a directed graph has no cycle. Vertices are numbered from 0."""
+    waiting, last_edge = number_array(repeat(0, size), size), number_array(repeat(-1, size), size)
+    earlier_edge = number_array((), len(sources))
     for edge, source in enumerate(sources):
         earlier_edge.append(last_edge[source])
         last_edge[source] = edge
     for target in targets:
         waiting[target] += 1
-    order = filled((vertex for vertex, count in enumerate(waiting) if not count), size)
+    order = number_array((vertex for vertex, count in enumerate(waiting) if not count), size)
     for vertex in order:
         edge = last_edge[vertex]
         while edge >= 0:
@@ -87,7 +87,7 @@ def is_dag(size: int, sources: Sequence[int], targets: Sequence[int]) -> bool:
 
 
 def topological_order(sources: Sequence[int], targets: Sequence[int]) -> list[int]:
-    """The edges' ends, each after those that lead to it; without those on or after a cycle."""
+    """Sort the vertices so that every edge leads forwards, leaving out what a cycle blocks."""
     waiting = dict.fromkeys(sources, 0)
     following: dict[int, list[int]] = {source: [] for source in waiting}
     for source, target in zip(sources, targets):
@@ -105,7 +105,7 @@ def topological_order(sources: Sequence[int], targets: Sequence[int]) -> list[in
 def from_zero(
     vertices: range, sources: list[int], targets: list[int]
 ) -> tuple[int, list[int], list[int]]:
-    """The graph on vertices from 0 to a size that is in proportion to its edges."""
+    """Renumber the vertices from 0, with no more of them than the edges need."""
     if vertices.start >= 0 and vertices.stop <= 4 * len(sources):
         return vertices.stop, sources, targets
     numbers = {vertex: at for at, vertex in enumerate({*sources, *targets})}

@@ -12,18 +12,18 @@ if TYPE_CHECKING:
 
 
 def cross(origin: Point, one: Point, other: Point) -> int:
-    """Positive if `other` is to the left of the way from `origin` to `one`."""
+    """The cross product, which is positive for a left turn from `one` to `other`."""
     x, y = origin
     return (one[0] - x) * (other[1] - y) - (one[1] - y) * (other[0] - x)
 
 
 def double_area(points: Sequence[Point]) -> int:
-    """Positive if the polygon goes counterclockwise."""
+    """Twice the polygon's area, positive if it goes counterclockwise."""
     return sum(cross((0, 0), points[at - 1], point) for at, point in enumerate(points))
 
 
 def polygon_fault(field: Field, points: Sequence[Point]) -> tuple[int, str] | None:
-    """The number of a vertex, from 0, and what is wrong there."""
+    """Find what keeps the points from being the polygon: a vertex, from 0, and a reason."""
     if len(points) < 3:
         return 0, "has fewer than 3 vertices"
     area, count = double_area(points), len(points)
@@ -46,14 +46,14 @@ def polygon_fault(field: Field, points: Sequence[Point]) -> tuple[int, str] | No
 
 
 def _meet(a: Point, b: Point, c: Point, d: Point) -> bool:
-    """Each segment has its lesser end first."""
+    """Whether two segments touch. Each has its lesser end first."""
     if max(a, c) > min(b, d):
         return False
     return cross(a, b, c) * cross(a, b, d) <= 0 and cross(c, d, a) * cross(c, d, b) <= 0
 
 
 def _touching_side(points: Sequence[Point]) -> int | None:
-    """Shamos and Hoey's sweep: sides that meet are neighbours on the sweep line before they do."""
+    """Find a side that touches another, by Shamos and Hoey's sweep."""
     count = len(points)
     sides = [sorted((point, points[(at + 1) % count])) for at, point in enumerate(points)]
     order = sorted(range(count), key=points.__getitem__)

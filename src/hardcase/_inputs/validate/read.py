@@ -10,7 +10,7 @@ from array import array
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from hardcase._inputs.syntax.evaluate import compiled
+from hardcase._inputs.syntax.evaluate import compile_expression
 from hardcase._inputs.syntax.nodes import (
     Distinct,
     Each,
@@ -22,20 +22,20 @@ from hardcase._inputs.syntax.nodes import (
     Spec,
     Total,
     Where,
-    own_slots,
+    own_ids,
 )
-from hardcase._inputs.validate.compact import BATCH, Lines, extended, repeated
+from hardcase._inputs.validate.compact import BATCH, Lines, extend_codes, repeated_codes
 from hardcase._inputs.validate.read_field import (
     FieldReader,
     InvalidInputError,
     decode_all,
-    quoted,
+    quote,
 )
 from hardcase._inputs.validate.read_graph import check_graph
 from hardcase._inputs.validate.read_steps import (
     distinct_step,
     each_step,
-    ended,
+    early_end_fault,
     line_step,
     order_step,
     table_step,
@@ -67,7 +67,7 @@ def read(spec: Spec, data: bytes, *, keep: bool = True) -> Record:
         raise InvalidInputError("the last line has no newline", line=data.count(b"\n") + 1)
     source = Lines(data, keep)
     record = _read_lines(spec, source)
-    if source.hashes and (repeats := repeated(source.hashes, len(source.hashes))):
+    if source.hashes and (repeats := repeated_codes(source.hashes, len(source.hashes))):
         source = Lines(data, keep)
         source.repeats = repeats
         _read_lines(spec, source)
@@ -75,9 +75,9 @@ def read(spec: Spec, data: bytes, *, keep: bool = True) -> Record:
 
 
 def _read_lines(spec: Spec, source: Lines) -> Record:
-    values: Values = [None] * spec.slots
+    values: Values = [None] * spec.id_count
     try:
-        for step in _whole(spec):
+        for step in _format_reader(spec):
             step(source, values)
     except InvalidInputError as error:
         error.line = error.line or max(source.taken, 1)
@@ -87,14 +87,14 @@ def _read_lines(spec: Spec, source: Lines) -> Record:
         reason = f"an expression of the format has no value here: {cause}"
         raise InvalidInputError(reason, line=max(source.taken, 1)) from None
     if (extra := source.peek()) is not None:
-        found = quoted(extra) if extra else "an empty line"
+        found = quote(extra) if extra else "an empty line"
         reason = f"expected the end of the file, found {found}"
         raise InvalidInputError(reason, line=source.taken + 1)
-    return {slot: values[slot] for slot in own_slots(spec.body)}
+    return {node_id: values[node_id] for node_id in own_ids(spec.body)}
 
 
 @lru_cache(maxsize=32)
-def _whole(spec: Spec) -> list[Step]:
+def _format_reader(spec: Spec) -> list[Step]:
     return _steps(spec, spec.body)
 
 
@@ -122,26 +122,26 @@ def _step(spec: Spec, node: Node) -> Step:
 
 def _either(spec: Spec, node: Either) -> Step:
     options = [
-        (number, " ".join(opening) + " ", _steps(spec, block), own_slots(block))
+        (number, " ".join(opening) + " ", _steps(spec, block), own_ids(block))
         for number, (opening, block) in enumerate(zip(node.openings, node.options))
     ]
-    wanted = "a line that starts with " + " or ".join(quoted(each[1][:-1]) for each in options)
+    wanted = "a line that starts with " + " or ".join(quote(each[1][:-1]) for each in options)
 
     def read_either(source: Lines, values: Values) -> None:
         try:
             text = source.lines[source.at] + " "
         except IndexError:
             if source.peek() is None:
-                raise ended(source, wanted) from None
+                raise early_end_fault(source, wanted) from None
             text = source.lines[0] + " "
-        for number, opening, steps, slots in options:
+        for number, opening, steps, node_ids in options:
             if text.startswith(opening):
                 for step in steps:
                     step(source, values)
                 if source.keep:
-                    values[node.slot] = (number, {slot: values[slot] for slot in slots})
+                    values[node.id] = (number, {node_id: values[node_id] for node_id in node_ids})
                 return
-        reason = f"expected {wanted}, found {quoted(text[:-1])}"
+        reason = f"expected {wanted}, found {quote(text[:-1])}"
         raise InvalidInputError(reason, line=source.taken + 1)
 
     return read_either
@@ -150,14 +150,14 @@ def _either(spec: Spec, node: Either) -> Step:
 class _RepeatReader:
     def __init__(self, spec: Spec, node: Repeat) -> None:
         self._node = node
-        self._count = compiled(node.count, spec.fields)
+        self._count = compile_expression(node.count, spec.fields)
         self._steps = _steps(spec, node.body)
         if node.previous:
             self._steps.append(self._remember)
-        self._slots = own_slots(node.body)
-        self._totals = [part.slot for part in node.body if isinstance(part, Total)]
-        self._distincts = [part.slot for part in node.body if isinstance(part, Distinct)]
-        self._orders = [part.slot for part in node.body if isinstance(part, Order)]
+        self._node_ids = own_ids(node.body)
+        self._totals = [part.id for part in node.body if isinstance(part, Total)]
+        self._distincts = [part.id for part in node.body if isinstance(part, Distinct)]
+        self._orders = [part.id for part in node.body if isinstance(part, Order)]
         self._free = self._vertex = None
         if node.free_length is not None:
             self._free = FieldReader(spec.fields[node.free_length], spec.fields)
@@ -175,20 +175,23 @@ class _RepeatReader:
         self._varying = [
             reader
             for reader in self._columns
-            if max(reader.field.low.slots() | reader.field.high.slots(), default=0) > node.slot
+            if max(reader.field.low.field_ids() | reader.field.high.field_ids(), default=0)
+            > node.id
         ]
 
     def read(self, source: Lines, values: Values) -> None:
         node = self._node
-        for slot in self._totals:
-            values[slot] = 0
-        for slot in self._distincts:
-            values[slot] = {}
-        for slot in self._orders:
-            values[slot] = None
+        for node_id in self._totals:
+            values[node_id] = 0
+        for node_id in self._distincts:
+            values[node_id] = {}
+        for node_id in self._orders:
+            values[node_id] = None
         first_line = source.taken + 1
-        wanted = self._slots if source.keep else self._slots[:2] if node.graph else []
-        columns: dict[int, Any] = {slot: array("b") if source.is_large else [] for slot in wanted}
+        wanted = self._node_ids if source.keep else self._node_ids[:2] if node.graph else []
+        columns: dict[int, Any] = {
+            node_id: array("b") if source.is_large else [] for node_id in wanted
+        }
         if self._free:
             count = self._read_free(self._free, source, values, columns)
         else:
@@ -198,15 +201,15 @@ class _RepeatReader:
             self._read_counted(source, values, count, columns)
         if source.keep:
             rows = zip(*columns.values()) if wanted else [()] * count
-            values[node.slot] = [dict(zip(wanted, row)) for row in rows]
+            values[node.id] = [dict(zip(wanted, row)) for row in rows]
         if node.graph and self._vertex:
             vertices = range(self._vertex.low(values), self._vertex.high(values) + 1)
-            ends = columns[node.graph.source.slot], columns[node.graph.target.slot]
+            ends = columns[node.graph.source.id], columns[node.graph.target.id]
             check_graph(node.graph, vertices, *ends, first_line)
 
     def _remember(self, source: Lines, values: Values) -> None:
-        for slot, current in self._node.previous:
-            values[slot] = values[current]
+        for node_id, current in self._node.previous:
+            values[node_id] = values[current]
 
     def _read_free(
         self, length: FieldReader, source: Lines, values: Values, columns: dict[int, Any]
@@ -219,7 +222,7 @@ class _RepeatReader:
             count += size
         while source.peek() not in (None, until):
             if count >= most:
-                ending = "the end of the file" if until is None else quoted(until)
+                ending = "the end of the file" if until is None else quote(until)
                 reason = f"expected {ending} after {count} rounds, the most that there may be"
                 raise InvalidInputError(reason, line=source.taken + 1)
             before = source.taken
@@ -247,16 +250,16 @@ class _RepeatReader:
         self, source: Lines, values: Values, rounds: range, columns: dict[int, Any]
     ) -> None:
         steps, counter = self._steps, self._node.counter
-        kept: list[tuple[int, list[Any]]] = [(slot, []) for slot in columns]
+        kept: list[tuple[int, list[Any]]] = [(node_id, []) for node_id in columns]
         for number in rounds:
             if counter is not None:
                 values[counter] = number
             for step in steps:
                 step(source, values)
-            for slot, column in kept:
-                column.append(values[slot])
-        for slot, column in kept:
-            columns[slot] = extended(columns[slot], column)
+            for node_id, column in kept:
+                column.append(values[node_id])
+        for node_id, column in kept:
+            columns[node_id] = extend_codes(columns[node_id], column)
 
     def _read_columns(
         self, source: Lines, values: Values, rounds: range, columns: dict[int, Any]
@@ -282,22 +285,22 @@ class _RepeatReader:
             self._check_rows(source, values, rounds, found)
         else:
             source.at += len(rounds)
-        for slot, codes in zip(columns, found):
-            columns[slot] = extended(columns[slot], codes)
+        for node_id, codes in zip(columns, found):
+            columns[node_id] = extend_codes(columns[node_id], codes)
         return True
 
     def _check_rows(
         self, source: Lines, values: Values, rounds: range, found: list[list[int]]
     ) -> None:
         read_line, *checks = self._steps
-        bounds = [(reader.field.slot, reader.low, reader.high) for reader in self._varying]
-        counter, slots = self._node.counter, slice(self._slots[0], self._slots[-1] + 1)
-        for number, values[slots] in zip(rounds, zip(*found)):
+        bounds = [(reader.field.id, reader.low, reader.high) for reader in self._varying]
+        counter, node_ids = self._node.counter, slice(self._node_ids[0], self._node_ids[-1] + 1)
+        for number, values[node_ids] in zip(rounds, zip(*found)):
             if counter is not None:
                 values[counter] = number
             source.at += 1
-            for slot, low, high in bounds:
-                if not low(values) <= values[slot] <= high(values):
+            for node_id, low, high in bounds:
+                if not low(values) <= values[node_id] <= high(values):
                     source.at -= 1
                     read_line(source, values)  # raises, with the reason
             for check in checks:

@@ -10,9 +10,9 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
-from hardcase._inputs.syntax.evaluate import compiled
+from hardcase._inputs.syntax.evaluate import compile_expression
 from hardcase._inputs.syntax.nodes import LONGEST_TOKEN, Expr, Field
-from hardcase._inputs.validate.compact import BATCH, extended, repeated
+from hardcase._inputs.validate.compact import BATCH, extend_codes, repeated_codes
 
 if TYPE_CHECKING:
     from hardcase._inputs.syntax.nodes import Values
@@ -34,13 +34,13 @@ class InvalidInputError(Exception):
         self.line = line  # if not the current one
 
 
-def quoted(token: str) -> str:
+def quote(token: str) -> str:
     return ascii(token[:30]) + ("..." if len(token) > 30 else "")
 
 
-def worked_out(expr: Expr, value: str) -> str:
-    """`100`, or `n-1 = 100`."""
-    return f"{expr.text} = {value}" if expr.slots() else value
+def with_value(expr: Expr, value: str) -> str:
+    """Show a bound with its value: `100`, or `n-1 = 100`."""
+    return f"{expr.text} = {value}" if expr.field_ids() else value
 
 
 def token_fault(tokens: Sequence[str], at: int, wanted: str, reason: str) -> InvalidInputError:
@@ -57,7 +57,7 @@ def token_fault(tokens: Sequence[str], at: int, wanted: str, reason: str) -> Inv
         )
         reason = f"extra space {where} of the line"
     elif "\t" in tokens[at]:
-        reason = f"{quoted(tokens[at])} holds a tab; tokens are separated by one space"
+        reason = f"{quote(tokens[at])} holds a tab; tokens are separated by one space"
     return InvalidInputError(reason, f"token {at + 1}")
 
 
@@ -83,7 +83,7 @@ def decoder(field: Field) -> Callable[[str], int]:
 
 
 def _are_decimals(field: Field, tokens: Sequence[str]) -> bool:
-    """One match for them all. False means only that each must be looked at."""
+    """Check all tokens with one match. False means only that each must be looked at."""
     part = rf"\.[0-9]{{{field.digits}}}" if field.padded else rf"(?:\.[0-9]{{1,{field.digits}}})?"
     one = rf"(?:0|-?[1-9][0-9]*|-0(?=\.0*[1-9])){part} "
     return re.fullmatch(f"(?:{one})*", " ".join(tokens) + " ") is not None
@@ -112,6 +112,8 @@ def decode_all(field: Field, decode: Callable[[str], int], tokens: Sequence[str]
 
 
 class FieldReader:
+    """Reads and checks the tokens of one field."""
+
     def __init__(
         self,
         field: Field,
@@ -126,10 +128,10 @@ class FieldReader:
             field.order or field.distinct or field.once or field.pattern
         )
         self._is_plain = field.kind == "int" and field.counter is None and field.diagonal is None
-        self.low = compiled(field.low, fields)
-        self.high = compiled(field.high, fields)
+        self.low = compile_expression(field.low, fields)
+        self.high = compile_expression(field.high, fields)
         self.decode = decoder(field)
-        self._lengths = [compiled(length, fields) for length in field.lengths]
+        self._lengths = [compile_expression(length, fields) for length in field.lengths]
         self._free = None
         if field.free_length is not None:
             self._free = FieldReader(fields[field.free_length], fields)
@@ -137,13 +139,13 @@ class FieldReader:
     def item_reader(self) -> ItemReader:
         if self.field.lengths:
             return self._read_sequence
-        slot, low, high, decode = self.field.slot, self.low, self.high, self.decode
+        node_id, low, high, decode = self.field.id, self.low, self.high, self.decode
 
         # These two run once a number, so they do their work inline.
         def read_integer(values: Values, tokens: list[str], at: int) -> int:
             try:
                 token = tokens[at]
-                values[slot] = code = int(token)
+                values[node_id] = code = int(token)
                 if low(values) <= code <= high(values) and str(code) == token:
                     return at + 1
             except (IndexError, ValueError):
@@ -152,7 +154,7 @@ class FieldReader:
 
         def read_other(values: Values, tokens: list[str], at: int) -> int:
             try:
-                values[slot] = code = decode(tokens[at])
+                values[node_id] = code = decode(tokens[at])
                 if low(values) <= code <= high(values):
                     return at + 1
             except (LookupError, ValueError):
@@ -164,13 +166,13 @@ class FieldReader:
     def length(self, values: Values, axis: int = 0) -> int:
         length: int = self._lengths[axis](values)
         if length < 0:
-            text = worked_out(self.field.lengths[axis], str(length))
+            text = with_value(self.field.lengths[axis], str(length))
             raise InvalidInputError(f"the length of {self.field.name} is {text}, below 0")
         return length
 
     def set_length(self, values: Values, length: int) -> None:
         """Store and check a length that the file does not state, once it has been counted."""
-        values[self.field.slot] = length
+        values[self.field.id] = length
         name = self.field.name
         name = f"the length of {name[:-7]}" if "." in name else "the number of rounds"
         reason = self._out_of_range(values, length, name)
@@ -200,7 +202,7 @@ class FieldReader:
             else:
                 row = self.read_row(values, tokens, at, length, -1, not isinstance(tokens, list))
             end = at + length
-        values[field.slot] = [row]
+        values[field.id] = [row]
         if field.order:
             self._check_order(row, at)
         if field.pattern:
@@ -221,7 +223,7 @@ class FieldReader:
         """Read `length` values. The one at position `diagonal` is held to the diagonal's value."""
         field = self.field
         if field.joined and len(tokens) != length:
-            wanted = worked_out(field.lengths[-1], str(length))
+            wanted = with_value(field.lengths[-1], str(length))
             raise InvalidInputError(f"{field.name} has {len(tokens)} symbols, not {wanted}")
         if length <= BATCH:
             return self._read_batch(values, tokens, at, 0, length, diagonal)
@@ -229,7 +231,7 @@ class FieldReader:
         for start in range(0, length, BATCH):
             stop = min(start + BATCH, length)
             batch = self._read_batch(values, tokens, at, start, stop, diagonal)
-            row = extended(row, batch) if self._is_needed or not compact else row
+            row = extend_codes(row, batch) if self._is_needed or not compact else row
         return row  # type: ignore[no-any-return]
 
     def _read_batch(
@@ -275,8 +277,8 @@ class FieldReader:
             raise self._fault(values, tokens, at) from None
         if diagonal and field.diagonal is not None:
             if code != field.diagonal:
-                reason = f"{field.name} is {self._shown(code)} on the diagonal"
-                reason += f", which must hold {self._shown(field.diagonal)}"
+                reason = f"{field.name} is {self._code_text(code)} on the diagonal"
+                reason += f", which must hold {self._code_text(field.diagonal)}"
                 raise InvalidInputError(reason, self._place(at))
         elif code not in field.once and not self.low(values) <= code <= self.high(values):
             raise self._fault(values, tokens, at)
@@ -287,15 +289,15 @@ class FieldReader:
         token = tokens[at] if at < len(tokens) else ""
         if field.symbols:
             allowed = field.symbols[: field.high.value + 1]
-            choices = f"[{spelt_alphabet(allowed)}]" if field.kind == "char" else ", ".join(allowed)
-            reason = f"{name} is {quoted(token)}, not one of {choices}"
+            choices = f"[{spell_alphabet(allowed)}]" if field.kind == "char" else ", ".join(allowed)
+            reason = f"{name} is {quote(token)}, not one of {choices}"
         elif field.alphabets:
-            reason = f"{name} is {quoted(token)}, not {described_token(field)}"
+            reason = f"{name} is {quote(token)}, not {describe_token(field)}"
         else:
             try:
                 reason = self._out_of_range(values, self.decode(token), name)
             except ValueError:
-                reason = f"{name} is {quoted(token)}, {self._misspelling(token)}"
+                reason = f"{name} is {quote(token)}, {self._misspelling(token)}"
         if field.joined:
             return InvalidInputError(reason, self._place(at))
         return token_fault(tokens, at, name, reason)
@@ -319,8 +321,8 @@ class FieldReader:
             ("above its maximum", field.high, self.high(values), 1),
         ):
             if (code - bound) * sign > 0:
-                shown = self._shown(code)
-                return f"{name} is {shown}, {side} {worked_out(expr, field.token(bound))}"
+                shown = self._code_text(code)
+                return f"{name} is {shown}, {side} {with_value(expr, field.token(bound))}"
         return ""
 
     def _check_pattern(self, row: Sequence[int]) -> None:
@@ -334,11 +336,11 @@ class FieldReader:
             if code % 2 == 0:
                 closers.append(code + 1)
             elif not closers or closers.pop() != code:
-                reason = f"{name} is not balanced: this {self._shown(code)} has no partner"
+                reason = f"{name} is not balanced: this {self._code_text(code)} has no partner"
                 raise InvalidInputError(reason, self._place(at))
         if closers:
             raise InvalidInputError(
-                f"{name} is not balanced: {self._shown(closers[-1])} is missing"
+                f"{name} is not balanced: {self._code_text(closers[-1])} is missing"
             )
 
     def _check_order(self, row: list[int], at: int) -> None:
@@ -347,7 +349,7 @@ class FieldReader:
         if all(map(in_order, row, islice(row, 1, None))):
             return
         wrong = next(i for i in range(1, len(row)) if not in_order(row[i - 1], row[i]))
-        reason = f"{self._shown(row[wrong])} comes after {self._shown(row[wrong - 1])}"
+        reason = f"{self._code_text(row[wrong])} comes after {self._code_text(row[wrong - 1])}"
         place = self._place(wrong if field.joined else at + wrong)
         raise InvalidInputError(f"{field.name} is not {field.order}: {reason}", place)
 
@@ -357,9 +359,9 @@ class FieldReader:
         for code in field.once:
             times = sum(row.count(code) for row in rows)
             if times != 1:
-                reason = f"{field.name} holds {self._shown(code)} {times} times, not once"
+                reason = f"{field.name} holds {self._code_text(code)} {times} times, not once"
                 raise InvalidInputError(reason, line=first_line)
-        twice = field.distinct and repeated(chain.from_iterable(rows), sum(map(len, rows)))
+        twice = field.distinct and repeated_codes(chain.from_iterable(rows), sum(map(len, rows)))
         if not twice:
             return
         seen = set()
@@ -367,7 +369,7 @@ class FieldReader:
             for position, code in enumerate(row):
                 if code in seen:
                     raise InvalidInputError(
-                        f"{field.name} holds {self._shown(code)} twice",
+                        f"{field.name} holds {self._code_text(code)} twice",
                         self._place(position if field.joined else at + position),
                         None if first_line is None else first_line + number,
                     )
@@ -380,8 +382,8 @@ class FieldReader:
             if list(row[:number]) != mirrored:
                 position = next(i for i in range(number) if row[i] != mirrored[i])
                 reason = (
-                    f"{self.field.name} is not symmetric: {self._shown(row[position])} here, "
-                    f"but {self._shown(mirrored[position])} on line {first_line + position}"
+                    f"{self.field.name} is not symmetric: {self._code_text(row[position])} here, "
+                    f"but {self._code_text(mirrored[position])} on line {first_line + position}"
                 )
                 raise InvalidInputError(reason, self._place(position), first_line + number)
 
@@ -390,24 +392,24 @@ class FieldReader:
             inner = 0 < number < len(rows) - 1 and row
             for position in (0, len(row) - 1) if inner else range(len(row)):
                 if row[position] != self.field.border:
-                    reason = f"{self.field.name} has {self._shown(row[position])} on its border"
+                    reason = f"{self.field.name} has {self._code_text(row[position])} on its border"
                     raise InvalidInputError(reason, self._place(position), first_line + number)
 
-    def _shown(self, code: int) -> str:
+    def _code_text(self, code: int) -> str:
         token = self.field.token(code)
-        return quoted(token) if self.field.symbols or len(token) > 30 else token
+        return quote(token) if self.field.symbols or len(token) > 30 else token
 
     def _place(self, at: int) -> str:
         return f"{'symbol' if self.field.joined else 'token'} {at + 1}"
 
 
-def described_token(field: Field) -> str:
+def describe_token(field: Field) -> str:
     lengths = dict.fromkeys(str(len(field.token(end.value))) for end in (field.low, field.high))
-    alphabets = "".join(f"[{spelt_alphabet(alphabet)}]" for alphabet in field.alphabets)
+    alphabets = "".join(f"[{spell_alphabet(alphabet)}]" for alphabet in field.alphabets)
     return f"{' to '.join(lengths)} symbols of {alphabets}"
 
 
-def spelt_alphabet(symbols: Sequence[str]) -> str:
+def spell_alphabet(symbols: Sequence[str]) -> str:
     """The inside of the brackets of an alphabet that holds these symbols."""
     runs: list[list[str]] = []
     for symbol in symbols:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
 
 from hardcase._inputs.syntax.nodes import Graph
-from hardcase._inputs.validate.compact import filled, repeated
+from hardcase._inputs.validate.compact import number_array, repeated_codes
 from hardcase._inputs.validate.connectivity import (
     Components,
     Sides,
@@ -25,16 +25,16 @@ def check_graph(
     size, ends = vertices.stop - vertices.start, (sources, targets)
     if graph.loopless:
         _check_ends(graph, *ends, first_line)
-    numbered = from_zero(vertices, sources, targets)
+    zero_based = from_zero(vertices, sources, targets)
     undirected_acyclic = graph.acyclic and not graph.directed
-    spanning = spanning_edges(*numbered) if graph.connected or undirected_acyclic else 0
+    spanning = spanning_edges(*zero_based) if graph.connected or undirected_acyclic else 0
     # The quick tests say whether something is wrong; only then do the slow ones find out where.
     if spanning < len(sources):  # a forest is simple and acyclic
         if graph.simple:
             _check_simple(graph, vertices, *ends, first_line)
         if undirected_acyclic:
             _report_cycle(graph, *ends, first_line)
-        elif graph.acyclic and not is_dag(*numbered):
+        elif graph.acyclic and not is_dag(*zero_based):
             _report_directed_cycle(graph, *ends, first_line)
     if graph.bipartite and spanning < len(sources):
         sides = Sides()
@@ -57,8 +57,8 @@ def check_graph(
 
 
 def shape_fault(shape: str, root: int, sources: Sequence[int], targets: Sequence[int]) -> str:
-    """What a tree is not, and why; or nothing if it has the shape."""
-    degrees = filled(repeat(0, len(sources) + 1), len(sources))
+    """Say why a tree does not have the shape, or return nothing."""
+    degrees = number_array(repeat(0, len(sources) + 1), len(sources))
     for vertex in chain(sources, targets):
         degrees[vertex - root] += 1
     if shape == "star":
@@ -99,7 +99,7 @@ def _check_simple(
             for source, target in zip(sources, targets)
         )
 
-    twice = repeated(keys(), len(sources))
+    twice = repeated_codes(keys(), len(sources))
     if not twice and not any(map(operator.eq, sources, targets)):
         return
     seen: dict[int, int] = {}

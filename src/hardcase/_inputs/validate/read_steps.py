@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from hardcase._inputs.syntax.evaluate import compiled
+from hardcase._inputs.syntax.evaluate import compile_expression
 from hardcase._inputs.syntax.nodes import (
     Distinct,
     Each,
@@ -20,15 +20,15 @@ from hardcase._inputs.syntax.nodes import (
     Spec,
     Total,
 )
-from hardcase._inputs.validate.compact import CHUNK, Lines, extended, tokens_of
+from hardcase._inputs.validate.compact import CHUNK, Lines, extend_codes, tokens_of
 from hardcase._inputs.validate.polygons import polygon_fault
 from hardcase._inputs.validate.read_elements import Instances
 from hardcase._inputs.validate.read_field import (
     FieldReader,
     InvalidInputError,
-    quoted,
+    quote,
     token_fault,
-    worked_out,
+    with_value,
 )
 
 if TYPE_CHECKING:
@@ -41,37 +41,37 @@ if TYPE_CHECKING:
 _MOST_KEYS = 1 << 15  # that a `distinct` line of a large input holds as they are
 
 
-def ended(source: Lines, wanted: str) -> InvalidInputError:
+def early_end_fault(source: Lines, wanted: str) -> InvalidInputError:
     reason = f"expected {wanted}, found the end of the file"
     return InvalidInputError(reason, line=source.taken + 1)
 
 
-def _fixed(text: str) -> ItemReader:
+def _fixed_text_reader(text: str) -> ItemReader:
     def read_fixed(values: Values, tokens: list[str], at: int) -> int:
         if at < len(tokens) and tokens[at] == text:
             return at + 1
-        found = quoted("".join(tokens[at : at + 1]))
-        raise token_fault(tokens, at, quoted(text), f"expected {quoted(text)}, found {found}")
+        found = quote("".join(tokens[at : at + 1]))
+        raise token_fault(tokens, at, quote(text), f"expected {quote(text)}, found {found}")
 
     return read_fixed
 
 
-def _surplus(tokens: Sequence[str], at: int) -> InvalidInputError:
-    return token_fault(tokens, at, "", f"expected the end of the line, found {quoted(tokens[at])}")
+def _surplus_fault(tokens: Sequence[str], at: int) -> InvalidInputError:
+    return token_fault(tokens, at, "", f"expected the end of the line, found {quote(tokens[at])}")
 
 
 def line_step(spec: Spec, line: Line) -> Step:
     readers = [
-        _fixed(item)
+        _fixed_text_reader(item)
         if isinstance(item, str)
         else FieldReader(
-            item, spec.fields, len(line.items) - at, item.slot in spec.named_slots
+            item, spec.fields, len(line.items) - at, item.id in spec.named_ids
         ).item_reader()
         for at, item in enumerate(line.items, 1)
     ]
     first = line.items[0] if line.items else ""
     if isinstance(first, str):
-        wanted, separator = quoted(first) if first else "an empty line", " "
+        wanted, separator = quote(first) if first else "an empty line", " "
     else:
         wanted = f"an edge of {first.name}" if first.implied == "vertex" else first.name
         separator = "\n" if " " in first.symbols else " "
@@ -81,7 +81,7 @@ def line_step(spec: Spec, line: Line) -> Step:
             text = source.lines[source.at]
         except IndexError:
             if source.peek() is None:
-                raise ended(source, wanted) from None
+                raise early_end_fault(source, wanted) from None
             text = source.lines[0]
         source.at += 1
         if len(text) > CHUNK and separator == " " and not source.keep:
@@ -92,7 +92,7 @@ def line_step(spec: Spec, line: Line) -> Step:
         for reader in readers:
             at = reader(values, tokens, at)
         if at != len(tokens):
-            raise _surplus(tokens, at)
+            raise _surplus_fault(tokens, at)
 
     return read_line
 
@@ -100,14 +100,14 @@ def line_step(spec: Spec, line: Line) -> Step:
 def table_step(spec: Spec, field: Field) -> Step:
     reader = FieldReader(field, spec.fields)
     options = (field.distinct, field.once, field.symmetric, field.border is not None, field.polygon)
-    is_needed = any(options) or field.slot in spec.named_slots
+    is_needed = any(options) or field.id in spec.named_ids
 
     def read_table(source: Lines, values: Values) -> None:
         height, width = reader.length(values, 0), reader.length(values, 1)
         first_line, rows = source.taken + 1, []
         for number in range(height):
             if (text := source.peek()) is None:
-                raise ended(source, f"row {number + 1} of {field.name}")
+                raise early_end_fault(source, f"row {number + 1} of {field.name}")
             source.at += 1
             tokens = (
                 text
@@ -121,10 +121,10 @@ def table_step(spec: Spec, field: Field) -> Step:
             if not source.is_large:
                 rows.append(row)
             elif is_needed:
-                rows.append(extended(array("b"), row))
+                rows.append(extend_codes(array("b"), row))
             if len(tokens) > width:
-                raise _surplus(tokens, width)
-        values[field.slot] = rows
+                raise _surplus_fault(tokens, width)
+        values[field.id] = rows
         reader.check_repeats(rows, first_line)
         if field.symmetric:
             reader.check_symmetry(rows, first_line)
@@ -141,10 +141,10 @@ def _number(value: Any) -> str:
 
 
 def where_step(spec: Spec, condition: Expr) -> Step:
-    holds = compiled(condition, spec.fields)
+    holds = compile_expression(condition, spec.fields)
     # The error message gives the value of each name and aggregate in the condition.
     terms = {
-        part.text: compiled(part, spec.fields)
+        part.text: compile_expression(part, spec.fields)
         for part in condition.walk()
         if (part.op == "name" and not spec.fields[part.value].lengths and part.text != "the round")
         or (part.args and part.args[0].op == "name" and spec.fields[part.args[0].value].lengths)
@@ -166,7 +166,9 @@ def each_step(spec: Spec, node: Each) -> Step:
             try:
                 check(source, values)
             except InvalidInputError as error:
-                unsaid = [slot for slot in node.indices if slot not in node.condition.slots()]
+                unsaid = [
+                    node_id for node_id in node.indices if node_id not in node.condition.field_ids()
+                ]
                 error.reason += "".join(f", {spec.fields[s].name} is {values[s]}" for s in unsaid)
                 raise
 
@@ -174,16 +176,16 @@ def each_step(spec: Spec, node: Each) -> Step:
 
 
 def total_step(spec: Spec, node: Total) -> Step:
-    amount, cap, slot = (
-        compiled(node.amount, spec.fields),
-        compiled(node.cap, spec.fields),
-        node.slot,
+    amount, cap, node_id = (
+        compile_expression(node.amount, spec.fields),
+        compile_expression(node.cap, spec.fields),
+        node.id,
     )
 
     def add_to_total(source: Lines, values: Values) -> None:
-        values[slot] += amount(values)
-        if values[slot] > cap(values):
-            total, limit = _number(values[slot]), worked_out(node.cap, _number(cap(values)))
+        values[node_id] += amount(values)
+        if values[node_id] > cap(values):
+            total, limit = _number(values[node_id]), with_value(node.cap, _number(cap(values)))
             reason = f"the total of {node.amount.text} reaches {total}, above its maximum {limit}"
             raise InvalidInputError(reason)
 
@@ -191,21 +193,21 @@ def total_step(spec: Spec, node: Total) -> Step:
 
 
 def distinct_key(node: Distinct, values: Values) -> tuple[Any, ...]:
-    parts = [values[slot] for slot in node.fields]
+    parts = [values[node_id] for node_id in node.fields]
     return tuple([part if isinstance(part, int) else tuple(map(tuple, part)) for part in parts])
 
 
 def distinct_step(spec: Spec, node: Distinct) -> Step:
-    names = ", ".join(spec.fields[slot].name for slot in node.fields)
+    names = ", ".join(spec.fields[node_id].name for node_id in node.fields)
 
-    are_single = not any(spec.fields[slot].lengths for slot in node.fields)
+    are_single = not any(spec.fields[node_id].lengths for node_id in node.fields)
     key_of = operator.itemgetter(*node.fields) if are_single else partial(distinct_key, node)
 
     def check_distinct(source: Lines, values: Values) -> None:
-        seen, key, line = values[node.slot], key_of(values), source.before + source.at
+        seen, key, line = values[node.id], key_of(values), source.before + source.at
         if len(seen) >= _MOST_KEYS and source.is_large and key not in seen:
             # As bytes, since numbers' own hashes often agree: those of -1 and -2 do.
-            digest = hash(marshal.dumps((node.slot, next(iter(seen.values())), key), 2))
+            digest = hash(marshal.dumps((node.id, next(iter(seen.values())), key), 2))
             if digest not in source.repeats:
                 source.hashes.append(digest)
                 return
@@ -217,14 +219,14 @@ def distinct_step(spec: Spec, node: Distinct) -> Step:
 
 
 def order_step(spec: Spec, node: Order) -> Step:
-    fields = [spec.fields[slot] for slot in node.fields]
+    fields = [spec.fields[node_id] for node_id in node.fields]
 
     def check_order(source: Lines, values: Values) -> None:
         for field in fields:
-            earlier, later = values[node.slot], values[field.slot]
+            earlier, later = values[node.id], values[field.id]
             if earlier is not None and not node.allows(earlier, later):
                 found = f"{field.token(later)} comes after {field.token(earlier)}"
                 raise InvalidInputError(f"{field.name} is not {node.text}: {found}")
-            values[node.slot] = later
+            values[node.id] = later
 
     return check_order

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hardcase._judging.legacy_grader import custom_grader
+from hardcase._judging.legacy_scorer import custom_scorer
 from hardcase._judging.results import AppliedLimits, CaseResult, Timing, Verdict
 from hardcase._judging.scoring import score
 from hardcase._judging.timing import TimedRuns
@@ -89,7 +89,7 @@ class Examination:
                 self._problem.judging.scoring,
                 lambda cases: self._runs.results(cases, limit_s),
                 run_all=False,
-                custom_grader=custom_grader(self._engine, self._problem),
+                custom_scorer=custom_scorer(self._engine, self._problem),
             )
             outcome = ReferenceOutcome(
                 verdict=scored.verdict,

@@ -47,7 +47,7 @@ def describe_finding(
     spec = model.format(model.loosest_hypothesis).spec if model else sources.format.spec
     if spec and (record := sources.format.read(data, spec)) is not None:
         outermost = [each for each in dimensions(spec, record) if each.block == 0]
-        sizes = {spec.fields[each.slot].name: each.size for each in reversed(outermost)}
+        sizes = {spec.fields[each.id].name: each.size for each in reversed(outermost)}
     has_answer = answered and result.evidence is None
     finding = Finding(
         input=data,

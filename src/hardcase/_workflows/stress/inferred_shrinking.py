@@ -77,4 +77,6 @@ def _with_properties_restored(model: Model, data: bytes, predicate: FailurePredi
 
 
 def _shape(spec: Spec) -> list[tuple[object, ...]]:
-    return [(slot, f.name, f.symbols, len(f.lengths)) for slot, f in sorted(spec.fields.items())]
+    return [
+        (node_id, f.name, f.symbols, len(f.lengths)) for node_id, f in sorted(spec.fields.items())
+    ]

@@ -12,7 +12,7 @@ from hardcase._inputs.draw.distribution import Distribution
 from hardcase._inputs.draw.draw import draw
 from hardcase._inputs.draw.field import DeadEndError, TooLargeError
 from hardcase._inputs.draw.random_source import RandomSource
-from hardcase._inputs.draw.styles import random_style, restyled, scaled_down
+from hardcase._inputs.draw.styles import limit_sizes, random_style, vary_style
 from hardcase._inputs.syntax.nodes import Spec
 
 Style = dict[int, Distribution]
@@ -44,8 +44,8 @@ class StyleTrials:
         if self.is_opening or rng.percent(60):
             style = random_style(self._spec, rng, None)
         else:
-            style = restyled(self._spec, leaders[rng.scaled(len(leaders) - 1)][1], rng)
-        return style, scaled_down(self._spec, style, self._width)
+            style = vary_style(self._spec, leaders[rng.scaled(len(leaders) - 1)][1], rng)
+        return style, limit_sizes(self._spec, style, self._width)
 
     def note(self, style: Style, cost: float) -> None:
         with self._lock:
@@ -68,7 +68,7 @@ def _trial_width(spec: Spec) -> int | None:
     largest = dict.fromkeys(spec.fields, Distribution(spread="max"))
 
     def fits(width: int | None) -> bool:
-        style = scaled_down(spec, largest, width)
+        style = limit_sizes(spec, largest, width)
         try:
             draw(spec, style, RandomSource(0), attempts=1, most_values=_TRIAL_VALUES)
         except DeadEndError as error:

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from hardcase._inputs.draw.distribution import Distribution
 from hardcase._inputs.draw.draw import draw
 from hardcase._inputs.draw.field import DeadEndError
-from hardcase._inputs.draw.mutate import mutated
+from hardcase._inputs.draw.mutate import mutate
 from hardcase._inputs.draw.random_source import RandomSource
-from hardcase._inputs.draw.styles import random_style, scaled_down
+from hardcase._inputs.draw.styles import limit_sizes, random_style
 from hardcase._inputs.syntax.nodes import Record, Spec
 from hardcase._inputs.validate.read import read
 from hardcase._inputs.validate.read_field import InvalidInputError
@@ -68,7 +68,7 @@ class FormatSource:
     ) -> CandidateInput | None:
         """An input of a style for the largest sizes, or as near to those as can be drawn."""
         assert self.spec
-        smaller = (scaled_down(self.spec, style, width) for width in (None, 10**6, 10**5, 1500))
+        smaller = (limit_sizes(self.spec, style, width) for width in (None, 10**6, 10**5, 1500))
         return next(filter(None, (self.draw(each, rng) for each in smaller)), None)
 
     def mutate(
@@ -84,7 +84,7 @@ class FormatSource:
         assert spec
         try:
             for _ in range(1 + rng.scaled(2 if len(parent.data) < LARGE_BYTES else 0)):
-                record = mutated(spec, record, rng, resize=resize_percent, most_values=_MOST_VALUES)
+                record = mutate(spec, record, rng, resize=resize_percent, most_values=_MOST_VALUES)
         except DeadEndError:
             return None
         origin = parent.origin.removesuffix(", changed") + ", changed"

@@ -10,7 +10,7 @@ from hardcase._inputs.draw.field import DeadEndError
 from hardcase._inputs.draw.mutate import with_one_value_changed
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.syntax.nodes import Spec
-from hardcase._inputs.text_edits import changed_text
+from hardcase._inputs.text_edits import mutate_text
 from hardcase._inputs.write import write
 from hardcase._problem.model import Case, Problem
 from hardcase._workflows.stress.candidate import LARGE_BYTES, CandidateInput
@@ -53,9 +53,7 @@ class PinnedSource:
     def edit_text(self, rng: RandomSource, *, only_small: bool = False) -> CandidateInput:
         """A random test with lines or tokens changed, which only a validator can vouch for."""
         test = self.at(self._choose(rng, only_small))
-        return CandidateInput(
-            changed_text(test.data, rng), f"{test.origin}, changed", is_guess=True
-        )
+        return CandidateInput(mutate_text(test.data, rng), f"{test.origin}, changed", is_guess=True)
 
     def change_one_value(self, number: int, rng: RandomSource, spec: Spec) -> CandidateInput | None:
         record, origin = self._record(number, spec), f"test {self.cases[number].name}, changed"

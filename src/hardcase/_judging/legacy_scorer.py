@@ -1,4 +1,4 @@
-"""The graders of the legacy package format: the default one, and a package's own."""
+"""Combining results as a legacy package does, by its "grader" or the default one."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from hardcase._judging.verdict import describe_failure
 from hardcase._problem.model import Helper, LegacyGrading, Problem
 from hardcase._text import decode
 
-# Runs a grader with its arguments and standard input; returns its output or raises JudgeError.
-CustomGrader = Callable[[Helper, Sequence[str], str], str]
+# Runs a scorer with its arguments and standard input; returns its output or raises JudgeError.
+CustomScorer = Callable[[Helper, Sequence[str], str], str]
 
 _WORST_FIRST = (Verdict.RTE, Verdict.MLE, Verdict.TLE, Verdict.OLE, Verdict.WA, Verdict.AC)
 _VERDICT_MODES: dict[str, Callable[[list[Verdict]], Verdict]] = {
@@ -32,7 +32,7 @@ _SCORE_MODES: dict[str, Callable[[list[float]], float]] = {
     "min": min,
     "max": max,
 }
-# A package's grader knows only AC, WA, TLE and RTE.
+# A package's scorer knows only AC, WA, TLE and RTE.
 _TOLD_AS = {Verdict.MLE: Verdict.RTE, Verdict.OLE: Verdict.WA}
 
 
@@ -41,32 +41,32 @@ class Grade(Struct, frozen=True):
     score: float
 
 
-def custom_grader(engine: Engine, problem: Problem) -> CustomGrader:
-    def call(grader: Helper, args: Sequence[str], lines: str) -> str:
-        program = build_helper(engine, grader, problem.judging.limits, "grader")
+def custom_scorer(engine: Engine, problem: Problem) -> CustomScorer:
+    def call(scorer: Helper, args: Sequence[str], lines: str) -> str:
+        program = build_helper(engine, scorer, problem.judging.limits, "grader")
         limits = helper_limits(problem.judging.limits)
         run = engine.run(program, MemoryBlob(lines.encode()), limits, args)
         if not run.ok:
             cause = describe_failure(run, limits)
-            raise JudgeError(f"the grader {grader.source.name} failed: {cause}")
+            raise JudgeError(f"the package's grader {scorer.source.name} failed: {cause}")
         return decode(run.stdout.read(4096))
 
     return call
 
 
 def grade_members(
-    group: str, rules: LegacyGrading, members: list[Grade], custom_grader: CustomGrader
+    group: str, rules: LegacyGrading, members: list[Grade], custom_scorer: CustomScorer
 ) -> Grade:
     if not members:
         return Grade(Verdict.AC, 0.0)
-    if rules.grader is None:
+    if rules.scorer is None:
         return _default_grade(rules.flags, members)
     lines = "".join(f"{_TOLD_AS.get(m.verdict, m.verdict)} {m.score!r}\n" for m in members)
-    reply = custom_grader(rules.grader, rules.flags, lines)
+    reply = custom_scorer(rules.scorer, rules.flags, lines)
     if grade := _parse_grade(reply):
         return grade
     raise JudgeError(
-        f"{rules.grader.source.name} printed {reply[:80]!r} for group {group},"
+        f"{rules.scorer.source.name} printed {reply[:80]!r} for group {group},"
         " not a verdict and a score"
     )
 
