@@ -12,6 +12,7 @@ from hardcase._statements.write.markdown import markdown_of
 from hardcase._statements.write.typst import booklet_pdf
 
 LATEX = [
+    (r"See \ref{a}.\begin{table}\caption{B}\label{a}\end{table}", "See 1.\n\nTable 1: B"),
     (r"Given $x, y $ and $ z$, \(a\).", "Given $x, y$ and $z$, $a$."),
     ("2*3*4 a_b_ [x](y) <b> \\#1 5\\% \\$", r"2\*3\*4 a_b\_ \[x](y) \<b> #1 5% \$"),
     ("a{}b -{}- c--d ``e'' f~g \\ldots{} \\'e\\ss", "ab -- c\u2013d “e” f\xa0g … éß"),
@@ -120,6 +121,7 @@ def test_latex_that_is_not_understood_is_named(latex, text, warning):
         ("markdown", "- " * 500 + "x", "nested"),
         ("html", "<div>" * 5000 + "x", "nested"),
         ("latex", "\\emph{" * 5000, "nested"),
+        ("latex", "\\begin{a}" * 500, "nested"),
         ("latex", "\\def\\a{\\a\\a}\\a", "without end"),
         ("text", "x" * 250_001, "may have 250,000"),
         ("html", "x" * 250_001, "over 250,000"),

@@ -152,9 +152,10 @@ def test_a_statement_past_the_limits_is_refused_but_can_be_graded(cup, judge):
     assert judge("grade", "deep.yaml", "echo.py", cwd=cup).returncode == 0
 
 
-def test_loading_a_package_reads_no_markup(tmp_path):
-    files = {"problem.yaml": "", "problem_statement/problem.tex": "\\problemname{A} $x$"}
+def test_a_packages_latex_is_read_only_to_be_shown(tmp_path, judge):
+    files = {"problem.yaml": "", "problem_statement/problem.tex": "\\problemname{A} a~\\emph{b}"}
     write_tree(tmp_path, files | {"data/secret/1.in": "1", "data/secret/1.ans": "1"})
     script = "import hardcase, sys; print(hardcase.load_problem('.').title, *sys.modules)"
     title, *modules = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).split()
     assert title == b"A" and b"hardcase._statements" not in modules
+    assert "\na *b*\n" in judge("show", tmp_path).stdout

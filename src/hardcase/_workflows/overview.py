@@ -128,7 +128,8 @@ def overview(problem: Problem) -> Overview:
 
 def _readable_statement(problem: Problem) -> str:
     if problem.presentation.markup in ("latex", "html"):
-        return markdown_of(statement_tree(problem))
+        # The terminal would spell out TeX's special spaces.
+        return markdown_of(statement_tree(problem)).translate({0xA0: " ", 0x2009: " ", 0x200B: ""})
     form = problem.authoring.input_format
     return form.fill(problem.statement) if form else problem.statement
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from hardcase._files.decoding import decode_text
 from hardcase._files.package_folder import PackageFolder
 from hardcase._formats.cms.programs import language_at, program_named
 from hardcase._formats.icpc.languages import language_by_ending
@@ -66,7 +67,9 @@ def read_solutions(
 
 def _claims(folder: PackageFolder, path: str, scoring: Group) -> Iterator[Claim]:
     groups = [each for each in scoring.members if isinstance(each, Group)]
-    for kind, patterns in re.findall(r"@check-([\w-]+):(.*)", folder.text(path)):
+    for kind, patterns in re.findall(
+        r"@check-([\w-]+):(.*)", decode_text(folder.content(path)).text
+    ):
         for pattern in patterns.removesuffix("*/").split():
             matching = [group for group in groups if fnmatchcase(group.name, pattern)]
             if kind not in _REQUIRED or not matching:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -25,8 +26,10 @@ _symbols = functools.cache(latex2text.LatexNodes2Text)
 
 
 def read(text: str) -> Node:
-    reader = _Reader()
-    nodes = reader.nodes(reader.macros.parse(text))
+    labels: dict[str, str] = {}
+    for _ in range(2 if "\\ref" in text else 1):  # as in TeX, a reference may precede its label
+        reader = _Reader(labels)
+        nodes = reader.nodes(reader.macros.parse(text))
     notes = [Node("rule"), *reader.footnotes] if reader.footnotes else []
     warnings = tuple(dict.fromkeys(reader.macros.warnings))
     return Node("document", blocks([*nodes, *notes]), warnings=warnings)
@@ -41,10 +44,12 @@ def _in_formula(node: Node) -> str:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, labels: dict[str, str]) -> None:
         self.macros = Macros()
         self.footnotes: list[Node] = []
-        self._notes = self._figures = 0
+        self._labels = labels  # the number of each one's figure or table
+        self._counts: Counter[str] = Counter()
+        self._float = "Figure"
         self._in_code = False
 
     def nodes(self, pieces: Iterable[Piece]) -> list[Node]:
@@ -166,19 +171,29 @@ class _Reader:
                 image = Node("image", text=latex_of(file).strip())
                 return [Node("paragraph", (image,)), *blocks(self.nodes(credit))]
             case "caption":
-                return [_PARAGRAPH_END, *self.nodes(argument("*[{")), _PARAGRAPH_END]
+                self._counts[self._float] += 1
+                number = text_node(f"{self._float} {self._counts[self._float]}: ")
+                return [*blocks([number, *self.nodes(argument("*[{"))])]
+            case "label":
+                self._labels[latex_of(argument())] = str(self._counts[self._float])
+                return []
+            case "ref":
+                return [text_node(self._labels.get(latex_of(argument()), "??"))]
             case "epigraph":
                 words, author = map(self.nodes, source.arguments("{{"))
                 return [Node("quote", blocks([*styled("emphasis", words), Node("break"), *author]))]
             case "footnote" | "footnotetext":
-                self._notes += 1
-                mark = Node("superscript", (text_node(str(self._notes)),))
+                self._counts["Note"] += 1
+                mark = Node("superscript", (text_node(str(self._counts["Note"])),))
                 self.footnotes += blocks([mark, text_node(" "), *self.nodes(argument("[{"))])
                 return [mark] * (name == "footnote")
             case "exmp" | "esempio":
-                texts = (latex_of(each).strip() + "\n" for each in source.arguments("{{"))
-                labelled = zip(texts, ("input", "output"), strict=True)
-                return [Node("preformatted", (text_node(text),), label) for text, label in labelled]
+                found = []
+                for label in ("input", "output"):
+                    text = re.sub(r"\n\s*\n", "\n", latex_of(argument())).strip() + "\n"
+                    found.append(Node("heading", (text_node(f"Sample {label}"),), number=3))
+                    found.append(Node("preformatted", (text_node(text),), label))
+                return found
             case "createsection":
                 command, heading = map(latex_of, source.arguments("{{"))
                 self.macros.definitions[command] = ("", None, f"\\section{{{heading}}}")
@@ -209,6 +224,8 @@ class _Reader:
         if name in ("tikzpicture", "picture"):
             self.macros.warnings.append(f"a {name} is left out: only TeX can draw it")
             return []
+        if kind := re.search("figure|table", name):
+            self._float = kind[0].capitalize()
         start = [_PARAGRAPH_END]
         if name in known.SECTIONS:
             start = self._command(name, body)

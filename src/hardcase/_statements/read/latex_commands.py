@@ -37,7 +37,8 @@ LAYOUT = _by_name(
         " num numprint nopagecolor displaystyle - / @",
         "[": "toprule midrule bottomrule pagebreak nopagebreak",
         "[[": "makebox framebox",
-        "*{": "vspace label cline phantom vphantom pagestyle thispagestyle lstset afterpage ding",
+        "*{": "vspace introduzione cline phantom vphantom"
+        " pagestyle thispagestyle lstset afterpage ding",
         "[{": "usepackage documentclass color textcolor colorbox pagecolor parbox raisebox scalebox"
         " cellcolor rowcolor rotatebox usetikzlibrary SetUnicodeOption",
         "{{": "setlength addtolength setcounter exmpfile resizebox multirow let mdfdefinestyle",

@@ -17,7 +17,7 @@ from pylatexenc import latexwalker as tex
 from pylatexenc.macrospec import LatexContextDb
 
 from hardcase._errors import ProblemError
-from hardcase._statements.read import MOST_CHARACTERS
+from hardcase._statements.read import MOST_CHARACTERS, MOST_LEVELS
 
 VERBATIM = re.compile(
     r"(?s)\\begin\{(?P<name>[vV]erbatim\*?|lstlisting|minted(?=\}\{)|comment)\}"
@@ -145,6 +145,8 @@ class Source:
         while self.rest and not (depth <= 0 and kind_of(self.rest[0]) in kinds):
             taken.append(self.rest.popleft())
             depth += _DEPTH_CHANGES.get(kind_of(taken[-1]), 0)
+            if depth > MOST_LEVELS:
+                raise RecursionError
         return taken
 
     def split(self, *kinds: str) -> list[Source]:

@@ -41,7 +41,7 @@ def read(text: str) -> Node:
         text.replace("\f", "\n"),
     )
     found: list[Node] = []
-    parts = re.split(r"(?ms)^```(\w*)[ \t]*\n(.*?)^```[ \t]*$", text)
+    parts = re.split(r"(?ms)^```(\w*)[ \t]*\n(.*?)(?:^```[ \t]*$|\Z)", text)
     for index in range(0, len(parts), 3):
         found += _prose(parts[index])
         if fenced := parts[index + 1 : index + 3]:
