@@ -1,4 +1,8 @@
-"""A plain folder of input and answer files: any folder that no other format recognises."""
+"""A plain folder of input and answer files: any folder that no other format recognises.
+
+file_naming.py knows the ways in which people name an input and its answer, and load.py pairs the
+files by them. Such a folder states no rules, so the default limits and comparison apply.
+"""
 
 from __future__ import annotations
 
