@@ -1,5 +1,6 @@
 """Rules of the source's layout that import-linter's layers do not hold."""
 
+import ast
 import re
 from collections import Counter
 from graphlib import TopologicalSorter
@@ -13,7 +14,7 @@ import hardcase
 
 @pytest.fixture(scope="module")
 def imports():
-    graph = grimp.build_graph("hardcase", exclude_type_checking_imports=True, cache_dir=None)
+    graph = grimp.build_graph("hardcase", cache_dir=None)
     return {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
 
 
@@ -30,6 +31,14 @@ def test_a_workflow_uses_another_only_through_its_package(imports):
         for imported in imports[module]
         if (owner := inside.match(imported)) and not f"{module}.".startswith(f"{owner[0]}.")
     ]
+
+
+def test_each_package_opens_with_how_it_works():
+    packages = Path(hardcase.__file__).parent.glob("_*/__init__.py")
+    openings = {
+        path.parent.name: ast.get_docstring(ast.parse(path.read_text())) for path in packages
+    }
+    assert not [name for name, text in openings.items() if "\n\n" not in text]
 
 
 def test_no_class_name_is_defined_twice():

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol
 
 from hardcase._blob import Blob, MemoryBlob
+from hardcase._errors import UsageError
 from hardcase._files.atomic import locked, write_atomically, writing
 from hardcase._formats import native
 from hardcase._formats.folder.load import next_test_paths
+from hardcase._formats.native.problem_set import is_installed, nearest_root, problem_files
 from hardcase._problem.model import Problem
 from hardcase._problem.plan import Change, Recipe
 
@@ -56,6 +59,14 @@ def plan_store(problem: Problem) -> PlanStore:
     from hardcase._formats.native.plan_store import PinnedStore
 
     return PinnedStore(problem)
+
+
+def set_for_new_problem(root: str | os.PathLike[str] | None) -> tuple[Path, dict[str, Path]]:
+    """Return `root`, else the nearest problem set, else this folder; and its problems by id."""
+    folder = Path(os.path.abspath(root)) if root is not None else nearest_root() or Path.cwd()
+    if is_installed(folder):
+        raise UsageError(f"{folder} is part of the installed hardcase; choose another --root")
+    return folder, problem_files(folder)
 
 
 def holds_pinned_tests(folder: Path) -> bool:

@@ -13,6 +13,8 @@ from msgspec.structs import replace
 from hardcase._blob import Blob
 from hardcase._problem.contest import Credits
 from hardcase._problem.plan import Plan, Recipe
+from hardcase._problem.programs import Helper as Helper
+from hardcase._problem.programs import Source as Source
 from hardcase._problem.tasks import StandardStreams, Task
 
 if TYPE_CHECKING:
@@ -24,20 +26,6 @@ MAX_TIME_LIMIT_S = 3600
 MAX_MEMORY_LIMIT_MIB = 1 << 20
 CMS_INPUT = "input.txt"  # the file in which a CMS validator or manager finds the input
 MarkupName = Literal["markdown", "latex", "html", "text"]
-
-
-class Source(Struct, frozen=True):
-    """A program's files, before any build."""
-
-    name: str  # as shown to users: a path or a submission's id
-    files: Mapping[str, bytes]  # by relative path with forward slashes
-    language: str | None = None  # else told from the file names
-    entry: str | None = None  # the main file or class, where there could be several
-    encoding: str | None = None  # of the files that are not Unicode
-    defines: tuple[str, ...] = ()  # macros, as NAME or NAME=VALUE
-    flags: tuple[str, ...] = ()  # for the compiler, after its usual ones
-    environment: str | None = None  # a folder whose interpreter and packages it runs with
-    whole_program: bool = False  # it is no completion of a problem's prompt
 
 
 class Allowance(Struct, frozen=True):
@@ -84,14 +72,6 @@ class Comparison(Struct, frozen=True, kw_only=True):
     absolute_tolerance: float | None = None
     relative_tolerance: float | None = None
     exact_integers: bool = False
-
-
-class Helper(Struct, frozen=True):
-    """A checker, interactor or input validator, and the convention that it follows."""
-
-    source: Source
-    protocol: Literal["icpc", "testlib", "cms"] = "icpc"
-    points_are_percent: bool = False  # of the test's own points
 
 
 class Case(Struct, frozen=True):

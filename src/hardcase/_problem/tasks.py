@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-if TYPE_CHECKING:
-    from hardcase._problem.model import Helper
+from hardcase._problem.programs import Helper
 
 MAX_PROCESSES = 32  # of a communication task
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from hardcase._errors import JudgeError, UsageError
-from hardcase._formats.native.problem_set import is_installed, nearest_root, problem_files
+from hardcase._formats.stores import set_for_new_problem
 from hardcase._text import shown_path
 
 SOLUTIONS = {"python": "solution.py", "cpp": "solution.cpp"}
@@ -29,9 +29,7 @@ def scaffold(
             f"{problem_id!r} cannot be an id: use up to 60 letters, digits, - and _"
             + (f", as in {better}" if better else "")
         )
-    folder = Path(os.path.abspath(root)) if root is not None else nearest_root() or Path.cwd()
-    if is_installed(folder):
-        raise UsageError(f"{folder} is part of the installed hardcase; choose another --root")
+    folder, problem_files = set_for_new_problem(root)
     solution = SOLUTIONS[language]
     # The suffix keeps the generator of a problem called `random` from hiding that module.
     generator = f"{problem_id.replace('-', '_')}_inputs.py"
@@ -47,9 +45,7 @@ def scaffold(
     elif (_TEMPLATES / kind / "program.py.txt").exists():
         files[folder / "problems" / program] = "program.py"
         roles.append(f"the {kind}")
-    taken = [
-        file for id_, file in problem_files(folder).items() if id_.lower() == problem_id.lower()
-    ]
+    taken = [file for id_, file in problem_files.items() if id_.lower() == problem_id.lower()]
     taken += [*files, folder / "testdata" / problem_id]
     if existing := next((path for path in taken if os.path.lexists(path)), None):
         raise UsageError(f"{shown_path(existing)} already exists; choose another id")
