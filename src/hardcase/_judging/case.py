@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import chain
 from typing import Literal
 
@@ -13,6 +14,7 @@ from hardcase._blob import Blob
 from hardcase._judging.engine import Engine
 from hardcase._judging.evaluation import ACCEPTED, Evaluation
 from hardcase._judging.evidence import Transcript, abridged, both_ends
+from hardcase._judging.near_limit import OVERRUN_FACTOR, settle
 from hardcase._judging.parallel import in_order, stays_in_thread
 from hardcase._judging.results import AppliedLimits, CaseResult, Evidence, Verdict
 from hardcase._judging.tasks import runner_for
@@ -51,6 +53,7 @@ class Attempt(Struct, frozen=True):
 class CaseJudge:
     """Judges one program on any tests, from any thread.
 
+    With `settles`, a run near a limit is repeated, which a grade needs and a search does not.
     Raises JudgeError when it is made, if a checker or an interactor does not compile.
     """
 
@@ -63,10 +66,12 @@ class CaseJudge:
         *,
         evidence: EvidenceFor = "failures",
         transcript: bool = False,
+        settles: bool = False,
     ) -> None:
         self._runner = runner_for(engine, problem)
         self._runner.prepare()
         self.program = program
+        self._sandbox, self._settles = engine.sandbox, settles
         self._evidence, self._wants_transcript = evidence, transcript
         self._limits = RunLimits(
             limits.time_s,
@@ -76,6 +81,7 @@ class CaseJudge:
             read_only=not problem.judging.limits.file_writing,
             count_files=problem.judging.limits.output_counts_stderr
             and problem.judging.limits.file_writing,
+            overrun_factor=OVERRUN_FACTOR if settles else 1.0,
         )
 
     def judge(self, case: Case) -> CaseResult:
@@ -83,6 +89,15 @@ class CaseJudge:
 
     def attempt(self, case: Case, *, check: bool = True) -> Attempt:
         """Without `check`, the test needs no answer: a run that ends well is accepted."""
+        return self._settled(self._attempt_once(case, check), check)
+
+    def _settled(self, first: Attempt, check: bool = True) -> Attempt:
+        if not self._settles:
+            return first
+        again = partial(self._attempt_once, first.case, check)
+        return settle(self._sandbox, self._limits, first, again, lambda each: each.execution.run)
+
+    def _attempt_once(self, case: Case, check: bool) -> Attempt:
         transcript = Transcript() if self._wants_transcript else None
         execution = self._runner.run(self.program, case, self._limits, transcript)
         evaluation = self._evaluate(execution) if check else execution.settled or ACCEPTED
@@ -115,7 +130,7 @@ class CaseJudge:
             if len(batch) == 1:
                 return [alone(batch[0])], ()
             made = self._runner.run_brief(self.program, batch, self._limits, self.checked)
-            return [*map(result_of, made)], batch[len(made) :]
+            return [result_of(self._settled(each)) for each in made], batch[len(made) :]
 
         with closing(in_order(queued, batches(), jobs)) as started:
             for made, left in started:

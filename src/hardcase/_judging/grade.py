@@ -168,6 +168,7 @@ class _SubmissionRuns:
             limits,
             evidence=self._options.evidence if check else "all",
             transcript=self._options.transcript,
+            settles=True,
         )
 
         if self._language.warm:

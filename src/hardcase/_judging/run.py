@@ -54,7 +54,7 @@ def run_once(
             likely_cause=cause,
             warnings=setup_warnings(source, language, error.output),
         )
-    judge = CaseJudge(engine, problem, program, limits, evidence="none")
+    judge = CaseJudge(engine, problem, program, limits, evidence="none", settles=True)
     attempt = judge.attempt(Case("run", read_input(), EMPTY, args=options.args), check=False)
     run, message = attempt.execution.run, attempt.result.message
     output = attempt.execution.output.read()

@@ -77,6 +77,8 @@ class RunLimits(Struct, frozen=True):
     # In a conversation, whether the other side sees stdout close before this program has ended.
     may_hang_up: bool = False
     count_files: bool = False  # files that the run makes or changes count as output
+    # It is stopped only at this many times `cpu_s`, to show how far past the limit it is.
+    overrun_factor: float = 1.0
 
     @property
     def wall_s(self) -> float:
@@ -96,6 +98,7 @@ class Run(Struct, frozen=True, gc=False):
     memory_kib: int
     stdout: Blob
     stderr: bytes  # its start and its end, if it is long
+    warm: bool = False  # it was forked from a warm process, which moves its figures a little
 
     @property
     def ok(self) -> bool:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import errno
 import os
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from hardcase._blob import EMPTY, Blob, FileBlob, MemoryBlob
@@ -33,6 +35,7 @@ class Sandbox:
 
     def __init__(self, mode: str, jobs: int) -> None:
         self._slots = RunSlots(jobs)
+        self._in_thread = threading.local()
         self.passed_over: dict[str, str] = {}  # the better back ends, and why each failed
         for backend in backends.candidates(mode):
             if mode == "required" and backend.isolation == "none":
@@ -69,7 +72,7 @@ class Sandbox:
 
     def admit(self, work: Callable[[], Outcome], *, alone: bool = False) -> Outcome:
         """Do `work` when its turn comes, and again if a supervisor met with a transient error."""
-        attempts = 0
+        attempts, alone = 0, alone or getattr(self._in_thread, "alone", False)
         self._slots.acquire(alone)
         try:
             while True:
@@ -81,6 +84,17 @@ class Sandbox:
                         raise
         finally:
             self._slots.release(alone)
+
+    @contextmanager
+    def cold(self, *, alone: bool = False) -> Iterator[None]:
+        """Start this thread's runs afresh; with `alone`, while no other run is going."""
+        warming = self.pool.warming.in_thread
+        before = getattr(warming, "cold", False), getattr(self._in_thread, "alone", False)
+        warming.cold, self._in_thread.alone = True, alone
+        try:
+            yield
+        finally:
+            warming.cold, self._in_thread.alone = before
 
     def why_cold(self, command: Command) -> str:
         """Try the command's warm process, and return what is wrong with it, if anything."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 
 from hardcase._errors import UsageError
 from hardcase._sandbox.facts import Command
@@ -29,9 +30,12 @@ class Warming:
         self._runs = 0
         self._programs: set[str] = set()
         self._worthwhile = mode == "always"
+        self.in_thread = threading.local()  # `cold` is set while a thread's runs must not be warm
 
     def applies_to(self, command: Command) -> bool:
-        return bool(command.warm) and self._mode != "never" and command.view.role == "run"
+        if not command.warm or getattr(self.in_thread, "cold", False):
+            return False
+        return self._mode != "never" and command.view.role == "run"
 
     def expect(self, runs: int) -> None:
         """Say that about so many runs are to come."""

@@ -152,7 +152,7 @@ class Worker:
     def warm_up(self, command: Command) -> None:
         """Start the command's warm process. If that fails, runs go on starting cold."""
         assert command.warm
-        self.tried_warming = True
+        self.tried_warming, self._last_request = True, None
         self.hold(command.warm.bundle())
         starting = Command(command.warm.argv, command.environment, command.view)
         descriptor = input_file(EMPTY)
@@ -161,7 +161,7 @@ class Worker:
         finally:
             os.close(descriptor)
         if (outcome := self.finish()).ok:
-            self._warm_for, self._last_request = (command.warm.key, command.environment), None
+            self._warm_for = command.warm.key, command.environment
         else:
             said = outcome.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             self.why_cold = said or "the warm process did not start"
@@ -235,11 +235,16 @@ class Worker:
             stdout: Blob = SpooledBlob(open(files[0], "rb", buffering=0))  # noqa: SIM115
         else:
             stdout, text = MemoryBlob(text[:length]), text[length:]
-        signal = status & 0x7F
+        signal, stopped, warm = status & 0x7F, protocol.STOPS[stop], False
+        if self._last_request:
+            command, limits = self._last_request[:2]
+            warm = self.is_warm_for(command)
+            if limits.overrun_factor > 1 and cpu_us > limits.cpu_s * 1e6:
+                stopped = "cpu"  # whatever else it did, it did past the limit
         return Run(
             None if signal else status >> 8,
             signal or None,
-            protocol.STOPS[stop],
+            stopped,
             cpu_us / 1e6,
             wall_us / 1e6,
             asleep_us / 1e6,
@@ -247,6 +252,7 @@ class Worker:
             memory_kib,
             stdout,
             text,
+            warm,
         )
 
     def fileno(self) -> int:
@@ -287,7 +293,7 @@ class Worker:
             + protocol.MAY_HANG_UP * limits.may_hang_up
             + protocol.WARM * self.is_warm_for(command),
             len(command.argv),
-            round(limits.cpu_s * 1e6),
+            round(limits.cpu_s * limits.overrun_factor * 1e6),
             round(limits.wall_s * 1e6),
             limits.memory_mib * 1024,
             limits.output_bytes,

@@ -103,7 +103,9 @@ class InteractiveRunner(TaskRunner):
         self, program: Program, run: Run, limits: RunLimits, theirs: Run, evaluation: Evaluation
     ) -> Evaluation:
         """Whoever went wrong first is to blame for what the other then did."""
-        interactor_first = theirs.ended_us <= run.ended_us
+        # A run goes on for a while past its time limit, so the time of its fault is earlier.
+        overrun_us = max(run.cpu_s - limits.cpu_s, 0) * 1e6
+        interactor_first = theirs.ended_us <= run.ended_us - overrun_us
         if run.stopped == "cancelled" or (
             interactor_first and evaluation.verdict is not Verdict.AC
         ):
