@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from hardcase._problem.model import Problem
-from hardcase._statements.tree import Node
+from hardcase._statements.tree import DocNode
 
 IMAGE_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".svg": "svg+xml"}
 _MOST_IMAGE_MIB = 20
@@ -19,14 +19,14 @@ class Handout(Struct, frozen=True, kw_only=True):
     id: str
     title: str  # after its letter, if it is one of a contest
     facts: tuple[str, ...]
-    body: Node
-    samples: tuple[tuple[str, str, Node], ...]  # each one's input, output and note
+    body: DocNode
+    samples: tuple[tuple[str, str, DocNode], ...]  # each one's input, output and note
     images: Mapping[str, Path]  # by address
     warnings: tuple[str, ...]
 
 
 def find_images(
-    problem: Problem, document: Node, endings: Collection[str]
+    problem: Problem, document: DocNode, endings: Collection[str]
 ) -> tuple[dict[str, Path], list[str]]:
     """The files that a document's images name, by address, and a warning for each that is not."""
     addresses = (node.text for node in document.walk() if node.kind == "image")

@@ -27,7 +27,7 @@ _AS_TEXT = {
 }
 
 
-class Node(Struct, frozen=True):
+class DocNode(Struct, frozen=True):
     """A part of a statement.
 
     Headings, paragraphs and preformatted blocks hold inline nodes, and the other BLOCKS hold
@@ -36,23 +36,23 @@ class Node(Struct, frozen=True):
     """
 
     kind: str
-    children: tuple[Node, ...] = ()
+    children: tuple[DocNode, ...] = ()
     text: str = ""  # also a formula's LaTeX, an address, or a preformatted block's label
     number: int = 1  # a heading's level, a list's first number, or the columns that a cell spans
     align: str = "left"  # of a cell
     warnings: tuple[str, ...] = ()  # of a document: what its reader did not understand
 
-    def walk(self) -> Iterator[Node]:
+    def walk(self) -> Iterator[DocNode]:
         yield self
         for child in self.children:
             yield from child.walk()
 
 
-def text_node(text: str) -> Node:
-    return Node("text", text=text)
+def text_node(text: str) -> DocNode:
+    return DocNode("text", text=text)
 
 
-def plain_text(node: Node) -> str:
+def plain_text(node: DocNode) -> str:
     """The words without their styles. Formulas are in dollars, and code is in backticks."""
     separator = "\n" if node.children and node.children[0].kind in BLOCKS else ""
     inside = (" | " if node.kind == "row" else separator).join(map(plain_text, node.children))
@@ -60,33 +60,35 @@ def plain_text(node: Node) -> str:
     return _AS_TEXT.get(node.kind, "{}").format(node.text if is_leaf else inside)
 
 
-def is_right_to_left(node: Node) -> bool:
+def is_right_to_left(node: DocNode) -> bool:
     """Whether most of its letters, outside code and formulas, are of a script such as Arabic."""
     text = "".join(each.text for each in node.walk() if each.kind == "text")
     classes = [] if text.isascii() else list(map(unicodedata.bidirectional, text))
     return classes.count("R") + classes.count("AL") > classes.count("L")
 
 
-def _runs(nodes: Iterable[Node], key: Callable[[Node], _Key]) -> Iterator[tuple[_Key, list[Node]]]:
+def _runs(
+    nodes: Iterable[DocNode], key: Callable[[DocNode], _Key]
+) -> Iterator[tuple[_Key, list[DocNode]]]:
     return ((value, list(run)) for value, run in itertools.groupby(nodes, key))
 
 
-def _is_block(node: Node) -> bool:
+def _is_block(node: DocNode) -> bool:
     return node.kind in BLOCKS
 
 
-def blocks(nodes: Iterable[Node]) -> tuple[Node, ...]:
+def blocks(nodes: Iterable[DocNode]) -> tuple[DocNode, ...]:
     """Put each run of inline nodes in a paragraph. An empty paragraph only ends such a run."""
-    found: list[Node] = []
+    found: list[DocNode] = []
     for is_block, run in _runs(nodes, _is_block):
-        found += run if is_block else [Node("paragraph", inlines(run))]
+        found += run if is_block else [DocNode("paragraph", inlines(run))]
     return tuple(node for node in found if node.children or node.kind in ("rule", "item"))
 
 
-def inlines(nodes: Iterable[Node]) -> tuple[Node, ...]:
+def inlines(nodes: Iterable[DocNode]) -> tuple[DocNode, ...]:
     """The content of a paragraph, heading or cell: spaces collapsed, and ends trimmed."""
     flat = (part for node in nodes for part in (_words(node) if node.kind in BLOCKS else [node]))
-    found = joined(flat)
+    found = merge_text(flat)
     for index, node in enumerate(found):
         if node.kind == "text":
             text = re.sub(r"[ \t\n]+", " ", node.text)
@@ -100,37 +102,39 @@ def inlines(nodes: Iterable[Node]) -> tuple[Node, ...]:
     return tuple(found[content[0] : content[-1] + 1] if content else ())
 
 
-def _words(block: Node) -> tuple[Node, ...]:
+def _words(block: DocNode) -> tuple[DocNode, ...]:
     if block.kind == "preformatted":
         lines = plain_text(block).rstrip().split("\n")
-        return tuple(part for line in lines for part in (Node("break"), Node("code", text=line)))
+        return tuple(
+            part for line in lines for part in (DocNode("break"), DocNode("code", text=line))
+        )
     return (text_node(" "), *inlines(block.children), text_node(" "))
 
 
-def joined(nodes: Iterable[Node]) -> list[Node]:
+def merge_text(nodes: Iterable[DocNode]) -> list[DocNode]:
     """Merge neighbouring pieces of text, and of code."""
-    found: list[Node] = []
+    found: list[DocNode] = []
     for kind, run in _runs(nodes, lambda node: node.kind):
         merges = kind in ("text", "code")
-        found += [Node(kind, text="".join(node.text for node in run))] if merges else run
+        found += [DocNode(kind, text="".join(node.text for node in run))] if merges else run
     return found
 
 
-def styled(kind: str, nodes: Iterable[Node], address: str = "") -> list[Node]:
+def apply_style(kind: str, nodes: Iterable[DocNode], address: str = "") -> list[DocNode]:
     """Apply a style, a link or "code" to nodes. Blocks stay outside it, and so do formulas."""
-    found: list[Node] = []
-    for is_block, run in _runs(joined(nodes), _is_block):
+    found: list[DocNode] = []
+    for is_block, run in _runs(merge_text(nodes), _is_block):
         if is_block or kind == "code":
-            found += (_styled_within(kind, node, address) for node in run)
+            found += (_style_within(kind, node, address) for node in run)
         else:
             is_blank = all(node.kind == "text" and not node.text.strip() for node in run)
-            found += run if is_blank else [Node(kind, tuple(run), address)]
+            found += run if is_blank else [DocNode(kind, tuple(run), address)]
     return found
 
 
-def _styled_within(kind: str, node: Node, address: str) -> Node:
+def _style_within(kind: str, node: DocNode, address: str) -> DocNode:
     if node.kind == "text":
-        return Node("code", text=node.text.replace("\n", " ")) if node.text.strip() else node
+        return DocNode("code", text=node.text.replace("\n", " ")) if node.text.strip() else node
     if node.kind in ("preformatted", "image"):
         return node
-    return replace(node, children=tuple(styled(kind, node.children, address)))
+    return replace(node, children=tuple(apply_style(kind, node.children, address)))

@@ -8,7 +8,7 @@ from hardcase._problem.model import Problem
 from hardcase._statements.formulas import parse_formula
 from hardcase._statements.handout import IMAGE_TYPES, Handout, find_images
 from hardcase._statements.read import parse, statement_tree
-from hardcase._statements.tree import Node, plain_text
+from hardcase._statements.tree import DocNode, plain_text
 from hardcase._workflows.overview import Overview, overview
 
 _PLACEHOLDER = r"\{[^\W\d]\w*(?:\.length)?\.(?:min|max|total|digits)\}"
@@ -20,9 +20,9 @@ def handout_of(problem: Problem, letter: str = "", *, for_pdf: bool = False) -> 
     about = overview(problem)
     text = statement_tree(problem, _filled(problem, problem.statement))
     added = [_task(about), _constraints(problem, about), _subtasks(problem, text)]
-    body = Node("document", text.children + parse(_filled(problem, "\n\n".join(added))).children)
+    body = DocNode("document", text.children + parse(_filled(problem, "\n\n".join(added))).children)
     samples = tuple((s.input, s.output, parse(_filled(problem, s.note))) for s in about.samples)
-    everything = Node("document", (body, *(note for _, _, note in samples)))
+    everything = DocNode("document", (body, *(note for _, _, note in samples)))
     images, warnings = find_images(problem, everything, [*IMAGE_TYPES, *[".pdf"] * for_pdf])
     warnings += [*text.warnings, *filter(None, map(_why_not_typeset, everything.walk()))]
     warnings += ["it has no statement"] * (not problem.statement.strip())
@@ -38,7 +38,7 @@ def handout_of(problem: Problem, letter: str = "", *, for_pdf: bool = False) -> 
     )
 
 
-def _why_not_typeset(node: Node) -> str:
+def _why_not_typeset(node: DocNode) -> str:
     if node.kind.endswith("math") and parse_formula(node.text) is None:
         return f"the formula {node.text[:60]} is not understood, and is shown as typed"
     command = node.kind == "text" and re.search(r"\\[a-zA-Z]{2,}", node.text)
@@ -118,7 +118,7 @@ def _constraints(problem: Problem, about: Overview) -> str:
     return "\n".join(["## Constraints", "", *(f"- {condition_text(c)}" for c in about.constraints)])
 
 
-def _subtasks(problem: Problem, text: Node) -> str:
+def _subtasks(problem: Problem, text: DocNode) -> str:
     from hardcase._inputs.analysis.describe import typeset
 
     scoring = problem.judging.scoring

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from hardcase._errors import ProblemError
 from hardcase._problem.model import MarkupName, Problem
-from hardcase._statements.tree import Node
+from hardcase._statements.tree import DocNode
 
 MOST_CHARACTERS = 250_000
 MOST_PAGE_CHARACTERS = 8_000_000  # a saved page also holds its site's scripts and styles
@@ -38,7 +38,7 @@ def markup_of(name: str, text: str) -> MarkupName:
 
 
 @functools.lru_cache(maxsize=16)
-def parse(text: str, markup: MarkupName = "markdown") -> Node:
+def parse(text: str, markup: MarkupName = "markdown") -> DocNode:
     """Read a statement into a document. Past the limits of size or nesting, it is refused."""
     most = MOST_PAGE_CHARACTERS if markup == "html" else MOST_CHARACTERS
     if len(text) > most:
@@ -46,7 +46,7 @@ def parse(text: str, markup: MarkupName = "markdown") -> Node:
     reader = importlib.import_module(f"{__name__}.{markup}")  # each loads its own library
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     try:
-        document: Node = reader.read(re.sub("[\0\ud800-\udfff]", "\ufffd", text))
+        document: DocNode = reader.read(re.sub("[\0\ud800-\udfff]", "\ufffd", text))
         if _levels(document) <= MOST_LEVELS:
             return document
     except RecursionError:
@@ -54,11 +54,11 @@ def parse(text: str, markup: MarkupName = "markdown") -> Node:
     raise ProblemError(f"the statement is nested more than {MOST_LEVELS} levels deep")
 
 
-def _levels(node: Node) -> int:
+def _levels(node: DocNode) -> int:
     return max((1 + _levels(child) for child in node.children), default=0)
 
 
-def statement_tree(problem: Problem, text: str | None = None) -> Node:
+def statement_tree(problem: Problem, text: str | None = None) -> DocNode:
     """A problem's statement without its title. `text` is it with the placeholders filled in."""
     form, markup = problem.authoring.input_format, problem.presentation.markup
     try:

@@ -11,7 +11,7 @@ from lxml import etree
 from hardcase._errors import ProblemError
 from hardcase._statements.read import MOST_CHARACTERS
 from hardcase._statements.read.text import with_formulas
-from hardcase._statements.tree import Node, blocks, inlines, joined, styled, text_node
+from hardcase._statements.tree import DocNode, apply_style, blocks, inlines, merge_text, text_node
 
 Element = etree._Element
 
@@ -56,14 +56,14 @@ _MATHML = {
 }
 
 
-def read(text: str, whole: bool = False) -> Node:
+def read(text: str, whole: bool = False) -> DocNode:
     """Unless the `whole` is wanted, leave out what a site puts around a statement."""
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     page = etree.fromstring(f"{text}<p>".encode(), parser)
     if any("depth" in error.message for error in parser.error_log):
         raise RecursionError  # the parser has dropped the rest
     nodes = [node for part in ([page] if whole else _statement(page)) for node in _nodes(part)]
-    document = Node("document", blocks(nodes))
+    document = DocNode("document", blocks(nodes))
     if sum(len(node.text) for node in document.walk() if node.kind != "image") > MOST_CHARACTERS:
         raise ProblemError(f"the statement has over {MOST_CHARACTERS:,} characters of text")
     return document
@@ -85,9 +85,9 @@ def _statement(page: Element) -> list[Element]:
     return [*reversed(before), *(_find(body, '@class="lang-en"') or [body])]
 
 
-def _content(element: Element, literal: bool = False) -> list[Node]:
+def _content(element: Element, literal: bool = False) -> list[DocNode]:
     """In `literal` text, which is code, a dollar sign is only that."""
-    found: list[Node] = []
+    found: list[DocNode] = []
     for part in _parts(element):
         if isinstance(part, str):
             found += [text_node(part)] if literal else with_formulas(part)
@@ -103,7 +103,7 @@ def _parts(element: Element) -> Iterator[Element | str]:
         yield child.tail or ""
 
 
-def _nodes(element: Element, literal: bool = False) -> list[Node]:
+def _nodes(element: Element, literal: bool = False) -> list[DocNode]:
     tag, names = element.tag, _names(element)
     if (formula := _formula(element)) is not None:
         is_display = "display" in element.get("type", "") or element.get("display") in (
@@ -111,7 +111,7 @@ def _nodes(element: Element, literal: bool = False) -> list[Node]:
             "true",
         )
         kind = "display_math" if is_display or "katex-display" in names else "math"
-        return [Node(kind, text=formula.strip())] if formula.strip() else []
+        return [DocNode(kind, text=formula.strip())] if formula.strip() else []
     if _is_skipped(element):
         return []
     if tag == "pre":
@@ -121,60 +121,62 @@ def _nodes(element: Element, literal: bool = False) -> list[Node]:
     if names in (["div", "title"], ["span", "h2"]):  # Codeforces' and AtCoder's
         names = ["h3" if element.xpath("../pre") else "h1"]
     if level := next((_HEADINGS[name] for name in names if name in _HEADINGS), 0):
-        return [Node("heading", inlines(inside), number=level)]
+        return [DocNode("heading", inlines(inside), number=level)]
     match tag:
         case "br" | "hr":
-            return [Node("break" if tag == "br" else "rule")]
+            return [DocNode("break" if tag == "br" else "rule")]
         case "img":
             description = (text_node(element.get("alt", "")),)
-            return [Node("image", description, unquote(element.get("src", "")))]
+            return [DocNode("image", description, unquote(element.get("src", "")))]
         case "a" if element.get("href"):
-            return styled("link", inside, element.get("href", ""))
+            return apply_style("link", inside, element.get("href", ""))
         case "ul" | "ol":
             items = (
-                each if each.kind == "item" else Node("item", (each,)) for each in blocks(inside)
+                each if each.kind == "item" else DocNode("item", (each,)) for each in blocks(inside)
             )
             kind = "bullet_list" if tag == "ul" else "numbered_list"
-            return [Node(kind, tuple(items), number=_number(element, "start"))]
+            return [DocNode(kind, tuple(items), number=_number(element, "start"))]
         case "table":
             rows = tuple(each for each in inside if each.kind == "row" and each.children)
-            return [Node("table", rows), *(each for each in inside if each.kind != "row")]
+            return [DocNode("table", rows), *(each for each in inside if each.kind != "row")]
         case "tr" if element.xpath("ancestor::table"):
             cells = tuple(each for each in inside if each.kind.endswith("cell"))
             return [
-                Node("row", cells),
+                DocNode("row", cells),
                 *(each for each in inside if not each.kind.endswith("cell")),
             ]
         case "td" | "th" if element.xpath("parent::tr/ancestor::table"):
             side = re.search("right|center", element.get("align") or element.get("style", ""))
             span = min(max(_number(element, "colspan"), 1), 100)
-            return [Node(_CONTAINERS[tag], blocks(inside), "", span, side[0] if side else "left")]
+            return [
+                DocNode(_CONTAINERS[tag], blocks(inside), "", span, side[0] if side else "left")
+            ]
         case "blockquote" | "li" if tag != "li" or element.xpath("parent::ul|parent::ol"):
-            return [Node(_CONTAINERS[tag], blocks(inside))]
-    inside = styled(style, inside) if style else inside
+            return [DocNode(_CONTAINERS[tag], blocks(inside))]
+    inside = apply_style(style, inside) if style else inside
     if "property-title" in names:  # Codeforces' style sheet puts a colon after it
         return [*inside, text_node(": ")]
-    return [Node("paragraph"), *inside, Node("paragraph")] if tag in BLOCK_TAGS else inside
+    return [DocNode("paragraph"), *inside, DocNode("paragraph")] if tag in BLOCK_TAGS else inside
 
 
 def _number(element: Element, attribute: str) -> int:
     return int(value) if re.fullmatch("[0-9]{1,9}", value := element.get(attribute, "")) else 1
 
 
-def _preformatted(element: Element) -> Node:
-    found = joined(_lines(element))
+def _preformatted(element: Element) -> DocNode:
+    found = merge_text(_lines(element))
     if (element.text or "").startswith("\n"):  # a browser drops it too
         found[0] = text_node(found[0].text[1:])
     label = str(element.xpath("string(code/@class)")).removeprefix("language-")
-    return Node("preformatted", tuple(node for node in found if node.text), label)
+    return DocNode("preformatted", tuple(node for node in found if node.text), label)
 
 
-def _lines(element: Element) -> Iterator[Node]:
+def _lines(element: Element) -> Iterator[DocNode]:
     for part in _parts(element):
         if isinstance(part, str):
             yield text_node(part)
         elif (formula := _formula(part)) is not None:
-            yield Node("math", text=formula)
+            yield DocNode("math", text=formula)
         elif not _is_skipped(part):
             yield from _lines(part)
             # Codeforces has a <div> for each line of a sample.

@@ -13,29 +13,29 @@ from pylatexenc import latex2text
 from hardcase._statements.read import latex_commands as known
 from hardcase._statements.read.latex_source import (
     VERBATIM,
+    LatexSource,
     Macros,
     Piece,
-    Source,
     latex_of,
 )
-from hardcase._statements.tree import Node, blocks, inlines, joined, styled, text_node
+from hardcase._statements.tree import DocNode, apply_style, blocks, inlines, merge_text, text_node
 
-_PARAGRAPH_END = Node("paragraph")
+_PARAGRAPH_END = DocNode("paragraph")
 _LIGATURE = re.compile("|".join(known.LIGATURES))
 _symbols = functools.cache(latex2text.LatexNodes2Text)
 
 
-def read(text: str) -> Node:
+def read(text: str) -> DocNode:
     labels: dict[str, str] = {}
     for _ in range(2 if "\\ref" in text else 1):  # as in TeX, a reference may precede its label
-        reader = _Reader(labels)
+        reader = _LatexReader(labels)
         nodes = reader.nodes(reader.macros.parse(text))
-    notes = [Node("rule"), *reader.footnotes] if reader.footnotes else []
+    notes = [DocNode("rule"), *reader.footnotes] if reader.footnotes else []
     warnings = tuple(dict.fromkeys(reader.macros.warnings))
-    return Node("document", blocks([*nodes, *notes]), warnings=warnings)
+    return DocNode("document", blocks([*nodes, *notes]), warnings=warnings)
 
 
-def _in_formula(node: Node) -> str:
+def _in_formula(node: DocNode) -> str:
     """Words within a formula, in the few commands that every typesetter of formulas knows."""
     if node.kind not in ("text", "code"):
         return node.text if node.kind == "math" else "".join(map(_in_formula, node.children))
@@ -43,18 +43,18 @@ def _in_formula(node: Node) -> str:
     return f"\\{'text' if node.kind == 'text' else 'texttt'}{{{escaped}}}"
 
 
-class _Reader:
+class _LatexReader:
     def __init__(self, labels: dict[str, str]) -> None:
         self.macros = Macros()
-        self.footnotes: list[Node] = []
+        self.footnotes: list[DocNode] = []
         self._labels = labels  # the number of each one's figure or table
         self._counts: Counter[str] = Counter()
         self._float = "Figure"
         self._in_code = False
 
-    def nodes(self, pieces: Iterable[Piece]) -> list[Node]:
-        found: list[Node] = []
-        source = Source(pieces, self.macros)
+    def nodes(self, pieces: Iterable[Piece]) -> list[DocNode]:
+        found: list[DocNode] = []
+        source = LatexSource(pieces, self.macros)
         for piece in source:
             if isinstance(piece, str):
                 characters = [piece]
@@ -71,21 +71,21 @@ class _Reader:
                 found += self._command(piece.kind[1:], source)
         return found
 
-    def _text(self, text: str) -> list[Node]:
+    def _text(self, text: str) -> list[DocNode]:
         if not self._in_code:
             text = _LIGATURE.sub(lambda signs: known.LIGATURES[signs[0]], text)
         paragraphs = re.split(r"\n[ \t]*\n", text.replace("~", "\xa0"))
         return [node for each in paragraphs for node in (_PARAGRAPH_END, text_node(each))][1:]
 
-    def _math(self, kind: str, pieces: Iterable[Piece], environment: str = "") -> list[Node]:
+    def _math(self, kind: str, pieces: Iterable[Piece], environment: str = "") -> list[DocNode]:
         latex = " ".join(self._formula(pieces).split())
         if environment:
             latex = f"\\begin{{{environment}}}{latex}\\end{{{environment}}}"
-        return [Node(kind, text=latex)] if latex else []
+        return [DocNode(kind, text=latex)] if latex else []
 
     def _formula(self, pieces: Iterable[Piece]) -> str:
         parts = []
-        source = Source(pieces, self.macros)
+        source = LatexSource(pieces, self.macros)
         for piece in source:
             if isinstance(piece, str):
                 parts.append(piece)
@@ -94,7 +94,7 @@ class _Reader:
             elif piece.kind[1:] in ("label", "nonumber", "ensuremath", "xspace", "num", "numprint"):
                 source.arguments("{" * (piece.kind == "\\label"))
             elif piece.kind in known.TEXT_IN_FORMULAS and source.next_is("group"):
-                words = self._styled(
+                words = self._apply_style(
                     known.STYLES.get(piece.kind[1:], "text"), source.arguments("{")[0]
                 )
                 latex = "".join(map(_in_formula, words))
@@ -106,26 +106,26 @@ class _Reader:
                 parts.append(f"{piece.latex} " if is_touching else piece.latex)
         return "".join(parts)
 
-    def _styled(self, style: str, pieces: Iterable[Piece]) -> list[Node]:
+    def _apply_style(self, style: str, pieces: Iterable[Piece]) -> list[DocNode]:
         was_in_code, self._in_code = self._in_code, self._in_code or style == "code"
         nodes = self.nodes(pieces)
         self._in_code = was_in_code
-        return joined(nodes) if style == "text" else styled(style, nodes)
+        return merge_text(nodes) if style == "text" else apply_style(style, nodes)
 
-    def _verbatim(self, latex: str, source: Source) -> list[Node]:
+    def _verbatim(self, latex: str, source: LatexSource) -> list[DocNode]:
         found = VERBATIM.match(latex)
         if not found or found["name"] == "comment":
             return []
         if found["name"]:
-            return [Node("preformatted", (text_node(found["block"].rstrip(" \t")),))]
+            return [DocNode("preformatted", (text_node(found["block"].rstrip(" \t")),))]
         if found["mark"]:
-            return [Node("code", text=found["code"])]
+            return [DocNode("code", text=found["code"])]
         address = found["address"].replace("\\", "")
         is_bare = found["command"] == "url"
         words = [text_node(address)] if is_bare else self.nodes(source.arguments("{")[0])
-        return styled("link", words, address)
+        return apply_style("link", words, address)
 
-    def _command(self, name: str, source: Source) -> list[Node]:
+    def _command(self, name: str, source: LatexSource) -> list[DocNode]:
         def argument(kinds: str = "{") -> list[Piece]:
             return source.arguments(kinds)[-1]
 
@@ -133,16 +133,16 @@ class _Reader:
             source.arguments(known.LAYOUT[name])
             return []
         if name in known.STYLES:
-            return self._styled(known.STYLES[name], argument())
+            return self._apply_style(known.STYLES[name], argument())
         if name in known.DECLARATIONS:
             if source.next_is("group"):  # Polygon's \bf{…}
-                return self._styled(known.DECLARATIONS[name], argument())
-            return self._styled(known.DECLARATIONS[name], source.until(*known.FONT_CHANGES))
+                return self._apply_style(known.DECLARATIONS[name], argument())
+            return self._apply_style(known.DECLARATIONS[name], source.until(*known.FONT_CHANGES))
         if name in known.HEADINGS:
             title = inlines(self.nodes(argument("*[{")))
-            return [Node("heading", title, number=known.HEADINGS[name])]
+            return [DocNode("heading", title, number=known.HEADINGS[name])]
         if name in known.SECTIONS:
-            return [Node("heading", (text_node(known.SECTIONS[name]),), number=2)]
+            return [DocNode("heading", (text_node(known.SECTIONS[name]),), number=2)]
         if name in known.ACCENTS:
             letter = latex_of(argument())
             accented = _symbols().latex_to_text(f"\\{name}{{{letter}}}")
@@ -150,13 +150,13 @@ class _Reader:
         match name:
             case "begin":
                 name = latex_of(argument())
-                return self._environment(name, Source(source.until("\\end"), self.macros))
+                return self._environment(name, LatexSource(source.until("\\end"), self.macros))
             case "end":
                 is_formula = latex_of(argument()).rstrip("*") in known.FORMULAS
                 return [] if is_formula else [_PARAGRAPH_END]
             case "\\" | "newline" | "linebreak":
                 source.arguments("*[")
-                return [Node("break")]
+                return [DocNode("break")]
             case "par" | "item":
                 return [_PARAGRAPH_END]
             case "hspace":
@@ -165,11 +165,11 @@ class _Reader:
             case "ensuremath":
                 return self._math("math", argument())
             case "includegraphics":
-                return [Node("image", text=self._formula(argument("*[{")).strip())]
+                return [DocNode("image", text=self._formula(argument("*[{")).strip())]
             case "illustration":
                 _, file, credit = source.arguments("{{{")
-                image = Node("image", text=latex_of(file).strip())
-                return [Node("paragraph", (image,)), *blocks(self.nodes(credit))]
+                image = DocNode("image", text=latex_of(file).strip())
+                return [DocNode("paragraph", (image,)), *blocks(self.nodes(credit))]
             case "caption":
                 self._counts[self._float] += 1
                 number = text_node(f"{self._float} {self._counts[self._float]}: ")
@@ -181,18 +181,23 @@ class _Reader:
                 return [text_node(self._labels.get(latex_of(argument()), "??"))]
             case "epigraph":
                 words, author = map(self.nodes, source.arguments("{{"))
-                return [Node("quote", blocks([*styled("emphasis", words), Node("break"), *author]))]
+                return [
+                    DocNode(
+                        "quote",
+                        blocks([*apply_style("emphasis", words), DocNode("break"), *author]),
+                    )
+                ]
             case "footnote" | "footnotetext":
                 self._counts["Note"] += 1
-                mark = Node("superscript", (text_node(str(self._counts["Note"])),))
+                mark = DocNode("superscript", (text_node(str(self._counts["Note"])),))
                 self.footnotes += blocks([mark, text_node(" "), *self.nodes(argument("[{"))])
                 return [mark] * (name == "footnote")
             case "exmp" | "esempio":
                 found = []
                 for label in ("input", "output"):
                     text = re.sub(r"\n\s*\n", "\n", latex_of(argument())).strip() + "\n"
-                    found.append(Node("heading", (text_node(f"Sample {label}"),), number=3))
-                    found.append(Node("preformatted", (text_node(text),), label))
+                    found.append(DocNode("heading", (text_node(f"Sample {label}"),), number=3))
+                    found.append(DocNode("preformatted", (text_node(text),), label))
                 return found
             case "createsection":
                 command, heading = map(latex_of, source.arguments("{{"))
@@ -200,7 +205,7 @@ class _Reader:
                 return []
         return [text_node(self._symbol(name, source))]
 
-    def _symbol(self, name: str, source: Source) -> str:
+    def _symbol(self, name: str, source: LatexSource) -> str:
         spec = _symbols().latex_context.get_macro_spec(name)
         symbol = known.SYMBOLS.get(name, spec and spec.simplify_repl)
         if isinstance(symbol, str) and symbol and not re.search("%[s(]", symbol):
@@ -211,7 +216,7 @@ class _Reader:
             typed += latex_of([source.rest.popleft()])
         return typed if typed.endswith("}") else f"{typed} "
 
-    def _environment(self, name: str, body: Source) -> list[Node]:
+    def _environment(self, name: str, body: LatexSource) -> list[DocNode]:
         if name.rstrip("*") in known.FORMULAS:
             return self._math("display_math", body.rest, known.FORMULAS[name.rstrip("*")])
         if name in known.TABLES:
@@ -220,7 +225,7 @@ class _Reader:
         if name in ("itemize", "enumerate", "description"):
             return self._list(name, body)
         if name in ("quote", "quotation"):
-            return [Node("quote", blocks(self.nodes(body.rest)))]
+            return [DocNode("quote", blocks(self.nodes(body.rest)))]
         if name in ("tikzpicture", "picture"):
             self.macros.warnings.append(f"a {name} is left out: only TeX can draw it")
             return []
@@ -232,14 +237,14 @@ class _Reader:
         elif name == "problem":  # olymp.sty's: the title, two file names and the limits
             title, *facts = map(self.nodes, body.arguments("{{{{{"))
             labels = ("Input file: ", "Output file: ", "Time limit: ", "Memory limit: ")
-            start = [Node("heading", inlines(title))]
+            start = [DocNode("heading", inlines(title))]
             for label, fact in zip(labels, facts, strict=True):
                 start += blocks([text_node(label), *fact])
         else:
             body.arguments(known.ENVIRONMENT_LAYOUT.get(name, "["))
         return [*start, *self.nodes(body.rest), _PARAGRAPH_END]
 
-    def _list(self, name: str, body: Source) -> list[Node]:
+    def _list(self, name: str, body: LatexSource) -> list[DocNode]:
         start = re.search(r"start *= *([0-9]{1,9})", latex_of(body.arguments("[")[0]))
         before, *parts = body.split("\\item")
         found, first = self.nodes(before.rest), int(start[1]) if start else 1
@@ -249,27 +254,29 @@ class _Reader:
             if list(map(latex_of, labels)) == list(counted):  # a list that is numbered by hand
                 name, first, labels = "enumerate", int(number[1]), [[]] * len(labels)
         items = (
-            Node("item", blocks(self._styled("strong", label) + self.nodes([" ", *item.rest])))
+            DocNode(
+                "item", blocks(self._apply_style("strong", label) + self.nodes([" ", *item.rest]))
+            )
             for label, item in zip(labels, parts, strict=True)
         )
         kind = "numbered_list" if name == "enumerate" else "bullet_list"
-        return [*found, Node(kind, tuple(items), number=first)]
+        return [*found, DocNode(kind, tuple(items), number=first)]
 
-    def _table(self, columns: str, body: Source) -> Node:
+    def _table(self, columns: str, body: LatexSource) -> DocNode:
         letters = re.findall("[a-zA-Z]", re.sub(r"\{[^{}]*\}", "", columns))
         sides = [{"r": "right", "c": "center"}.get(letter, "left") for letter in letters]
-        rows: list[Node] = []
+        rows: list[DocNode] = []
         for row in body.split("\\\\", "\\tabularnewline"):
             row.arguments("[" * bool(rows))  # the space below the row before
-            cells: list[Node] = []
+            cells: list[DocNode] = []
             for part in row.split("&"):
                 column = sum(cell.number for cell in cells)
-                cell = Node("cell", align=sides[column] if column < len(sides) else "left")
+                cell = DocNode("cell", align=sides[column] if column < len(sides) else "left")
                 *before, rest = part.split("\\multicolumn")
                 span = latex_of(rest.arguments("{{")[0]) if before else ""
                 if re.fullmatch("[1-9][0-9]?", span):
-                    cell = Node("cell", number=int(span), align="center")
+                    cell = DocNode("cell", number=int(span), align="center")
                 cells.append(replace(cell, children=blocks(self.nodes(rest.rest))))
             if len(cells) > 1 or cells[0].children:
-                rows.append(Node("row", tuple(cells)))
-        return Node("table", tuple(rows))
+                rows.append(DocNode("row", tuple(cells)))
+        return DocNode("table", tuple(rows))

@@ -92,7 +92,7 @@ class Macros:
             return self.parse(latex, tolerant=True)
 
 
-class Source:
+class LatexSource:
     """The pieces that are yet to be read."""
 
     def __init__(self, pieces: Iterable[Piece], macros: Macros) -> None:
@@ -149,11 +149,11 @@ class Source:
                 raise RecursionError
         return taken
 
-    def split(self, *kinds: str) -> list[Source]:
-        parts = [Source(self.until(*kinds), self._macros)]
+    def split(self, *kinds: str) -> list[LatexSource]:
+        parts = [LatexSource(self.until(*kinds), self._macros)]
         while self.rest:
             self.rest.popleft()
-            parts.append(Source(self.until(*kinds), self._macros))
+            parts.append(LatexSource(self.until(*kinds), self._macros))
         return parts
 
     def _define(self, command: str) -> None:

@@ -10,12 +10,12 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from hardcase._statements.read import MOST_LEVELS, html
-from hardcase._statements.tree import Node
+from hardcase._statements.tree import DocNode
 
 _TAG = r"""<(/?)([a-zA-Z][\w-]*)((?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+))*\s*/?>)?"""
 
 
-def read(text: str) -> Node:
+def read(text: str) -> DocNode:
     closed = {name.lower() for name in re.findall(r"</(\w+)>", text)}
     tags = html.KNOWN_TAGS & closed | {"br", "hr", "img"}
 

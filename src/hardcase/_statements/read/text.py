@@ -6,7 +6,7 @@ import itertools
 import re
 import unicodedata
 
-from hardcase._statements.tree import Node, blocks, inlines, text_node
+from hardcase._statements.tree import DocNode, blocks, inlines, text_node
 
 _FORMULA = re.compile(
     r"\${6}([^$]+)\${6}|\\\[((?:(?!\\\[)[^$])+?)\\\]|^\s*\$\$([^$]+)\$\$\s*$"  # displayed
@@ -22,54 +22,59 @@ _TITLE = re.compile(
 _ITEM = re.compile(r"\s*[-*•·▪◦] +(?=.*[^\W\d_]{2}|.*[<≤=])")
 
 
-def with_formulas(text: str) -> list[Node]:
+def with_formulas(text: str) -> list[DocNode]:
     """Split text at the formulas that a page leaves for MathJax or KaTeX to typeset."""
     found, end = [], 0
     for formula in _FORMULA.finditer(text):
         group = formula.lastindex or 0
         kind = "display_math" if group <= 3 else "math"
-        found += [text_node(text[end : formula.start()]), Node(kind, text=formula[group].strip())]
+        found += [
+            text_node(text[end : formula.start()]),
+            DocNode(kind, text=formula[group].strip()),
+        ]
         end = formula.end()
     return [node for node in (*found, text_node(text[end:])) if node.text]
 
 
-def read(text: str) -> Node:
+def read(text: str) -> DocNode:
     # A PDF has ligatures, and its formulas have an italic alphabet of their own.
     text = re.sub(
         "[\ufb00-\ufb06\u210e\U0001d400-\U0001d7ff]",
         lambda letter: unicodedata.normalize("NFKC", letter[0]),
         text.replace("\f", "\n"),
     )
-    found: list[Node] = []
+    found: list[DocNode] = []
     parts = re.split(r"(?ms)^```(\w*)[ \t]*\n(.*?)(?:^```[ \t]*$|\Z)", text)
     for index in range(0, len(parts), 3):
         found += _prose(parts[index])
         if fenced := parts[index + 1 : index + 3]:
-            found.append(Node("preformatted", (text_node(fenced[1]),), fenced[0]))
-    return Node("document", blocks(found))
+            found.append(DocNode("preformatted", (text_node(fenced[1]),), fenced[0]))
+    return DocNode("document", blocks(found))
 
 
-def _prose(text: str) -> list[Node]:
-    found: list[Node] = []
+def _prose(text: str) -> list[DocNode]:
+    found: list[DocNode] = []
     among_samples = is_data = False
     for role, run in itertools.groupby(text.split("\n"), _role):
         lines = list(run)
         if role == "heading":
-            found += (Node("heading", (text_node(_title(line)),), number=2) for line in lines)
+            found += (DocNode("heading", (text_node(_title(line)),), number=2) for line in lines)
             titles = " ".join(lines).lower()
             among_samples = among_samples or bool(re.search(_SAMPLE, titles))
             is_data = among_samples and bool(re.search("(in|out)put", lines[-1].lower()))
         elif role != "blank" and is_data:
             # A browser copies the button that stands above a sample too.
             data = "\n".join(lines).removeprefix("Copy\n") + "\n"
-            found += [Node("preformatted", (text_node(data),))] * (data != "Copy\n")
+            found += [DocNode("preformatted", (text_node(data),))] * (data != "Copy\n")
             is_data = data == "Copy\n"
         elif role == "item":
             items = (with_formulas(_ITEM.sub("", line, count=1)) for line in lines)
-            found.append(Node("bullet_list", tuple(Node("item", blocks(each)) for each in items)))
+            found.append(
+                DocNode("bullet_list", tuple(DocNode("item", blocks(each)) for each in items))
+            )
         elif role == "line":
-            parts = (part for line in lines for part in (*with_formulas(line), Node("break")))
-            found.append(Node("paragraph", inlines(parts)))
+            parts = (part for line in lines for part in (*with_formulas(line), DocNode("break")))
+            found.append(DocNode("paragraph", inlines(parts)))
     return found
 
 

@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 
 from hardcase._statements.formulas import mathml, parse_formula
 from hardcase._statements.handout import IMAGE_TYPES
-from hardcase._statements.tree import Node, is_right_to_left, plain_text
+from hardcase._statements.tree import DocNode, is_right_to_left, plain_text
 from hardcase._text import visible
 
 _TAGS = {"paragraph": "p", "quote": "blockquote", "bullet_list": "ul", "item": "li", "row": "tr"}
@@ -21,7 +21,7 @@ _TAGS |= {"superscript": "sup", "subscript": "sub", "numbered_list": "ol"}
 _KEPT = "\n\t\xa0\xad\u202f\u3000" + "".join(map(chr, range(0x2000, 0x2010)))
 
 
-def html_of(node: Node, images: Mapping[str, Path]) -> Markup:
+def html_of(node: DocNode, images: Mapping[str, Path]) -> Markup:
     inside = Markup().join(html_of(child, images) for child in node.children)
     if node.kind in ("item", "cell", "header_cell") and len(node.children) == 1:
         inside = Markup(re.sub(r"(?s)^<p>(.*)</p>\n$", r"\1", str(inside)))

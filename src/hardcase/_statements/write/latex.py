@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from pylatexenc.latexencode import unicode_to_latex
 
-from hardcase._statements.tree import Node, inlines, plain_text
+from hardcase._statements.tree import DocNode, inlines, plain_text
 
 _FORMS = {
     "strong": r"\textbf{%s}",
@@ -24,7 +24,7 @@ _FORMS = {
 }
 
 
-def latex_statement(title: str, document: Node, images: Mapping[str, str]) -> str:
+def latex_statement(title: str, document: DocNode, images: Mapping[str, str]) -> str:
     """`images` gives each image's file name by its address."""
     plain = f"%% plainproblemname: {title}\n" if _escape(title) != title else ""
     return f"{plain}\\problemname{{{_escape(title)}}}\n\n{_latex(document, images).strip()}\n"
@@ -42,7 +42,7 @@ def _command_for(char: str) -> str:
     return latex if char.isascii() or not latex.startswith("{") else char
 
 
-def _latex(node: Node, images: Mapping[str, str], in_list: bool = False) -> str:
+def _latex(node: DocNode, images: Mapping[str, str], in_list: bool = False) -> str:
     parts = [_latex(child, images, in_list or node.kind == "item") for child in node.children]
     inside = "".join(parts)
     match node.kind:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 
-from hardcase._statements.tree import BLOCKS, Node, inlines, plain_text
+from hardcase._statements.tree import BLOCKS, DocNode, inlines, plain_text
 
 _FORMS = {"strong": "**%s**", "emphasis": "*%s*", "underline": "<u>%s</u>", "strike": "~~%s~~"}
 _FORMS |= {"superscript": "<sup>%s</sup>", "subscript": "<sub>%s</sub>"}
@@ -14,7 +14,7 @@ _SIGNS = r"[\\`*$[]|\b_|_\b|~(?=~)|<(?=[a-zA-Z/!?])|&(?=#?\w+;)"
 _LINE_START = r"(?m)^(\d*)((?<=\d)[.)](?= )|(?<!\d)(?:[>=]|[-+#](?![\w(])))"
 
 
-def markdown_of(node: Node) -> str:
+def markdown_of(node: DocNode) -> str:
     parts = list(map(markdown_of, node.children))
     inside = ("\n\n" if node.children and node.children[0].kind in BLOCKS else "").join(parts)
     match node.kind:

@@ -12,7 +12,7 @@ from hardcase._errors import ProblemError, ToolchainError
 from hardcase._problem.contest import Contest
 from hardcase._statements.formulas import parse_formula, typst_math, typst_string
 from hardcase._statements.handout import Handout
-from hardcase._statements.tree import Node, is_right_to_left, plain_text, text_node
+from hardcase._statements.tree import DocNode, is_right_to_left, plain_text, text_node
 
 _FUNCTIONS = {"strong": "strong", "emphasis": "emph", "underline": "underline", "strike": "strike"}
 _FUNCTIONS |= {"superscript": "super", "subscript": "sub", "quote": "quote.with(block: true)"}
@@ -57,7 +57,7 @@ def _problem(handout: Handout, images: Mapping[str, str]) -> str:
     return f"#problem({title}, {facts}, {_sequence(parts)})"
 
 
-def _content(node: Node, images: Mapping[str, str]) -> str:
+def _content(node: DocNode, images: Mapping[str, str]) -> str:
     parts = [_content(child, images) for child in node.children]
     inside = _sequence(parts)
     match node.kind:
@@ -101,7 +101,7 @@ def _content(node: Node, images: Mapping[str, str]) -> str:
     return f"{_FUNCTIONS[node.kind]}({inside})" if node.kind in _FUNCTIONS else inside
 
 
-def _directed(node: Node, expression: str) -> str:
+def _directed(node: DocNode, expression: str) -> str:
     return f"{{set text(dir: rtl); [#{expression}]}}" if is_right_to_left(node) else expression
 
 

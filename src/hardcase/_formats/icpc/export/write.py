@@ -24,7 +24,7 @@ from hardcase._problem.model import Limits, Problem
 from hardcase._problem.tasks import Interactive, MultiPass, NamedFiles, OutputOnly, StandardStreams
 from hardcase._statements.handout import find_images
 from hardcase._statements.read import parse, statement_tree
-from hardcase._statements.tree import Node
+from hardcase._statements.tree import DocNode
 from hardcase._statements.write.latex import latex_statement
 
 _LEAST_PYPY_MIB = 128
@@ -94,7 +94,7 @@ def _add_statement(package: PackageFiles, problem: Problem) -> None:
         package.warnings.append("the problem has no statement, so the package has only its title")
     text, samples = statement_tree(problem), enumerate(problem.presentation.samples, 1)
     notes = (parse(f"## Explanation of sample {n}\n\n{s.note}") for n, s in samples if s.note)
-    document = Node("document", (text, *notes))
+    document = DocNode("document", (text, *notes))
     files, warnings = find_images(problem, document, (".png", ".jpg", ".jpeg", ".pdf"))
     package.warnings += [*text.warnings, *warnings]
     folder = "problem_statement" if package.legacy else "statement"
