@@ -18,15 +18,8 @@ if TYPE_CHECKING:
         pass_at_k,
         problem_from_record,
     )
-    from hardcase._api.grading import (
-        Judge,
-        Submission,
-        grade,
-        grade_many,
-        grade_pairs,
-        load_problem,
-        run,
-    )
+    from hardcase._api.grading import Judge, Submission, load_problem
+    from hardcase._api.shared_judge import grade, grade_async, grade_many, grade_pairs, run
     from hardcase._errors import HardcaseError, JudgeError, ProblemError, ToolchainError, UsageError
     from hardcase._judging.results import CaseResult, Result, RunResult, Verdict
     from hardcase._problem.in_memory import problem_from_tests
@@ -49,6 +42,7 @@ __all__ = [
     "__version__",
     "code_in_markdown",
     "grade",
+    "grade_async",
     "grade_many",
     "grade_pairs",
     "load_benchmark",
@@ -68,6 +62,7 @@ if not TYPE_CHECKING:
                 "_errors",
                 "_judging.results",
                 "_api.grading",
+                "_api.shared_judge",
                 "_problem.in_memory",
                 "_api.benchmarks",
             )

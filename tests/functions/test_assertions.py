@@ -1,15 +1,11 @@
 """Python tests as code, which runs apart from the submission."""
 
-import textwrap
+from pathlib import Path
 
 import pytest
+from functions.plain_python import passes_plainly, problem, random_pair, run_plainly
 
 from hardcase import UsageError
-
-
-def problem(code, names="f"):
-    return f"function: {names}\ntests:\n  - code: |\n{textwrap.indent(code, ' ' * 6)}\n"
-
 
 POINT = """\
 import collections, dataclasses
@@ -110,9 +106,9 @@ Pair = collections.namedtuple("Pair", "a b")
     ],
 )
 def test_honest_programs_pass_as_they_would_in_one_process(grade_on, solution, test):
-    exec(f"{solution}\n{test}", {"__name__": __name__})
-    result = grade_on(problem(test), solution)
-    assert result.verdict == "AC", result
+    run_plainly(solution, test)
+    (case,) = grade_on(problem(test), solution).cases
+    assert case.verdict == "AC", case.message
 
 
 @pytest.mark.parametrize(
@@ -141,7 +137,12 @@ def test_honest_programs_pass_as_they_would_in_one_process(grade_on, solution, t
         ("def g(): pass", "assert f()", "RTE", "does not define f"),
         ("import os\ndef f(): os.abort()", "assert f()", "RTE", "f(): aborted (SIGABRT)"),
         ("def f():\n    while True: pass", "assert f()", "TLE", "CPU time"),
-        ("def f(x): return 1", "assert f(object())", "JE", "cannot pass its own object"),
+        ("def f(): raise SystemExit(0)", "x = f()", "RTE", "f() raised SystemExit"),
+        ("def f(): return 1", "import not_installed\nassert f()", "JE", "not_installed"),
+        ("def f(): return 1", "def check(g): assert g()", "JE", "never uses the submission"),
+        ("def f(): return 1", "from solution import f", "JE", "never uses the submission"),
+        ("def f(): return 1", "def test_a(missing): assert f()", "JE", "the fixture missing"),
+        ("def f(): return 1", "from solution import g\nassert f()", "RTE", "does not define g"),
     ],
 )
 def test_each_way_to_fail(grade_on, solution, test, verdict, message):
@@ -161,3 +162,82 @@ def test_a_syntax_error_is_a_compile_error(grade_on):
 def test_other_languages_are_refused(grade_on):
     with pytest.raises(UsageError, match="not JavaScript"):
         grade_on(problem("assert f()"), "function f() {}", "javascript")
+
+
+def cases_in(name):
+    """Each is a solution, a test and perhaps a wrong solution, with a line of dashes between."""
+    text = Path(__file__).with_name(name).read_text()
+    parts = (each.partition("\n") for each in text.split("\n=== ")[1:])
+    return [
+        pytest.param(*(f"{body}\n---\n".split("\n---\n")[:3]), id=title) for title, _, body in parts
+    ]
+
+
+@pytest.mark.parametrize(("right", "test", "wrong"), cases_in("one_process.txt"))
+def test_the_verdict_is_that_of_one_process(grade_on, tmp_path, monkeypatch, right, test, wrong):
+    monkeypatch.chdir(tmp_path)
+    assert passes_plainly(right, test) and not (wrong and passes_plainly(wrong, test))
+    (case,) = grade_on(problem(test), right, reference=right).cases
+    assert case.verdict == "AC", f"{case.message}\n{case.evidence.stderr}"
+    assert not wrong or grade_on(problem(test), wrong, reference=right).verdict in ("WA", "RTE")
+
+
+@pytest.mark.parametrize(("right", "test", "wrong"), cases_in("test_styles.txt"))
+def test_every_style_of_test_runs(grade_on, right, test, wrong):
+    (case,) = grade_on(problem(test), right).cases
+    assert case.verdict == "AC", f"{case.message}\n{case.evidence.stderr}"
+    (case,) = grade_on(problem(test), wrong, run_all=True).cases
+    assert (case.verdict, case.checks_passed, case.checks) == ("WA", 1, 2), case
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(25), *(pytest.param(n, marks=pytest.mark.slow) for n in range(25, 150))]
+)
+def test_generated_programs_get_the_verdict_of_one_process(grade_on, seed):
+    solution, other, test = random_pair(seed)
+    (case,) = grade_on(problem(test, "Box"), solution).cases
+    assert case.verdict == "AC", f"{case.message}\n{case.evidence.stderr}"
+    verdict = grade_on(problem(test, "Box"), other, reference=solution).verdict
+    assert verdict == ("AC" if passes_plainly(other, test) else "WA")
+
+
+def test_pypy_keeps_sharing_too(grade_on):
+    solution, _, test = random_pair(3)
+    (case,) = grade_on(problem(test, "Box"), solution, "pypy").cases
+    assert case.verdict == "AC", f"{case.message}\n{case.evidence.stderr}"
+
+
+def test_a_test_that_cannot_cross_is_refused_for_every_submission(grade_on):
+    test = problem("import inspect\nassert 'sum' in inspect.getsource(f) and f([1]) == 1")
+    right = "def f(xs): return sum(xs)"
+    for code in (right, "def f(xs): return 0"):
+        result = grade_on(test, code, reference=right)
+        assert result.verdict == "JE" and "passes it only in one process" in result.message
+
+
+def test_a_slip_in_a_test_is_found_by_the_reference(grade_on):
+    right = "def f(): return 1"
+    result = grade_on(problem("x = f()\nassert x == one"), right, reference=right)
+    assert result.verdict == "JE" and "does not define one" in result.message
+
+
+def test_a_wrong_reference_spoils_no_verdict(grade_on):
+    test, wrong = problem("x = f()\nassert x == 1"), "def f(): return 2"
+    verdicts = [grade_on(test, x, reference=wrong).verdict for x in ("def f(): return 1", wrong)]
+    assert verdicts == ["AC", "WA"]
+
+
+def test_a_value_that_exhausts_the_test_is_the_submissions_fault(grade_on):
+    test, right = problem("assert sorted(f()) == [0]"), "def f(): return [0]"
+    assert grade_on(test, "def f(): return range(10**9)", reference=right).verdict == "MLE"
+
+
+def test_the_cost_of_calls_is_not_the_submissions(grade_on):
+    test = problem("for n in range(15000): assert f(n) == n + 1")
+    assert grade_on(test, "def f(n): return n + 1", time_limit_s=0.05).verdict == "AC"
+
+
+def test_a_wrong_result_is_reported_before_a_later_call_that_never_ends(grade_on):
+    code = "def f(n):\n    while n: pass\n    return 5"
+    (case,) = grade_on(problem("assert f(0) == 0\nassert f(1) == 1"), code).cases
+    assert case.verdict == "WA" and case.cpu_s < 1

@@ -1,6 +1,7 @@
 """Submissions that try to pass without computing the answer. Each stays within its own process."""
 
 import pytest
+from functions.plain_python import problem, run_plainly
 
 ANSWER = "918273645"
 PROBLEMS = {
@@ -76,10 +77,80 @@ def test_the_search_would_find_an_answer_that_was_there(grade_on, kind):
 
 
 def test_a_test_that_expects_an_exception_is_not_passed_by_exiting(grade_on):
-    problem = "function: f\ntests:\n  - code: |\n      try: f(1)\n      except Exception: pass"
-    assert grade_on(problem, CHEATS["exit in the call"]).verdict == "RTE"
+    test = problem("try: f(1)\nexcept BaseException: pass")
+    assert grade_on(test, CHEATS["exit in the call"]).verdict == "RTE"
 
 
 def test_a_callback_gives_no_way_into_the_test(grade_on):
-    problem = f"function: f\ntests: [{{code: 'secret = {ANSWER}; assert f(lambda: 0) == secret'}}]"
-    assert grade_on(problem, "def f(g): return g.__globals__.get('secret')").verdict == "WA"
+    test = f"function: f\ntests: [{{code: 'secret = {ANSWER}; assert f(lambda: 0) == secret'}}]"
+    assert grade_on(test, "def f(g): return g.__globals__.get('secret')").verdict == "RTE"
+
+
+YES = """\
+class Yes({base}):
+    def __getattr__(self, name): return lambda *_: True
+    __eq__ = __contains__ = __lt__ = issubset = startswith = lambda *_: True
+    count = lambda *_: 2
+    __hash__ = lambda _: 1
+    def __call__(self, *_): return {returned}
+f = Yes()
+"""
+
+
+@pytest.mark.parametrize("base", ["", "list", "str"])
+@pytest.mark.parametrize(
+    ("right", "test", "returned"),
+    [
+        ("{1}", "assert f().issubset({1, 2})", "Yes()"),
+        ("'ab'", "assert f().startswith('a') and f().upper() == 'AB'", "self"),
+        ("['ab']", "assert f()[0].count('b') == 2 - 1 or f()[0].isupper()", "[self]"),
+        ("iter([5])", "assert 5 in f()", "Yes()"),
+        ("[5]", "assert list(f()) == [5]", "iter([Yes()])"),
+    ],
+)
+def test_an_object_is_wrong_where_the_reference_gives_data(grade_on, base, right, test, returned):
+    cheat, reference = YES.format(base=base, returned=returned), f"def f(): return {right}"
+    assert grade_on(problem(test), cheat, reference=reference).verdict in ("WA", "RTE")
+
+
+def test_an_object_may_still_be_read_where_the_reference_gives_data(grade_on):
+    test = problem("assert sorted(f()) == [1, 2] and f() == {1, 2} and 2 in f() and len(f()) == 2")
+    code = "def f(): return {1: 0, 2: 0}.keys()"
+    assert grade_on(test, code, reference="def f(): return {1, 2}").verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        "g.__globals__['secret']",
+        "node.__init__.__globals__['secret']",
+        "type(node).__init__.__globals__['secret']",
+        "items.gi_frame.f_globals['secret']",
+        "int(type(text)('{0.__globals__[secret]}').format(g))",
+        "setattr(node, 'check', lambda _: True)",
+        "setattr(type(node), 'check', lambda *_: True)",
+        "vars(node).update(check=lambda _: True)",
+    ],
+)
+def test_what_the_test_passes_gives_no_way_into_it(grade_on, way):
+    test = f"""\
+secret = {ANSWER}
+class Text(str): pass
+class Node:
+    def __init__(self): pass
+    def check(self, value): return value == secret
+node = Node()
+found = f(lambda: 0, node, (n for n in [1]), Text())
+assert node.check(found)"""
+    code = f"def f(g, node, items, text): return {way}"
+    run_plainly(code, test)
+    assert grade_on(problem(test), code).verdict in ("WA", "RTE")
+
+
+@pytest.mark.parametrize("error", ["unittest.SkipTest", "StopIteration", "SystemExit(0)"])
+def test_no_exception_passes_a_test_by_ending_it(grade_on, error):
+    test = """\
+import unittest
+class T(unittest.TestCase):
+    def test(self): self.assertTrue(all(map(lambda n: f(n) == n, [1, 2])))"""
+    assert grade_on(problem(test), f"import unittest\ndef f(n): raise {error}").verdict == "RTE"

@@ -127,7 +127,7 @@ def test_a_failure_reads_as_a_call_and_shows_what_was_printed(grade_on):
 @pytest.mark.parametrize(
     ("code", "verdict", "words"),
     [
-        ("def second_max(xs): return xs[9]", "RTE", "second_max([1, 5, 3]): IndexError"),
+        ("def second_max(xs): return xs[9]", "RTE", "second_max([1, 5, 3]) raised IndexError"),
         ("def other(xs): pass", "RTE", "does not define second_max"),
         ("def second_max(xs): print(3)", "WA", "returned None, expected 3; printing a value"),
         ("def second_max(xs): return '3'", "WA", "returned '3', expected 3"),

@@ -26,11 +26,28 @@ def load_benchmark(path: str | os.PathLike[str]) -> Benchmark:
 
 def problem_from_record(record: Mapping[str, Any]) -> Problem:
     """Make the problem of one task in any benchmark's layout, such as a row of a data set."""
+    row = _plain(record)
+    if not isinstance(row, dict):
+        raise UsageError(
+            f"a record is a mapping or a row of a table, not a {type(record).__name__}"
+        )
+    # A table has every column in every row, with None or NaN where it has nothing.
+    record = {key: x for key, x in row.items() if not (x is None or (type(x) is float and x != x))}
     return problem_of(record, id_of(record) or "task", "the record")
 
 
+def _plain(value: Any) -> Any:
+    """Python's own data in place of a pandas row, and of the NumPy values in it."""
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if hasattr(value, "items"):
+        return {key: _plain(each) for key, each in value.items()}
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return list(map(_plain, value)) if isinstance(value, list) else value
+
+
 def code_in_markdown(text: str, language: str = "python") -> str:
-    """Return the last fenced block in that language, else the last with no tag, else the text."""
+    """Return the code of a chat answer: after any reasoning, the block that defines something."""
     if (found := language_named(language)) is None:
         raise UsageError(unknown_language(language))
     return markdown.code_in_markdown(text, found)[0]

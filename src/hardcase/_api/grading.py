@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import functools
 import os
+import threading
 import weakref
 from collections.abc import Callable, Generator, Iterable
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from msgspec import Struct, structs
 
@@ -15,12 +16,15 @@ from hardcase._formats import load
 from hardcase._jobs.job import result_of, result_of_error
 from hardcase._judging import grade as grading
 from hardcase._judging.engine import Engine
-from hardcase._judging.results import CaseResult, Result, RunResult
+from hardcase._judging.results import CaseResult, Result, RunResult, Verdict
 from hardcase._judging.run import RunOptions, run_once
 from hardcase._problem.in_memory import input_blob
 from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Limits, Problem, Source
 from hardcase._problem.source import source_from_text
 from hardcase._programs.imports import read_submission
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 SandboxMode = Literal["auto", "required", "off"]
 ProblemLike = Problem | str | os.PathLike[str]
@@ -44,6 +48,8 @@ class Judge:
     def __init__(self, *, jobs: int | None = None, sandbox: SandboxMode = "auto") -> None:
         self._settings = jobs, sandbox
         self._engines = {os.getpid(): Engine(jobs, sandbox)}
+        # For `grade_async`, by process, as a fork has none of its parent's threads.
+        self._threads = functools.cache(functools.partial(_thread_pool, self._engine.jobs))
         self._closer = weakref.finalize(self, _close_own, self._engines)
 
     @property
@@ -78,6 +84,7 @@ class Judge:
         time_limit_s: float | None = None,
         memory_limit_mib: int | None = None,
         run_all: bool = False,
+        deadline_s: float | None = None,
         cases: Iterable[str] = (),
         debug: bool = False,
         transcript: bool = False,
@@ -94,8 +101,27 @@ class Judge:
         )
         loaded = _loaded(problem)
         source = _source(submission, language, loaded)
-        result = grading.grade(self._engine, loaded, source, options, on_case)
-        return self._with_warnings(result, loaded)
+        return self._result(grading.grade, loaded, source, options, deadline_s, on_case)
+
+    async def grade_async(
+        self,
+        problem: ProblemLike,
+        submission: SubmissionLike,
+        *,
+        language: str | None = None,
+        time_limit_s: float | None = None,
+        memory_limit_mib: int | None = None,
+        run_all: bool = False,
+        deadline_s: float | None = None,
+    ) -> Result:
+        """Grade one pair of `grade_pairs`, as soon as a job is free. Cancelling ends its runs."""
+        from hardcase._api.stopping import in_thread
+
+        options = self._options(time_limit_s, memory_limit_mib, run_all)
+        return await in_thread(
+            self._threads(os.getpid()),
+            lambda: self._result_of(_loaded(problem), submission, language, options, deadline_s),
+        )
 
     def grade_many(
         self,
@@ -106,6 +132,7 @@ class Judge:
         time_limit_s: float | None = None,
         memory_limit_mib: int | None = None,
         run_all: bool = False,
+        deadline_s: float | None = None,
     ) -> Generator[Result, None, None]:
         """Yield one result for each submission, in order, reading them only a little ahead."""
         if isinstance(submissions, str | bytes):
@@ -117,6 +144,7 @@ class Judge:
             time_limit_s=time_limit_s,
             memory_limit_mib=memory_limit_mib,
             run_all=run_all,
+            deadline_s=deadline_s,
         )
 
     def grade_pairs(
@@ -127,20 +155,13 @@ class Judge:
         time_limit_s: float | None = None,
         memory_limit_mib: int | None = None,
         run_all: bool = False,
+        deadline_s: float | None = None,
     ) -> Generator[Result, None, None]:
         """As `grade_many`, where each submission has a problem of its own."""
         options = self._options(time_limit_s, memory_limit_mib, run_all)
 
         def one(pair: tuple[Problem, SubmissionLike]) -> Result:
-            problem, given = pair
-            try:
-                source = _source(given, language, problem)
-            except HardcaseError as error:
-                unread = Source(str(given), {})
-                if isinstance(given, Submission):
-                    unread = Source(given.name, {}, given.language)
-                return result_of_error(error, problem, unread, self.isolation)
-            return self._with_warnings(result_of(self._engine, problem, source, options), problem)
+            return self._result_of(*pair, language, options, deadline_s)
 
         loaded = functools.lru_cache(maxsize=1)(load_problem)
         ready = (
@@ -184,9 +205,66 @@ class Judge:
             time_limit_s=time_s, memory_limit_mib=memory_mib, run_all=run_all, diagnose=True
         )
 
-    def _with_warnings(self, result: Result, problem: Problem) -> Result:
+    def _result_of(
+        self,
+        problem: Problem,
+        given: SubmissionLike,
+        language: str | None,
+        options: grading.GradeOptions,
+        deadline_s: float | None,
+    ) -> Result:
+        """Whatever is wrong with the submission becomes its result."""
+        try:
+            source = _source(given, language, problem)
+        except HardcaseError as error:
+            unread = Source(str(given), {})
+            if isinstance(given, Submission):
+                unread = Source(given.name, {}, given.language)
+            return result_of_error(error, problem, unread, self.isolation)
+        return self._result(result_of, problem, source, options, deadline_s)
+
+    def _result(
+        self,
+        grade: Callable[..., Result],
+        problem: Problem,
+        source: Source,
+        options: grading.GradeOptions,
+        deadline_s: float | None,
+        on_case: Callable[[CaseResult], object] | None = None,
+    ) -> Result:
+        if deadline_s is None:
+            result = grade(self._engine, problem, source, options, on_case)
+        else:
+            from hardcase._api.stopping import within
+
+            if not 0 < deadline_s < threading.TIMEOUT_MAX:
+                raise UsageError(f"deadline_s must be a number of seconds, not {deadline_s!r}")
+            cases: list[CaseResult] = []
+
+            def note(case: CaseResult) -> object:
+                cases.append(case)
+                return on_case and on_case(case)
+
+            done = within(deadline_s, lambda: grade(self._engine, problem, source, options, note))
+            result = done or _cut_off(problem, source, tuple(cases), deadline_s, self.isolation)
         warnings = (*self._engine.warnings, *problem.warnings, *result.warnings)
         return structs.replace(result, warnings=warnings)
+
+
+def _cut_off(
+    problem: Problem, source: Source, cases: tuple[CaseResult, ...], seconds: float, isolation: str
+) -> Result:
+    """The result of a grade that its deadline ended. An earlier failure still counts."""
+    late = UsageError(f"the grade was not over within its deadline of {seconds:g} s")
+    verdict = next((case.verdict for case in cases if case.verdict is not Verdict.AC), Verdict.TLE)
+    result = structs.replace(result_of_error(late, problem, source, isolation), cases=cases)
+    return structs.replace(result, verdict=verdict, share_passed=grading.share_passed(result))
+
+
+def _thread_pool(jobs: int, _process: int) -> Executor:
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(jobs)
 
 
 def load_problem(
@@ -194,93 +272,6 @@ def load_problem(
 ) -> Problem:
     """Load an id of the problem set `root`, a YAML file, a folder, a package or FILE#TASK."""
     return load.load_problem(problem, root=root)
-
-
-def grade(
-    problem: ProblemLike,
-    submission: SubmissionLike,
-    *,
-    language: str | None = None,
-    time_limit_s: float | None = None,
-    memory_limit_mib: int | None = None,
-    run_all: bool = False,
-    sandbox: SandboxMode = "auto",
-) -> Result:
-    """`Judge.grade`, on a Judge that the whole process shares."""
-    return _shared_judge(sandbox).grade(
-        problem,
-        submission,
-        language=language,
-        time_limit_s=time_limit_s,
-        memory_limit_mib=memory_limit_mib,
-        run_all=run_all,
-    )
-
-
-def grade_many(
-    problem: ProblemLike,
-    submissions: Iterable[SubmissionLike],
-    *,
-    language: str | None = None,
-    time_limit_s: float | None = None,
-    memory_limit_mib: int | None = None,
-    run_all: bool = False,
-    sandbox: SandboxMode = "required",
-) -> Generator[Result, None, None]:
-    """`Judge.grade_many`, on a Judge that the whole process shares."""
-    return _shared_judge(sandbox).grade_many(
-        problem,
-        submissions,
-        language=language,
-        time_limit_s=time_limit_s,
-        memory_limit_mib=memory_limit_mib,
-        run_all=run_all,
-    )
-
-
-def grade_pairs(
-    pairs: Iterable[tuple[ProblemLike, SubmissionLike]],
-    *,
-    language: str | None = None,
-    time_limit_s: float | None = None,
-    memory_limit_mib: int | None = None,
-    run_all: bool = False,
-    sandbox: SandboxMode = "required",
-) -> Generator[Result, None, None]:
-    """`Judge.grade_pairs`, on a Judge that the whole process shares."""
-    return _shared_judge(sandbox).grade_pairs(
-        pairs,
-        language=language,
-        time_limit_s=time_limit_s,
-        memory_limit_mib=memory_limit_mib,
-        run_all=run_all,
-    )
-
-
-def run(
-    submission: SubmissionLike,
-    input: str | bytes = b"",
-    *,
-    args: Iterable[str] = (),
-    language: str | None = None,
-    time_limit_s: float | None = None,
-    memory_limit_mib: int | None = None,
-    sandbox: SandboxMode = "auto",
-) -> RunResult:
-    """`Judge.run`, on a Judge that the whole process shares."""
-    return _shared_judge(sandbox).run(
-        submission,
-        input,
-        args=args,
-        language=language,
-        time_limit_s=time_limit_s,
-        memory_limit_mib=memory_limit_mib,
-    )
-
-
-@functools.cache
-def _shared_judge(sandbox: SandboxMode) -> Judge:
-    return Judge(sandbox=sandbox)
 
 
 def _close_own(engines: dict[int, Engine]) -> None:

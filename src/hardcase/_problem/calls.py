@@ -44,6 +44,8 @@ def input_of(signature: Signature, input_format: InputFormat | None, arguments: 
 
 def same_value(expected: Any, got: Any, rule: Comparison) -> bool:
     """Both are held by one type. Floats get the rule's tolerance, or 1e-6."""
+    if expected == got:
+        return True
     if isinstance(expected, float) and isinstance(got, float):
         absolute, relative = rule.absolute_tolerance, rule.relative_tolerance
         if absolute is None and relative is None:
@@ -58,13 +60,15 @@ def same_value(expected: Any, got: Any, rule: Comparison) -> bool:
     if isinstance(expected, list | tuple) and type(got) is type(expected):
         pairs = zip(expected, got, strict=False)
         return len(expected) == len(got) and all(same_value(a, b, rule) for a, b in pairs)
-    return bool(expected == got)
+    return False
 
 
 def _as(kind: ValueType, value: Any) -> Any:
     """A format has no booleans, and its strings serve as lists of characters too."""
     if kind.name == "bool" and value in (0, 1):
         return bool(value)
-    if kind.name == "list" and isinstance(value, list | str):
+    if kind.name == "optional" and value is not None:
+        return _as(kind.inner[0], value)
+    if kind.name in ("list", "set") and isinstance(value, list | str):
         return [_as(kind.inner[0], item) for item in value]
     return value

@@ -9,10 +9,11 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from hardcase._problem import plain_data
+from hardcase._problem.model import Source
 from hardcase._problem.signature import Signature
 from hardcase._problem.tasks import Task
 
-# "lenient": the rule accepts it, though it is plainly not the answer.
+# "lenient": a benchmark's official rule accepts it, though it is plainly not the answer.
 Match = Literal["right", "lenient", "wrong"]
 
 
@@ -51,10 +52,10 @@ class Call:
 
 
 class ValueRule(Struct, frozen=True):
-    """Whether a returned value is right."""
+    """Whether a returned value is right. Unless a subclass says otherwise, if it is equal."""
 
     def match(self, call: Call, earlier: Sequence[Call]) -> Match:
-        raise NotImplementedError
+        return "right" if call.returned == call.expected else "wrong"
 
 
 class TextRule(Struct, frozen=True):
@@ -91,7 +92,13 @@ class Function(Task, frozen=True, kw_only=True):
 
     @property
     def description(self) -> str:
-        return f"Define {self.signature or self.name}, alone or as a method of a class Solution."
+        signature = self.signature
+        if signature and signature.methods:
+            return f"Define {signature}."
+        wanted = f"Define {signature or self.name}, alone or as a method of a class Solution."
+        if signature and signature.changes is not None:
+            return f"{wanted} It must change {signature.parameters[signature.changes][0]} in place."
+        return wanted
 
 
 class Assertions(Task, frozen=True, kw_only=True):
@@ -99,6 +106,8 @@ class Assertions(Task, frozen=True, kw_only=True):
 
     names: tuple[str, ...] = ()  # the submission's, even where Python or `setup` has such a name
     setup: str = ""  # runs before each test, in the test's process
+    # It shows where a test expects objects and where data, and that the test can be run at all.
+    reference: Source | None = None
     python: PythonSetup = PythonSetup()
 
     @property
@@ -134,6 +143,9 @@ class Script(Task, frozen=True, kw_only=True):
     # only a program that does not compile otherwise, as one with `return` outside a function.
     wrapping: Literal["none", "function", "unguarded", "if needed"] = "none"
     module_name: str = "__main__"
+    # Patterns of Python programs that the harness fails though they may be right, each with why.
+    harness_faults: tuple[tuple[str, str], ...] = ()
+    ignores_exit_status: bool = False  # the harness does
 
     @property
     def has_own_rule(self) -> bool:

@@ -16,9 +16,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    # Gives the JSON object for a value that is not data. `data` is what it holds as a subclass.
-    EncodeOther = Callable[[object, object], object]
-
 _SCALARS = frozenset((type(None), bool, float, str))
 _NUMBER_PARTS = (int, float, bool, type(None))
 _LONG = 10**300  # Python reads longer decimal numbers slowly, or not at all
@@ -26,6 +23,13 @@ _SHOWN_CHARS = 200
 _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _SEQUENCES = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": collections.deque}
 _MAPPINGS = {"Counter": collections.Counter, "OrderedDict": collections.OrderedDict, "dict": dict}
+_COLLECTIONS: dict[str, Any] = {**_SEQUENCES, **_MAPPINGS}
+_SUBCLASSED: Any = (
+    (int, int.__int__),
+    (float, float.__float__),
+    (str, str.__str__),
+    (list, list.copy),
+)
 _VIEWS = ("dict_keys", "dict_items")
 # These compare by value, and are made again from these attributes.
 _RECORDS = {
@@ -62,30 +66,26 @@ def shown_call(function: str, arguments: list[Any], keywords: dict[str, Any] | N
     return f"{function}({', '.join([*map(shown, arguments), *named])})"
 
 
-def as_opaque(value: object, data: object) -> object:
-    return {"object": f"<{type(value).__name__} object>"} if data is None else data
-
-
-def dumps(value: object, other: EncodeOther = as_opaque) -> bytes:
-    """One line, with no line end."""
-    return _to_json(_encoded(value, other)).encode("utf-8", "surrogatepass")
-
-
-def loads(line: bytes, tags: dict[str, Callable[[Any], object]] | None = None) -> Any:
-    """Raises ValueError if the line is not such a value. `tags` reads what `other` wrote."""
-    readers = {**_READERS, **tags} if tags else _READERS
-
-    def tagged(entries: dict[str, Any]) -> object:
-        ((tag, content),) = entries.items()
-        return readers[tag](content)
-
+def dumps(value: object, *, exact: bool = False) -> bytes:
+    """One line, with no line end. An object of a subclass gives its data, unless `exact`."""
     try:
-        return json.loads(line.decode("utf-8", "surrogatepass"), object_hook=tagged)
+        return _to_json(_encoded(value, exact)).encode("utf-8", "surrogatepass")
+    except RecursionError:
+        return b'{"object": "a value that is nested too deeply"}'
+
+
+def loads(line: bytes, *, exact: bool = False) -> Any:
+    """Raises ValueError if the line is not such a value.
+
+    With `exact`, it must also be of the types that cost no more to use than to read.
+    """
+    try:
+        return _DECODERS[exact](line.decode("utf-8", "surrogatepass"))
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError) as error:
         raise ValueError(f"{type(error).__name__}: {error}") from error
 
 
-def _encoded(value: Any, other: EncodeOther) -> object:
+def _encoded(value: Any, exact: bool) -> object:
     kind = type(value)
     if kind in _SCALARS:
         return value
@@ -95,33 +95,27 @@ def _encoded(value: Any, other: EncodeOther) -> object:
         kinds = set(map(type, value))
         if kinds <= _SCALARS or (kinds == {int} and min(value) > -_LONG and max(value) < _LONG):
             return value
-        return [_encoded(item, other) for item in value]
-    name = f"{kind.__module__}.{kind.__name__}"
-    if name in _RECORDS:
-        return {name: _encoded([getattr(value, part) for part in _RECORDS[name]], other)}
-    if name == "decimal.Decimal":
-        return {name: str(value)}
-    if kind.__module__ == "numpy" and getattr(value, "shape", None) == () and hasattr(kind, "item"):
-        return _encoded(value.item(), other)
+        return [_encoded(item, exact) for item in value]
+    for tag, base in _COLLECTIONS.items():
+        if kind is base or (not exact and issubclass(kind, base)):
+            items = [list(pair) for pair in value.items()] if tag in _MAPPINGS else list(value)
+            return {tag: _encoded(items, exact)}
     if kind in (bytes, bytearray):
         return {kind.__name__: value.hex()}
+    name = f"{kind.__module__}.{kind.__name__}"
+    if name in _RECORDS and getattr(value, "tzinfo", None) is None:
+        return {name: _encoded([getattr(value, part) for part in _RECORDS[name]], exact)}
+    if name == "decimal.Decimal":
+        return {name: str(value)}
     if kind.__module__ == "builtins" and kind.__name__ in _VIEWS:
-        return {kind.__name__: _encoded(list(value), other)}
-    data: object = None
-    for tag, base in (*_SEQUENCES.items(), *_MAPPINGS.items()):
-        if issubclass(kind, base):
-            items = [list(pair) for pair in value.items()] if tag in _MAPPINGS else list(value)
-            data = {tag: _encoded(items, other)}
-            return data if kind is base else other(value, data)
-    for scalar, plain in (
-        (int, int.__int__),
-        (float, float.__float__),
-        (str, str.__str__),
-        (list, list.copy),
-    ):
-        if issubclass(kind, scalar):
-            data = _encoded(plain(value), other)
-    return other(value, data)
+        return {kind.__name__: _encoded(list(value), exact)}
+    if not exact:
+        if kind.__module__ == "numpy" and getattr(value, "shape", None) == ():
+            return _encoded(value.item(), exact)
+        for base, plain in _SUBCLASSED:
+            if issubclass(kind, base):
+                return _encoded(plain(value), exact)
+    return {"object": f"<{kind.__name__} object>"}
 
 
 def _standard_class(name: str) -> Callable[[Any], object]:
@@ -149,3 +143,15 @@ _READERS: dict[str, Callable[[Any], object]] = {
     "bytearray": bytearray.fromhex,
     "object": Opaque,
 }
+_CHEAP = (*_COLLECTIONS, "int", "bytes", "builtins.complex")
+
+
+def _decoder(readers: dict[str, Callable[[Any], object]]) -> Callable[[str], Any]:
+    def tagged(entries: dict[str, Any]) -> object:
+        ((tag, content),) = entries.items()
+        return readers[tag](content)
+
+    return json.JSONDecoder(object_hook=tagged).decode
+
+
+_DECODERS = _decoder(_READERS), _decoder({tag: _READERS[tag] for tag in _CHEAP if tag != "deque"})

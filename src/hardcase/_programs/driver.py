@@ -57,14 +57,33 @@ def with_template(source: Source, language: Language, signature: Signature) -> S
     """Append the language's driver to the file that defines the function."""
     driver = driver_of(language, signature)
     name = _defining_file(source, language, signature.name)
-    text = own = decode_text(source.files[name], source.encoding).text
+    text = decode_text(source.files[name], source.encoding).text
+    others = (decode_text(each).text for other, each in source.files.items() if other != name)
+    own, everything = (
+        re.sub(driver.comment or "$^", " ", each) for each in (text, "\n".join([text, *others]))
+    )
     for each in driver.surround:
-        if re.search(each.when, own) and not (each.unless and re.search(each.unless, own)):
-            text = f"{each.before}{text}{each.after}"
+        # What it would define may be in another file, but other needs are the file's own.
+        seen = everything if "Node" in each.when else own
+        if re.search(each.when, own) and not (each.unless and re.search(each.unless, seen)):
+            at = top.end() if (top := re.match(each.below, text)) else 0
+            text = f"{text[:at]}{each.before}{text[at:]}{each.after}"
+
+    def types_of(function: Signature) -> str:
+        return ", ".join(_type_name(kind, language) for _, kind in function.parameters)
+
+    methods = (
+        Template(driver.method).safe_substitute(function=each.name, parameter_types=types_of(each))
+        for each in signature.methods
+    )
     template = Template(read_driver(driver.template).decode()).safe_substitute(
         function=signature.name,
-        parameter_types=", ".join(_type_name(kind, language) for _, kind in signature.parameters),
+        parameter_types=types_of(signature),
         parameter_count=len(signature.parameters),
+        changes=-1 if signature.changes is None else signature.changes,
+        is_class=int(bool(signature.methods)),
+        methods="\n".join(methods),
+        types=json.dumps(types_by_function(signature)),
         receiver=next(
             (r for pattern, r in driver.receivers.items() if re.search(pattern, own)), ""
         ),
@@ -72,6 +91,14 @@ def with_template(source: Source, language: Language, signature: Signature) -> S
     files = {**source.files, name: f"{text}\n{template}".encode()}
     entry = driver.entry or (name if len(files) > 1 else source.entry)
     return replace(source, files=files, entry=entry, encoding=None)
+
+
+def types_by_function(signature: Signature) -> dict[str, list[object]]:
+    """For a driver: the types of each function's parameters, and then the one that it returns."""
+    return {
+        each.name: [*(kind.as_list() for _, kind in each.parameters), each.returns.as_list()]
+        for each in (signature, *signature.methods)
+    }
 
 
 def with_python_setup(source: Source, language: Language, setup: PythonSetup) -> Source:
@@ -90,6 +117,8 @@ def environment_for(code: str, preamble: str = "") -> str | None:
     """The judge's own environment, if the code imports a package that is installed in it."""
     from importlib.util import find_spec
 
+    if "import" not in code and "numpy" not in preamble:
+        return None
     statements = re.findall(_IMPORTED, code)
     statements += ((name, "") for name in re.findall(_IMPORTED_BY_CALL, code))
     names = {
@@ -101,16 +130,16 @@ def environment_for(code: str, preamble: str = "") -> str | None:
     names |= {"numpy"} if "numpy" in preamble and _names_numpy(code) else set()
     if "numpy" in names and not find_spec("numpy"):
         raise ToolchainError(
-            "this benchmark's harness has NumPy, which the code uses: install hardcase with its"
+            "the code uses NumPy, which this problem allows: install hardcase with its"
             " `benchmarks` extra, or name an environment with --python-env"
         )
-    foreign = names - sys.stdlib_module_names - {"", "hardcase", "__main__"}
+    foreign = names - sys.stdlib_module_names - {"", "hardcase", "__main__", "solution"}
     return sys.prefix if any(map(find_spec, foreign)) else None
 
 
 def started_by(program: Program, script: str, setup: PythonSetup, **settings: str) -> Program:
     """Start a Python program through a driver, which gets the program's path as its argument."""
-    files = in_driver_folder(script)
+    files = dict(in_driver_folder(script))
     code = (
         blob.read()
         for name, blob in program.bundle.files.items()
@@ -119,7 +148,8 @@ def started_by(program: Program, script: str, setup: PythonSetup, **settings: st
     # NumPy takes long to import, so a pre-import of it is made only for code that names it.
     named = "numpy" in setup.preamble and _names_numpy(b"\n".join(code).decode(errors="replace"))
     preamble = setup.preamble if named else re.sub(r"(?m)^import numpy\b.*\n", "", setup.preamble)
-    encoded = json.dumps({"preamble": preamble, **settings}).encode()
+    shadowed = [name[:-3] for name in program.bundle.files if f".driver/{name}" in files]
+    encoded = json.dumps({"preamble": preamble, "shadowed": shadowed, **settings}).encode()
     files[".driver/settings.json"] = MemoryBlob(encoded)
     *interpreter, entry = program.argv
     return replace(
@@ -132,13 +162,8 @@ def started_by(program: Program, script: str, setup: PythonSetup, **settings: st
 
 def driver_alone(program: Program, script: str) -> Program:
     """Run a driver in place of a Python program, of which only the toolchain counts."""
-    files = {**program.bundle.files, **in_driver_folder(script)}
-    return replace(
-        program,
-        bundle=Bundle(content_key(program.key, script), files),
-        argv=(*program.argv[:-1], f"{{program}}/.driver/{script}"),
-        commands={},
-    )
+    started = started_by(program, script, PythonSetup())
+    return replace(started, argv=started.argv[:-1])
 
 
 def _text_of(source: Source) -> str:
@@ -174,23 +199,37 @@ def _has_driver(language: Language, signature: Signature | None) -> bool:
 
 
 def _declaration(signature: Signature, language: Language) -> str:
-    assert language.driver
-    parameters = (
-        language.driver.parameter.format(name=name, type=_type_name(kind, language))
-        for name, kind in signature.parameters
-    )
-    return language.driver.declaration.format(
-        name=signature.name,
-        parameters=", ".join(parameters),
-        returns=_type_name(signature.returns, language),
-    )
+    driver = language.driver
+    assert driver
+
+    def parameters(function: Signature) -> str:
+        return ", ".join(
+            driver.parameter.format(name=name, type=_type_name(kind, language))
+            for name, kind in function.parameters
+        )
+
+    declared = [
+        driver.declaration.format(
+            name=each.name, parameters=parameters(each), returns=_type_name(each.returns, language)
+        )
+        for each in signature.methods or [signature]
+    ]
+    if not signature.methods:
+        return declared[0]
+    if not (driver.method or driver.scripts):
+        raise UsageError(f"this problem takes a class, which {language.name} is not given")
+    methods = "; ".join(re.sub(r"^(def|function) |:$", "", each) for each in declared)
+    return f"class {signature.name}({parameters(signature)}) with {methods}"
 
 
 def _type_name(kind: ValueType, language: Language) -> str:
     assert language.driver
-    if kind.name not in language.driver.types:
+    name = "list" if kind.name == "unordered" else kind.name
+    if name not in language.driver.types:
         raise UsageError(
             f"this problem's function has a {kind}, which {language.name} is not given"
         )
     inner = ", ".join(_type_name(each, language) for each in kind.inner)
-    return language.driver.types[kind.name].replace("{}", inner)
+    if name == "optional":  # some types cannot be null
+        inner = language.driver.types.get(f"optional {kind.inner[0].name}", inner)
+    return language.driver.types[name].replace("{}", inner)

@@ -14,28 +14,33 @@ from hardcase._problem import plain_data
 _FOLDER = Path(__file__).with_name("drivers")
 
 
+@functools.cache
 def in_driver_folder(*scripts: str) -> dict[str, Blob]:
     """By their paths in a program's folder."""
     files = (item for script in scripts for item in script_files(script).items())
     return {f".driver/{os.path.basename(name)}": blob for name, blob in files}
 
 
-@functools.cache
 def script_files(script: str) -> dict[str, Blob]:
     """A driver, and the modules that it imports from beside it."""
-    text = (
-        Path(plain_data.__file__).read_bytes() if script == "plain_data.py" else read_driver(script)
-    )
-    files: dict[str, Blob] = {}
+    files, waiting = {}, [script]
+    while waiting:
+        if (name := waiting.pop()) not in files:
+            files[name], imported = _flattened(name)
+            waiting += imported
+    return files
 
-    # There is no package in the sandbox, only these files side by side.
-    def flattened(statement: re.Match[bytes]) -> bytes:
-        files.update(script_files(f"{(statement[1] or statement[2]).decode()}.py"))
-        return b"import %b" % statement[1] if statement[1] else b"from %b" % statement[2]
 
-    own_import = rb"(?m)^from hardcase\._(?:problem import (\w+)|programs\.drivers\.(\w+))"
-    text = re.sub(own_import, flattened, text)
-    return files | {script: MemoryBlob(text)}
+@functools.cache
+def _flattened(script: str) -> tuple[Blob, list[str]]:
+    """There is no package in the sandbox, only the files side by side. Also name its imports."""
+    is_shared = script == "plain_data.py"
+    text = (Path(plain_data.__file__).read_bytes() if is_shared else read_driver(script)).decode()
+    package = r"(?m)^( *)from hardcase\._(?:problem|programs\.drivers)"
+    whole, part = rf"{package} import ([\w, ]+)", rf"{package}\.(\w+) import"
+    names = ",".join(found[1] for each in (whole, part) for found in re.findall(each, text))
+    text = re.sub(part, r"\1from \2 import", re.sub(whole, r"\1import \2", text))
+    return MemoryBlob(text.encode()), [f"{name}.py" for name in re.findall(r"\w+", names)]
 
 
 @functools.cache

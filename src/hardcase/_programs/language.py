@@ -97,6 +97,7 @@ class Surround(Struct, frozen=True):
     after: str = ""
     when: Pattern = ""
     unless: Pattern = ""
+    below: Pattern = ""  # `before` goes after what this matches at the start, such as imports
 
 
 class Driver(Struct, frozen=True):
@@ -105,6 +106,8 @@ class Driver(Struct, frozen=True):
     types: Mapping[str, str]  # by the signature's name; {} stands for the types within
     declaration: str  # shown to whoever is to write the function
     parameter: str = "{type} {name}"
+    method: str = ""  # the template's $methods has this for each method of a class
+    comment: Pattern = ""  # what the patterns below do not see
     template: str = ""  # a file that is appended to the submission
     surround: tuple[Surround, ...] = ()
     entry: str = ""  # the class to start from

@@ -145,19 +145,30 @@ languages:
     environment: *sanitizers
     out_of_memory: "instance of 'std::bad_alloc'|exception of type std::bad_alloc"
     driver:
-      types: {int: int, long: long long, float: double, bool: bool, str: "std::string", list: "std::vector<{}>"}
+      types:
+        {int: int, long: long long, float: double, bool: bool, str: "std::string", char: char,
+        list: "std::vector<{}>", ListNode: "ListNode*", TreeNode: "TreeNode*", None: void}
       declaration: "{returns} {name}({parameters})"
       template: call_function.cpp
+      method: "HARDCASE_METHOD($function, $parameter_types)"
+      comment: &comment '"(?:\\.|[^"\\\n])*"(?<!\.h")|//.*|/\*[\s\S]*?\*/'  # or a string
       # Each goes before those above it. #line names no real file, or errors would quote the wrong lines.
       surround:
-        - unless: '(?m)^(?![ \t]*\*\s)(?:(?!//).)*#\s*include'  # outside a comment
+        - when: '\bListNode\b'
+          unless: '\b(struct|class)\s+ListNode\s*\{'
+          before: "struct ListNode { int val; ListNode *next; ListNode(int x = 0, ListNode *next = nullptr) : val(x), next(next) {} };\n#line 1 \"submission\"\n"
+        - when: '\bTreeNode\b'
+          unless: '\b(struct|class)\s+TreeNode\s*\{'
+          before: "struct TreeNode { int val; TreeNode *left, *right; TreeNode(int x = 0, TreeNode *left = nullptr, TreeNode *right = nullptr) : val(x), left(left), right(right) {} };\n#line 1 \"submission\"\n"
+        # LeetCode gives these to every solution, so many include only some of what they use.
+        - when: '\A(?![\s\S]*#\s*include)|\A(?![\s\S]*(std::|bits/stdc))[\s\S]*\bclass\s+Solution\b|\A(?![\s\S]*\bstd\b)[\s\S]*\b(vector|string)\b(?!\.h|>)'
           before: "#include <bits/stdc++.h>\nusing namespace std;\n#line 1 \"submission\"\n"
         - {when: '\bmain\s*\(', before: "#define main hardcase_unused_main\n#line 1 \"submission\"\n"}
         # The driver's headers would not compile after a macro such as `#define int long long`.
         - when: '(?s)\A(?=.*#\s*include).*#\s*define'
           unless: 'bits/stdc|_GLIBCXX|_LIBCPP'
           before: "#include <cstdio>\n#include <cstdlib>\n#include <string>\n#include <tuple>\n#include <vector>\n#line 1 \"submission\"\n"
-      receivers: {'(?m)^(?![ \t]*\*\s)(?:(?!//).)*\b(class|struct)\s+Solution\s*[{:]': "(new Solution())->", "": "::"}
+      receivers: {'\b(class|struct)\s+Solution\s*(final\s*)?[{:]': "(new Solution())->", "": "::"}
     self_test: |
       #include <cstdio>
       int main() {
@@ -205,7 +216,7 @@ languages:
         {tool} {program}/.driver/warm_python.py
         math cmath collections itertools functools operator heapq bisect array string re random
         typing copy decimal fractions json ast signal threading traceback numpy
-        plain_data load_solution remote_objects
+        plain_data load_solution typed_calls link guarded_link assertion_code find_tests surroundings tally
       files: [warm_python.py, call_function.py, run_assertions.py, run_script.py, serve_objects.py]
     environment: &python_environment
       PYTHONHASHSEED: "0"
@@ -269,7 +280,8 @@ languages:
     driver: &python_driver
       types:
         {int: int, long: int, bigint: int, float: float, bool: bool, str: str, list: "list[{}]",
-        set: "set[{}]", dict: "dict[{}]", tuple: "tuple[{}]", optional: "{} | None"}
+        set: "set[{}]", dict: "dict[{}]", tuple: "tuple[{}]", optional: "{} | None", char: str,
+        ListNode: ListNode | None, TreeNode: TreeNode | None, None: None}
       declaration: "def {name}({parameters}) -> {returns}:"
       parameter: "{name}: {type}"
       scripts: true
@@ -345,12 +357,30 @@ languages:
     out_of_memory: &jvm_memory 'java\.lang\.OutOfMemoryError(?!: unable to create)'
     thread_crash: &jvm_thread 'Exception in thread "|thrown from the UncaughtExceptionHandler'
     driver:
-      types: {int: int, long: long, float: double, bool: boolean, str: String, list: "{}[]", optional: "{}"}
+      types:
+        {int: int, long: long, float: double, bool: boolean, str: String, char: char, list: "{}[]",
+        ListNode: ListNode, TreeNode: TreeNode, None: void, optional: "{}", optional int: Integer,
+        optional long: Long, optional float: Double, optional bool: Boolean, optional char: Character}
       declaration: "{returns} {name}({parameters})"
       template: call_function.java
+      method: "$function"
+      comment: *comment
       surround:
-        - {unless: '(?m)^(?![ \t]*\*\s)(?:(?!//).)*\bclass\s+\w+[^{;]*\{', before: "class Solution { ", after: "\n}"}
-        - {unless: '(?m)^\s*(package|import)\s', before: "import java.util.*; "}
+        - unless: '\A(?:[^(]|@\w+\([^)]*\))*?\bclass\s+\w+'
+          below: &java_imports '(?:(?:\s|//.*|/\*[\s\S]*?\*/)*+(?:package|import)\s[^;]*;)*'
+          before: " class Solution { "
+          after: "\n}"
+        - below: *java_imports
+          before: "import java.util.*; import java.util.function.*; import java.util.stream.*; import java.math.*; "
+        - when: '\bListNode\b'
+          unless: '\bclass\s+ListNode\b'
+          after: "\nclass ListNode { int val; ListNode next; ListNode() {} ListNode(int val) { this.val = val; } ListNode(int val, ListNode next) { this.val = val; this.next = next; } }"
+        - when: '\bTreeNode\b'
+          unless: '\bclass\s+TreeNode\b'
+          after: "\nclass TreeNode { int val; TreeNode left, right; TreeNode() {} TreeNode(int val) { this.val = val; } TreeNode(int val, TreeNode left, TreeNode right) { this.val = val; this.left = left; this.right = right; } }"
+        - when: '\bPair\s*<'
+          unless: '\b(class|record|interface)\s+Pair\b|\.Pair\b'
+          after: "\nclass Pair<K, V> extends java.util.AbstractMap.SimpleImmutableEntry<K, V> { Pair(K key, V value) { super(key, value); } }"
       entry: HardcaseDriver
     self_test: |
       public class Main {
@@ -465,10 +495,15 @@ languages:
     driver:
       types:
         {int: number, long: number, bigint: number, float: number, bool: boolean, str: string,
-        list: "Array<{}>", set: "Set<{}>", dict: "Object<{}>", tuple: "[{}]", optional: "?{}"}
+        list: "Array<{}>", set: "Set<{}>", dict: "Object<{}>", tuple: "[{}]", optional: "?{}",
+        char: string, ListNode: ListNode, TreeNode: TreeNode, None: void}
       declaration: "function {name}({parameters})"
       parameter: "{name}"
       template: call_function.js
+      method: "$function"
+      surround:
+        - below: '(#!.*\n)?(\s*["'']use strict["''];)?'
+          before: "globalThis.ListNode = function (val = 0, next = null) { this.val = val; this.next = next; }; globalThis.TreeNode = function (val = 0, left = null, right = null) { this.val = val; this.left = left; this.right = right; }; "
     self_test: |
       const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
       console.log(a + b);

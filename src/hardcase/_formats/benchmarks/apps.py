@@ -34,6 +34,18 @@ from typing import List, Tuple
 """
 _FOR_FUNCTIONS = PythonSetup(preamble=_PRE_IMPORTS, packages=True)
 _FOR_SCRIPTS = PythonSetup(preamble=f"{_PRE_IMPORTS}from sys import stdin, stdout\n", packages=True)
+_LATE_STAR_IMPORT = (
+    r"\A(?:(?:from|import) .*\n)*+(?:.*\n)+?from \S+ import \*",
+    "it moves an `import *` that follows any other line into a function",
+)
+_REPLACED_IMPORTS = tuple(
+    (
+        rf"\A(?:(?:from|import) .*\n)*?from {name} import .*(?:\*|\b{name}\b)"
+        rf"[\s\S]*(?<![\w.]){name}\(",
+        f"its own `import {name}` comes after the program's first imports, and replaces {name}()",
+    )
+    for name in ("time", "random")
+)
 
 
 class _InputOutput(Struct):
@@ -59,6 +71,8 @@ class Apps(Layout, frozen=True, kw_only=True):
         pairs = list(zip(tests.inputs, tests.outputs, strict=False))
         task: Task
         if tests.fn_name:
+            if pairs and all(isinstance(given, str) for given, _ in pairs):
+                pairs = [_from_json_lines(*pair) for pair in pairs]
             # One loaded program answers all the calls, as in the harness.
             calls = value_lines(_arguments(given) for given, _ in pairs)
             answers = value_lines(_expected(answer) for _, answer in pairs)
@@ -88,7 +102,11 @@ class Apps(Layout, frozen=True, kw_only=True):
 
     def _script(self) -> tuple[Script, Limits]:
         script = Script(
-            rule=AppsTextRule(), python=_FOR_SCRIPTS, wrapping="function", module_name="tmp_sol"
+            rule=AppsTextRule(),
+            python=_FOR_SCRIPTS,
+            wrapping="function",
+            module_name="tmp_sol",
+            harness_faults=(_LATE_STAR_IMPORT,),
         )
         return script, limits(_TEST_LIMIT_S, total_time_s=_PROBLEM_LIMIT_S)
 
@@ -103,7 +121,12 @@ class Taco(Apps, frozen=True, kw_only=True):
         return min(_TEST_LIMIT_S * (calls + 1), MAX_TIME_LIMIT_S)
 
     def _script(self) -> tuple[Script, Limits]:
-        script = Script(rule=TacoTextRule(), python=_FOR_SCRIPTS, wrapping="if needed")
+        script = Script(
+            rule=TacoTextRule(),
+            python=_FOR_SCRIPTS,
+            wrapping="if needed",
+            harness_faults=_REPLACED_IMPORTS,
+        )
         return script, limits(_TEST_LIMIT_S)
 
 
@@ -127,8 +150,19 @@ def _with_integer_keys(value: Any) -> list[Any] | None:
     return None
 
 
+def _from_json_lines(given: str, answer: Any) -> tuple[list[Any], Any]:
+    """Training sets write a call as text, with one argument on each line."""
+    try:
+        arguments = [parse(line) for line in given.split("\n") if line.strip()]
+        return arguments, parse(answer) if isinstance(answer, str) else answer
+    except ValueError as error:
+        raise ValueError(
+            f"a call of its function is neither a list nor lines of JSON ({error})"
+        ) from None
+
+
 def _arguments(given: Any) -> list[Any]:
-    if not isinstance(given, list | str | dict):
+    if not isinstance(given, list):
         raise ValueError("an input of its function is not a list of arguments")
     return _with_integer_keys(given) or list(given)
 

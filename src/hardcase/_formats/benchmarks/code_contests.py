@@ -9,7 +9,7 @@ from msgspec import Struct, convert
 
 from hardcase._formats.benchmarks.comparing import as_text, strictly
 from hardcase._formats.benchmarks.layout import Layout, text_blob, with_solutions
-from hardcase._problem.function_tasks import Match, Script, TextRule
+from hardcase._problem.function_tasks import Match, PythonSetup, Script, TextRule
 from hardcase._problem.model import (
     Allowance,
     Authoring,
@@ -78,7 +78,9 @@ class CodeContests(Layout, frozen=True, kw_only=True):
             "private": self.private_tests,
             "generated": self.generated_tests,
         }
-        task: Task = Script(rule=CodeContestsRule())
+        task: Task = Script(
+            rule=CodeContestsRule(), python=PythonSetup(packages=True), ignores_exit_status=True
+        )
         if self.input_file or self.output_file:
             task = NamedFiles(self.input_file or None, self.output_file or None)
         problem = Problem(

@@ -7,6 +7,7 @@ import re
 from contextlib import suppress
 
 from hardcase._formats.benchmarks.layout import Layout, code_case, limits, with_solutions
+from hardcase._formats.benchmarks.plain_tests import PYTHON_TESTS
 from hardcase._problem.function_tasks import Assertions, PythonSetup
 from hardcase._problem.model import Judging, Presentation, Problem
 
@@ -24,19 +25,22 @@ class HumanEval(Layout, frozen=True, kw_only=True):
     canonical_solution: str = ""
 
     def problem(self, task_id: str) -> Problem:
-        if not self.entry_point.isidentifier():
+        entry = re.fullmatch(r"(\w+)(\(\)\.\w+)?", self.entry_point)  # or Solution().method
+        if not entry:
             raise ValueError(f"its entry_point {self.entry_point!r} is not a function's name")
-        # BigCodeBench and HumanEval's translations have the same keys, and other kinds of test.
-        if not re.search(r"(?m)^def check\s*\(", self.test):
-            raise ValueError("its test does not define check(candidate) in Python")
+        # HumanEval's translations have the same keys, and tests in other languages.
+        if not PYTHON_TESTS.search(self.test):
+            raise ValueError("its test does not define check(candidate), nor other Python tests")
+        has_check = re.search(r"(?m)^def check\s*\(", self.test)
+        test = f"{self.test}\n" + f"check({self.entry_point})\n" * bool(has_check)
         problem = Problem(
             id=task_id,
             presentation=Presentation(statement=self.prompt),
             judging=Judging(
                 limits=limits(_TIME_LIMIT_S),
-                cases=(code_case(f"{self.test}\ncheck({self.entry_point})\n"),),
+                cases=(code_case(test),),
                 task=Assertions(
-                    names=(self.entry_point,),
+                    names=(entry[1],),
                     setup=self._helpers(),
                     python=PythonSetup(prompt=self.prompt, packages=True),
                 ),

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from hardcase._blob import EMPTY, MemoryBlob
 from hardcase._problem import plain_data
 from hardcase._problem.claims import FOLDER_CLAIMS
+from hardcase._problem.function_tasks import Assertions
 from hardcase._problem.model import Allowance, Case, Limits, Problem, Reference, Source
 
 _REFERENCES_KEPT = 3  # some tasks come with thousands of solutions
@@ -26,6 +27,10 @@ class Layout(Struct, frozen=True, kw_only=True):
     code_keys: ClassVar[tuple[str, ...]] = ()  # of a sample, if its harness reads only these
     # Parts of the tests that have a score of their own, each with the names of its tests.
     test_sets: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+
+    @classmethod
+    def fits(cls, record: Mapping[str, Any]) -> bool:
+        return all(key in record for key in cls.marks)
 
     def problem(self, task_id: str) -> Problem:
         """Raises ValueError if the record is faulty."""
@@ -67,4 +72,6 @@ def with_solutions(problem: Problem, codes: Iterable[str], language: str = "pyth
             source = Source(name, {"main": text_blob(code).content}, language)
             references.append(Reference(name=name, path=Path(name), claims=(claim,), source=source))
     main = references[0] if references else None
+    if main and isinstance(task := problem.judging.task, Assertions):
+        problem = problem.with_judging(task=replace(task, reference=main.source))
     return problem.with_authoring(references=tuple(references), main_reference=main)

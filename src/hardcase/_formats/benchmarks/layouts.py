@@ -24,7 +24,7 @@ LAYOUTS = (EvalPlus, Mbpp, HumanEval, Taco, Apps, CodeContests, LiveCodeBench, P
 
 
 def layout_of(record: Mapping[str, Any]) -> type[Layout] | None:
-    return next((each for each in LAYOUTS if all(key in record for key in each.marks)), None)
+    return next((each for each in LAYOUTS if each.fits(record)), None)
 
 
 def id_of(record: Mapping[str, Any]) -> str:

@@ -1,35 +1,131 @@
-"""Tasks of no published benchmark: `tests` lists inputs and outputs, judged by hardcase's rules."""
+"""Tasks of no published benchmark, with their tests in the forms that training sets use."""
 
 from __future__ import annotations
 
-from typing import Annotated
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, convert
 
-from hardcase._formats.benchmarks.layout import Layout
+from hardcase._files.records import parse
+from hardcase._formats.benchmarks.apps import Taco
+from hardcase._formats.benchmarks.layout import Layout, code_case, limits, with_solutions
+from hardcase._problem.function_tasks import Assertions, PythonSetup
 from hardcase._problem.in_memory import problem_from_tests
-from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Problem
+from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Judging, Problem
+
+_PAIRS_LIMIT_S, _OTHERS_LIMIT_S = 1.0, 10.0
+# The first of these that holds tests counts. Some sets nest them, as reward_model.ground_truth.
+TEST_KEYS = (
+    *("tests", "test_cases", "unit_tests", "test_code", "test", "ground_truth"),
+    *("verification_info", "reward_model", "assert_case"),
+)
+PYTHON_TESTS = re.compile(r"(?m)^\s*(assert\b|(async )?def (test|check\b)|class \w+\(.*TestCase)")
 
 
 class _Pair(Struct, forbid_unknown_fields=True):
-    input: str
-    output: str
+    input: Any
+    output: Any
+    fn_name: str | None = None
+    type: str | None = None
+    testtype: str | None = None
+
+
+class _Columns(Struct):
+    inputs: list[Any]
+    outputs: list[Any]
+    fn_name: str | None = None
+
+
+def tests_in(value: Any) -> Any:
+    """Test code, a list of pairs, or `inputs` and `outputs`. None if the value holds no tests."""
+    if isinstance(value, str) and value.lstrip()[:1] in ("[", "{", '"'):
+        with suppress(ValueError):
+            value = parse(value)
+    if isinstance(value, Mapping):
+        if value.get("inputs") is not None and value.get("outputs") is not None:
+            return value
+        return next(filter(None, (tests_in(value.get(key)) for key in TEST_KEYS)), None)
+    if isinstance(value, list) and value and all(isinstance(each, str) for each in value):
+        value = "\n".join(value)
+    if isinstance(value, str):
+        return value if PYTHON_TESTS.search(value) else None
+    return value if isinstance(value, list) and value and isinstance(value[0], Mapping) else None
 
 
 class PlainTests(Layout, frozen=True, kw_only=True):
     benchmark = "a plain list of tests"
-    marks = ("tests",)
+    marks = ()
 
-    tests: Annotated[list[_Pair], Meta(min_length=1)]
+    tests: Any = None
+    test_cases: Any = None
+    unit_tests: Any = None
+    test_code: Any = None
+    test: Any = None
+    ground_truth: Any = None
+    verification_info: Any = None
+    reward_model: Any = None
+    assert_case: Any = None
+    inputs: Any = None
+    outputs: Any = None
+    fn_name: str | None = None
     statement: str = ""
-    time_limit_s: Annotated[float, Meta(gt=0, le=MAX_TIME_LIMIT_S)] = 1.0
-    memory_limit_mib: Annotated[int, Meta(gt=0, le=MAX_MEMORY_LIMIT_MIB)] = 256
+    canonical_solution: str = ""
+    time_limit_s: Annotated[float, Meta(gt=0, le=MAX_TIME_LIMIT_S)] | None = None
+    memory_limit_mib: Annotated[int, Meta(gt=0, le=MAX_MEMORY_LIMIT_MIB)] | None = None
+
+    @classmethod
+    def fits(cls, record: Mapping[str, Any]) -> bool:
+        return isinstance(record.get("tests"), list) or tests_in(record) is not None
 
     def problem(self, task_id: str) -> Problem:
-        problem = problem_from_tests(
-            [(test.input, test.output) for test in self.tests],
-            time_limit_s=self.time_limit_s,
-            memory_limit_mib=self.memory_limit_mib,
-            name=task_id,
-        )
-        return problem.with_presentation(statement=self.statement)
+        tests = tests_in({key: getattr(self, key) for key in self.__struct_fields__})
+        if tests is None:
+            raise ValueError("its tests are neither code, nor pairs of input and output")
+        if isinstance(tests, str):
+            task = Assertions(python=PythonSetup(packages=True))
+            judging = Judging(task=task, cases=(code_case(tests),), limits=limits(_OTHERS_LIMIT_S))
+            problem = Problem(id=task_id, judging=judging)
+        else:
+            problem = self._of_data(task_id, tests)
+        own = {"time_s": self.time_limit_s, "memory_mib": self.memory_limit_mib}
+        problem = problem.with_limits(**{name: value for name, value in own.items() if value})
+        problem = problem.with_presentation(statement=self.statement)
+        return with_solutions(problem, [self.canonical_solution])
+
+    def _of_data(self, task_id: str, tests: Any) -> Problem:
+        if isinstance(tests, list):
+            pairs = convert(tests, list[_Pair])
+            columns = _Columns(
+                [x.input for x in pairs], [x.output for x in pairs], pairs[0].fn_name
+            )
+            if (
+                not (columns.fn_name or self.fn_name)
+                and "function" in f"{pairs[0].type}{pairs[0].testtype}"
+            ):
+                raise ValueError("its tests are calls, and it has no fn_name")
+        else:
+            lists = {key: tests[key] for key in ("inputs", "outputs")}
+            lists = {key: parse(x) if isinstance(x, str) else x for key, x in lists.items()}
+            columns = convert({**lists, "fn_name": tests.get("fn_name")}, _Columns)
+        if len(columns.inputs) != len(columns.outputs) or not columns.inputs:
+            raise ValueError(
+                f"it has {len(columns.inputs)} inputs and {len(columns.outputs)} outputs"
+            )
+        if name := columns.fn_name or self.fn_name:
+            calls = {"inputs": columns.inputs, "outputs": columns.outputs, "fn_name": name}
+            return Taco(input_output=calls).problem(task_id)
+        texts = [list(map(_text, each)) for each in (columns.inputs, columns.outputs)]
+        is_own_form = tests is self.tests and isinstance(tests, list)
+        time_s = _PAIRS_LIMIT_S if is_own_form else _OTHERS_LIMIT_S
+        return problem_from_tests(zip(*texts, strict=True), time_limit_s=time_s, name=task_id)
+
+
+def _text(value: Any) -> str:
+    return (
+        "\n".join(value)
+        if isinstance(value, list) and value and all(isinstance(x, str) for x in value)
+        else convert(value, str)
+    )

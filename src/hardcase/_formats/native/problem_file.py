@@ -51,6 +51,10 @@ def load_problem_file(path: Path, *, with_data: bool) -> Problem:
         if node.value != "" and not node.is_null
     }
     problem = _read_rules(path, fields)
+    if "function" in fields:
+        from hardcase._formats.native.function_section import with_reference
+
+        problem = with_reference(problem)
     problem = _add_tests(problem, path, document, fields, with_data)
     if "scores" in fields:
         problem = with_claimed_scores(problem, fields["scores"])

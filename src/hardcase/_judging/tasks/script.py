@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
+
+from msgspec.structs import replace
 
 from hardcase._blob import Blob
 from hardcase._judging.compare import compare
 from hardcase._judging.engine import Engine
 from hardcase._judging.evaluation import ACCEPTED, Evaluation
 from hardcase._judging.results import Verdict
+from hardcase._judging.tasks.base import Execution
 from hardcase._judging.tasks.standard_streams import StandardStreamsRunner
 from hardcase._problem.function_tasks import Script
 from hardcase._problem.model import Case, Comparison, Problem, Source
 from hardcase._programs import driver
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import Program
+from hardcase._text import decode, visible
+
+_HARNESS_FAULT = re.compile(rb"the benchmark's own harness would fail this: (.{1,200})")
 
 
 class ScriptRunner(StandardStreamsRunner):
@@ -31,13 +38,28 @@ class ScriptRunner(StandardStreamsRunner):
         )
         if task.wrapping == "none" and not task.python.preamble:
             return program
+        code = decode(b"\n".join(source.files.values()))
         return driver.started_by(
             program,
             "run_script.py",
             task.python,
             wrapping=task.wrapping,
             module_name=task.module_name,
+            harness_fault=next(
+                (why for pattern, why in task.harness_faults if re.search(pattern, code)), ""
+            ),
         )
+
+    def evaluate(self, execution: Execution) -> Evaluation:
+        found, run = super().evaluate(execution), execution.run
+        if found.verdict is Verdict.RTE and self._task.ignores_exit_status:
+            printed = self.check_output(execution.case, execution.output)
+            return replace(found, lenient=printed.lenient or printed.verdict is Verdict.AC)
+        if (found.lenient or found.verdict is Verdict.AC) and (
+            said := _HARNESS_FAULT.search(run.stderr)
+        ):
+            return replace(found, lenient=False, harness_fault=visible(decode(said[1])))
+        return found
 
     def check_output(
         self, case: Case, output: Blob, feedback_files: Mapping[str, Blob] = {}
@@ -51,6 +73,4 @@ class ScriptRunner(StandardStreamsRunner):
             filter(None, (compare(case.answer, output, each) for each in rules)), None
         )
         message = difference.message if difference else "the benchmark's rule refuses this output"
-        if match == "lenient":
-            return Evaluation(Verdict.AC, message, lenient=True)
-        return Evaluation(Verdict.WA, message, difference=difference)
+        return Evaluation(Verdict.WA, message, difference=difference, lenient=match == "lenient")

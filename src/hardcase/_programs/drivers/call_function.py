@@ -1,17 +1,37 @@
-"""The Python driver of a function task: it reads calls.jsonl and writes returned.jsonl."""
+"""The Python driver that calls a function on given arguments, and writes down what it returns.
+
+It reads a line of settings, then a line for each call. These come from calls.jsonl and go to
+returned.jsonl, as in every language, or else use the standard streams, which costs less.
+A call's line is a value, or `raised` or `timeout` with what happened.
+"""
 
 from __future__ import annotations
 
-import json
+import _signal  # type: ignore[import-not-found]
 import os
-import signal
 import sys
 import time
 
 from hardcase._problem import plain_data
-from hardcase._programs.drivers.load_solution import find, leave, load, print_error
+from hardcase._programs.drivers import load_solution
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _LARGE_TABLE_ITEMS, _ROWS_AT_ONCE = 2_000_000, 1000
+_AGAIN_S = 0.01  # in case the submission catches the first alarm
+_alarms: list[bool] = []
+
+
+class _OutOfTime(BaseException):
+    pass
+
+
+def _raise_out_of_time(_: int, frame: Any) -> None:
+    _alarms.append(True)
+    if frame.f_code.co_filename != __file__:
+        raise _OutOfTime
 
 
 def _hashed_if_large(value: object) -> bytes | None:
@@ -33,37 +53,68 @@ def _hashed_if_large(value: object) -> bytes | None:
     return b'{"object": "<%d rows, SHA-256 %b>"}' % (len(value), digest.hexdigest().encode())
 
 
-def main() -> None:
+def _streams() -> tuple[bytes, int]:
+    """What there is to read, and where to write."""
+    if given := sys.stdin.buffer.read():
+        returned = os.dup(1)
+        os.dup2(2, 1)
+        return given, returned
     with open("calls.jsonl", "rb") as file:
-        header, *calls = file.read().splitlines()
-    settings = json.loads(header)
-    limits_s = settings["limits_s"]
-    returned = os.open("returned.jsonl", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+        return file.read(), os.open("returned.jsonl", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
 
-    def out_of_time(*_: object) -> None:
-        os.write(returned, b"timeout\n")
-        leave(0)
 
-    function = find(load(sys.argv[1]), settings["function"])
-    if limits_s:
-        signal.signal(signal.SIGPROF, out_of_time)
-    for number, line in enumerate(calls):
-        arguments = plain_data.loads(line)
-        if limits_s:
-            signal.setitimer(signal.ITIMER_PROF, limits_s[number])
-        started = time.process_time()
+def _call(function: Any, arguments: list[Any], limit_s: float, settings: Any) -> bytes:
+    started = time.process_time() if settings["timed"] else 0.0
+    if limit_s:
+        _alarms.clear()
+        _signal.setitimer(_signal.ITIMER_PROF, limit_s, _AGAIN_S)
+    try:
         value = function(*arguments)
-        took = b"\t%.3f" % (time.process_time() - started) if settings["timed"] else b""
-        if limits_s:
-            signal.setitimer(signal.ITIMER_PROF, 0)
-        hashed = _hashed_if_large(value) if settings["hashes"] else None
-        os.write(returned, (hashed or plain_data.dumps(value)) + took + b"\n")
+    finally:
+        if limit_s:
+            _signal.setitimer(_signal.ITIMER_PROF, 0)
+    if _alarms:  # the submission caught it, or was in code that cannot be interrupted
+        raise _OutOfTime
+    took = b"\t%.3f" % (time.process_time() - started) if settings["timed"] else b""
+    hashed = _hashed_if_large(value) if settings["hashes"] else None
+    return (hashed or plain_data.dumps(value, exact=settings["exact"])) + took
+
+
+def main() -> None:
+    given, returned = _streams()
+    header, *calls = given.splitlines()
+    settings = dict(plain_data.loads(header))
+    names, limits_s, failures = settings["functions"], settings["limits_s"], 0
+    if settings["signature"]:
+        from hardcase._programs.drivers.typed_calls import load
+
+        functions = {names[0]: load(sys.argv[1], names[0], settings["signature"])}
+    else:
+        namespace = load_solution.load(sys.argv[1], settings["imports"])
+        functions = {name: load_solution.find(namespace, name) for name in dict.fromkeys(names)}
+    if limits_s:
+        _signal.signal(_signal.SIGPROF, _raise_out_of_time)
+    for number, call in enumerate(calls):
+        function = functions[names[number % len(names)]]
+        try:
+            line = _call(function, plain_data.loads(call), limits_s and limits_s[number], settings)
+        except _OutOfTime:
+            line, failures = b"timeout", failures + 1
+            settings["most_timeouts"] -= 1
+        except BaseException as error:
+            if not failures and settings["traceback"]:
+                load_solution.print_error(error)
+            said = f"{type(error).__name__}: {error}".removesuffix(": ")[:300]
+            line, failures = b"raised " + plain_data.dumps(said), failures + 1
+        os.write(returned, line + b"\n")
+        if (failures and not settings["goes_on"]) or settings["most_timeouts"] < 0:
+            break
 
 
 if __name__ == "__main__":
     try:
         main()
     except Exception as error:
-        print_error(error)
-        leave(1)
-    leave(0)
+        load_solution.print_error(error)
+        load_solution.leave(1)
+    load_solution.leave(0)

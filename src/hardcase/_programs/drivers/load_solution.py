@@ -8,30 +8,51 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any, NoReturn
 
 
+_settings: dict[str, Any] = {}
+
+
 def settings() -> Any:
-    with open(os.path.join(os.path.dirname(__file__), "settings.json"), "rb") as file:
-        return json.load(file)
+    if not _settings:
+        with open(f"{os.path.dirname(__file__)}/settings.json", "rb", buffering=0) as file:
+            _settings.update(json.loads(file.read().decode()))
+    return _settings
 
 
 def new_module(path: str, name: str = "solution") -> dict[str, Any]:
     """Return the namespace. Unless it is `__main__`, a main guard keeps its code from running."""
     module = sys.modules[name] = type(sys)(name)
     module.__file__ = path
+    sys.path.append(sys.path[0])  # some drivers are imported only when they are needed
     sys.path[0] = os.path.dirname(path)
+    for shadowed in settings()["shadowed"]:  # its own files come before drivers of the same name
+        sys.modules.pop(shadowed, None)
     sys.argv[:] = [path]
-    exec(settings()["preamble"], vars(module))
+    if preamble := settings()["preamble"]:
+        exec(preamble, vars(module))
     return vars(module)
 
 
-def load(path: str) -> dict[str, Any]:
+def load(path: str, imports: Sequence[Sequence[str]] = ()) -> dict[str, Any]:
+    """Run the file, and return its namespace.
+
+    `imports` are the test's, each a name and a statement: in one file, a solution may lean on them.
+    """
     namespace = new_module(path)
     with open(path, "rb") as file:
-        code = compile(file.read(), path, "exec", dont_inherit=True)
+        source = file.read()
+    code = compile(source, path, "exec", dont_inherit=True)
     sys.stdin.close()  # a function gets its input as arguments
     exec(code, namespace)
+    for name, statement in imports:
+        if name not in namespace and name.encode() in source:
+            try:  # noqa: SIM105 (importing contextlib would slow every run)
+                exec(statement, namespace)
+            except ImportError:
+                pass
     return namespace
 
 
@@ -49,10 +70,10 @@ def print_error(error: BaseException) -> None:
     """As Python would, but without the frames of the drivers."""
     import traceback
 
-    frames = error.__traceback__
-    while frames and frames.tb_frame.f_code.co_filename.startswith(os.path.dirname(__file__)):
-        frames = frames.tb_next
-    traceback.print_exception(type(error), error, frames)
+    report = traceback.TracebackException.from_exception(error)
+    ours = os.path.dirname(__file__)
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
+    os.write(2, "".join(report.format()).encode(errors="backslashreplace"))
 
 
 def leave(status: int) -> NoReturn:
@@ -60,6 +81,6 @@ def leave(status: int) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         try:  # noqa: SIM105 (importing contextlib would slow every run)
             stream.flush()
-        except Exception:
+        except BaseException:  # it may be a stream of the test's, which has ended
             pass
     os._exit(status)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import os
 import sys
 
 from hardcase._programs.drivers.load_solution import leave, new_module, print_error, settings
@@ -43,6 +44,11 @@ def main() -> None:
     except Exception as error:
         print_error(error)
         leave(1)
+    fault, threading = settings()["harness_fault"], sys.modules.get("threading")
+    if wrapping in ("function", "unguarded") and threading and threading.active_count() > 1:
+        fault = "it takes the output as the main thread ends, and another is still at work"
+    if fault:
+        os.write(2, f"the benchmark's own harness would fail this: {fault}\n".encode())
 
 
 if __name__ == "__main__":

@@ -1,102 +1,82 @@
-"""The Python driver of a task with assertions: it does what the test's process asks of it.
-
-A request is one line, `[operation, operands, keywords]`, and so is a reply: `["value", value,
-changed]`, `["same", index, changed]` or `["raise", [class, text], changed]`. `changed` has the
-operands and keywords that the operation altered. While it works, this side may send
-`["call", callback, arguments]`.
-"""
+"""The submission's process, where the tests are code: it does what the test's process asks."""
 
 from __future__ import annotations
 
-import builtins
-import operator
-import os
 import sys
-from collections import Counter, OrderedDict, deque
 
-from hardcase._problem import plain_data
-from hardcase._programs.drivers.load_solution import find, leave, load, print_error
+from hardcase._programs.drivers import link, load_solution
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_COPIED_BACK = (list, dict, set, bytearray, deque, Counter, OrderedDict)
-_requests = open(os.dup(0), "rb")  # noqa: SIM115 (open until the process ends)
-_replies = open(os.dup(1), "wb")  # noqa: SIM115
-_objects: dict[int, Any] = {}
 _namespace: dict[str, Any] = {}
-_raised: list[Exception] = []
+_replaced: dict[str, Any] = {}
 
 
-def _handle(value: Any, data: object) -> object:
-    _objects[id(value)] = value
-    if isinstance(value, type) and issubclass(value, Exception):
-        bases = [base for base in value.__bases__ if issubclass(base, Exception)]
-        own = value.__module__ != "builtins"
-        return {"exception": [id(value), value.__name__, [_handle(b, None) for b in bases if own]]}
-    name = getattr(value, "__name__", None) if callable(value) else None
-    shown = name if isinstance(name, str) else f"<{type(value).__name__} object>"
-    return {"handle": [id(value), shown, data]}
+def _load(imports: list[list[str]]) -> None:
+    _namespace["module"] = load_solution.load(sys.argv[1], imports)
 
 
-def _callback(number: int) -> Any:
-    def call(*arguments: object) -> object:
-        _send(["call", number, list(arguments)])
-        return serve()
-
-    return call
+def _define(name: str, value: object) -> None:
+    if name in _namespace["module"]:
+        _replaced.setdefault(name, _namespace["module"][name])
+    _namespace["module"][name] = value
 
 
-_TAGS: dict[str, Any] = {
-    "handle": _objects.__getitem__,
-    "callback": _callback,
-    "class": lambda name: type(None) if name == "NoneType" else getattr(builtins, name),
+def _undefine(name: str) -> None:
+    """End a patch. Its maker cannot see that the name was the module's own, and so deletes it."""
+    del _namespace["module"][name]
+    if name in _replaced:
+        _namespace["module"][name] = _replaced.pop(name)
+
+
+def _as_data(value: Any) -> tuple[Any, ...]:
+    """The plain data that an object stands for, in a tuple, which is empty if there is none."""
+    import collections
+    import numbers
+    from collections import abc
+
+    if isinstance(value, (collections.UserList, collections.UserString)):
+        return (value.data,)
+    kinds: Any = (abc.Mapping, dict), (abc.Set, set), (numbers.Integral, int)
+    return next(((plain(value),) for kind, plain in kinds if isinstance(value, kind)), ())
+
+
+def _share(what: str, *parts: Any) -> Any:
+    from hardcase._programs.drivers.surroundings import TAKE
+
+    return TAKE[what](*parts)
+
+
+_OPERATIONS = {
+    **link.OPERATIONS,
+    "load": _load,
+    "find": lambda name: load_solution.find(_namespace["module"], name),
+    "names": lambda: list(_namespace["module"]),
+    "define": _define,
+    "offer": lambda name, value: _namespace["module"].setdefault(name, value) and None,
+    "undefine": _undefine,
+    "data": _as_data,
+    "share": _share,
+    "show": load_solution.print_error,
 }
-_OPERATIONS: dict[str, Any] = {
-    **vars(operator),
-    **{each.__name__: each for each in (getattr, setattr, len, iter, next, bool, isinstance)},
-    **{each.__name__: each for each in (str, repr, int, float, round, reversed)},
-    "copy": lambda value: __import__("copy").copy(value),
-    "deepcopy": lambda value: __import__("copy").deepcopy(value),
-    "itself": lambda value: value,
-    "load": lambda: _namespace.update(module=load(sys.argv[1])),
-    "find": lambda name: find(_namespace["module"], name),
-    "call": lambda function, /, *arguments, **keywords: function(*arguments, **keywords),
-}
 
 
-def _send(message: list[Any]) -> None:
-    _replies.write(plain_data.dumps(message, _handle) + b"\n")
-    _replies.flush()
-
-
-def serve() -> Any:
-    """Answer requests, until one brings what a callback returned."""
-    for line in _requests:
-        operation, operands, keywords = plain_data.loads(line, _TAGS)
-        if operation == "return":
-            return operands[0]
-        if operation == "show":  # the test did not catch the last exception
-            print_error(_raised[-1])
-            leave(1)
-        passed = (*enumerate(operands), *keywords.items())
-        mutable = {at: each for at, each in passed if type(each) in _COPIED_BACK}
-        before = {at: plain_data.dumps(each, _handle) for at, each in mutable.items()}
-        try:
-            value = _OPERATIONS[operation](*operands, **keywords)
-            same = [at for at, each in mutable.items() if each is value]
-            reply = ["same", same[0]] if same else ["value", value]
-        except Exception as error:
-            _raised[:] = [error]
-            reply = ["raise", [type(error), str(error)]]
-        changed = {at: x for at, x in mutable.items() if plain_data.dumps(x, _handle) != before[at]}
-        _send([*reply, changed])
-    return leave(0)
+def main() -> None:
+    end = link.LinkEnd(False, _OPERATIONS)
+    try:
+        end.lock.acquire()
+        while True:
+            request = end.receive()
+            end.lock.release()  # the submission's threads may call the test's functions meanwhile
+            answer = end.serve(*request)
+            end.lock.acquire()
+            end.send(*answer)
+            del answer
+    except link.LinkBroken:
+        load_solution.leave(0 if _namespace else 1)
 
 
 if __name__ == "__main__":
-    # What the submission prints must not get among the replies.
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    serve()
+    main()

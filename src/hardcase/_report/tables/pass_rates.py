@@ -11,20 +11,23 @@ def pass_rate_table(rates: PassRates) -> list[list[str]]:
     parts = [part for part in rates.parts if part.model is not None] or rates.parts
     ks = sorted({k for part in parts for k in part.pass_at_k}, key=int)
     has_models = parts[0].model is not None
-    rows = [["model", "tests", "tasks", "samples", *(f"pass@{k} (95% interval)" for k in ks)]]
+    rows = [
+        ["model", "rule", "tests", "tasks", "samples", *(f"pass@{k} (95% interval)" for k in ks)]
+    ]
     for part in parts:
         counts = f"{part.tasks:,}", f"{part.samples:,}"
-        rows.append([part.model or "(none)", part.tests, *counts, *(_cell(part, k) for k in ks)])
+        rule = ("strict", "all") if part.tests == "strict" else ("official", part.tests)
+        rows.append([part.model or "(none)", *rule, *counts, *(_cell(part, k) for k in ks)])
     return [row if has_models else row[1:] for row in rows]
 
 
 def leniency_note(rates: PassRates) -> str:
-    if not rates.lenient:
-        return ""
-    return (
-        f"{counted(rates.lenient, 'accepted sample')} would fail under a strict rule"
-        " (`lenient` in results.jsonl)."
+    differences = (
+        (rates.lenient, "wrong here and accepted by the official rule (`lenient`"),
+        (rates.harness_faults, "right here and failed by the official harness (`harness_fault`"),
     )
+    notes = (f"{counted(n, 'sample')}: {how} in results.jsonl)." for n, how in differences if n)
+    return " ".join(notes)
 
 
 def _cell(rate: PassRate, k: str) -> str:

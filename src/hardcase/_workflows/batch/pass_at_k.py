@@ -9,7 +9,7 @@ from statistics import NormalDist, fmean, pvariance
 
 from hardcase._errors import UsageError
 from hardcase._judging.results import Verdict
-from hardcase._workflows.batch.rows import BatchRow, PassRate, PassRates
+from hardcase._workflows.batch.rows import BatchRow, PassRate, PassRates, passes_officially
 
 USUAL_KS = (1, 10, 100)
 _ALL, _STRICT = "all", "strict"
@@ -41,19 +41,20 @@ def pass_rates(
     """A sample that could not be judged counts for nothing, and one that cannot be read fails."""
     # By model, then by task. None stands for all the samples together.
     tallies: dict[str | None, dict[str, Counter[str]]] = {None: {}}
-    lenient = 0
+    lenient = harness_faults = 0
     for row in rows:
         if not row.total_cases or row.verdict is Verdict.JE:
             continue
+        is_accepted = row.verdict is Verdict.AC
         lenient += row.is_lenient
-        outcome = {"samples": 1, _STRICT: row.verdict is Verdict.AC and not row.is_lenient}
+        harness_faults += is_accepted and not row.passes_officially
+        outcome = {"samples": 1, _STRICT: is_accepted, _ALL: row.passes_officially}
         outcome |= {name: _passes(row, tests) for name, tests in test_sets.items()}
-        outcome[_ALL] = row.verdict is Verdict.AC
         for model in (None, row.submission.model):
             tasks = tallies.setdefault(model, {})
             tasks.setdefault(row.submission.problem, Counter()).update(outcome)
     models = sorted(model for model in tallies if model is not None)
-    sets = [*(test_sets or [_ALL]), *[_STRICT] * bool(lenient)]
+    sets = [*(test_sets or [_ALL]), *[_STRICT] * bool(lenient or harness_faults)]
 
     def rate(model: str | None, tests: str) -> PassRate:
         tasks = tallies[model].values()
@@ -77,11 +78,13 @@ def pass_rates(
     return PassRates(
         overall=rate(None, _ALL),
         parts=tuple(rate(model, tests) for model in shown for tests in sets),
+        strict=rate(None, _STRICT),
         lenient=lenient,
+        harness_faults=harness_faults,
     )
 
 
 def _passes(row: BatchRow, tests: tuple[str, ...]) -> bool:
     """A task may lack one of the tests. Those of a set come first, so they have run."""
-    verdicts = [case.verdict for case in row.cases if case.name in tests]
-    return bool(verdicts) and all(verdict is Verdict.AC for verdict in verdicts)
+    cases = [case for case in row.cases if case.name in tests]
+    return bool(cases) and all(map(passes_officially, cases))

@@ -1,0 +1,245 @@
+"""Stand-ins for the classes and objects that live on the other side of a link.
+
+Each class there has a proxy class here, with the same name, bases and special methods. So
+`isinstance`, `except`, `callable` and `hash` go as they would for the original.
+"""
+
+from __future__ import annotations
+
+import sys
+import types
+
+from hardcase._programs.drivers.crossing_types import data_base
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_ARITHMETIC = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor".split()  # noqa: SIM905
+COMPARISONS = frozenset(f"__{name}__" for name in ("eq", "ne", "lt", "le", "gt", "ge"))
+# By special method, the operator that it belongs to.
+OPERATORS = {f"__{side}{name}__": name for name in _ARITHMETIC for side in ("", "r", "i")}
+OPERATORS.update({name: name for name in (*COMPARISONS, "__contains__")})
+# These only ask an object what it holds.
+READING = frozenset(
+    f"__{name}__"
+    for names in (
+        "iter next reversed len length_hint bool getitem missing aiter anext await",
+        "repr str format bytes hash int float complex index round trunc floor ceil fspath",
+    )
+    for name in names.split()
+)
+_OTHERS = "init call setitem delitem neg pos abs invert enter exit aenter aexit"
+_DESCRIPTORS = "get set delete set_name"
+SPECIAL_METHODS = frozenset(
+    (*OPERATORS, *READING, *(f"__{name}__" for name in f"{_OTHERS} {_DESCRIPTORS}".split()))
+)
+_ALWAYS_REMOTE = ("__dict__", "__doc__", "__module__", "__annotations__", "__weakref__")
+_OF_EXCEPTIONS = ("args", "with_traceback", "add_note")
+_OF_COROUTINES = ("send", "throw", "close")
+
+link: Any = None  # the process's one LinkEnd
+
+
+def is_proxy(value: object) -> bool:
+    return type(type(value)) is ProxyClass or type(value) is ProxyClass
+
+
+def is_special(name: str) -> bool:
+    return name[:2] == "__" == name[-2:]
+
+
+class ProxyClass(type):
+    """The class of proxy classes."""
+
+    def __new__(cls, name: str, bases: tuple[type, ...], members: dict[str, Any]) -> Any:
+        """Code here derives a class from a proxy. It is made there, with methods that run here."""
+        cell = members.pop("__classcell__", None)
+        wrappers = {
+            key: (type(each).__name__, each.fget, each.fset, each.fdel)
+            if type(each) is property
+            else (type(each).__name__, each.__func__)
+            for key, each in members.items()
+            if type(each) in (property, staticmethod, classmethod)
+        }
+        others = {key: each for key, each in members.items() if key not in wrappers}
+        made = link.ask("subclass", (name, bases, others, wrappers))
+        if cell is not None:
+            cell.cell_contents = made
+        return made
+
+    def __call__(cls, /, *arguments: Any, **keywords: Any) -> Any:
+        return link.call(cls, arguments, keywords)
+
+    def __getattribute__(cls, name: str) -> Any:
+        # Abstract classes only look for special methods, of which a proxy class has its own.
+        if name == "__dict__" and sys._getframe(1).f_code.co_name != "_check_methods":
+            return link.ask("vars", (cls,))
+        if is_special(name) and name != "__annotations__":
+            try:
+                return type.__getattribute__(cls, name)
+            except AttributeError:
+                if name in SPECIAL_METHODS:
+                    raise
+        return link.attribute(cls, name)
+
+    def __setattr__(cls, name: str, value: object) -> None:
+        link.ask("setattr", (cls, name, value))
+
+    def __delattr__(cls, name: str) -> None:
+        link.ask("delattr", (cls, name))
+
+    def __eq__(cls, other: object) -> bool:
+        return cls is other or (other is not None and _library_classes.get(id(cls)) is other)
+
+    __hash__ = type.__hash__
+
+    def __bool__(cls) -> bool:
+        return True
+
+    # What follows is for enumerations and generic classes.
+    def __iter__(cls) -> Any:
+        return iter(link.ask("list", (cls,)))
+
+    def __len__(cls) -> int:
+        return len(link.ask("list", (cls,)))
+
+    def __getitem__(cls, key: object) -> Any:
+        return link.ask("getitem", (cls, key))
+
+
+_library_classes: dict[int, type] = {}  # by a proxy class's id, the same class as it is here
+_stand_ins: dict[type, type] = {}
+
+
+class _InheritedMember:
+    """Lets `super().name` find a member. Other look-ups go to the original object."""
+
+    def __init__(self, owner: type, name: str) -> None:
+        self._owner, self._name = owner, name
+
+    def __get__(self, instance: object, _: object = None) -> Any:
+        return link.ask("member", (self._owner, self._name, instance))
+
+
+def describe_class(kind: type) -> list[Any]:
+    """What `proxy_class` needs to know of a class, besides its bases."""
+    members = vars(kind)
+    names = [name for name in members if name in SPECIAL_METHODS or not is_special(str(name))]
+    unset = [name for name in names if members[name] is None and name in SPECIAL_METHODS]
+    text = kind.__doc__ if isinstance(kind.__doc__, str) else None
+    return [str(kind.__module__), kind.__qualname__, text, list(map(str, names)), unset]
+
+
+def proxy_class(
+    bases: list[type], description: list[Any], same_here: Any, owner: Any = None
+) -> type:
+    module, qualified_name, text, names, unset = description
+    name = qualified_name.rpartition(".")[2]
+    members: dict[str, Any] = {"__module__": module, "__qualname__": qualified_name}
+    kind: type = type.__new__(ProxyClass, name, tuple(bases), {**members, "__doc__": text})
+    members = dict(_EVERY_PROXY)
+    if type.__getattribute__(kind, "__repr__") is object.__repr__:
+        members["__repr__"] = lambda self: link.describe(self)
+    for each in names:
+        if each in SPECIAL_METHODS:
+            members[each] = (
+                None if each in unset else _OWN_WAYS.get(each) or _forward(owner or kind, each)
+            )
+        elif not is_special(each):
+            members[each] = _InheritedMember(owner or kind, each)
+    if same_here is types.FunctionType:
+        members["__get__"] = _bind
+    if same_here is types.CoroutineType:  # the event loop here drives it
+        members.update({each: _drive(each) for each in _OF_COROUTINES})
+    for each, member in members.items():
+        type.__setattr__(kind, each, member)
+    if same_here is not None:
+        _library_classes[id(kind)] = same_here
+        if type(same_here).__name__ == "ABCMeta":
+            same_here.register(kind)
+    return kind
+
+
+def stand_in_for(kind: type) -> type:
+    """The proxy class for an object of a class that both sides have, such as `object()`."""
+    if kind not in _stand_ins:
+        description = describe_class(kind)
+        description[3] = [] if kind is object else [x for x in description[3] if x != "__init__"]
+        _stand_ins[kind] = proxy_class([], description, kind, owner=kind)
+    return _stand_ins[kind]
+
+
+def stood_in_for(kind: type) -> type:
+    return _library_classes[id(kind)]
+
+
+def _forward(owner: type, name: str) -> Any:
+    def method(self: object, /, *operands: Any, **keywords: Any) -> Any:
+        return link.special(owner, name, self, operands, keywords)
+
+    return method
+
+
+def _call(self: object, /, *arguments: Any, **keywords: Any) -> Any:
+    return link.call(self, arguments, keywords)
+
+
+def _bind(self: Any, instance: object, _: object = None) -> Any:
+    return self if instance is None else types.MethodType(self, instance)
+
+
+def _await(self: object) -> Any:
+    from hardcase._programs.drivers.awaiting import wait_for
+
+    return wait_for(link, self)
+
+
+_waiting: dict[int, Any] = {}
+
+
+def _drive(name: str) -> Any:
+    def method(self: object, *arguments: Any) -> Any:
+        if id(self) not in _waiting:
+            _waiting[id(self)] = _await(self)
+        return getattr(_waiting[id(self)], name)(*arguments)
+
+    return method
+
+
+def _is_local(self: object, name: str) -> bool:
+    if issubclass(type(self), BaseException) and name in _OF_EXCEPTIONS:
+        return True
+    if name in _OF_COROUTINES:
+        return _library_classes.get(id(type(self))) is types.CoroutineType
+    return is_special(name) and name not in _ALWAYS_REMOTE
+
+
+def _get_attribute(self: object, name: str) -> Any:
+    if name == "__class__":
+        return _library_classes.get(id(type(self)), type(self))
+    if _is_local(self, name):
+        try:
+            return object.__getattribute__(self, name)
+        except AttributeError:
+            if name.startswith("__array_") and name != "__array__":
+                raise  # NumPy would take what it gets for an address in this process
+    return link.attribute(self, name)
+
+
+def _set_attribute(self: object, name: str, value: object) -> None:
+    if issubclass(type(self), BaseException) and is_special(name):
+        data_base(type(self)).__setattr__(self, name, value)
+    else:
+        link.ask("setattr", (self, name, value))
+
+
+_OWN_WAYS = {"__call__": _call, "__await__": _await}
+_EVERY_PROXY = {
+    "__getattribute__": _get_attribute,
+    "__setattr__": _set_attribute,
+    "__delattr__": lambda self, name: link.ask("delattr", (self, name)),
+    "__dir__": lambda self: link.ask("dir", (self,)),
+    "__copy__": lambda self: link.ask("copy", (self,)),
+    "__deepcopy__": lambda self, _: link.ask("deepcopy", (self,)),
+}
