@@ -77,7 +77,7 @@ def test_pass_at_k_by_model_and_by_set_of_tests(judge, tmp_path):
     assert {key: first[key] for key in kept} == kept
     assert "has no task 'HumanEval/9'" in rows["b/HumanEval/9#1"]["message"]
     page = (tmp_path / "out/index.html").read_text()
-    assert "<td>&lt;a&gt;</td><td>plus</td><td>2</td><td>4</td><td>25.0% (" in page
+    assert "official</td><td>plus</td><td>2</td><td>4</td><td>25.0% (" in page
     feedback = (tmp_path / "out" / rows["<a>/HumanEval/1#1"]["feedback"]).read_text()
     assert "size(-3)" not in feedback and "size(-3)" in page
 

@@ -68,7 +68,7 @@ def _numbers(_: click.Context, option: click.Parameter, text: str | None) -> tup
     help="Give pass@k for these. Default for a benchmark: 1,10,100.",
 )
 @click.option(
-    "--from-markdown", is_flag=True, help="Take each record's code out of its last Markdown fence."
+    "--from-markdown", is_flag=True, help="Take the code out of each record's chat answer."
 )
 @options.language_option
 @options.limit_options

@@ -67,8 +67,10 @@ class CaseJudge:
         evidence: EvidenceFor = "failures",
         transcript: bool = False,
         settles: bool = False,
+        run_all: bool = False,
     ) -> None:
         self._runner = runner_for(engine, problem)
+        self._runner.runs_all_checks = run_all
         self._runner.prepare()
         self.program = program
         self._sandbox, self._settles = engine.sandbox, settles
@@ -192,4 +194,7 @@ class CaseJudge:
             score_fraction=evaluation.score_fraction,
             evidence=evidence,
             lenient=evaluation.lenient,
+            harness_fault=evaluation.harness_fault,
+            checks=evaluation.checks,
+            checks_passed=evaluation.checks_passed,
         )

@@ -85,11 +85,21 @@ def grade(
     except JudgeError as error:
         result = replace(result, verdict=Verdict.JE, message=str(error))
     result = replace(result, limits=submission.limits, warnings=submission.warnings)
+    result = replace(result, share_passed=share_passed(result))
     if options.diagnose and result.verdict is not Verdict.AC:
         from hardcase._judging.diagnosis import diagnosed
 
         return diagnosed(problem, source, result)
     return result
+
+
+def share_passed(result: Result) -> float:
+    checks = sum(case.checks for case in result.cases) + result.total_cases - len(result.cases)
+    passed = sum(
+        case.checks * (case.verdict is Verdict.AC) or case.checks_passed or 0
+        for case in result.cases
+    )
+    return passed / checks if checks else 0.0
 
 
 class _SubmissionRuns:
@@ -169,6 +179,7 @@ class _SubmissionRuns:
             evidence=self._options.evidence if check else "all",
             transcript=self._options.transcript,
             settles=True,
+            run_all=self._options.run_all,
         )
 
         if self._language.warm:
@@ -245,7 +256,8 @@ def _pass_or_fail(
     with closing(running):
         for case in running:
             cases.append(case)
-            if case.verdict is not Verdict.AC and not run_all:
+            # A benchmark's official score needs the tests after one that only it accepts.
+            if case.verdict is not Verdict.AC and not (run_all or case.lenient):
                 break
     result = replace(result, cases=tuple(cases))
     if broken := next((case for case in cases if case.verdict is Verdict.JE), None):

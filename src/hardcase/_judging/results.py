@@ -56,7 +56,10 @@ class CaseResult(Struct, frozen=True, kw_only=True, gc=False):
     score: float | None = None
     score_fraction: float | None = None
     evidence: Evidence | None = None
-    lenient: bool = False  # a benchmark's official rule accepts it, and a strict one would not
+    lenient: bool = False  # it fails here, and a benchmark's own harness accepts it
+    harness_fault: str = ""  # it passes here, and this is why that harness would fail it
+    checks: int = 1  # a function's test may hold several calls, assertions or test functions
+    checks_passed: int | None = None  # None: all or none, as the verdict says
 
 
 class GroupResult(Struct, frozen=True, kw_only=True):
@@ -88,6 +91,7 @@ class Result(Struct, frozen=True, kw_only=True):
     limits: AppliedLimits
     cases: tuple[CaseResult, ...] = ()  # those that ran, in test order
     total_cases: int = 0
+    share_passed: float = 0.0  # of the tests' checks; one that did not run has not passed
     score: float | None = None  # None unless the problem is scored
     max_score: float | None = None
     groups: tuple[GroupResult, ...] = ()

@@ -42,6 +42,8 @@ class Execution(Struct, frozen=True, gc=False):
 class TaskRunner(ABC):
     """Builds solutions for one problem, runs them on its tests and evaluates what they give."""
 
+    runs_all_checks = False  # whether a test of several checks goes on after one has failed
+
     def __init__(self, engine: Engine, problem: Problem, task: Task) -> None:
         engine.hide(problem.storage.secret_paths)
         self.engine, self.problem = engine, problem

@@ -33,7 +33,7 @@ def rehearse() -> None:
     if plain_data := sys.modules.get("plain_data"):
         value = ["call", [[1, 2], (1.5, "a"), {"key": None}, {True}], {}]
         for _ in range(_TIMES_TO_SPECIALISE):
-            plain_data.shown_call("f", plain_data.loads(plain_data.dumps(value), {"": None}), {})
+            plain_data.loads(plain_data.dumps(value, exact=True))
 
 
 def fill_gaps_in_the_heap() -> None:

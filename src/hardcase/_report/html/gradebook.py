@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _MESSAGE_CHARACTERS = 300
 _SKIPPED_SHOWN = 2000
 _NOT_RUN = "-"
-_LENIENT = "lenient: a strict rule would refuse it"
+_LENIENT = "the benchmark's official rule accepts it"
 
 
 def gradebook_page(

@@ -34,6 +34,7 @@ def json_lines(rows: Iterable[BatchRow], *, with_feedback: bool) -> Iterator[str
             **_fields(row, with_feedback),
             "unreadable": row.is_unreadable,
             "lenient": row.is_lenient,
+            "share_passed": result.share_passed if result else 0.0,
             "model": row.submission.model,
             "limits": result.limits if result and result.limits.time_s else None,
             "compiler_output": result.compiler_output if result else "",

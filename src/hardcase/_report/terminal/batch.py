@@ -78,6 +78,7 @@ def summary_document(
 def _pass_rate_keys(rates: PassRates) -> dict[str, object]:
     return {
         "pass_at_k": rates.overall.pass_at_k,
+        "strict_pass_at_k": rates.strict.pass_at_k,
         "confidence_intervals": rates.overall.confidence_intervals,
         "pass_rates": rates.parts,
         "lenient": rates.lenient,

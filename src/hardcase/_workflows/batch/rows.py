@@ -62,8 +62,13 @@ class BatchRow(Struct, frozen=True, kw_only=True):
 
     @property
     def is_lenient(self) -> bool:
-        """Whether a benchmark's official rule accepts it, and a strict one would not."""
-        return self.verdict is Verdict.AC and any(case.lenient for case in self.cases)
+        """Whether it fails here, though a benchmark's own harness accepts it."""
+        return self.verdict is not Verdict.AC and self.passes_officially
+
+    @property
+    def passes_officially(self) -> bool:
+        """Whether a benchmark's own harness accepts it."""
+        return len(self.cases) == self.total_cases > 0 and all(map(passes_officially, self.cases))
 
     @property
     def score(self) -> float | None:
@@ -102,6 +107,10 @@ class BatchRow(Struct, frozen=True, kw_only=True):
         return self.result.message or (failure.message if failure else "")
 
 
+def passes_officially(case: CaseResult) -> bool:
+    return case.lenient or (case.verdict is Verdict.AC and not case.harness_fault)
+
+
 class CaseInfo(Struct, frozen=True):
     name: str
     public: bool
@@ -129,9 +138,11 @@ class PassRate(Struct, frozen=True, kw_only=True):
 
 
 class PassRates(Struct, frozen=True, kw_only=True):
-    overall: PassRate
+    overall: PassRate  # by the benchmark's official rule
+    strict: PassRate  # by the verdicts
     parts: tuple[PassRate, ...]
-    lenient: int  # accepted samples that a strict rule would refuse
+    lenient: int  # samples that fail here and pass the official rule
+    harness_faults: int  # and those that pass here and fail it
     tasks_without_samples: int = 0
 
 
