@@ -67,7 +67,9 @@ def test_a_class_gets_one_row_each_and_every_report(judge, tmp_path):
     again = judge("batch", problem, folder, "--out", out, "--json").json
     assert (again["schema"], again["submissions"], again["graded"], again["reused"]) == (1, 8, 0, 5)
     assert again["verdicts"] == {"AC": 2, "WA": 1, "RTE": 1, "CE": 4}
-    assert {item["path"] for item in again["skipped"]} == {"notes.txt", "results"}
+    assert {item["path"] for item in again["skipped"]} == {
+        *("notes.txt", "results", "flo.py", "gus.py", "hal\x1b[2J.py")
+    }
     assert rows_of(out) == rows
 
 

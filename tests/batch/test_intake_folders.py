@@ -1,14 +1,15 @@
+import gzip
 import io
 import os
 import random
 import tarfile
-import zipfile
 
 import pytest
 from batch.classroom import RIGHT, RIGHT_IN_C, WRONG
+from batch.week import zipped
 
 from hardcase._errors import UsageError
-from hardcase._intake.hand_in import HandIn
+from hardcase._intake.listing import StudentListing
 from hardcase._intake.names import NameDecoder
 from hardcase._intake.problem_names import ProblemNames
 from hardcase._intake.rules import IntakeRules
@@ -19,14 +20,6 @@ PROBLEMS = ["grand-line", "book-delivery", "sum", "sum-2"]
 DAMAGED_ARCHIVES = 400
 
 
-def zipped(files):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return content.getvalue()
-
-
 def take_in(location, *, auto=False, language=None, encoding=None):
     rules = IntakeRules(
         problems=ProblemNames(PROBLEMS if auto else ["sum"]),
@@ -35,10 +28,10 @@ def take_in(location, *, auto=False, language=None, encoding=None):
         language=language and language_named(language),
     )
     found = list(read_submissions(location, rules))
-    hand_ins = [item for item in found if isinstance(item, HandIn)]
-    assert len({hand_in.id for hand_in in hand_ins}) == len(hand_ins)
-    skipped = {item.path: item.reason for item in found if not isinstance(item, HandIn)}
-    return {hand_in.id: hand_in for hand_in in hand_ins}, skipped
+    listings = {each.hand_in.id: each for each in found if isinstance(each, StudentListing)}
+    skipped = {each.path: each.reason for each in found if not isinstance(each, StudentListing)}
+    assert len(listings) + len(skipped) == len(found)
+    return listings, skipped
 
 
 @pytest.fixture(params=["folder", "zip", "tar.gz"])
@@ -63,8 +56,17 @@ def export(request, tmp_path):
     return read
 
 
-def files_of(hand_ins):
-    return {name: sorted(hand_in.files) for name, hand_in in hand_ins.items()}
+def programs_of(listing):
+    """Each program's files. Where one source can be read in several ways, the fullest."""
+    return list({each.origin: sorted(each.files) for each in listing.programs}.values())
+
+
+def files_of(listings):
+    return {name: sum(programs_of(each), []) for name, each in listings.items()}  # noqa: RUF017
+
+
+def reasons_of(listing):
+    return "; ".join(f"{file.path}: {file.reason}" for file in listing.files if file.reason)
 
 
 def test_a_file_or_folder_or_zip_for_each_student(export):
@@ -91,8 +93,11 @@ def test_a_file_or_folder_or_zip_for_each_student(export):
         ("s9", ["s9.c"]),
         ("s10", ["s10.py"]),
     ]
-    assert set(skipped) == {
-        *("__MACOSX", ".DS_Store", "grades.csv", "cy/report.pdf", "cy/.git", "di.zip/__MACOSX")
+    assert set(skipped) == {"__MACOSX", ".DS_Store", "grades.csv"}
+    assert {file.path: file.kind for file in hand_ins["cy"].files} == {
+        ".git": "litter",
+        "answer.py": "source",
+        "report.pdf": "document",
     }
 
 
@@ -173,22 +178,34 @@ def test_the_layout_is_recognised(export, files, expected):
     ],
 )
 def test_course_systems(export, files, student, program):
-    (hand_in,) = export(files)[0].values()
-    assert (hand_in.student, sorted(hand_in.files), hand_in.fault) == (student, program, "")
-    assert ("late" in hand_in.notes) == any("LATE" in name for name in files)
+    (listing,) = export(files)[0].values()
+    assert (listing.hand_in.student, programs_of(listing)[0]) == (student, program)
+    assert listing.programs[0].late == any("LATE" in name for name in files)
+
+
+@pytest.mark.parametrize(
+    ("heads", "students"),
+    [
+        (["Lab 1_first_same", "Lab 1_second_same"], ["first_same", "second_same"]),
+        (["Lab_1_a_b", "Lab_1_c"], ["a_b", "c"]),
+    ],
+)
+def test_blackboard_s_title_is_what_all_names_share(export, heads, students):
+    found, _ = export({f"{head}_attempt_2025-03-01-10-11-12_a.py": RIGHT for head in heads})
+    assert [each.hand_in.student for each in found.values()] == students
 
 
 @pytest.mark.parametrize(
     ("files", "program"),
     [
-        ({"main.py": RIGHT, "draft.py": WRONG}, ["main.py"]),
-        ({"sum.py": RIGHT, "main.py": WRONG}, ["sum.py"]),
-        ({"mine.py": RIGHT, "main.py": "\n"}, ["mine.py"]),
-        ({"mine.py": RIGHT, "test_mine.py": "import mine"}, ["mine.py"]),
-        ({"mine.py": RIGHT, "mine.zip": zipped({"mine.py": RIGHT})}, ["mine.py"]),
-        ({"mine.py": RIGHT, "venv/lib/main.py": WRONG}, ["mine.py"]),
-        ({"solution.py": RIGHT, "old.py": "import sys  # an old solution"}, ["solution.py"]),
+        ({"a.py": "b = 1  # as in b.py", "b.py": WRONG}, ["a.py"]),
+        ({"a.py": "import b", "b.py": "", "old/b.py": "", "venv/b.py": ""}, ["a.py", "b.py"]),
         ({"a.py": "from b.c import d", "b/__init__.py": "", "b/c.py": "d = 1"}, None),
+        (
+            {"A.java": "void main() { PrimeTest.f(); }", "PrimeTest.java": "class PrimeTest {}"},
+            None,
+        ),
+        ({"A.java": "void main() { /* see B */ }", "B.java": "class B {}"}, ["A.java"]),
         (
             {
                 "run.cpp": '#include "api.h"\nint main() { return n::add(); }',
@@ -200,20 +217,20 @@ def test_course_systems(export, files, student, program):
         ({"a.c": RIGHT_IN_C, "scrap.c": "int unfinished("}, ["a.c"]),
     ],
 )
-def test_the_program_is_told_from_what_lies_beside_it(export, files, program):
+def test_a_program_has_the_files_that_it_uses(export, files, program):
     others = {"bob.py": RIGHT, "cy.py": RIGHT}
     hand_ins, _ = export({f"ada/{name}": text for name, text in files.items()} | others)
-    assert sorted(hand_ins["ada"].files) == (program or sorted(files))
+    own = [each for each in hand_ins["ada"].programs if each.path == next(iter(files))]
+    assert sorted(own[-1].files) == (program or sorted(files))
 
 
 @pytest.mark.parametrize(
     ("files", "reason"),
     [
-        ({"ada/essay.docx": b"PK"}, "no source file among 1 file: essay.docx"),
+        ({"ada/essay.docx": b"PK"}, "essay.docx: not a source file"),
         ({"ada.scala": "puts 1"}, "ada.scala: not in a language"),
         ({"ada.zip": b"PK\x03\x04 cut off"}, "ada.zip: the archive is damaged"),
         ({"ada.rar": b"Rar!"}, "only zip, tar and tar.gz"),
-        ({"ada/one.py": RIGHT, "ada/two.py": WRONG}, "2 programs (one.py, two.py)"),
         ({"ada/main.py": "#" * (5 << 20), "ada/part.py": RIGHT}, "main.py: larger than"),
         ({"ada.zip": zipped({"../main.py": RIGHT})}, "leads out of the archive"),
         (
@@ -222,11 +239,11 @@ def test_the_program_is_told_from_what_lies_beside_it(export, files, program):
         ),
     ],
 )
-def test_an_unusable_hand_in_keeps_its_row_and_gives_its_reason(export, files, reason):
+def test_an_unusable_file_is_listed_with_its_reason(export, files, reason):
     hand_ins, _ = export(files | {"bob.py": RIGHT, "cy.py": RIGHT})
     assert list(hand_ins) == ["ada", "bob", "cy"]
-    assert reason in hand_ins["ada"].fault
-    assert not hand_ins["bob"].fault
+    assert reason in reasons_of(hand_ins["ada"])
+    assert not reasons_of(hand_ins["bob"])
 
 
 def test_links_and_pipes_are_not_opened(tmp_path):
@@ -237,12 +254,8 @@ def test_links_and_pipes_are_not_opened(tmp_path):
     (folder / "bob").symlink_to(tmp_path)
     os.mkfifo(folder / "cy.py")
     hand_ins, _ = take_in(folder)
-    assert {name: bool(h.fault) and not h.files for name, h in hand_ins.items()} == {
-        "ada": True,
-        "bob": True,
-        "cy": True,
-    }
-    assert "link" in hand_ins["ada"].fault and "link" in hand_ins["bob"].fault
+    assert files_of(hand_ins) == {"ada": [], "bob": [], "cy": []}
+    assert "link" in reasons_of(hand_ins["ada"]) and "link" in reasons_of(hand_ins["bob"])
 
 
 def test_auto_takes_the_problem_from_the_path(export):
@@ -259,11 +272,12 @@ def test_auto_takes_the_problem_from_the_path(export):
         },
         auto=True,
     )
-    assert {name: (h.student, h.problem) for name, h in hand_ins.items()} == {
+    assert {
+        n: (h.hand_in.student, *(p.named for p in h.programs)) for n, h in hand_ins.items()
+    } == {
         "ada_grand-line": ("ada", "grand-line"),
-        "bob/grand-line": ("bob", "grand-line"),
-        "bob/book-delivery": ("bob", "book-delivery"),
-        "cy/sum-2": ("cy", "sum-2"),
+        "bob": ("bob", "book-delivery", "grand-line"),
+        "cy": ("cy", "sum-2"),
         "sum/di": ("di", "sum"),
         "sum/ed": ("ed", "sum"),
         "summer": ("summer", None),
@@ -271,35 +285,10 @@ def test_auto_takes_the_problem_from_the_path(export):
     }
 
 
-def test_under_auto_a_broken_answer_keeps_its_row_and_spoils_no_other(export):
-    hand_ins, _ = export(
-        {
-            "ada/sum.c": '#include "io.h"\n' + RIGHT_IN_C,
-            "ada/io.h": "",
-            "ada/grand-line.c": "unfinished",
-            "ada/book-delivery.py": "#" * (5 << 20),
-            "ada/sum-2.scala": "puts 1",
-            "bob/main.py": "import sum",
-            "bob/sum.py": RIGHT,
-            "bob/grand-line.py": "",
-        },
-        auto=True,
-    )
-    assert files_of(hand_ins) == {
-        "ada/sum": ["io.h", "sum.c"],
-        "ada/grand-line": ["grand-line.c"],
-        "ada/book-delivery": [],
-        "ada/sum-2": [],
-        "bob/sum": ["main.py", "sum.py"],
-        "bob/grand-line": ["grand-line.py"],
-    }
-    assert "larger than" in hand_ins["ada/book-delivery"].fault
-
-
 def test_language_settles_only_what_the_names_leave_open(export):
     files = {"ada.py": RIGHT, "bob.c": RIGHT_IN_C, "cy.txt": RIGHT, "README.txt": "Lab 1"}
     hand_ins, skipped = export(files, language="pypy")
-    assert {name: h.language for name, h in hand_ins.items()} == {
+    assert {name: h.programs[0].language for name, h in hand_ins.items()} == {
         "ada": "pypy",
         "bob": "c",
         "cy": "pypy",
@@ -351,51 +340,31 @@ def test_each_name_that_canvas_and_moodle_write(tmp_path, name, submission, file
     assert files_of(take_in(tmp_path / "class.zip")[0]) == {submission: [file]}
 
 
-@pytest.mark.parametrize(
-    ("earlier", "later"),
-    [
-        ("100_9000_sum.py", "LATE_100_9555_sum-1.py"),
-        ("100_9000_sum.py", "LATE_100_9555_fixed.py"),
-        ("100_9000_mine.py", "100_10555_mine-1.py"),
-        ("100_9000_main-1.py", "100_9555_main-2.py"),
-        ("100_9000_mine-7.py", f"100_9555_mine-{UUID}.py"),
-    ],
-)
-def test_the_latest_canvas_attempt_is_graded(tmp_path, earlier, later):
-    (tmp_path / "a.zip").write_bytes(zipped({f"ada_{later}": RIGHT, f"ada_{earlier}": WRONG}))
-    found, skipped = take_in(tmp_path / "a.zip")
-    assert list(found["ada_100"].files.values()) == [RIGHT.encode()]
-    assert found["ada_100"].notes == ("late",) * ("LATE" in later)
-    assert skipped == {f"ada_{earlier}": "an earlier attempt"}
-
-
-def test_a_students_own_numbers_are_not_attempts(tmp_path):
-    files = {
-        "ada_1_9000_try-1.py": RIGHT,
-        "ada_1_9001_try-2.py": WRONG,
-        "bo_2_9002_sum-2.py": RIGHT,
-    }
+def test_a_canvas_program_gets_the_helper_that_was_handed_in_with_it(tmp_path):
+    names = ("9000_main.py", "9001_part.py", "9500_main-1.py", "9501_part-1.py", "9502_sum-2.py")
+    files = {f"ada_1_{name}": "import part" if "main" in name else name for name in names}
+    files["ada_1_9503_a.tar-1.gz"] = gzip.compress(tarred("b.py"))
     (tmp_path / "a.zip").write_bytes(zipped(files))
-    found, _ = take_in(tmp_path / "a.zip", auto=True)
-    assert [found[f"ada_1/try-{n}.py"].problem for n in (1, 2)] == [None, None]
-    assert found["bo_2/sum-2"].problem == "sum-2"
+    programs = {p.path: p for p in take_in(tmp_path / "a.zip", auto=True)[0]["ada_1"].programs}
+    assert programs["main.py"].files["part.py"] == b"9001_part.py"
+    assert programs["main-1.py"].files["part.py"] == b"9501_part-1.py"
+    assert programs["sum-2.py"].named == "sum-2"
+    assert "a.tar-1.gz/b.py" in programs
 
 
-def test_every_rival_program_is_counted(tmp_path):
-    files = {"ada/sum_a.py": RIGHT, "ada/sum_b.py": WRONG, "ada/c.py": "print(1)", "bo.py": RIGHT}
-    (tmp_path / "a.zip").write_bytes(zipped(files))
-    assert "it holds 3 programs" in take_in(tmp_path / "a.zip")[0]["ada"].fault
+def tarred(name):
+    content = io.BytesIO()
+    with tarfile.open(fileobj=content, mode="w") as archive:
+        entry = tarfile.TarInfo(name)
+        entry.size = len(RIGHT)
+        archive.addfile(entry, io.BytesIO(RIGHT.encode()))
+    return content.getvalue()
 
 
 def test_no_damage_to_a_students_archive_reaches_the_rest_of_the_class(tmp_path):
-    tarred = io.BytesIO()
-    with tarfile.open(fileobj=tarred, mode="w") as archive:
-        entry = tarfile.TarInfo("é/main.py")
-        entry.size = len(RIGHT)
-        archive.addfile(entry, io.BytesIO(RIGHT.encode()))
     originals = [
         zipped({"é/main.py": RIGHT, "a.zip": zipped({"b.py": ""})}),
-        tarred.getvalue()[:2048],
+        tarred("é/main.py")[:2048],
     ]
     rng = random.Random(0)
     for number in range(DAMAGED_ARCHIVES):
@@ -405,7 +374,7 @@ def test_no_damage_to_a_students_archive_reaches_the_rest_of_the_class(tmp_path)
         (tmp_path / f"{number}.zip").write_bytes(content)
     hand_ins, _ = take_in(tmp_path)
     assert len(hand_ins) == DAMAGED_ARCHIVES
-    assert all(bool(hand_in.fault) != bool(hand_in.files) for hand_in in hand_ins.values())
+    assert sum(bool(each.programs) for each in hand_ins.values()) > DAMAGED_ARCHIVES / 10
 
 
 def test_a_damaged_export_is_refused(tmp_path):
@@ -426,9 +395,9 @@ def test_files_in_secondary_languages_spoil_no_hand_in(export):
             "di/main.pl": "print 3;\n",
         }
     )
-    assert [(found[name].language, *found[name].files) for name in ("ada", "bo", "di")] == [
-        ("c", "main.c"),
-        ("python", "sum.py"),
-        ("perl", "main.pl"),
+    assert [(p.path, p.is_auxiliary) for p in found["bo"].programs] == [
+        ("main.rb", True),
+        ("sum.py", False),
     ]
-    assert "not in a language that this judge knows" in found["cy"].fault
+    assert [p.language for name in ("ada", "di") for p in found[name].programs] == ["c", "perl"]
+    assert "not in a language that this judge knows" in reasons_of(found["cy"])

@@ -1,6 +1,8 @@
 """The course file, rosters, and the way from scores to marks."""
 
 from datetime import datetime
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
@@ -15,6 +17,7 @@ from hardcase._workflows.batch.class_review import marks_of_rows
 from hardcase._workflows.batch.rows import ProblemInfo
 
 PROBLEMS = {"sum": ProblemInfo(name="sum", title="Sum", tests=(), max_score=1.0)}
+SUMMARY = SimpleNamespace(problems=PROBLEMS, broken={})
 CANVAS = """\
 Student,ID,SIS Login ID,Section,Week 2 (70),Week 3 (71),Current Score
 ,,,,,Manual Posting,
@@ -47,7 +50,7 @@ def marked(tmp_path):
         if roster:
             (tmp_path / "roster.csv").write_bytes(roster.encode(encoding))
             roster = read_roster(tmp_path / "roster.csv", column, needs_times=bool(rules.deadline))
-        marks = marks_of_rows(rows, PROBLEMS, rules, roster, print)
+        marks = marks_of_rows(rows, (), SUMMARY, rules, roster, print)
         sheet = filled_worksheet(roster, marks, rules) if roster and roster.system else None
         return marks.students, sheet
 
@@ -55,11 +58,15 @@ def marked(tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_canvas_is_matched_by_number_and_only_one_column_changes(marked, encoding):
+def test_canvas_is_matched_by_number_and_gets_nothing_but_the_new_marks(marked, encoding):
     rows = [handed_in("lindada_LATE_124_456789_a.py"), handed_in("ekbo_125_456790_a.py")]
     course = "late_penalty: {percent: 25}\nnothing_handed_in: zero"
     _, sheet = marked(rows, course, CANVAS.format("3", ""), "week 3", encoding)
-    assert sheet.content == CANVAS.format("0.00", "750.00").encode(encoding)
+    assert sheet.content == (
+        "Student,ID,SIS Login ID,Section,Week 3 (71)\n,,,,Manual Posting\n"
+        '    Points Possible,,,,"1,000.00"\n"Lind, Ada",123,007,"A ""1""\nB",0.00\n'
+        '"Lind, Ada",124,ada2,A,750.00\n'
+    ).encode(encoding)
     assert sheet.left_alone == [("Ek, Bo", "excused in Canvas")]
     assert sheet.replaced == [("Lind, Ada", "the file had 3")]
 
@@ -115,6 +122,61 @@ def test_which_attempt_counts_and_what_lateness_costs(marked, rule, total):
     assert student.total == 1
 
 
+EXTENDED = """\
+Identifier,Full name,Status,Grade,Maximum grade,Last modified (submission),Feedback comments
+Participant 1,Ada L.,"{}",{},10.00,"Wednesday, 4 March 2026, 9:00 AM",{}
+"""
+
+
+@pytest.mark.parametrize(
+    ("day", "mark", "remarks"),
+    [
+        ("Friday, 6", "10.00", "10 of 10 (deadline 2026-03-06 23:59: extension in Moodle)"),
+        ("Monday, 2", "8.00", "8 of 10 (deadline 2026-03-02 23:59: extension in Moodle, 2 days"),
+    ],
+)
+def test_moodle_s_number_decides_its_extension_holds_and_it_gets_a_summary(
+    marked, day, mark, remarks
+):
+    status = f"Submitted for grading - Extension granted until: {day} March 2026, 11:59 PM - "
+    rows = [handed_in("Ada Lind-Ek_1_assignsubmission_file")]
+    course = "deadline: 2026-03-01\nlate_penalty: {percent_per_day: 10}"
+    worksheet = EXTENDED.format(status, "", "Neat! Automatic marking: sum 0 of 10.")
+    text = marked(rows, course, worksheet)[1].content.decode()
+    start = EXTENDED.format(status, mark, f"Neat! Automatic marking: sum {remarks}").rstrip()
+    assert text.replace('"Neat', "Neat").startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "outcome"),
+    [
+        ("Name,Surname,Email\nAnna,Rossi,a@example.org", "utf-8", "Anna Rossi"),
+        ("Given name,Family name\nGina,Berg", "utf-8", "Gina Berg"),
+        ("Full name,Surname\nGina Berg,Berg", "utf-8", "Gina Berg"),
+        ("Username;Name\nru1;Ольга Иванова", "cp1251", "Ольга Иванова"),
+        ("Username,Name\rm1,José Núñez\rm2,Françoise Hélène", "mac-roman", "line 2: .*not UTF-8"),
+        ('username,name\nada,"Ada Lind\nbo,Bo Ek\n', "utf-8", "line 2: a quote is left open"),
+        ('username,name\nada,"Ada\nbo,Bo"\n', "utf-8", "line 2: a name goes on"),
+        ("username,name\nada,Lind, Ada\n", "utf-8", "line 2 has more cells"),
+    ],
+)
+def test_a_roster_is_read_rightly_or_refused_with_its_line(marked, text, encoding, outcome):
+    if outcome.startswith("line"):
+        with pytest.raises(UsageError, match=outcome):
+            marked([], roster=text, encoding=encoding)
+    else:
+        assert [each.name for each in marked([], roster=text, encoding=encoding)[0]] == [outcome]
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "ods"])
+def test_a_workbook_is_a_roster(ending):
+    roster = read_roster(Path(__file__).with_name(f"roster.{ending}"), None, needs_times=True)
+    assert [(e.line, e.name, e.other_names, e.handed_in_at) for e in roster.entries] == [
+        (4, "Ольга Иванова", ("20261234",), datetime(2026, 3, 1, 23, 59)),
+        (5, "Pat O'Brien", ("7",), None),
+    ]
+
+
 def test_brightspace_gives_the_time():
     assert read_label("12-5 - Ada - Mar 1, 2025 111 PM").time == datetime(2025, 3, 1, 13, 11)
 
@@ -124,6 +186,9 @@ def test_brightspace_gives_the_time():
     [
         ("deadline: 01/02/2026", "course.yaml:2: deadline must be a date and time"),
         ("problems: {a: {aliases: q1}, b: {aliases: Q_1}}", "'Q_1' already stands for a"),
+        ("overrides: [{student: ada, problem: sum, points: 8, reason: x}]", "more than the 1 that"),
+        ("overrides: [{student: ada, points: 1.5, reason: x}]", "the 1 that the whole is worth"),
+        ("rules: {prompts: true}", "allow_prompts"),
         ("overrides: [{student: ada, points: 1}]", "`reason:` is missing"),
         ("overrides: [{student: adda, points: 1, reason: x}]", "no student is called 'adda'"),
         ("overrides: [{student: ada, problem: sun, points: 1, reason: x}]", "no problem 'sun'"),

@@ -6,12 +6,12 @@ import pytest
 from batch.classroom import RIGHT, RIGHT_IN_C, SUM_YAML, WRONG, make_problem
 from support import write_tree
 
-from hardcase._contest import course_file
 from hardcase._jobs.local import LocalExecutor
 from hardcase._judging.case import CaseJudge
+from hardcase._workflows.batch.class_inputs import ClassInputs
 from hardcase._workflows.batch.request import Request
+from hardcase._workflows.batch.results_folder import open_store
 from hardcase._workflows.batch.run import Batch
-from hardcase._workflows.batch.store import open_store
 
 CHECKER = "import sys\nsys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)\n"
 
@@ -41,7 +41,7 @@ class Course:
             run_all=run_all,
         )
         with open_store(request.out, on_wait=pytest.fail) as store:
-            batch = Batch(request, course_file.Course(), LocalExecutor(self.engine), warn=print)
+            batch = Batch(ClassInputs(request, print), LocalExecutor(self.engine), warn=print)
             self.summary = batch.run(store, lambda *_: contextlib.nullcontext(int))
             self.rows = {row.submission.id: row for row in store.rows(self.summary.problems)}
         return sorted(self._ran)

@@ -37,7 +37,9 @@ def test_the_guess_about_folders_is_announced_and_can_be_overruled(batch):
     rows, warnings = batch("class", files)
     assert len(rows) == 4
     assert "--folders students" in warnings
-    assert set(batch("class", files, "--folders", "students")[0]) == {"ada", "bo"}
+    assert set(batch("class", files, "--folders", "students")[0]) == {
+        *("ada", "ada/y.py", "bo", "bo/y.py")
+    }
     rows, _ = batch("models", {"a/17.py": RIGHT, "b/17.py": RIGHT}, "--folders", "groups")
     assert set(rows) == {"a/17", "b/17"}
 

@@ -18,6 +18,8 @@ deadline: 2026-03-01
 late_penalty: {percent_per_day: 10}
 overrides:
   - {student: cy@example.org, problem: sum, points: 1.5, reason: Only the sign is wrong}
+files:
+  - {student: Cy Ng, file: q2.py, problem: double}
 """
 WORKSHEET = """\
 \ufeffIdentifier;Full name;Email address;Grade;Maximum Grade;Last modified (submission)\r
@@ -51,6 +53,7 @@ def week(judge, tmp_path_factory):
         moodle("Bo Ek_12", "Untitled.ipynb"): json.dumps(NOTEBOOK),
         moodle("Cy Ng_13", "q1.py"): WRONG,
         moodle("Cy Ng_13", "q2.py"): "print('no')\n",
+        moodle("Di Oz_14", "sum.docx"): "",
         moodle("Di Oz_14", "onlinetext.html", "onlinetext"): (
             "<p>if 1 &lt; 2:</p><p>&nbsp; print(2 * int(input()))</p>"
         ),
@@ -58,9 +61,9 @@ def week(judge, tmp_path_factory):
     }
     write_tree(folder, files)
     (folder / "grades.csv").write_bytes(WORKSHEET.format(*[""] * 4).encode())
-    command = ("batch", "auto", "class", "--root", "set", "--out", "out", "--allow-prompts")
+    command = ("batch", "auto", "class", "--root", "set", "--out", "out")
     command += ("--roster", "grades.csv", "--json")
-    first = judge(*command, "--course", "course.yaml", cwd=folder)
+    first = judge(*command, "--course", "course.yaml", "--allow-prompts", cwd=folder)
     assert first.returncode == 0, first.stderr
     return folder / "out", judge(*command, cwd=folder)
 
@@ -73,7 +76,7 @@ def test_files_are_matched_by_alias_and_by_sample_and_the_row_says_so(week):
         "Bo Ek_12/sum": "AC",
         "Bo Ek_12/double": "AC",
         "Cy Ng_13/sum": "WA",
-        "Cy Ng_13/q2.py": "CE",
+        "Cy Ng_13/double": "WA",
         "Di Oz_14/double": "AC",
         "Zed Qi_99/double": "AC",
     }
@@ -81,12 +84,13 @@ def test_files_are_matched_by_alias_and_by_sample_and_the_row_says_so(week):
         "matched by the samples: q1.py passes 1 of 1 sample of sum"
     ]
     assert rows["Bo Ek_12/sum"]["notes"] == []
-    assert "it passes no problem's sample" in rows["Cy Ng_13/q2.py"]["message"]
+    assert rows["Cy Ng_13/double"]["notes"] == ["the teacher assigned q2.py to double"]
 
 
 def test_a_rerun_without_the_course_option_keeps_the_overrides_and_grades_nothing(week):
     out, rerun = week
     assert "as the last run did" in rerun.stderr
+    assert "keeping --allow-prompts from the last run" in rerun.stderr
     assert json.loads(rerun.stdout)["graded"] == 0
     with open(out / "students.csv", encoding="utf-8-sig", newline="") as file:
         totals = {row["student"]: row["total"] for row in csv.DictReader(file)}
@@ -96,19 +100,32 @@ def test_a_rerun_without_the_course_option_keeps_the_overrides_and_grades_nothin
 
 def test_the_worksheet_comes_back_with_the_marks_and_all_else_unchanged(week):
     out, rerun = week
-    filled = WORKSHEET.format("20,00", "16,00", "7,50", "5,00")
+    filled = WORKSHEET.format("20,00", "16,00", "7,50", "")
     assert (out / "upload" / "grades.csv").read_bytes() == filled.encode()
     summary = json.loads(rerun.stdout)
     assert [each["student"] for each in summary["unmatched"]] == ["Zed Qi_99"]
-    assert [each["student"] for each in summary["upload"]["left_alone"]] == ["=Ed Py"]
+    assert [each["student"] for each in summary["upload"]["left_alone"]] == ["=Ed Py", "Di Oz"]
+
+
+def test_a_file_that_was_not_graded_shows_wherever_the_mark_does(week):
+    out, rerun = week
+    summary = json.loads(rerun.stdout)
+    assert [(each["student"], each["file"]) for each in summary["needs_you"]] == [
+        *(("Di Oz", "sum.docx"), ("Zed Qi", ""))
+    ]
+    assert [each["file"] for each in summary["upload"]["not_graded"]] == ["sum.docx"]
+    for name in ("index.html", "students.csv", "files.csv", "results.csv", "students/Di-Oz.html"):
+        assert "sum.docx" in (out / name).read_text("utf-8"), name
+    assert "Your mark is not ready" in (out / "students/Di-Oz.html").read_text("utf-8")
 
 
 def test_each_student_gets_one_page_with_nothing_secret_and_nobody_else(week):
     with zipfile.ZipFile(week[0] / "upload" / "feedback.zip") as archive:
         pages = {name.split("_")[1]: archive.read(name).decode() for name in archive.namelist()}
         assert archive.namelist()[0] == "Ada Lind_11_assignsubmission_file_feedback.html"
-    assert sorted(pages) == ["11", "12", "13", "14"]
+    assert sorted(pages) == ["11", "12", "13"]
     assert "Only the sign is wrong" in pages["13"]
+    assert "Your mark: <strong>16 of 20</strong>" in pages["12"]
     assert "2 days late: 20% off" in pages["12"]
     assert not any(word in pages["13"] for word in ("70707", "81818", "Ada"))
 
@@ -141,9 +158,10 @@ def test_a_students_name_tells_no_problem(judge, week, tmp_path):
     assert sorted(graded) == [
         ("Ann Sum", "double", "AC"),
         ("Bo Sum", "", "CE"),
+        ("Bo Sum", "", "CE"),
         ("Bo Sum", "sum", "AC"),
     ]
-    assert "onlinetext.html: not graded, as a file with code came with it" in done.stdout
+    assert "onlinetext.html: it passes no problem's sample" in done.stdout
 
 
 def test_a_surname_on_a_plain_folder_tells_no_problem(judge, week, tmp_path):

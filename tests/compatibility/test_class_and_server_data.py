@@ -12,7 +12,7 @@ from server.running import Server, Visitor, text_of
 
 from hardcase._contest.course_file import read_course
 from hardcase._formats.native.contest_file import read_contest
-from hardcase._workflows.batch.store import open_store
+from hardcase._workflows.batch.results_folder import open_store
 
 
 @pytest.fixture

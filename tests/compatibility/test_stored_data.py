@@ -9,7 +9,7 @@ import pytest
 from batch.classroom import rows_of
 
 from hardcase._formats.load import load_problem
-from hardcase._workflows.batch.store import open_store
+from hardcase._workflows.batch.results_folder import open_store
 
 
 @pytest.fixture

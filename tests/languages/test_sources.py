@@ -8,8 +8,6 @@ from support import graded, needs, write_tree
 
 from hardcase import Judge, UsageError, problem_from_tests
 from hardcase._blob import EMPTY, MemoryBlob
-from hardcase._formats.icpc.languages import language_by_ending
-from hardcase._intake.programs import SourceFile, find_programs
 from hardcase._judging.grade import GradeOptions, grade
 from hardcase._problem.model import Source
 from hardcase._problem.source import source_from_text
@@ -301,41 +299,3 @@ def test_a_failed_build_is_cached_unless_a_file_was_missing(
     again = graded(engine, language, code)
     assert (again.verdict, again.compiler_output) == ("CE", first.compiler_output)
     assert min(len(runs), 2) == builds
-
-
-def test_a_students_class_may_be_named_like_a_test():
-    def programs(**files):
-        sources = [SourceFile(f"{n}.java", n, code.encode(), "java") for n, code in files.items()]
-        return [[file.path[:-5] for file in each.members] for each in find_programs(sources)]
-
-    main, add = "void main() { %s }", "int add(int a) { return a; }"
-    assert programs(Main=main % "PrimeTest.add(1);", PrimeTest=add) == [["Main", "PrimeTest"]]
-    assert programs(Adder=add, AdderTest=main % "Adder.add(1);") == [["AdderTest", "Adder"]]
-    assert programs(Main=main % "add(1); /* see MainTest */", MainTest=add) == [["Main"]]
-    assert programs(Main=main % "", MainTest=main % "") == [["Main"]]
-
-
-LOOKALIKES = {
-    "a.pl": "main :- read(X), write(X).\n",
-    "facts.pl": "parent(tom, bob).\n",
-    "main.d": "main.o: main.c add.h\n",
-    "de.ts": '<?xml version="1.0"?>\n<TS></TS>\n',
-    "site.pp": "node default { include base }\n",
-}
-
-
-@pytest.mark.parametrize("name", LOOKALIKES)
-def test_a_file_that_only_shares_an_extension_gets_no_verdict(api, tmp_path, name):
-    write_tree(tmp_path, {name: LOOKALIKES[name]})
-    with pytest.raises(UsageError, match="does not look like"):
-        api.grade(SUM, tmp_path / name)
-
-
-def test_a_script_in_a_secondary_language_does_not_rival_the_program(api, tmp_path):
-    files = {"sum.py": "print(3)", "main.rb": "puts 4"}
-    assert api.grade(SUM, write_tree(tmp_path, files)).language == "python"
-
-
-def test_in_a_package_pl_is_prolog():
-    found = [language_by_ending(f"a.{each}") for each in ("pl", "pm", "kt", "sh", "txt")]
-    assert found == ["prolog", "perl", "kotlin", "bash", None]

@@ -14,7 +14,7 @@ def visit(browser):
     context = browser.new_context(offline=True)
     page = context.new_page()
     visited, requests, trouble = set(), set(), []
-    page.on("request", lambda request: requests.add(request.url))
+    page.on("request", lambda request: requests.add(request.url.partition("#")[0]))
     page.on("pageerror", lambda error: trouble.append(error))
     page.on("console", lambda message: trouble.append(message.text))
     page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
@@ -29,4 +29,4 @@ def visit(browser):
     yield visit
     visited.add(page.url)
     context.close()
-    assert (trouble, requests - visited) == ([], set())
+    assert (trouble, requests - {url.partition("#")[0] for url in visited}) == ([], set())

@@ -71,7 +71,7 @@ def save_gradebook(path, rows, skipped=(), *, by_student=False):
     first = rows[0].submission
     copies = [Work(first.id, who, "python", f"{first.id} = 1") for who in "ab"]
     review = ClassReview(
-        marks=marks_of_rows(rows, summary.problems, Course(), None, print),
+        marks=marks_of_rows(rows, (), summary, Course(), None, print),
         by_student=by_student,
         similar=similar_pairs(first.problem, copies, (), 1, 0),
     )

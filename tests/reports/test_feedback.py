@@ -43,7 +43,7 @@ def test_secret_tests_show_only_when_asked(judge, tmp_path, checker):
     assert set(pages) == set(PROGRAMS)
     assert [(name, s) for name, page in pages.items() for s in SECRETS if s in page] == []
     assert "ValueError: 1 2" in pages["raises"]  # the sample is there in full
-    assert pages["right"].count(" s<span") == 1  # a time for the sample alone
+    assert "<b>2 right</b>" in pages["right"]  # of the secret tests there is only a count
 
 
 def test_pages_have_safe_names_and_only_ours_are_removed(judge, tmp_path):

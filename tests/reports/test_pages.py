@@ -1,7 +1,11 @@
 """The HTML pages, in a real browser."""
 
+import re
+
 import pytest
+from batch import week
 from reports.made_up import MARKUP, MARKUP_AS_SHOWN, check_report, result, row, save_gradebook
+from support import write_tree
 
 from hardcase._blob import MemoryBlob
 from hardcase._intake.hand_in import Skipped
@@ -51,7 +55,7 @@ def test_the_gradebook_sorts_and_filters(visit, tmp_path):
     page.fill("#search", "jose")
     assert names(page) == ["t2", "s9"]
     page.select_option("#problem", "sum")
-    assert (names(page), page.inner_text("#count")) == (["s9"], "1 of 5")
+    assert (names(page), page.inner_text("#count")) == (["s9"], "1 of 5 submissions")
     page.locator("tr.entry .verdict").click()
     assert "large (TLE)" in page.inner_text("tr.detail")
 
@@ -82,7 +86,7 @@ def test_a_student_with_no_known_problem_is_listed(visit, tmp_path):
     page = visit(save_gradebook(tmp_path / "index.html", rows))
     page.locator("[data-view=students]").click()
     cells = page.locator("tbody tr", has_text="zed").locator("td").all_inner_texts()
-    assert cells == ["zed", "0", "", "", "no known problem: hw.py"]
+    assert cells == ["zed", "0", "", "", "not graded: hw.py (it names no problem of the course)"]
 
 
 def test_a_class_opens_on_students_and_shows_similar_work_side_by_side(visit, tmp_path):
@@ -92,6 +96,50 @@ def test_a_class_opens_on_students_and_shows_similar_work_side_by_side(visit, tm
     page.get_by_role("button", name="Similar work").click()
     page.wait_for_selector(".sides")
     assert page.locator(".sides pre").all_inner_texts() == [f"{CLASS[0].submission.id} = 1"] * 2
+
+
+def test_the_address_holds_the_view_and_counts_are_of_what_is_shown(visit, tmp_path):
+    rows = [*CLASS, row("draft", "WA WA WA", student="José", problem="other")]
+    page = visit(save_gradebook(tmp_path / "index.html", rows, by_student=True))
+    assert page.inner_text("#count") == "4 of 4 students"
+    assert page.inner_text("#verdicts [value=WA]") == "WA 2"  # the draft does not count
+    page.locator("[data-view=submissions]").click()
+    page.locator("#verdicts [value=WA]").click()
+    page.fill("#search", "s1")
+    page.locator("[data-view=tests]").click()
+    page.locator("tr.entry", has_text="small").first.click()
+    assert page.inner_text("#picked") == "Failed small ✕"
+    page.go_back()
+    page.go_back()
+    page.reload()
+    assert (names(page), page.input_value("#search")) == (["s10", "s11"], "s1")
+
+
+def test_a_student_s_page_has_one_mark_in_plain_words_and_fits_a_phone(visit, judge, tmp_path):
+    work = {
+        "average.py": "print(" + repr(MARKUP + "W" * 200) + ")",
+        "leap.py": "def is_leap(year):\n    print(True)\n",
+        "vowels.py": week.VOWELS,
+        "very_" * 20 + "long.py": week.BROKEN,
+    }
+    files = {f"class/Ada_1_assignsubmission_file/{name}": text for name, text in work.items()}
+    files["class/Bo_2_assignsubmission_file/q.py"] = f"print({MARKUP!r})"
+    files["Grades.csv"] = "Identifier,Full name,Grade,Maximum Grade\nParticipant 1,Ada,,51\n"
+    write_tree(tmp_path, week.PROBLEMS | files)
+    judge("batch", "auto", "class", "--out", "out", "--roster", "Grades.csv", cwd=tmp_path)
+    page = visit(tmp_path / "out/students/Ada.html", width=320)
+    assert page.inner_text("#mark strong") == "50 of 51"
+    assert page.locator("header .number").all_inner_texts() == ["0 of 0.5", "0 of 0.5", "50 of 50"]
+    row_of_leap = page.locator("tr", has_text="is_leap(2024)").first
+    assert row_of_leap.locator("td").all_inner_texts() == ["is_leap(2024)", "True", "None"]
+    assert not re.search(r"\b(AC|WA|RTE|CE|null)\b", page.inner_text("main"))
+    assert "line 2" in page.inner_text("#not-graded")
+    for file in ("students/Ada.html", "index.html"):
+        page = visit(tmp_path / "out" / file, width=320)
+        page.evaluate("document.querySelectorAll('details').forEach((each) => each.open = true)")
+        assert page.locator("img, #injected").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") == 320, file
+    assert "- {student: Bo, file: q.py, problem: average}" in page.inner_text("#needs-you")
 
 
 def test_points_are_rounded():

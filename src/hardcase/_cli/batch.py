@@ -96,14 +96,14 @@ def _numbers(_: click.Context, option: click.Parameter, text: str | None) -> tup
     "--course",
     "course_file",
     type=_EXISTING_FILE,
-    help="Aliases, weights, the deadline and overrides. Default: the last run's.",
+    help="Rules, weights, the deadline and overrides. Default: the last run's.",
 )
 @click.option("--no-course", is_flag=True, help="Do without the last run's course file.")
 @click.option(
     "--roster",
     "roster_file",
     type=_EXISTING_FILE,
-    help="A CSV of the class. Moodle's worksheet or Canvas's export comes back with the marks.",
+    help="The class, as CSV or a workbook. Moodle's or Canvas's comes back with the marks.",
 )
 @click.option("--column", metavar="HEADING", help="The roster's column for the marks.")
 @click.option(
@@ -133,8 +133,8 @@ def command(feedback: Feedback, as_json: bool, **arguments: Any) -> None:
     """Grade many submissions, and write a gradebook.
 
     SUBMISSIONS is a folder or zip with a file or folder for each student, or JSON Lines of id,
-    language, source and perhaps problem. With `auto` as PROBLEM, each submission's name or record
-    says which problem it is for, or the record carries its own tests.
+    language, source and perhaps problem. With `auto` as PROBLEM, each file is tried on the
+    problems' samples; a record names its problem, or carries its own tests.
 
     PROBLEM may be a whole benchmark, such as HumanEval.jsonl.gz, and SUBMISSIONS its samples file.
     """
@@ -162,5 +162,5 @@ def command(feedback: Feedback, as_json: bool, **arguments: Any) -> None:
             emit(summary_text(summary, store.rows(summary.problems), store.skipped(), out, style()))
             if text := review_text(review, out, feedback != "none", style()):
                 emit(text)
-    if verdict_totals(summary)[Verdict.JE]:
+    if verdict_totals(summary)[Verdict.JE] or summary.broken:
         raise SystemExit(3)

@@ -47,6 +47,9 @@ def rule_options(command: Callable[..., None]) -> Callable[..., None]:
         "--allow-prompts", is_flag=True, help='A prompt such as "How many? " is not output.'
     )
     @click.option(
+        "--allow-sentences", is_flag=True, help='An answer may be told, as in "The sum is 6".'
+    )
+    @click.option(
         "--checker",
         type=click.Path(exists=True, path_type=Path),
         metavar="FILE",
@@ -63,6 +66,7 @@ def rule_options(command: Callable[..., None]) -> Callable[..., None]:
         tolerance: float | None,
         ignore_case: bool,
         allow_prompts: bool,
+        allow_sentences: bool,
         checker: Path | None,
         checker_protocol: Literal["icpc", "testlib"] | None,
         **others: Any,
@@ -82,6 +86,7 @@ def rule_options(command: Callable[..., None]) -> Callable[..., None]:
             ignore_case=ignore_case,
             checker=helper,
             allow_prompts=allow_prompts,
+            allow_sentences=allow_sentences,
         )
         command(rules=rules, **others)
 

@@ -2,7 +2,9 @@
 
 Nothing here runs a program or knows where results are stored. A contest has `ContestRules`, by
 which `scoreboard.py` ranks its submissions. A class has a `Course` and perhaps a `Roster`:
-`students.py` matches hand-ins to people, `marks.py` chooses the attempt that counts and applies
-weights, deadlines and overrides, and `upload.py` puts the marks into the course system's own file.
+`students.py` matches hand-ins to people, `attempts.py` chooses the attempt that counts, and
+`marks.py` applies weights, deadlines and overrides. Each handed-in file has a fate (`fates.py`). A
+mark that an ungraded file could raise is not settled: `upload.py` leaves it out of the course
+system's file, and `needs_you.py` says what would settle it.
 `gradebook.py` writes every table that is meant for a spreadsheet.
 """

@@ -1,4 +1,4 @@
-"""The course file: what the problems are called and worth, the deadline, and overrides."""
+"""The course file: the problems and their worth, the rules, and the teacher's decisions."""
 
 from __future__ import annotations
 
@@ -8,7 +8,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hardcase._contest.deadlines import time_in
 from hardcase._errors import UsageError
@@ -17,9 +19,31 @@ from hardcase._problem.yaml_file import Node, read_yaml
 FORMAT_VERSION = 1
 _KEYS = (
     *("format", "title", "problems", "deadline", "late_penalty", "attempt"),
-    *("nothing_handed_in", "students", "overrides"),
+    *("nothing_handed_in", "students", "overrides", "rules", "files"),
 )
 _MOST_STARTER_BYTES = 1 << 20
+NO_PROBLEM = "none"
+
+
+class CourseRules(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """How programs are judged, under the names of the command's options. None: not stated."""
+
+    allow_prompts: bool | None = None
+    allow_sentences: bool | None = None
+    tolerance: float | None = None
+    ignore_case: bool | None = None
+
+    def over(self, others: CourseRules) -> CourseRules:
+        return replace(others, **msgspec.to_builtins(self))
+
+
+class FileAssignment(Struct, frozen=True, kw_only=True):
+    """The teacher's word on which problem one student's file answers."""
+
+    place: str
+    student: str
+    file: str
+    problem: str | None  # None: it is to be left out
 
 
 class CourseProblem(Struct, frozen=True, kw_only=True):
@@ -27,6 +51,7 @@ class CourseProblem(Struct, frozen=True, kw_only=True):
     aliases: tuple[str, ...] = ()
     weight: float | None = None  # what full marks are worth; None: the problem's own points
     starter_code: tuple[bytes, ...] = ()
+    rules: CourseRules = CourseRules()
 
 
 class LatePenalty(Struct, frozen=True, kw_only=True):
@@ -58,6 +83,8 @@ class Course(Struct, frozen=True, kw_only=True):
     nothing_handed_in: Literal["blank", "zero"] = "blank"
     students: Mapping[str, str] = {}  # from a hand-in's name to the student's on the roster
     overrides: tuple[Override, ...] = ()
+    rules: CourseRules = CourseRules()
+    files: tuple[FileAssignment, ...] = ()
     warnings: tuple[str, ...] = ()
 
 
@@ -81,6 +108,8 @@ def read_course(path: Path) -> Course:
         nothing_handed_in=missing.choice("blank", "zero") if missing else "blank",
         students={name: node.text() for name, node in students.items()},
         overrides=tuple(map(_override, keys["overrides"].items())) if "overrides" in keys else (),
+        rules=_rules(keys.get("rules")),
+        files=tuple(map(_file, keys["files"].items())) if "files" in keys else (),
         warnings=tuple(root.document.warnings),
     )
 
@@ -91,7 +120,7 @@ def _problems(node: Node, folder: Path) -> dict[str, CourseProblem]:
     problems = {}
     meanings = {_spelling(name): name for name in node.entries()}
     for name, entry in node.entries().items():
-        keys = entry.fields(("aliases", "weight", "starter_code"))
+        keys = entry.fields(("aliases", "weight", "starter_code", "rules"))
         aliases = keys["aliases"].one_or_many() if "aliases" in keys else []
         for alias in aliases:
             if (other := meanings.setdefault(_spelling(alias.text()), name)) != name:
@@ -102,8 +131,26 @@ def _problems(node: Node, folder: Path) -> dict[str, CourseProblem]:
             aliases=tuple(alias.text() for alias in aliases),
             weight=keys["weight"].number(low=0) if "weight" in keys else None,
             starter_code=tuple(_starter(each, folder) for each in starters),
+            rules=_rules(keys.get("rules")),
         )
     return problems
+
+
+def _rules(node: Node | None) -> CourseRules:
+    keys = node.fields(CourseRules.__struct_fields__) if node else {}
+    tolerance = keys.pop("tolerance").number(0, 1e100) if "tolerance" in keys else None
+    return CourseRules(tolerance=tolerance, **{key: value.flag() for key, value in keys.items()})
+
+
+def _file(node: Node) -> FileAssignment:
+    node.fields(("student", "file", "problem"))
+    problem = node.required("problem").text()
+    return FileAssignment(
+        place=_place(node),
+        student=node.required("student").text(),
+        file=node.required("file").text(),
+        problem=None if problem == NO_PROBLEM else problem,
+    )
 
 
 def _spelling(name: str) -> str:

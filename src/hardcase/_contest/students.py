@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
@@ -46,6 +47,10 @@ class StudentIndex:
     def find(self, name: str) -> list[Student]:
         return list(self._by_name.get("".join(_words(name)), {}).values())
 
+    def reference_to(self, student: Student) -> str:
+        """A name by which `only` finds the student."""
+        return next((name for name in student.names if len(self.find(name)) == 1), student.name)
+
     def only(self, name: str, place: str) -> Student:
         found = self.find(name)
         if len(found) == 1:
@@ -55,6 +60,11 @@ class StudentIndex:
         raise UsageError(
             f"{place}: {len(found)} students are called {name!r}; give an address or a number"
         )
+
+
+def roster_index(roster: Roster | None) -> StudentIndex:
+    entries = roster.entries if roster else ()
+    return StudentIndex(Student(name=entry.name, entry=entry, submitters=[]) for entry in entries)
 
 
 def students_of(
@@ -70,43 +80,53 @@ def students_of(
         return list(by_key.values())
     listed = [Student(name=entry.name, entry=entry, submitters=[]) for entry in roster.entries]
     index, strangers = StudentIndex(listed), []
+    by_number: dict[str, list[Student]] = {}
+    by_group: dict[tuple[str, ...], list[Student]] = {}
+    for student, entry in zip(listed, roster.entries, strict=True):
+        by_number.setdefault(entry.number, []).append(student)
+        if entry.group:
+            by_group.setdefault(tuple(_words(entry.group)), []).append(student)
+    numbered = Counter(name for name, _ in {(e.name, e.number) for e in submitters if e.number})
     for each in submitters:
         if name := stated.get(each.key) or stated.get(each.name):
             found, why = [index.only(name, "`students` in the course file")], ""
         elif each.number and roster.system:
-            found, why = _by_number(each, listed, roster)
+            found, why = _by_number(each, by_number.get(each.number, []), by_group, roster)
         else:
-            found, why = _by_name(each, index, submitters)
+            found, why = _by_name(each, index, numbered)
         for student in found:
             student.submitters.append(each)
+            if roster.sheet.guess and roster.system == "Moodle" and not by_group:
+                student.name = each.name  # the download spells it in Unicode
         if not found:
             strangers.append(Student(name=each.name, submitters=[each], unmatched=why))
     return listed + strangers
 
 
-def _by_number(who: Submitter, listed: list[Student], roster: Roster) -> tuple[list[Student], str]:
-    entries = [(student, student.entry) for student in listed if student.entry]
-    found = [student for student, entry in entries if entry.number == who.number]
-    if roster.system == "Moodle":
-        # A group's folder has the group's number, which some participant may have too.
-        words = _words(who.name)
-        if members := [each for each, entry in entries if words and _words(entry.group) == words]:
-            return members, ""
-        is_blind = found and who.number in _words(found[0].name)
-        if found and not is_blind and not set(_words(found[0].name)) <= set(words):
-            return [], f"number {who.number} is {found[0].name}'s in {roster.file_name}"
+def _by_number(
+    who: Submitter,
+    found: list[Student],
+    groups: Mapping[tuple[str, ...], list[Student]],
+    roster: Roster,
+) -> tuple[list[Student], str]:
+    if members := groups.get(words := tuple(_words(who.name))):
+        return members, ""
+    # A group's folder has the group's number, which some participant may have too.
+    theirs = set(_words(found[0].name)) if found and groups else set()
+    if theirs and who.number not in theirs and theirs.isdisjoint(words):
+        return [], f"number {who.number} is {found[0].name}'s in {roster.file_name}"
     if len(found) > 1:
         return [], f"{roster.file_name} has number {who.number} {len(found)} times"
     return found, f"{roster.file_name} has no number {who.number}"
 
 
 def _by_name(
-    who: Submitter, index: StudentIndex, everyone: Sequence[Submitter]
+    who: Submitter, index: StudentIndex, numbered: Mapping[str, int]
 ) -> tuple[list[Student], str]:
     found = index.find(who.name)
     if len(found) > 1:
         return [], f"{len(found)} students on the roster have this name"
-    if who.number and any(o.name == who.name and o.number != who.number for o in everyone):
+    if who.number and numbered[who.name] > 1:
         return [], "several students handed in under this name"
     return found, "not on the roster"
 

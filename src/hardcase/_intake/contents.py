@@ -1,25 +1,29 @@
-"""Sorting what one student handed in into source files and the rest."""
+"""Opening all that one student handed in, and saying of each file what it is."""
 
 from __future__ import annotations
 
 import io
 import re
+from collections.abc import Sequence
 from pathlib import PurePosixPath
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from hardcase._intake.embedded_code import (
     MAX_DOCUMENT_BYTES,
-    code_in_notebook,
-    code_in_online_text,
-    is_notebook,
-    is_online_text,
+    code_in_document,
+    holds_embedded_code,
 )
-from hardcase._intake.hand_in import MAX_SOURCE_BYTES, Skipped, UnreadableError
+from hardcase._intake.hand_in import MAX_SOURCE_BYTES, UnreadableError
+from hardcase._intake.listing import FileKind, ListedFile
 from hardcase._intake.programs import SourceFile, is_header
 from hardcase._intake.rules import IntakeRules
 from hardcase._intake.tree import (
     MAX_INNER_ARCHIVE_BYTES,
     MAX_PATH_DEPTH,
     FileNode,
+    is_archive_name,
     open_archive,
     without_archive_suffix,
 )
@@ -30,17 +34,30 @@ MAX_ARCHIVE_DEPTH = 3
 MAX_ARCHIVES = 50
 MAX_FILES = 20_000
 _MAX_UNNAMED_BYTES = 256 << 10  # a larger file with no extension is data or a compiled program
+NOT_SOURCE = "not a source file"
 
 _TOOL_FOLDER = re.compile(r"node_modules|site-packages|venv|CMakeFiles|cmake-build-.*|target|obj")
-_DOCUMENT_NAME = re.compile(
-    r"(?:readme|licen[cs]e|notes?|makefile|cmakelists|requirements|in|out|input|output)[\W\d]*"
-    r"(?:\.txt)?",
-    re.IGNORECASE,
+_TOOL_FILE = re.compile(r"(?i)thumbs\.db|desktop\.ini|.*\.(?:iml|sln|cbp|\w+proj(?:\.\w+)?)")
+_BUILT_FILE = re.compile(r"(?i)([^$]*).*\.(?:class|o|obj|exe|pyc|out)")
+_DATA_NAME = re.compile(
+    r"(?i)(?:readme|licen[cs]e|notes?|makefile|cmakelists|requirements|in|out|input|output)[\W\d]*"
+    r"(?:\.txt|\.md)?|.*\.(?:in|ans|csv|json|xml|toml|ya?ml)"
 )
 
 
-def reason_to_skip(node: FileNode) -> str | None:
-    """Return why a file or folder is no student's work, if its name alone shows that."""
+class Upload(Struct, frozen=True):
+    """A file or folder at the top of a hand-in, with what the course system says of it."""
+
+    node: FileNode
+    path: str  # without the course system's label
+    former_path: str = ""  # before Canvas added a number, if it may have
+    number: int = 0
+    late: bool = False
+    is_receipt: bool = False  # the course system's own
+
+
+def litter_reason(node: FileNode) -> str | None:
+    """Return why a file or folder is nobody's work, if its name alone shows that."""
     if node.name == "__MACOSX":
         return "macOS metadata"
     if node.name.startswith(".") and not node.name.startswith(("../", "..\\", "./")):
@@ -59,170 +76,152 @@ def source_name(name: str, rules: IntakeRules) -> tuple[str, str] | None:
     for spelling in (name, bare):
         if language := language_for_file(spelling):
             return spelling, rules.language_for(language) or language.id
-    if rules.language and "." not in bare and not _DOCUMENT_NAME.fullmatch(name):
+    if rules.language and "." not in bare and not _DATA_NAME.fullmatch(name):
         return bare + rules.language.extensions[0], rules.language.id
     return None
 
 
 class Contents:
-    """The source files of one hand-in, gathered through its folders and archives."""
+    """The files of one hand-in, gathered through its folders and archives."""
 
-    def __init__(self, rules: IntakeRules) -> None:
+    def __init__(self, uploads: Sequence[Upload], rules: IntakeRules) -> None:
         self._rules = rules
-        self._bytes = 0
-        self._archives = 0
-        self._files = 0
-        self._unnamed: list[SourceFile] = []  # no extension; source only if --language is given
-        self._named: list[SourceFile] = []
-        self._secondary: list[SourceFile] = []  # in a language that is marked as secondary
-        self._documents: list[tuple[FileNode, PurePosixPath]] = []  # notebooks and online text
-        self.embedded: dict[SourceFile, str] = {}  # code from those, with a note that says so
-        self.skipped: list[Skipped] = []
-        self.other_files: list[str] = []  # by their paths within the hand-in
-        self.unopened: list[str] = []  # archives and links, each with the reason
-        self.fault = ""  # why not all files could be read
-        self.fault_is_ours = False
-        self.overflows = False
-
-    @property
-    def sources(self) -> list[SourceFile]:
-        if any(file.language for file in self._named):
-            return self._named + self._secondary
-        return self._named + self._unnamed + self._secondary
-
-    def add(self, node: FileNode, path: str) -> None:
-        """Add a file, folder or archive, which the student knows as `path`."""
-        try:
-            self._add(node, path, archives=0)
-        except UnreadableError as error:
-            self.fault = self.fault or str(error)
-        except OSError as error:
-            self.fault = f"{node.path}: cannot be read: {error.strerror or error}"
-            self.fault_is_ours = True
-
-    def choose_embedded(self) -> None:
-        """Once all is added, take the code out of the documents that no source file replaces."""
-        own = [file for file in self._named if file.language and file.content.strip()]
-        stems = {PurePosixPath(file.path).stem for file in own}
-        problem_in = self._rules.problems.in_path
-        problems = {problem_in(file.path) for file in own} - {None}
-        has_notebook = any(is_notebook(path.name) for _, path in self._documents)
-        for number, (node, path) in enumerate(self._documents):
-            if not is_notebook(path.name):  # beside a file, online text is a message
-                is_wanted = not own and not has_notebook
-            elif self._rules.auto:
-                is_wanted = path.stem not in stems and problem_in(str(path)) not in problems
+        self._bytes = self._archives = 0
+        self.files: dict[str, ListedFile] = {}  # by origin
+        self.sources: list[SourceFile] = []
+        self.notes: dict[SourceFile, str] = {}  # of code that was taken out of a document
+        for upload in uploads:
+            if upload.is_receipt:
+                self._list(upload.node, upload.node.name, "litter", "the course system's receipt")
             else:
-                is_wanted = not own
-            if not is_wanted:
-                self._skip(node, str(path), "not graded, as a file with code came with it")
-            elif not (number < MAX_SOURCE_FILES and self._add_embedded(node, path)):
-                self._skip(node, str(path))
+                self._add(upload.node, upload.path, upload, archives=0)
+        stems = {PurePosixPath(file.path).stem for file in self.sources}
+        for file in self.files.values():
+            built = file.kind == "document" and _BUILT_FILE.fullmatch(PurePosixPath(file.path).name)
+            if built and stems and built[1] in (*stems, "a"):
+                self.files[file.origin] = replace(file, kind="litter", reason="made by a tool")
 
-    def _add_embedded(self, node: FileNode, path: PurePosixPath) -> bool:
+    def _add(self, node: FileNode, path: str, upload: Upload, archives: int) -> None:
+        former = upload.former_path if node is upload.node else ""
         try:
-            content = node.read(MAX_DOCUMENT_BYTES)
-            if is_notebook(path.name):
-                code, language = code_in_notebook(content, node.path)
-                note = f"the code cells of {path.name}, from top to bottom"
-            elif found := code_in_online_text(content, self._rules.language):
-                (code, language), path = found, PurePosixPath("Main")
-                note = f"Moodle's online text, read as {language.id}"
+            if node.is_folder:
+                self._add_folder(node, path, upload, archives)
+            elif node.is_archive or is_archive_name(former):
+                self._add_archive(node, path, upload, archives)
             else:
-                raise UnreadableError(f"{node.path}: no code in a language that can be told")
+                self._add_file(node, path or node.name, former, upload)
         except UnreadableError as error:
-            self.unopened.append(str(error))
-            return False
+            reason = str(error).removeprefix(f"{node.path}: ")
+            self._list(node, path or node.name, "unusable", reason)
         except OSError as error:
-            self.fault = f"{node.path}: cannot be read: {error.strerror or error}"
-            self.fault_is_ours = True
-            return False
-        name = str(path.with_suffix(language.extensions[0]))
-        source = code.encode(errors="replace")[: MAX_SOURCE_BYTES + 1]
-        file = SourceFile(name, node.path, source, self._rules.language_for(language))
-        self._named.append(file)
-        self.embedded[file] = note
-        return True
+            reason = f"cannot be read: {error.strerror or error}"
+            self._list(node, path or node.name, "unusable", reason, is_our_fault=True)
 
-    def _add(self, node: FileNode, path: str, archives: int) -> None:
-        if node.is_folder:
-            self._add_folder(node, path, archives)
-        elif node.is_archive:
-            self._add_archive(node, path, archives)
-        else:
-            self._add_file(node, PurePosixPath(path or node.name))
-
-    def _add_folder(self, folder: FileNode, path: str, archives: int) -> None:
+    def _add_folder(self, folder: FileNode, path: str, upload: Upload, archives: int) -> None:
         if path.count("/") >= MAX_PATH_DEPTH:
-            raise UnreadableError(f"{folder.path}: nested too deeply")
-        for node in folder.children():
-            self._files += 1
-            if self._files > MAX_FILES:
-                raise UnreadableError(f"it holds more than {MAX_FILES:,} files")
-            if reason := reason_to_skip(node) or self._not_handed_in(node):
-                self.skipped.append(Skipped(node.path, reason))
+            raise UnreadableError("nested too deeply")
+        nodes = folder.children()
+        if len(self.files) + len(nodes) > MAX_FILES:
+            raise UnreadableError(f"the hand-in holds more than {MAX_FILES:,} files")
+        for node in nodes:
+            below = f"{path}/{node.name}" if path else node.name
+            by_a_tool = (_TOOL_FOLDER if node.is_folder else _TOOL_FILE).fullmatch(node.name)
+            if node.is_at(self._rules.out):
+                self._list(node, below, "litter", "the results of this batch")
+            elif reason := litter_reason(node) or (by_a_tool and "made by a tool"):
+                self._list(node, below, "litter", reason)
             else:
-                self._add(node, f"{path}/{node.name}" if path else node.name, archives)
+                self._add(node, below, upload, archives)
 
-    def _not_handed_in(self, node: FileNode) -> str | None:
-        if node.is_at(self._rules.out):
-            return "the results of this batch"
-        return "made by a tool" if node.is_folder and _TOOL_FOLDER.fullmatch(node.name) else None
-
-    def _add_archive(self, node: FileNode, path: str, archives: int) -> None:
+    def _add_archive(self, node: FileNode, path: str, upload: Upload, archives: int) -> None:
         self._archives += 1
         if archives >= MAX_ARCHIVE_DEPTH or self._archives > MAX_ARCHIVES:
-            raise UnreadableError(f"{node.path}: too many archives inside one another")
-        try:
-            content = node.read(MAX_INNER_ARCHIVE_BYTES)
-            folder = open_archive(
-                io.BytesIO(content), node.name, node.path, self._rules.decoder, inner=True
-            )
-        except UnreadableError as error:
-            self.unopened.append(str(error))
-        else:
-            self._add_folder(folder, without_archive_suffix(path), archives + 1)
+            raise UnreadableError("too many archives inside one another")
+        content = io.BytesIO(node.read(MAX_INNER_ARCHIVE_BYTES))
+        folder = open_archive(content, node.name, node.path, self._rules.decoder, inner=True)
+        self._add_folder(folder, without_archive_suffix(path), upload, archives + 1)
 
-    def _add_file(self, node: FileNode, path: PurePosixPath) -> None:
-        if is_notebook(path.name) or is_online_text(node.path):
-            self._documents.append((node, path))
-            return
-        name, language = source_name(path.name, self._rules) or (path.name, None)
-        if language is None and not is_header(path.name):
-            self._skip(node, str(path))
-            return
-        is_named = language is None or "." in re.sub(r"(?i)\.txt$", "", path.name)
-        try:
-            content, fault = node.read(MAX_SOURCE_BYTES if is_named else _MAX_UNNAMED_BYTES), ""
-        except UnreadableError as error:
-            content, fault = b"", str(error)
-        if not is_named and (not content or _is_binary(content)):
-            self._skip(node, str(path))
-            return
-        file = SourceFile(str(path.with_name(name)), node.path, content, language, fault)
-        if (owner := language_for_file(name)) and owner.secondary and is_named:
-            # Their extensions mean other things too, so such a file never spoils a hand-in.
-            size = len(content) + sum(len(each.content) for each in self._secondary)
-            fits = len(self._secondary) < MAX_SOURCE_FILES and size <= MAX_SOURCE_BYTES
-            if fits and content.strip() and not _is_binary(content) and owner.owns(name, content):
-                self._secondary.append(file)
-            else:
-                self._skip(node, str(path))
-            return
-        self._bytes += len(content)
-        if len(self._named) + len(self._unnamed) >= MAX_SOURCE_FILES:
-            self.overflows = True
-            raise UnreadableError(f"it holds more than {MAX_SOURCE_FILES} source files")
-        if self._bytes > MAX_SOURCE_BYTES:
-            raise UnreadableError(f"its source files exceed {MAX_SOURCE_BYTES >> 20} MiB in all")
-        (self._named if is_named else self._unnamed).append(file)
-
-    def _skip(self, node: FileNode, name: str, reason: str = "not a source file") -> None:
-        self.other_files.append(name)
-        self.skipped.append(Skipped(node.path, node.refusal or reason))
+    def _add_file(self, node: FileNode, path: str, former: str, upload: Upload) -> None:
+        name = PurePosixPath(path).name
+        if former and not source_name(name, self._rules) and source_name(former, self._rules):
+            name = former  # Canvas makes a.py-1.txt of a.py.txt
+        built_as, language = source_name(name, self._rules) or (name, None)
+        has_ending = "." in re.sub(r"(?i)\.txt$", "", name)
+        blank = SourceFile("", "", b"", language, upload=upload.number, late=upload.late)
         if node.refusal:
-            self.unopened.append(f"{node.path}: {node.refusal}")
+            raise UnreadableError(node.refusal)
+        if has_ending and (language or is_header(name)):
+            former = (source_name(former, self._rules) or [former])[0] if former else ""
+            self._add_source(node, path, replace(blank, path=built_as, former_path=former))
+        elif _DATA_NAME.fullmatch(name):
+            self._list(node, path, "data", NOT_SOURCE)
+        elif holds_embedded_code(node.path, name) or not has_ending:
+            self._add_document(node, path, blank)
+        elif is_foreign_source(name):
+            raise UnreadableError("not in a language that this judge knows")
+        else:
+            self._list(node, path, "document", NOT_SOURCE)
+
+    def _add_source(self, node: FileNode, path: str, file: SourceFile) -> None:
+        owner = language_for_file(file.path)
+        if owner and owner.secondary:  # its ending means other things too, such as a video
+            content = node.head(_MAX_UNNAMED_BYTES)
+            if _is_binary(content) or not owner.owns(file.path, content):
+                if not _is_binary(content) and is_foreign_source(file.path):
+                    raise UnreadableError("not in a language that this judge knows")
+                self._list(node, path, "document", NOT_SOURCE)
+                return
+        content = node.read(MAX_SOURCE_BYTES)
+        if _is_binary(content):
+            raise UnreadableError("it is a binary file, not source code")
+        self._keep(node, path, [(replace(file, content=content), "")])
+
+    def _add_document(self, node: FileNode, path: str, blank: SourceFile) -> None:
+        name = PurePosixPath(path).name
+        is_plain = not holds_embedded_code(node.path, name)
+        content = node.head(_MAX_UNNAMED_BYTES + 1) if is_plain else node.read(MAX_DOCUMENT_BYTES)
+        found = None
+        if not is_plain or not (len(content) > _MAX_UNNAMED_BYTES or _is_binary(content)):
+            found = code_in_document(content, name, self._rules.language)
+        if found is None:
+            self._list(node, path, "document", NOT_SOURCE if is_plain else "it holds no code")
+            return
+        file = replace(
+            blank, path=found.file_name, language=self._rules.language_for(found.language)
+        )
+        readings = [(code.encode(errors="replace"), note) for code, note in found.readings]
+        self._keep(node, path, [(replace(file, content=code), note) for code, note in readings])
+
+    def _keep(self, node: FileNode, path: str, readings: Sequence[tuple[SourceFile, str]]) -> None:
+        content = readings[0][0].content
+        if len(self.sources) >= MAX_SOURCE_FILES:
+            raise UnreadableError(f"the hand-in holds more than {MAX_SOURCE_FILES} source files")
+        if self._bytes + len(content) > MAX_SOURCE_BYTES:
+            raise UnreadableError(f"the source files exceed {MAX_SOURCE_BYTES >> 20} MiB in all")
+        self._bytes += len(content)
+        is_empty = not content.strip()
+        origin = self._list(node, path, "empty" if is_empty else "source", "it is empty" * is_empty)
+        for reading, note in readings:
+            built_as = str(PurePosixPath(path).with_name(reading.path))
+            self.sources.append(replace(reading, path=built_as, origin=origin))
+            if note:
+                self.notes[self.sources[-1]] = note
+
+    def _list(
+        self, node: FileNode, path: str, kind: FileKind, reason: str, *, is_our_fault: bool = False
+    ) -> str:
+        origin = node.path
+        if origin in self.files:  # an archive can hold one name twice
+            origin = f"{origin} ({len(self.files)})"
+        self.files[origin] = ListedFile(
+            origin=origin, path=path, kind=kind, reason=reason, is_our_fault=is_our_fault
+        )
+        return origin
 
 
 def _is_binary(content: bytes) -> bool:
-    return b"\0" in content and not content.startswith((b"\xff\xfe", b"\xfe\xff"))
+    """UTF-16 has zero bytes too, but no two together between ordinary characters."""
+    is_wide = content.startswith((b"\xff\xfe", b"\xfe\xff")) or (
+        b"\0\0" not in content and content.count(0) > len(content) // 3 > 1
+    )
+    return b"\0" in content and not is_wide

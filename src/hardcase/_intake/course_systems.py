@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 
 import yaml
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hardcase._contest.deadlines import time_in
 
@@ -19,13 +21,14 @@ _MOODLE = re.compile(
     r"(?P<id>(?P<student>.+?)(?:_(?P<user>\d+))?)_assignsubmission_[a-z]+_?(?P<file>.*)"
 )
 _BLACKBOARD = re.compile(
-    r".+_(?P<id>(?P<student>[^_]+)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5}))(?:_(?P<file>.+)|\.txt)"
+    r"(?P<title>.+?)_(?P<id>(?P<student>[^_]+)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5}))"
+    r"(?:_(?P<file>.+)|(?P<receipt>\.txt))"
 )
 _BRIGHTSPACE = re.compile(
     r"(?P<id>(?P<account>\d+)-\d+ - (?P<student>.+?) ?-"
     r" (?P<time>[^-]*\d{4}[^-]*?\d{3,4}(?: [AP]M)?))(?: - (?P<file>.+))?"
 )
-_CANVAS_FILE = r"(?:(?P<upload>\d{%d,})_(?P<file>.+)|(?:text|link)\.html)"
+_CANVAS_FILE = r"(?:(?P<upload>\d{%d,})_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
 _CANVAS = (
     re.compile(r"(?P<late>LATE_)?(?P<student>anon_[A-Za-z0-9]{5})_" + _CANVAS_FILE % 1),
     re.compile(r"(?P<student>[-a-z_]*)(?P<quiz>\d+_question_\d+)_" + _CANVAS_FILE % 1),
@@ -45,8 +48,10 @@ class ExportedName(Struct, frozen=True, kw_only=True):
 
     id: str
     student: str
-    file: str  # the name that the student gave it; empty for a folder or the system's own receipt
-    file_before_renaming: str | None = None
+    file: str  # the name that the student gave it; empty for a folder or a receipt
+    former_file: str = ""  # before Canvas added a number, if it may have
+    title: str = ""  # Blackboard's for the assignment
+    is_receipt: bool = False
     submitter: str  # the same in each of a student's attempts
     number: str = ""  # the student's, as Moodle's worksheet or Canvas's gradebook has it
     time: datetime | None = None
@@ -65,6 +70,8 @@ def read_label(name: str) -> ExportedName | None:
                 id=parts["id"],
                 student=parts["student"],
                 file=parts["file"],
+                title=parts.get("title", ""),
+                is_receipt=bool(parts.get("receipt")),
                 submitter=attempts_of if "time" in parts else parts["id"],
                 number=parts.get("user", ""),
                 time=time_in(parts["time"]) if "time" in parts else None,
@@ -72,18 +79,40 @@ def read_label(name: str) -> ExportedName | None:
     for pattern in _CANVAS:
         if found := pattern.fullmatch(name):
             parts = found.groupdict("")
+            former = _CANVAS_REPEAT.sub("", parts["file"])
             user = f"_{parts['user']}" if "user" in parts else parts.get("quiz", "")
             return ExportedName(
                 id=parts["student"] + user,
                 student=parts["student"],
-                file=parts["file"],
+                file=parts["file"] or parts["page"],
                 submitter=parts["student"] + user,
                 number=parts.get("user", ""),
-                file_before_renaming=_CANVAS_REPEAT.sub("", parts["file"]),
+                former_file=former if former != parts["file"] else "",
                 late=bool(parts.get("late")),
                 upload=int(parts["upload"] or 0),
             )
     return None
+
+
+def read_labels(
+    names: Sequence[str], is_on_roster: Callable[[str], bool]
+) -> list[ExportedName | None]:
+    """As `read_label` on all of one folder's names, which settles what one alone leaves open.
+
+    Blackboard joins the assignment's title and the username with an underscore, and either may hold
+    more. The title is what all the names share, unless the roster has a longer username.
+    """
+    labels = [*map(read_label, names)]
+    titles = [label.title.split("_") for label in labels if label and label.title]
+    shared = max(1, len(os.path.commonprefix(titles)))  # noqa: RUF071 (of words)
+    for at, label in enumerate(labels):
+        if label and label.title:
+            words = [*label.title.split("_"), label.student]
+            endings = ("_".join(words[start:]) for start in range(1, len(words)))
+            student = next(filter(is_on_roster, endings), "_".join(words[shared:]))
+            own_id = student + label.id.removeprefix(label.student)
+            labels[at] = replace(label, id=own_id, student=student, submitter=student)
+    return labels
 
 
 def gradescope_students(metadata: bytes) -> dict[str, str]:

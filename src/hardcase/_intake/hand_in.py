@@ -20,7 +20,7 @@ class HandIn(Struct, frozen=True, kw_only=True):
     submitter_number: str = ""  # Moodle's or Canvas's
     handed_in_at: datetime | None = None  # by the course system's clock
     late: bool = False  # by the course system's word
-    folder_id: str = ""  # the id of all the files that it came with; a record has none
+    upload: tuple[str, int] | None = None  # Canvas: the name before renaming, and the file's number
     problem: str | None = None  # as named by the record or the path
     language: str | None = None
     files: Mapping[str, bytes] = {}
@@ -29,6 +29,9 @@ class HandIn(Struct, frozen=True, kw_only=True):
     has_own_tests: bool = False  # `problem` is then among the tasks that records have carried
     model: str = ""
     other_keys: str = ""  # of its record, as a JSON object
+    file_name: str = ""  # as its student knows it
+    not_graded: tuple[str, ...] = ()  # the files that came with it, each with the reason
+    compiler_output: str = ""  # of a program that fits no problem
     notes: tuple[str, ...] = ()
     fault: str = ""  # why it cannot be graded
     fault_is_ours: bool = False  # the machine failed, not the submitter

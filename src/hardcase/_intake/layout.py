@@ -2,76 +2,123 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
+from pathlib import PurePosixPath
 
 import yaml
+from msgspec import Struct
 
-from hardcase._intake.contents import is_foreign_source, reason_to_skip, source_name
+from hardcase._intake.contents import (
+    NOT_SOURCE,
+    Upload,
+    is_foreign_source,
+    litter_reason,
+    source_name,
+)
 from hardcase._intake.course_systems import (
     GRADESCOPE_METADATA,
     ExportedName,
     gradescope_students,
     read_label,
+    read_labels,
 )
 from hardcase._intake.embedded_code import is_notebook
 from hardcase._intake.hand_in import HandIn, Skipped, UnreadableError
+from hardcase._intake.listing import ListedFile, ListedProgram, StudentListing
 from hardcase._intake.rules import IntakeRules
-from hardcase._intake.student import StudentFiles, StudentWork
-from hardcase._intake.tree import MAX_PATH_DEPTH, FileNode, without_archive_suffix
+from hardcase._intake.student import MAX_PROGRAMS, list_files
+from hardcase._intake.tree import (
+    MAX_INNER_ARCHIVE_BYTES,
+    MAX_PATH_DEPTH,
+    FileNode,
+    open_archive,
+    without_archive_suffix,
+)
 
 _LAYOUT_SAMPLE = 40
-_RESULTS_FILES = ("results.", "index.html", "feedback", "students", "upload", ".")
+_MOST_PROBLEMS_A_WEEK = 12
+_RESULTS_FILES = ("results.", "index.html", "feedback", "files.csv", "students", "upload", ".")
 _EXERCISE_NUMBER = re.compile(r"(?i)[ _-]+(?:q|question|p|problem|task|ex|exercise)[ _-]?\d+$")
+_VERSION = re.compile(r"(?i)(?:[ _-]*\(\d+\)|[ _-]+(?:v\d+|final|new|old|draft|fixed|copy))+$")
+_USUAL_ENTRY_STEMS = ("main", "__main__", "solution", "sol", "index")
 _MAX_METADATA_BYTES = 256 << 20
+
+
+class _StudentFiles(Struct, frozen=True):
+    """The files and folders that seem to be one student's."""
+
+    hand_in: HandIn
+    uploads: list[Upload]
+    is_labelled: bool = False  # by a course system or the roster, so certainly one student's
+
+    def listed(self, rules: IntakeRules) -> StudentListing:
+        return list_files(self.hand_in, self.uploads, rules, is_labelled=self.is_labelled)
 
 
 def read_class(
     folder: FileNode, rules: IntakeRules, prefix: str = ""
-) -> Iterator[HandIn | Skipped]:
-    """Yield the hand-ins of a folder that has a file, folder or archive for each student."""
+) -> Iterator[StudentListing | Skipped]:
+    """List each student of a folder that has a file, folder or archive for each."""
     nodes = []
     for node in folder.children():
-        reason = "the results of this batch" if node.is_at(rules.out) else reason_to_skip(node)
+        reason = "the results of this batch" if node.is_at(rules.out) else litter_reason(node)
         if reason := reason or _stray(node, rules):
             yield Skipped(node.path, reason)
         else:
             nodes.append(node)
-    if len(nodes) == 1 and _is_wrapper(nodes[0], rules):
+    students = _ClassFolder(nodes, rules, prefix)
+    if (
+        len(nodes) == 1
+        and nodes[0].is_folder
+        and not any(_is_one_students(s, rules) for s in students)
+    ):
         yield from _read_inner_class(nodes[0], rules, prefix)
         return
-    roster = _ClassFolder(nodes, rules, prefix)
     are_groups = rules.folders == "groups" and not prefix
-    if rules.folders != "students" and not are_groups and _holds_groups(roster, rules):
+    if rules.folders != "students" and not are_groups and _holds_groups(students, rules):
         are_groups = True
         rules.taken_for_groups.add(folder.path)
-    for files in roster:
-        node = files.items[0][0]
-        may_be_class = node.is_folder and not files.is_labelled
-        if may_be_class and rules.auto and rules.problems.named_exactly(node.name):
-            yield from _read_inner_class(node, rules, f"{files.id}/")
-            continue
-        work = StudentWork(files, rules)
-        if may_be_class and are_groups and not work.is_one_students(node.path):
-            yield from _read_inner_class(node, rules, f"{files.id}/")
+    for files in students:
+        node = files.uploads[0].node
+        is_a_problems = rules.auto and node.is_folder and rules.problems.named_exactly(node.name)
+        is_group = are_groups and not _is_one_students(files, rules)
+        if (
+            not files.is_labelled
+            and (is_a_problems or is_group)
+            and (inner := _opened(node, rules))
+        ):
+            yield from _read_inner_class(inner, rules, f"{files.hand_in.id}/")
         else:
-            yield from work.hand_ins(split=are_groups)
+            yield files.listed(rules)
+
+
+def _opened(node: FileNode, rules: IntakeRules) -> FileNode | None:
+    with suppress(UnreadableError, OSError):  # listing it will say so
+        if node.is_archive and node.path.count("/") < MAX_PATH_DEPTH // 4:
+            content = io.BytesIO(node.read(MAX_INNER_ARCHIVE_BYTES))
+            return open_archive(content, node.name, node.path, rules.decoder, inner=True)
+    return node if node.is_folder else None
 
 
 def _read_inner_class(
     folder: FileNode, rules: IntakeRules, prefix: str
-) -> Iterator[HandIn | Skipped]:
-    name = prefix.rstrip("/") or folder.name
-    if folder.path.count("/") >= MAX_PATH_DEPTH:
-        yield HandIn(id=name, origin=folder.path, fault=f"{folder.path}: nested too deeply")
-        return
+) -> Iterator[StudentListing | Skipped]:
+    name, reason, is_ours = prefix.rstrip("/") or folder.name, "nested too deeply", False
     try:
-        yield from read_class(folder, rules, prefix)
+        if folder.path.count("/") < MAX_PATH_DEPTH:
+            yield from read_class(folder, rules, prefix)
+            return
     except OSError as error:
-        fault = f"{folder.path}: cannot be read: {error.strerror or error}"
-        yield HandIn(id=name, origin=folder.path, fault=fault, fault_is_ours=True)
+        reason, is_ours = f"cannot be read: {error.strerror or error}", True
+    file = ListedFile(
+        origin=folder.path, path=folder.name, kind="unusable", reason=reason, is_our_fault=is_ours
+    )
+    yield StudentListing(hand_in=HandIn(id=name, origin=folder.path), files=[file], programs=[])
 
 
 def _stray(node: FileNode, rules: IntakeRules) -> str | None:
@@ -84,9 +131,11 @@ def _stray(node: FileNode, rules: IntakeRules) -> str | None:
         return None
     if node.refusal and "." not in name:  # a link where a student's folder should be
         return None
+    if rules.is_on_roster(_student_of(node, rules)):  # ada.pdf is all that Ada handed in
+        return None
     if name.lower().endswith((".jsonl", ".ndjson")):
         return "JSON Lines: name the file itself as SUBMISSIONS"
-    return "not a source file"
+    return NOT_SOURCE
 
 
 def _is_results(folder: FileNode) -> bool:
@@ -98,30 +147,60 @@ def _is_results(folder: FileNode) -> bool:
     return "results.sqlite" in names and all(name.startswith(_RESULTS_FILES) for name in names)
 
 
-def _is_wrapper(node: FileNode, rules: IntakeRules) -> bool:
-    """Whether a lone folder holds the class, as when a folder is zipped, or one student's work."""
-    if not node.is_folder or read_label(node.name):
+def _main_programs(listing: StudentListing) -> list[ListedProgram]:
+    """One for each file that does something by itself. Copies count once."""
+    by_file = {p.origin: p for p in listing.programs if not p.is_auxiliary}
+    return list({p.files[p.entry]: p for p in by_file.values()}.values())
+
+
+def _is_impersonal(program: ListedProgram, rules: IntakeRules) -> bool:
+    """Whether its name is plainly not a student's."""
+    stem = PurePosixPath(program.entry).stem
+    return stem.lower() in _USUAL_ENTRY_STEMS or bool(rules.problems.named_exactly(stem))
+
+
+def _is_one_students(files: _StudentFiles, rules: IntakeRules) -> bool:
+    """Whether a folder is clearly one student's work, and not a whole class's."""
+    if files.is_labelled:
+        return True
+    listing = files.listed(rules)
+    used = {origin for program in listing.programs for origin in program.parts}
+    programs = _main_programs(listing) or [p for p in listing.programs if p.origin not in used]
+    if not programs or any(file.kind == "unusable" for file in listing.files):
         return False
-    work = StudentWork(StudentFiles(id=node.name, student="", items=[(node, "")]), rules)
-    return not work.is_one_students(node.path)
+    for program in programs:
+        top, *below = program.origin.removeprefix(f"{listing.hand_in.origin}/").split("/")
+        if top != "src" and (below or not (program.parts or _is_impersonal(program, rules))):
+            return False
+    return True
 
 
-def _holds_groups(roster: _ClassFolder, rules: IntakeRules) -> bool:
-    """Whether most folders hold several programs, and so are sections or models."""
+def _holds_groups(students: _ClassFolder, rules: IntakeRules) -> bool:
+    """Whether most folders hold many programs for one problem, and so are sections or models."""
+
+    def looks_like_a_group(files: _StudentFiles) -> bool:
+        listing, by_problem = files.listed(rules), dict[str | None, list[ListedProgram]]()
+        for program in _main_programs(listing):
+            by_problem.setdefault(program.named if rules.auto else None, []).append(program)
+        # q1.py, q2.py and q3.py may answer three problems.
+        room = min(rules.problems.count, _MOST_PROBLEMS_A_WEEK) + 1 if rules.auto else 1
+        return len(listing.programs) >= MAX_PROGRAMS or any(
+            len(programs) > (1 if problem else room)
+            and sum(_is_impersonal(each, rules) for each in programs) != 1
+            for problem, programs in by_problem.items()
+        )
+
     folders = (
         files
-        for files in roster
-        if files.is_labelled or files.items[0][0].is_folder or files.items[0][0].is_archive
+        for files in students
+        if files.is_labelled or (node := files.uploads[0].node).is_folder or node.is_archive
     )
-    ambiguous = [
-        StudentWork(files, rules).looks_like_a_group for files in islice(folders, _LAYOUT_SAMPLE)
-    ]
-    students = min(len(roster), _LAYOUT_SAMPLE)
-    return 2 * sum(ambiguous) > students
+    groups = [not f.is_labelled and looks_like_a_group(f) for f in islice(folders, _LAYOUT_SAMPLE)]
+    return 2 * sum(groups) > min(len(students), _LAYOUT_SAMPLE)
 
 
 class _ClassFolder:
-    """Each student's files in a class folder, listed lazily: there may be very many."""
+    """Each student's files in a class folder, gathered lazily: there may be very many."""
 
     def __init__(self, nodes: list[FileNode], rules: IntakeRules, prefix: str) -> None:
         self._rules = rules
@@ -130,13 +209,14 @@ class _ClassFolder:
         folders = prefix.split("/")[:-1]
         self._group = "".join(f"{f}/" for f in folders if not rules.problems.named_exactly(f))
         self._students: dict[str, str] = {}
-        self._labelled: dict[str, list[FileNode]] = {}
+        self._labelled: dict[str, list[tuple[FileNode, ExportedName]]] = {}
         self._plain: list[FileNode] = []
-        for node in nodes:
+        labels = read_labels([node.name for node in nodes], rules.is_on_roster)
+        for node, label in zip(nodes, labels, strict=True):
             if node.name == GRADESCOPE_METADATA:
                 self._students = _gradescope_students(node)
-            elif label := read_label(node.name):
-                self._labelled.setdefault(label.id, []).append(node)
+            elif label:
+                self._labelled.setdefault(label.id, []).append((node, label))
             else:
                 self._plain.append(node)
         stems = Counter(map(_stem, self._plain))
@@ -145,78 +225,53 @@ class _ClassFolder:
     def __len__(self) -> int:
         return len(self._labelled) + len(self._plain)
 
-    def __iter__(self) -> Iterator[StudentFiles]:
-        for nodes in self._labelled.values():
-            yield self._labelled_files(nodes)
+    def __iter__(self) -> Iterator[_StudentFiles]:
+        yield from map(self._labelled_files, self._labelled.values())
         for node in self._plain:
-            stem = _stem(node)
-            student = self._students.get(node.name) or stem
-            shorter = self._rules.problems.without_problem(student)
-            student = (
-                student if shorter == student or self._is_named_after_a_person(node) else shorter
-            )
-            if self._rules.auto and not node.is_folder:
-                student = _EXERCISE_NUMBER.sub("", student)
-            yield StudentFiles(
+            stem, stated = _stem(node), self._students.get(node.name)
+            student = stated or _student_of(node, self._rules)
+            hand_in = HandIn(
                 id=self._prefix + (node.name if stem in self._shared_stems else stem),
+                origin=node.path,
                 student=student,
-                submitter=self._group + (stem if node.name in self._students else student),
-                items=[(node, "" if node.is_folder or node.is_archive else node.name)],
-                is_labelled=node.name in self._students,
+                submitter=self._group + (stem if stated else student),
             )
+            upload = Upload(node, "" if node.is_folder or node.is_archive else node.name)
+            yield _StudentFiles(hand_in, [upload], bool(stated) or self._rules.is_on_roster(stem))
 
-    def _is_named_after_a_person(self, node: FileNode) -> bool:
-        try:
-            files = node.children() if node.is_folder and not node.refusal else []
-        except UnreadableError:  # reading the student's files will say so
-            return False
-        return any(self._rules.problems.is_a_persons_folder(node.name, f.name) for f in files)
-
-    def _labelled_files(self, nodes: list[FileNode]) -> StudentFiles:
-        labels = {node: label for node in nodes if (label := read_label(node.name))}
-        # Canvas marks a whole attempt as late, so a file without the mark is from an earlier one.
-        late = any(label.late for label in labels.values())
-        by_name: dict[str, list[FileNode]] = {}
-        for node, label in labels.items():
-            if label.late == late:
-                by_name.setdefault(self._own_name(label), []).append(node)
-        items = []
-        for name, same in by_name.items():
-            if len(same) == 1 or self._are_attempts(name, [labels[node] for node in same]):
-                items.append((max(same, key=lambda node: labels[node].upload), name))
-            else:
-                items += [(node, labels[node].file) for node in same]
-        first, used = labels[nodes[0]], {node for node, _ in items}
-        return StudentFiles(
+    def _labelled_files(self, labelled: list[tuple[FileNode, ExportedName]]) -> _StudentFiles:
+        node, first = labelled[0]
+        hand_in = HandIn(
             id=self._prefix + first.id,
+            origin=node.path,
             student=first.student,
-            items=items,
-            earlier=[node for node in nodes if node not in used],
-            late=late,
             submitter=self._group + first.submitter,
             submitter_number=first.number,
             handed_in_at=first.time,
-            is_labelled=True,
+            late=any(label.late for _, label in labelled),
         )
+        uploads = [
+            Upload(node, label.file, label.former_file, label.upload, label.late, label.is_receipt)
+            for node, label in labelled
+        ]
+        return _StudentFiles(hand_in, uploads, is_labelled=True)
 
-    def _own_name(self, label: ExportedName) -> str:
-        """Undo Canvas's renaming, unless the number is part of a problem's id, as in sum-2.py."""
-        name, problem_in = label.file_before_renaming or label.file, self._rules.problems.in_path
-        return name if problem_in(name) == problem_in(label.file) else label.file
 
-    def _are_attempts(self, name: str, labels: list[ExportedName]) -> bool:
-        """Whether files such as sum.py and sum-1.py are one file that was handed in again.
-
-        task-1.py and task-2.py could as well be the student's own names for two files.
-        """
-        if not labels[0].upload:
-            return False
-        stem = name.partition(".")[0]
-        is_usual = stem.lower() in ("main", "solution") or bool(
-            self._rules.problems.named_exactly(stem)
-        )
-        # No number at all, or a UUID, is nobody's own numbering.
-        return is_usual or any(len(label.file) - len(name) not in (2, 3) for label in labels)
+def _student_of(node: FileNode, rules: IntakeRules) -> str:
+    """The name of a plain file or folder, less the problem's."""
+    stem = _stem(node)
+    if rules.is_on_roster(stem):
+        return stem
+    shorter = rules.problems.without_problem(stem)
+    if node.is_folder:
+        with suppress(UnreadableError, OSError):  # listing it will say so
+            files = node.children() if shorter != stem else ()
+            if any(rules.problems.is_a_persons_folder(stem, file.name) for file in files):
+                return stem
+        return shorter
+    student = _EXERCISE_NUMBER.sub("", shorter) if rules.auto else shorter
+    without_version = _VERSION.sub("", student)
+    return without_version if rules.is_on_roster(without_version) else student
 
 
 def _stem(node: FileNode) -> str:

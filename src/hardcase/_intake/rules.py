@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
@@ -27,6 +28,7 @@ class IntakeRules(Struct, frozen=True, kw_only=True):
     language: Language | None = None  # from --language
     out: Path | None = None  # resolved; it may lie among the submissions
     folders: Folders = "auto"
+    is_on_roster: Callable[[str], bool] = lambda name: False
     taken_for_groups: set[str] = set()  # intake notes here where it guessed so
 
     def language_for(self, own: Language | None) -> str | None:

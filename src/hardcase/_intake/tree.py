@@ -41,7 +41,7 @@ class FileNode:
 
     @property
     def is_archive(self) -> bool:
-        return not self.is_folder and _ARCHIVE_SUFFIX.search(self.name) is not None
+        return not self.is_folder and is_archive_name(self.name)
 
     def is_at(self, location: Path | None) -> bool:
         return False
@@ -53,12 +53,12 @@ class FileNode:
         """Return the content, which must be at most `limit` bytes."""
         if self.refusal:
             raise UnreadableError(f"{self.path}: {self.refusal}")
-        content = self._head(limit + 1)
+        content = self.head(limit + 1)
         if len(content) > limit:
             raise UnreadableError(f"{self.path}: larger than the limit of {limit >> 10:,} KiB")
         return content
 
-    def _head(self, size: int) -> bytes:
+    def head(self, size: int) -> bytes:
         raise NotImplementedError
 
     def _below(self, name: str) -> str:
@@ -102,7 +102,7 @@ class DiskNode(FileNode):
     def is_at(self, location: Path | None) -> bool:
         return self.is_folder and location is not None and self.location == os.fsencode(location)
 
-    def _head(self, size: int) -> bytes:
+    def head(self, size: int) -> bytes:
         with open(self.location, "rb") as file:
             return file.read(size)
 
@@ -115,7 +115,7 @@ class _PackedFile(FileNode):
         self.reader = reader
         self.entry = entry
 
-    def _head(self, size: int) -> bytes:
+    def head(self, size: int) -> bytes:
         try:
             return self.reader(self.entry, size)
         except _DAMAGE as error:
@@ -149,6 +149,10 @@ class _PackedFolder(FileNode):
             folder = folder._folders[part]
         if last not in ("", "."):
             folder._files.append(_PackedFile(last, folder._below(last), reader, entry, refusal))
+
+
+def is_archive_name(name: str) -> bool:
+    return _ARCHIVE_SUFFIX.search(name) is not None
 
 
 def without_archive_suffix(name: str) -> str:

@@ -36,6 +36,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
     """What a person needs to understand one run. All of it can reveal the test."""
 
     input: str = ""  # abridged, as are the others
+    answer: str = ""  # only for a page that shows passed tests too
     output: str = ""
     stderr: str = ""
     difference: Difference | None = None

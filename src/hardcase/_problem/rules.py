@@ -41,15 +41,18 @@ class RuleOverrides(Struct, frozen=True, kw_only=True):
     ignore_case: bool = False
     checker: Helper | None = None
     allow_prompts: bool = False
+    allow_sentences: bool = False
 
     def applied_to(self, problem: Problem) -> Problem:
-        if self.allow_prompts:
+        if self.allow_prompts or self.allow_sentences:
             if problem.judging.task.has_own_rule or not problem.judging.task.has_one_output:
                 raise UsageError(
-                    f"--allow-prompts does not apply to {problem.id}, which is not judged by"
-                    " comparing one output"
+                    f"--allow-prompts and --allow-sentences do not apply to {problem.id}, which is"
+                    " not judged by comparing one output"
                 )
-            problem = problem.with_judging(allows_prompts=True)
+            problem = problem.with_judging(
+                allows_prompts=self.allow_prompts, allows_sentences=self.allow_sentences
+            )
         compares = self.tolerance is not None or self.ignore_case
         if not (self.files or self.checker or compares):
             return problem

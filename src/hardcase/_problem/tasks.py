@@ -38,6 +38,11 @@ class Task(Struct, frozen=True):
         return False
 
     @property
+    def function_name(self) -> str:
+        """The name that a submission must define, if it is to be called and not run."""
+        return ""
+
+    @property
     def takes_outputs(self) -> bool:
         """Whether a submission may be outputs, with no program."""
         return False

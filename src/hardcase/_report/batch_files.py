@@ -15,7 +15,9 @@ from hardcase._report.html.gradebook import gradebook_page
 from hardcase._report.html.pages import GENERATOR
 from hardcase._report.tables.batch import csv_lines, json_lines
 from hardcase._report.tables.class_files import (
+    FILES_TABLE,
     STUDENTS_FOLDER,
+    files_table,
     remove_class_files,
     write_class_files,
 )
@@ -41,10 +43,13 @@ def write_reports(
         _remove_pages(pages)
         _remove_pages(folder / STUDENTS_FOLDER)
         remove_class_files(folder)
+        (folder / FILES_TABLE).unlink(missing_ok=True)
         write_atomically(
             folder / "results.csv", csv_lines(store.rows(problems), with_feedback=wanted)
         )
         _replace(folder / "results.jsonl", json_lines(store.rows(problems), with_feedback=wanted))
+        if any(store.files()):
+            write_atomically(folder / FILES_TABLE, files_table(store.files()))
         gradebook = gradebook_page(
             summary, store.rows(problems), store.skipped(), review, with_feedback=wanted
         )

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _MESSAGE_CHARACTERS = 300
 _SKIPPED_SHOWN = 2000
+_FILES_SHOWN = 100  # of one student
 _NOT_RUN = "-"
 _LENIENT = "the benchmark's official rule accepts it"
 
@@ -58,6 +59,7 @@ def gradebook_page(
         pass_rates=[[*map(one_line, row)] for row in pass_rate_table(rates)] if rates else [],
         leniency=leniency_note(rates) if rates else "",
         summary=summary,
+        questions=review.questions,
         about=_json(about),
         rows=(_json(_cells(row, problems)) for row in rows),
         skipped=list(islice(skipped, _SKIPPED_SHOWN)),
@@ -77,6 +79,11 @@ def _marks(marks: Marks) -> dict[str, object]:
                 for mark in map(student.problems.get, marks.weights)
             ],
             "rows": [attempt.position for attempt in student.attempts],
+            "waits": bool(student.unmatched or not student.is_settled),
+            "files": [
+                [one_line(file.path), file.fate, one_line(file.detail)]
+                for file in student.files[:_FILES_SHOWN]
+            ],
             "remarks": one_line(remarks_on(student)),
         }
         for student, page in zip(marks.students, page_names(marks), strict=True)

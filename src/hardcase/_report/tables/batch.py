@@ -37,7 +37,7 @@ def json_lines(rows: Iterable[BatchRow], *, with_feedback: bool) -> Iterator[str
             "share_passed": result.share_passed if result else 0.0,
             "model": row.submission.model,
             "limits": result.limits if result and result.limits.time_s else None,
-            "compiler_output": result.compiler_output if result else "",
+            "compiler_output": row.compiler_output,
             "groups": result.groups if result else (),
             "cases": cases,
         }

@@ -8,20 +8,25 @@ import json
 import os
 import re
 import zipfile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from hardcase._contest.fates import HandedInFile
 from hardcase._contest.gradebook import gradebook_csv
 from hardcase._contest.marks import Marks, StudentMarks
 from hardcase._contest.roster_file import RosterEntry
 from hardcase._files.atomic import write_atomically
 from hardcase._report.html.feedback import student_page
 from hardcase._workflows.batch.class_review import ClassReview
+from hardcase._workflows.batch.results_folder import UPLOAD_FOLDER
 from hardcase._workflows.batch.rows import BatchSummary
-from hardcase._workflows.batch.store import UPLOAD_FOLDER, BatchStore, free_page_name
+from hardcase._workflows.batch.store import BatchStore, free_page_name
 
 STUDENTS_FOLDER = "students"
 STUDENTS_TABLE = "students.csv"
 FEEDBACK_ZIP = "feedback.zip"
+FILES_TABLE = "files.csv"
+_FILES_NAMED = 8
 _WRITTEN = ".class-files.json"  # lists what the next run may remove
 
 
@@ -36,18 +41,19 @@ def write_class_files(
 ) -> None:
     marks, worksheet, problems = review.marks, review.worksheet, summary.problems
     assert marks
-    files = {STUDENTS_TABLE: _table(marks, with_pages)}
+    files = {STUDENTS_TABLE: _table(review, marks, with_pages)}
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for student, name in zip(marks.students, page_names(marks), strict=True):
             if not with_pages:
                 break
             counting = [mark.attempt for mark in student.problems.values() if mark.attempt]
-            rows = [store.row(problems, a.id, a.problem) for a in (*counting, *student.unplaced)]
+            rows = [store.row(problems, a.id, a.problem) for a in counting]
             page = student_page(student, rows, problems, review, reveal=reveal).encode()
             (folder / STUDENTS_FOLDER).mkdir(exist_ok=True)
             (folder / STUDENTS_FOLDER / os.fsdecode(name.encode())).write_bytes(page)
-            if student.entry and (student.attempts or student.has_override):
+            # A page that has no mark yet waits, as the mark does.
+            if student.entry and worksheet and student.entry.line in worksheet.written:
                 archive.writestr(_name_for_moodle(student.entry), page)
     if worksheet:
         (folder / UPLOAD_FOLDER).mkdir(exist_ok=True)
@@ -84,15 +90,26 @@ def remarks_on(student: StudentMarks) -> str:
         for remark in mark.remarks:
             problems.setdefault(remark, []).append(name)
     remarks = [f"unmatched: {student.unmatched}"] * bool(student.unmatched)
-    remarks += ["handed in nothing"] * (not student.attempts)
+    remarks += ["handed in nothing"] * (not student.handed_in)
     for remark, names in problems.items():
         is_general = len(names) == len(student.problems) > 1
         remarks.append(remark if is_general else f"{', '.join(names)}: {remark}")
-    remarks += [f"no known problem: {a.origin.rpartition('/')[2]}" for a in student.unplaced]
+    remarks += [f"not graded: {not_graded_in(student)}"] * bool(student.not_graded)
     return "; ".join([*remarks, *student.remarks])
 
 
-def _table(marks: Marks, with_pages: bool) -> bytes:
+def not_graded_in(student: StudentMarks) -> str:
+    files = student.not_graded
+    named = [f"{file.path} ({file.detail})" for file in files[:_FILES_NAMED]]
+    return ", ".join(named + [f"and {len(files) - len(named):,} more"] * (len(files) > len(named)))
+
+
+def files_table(files: Iterable[HandedInFile]) -> Iterator[bytes]:
+    rows = ((f.submitter.name, f.path, f.fate.value, f.detail, f.origin) for f in files)
+    return gradebook_csv(("student", "file", "fate", "detail", "origin"), rows)
+
+
+def _table(review: ClassReview, marks: Marks, with_pages: bool) -> bytes:
     header = ["student", "id", "total", "max_total", *marks.weights, "remarks", "feedback"]
     rows = []
     for student, page in zip(marks.students, page_names(marks), strict=True):
@@ -101,8 +118,10 @@ def _table(marks: Marks, with_pages: bool) -> bytes:
         ]
         link = f"{STUDENTS_FOLDER}/{page}" * with_pages
         cells = (student.name, student.detail, student.total, marks.full_marks, *points)
-        rows.append((*cells, remarks_on(student), link))
-    return b"".join(gradebook_csv(header, rows))
+        waits = "yes" * bool(student.unmatched or not student.is_settled)
+        ungraded = tuple(file.path for file in student.not_graded)
+        rows.append((*cells, remarks_on(student), link, ungraded, waits, review.uploaded(student)))
+    return b"".join(gradebook_csv([*header, "not_graded", "needs_you", "uploaded"], rows))
 
 
 def _name_for_moodle(entry: RosterEntry) -> str:

@@ -12,8 +12,8 @@ from hardcase._judging.results import Verdict
 from hardcase._report.tables.pass_rates import leniency_note, pass_rate_table
 from hardcase._report.terminal.style import Style, table
 from hardcase._text import counted, visible
+from hardcase._workflows.batch.results_folder import REPORT_NAMES
 from hardcase._workflows.batch.rows import BatchRow, BatchSummary, PassRates
-from hardcase._workflows.batch.store import REPORT_NAMES
 
 _LINES_SHOWN = 12
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -56,7 +57,10 @@ class Assignment:
         self.options = options
         self._loaded: _Loaded | None = _Loaded(problem, options)
         self.suite_key = self._loaded.suite_key
-        self.source_limit_kib = problem.judging.limits.source_kib
+        self.samples = tuple(case.name for case in problem.judging.cases if case.public)
+        self.samples_key = content_key(*(self._loaded.case_keys[name] for name in self.samples))
+        self.gives_points = bool(problem.judging.scoring and problem.judging.scoring.gives_points)
+        self._source_limit_kib = problem.judging.limits.source_kib
         self.info = _problem_info(name, problem)
         self._helper_languages = helper_languages(problem)
         self.location = problem.storage.location
@@ -88,6 +92,11 @@ class Assignment:
 
     def languages_needed(self, language: str) -> tuple[str, ...]:
         return languages_needed(language, self._helper_languages)
+
+    def refusal_of(self, files: Mapping[str, bytes]) -> str:
+        if sum(map(len, files.values())) > (limit_kib := self._source_limit_kib) << 10:
+            return f"the source is larger than the {limit_kib:,} KiB that the problem allows"
+        return ""
 
     def source_of(self, submission: BatchSubmission) -> Source:
         # Copies share one grade, so no message may name the student whose copy was graded.
@@ -154,6 +163,7 @@ class Assignments:
         self._source_encoding = source_encoding
         self._by_key: dict[str, Assignment | HardcaseError] = {}
         self.by_name: dict[str, Assignment] = {}
+        self._functions: dict[str, str] = {}
         self._in_memory: Assignment | None = None  # of a source that is larger than memory
 
     def find(self, spec: str, source: ProblemSource | None = None) -> Assignment | HardcaseError:
@@ -167,6 +177,19 @@ class Assignments:
         except (OSError, ValueError) as error:  # a name that cannot be a path
             self._by_key[key] = UsageError(f"no problem {spec!r}: {error}")
         return self._by_key[key]
+
+    def function_asked_by(self, name: str) -> str:
+        """The name of the function that a problem asks for, if any. No time limit is inferred."""
+        if name not in self._functions:
+            self._functions[name] = ""
+            with suppress(HardcaseError):  # `find` says why
+                self._functions[name] = self._source.load(name).judging.task.function_name
+        return self._functions[name]
+
+    def errors_among(self, names: Iterable[str]) -> dict[str, str]:
+        """Why each of these problems did not load, of those that were asked for."""
+        found = ((name, self._by_key.get(name)) for name in names)
+        return {name: str(error) for name, error in found if isinstance(error, HardcaseError)}
 
     def require(self, spec: str) -> Assignment:
         if isinstance(found := self.find(spec), HardcaseError):

@@ -9,17 +9,18 @@ import msgspec
 from msgspec import Struct
 
 from hardcase._cache import content_key
+from hardcase._contest.attempts import MarkedAttempt
 from hardcase._contest.course_file import Course
-from hardcase._contest.marks import MarkedAttempt, Marks, class_marks
+from hardcase._contest.fates import HandedInFile
+from hardcase._contest.marks import Marks, StudentMarks, class_marks
+from hardcase._contest.needs_you import Question, needs_you
 from hardcase._contest.roster_file import Roster
-from hardcase._contest.students import Submitter
 from hardcase._contest.upload import FilledWorksheet, filled_worksheet
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
 from hardcase._workflows.batch.assignments import Assignment
 from hardcase._workflows.batch.request import Progress
-from hardcase._workflows.batch.rows import BatchRow, BatchSummary, ProblemInfo
-from hardcase._workflows.batch.sample_matching import MOST_PROBLEMS
+from hardcase._workflows.batch.rows import BatchRow, BatchSummary, submitter_of
 from hardcase._workflows.batch.store import BatchStore
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from hardcase._workflows.stress import Counterexample
 
 LARGEST_CLASS = 5_000  # submissions; more are taken for a corpus, whose rows stay out of memory
+_MOST_COLUMNS = 40  # problems in a table of totals
 _PAIRS_FOR_EACH_PROBLEM = 30
 _LEAST_SIMILARITY = 0.3
 _SEARCH_S = 10.0
@@ -37,8 +39,15 @@ class ClassReview(Struct, frozen=True, kw_only=True):
     marks: Marks | None = None
     by_student: bool = False  # whether each student gets a page, and the gradebook opens on them
     worksheet: FilledWorksheet | None = None
+    questions: Sequence[Question] = ()  # "Needs you"
     similar: Sequence[SimilarPair] | None = None  # None: not looked for
     counterexamples: Mapping[tuple[str, str], Counterexample] = {}  # by submission and problem
+
+    def uploaded(self, student: StudentMarks) -> float | None:
+        """The mark that the file to upload has for the student, if it has one."""
+        if self.worksheet and student.entry:
+            return self.worksheet.written.get(student.entry.line)
+        return None
 
 
 def review_class(
@@ -54,50 +63,58 @@ def review_class(
     is_class = is_stated or (is_small and summary.pass_rates is None)
     course = course or Course()
     marks = worksheet = None
-    if is_stated or (is_small and len(summary.problems) <= MOST_PROBLEMS):
-        marks = marks_of_rows(store.rows(summary.problems), summary.problems, course, roster, warn)
+    if is_stated or (is_small and len(summary.problems) <= _MOST_COLUMNS):
+        marks = marks_of_rows(
+            store.rows(summary.problems), store.files(), summary, course, roster, warn
+        )
+        store.replace_files({f.origin: f for s in marks.students for f in s.files}.values())
         worksheet = filled_worksheet(roster, marks, course) if roster and roster.system else None
-    compares = is_class if similar is None else similar
+    compares = is_class and is_small if similar is None else similar
     return ClassReview(
         title=course.title,
         marks=marks,
         by_student=is_stated or (is_class and marks is not None and len(summary.problems) > 1),
         worksheet=worksheet,
+        questions=needs_you(marks) if marks and is_class else (),
         similar=_similar_work(store, course) if compares else None,
     )
 
 
 def marks_of_rows(
     rows: Iterable[BatchRow],
-    problems: Mapping[str, ProblemInfo],
+    files: Iterable[HandedInFile],
+    summary: BatchSummary,
     course: Course,
     roster: Roster | None,
     warn: Callable[[str], None],
 ) -> Marks:
     attempts = (
         MarkedAttempt(
-            submitter=Submitter(key, given.student or key, given.submitter_number),
+            submitter=submitter_of(given),
             position=position,
             id=given.id,
             problem=given.problem,
             origin=given.origin,
+            file_name=given.file_name,
             score=row.score,
+            fault=row.message if row.score is None else "",
+            was_run=not row.is_unreadable,
+            upload=given.upload,
             handed_in_at=given.handed_in_at,
             late=given.late,
         )
         for position, row in enumerate(rows)
         for given in [row.submission]
-        for key in [given.submitter or given.student or given.id.removesuffix(f"/{given.problem}")]
     )
-    full_scores = {name: problem.max_score for name, problem in problems.items()}
-    return class_marks(attempts, full_scores, course, roster, warn)
+    full_scores = {name: problem.max_score for name, problem in summary.problems.items()}
+    return class_marks(attempts, files, full_scores, summary.broken, course, roster, warn)
 
 
 def _similar_work(store: BatchStore, course: Course) -> list[SimilarPair]:
     from hardcase._workflows.batch.similarity.pairs import Work, similar_pairs, text_of
 
     works: dict[str, list[Work]] = {}
-    for each in (each for each in store.submissions() if each.files):
+    for each in (each for each in store.submissions() if each.files and not each.fault):
         submitter = each.submitter or each.student or each.id
         name = each.id.removesuffix(f"/{each.problem}")
         work = Work(name, submitter, each.language, text_of(each.files.values()))

@@ -1,64 +1,52 @@
-"""Entering hand-ins into the store, and queueing those that have no grade that still holds."""
+"""Entering hand-ins into the store as rows, and queueing those that can be graded."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import Counter
 
 from msgspec.structs import replace
 
+from hardcase._contest.fates import RowName
 from hardcase._errors import HardcaseError, UsageError
 from hardcase._formats.sources import ProblemSource
 from hardcase._intake.hand_in import HandIn
-from hardcase._jobs.job import Executor
 from hardcase._problem.source import source_from_text
 from hardcase._workflows.batch.assignments import Assignment, Assignments
+from hardcase._workflows.batch.grade_queue import GradeQueue
 from hardcase._workflows.batch.rows import BatchSubmission
 from hardcase._workflows.batch.store import BatchStore
 
+_SAME_FIELDS = [
+    name for name in BatchSubmission.__struct_fields__ if name in HandIn.__struct_fields__
+]
+
 
 class Registration:
-    """Adds each hand-in to the store, and counts what became of them."""
+    """Adds each hand-in to the store, and counts them."""
 
     def __init__(
         self,
         store: BatchStore,
-        executor: Executor,
+        queue: GradeQueue,
         assignments: Assignments,
         default: Assignment | None,
         carried: ProblemSource,
-        on_fault: Callable[[str, int], None],
     ) -> None:
-        self._on_fault = on_fault
-        self._store = store
-        self._executor = executor
-        self._assignments = assignments
+        self._store, self._queue, self._assignments = store, queue, assignments
         self._default = default
         self._carried = carried  # the problems whose tests came in the records
+        self._repeats: Counter[RowName] = Counter()
         self.has_models = False
-        self._repeats: dict[tuple[str, str], int] = {}
-        self.submissions = self.queued = self.reused = self.unreadable = 0
+        self.submissions = self.unreadable = 0
 
-    def add(self, hand_in: HandIn) -> None:
-        assignment = self._assignment(hand_in)
-        submission = self._submission(hand_in, assignment)
+    def add(self, hand_in: HandIn) -> RowName:
+        submission = self._submission(hand_in, self._assignment(hand_in))
         self.submissions += 1
         self.has_models |= bool(hand_in.model)
-        if submission.fault:
-            if submission.fault_is_ours:
-                self._on_fault(submission.fault, 1)
-            else:
-                self.unreadable += 1
-            self._store.add_submission(replace(submission, files={}), None, queued=False)
-            return
-        assert isinstance(assignment, Assignment)
-        key = assignment.program_key(assignment.source_of(submission))
-        suite, environment = self._store.graded_under(key) or ("", "")
-        holds = suite == assignment.suite_key and environment in self._executor.environments(
-            assignment.languages_needed(submission.language)
-        )
-        self.reused += holds
-        self.queued += not holds
-        self._store.add_submission(submission, key, queued=not holds)
+        self.unreadable += bool(submission.fault) and not submission.fault_is_ours
+        key = None if submission.fault else self._queue.add(submission)[0]
+        self._store.add_submission(submission, key)
+        return submission.id, submission.problem
 
     def _assignment(self, hand_in: HandIn) -> Assignment | HardcaseError:
         if hand_in.problem:
@@ -74,50 +62,37 @@ class Registration:
         problem, fault, is_ours = hand_in.problem or "", hand_in.fault, hand_in.fault_is_ours
         if isinstance(assignment, Assignment):
             problem = assignment.name
-            fault = fault or _unfit_source(hand_in, assignment.source_limit_kib)
-        elif not fault:
-            fault, is_ours = str(assignment), not _is_about_the_name(assignment)
+            fault = fault or assignment.refusal_of(hand_in.files) or _unfit_source(hand_in)
+        elif (
+            not fault
+        ):  # a name that is no problem's is the submitter's fault; a broken problem ours
+            fault, is_ours = str(assignment), type(assignment) is not UsageError
         name = self._free_id(hand_in.id, problem)
         repeat = () if name == hand_in.id else (f"an earlier submission is also {hand_in.id}",)
-        return BatchSubmission(
+        return replace(
+            BatchSubmission(**{field: getattr(hand_in, field) for field in _SAME_FIELDS}),
             id=name,
             problem=problem,
-            student=hand_in.student,
-            origin=hand_in.origin,
             language=hand_in.language or "",
-            files=hand_in.files,
-            entry=hand_in.entry,
+            # The student is shown a program that fits no problem, but not one that is unfit.
+            files={} if fault and not hand_in.fault else hand_in.files,
             notes=hand_in.notes + repeat,
             fault=fault,
             fault_is_ours=is_ours,
-            whole_program=hand_in.whole_program,
-            model=hand_in.model,
-            other_keys=hand_in.other_keys,
-            submitter=hand_in.submitter,
-            submitter_number=hand_in.submitter_number,
-            handed_in_at=hand_in.handed_in_at,
-            late=hand_in.late,
         )
 
     def _free_id(self, wanted: str, problem: str) -> str:
         name = wanted
         while self._store.has_submission(name, problem):
-            self._repeats[wanted, problem] = number = self._repeats.get((wanted, problem), 1) + 1
-            name = f"{wanted}#{number}"
+            self._repeats[wanted, problem] += 1
+            name = f"{wanted}#{self._repeats[wanted, problem] + 1}"
         return name
 
 
-def _is_about_the_name(error: HardcaseError) -> bool:
-    """Whether no such problem exists, as opposed to one that exists and is broken."""
-    return type(error) is UsageError
-
-
-def _unfit_source(hand_in: HandIn, limit_kib: int) -> str:
-    if sum(map(len, hand_in.files.values())) > limit_kib << 10:
-        return f"the source is larger than the {limit_kib:,} KiB that the problem allows"
+def _unfit_source(hand_in: HandIn) -> str:
     name = hand_in.entry or next(iter(hand_in.files))
     try:
-        source_from_text(hand_in.files[name], language="", name=name, limit_kib=limit_kib)
+        source_from_text(hand_in.files[name], language="", name=name, limit_kib=1 << 20)
     except UsageError as error:
         return str(error)
     return ""

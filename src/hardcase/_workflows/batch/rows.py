@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from datetime import datetime
 
 from msgspec import Struct
 
+from hardcase._contest.students import Submitter
+from hardcase._intake.hand_in import HandIn
 from hardcase._jobs.job import JobResult
 from hardcase._judging.results import CaseResult, Result, Verdict
 
@@ -31,6 +34,30 @@ class BatchSubmission(Struct, frozen=True, kw_only=True):
     submitter_number: str = ""  # Moodle's or Canvas's
     handed_in_at: datetime | None = None  # by the course system's clock
     late: bool = False  # by the course system's word
+    upload: tuple[str, int] | None = None  # Canvas: the name before renaming, and the file's number
+    file_name: str = ""  # as its student knows it
+    not_graded: tuple[str, ...] = ()  # the files that came with it, each with the reason
+    compiler_output: str = ""  # of a program that fits no problem
+
+
+def submitter_of(given: BatchSubmission | HandIn) -> Submitter:
+    key = given.submitter or given.student or given.id.removesuffix(f"/{given.problem}")
+    return Submitter(key, given.student or key, given.submitter_number)
+
+
+def score_of(result: Result) -> float | None:
+    """None where the judge failed, so that a spreadsheet shows no zero."""
+    if result.verdict is Verdict.JE:
+        return None
+    return float(result.verdict is Verdict.AC) if result.score is None else result.score
+
+
+def error_line(result: Result) -> str:
+    """The compiler's first error in one line, with its place."""
+    lines = result.compiler_output.splitlines()
+    error = next((line.strip() for line in lines if "error" in line.lower()), result.message)
+    place = re.search(r'File ".*", (line \d+)', result.compiler_output)  # Python gives it apart
+    return f"{place[1]}: {error}" if place else error
 
 
 class StoredGrade(JobResult, frozen=True, kw_only=True):
@@ -72,12 +99,9 @@ class BatchRow(Struct, frozen=True, kw_only=True):
 
     @property
     def score(self) -> float | None:
-        """None where the judge failed, so that a spreadsheet shows no zero."""
-        if self.verdict is Verdict.JE:
-            return None
-        if self.result and self.result.score is not None:
-            return self.result.score
-        return float(self.verdict is Verdict.AC)
+        if self.result:
+            return score_of(self.result)
+        return None if self.submission.fault_is_ours else 0.0
 
     @property
     def cases(self) -> tuple[CaseResult, ...]:
@@ -85,7 +109,12 @@ class BatchRow(Struct, frozen=True, kw_only=True):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.submission.notes + (self.result.warnings if self.result else ())
+        ungraded = (f"not graded: {each}" for each in self.submission.not_graded)
+        return (*self.submission.notes, *ungraded, *(self.result.warnings if self.result else ()))
+
+    @property
+    def compiler_output(self) -> str:
+        return self.result.compiler_output if self.result else self.submission.compiler_output
 
     @property
     def passed(self) -> int:
@@ -101,8 +130,7 @@ class BatchRow(Struct, frozen=True, kw_only=True):
         if self.result is None:
             return self.submission.fault
         if self.verdict is Verdict.CE:
-            lines = self.result.compiler_output.splitlines()
-            return next((line for line in lines if "error" in line.lower()), self.result.message)
+            return error_line(self.result)
         failure = self.first_failure
         return self.result.message or (failure.message if failure else "")
 
@@ -157,5 +185,6 @@ class BatchSummary(Struct, frozen=True, kw_only=True):
     verdicts: Mapping[str, Mapping[Verdict, int]]  # by problem
     faults: Mapping[str, int]  # the first few reasons for JE, and how many rows have each
     skipped: int
+    broken: Mapping[str, str] = {}  # the class's problems that did not load, each with the reason
     source_title: str = ""  # if PROBLEM holds many problems that are summed up as one
     pass_rates: PassRates | None = None

@@ -11,7 +11,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hardcase._contest.course_file import Course
-from hardcase._errors import ProblemError, UsageError
+from hardcase._contest.students import roster_index
+from hardcase._errors import HardcaseError, ProblemError, UsageError
 from hardcase._formats.sources import (
     ProblemSetSource,
     ProblemSource,
@@ -26,32 +27,31 @@ from hardcase._intake.problem_names import ProblemNames
 from hardcase._intake.rules import IntakeRules
 from hardcase._intake.submissions import read_submissions
 from hardcase._jobs.executors import open_executor
-from hardcase._jobs.job import Executor, Job, JobResult
+from hardcase._jobs.job import Executor
 from hardcase._judging.engine import Engine
 from hardcase._judging.grade import GradeOptions
-from hardcase._judging.results import Result, Verdict
-from hardcase._problem.model import Problem, Source
-from hardcase._programs.advice import setup_warnings
-from hardcase._programs.languages import language_named, language_of, unknown_language
+from hardcase._problem.model import Problem
+from hardcase._programs.languages import language_named, unknown_language
 from hardcase._text import counted
 from hardcase._workflows.batch.assignments import Assignment, Assignments
-from hardcase._workflows.batch.class_inputs import course_and_roster, remember_course
+from hardcase._workflows.batch.class_inputs import ClassInputs
 from hardcase._workflows.batch.class_review import ClassReview, failing_inputs, review_class
+from hardcase._workflows.batch.grade_queue import GradeQueue
 from hardcase._workflows.batch.pass_at_k import USUAL_KS, pass_rates
 from hardcase._workflows.batch.registration import Registration
 from hardcase._workflows.batch.request import AUTO, Progress, Request
+from hardcase._workflows.batch.results_folder import open_store
 from hardcase._workflows.batch.rows import (
     BatchSummary,
     PassRates,
-    StoredGrade,
 )
-from hardcase._workflows.batch.sample_matching import MOST_PROBLEMS, SampleMatcher
-from hardcase._workflows.batch.store import BatchStore, open_store
+from hardcase._workflows.batch.store import BatchStore
+from hardcase._workflows.batch.student_files import StudentFiles, assigned_problems
+from hardcase._workflows.batch.trials import Trials
 
-_FAULTS_KEPT = 5
+_MOST_PROBLEMS_TRIED = 40
+_FAULTS_KEPT, _FAULTS_COUNTED = 5, 100_000
 _NAMES_SHOWN = 3
-
-_SECRET_FAILURES_IN_FULL = 3
 
 
 @contextmanager
@@ -60,7 +60,7 @@ def run_batch(
 ) -> Iterator[tuple[BatchStore, BatchSummary, ClassReview]]:
     """Grade, and keep other runs out of the results folder while the caller writes the reports."""
     out = request.out
-    course_file, course, roster = course_and_roster(request, warn)
+    inputs = ClassInputs(request, warn)
     if not request.submissions.exists():
         hint = " (the problem comes before the submissions)" * Path(request.problem).exists()
         raise UsageError(f"{request.submissions}: no such file or folder{hint}")
@@ -71,13 +71,15 @@ def run_batch(
         patience_s=request.patience_s,
         warn=warn,
     ) as executor:
-        batch = Batch(request, course or Course(), executor, warn)
+        batch = Batch(inputs, executor, warn)
         with open_store(
             out, lambda: warn(f"waiting for another run to finish with {out}")
         ) as store:
-            remember_course(course_file, out)
+            inputs.remember()
             summary = batch.run(store, progress)
-            review = review_class(store, summary, course, roster, request.similar, warn)
+            review = review_class(
+                store, summary, inputs.course, inputs.roster, request.similar, warn
+            )
             if request.failing_inputs:
                 with Engine(request.jobs, request.sandbox) as engine:
                     found = failing_inputs(store, summary, batch.assignments, engine, progress)
@@ -89,9 +91,11 @@ class Batch:
     """One run of a batch. It loads PROBLEM at once, to refuse a bad one before any write."""
 
     def __init__(
-        self, request: Request, course: Course, executor: Executor, warn: Callable[[str], None]
+        self, inputs: ClassInputs, executor: Executor, warn: Callable[[str], None]
     ) -> None:
-        self._request, self._course, self._executor, self._warn = request, course, executor, warn
+        self._inputs, self._executor, self._warn = inputs, executor, warn
+        self._request = request = inputs.request
+        self._course = course = inputs.course or Course()
         language = language_named(request.language) if request.language else None
         if request.language and language is None:
             raise UsageError(unknown_language(request.language))
@@ -102,6 +106,7 @@ class Batch:
             options = GradeOptions(
                 time_limit_s=request.time_limit,
                 memory_limit_mib=request.memory_limit,
+                evidence="failures" if self._source.summary else "public",
                 run_all=not self._source.summary if request.run_all is None else request.run_all,
             )
             self._assignments = Assignments(
@@ -113,6 +118,7 @@ class Batch:
         self._names = list(listed) if listed and is_auto else self._names
         self._load_course_problems()
         aliases = {alias: name for name in listed for alias in listed[name].aliases}
+        on_roster = roster_index(inputs.roster)
         self._rules = IntakeRules(
             problems=ProblemNames(self._names, aliases),
             auto=is_auto,
@@ -122,13 +128,13 @@ class Batch:
             language=language,
             out=request.out.resolve(),
             folders=request.folders,
+            is_on_roster=lambda name: bool(on_roster.find(name)),
         )
         if self._rules.out == request.submissions.resolve():
             raise UsageError(f"--out needs a folder of its own, such as {request.out / 'results'}")
-        self._faults: Counter[str] = Counter()
 
     def _prepared(self, problem: Problem) -> Problem:
-        problem = self._request.rules.applied_to(problem)
+        problem = self._inputs.with_rules(problem)
         if problem.judging.limits.time_s is None and self._request.time_limit is None:
             problem = self._executor.with_time_limit(problem)
         for warning in problem.warnings:
@@ -149,35 +155,43 @@ class Batch:
                 found = self._default or self._assignments.require(name)
             except UsageError as error:
                 raise UsageError(f"{entry.place}: {error}") from error
+            except HardcaseError:  # the others are graded, and the marks wait for it
+                continue
             if found.name != name:
                 raise UsageError(f"{entry.place}: call this problem by its id, {found.name}")
             if entry.weight is not None and not found.info.max_score:
                 raise UsageError(f"{entry.place}: {name} has no full score, so takes no weight")
 
     def run(self, store: BatchStore, progress: Progress) -> BatchSummary:
+        queue = GradeQueue(store, self._executor, self._assignments)
         carried = TaskSource(self._rules.own_tasks)
-        registration = Registration(
-            store, self._executor, self._assignments, self._default, carried, self._fault
-        )
-        with store.replacing_submissions():
-            skipped = self._take_in(store, registration, progress)
+        registration = Registration(store, queue, self._assignments, self._default, carried)
+        with store.transaction():
+            store.clear_submissions()
+            has_listings = self._take_in(store, registration, progress)
+            assigned = assigned_problems(store, self._course, self._inputs.roster, self._names)
+        has_unplaced = has_listings and self._place(store, queue, registration, assigned, progress)
         self._warn_of_surprises(store)
-        if registration.queued:
-            with progress("grading", registration.queued) as advance:
-                self._grade(store, advance)
+        queue.run(progress)
         assignments, verdicts = self._assignments.by_name, store.verdict_counts()
         # A problem that was only loaded to try its samples is no part of the batch.
         given = self._course.problems if self._rules.auto else self._names
         used = [name for name in sorted(assignments) if name in verdicts or name in given]
+        broken = self._assignments.errors_among(self._names)
+        for name in [n for n in broken if not (has_unplaced or n in verdicts or n in given)]:
+            self._warn(f"{name} is left out, as nothing seems to answer it: {broken.pop(name)}")
+        graded, reused = store.count_graded()
+        faults = Counter(row.message for row in islice(store.failed_rows(), _FAULTS_COUNTED))
         summary = BatchSummary(
             problems={name: assignments[name].info for name in used},
             submissions=registration.submissions,
-            graded=registration.queued,
-            reused=registration.reused,
+            graded=graded,
+            reused=reused,
             unreadable=registration.unreadable,
             verdicts=verdicts,
-            faults=dict(self._faults),
-            skipped=skipped,
+            faults=dict(faults.most_common(_FAULTS_KEPT)),
+            skipped=sum(1 for _ in store.skipped()),
+            broken=broken,
             source_title=self._source.summary.title if self._source.summary else "",
         )
         has_samples = self._source.summary or self._rules.own_tasks or registration.has_models
@@ -223,74 +237,50 @@ class Batch:
                 " and come back when a run is given them again"
             )
 
-    def _take_in(self, store: BatchStore, registration: Registration, progress: Progress) -> int:
-        skipped = 0
-        for found in self._hand_ins(store, progress):
-            if isinstance(found, Skipped):
-                store.add_skipped(found)
-                skipped += 1
-            else:
-                registration.add(found)
-        if not registration.submissions:
-            listed = "".join(f"; {s.path}: {s.reason}" for s in islice(store.skipped(), 3))
-            raise UsageError(f"{self._request.submissions} holds no submission{listed}")
-        if self._source.summary and not self._assignments.by_name and not self._faults:
-            first = next(store.rows({})).submission
-            raise UsageError(f"{first.origin}: {first.fault}; no other sample has a task there")
-        return skipped
-
-    def _hand_ins(self, store: BatchStore, progress: Progress) -> Iterator[HandIn | Skipped]:
-        matcher = SampleMatcher(store, self._executor)
+    def _take_in(self, store: BatchStore, registration: Registration, progress: Progress) -> bool:
+        """Enter the records, and keep the students' files for their trials. Return whether any."""
+        has_listings = False
         with progress("reading", None) as advance:
             for found in read_submissions(self._request.submissions, self._rules):
+                if isinstance(found, Skipped):
+                    store.add_skipped(found)
+                    continue
+                advance(1)
                 if isinstance(found, HandIn):
-                    advance(1)
-                    if self._rules.auto and matcher.holds_back(found):
-                        continue
-                yield found
-        if matcher.waiting and len(self._names) > MOST_PROBLEMS:
+                    registration.add(found)
+                else:
+                    store.add_listing(found)
+                    has_listings = True
+        if not (registration.submissions or has_listings):
+            listed = "".join(f"; {s.path}: {s.reason}" for s in islice(store.skipped(), 3))
+            raise UsageError(f"{self._request.submissions} holds no submission{listed}")
+        if self._source.summary and not self._assignments.by_name and not any(store.failed_rows()):
+            first = next(store.rows({})).submission
+            raise UsageError(f"{first.origin}: {first.fault}; no other sample has a task there")
+        return has_listings
+
+    def _place(
+        self,
+        store: BatchStore,
+        queue: GradeQueue,
+        registration: Registration,
+        assigned: Mapping[str, list[str]],
+        progress: Progress,
+    ) -> bool:
+        """Give the students' files their rows and fates. Return whether some fit no problem."""
+        only = self._default.name if self._default else None
+        tried = self._names if len(self._names) <= _MOST_PROBLEMS_TRIED else ()
+        trials = Trials(queue, self._assignments, tried, only)
+        files = StudentFiles(store, trials, registration, assigned, self._rules.problems, only)
+        files.try_all(queue, progress)
+        with store.transaction():
+            files.register_all()
+        if files.has_unplaced and not tried:
             self._warn(
                 f"the samples of {len(self._names):,} problems are too many to try on files that"
                 " name none; list this week's problems in a --course file"
             )
-            yield from matcher.waiting
-        elif matcher.waiting:
-            loaded = map(self._assignments.find, self._names)
-            candidates = [each for each in loaded if isinstance(each, Assignment)]
-            with progress("trying samples", None) as advance:
-                yield from matcher.matched(candidates, advance)
-
-    def _grade(self, store: BatchStore, advance: Callable[[int], object]) -> None:
-        # By job: its problem may have left memory by the time that its result comes.
-        running: dict[str, tuple[str, Mapping[str, str], int]] = {}
-
-        def jobs() -> Iterator[Job]:
-            for key, copies, submission, earlier in store.queued():
-                assignment = self._assignments.by_name[submission.problem]
-                running[key] = assignment.suite_key, assignment.case_keys, copies
-                source, options = assignment.source_of(submission), assignment.options
-                job = Job(key=key, problem=assignment.problem, source=source, options=options)
-                yield _with_known_cases(job, earlier, assignment) if earlier else job
-
-        def on_result(job: Job, done: JobResult) -> None:
-            suite_key, case_keys, copies = running.pop(job.key)
-            grade = StoredGrade(
-                result=_as_stored(done.result, job.source),
-                worker=done.worker,
-                environment=done.environment,
-                suite_key=suite_key,
-                case_keys=tuple(case_keys[case.name] for case in done.result.cases),
-            )
-            store.save(job.key, grade)
-            if grade.result.verdict is Verdict.JE:
-                self._fault(grade.result.message, copies)
-            advance(copies)
-
-        self._executor.grade_all(jobs(), on_result)
-
-    def _fault(self, reason: str, rows: int) -> None:
-        if reason in self._faults or len(self._faults) < _FAULTS_KEPT:
-            self._faults[reason] += rows
+        return files.has_unplaced
 
 
 @contextmanager
@@ -301,24 +291,3 @@ def _naming_a_swap(request: Request) -> Iterator[None]:
         if "comes before" in str(error) or not holds_problems(request.submissions):
             raise
         raise UsageError(f"{error} (the problem comes before the submissions)") from error
-
-
-def _as_stored(result: Result, source: Source) -> Result:
-    """Keep the evidence of the public tests and of the first few secret ones."""
-    secret = [case.name for case in result.cases if case.evidence and not case.public]
-    dropped = set(secret[_SECRET_FAILURES_IN_FULL:])
-    cases = (replace(c, evidence=None) if c.name in dropped else c for c in result.cases)
-    # These reach the student, so none may come from what the program wrote on a secret test.
-    failed = result.verdict not in (Verdict.AC, Verdict.JE)
-    advice = setup_warnings(source, language_of(source), "") if failed else ()
-    return replace(result, cases=tuple(cases), warnings=advice)
-
-
-def _with_known_cases(job: Job, earlier: StoredGrade, assignment: Assignment) -> Job:
-    by_key = dict(zip(earlier.case_keys, earlier.result.cases, strict=True))
-    known = {
-        name: replace(by_key[key], name=name)
-        for name, key in assignment.case_keys.items()
-        if key in by_key
-    }
-    return replace(job, known=known, known_in=earlier.environment)

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import contextlib
-import fcntl
-import os
 import re
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from typing import Any
 
 import msgspec
 
 from hardcase._cache import content_key
-from hardcase._errors import JudgeError, UsageError
+from hardcase._contest.fates import HandedInFile
 from hardcase._intake.hand_in import Skipped
+from hardcase._intake.listing import StudentListing
 from hardcase._judging.results import Verdict
 from hardcase._text import storable
 from hardcase._workflows.batch.rows import (
@@ -25,104 +24,13 @@ from hardcase._workflows.batch.rows import (
     StoredGrade,
 )
 
-FORMAT_VERSION = 1
-STORE_NAME = "results.sqlite"
-UPLOAD_FOLDER = "upload"
-REPORT_NAMES = ("index.html", "results.csv", "results.jsonl")
-_LOCK_NAME = ".lock"
-_APPLICATION_ID = int.from_bytes(b"hrdc")
-_PAGE_ROWS = 256
-
-# `grades` outlives a run. It is never pruned, so naming the wrong submissions loses nothing.
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE grades (
-    key TEXT PRIMARY KEY, suite TEXT NOT NULL, environment TEXT NOT NULL,
-    verdict TEXT NOT NULL, grade BLOB NOT NULL);
-CREATE TABLE submissions (
-    position INTEGER PRIMARY KEY, id TEXT NOT NULL, problem TEXT NOT NULL,
-    page TEXT NOT NULL, folded_page TEXT NOT NULL UNIQUE, key TEXT, fault_verdict TEXT,
-    submission BLOB NOT NULL, UNIQUE (id, problem));
-CREATE TABLE queue (position INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, copies INTEGER);
-CREATE TABLE failures (key TEXT PRIMARY KEY, grade BLOB NOT NULL);
-CREATE TABLE skipped (path TEXT NOT NULL, reason TEXT NOT NULL);
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
+_PAGE_ROWS = 32
 _WITH_GRADES = "submissions LEFT JOIN grades USING (key) LEFT JOIN failures USING (key)"
 
 _decode_submission = msgspec.msgpack.Decoder(BatchSubmission).decode
+_decode_listing = msgspec.msgpack.Decoder(StudentListing).decode
+_decode_file = msgspec.msgpack.Decoder(HandedInFile).decode
 _decode_grade = msgspec.msgpack.Decoder(StoredGrade).decode
-
-
-@contextlib.contextmanager
-def open_store(folder: Path, on_wait: Callable[[], None]) -> Iterator[BatchStore]:
-    """Open the store, once no other run has it. It stays ours until the reports are written."""
-    path = folder / STORE_NAME
-    with _locked(folder, on_wait):
-        try:
-            with contextlib.closing(
-                sqlite3.connect(path, isolation_level=None, check_same_thread=False, timeout=60)
-            ) as database:
-                _prepare(database, path)
-                yield BatchStore(database)
-        except sqlite3.OperationalError as error:
-            raise JudgeError(f"cannot write {path}: {error}; what was graded is kept") from error
-        except (sqlite3.DatabaseError, zlib.error, msgspec.DecodeError) as error:
-            raise UsageError(
-                f"{path} is damaged ({error}); move it away with the reports to grade afresh"
-            ) from error
-
-
-@contextlib.contextmanager
-def _locked(folder: Path, on_wait: Callable[[], None]) -> Iterator[None]:
-    try:
-        _refuse_foreign_reports(folder)
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = os.open(folder / _LOCK_NAME, os.O_RDWR | os.O_CREAT, 0o666)
-    except OSError as error:
-        cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
-        raise UsageError(f"cannot use {folder} as the results folder: {cause}") from error
-    try:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            on_wait()
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(lock)
-
-
-def _refuse_foreign_reports(folder: Path) -> None:
-    for name in REPORT_NAMES:
-        is_ours = (folder / STORE_NAME).exists() or (folder / _LOCK_NAME).exists()
-        if not is_ours and (folder / name).exists():
-            raise UsageError(f"{folder / name} is not from a batch; choose another --out")
-
-
-def _prepare(database: sqlite3.Connection, path: Path) -> None:
-    (application,) = database.execute("PRAGMA application_id").fetchone()
-    (version,) = database.execute("PRAGMA user_version").fetchone()
-    is_new = database.execute("SELECT 1 FROM sqlite_master").fetchone() is None
-    if not is_new and application != _APPLICATION_ID:
-        raise UsageError(f"{path} is another program's database; choose another --out")
-    if not is_new and version != FORMAT_VERSION:
-        raise UsageError(
-            f"{path} has format {version}, and this hardcase reads format {FORMAT_VERSION}:"
-            " upgrade hardcase, or choose another --out"
-        )
-    # A commit then survives the process without waiting for the disk. A power cut can lose the
-    # last few, which are graded again.
-    database.execute("PRAGMA journal_mode = WAL")
-    database.execute("PRAGMA synchronous = NORMAL")
-    if is_new:
-        database.executescript(_SCHEMA)
-    # A database from before this table is still of format 1, and so is one that has it.
-    database.execute(
-        "CREATE TABLE IF NOT EXISTS counterexamples (key TEXT PRIMARY KEY, found BLOB)"
-    )
 
 
 class BatchStore:
@@ -133,14 +41,15 @@ class BatchStore:
         self._run = database.execute
 
     @contextlib.contextmanager
-    def replacing_submissions(self) -> Iterator[None]:
+    def transaction(self) -> Iterator[None]:
         self._run("BEGIN IMMEDIATE")
         with self._database:
-            self._run("DROP TABLE IF EXISTS temp.earlier")
-            self._run("CREATE TEMP TABLE earlier AS SELECT DISTINCT id FROM submissions")
-            for table in ("submissions", "queue", "failures", "skipped"):
-                self._run(f"DELETE FROM {table}")
             yield
+
+    def clear_submissions(self) -> None:
+        self._run("CREATE TEMP TABLE earlier AS SELECT DISTINCT id FROM submissions")
+        for table in ("submissions", "failures", "skipped", "files"):
+            self._run(f"DELETE FROM {table}")
 
     def dropped(self, most: int) -> tuple[int, list[str]]:
         """Count the submissions that the last run had and this one has not, and name a few."""
@@ -156,20 +65,34 @@ class BatchStore:
         query = "SELECT 1 FROM submissions WHERE folded_page = ?"
         return self._run(query, (page.casefold(),)).fetchone() is not None
 
-    def add_submission(self, submission: BatchSubmission, key: str | None, *, queued: bool) -> None:
+    def add_submission(self, submission: BatchSubmission, key: str | None) -> None:
         page = free_page_name(submission.id, submission.problem, self.has_page)
         verdict = (Verdict.JE if submission.fault_is_ours else Verdict.CE) if key is None else None
         packed = _packed(submission)
-        position = self._run(
+        self._run(
             "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
             (submission.id, submission.problem, page, page.casefold(), key, verdict, packed),
-        ).lastrowid
-        if queued:
-            self._run(
-                "INSERT INTO queue VALUES (?, ?, 1) ON CONFLICT (key) DO UPDATE"
-                " SET copies = copies + 1",
-                (position, key),
-            )
+        )
+
+    def add_listing(self, listing: StudentListing) -> None:
+        self._run("INSERT INTO listings VALUES (?)", (_packed(listing),))
+
+    def listings(self, but: Container[int] = ()) -> Iterator[tuple[int, StudentListing]]:
+        for position, packed in self._paged("listings"):
+            if position not in but:
+                yield position, _decode_listing(packed)
+
+    def add_file(self, file: HandedInFile) -> None:
+        self._run("INSERT INTO files VALUES (?, ?, ?)", (file.origin, file.fate, _packed(file)))
+
+    def replace_files(self, files: Iterable[HandedInFile]) -> None:
+        with self.transaction():
+            self._run("DELETE FROM files")
+            for file in files:
+                self.add_file(file)
+
+    def files(self) -> Iterator[HandedInFile]:
+        return (_decode_file(packed) for *_, packed in self._paged("files"))
 
     def add_skipped(self, skipped: Skipped) -> None:
         self._run("INSERT INTO skipped VALUES (?, ?)", (skipped.path, skipped.reason))
@@ -181,8 +104,10 @@ class BatchStore:
         return found
 
     def grade(self, key: str) -> StoredGrade | None:
-        found = self._run("SELECT grade FROM grades WHERE key = ?", (key,)).fetchone()
-        return _unpacked(found[0]) if found else None
+        query = "SELECT grade FROM {} WHERE key = ?"
+        found = self._run(query.format("failures"), (key,)).fetchall()
+        found = found or self._run(query.format("grades"), (key,)).fetchall()
+        return _unpacked(found[0][0]) if found else None
 
     def counterexample(self, key: str) -> bytes | None:
         found = self._run("SELECT found FROM counterexamples WHERE key = ?", (key,)).fetchone()
@@ -195,30 +120,51 @@ class BatchStore:
         for (packed,) in self._run("SELECT submission FROM submissions ORDER BY position"):
             yield _decode_submission(packed)
 
-    def queued(self) -> Iterator[tuple[str, int, BatchSubmission, StoredGrade | None]]:
-        """Yield each program to grade: key, number of copies, one copy, and its outdated grade.
+    def enqueue(self, key: str, program: BatchSubmission, *, samples_only: bool) -> None:
+        values = (key, program.problem, samples_only, _packed(program))
+        self._run("INSERT INTO jobs VALUES (?, ?, ?, ?)", values)
+
+    def is_waiting(self, key: str) -> bool | None:
+        """False once this run has graded it, and None if this run has not queued it."""
+        found = self._run("SELECT program NOTNULL FROM jobs WHERE key = ?", (key,)).fetchall()
+        return bool(found[0][0]) if found else None
+
+    def count_waiting(self) -> int:
+        return int(self._run("SELECT count(program) FROM jobs").fetchall()[0][0])
+
+    def count_graded(self) -> tuple[int, int]:
+        """How many rows this run has graded, and how many have an earlier run's grade."""
+        ((now, gradable),) = self._run(
+            "SELECT count(jobs.key), count(submissions.key)"
+            " FROM submissions LEFT JOIN jobs USING (key)"
+        ).fetchall()
+        return now, gradable - now
+
+    def queued(self) -> Iterator[tuple[str, bool, BatchSubmission, StoredGrade | None]]:
+        """Yield each waiting key, whether only samples are wanted, the program, and its old grade.
 
         Those of one problem come together, so that its tests are loaded once.
         """
         self._run("DROP TABLE IF EXISTS temp.turns")
         self._run(
-            "CREATE TEMP TABLE turns AS SELECT position, queue.key, copies FROM queue"
-            " JOIN submissions USING (position)"
-            " ORDER BY min(position) OVER (PARTITION BY problem), position"
+            "CREATE TEMP TABLE turns AS SELECT key FROM jobs WHERE program NOTNULL"
+            " ORDER BY min(rowid) OVER (PARTITION BY problem), rowid"
         )
-        turn = 0
-        # No cursor stays open: it would keep SQLite from folding its log into the database.
-        while page := self._run(
-            "SELECT rowid, * FROM turns WHERE rowid > ? ORDER BY rowid LIMIT ?", (turn, _PAGE_ROWS)
-        ).fetchall():
-            turn = page[-1][0]
-            for _, position, key, copies in page:
-                ((submission, grade),) = self._run(
-                    "SELECT submission, grade FROM submissions LEFT JOIN grades USING (key)"
-                    " WHERE position = ?",
-                    (position,),
-                ).fetchall()
-                yield key, copies, _decode_submission(submission), _unpacked(grade)
+        for _, key in self._paged("turns"):
+            ((samples_only, program, grade),) = self._run(
+                "SELECT samples_only, program, grade FROM jobs LEFT JOIN grades USING (key)"
+                " WHERE key = ?",
+                (key,),
+            ).fetchall()
+            self._run("UPDATE jobs SET program = NULL WHERE key = ?", (key,))
+            yield key, bool(samples_only), _decode_submission(program), _unpacked(grade)
+
+    def _paged(self, table: str) -> Iterator[tuple[Any, ...]]:
+        """No cursor stays open: it would keep SQLite from folding its log into the database."""
+        query, last = f"SELECT rowid, * FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT ?", 0
+        while page := self._run(query, (last, _PAGE_ROWS)).fetchall():
+            yield from page
+            last = page[-1][0]
 
     def save(self, key: str, grade: StoredGrade) -> None:
         """Commit a grade. A JE holds for this run only, and displaces no earlier grade."""
@@ -239,6 +185,9 @@ class BatchStore:
         ):
             counts.setdefault(problem, {})[Verdict(verdict)] = count
         return counts
+
+    def failed_rows(self) -> Iterator[BatchRow]:
+        return self._rows({}, "WHERE fault_verdict = 'JE' OR failures.key NOTNULL")
 
     def rows(self, problems: Mapping[str, ProblemInfo]) -> Iterator[BatchRow]:
         return self._rows(problems, "ORDER BY position")
@@ -283,7 +232,7 @@ def free_page_name(name: str, detail: str, is_taken: Callable[[str], bool]) -> s
     return f"{stem}.html"
 
 
-def _packed(value: BatchSubmission | StoredGrade) -> bytes:
+def _packed(value: msgspec.Struct) -> bytes:
     try:
         return msgspec.msgpack.encode(value)
     except UnicodeEncodeError:

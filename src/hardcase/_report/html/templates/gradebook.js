@@ -8,6 +8,7 @@ const GROUPS_AT_ONCE = 50;
 const NAMES_SHOWN = 24;
 
 const byId = (id) => document.getElementById(id);
+const viewButton = (view) => document.querySelector(`[data-view=${view}]`);
 const about = JSON.parse(byId("about").textContent);
 const problems = new Map(about.problems.map((problem) => [problem.name, problem]));
 const verdicts = Object.keys(about.words);
@@ -18,9 +19,39 @@ const rows = JSON.parse(byId("rows").textContent).map((cells) => {
   return row;
 });
 const collator = new Intl.Collator(undefined, { numeric: true });
-const state = {
-  view: about.byStudent ? "students" : "submissions", verdicts: new Set(), picked: null, sort: {},
-};
+const FIRST_VIEW = about.byStudent ? "students" : "submissions";
+const CONTROLS = ["search", "problem", "language"];
+const state = {};
+
+// The address holds the whole view, so that Back, a reload and a bookmark all return to it.
+function readAddress() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  const [view, sorted] = [address.get("view"), address.get("sort")];
+  state.view = Object.hasOwn(VIEWS, view) && !viewButton(view).hidden ? view : FIRST_VIEW;
+  state.verdicts = new Set(address.getAll("verdict"));
+  state.sort = sorted && { title: sorted, direction: address.has("down") ? -1 : 1 };
+  state.picked = address.has("picked") ? picked(address.get("picked")) : null;
+  for (const name of CONTROLS) {
+    byId(name).value = address.get(name) ?? "";
+    if (byId(name).selectedIndex < 0) byId(name).selectedIndex = 0;
+  }
+  show();
+}
+
+// A new view is a step of its own in the history; a filter or an order only amends the last.
+function change(changes, { isStep = false } = {}) {
+  Object.assign(state, changes);
+  const entries = [
+    ["view", state.view === FIRST_VIEW ? "" : state.view],
+    ...CONTROLS.map((name) => [name, byId(name).value]),
+    ...[...state.verdicts].map((verdict) => ["verdict", verdict]),
+    ["sort", state.sort?.title], ["down", state.sort?.direction < 0 && "1"],
+    ["picked", state.picked?.key],
+  ];
+  const hash = `#${new URLSearchParams(entries.filter(([, value]) => value))}`;
+  history[isStep ? "pushState" : "replaceState"](null, "", hash);
+  show();
+}
 
 function make(tag, attributes, ...children) {
   const element = document.createElement(tag);
@@ -101,7 +132,7 @@ function fill(parent, items, render, step) {
 }
 
 function sortableTable(columns, items, decorate) {
-  const sort = state.sort[state.view];
+  const { sort } = state;
   const sorted = columns.find((column) => column.title === sort?.title);
   if (sorted) {
     const keyed = items.map((item) => [sorted.key(item), item]);
@@ -112,8 +143,7 @@ function sortableTable(columns, items, decorate) {
   const heading = (column, index) => {
     const direction = column === sorted ? sort.direction : 0;
     const onclick = () => {
-      state.sort[state.view] = { title: column.title, direction: -direction || 1 };
-      show();
+      change({ sort: { title: column.title, direction: -direction || 1 } });
       byId("view").querySelectorAll("th button")[index].focus();
     };
     const order = { 1: "ascending", "-1": "descending" }[direction];
@@ -161,6 +191,7 @@ const problemColumn = problems.size > 1
   ? [{ title: "Problem", style: "wide word", key: (item) => item.problem }] : [];
 
 function submissionsView(shown) {
+  showCount(shown.length, rows.length, "submission");
   const columns = [
     { title: "Submission", key: (row) => row.id, cell: (row) => named(link(row, row.id), row) },
     ...problemColumn,
@@ -180,9 +211,25 @@ function submissionsView(shown) {
     onActivate(line, () => toggleDetail(line, row)));
 }
 
-function pick(label, members) {
-  Object.assign(state, { picked: { label, members: new Set(members) }, view: "submissions" });
-  show();
+const groupOf = (row) => {
+  const tests = failuresOf(row).map(({ test }) => test);
+  return `${row.problem}\n${tests.length ? tests : [row.verdict, row.unreadable]}`;
+};
+
+// A key is "group", a problem and a group's failures; or "test", a problem and a test's number.
+function picked(key) {
+  const [kind, problem, which] = key.split("\n");
+  if (kind === "group") {
+    const has = (row) => row.verdict !== "AC" && groupOf(row) === `${problem}\n${which}`;
+    return { key, label: "Those that fail alike", has };
+  }
+  const has = (row) => row.problem === problem
+    && failuresOf(row).some(({ test }) => test === Number(which));
+  return { key, label: `Failed ${problems.get(problem)?.tests[which] ?? "a test"}`, has };
+}
+
+function pick(key) {
+  change({ picked: picked(key), view: "submissions", sort: null }, { isStep: true });
   scrollTo(0, 0);
 }
 
@@ -202,20 +249,18 @@ function groupCard(members) {
   return make("section", { class: "group" },
     make("header", {}, make("b", {}, label), ...kinds.map(badge), strip(first),
       problems.size > 1 ? make("span", { class: "soft" }, first.problem) : null,
-      make("button", { class: "plain", onclick: () => pick(label, members) }, "List them")),
+      make("button", { class: "plain", onclick: () => pick(`group\n${groupOf(first)}`) }, "List them")),
     make("dl", {}, ...facts.flatMap(([term, ...text]) =>
       [make("dt", {}, term), make("dd", {}, ...text)])));
 }
 
 function groupsView(shown) {
   const failing = shown.filter((row) => row.verdict !== "AC");
-  const groups = [...grouped(failing, (row) => {
-    const tests = failuresOf(row).map(({ test }) => test);
-    return `${row.problem}\n${tests.length ? tests : [row.verdict, row.unreadable]}`;
-  }).values()].sort((a, b) => b.length - a.length);
+  const groups = [...grouped(failing, groupOf).values()].sort((a, b) => b.length - a.length);
   const view = make("div", {}, make("p", { class: "soft" }, groups.length
     ? "Submissions that fail exactly the same tests often share one mistake."
     : "None of these submissions fails a test."));
+  showCount(failing.length, rows.length, "submission");
   fill(view, groups, groupCard, GROUPS_AT_ONCE);
   return view;
 }
@@ -223,8 +268,8 @@ function groupsView(shown) {
 function testsView(shown) {
   const tests = [];
   for (const [problem, members] of grouped(shown.filter((r) => r.outcomes), (r) => r.problem)) {
-    const own = testsOf(members[0]).map((name) =>
-      ({ name, problem, failing: [], counts: {}, total: members.length }));
+    const own = testsOf(members[0]).map((name, index) =>
+      ({ name, index, problem, failing: [], counts: {}, total: members.length }));
     for (const row of members) {
       for (const { test, verdict } of failuresOf(row)) {
         own[test].failing.push(row);
@@ -233,6 +278,7 @@ function testsView(shown) {
     }
     own.forEach((test) => tests.push(test));
   }
+  byId("count").textContent = counted(tests.length, "test");
   const bar = (test) => make("span", { class: "bar" }, ...verdicts.filter((v) => test.counts[v])
     .map((verdict) => make("span", { class: verdict, title: `${test.counts[verdict]} ${verdict}`,
       style: `width: ${(100 * test.counts[verdict]) / test.total}%` })));
@@ -244,7 +290,24 @@ function testsView(shown) {
     { title: "Share", key: (test) => test.failing.length / test.total, cell: bar },
   ];
   return sortableTable(columns, tests, (line, test) =>
-    onActivate(line, () => pick(`Failed ${test.name}`, test.failing)));
+    onActivate(line, () => pick(`test\n${test.problem}\n${test.index}`)));
+}
+
+// The students' table shows one attempt for each problem, so its filters and counts are of those.
+const counting = new Set(about.marks?.students.flatMap((student) =>
+  student.marks.map((mark) => rows[mark?.[1]]).filter(Boolean)));
+
+function showCount(shown, all, noun) {
+  byId("count").textContent = `${number(shown)} of ${counted(all, noun)}`;
+}
+
+function toggleFiles(line, student) {
+  if (line.nextSibling?.className === "detail") return line.nextSibling.remove();
+  const words = { answer: "answers", part: "is part of", "other attempt": "did not count:",
+    "not graded": "was not graded:" };
+  const list = make("dl", { class: "files" }, ...student.files.flatMap(([path, fate, detail]) =>
+    [make("dt", {}, path), make("dd", {}, `${words[fate]} ${detail}`)]));
+  line.after(make("tr", { class: "detail" }, make("td", { colspan: line.cells.length }, list)));
 }
 
 function studentsView(shown) {
@@ -257,12 +320,14 @@ function studentsView(shown) {
   const students = about.marks.students.filter((student) =>
     student.rows.some((position) => visible.has(rows[position])) || (!filtersRows
       && words.every((word) => folded(`${student.name}\n${student.remarks}`).includes(word))));
+  showCount(students.length, about.marks.students.length, "student");
   const namesakes = grouped(about.marks.students, (student) => student.name);
   const outOf = (most) => most == null ? "" : ` / ${number(most)}`;
   const shownPoints = (points) => points == null ? "?" : number(Math.round(points * 100) / 100);
   const name = (student) => make("span", { class: "name" },
     about.feedback && about.byStudent
-      ? make("a", { href: `students/${encodeURIComponent(student.page)}` }, student.name)
+      ? make("a", { href: `students/${encodeURIComponent(student.page)}`,
+        onclick: (event) => event.stopPropagation() }, student.name)
       : student.name,
     namesakes.get(student.name).length > 1 ? make("small", {}, student.detail) : null);
   const cell = (mark) => {
@@ -273,14 +338,17 @@ function studentsView(shown) {
   const columns = [
     { title: "Student", key: (student) => student.name, cell: name },
     { title: `Total${outOf(fullMarks)}`, style: "number", key: (student) => student.total,
-      cell: (student) => make("b", {}, shownPoints(student.total)) },
+      cell: (student) => make("span", {}, student.waits
+        ? make("span", { class: "verdict TLE" }, "needs you") : null, " ",
+      make("b", {}, shownPoints(student.total))) },
     ...weights.map(([problem, weight], index) => ({
       title: problem + outOf(weight), style: "number",
       key: (student) => student.marks[index]?.[0], cell: (student) => cell(student.marks[index]),
     })),
     { title: "Remarks", style: "remarks", key: (student) => student.remarks },
   ];
-  return make("div", { class: "scroll" }, sortableTable(columns, students));
+  return make("div", { class: "scroll" }, sortableTable(columns, students, (line, student) =>
+    student.files.length && onActivate(line, () => toggleFiles(line, student))));
 }
 
 function pairCard(pair) {
@@ -312,6 +380,7 @@ function similarView() {
     ? "Evidence to read, which changes no mark: short programs are often alike by chance. Shared"
       + " parts are marked, but for starter code and what most of the class has."
     : "No two programs are much alike."));
+  showCount(pairs.length, about.similar.length, "pair");
   fill(view, pairs, pairCard, GROUPS_AT_ONCE);
   view.querySelector("details")?.setAttribute("open", "");
   return view;
@@ -331,9 +400,11 @@ function matching() {
   const [problem, language] = [byId("problem").value, byId("language").value];
   const text = (row) => row.text ??= folded(
     [row.id, row.student, row.problem, row.verdict, row.message, row.notes].join("\n"));
-  return rows.filter((row) => (!problem || row.problem === problem)
+  return rows.filter((row) => (state.view !== "students" || counting.has(row))
+    && (state.view !== "groups" || row.verdict !== "AC")
+    && (!problem || row.problem === problem)
     && (!language || row.language === language)
-    && (!state.picked || state.picked.members.has(row))
+    && (!state.picked || state.picked.has(row))
     && words.every((word) => text(row).includes(word)));
 }
 
@@ -357,7 +428,7 @@ function show() {
   }
   byId("picked").hidden = !state.picked;
   byId("picked").textContent = `${state.picked?.label} ✕`;
-  byId("count").textContent = `${number(shown.length)} of ${number(rows.length)}`;
+  byId("verdicts").hidden = byId("spread").hidden = state.view === "similar";
   byId("view").replaceChildren(VIEWS[state.view](shown));
 }
 
@@ -365,7 +436,7 @@ function start() {
   for (const verdict of verdicts.filter((one) => rows.some((row) => row.verdict === one))) {
     const onclick = () => {
       if (!state.verdicts.delete(verdict)) state.verdicts.add(verdict);
-      show();
+      change({});
     };
     byId("verdicts").append(make("button", { class: verdict, value: verdict, onclick },
       badge(verdict), " ", make("span", {})));
@@ -376,17 +447,18 @@ function start() {
       byId(field).append(make("option", { value }, value));
     }
     byId(field).hidden = values.length < 2;
-    byId(field).onchange = show;
+    byId(field).onchange = () => change({});
   }
   for (const button of document.querySelectorAll("nav button")) {
-    button.onclick = () => { state.view = button.dataset.view; show(); };
+    button.onclick = () => change({ view: button.dataset.view, sort: null }, { isStep: true });
   }
-  document.querySelector("[data-view=students]").hidden =
+  viewButton("students").hidden =
     !about.byStudent && (!about.marks || problems.size < 2);
-  document.querySelector("[data-view=similar]").hidden = !about.similar;
-  byId("search").oninput = show;
-  byId("picked").onclick = () => { state.picked = null; show(); };
-  show();
+  viewButton("similar").hidden = !about.similar;
+  byId("search").oninput = () => change({});
+  byId("picked").onclick = () => change({ picked: null });
+  onpopstate = readAddress;
+  readAddress();
 }
 
 start();

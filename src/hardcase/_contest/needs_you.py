@@ -1,0 +1,105 @@
+"""The short list of what a teacher must decide before some marks can be given."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+import yaml
+from msgspec import Struct
+
+from hardcase._contest.course_file import NO_PROBLEM
+from hardcase._contest.marks import Doubt, Marks, StudentMarks
+from hardcase._text import counted
+
+
+class CourseLine(Struct, frozen=True):
+    """A line for the course file that settles a question."""
+
+    effect: str
+    under: str  # the key that it goes under
+    line: str
+
+
+class Question(Struct, frozen=True, kw_only=True):
+    """One entry of the list. The field names are the keys of its JSON."""
+
+    student: str  # empty if it concerns the whole class
+    file: str = ""
+    reason: str
+    problems: tuple[str, ...] = ()  # whose marks wait for it
+    samples: Mapping[str, str] = {}  # by problem, what happened on them
+    compiler_output: str = ""
+    source: str = ""
+    settled_by: tuple[CourseLine, ...] = ()  # any one of these
+
+
+def needs_you(marks: Marks) -> list[Question]:
+    waiting = counted(sum(student.total is None for student in marks.students), "mark")
+    found = [
+        Question(
+            student="",
+            problems=(name,),
+            reason=f"{name} did not load, which holds back {waiting}: {why}. Mend it, or list the"
+            " other problems under `problems:` in the course file",
+        )
+        for name, why in marks.broken.items()
+    ]
+    for student in marks.students:
+        found += _questions_on(student, marks)
+    return found
+
+
+def _questions_on(student: StudentMarks, marks: Marks) -> Iterator[Question]:
+    if student.unmatched:
+        line = _flow({student.reference: "NAME ON THE ROSTER"})[1:-1]
+        yield Question(
+            student=student.name,
+            reason=f"matched to nobody: {student.unmatched}",
+            settled_by=(CourseLine("say whose it is", "students", line),),
+        )
+    for name, mark in student.problems.items() if student.total is None else ():
+        if mark.points is None and mark.attempt and name not in marks.broken:
+            yield Question(
+                student=student.name,
+                file=mark.attempt.file_name,
+                reason=f"could not be judged, and the next run tries again: {mark.attempt.fault}",
+                problems=(name,),
+                settled_by=(_points_line(student, name),),
+            )
+    for doubt in student.doubts:
+        yield _question_on_file(student, doubt)
+
+
+def _question_on_file(student: StudentMarks, doubt: Doubt) -> Question:
+    file = doubt.file
+
+    def assignment(problem: str) -> str:
+        return "- " + _flow({"student": student.reference, "file": file.path, "problem": problem})
+
+    lines = [
+        CourseLine(f"grade it as {name}", "files", assignment(name))
+        for name in doubt.problems[:3]
+        if file.can_be_graded
+    ]
+    lines += [CourseLine("leave it out", "files", assignment(NO_PROBLEM))] * (not file.is_record)
+    lines += [_points_line(student, doubt.problems[0])]
+    return Question(
+        student=student.name,
+        file=file.path,
+        reason=file.detail,
+        problems=doubt.problems,
+        samples=file.samples,
+        compiler_output=file.compiler_output,
+        source=file.source,
+        settled_by=tuple(lines),
+    )
+
+
+def _points_line(student: StudentMarks, problem: str) -> CourseLine:
+    keys = {"student": student.reference, "problem": problem, "points": 0, "reason": "Read by hand"}
+    return CourseLine("give the points yourself", "overrides", f"- {_flow(keys)}")
+
+
+def _flow(keys: Mapping[str, object]) -> str:
+    options = {"default_flow_style": True, "sort_keys": False, "allow_unicode": True}
+    return str(yaml.safe_dump(keys, width=1 << 30, **options)).strip()  # type: ignore[call-overload]
