@@ -130,23 +130,16 @@ def accounts_in_csv(content: bytes) -> list[NewAccount]:
     try:
         sheet = read_spreadsheet(content, lambda keys: any(k in _USERNAME_COLUMNS for k in keys))
     except ValueError as cause:
-        raise RefusedError(422, f"the file is not CSV: {cause}") from cause
+        raise RefusedError(422, f"the file cannot be read: {cause}") from cause
     if sheet is None:
         raise RefusedError(422, "the file needs a header row with a column called username")
     if not 0 < len(sheet.rows) <= _MOST_ACCOUNTS_AT_ONCE:
         raise RefusedError(422, f"a file holds 1 to {_MOST_ACCOUNTS_AT_ONCE:,} accounts")
     name, password = sheet.column(*_USERNAME_COLUMNS), sheet.column("password")
-    full_name = sheet.column("fullname", "name", "realname", "displayname")
-    first, last = sheet.column("firstname"), sheet.column("lastname", "surname")
     if nameless := next((row for row in sheet.rows if not row.cell(name)), None):
         raise RefusedError(422, f"line {nameless.line} has no username")
     return [
-        NewAccount(
-            row.cell(name),
-            row.cell(full_name) or f"{row.cell(first)} {row.cell(last)}".strip(),
-            row.cell(password),
-        )
-        for row in sheet.rows
+        NewAccount(row.cell(name), sheet.full_name(row), row.cell(password)) for row in sheet.rows
     ]
 
 
