@@ -24,7 +24,8 @@ from hardcase._problem.model import Case, Problem
 from hardcase._programs.program import Program
 from hardcase._sandbox.facts import RunLimits
 
-EvidenceFor = Literal["failures", "all", "none"]
+# "public" is for failures and all public tests, with the answer, spelt for the program's author.
+EvidenceFor = Literal["failures", "public", "all", "none"]
 
 _FEWEST_QUEUED, _MOST_QUEUED = 4, 64
 _QUICK_S = 0.02
@@ -171,10 +172,22 @@ class CaseJudge:
         case, run, as_given = execution.case, execution.run, self.program.as_given
         failed = evaluation.verdict is not Verdict.AC
         evidence = None
-        if transcript or self._evidence == "all" or (failed and self._evidence == "failures"):
+        is_wanted = {
+            "failures": failed,
+            "public": failed or case.public,
+            "all": True,
+            "none": False,
+        }
+        if transcript or is_wanted[self._evidence]:
+            given, answer, output = (
+                self._runner.side_by_side(execution, self.program.language)
+                if self._evidence == "public"
+                else (abridged(case.input), "", abridged(execution.output))
+            )
             evidence = Evidence(
-                input=abridged(case.input),
-                output=abridged(execution.output),
+                input=given,
+                answer=answer,
+                output=output,
                 stderr=as_given(both_ends(run.stderr)),
                 difference=evaluation.difference,
                 transcript=transcript.text() if transcript else "",

@@ -87,6 +87,10 @@ class Function(Task, frozen=True, kw_only=True):
         return self.rule is not None
 
     @property
+    def function_name(self) -> str:
+        return self.name
+
+    @property
     def input_is_free_text(self) -> bool:
         return False
 

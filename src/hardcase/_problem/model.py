@@ -225,6 +225,7 @@ class Judging(Struct, frozen=True, kw_only=True):
     scoring: Group | None = None  # None: pass or fail
     checkers: tuple[Helper, ...] = ()  # all must accept; none means the built-in comparison
     allows_prompts: bool = False  # text that asks for input is no part of the output
+    allows_sentences: bool = False  # the answer may stand among words
     inputs_pending: Mapping[str, GeneratedInput] = {}  # by test name
     answering_solution: Source | None = None  # if it has yet to answer the tests
     languages: frozenset[str] | None = None  # None: all

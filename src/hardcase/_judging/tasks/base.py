@@ -15,7 +15,7 @@ from hardcase._errors import JudgeError, ToolchainError
 from hardcase._judging.checkers import OutputChecker
 from hardcase._judging.engine import Engine
 from hardcase._judging.evaluation import Evaluation
-from hardcase._judging.evidence import Transcript, both_ends
+from hardcase._judging.evidence import Transcript, abridged, both_ends
 from hardcase._judging.parallel import Outcome
 from hardcase._judging.results import Verdict
 from hardcase._judging.verdict import failure
@@ -23,7 +23,7 @@ from hardcase._problem.model import Case, Problem, Source
 from hardcase._problem.tasks import Task
 from hardcase._programs.arrange import with_included
 from hardcase._programs.graders import named_for_a_grader
-from hardcase._programs.languages import language_of
+from hardcase._programs.languages import Language, language_of
 from hardcase._programs.program import Program
 from hardcase._sandbox.facts import Run, RunLimits
 
@@ -65,10 +65,6 @@ class TaskRunner(ABC):
         engine, problem, language = self.engine, self.problem, language_of(source)
         if problem.judging.defines:
             source = replace(source, defines=(*problem.judging.defines, *source.defines))
-        if problem.judging.allows_prompts and ".py" in language.extensions:
-            from hardcase._judging.prompts import with_silent_input_calls
-
-            source = with_silent_input_calls(source)
         names = (language.id, *language.aliases, "*")
         includes = problem.judging.includes
         included = next((includes[name] for name in names if name in includes), {})
@@ -131,12 +127,22 @@ class TaskRunner(ABC):
     ) -> Evaluation:
         """Judge an output, whether a run gave it or the problem's author wrote it."""
         evaluation = self.checker.check(case, output, feedback_files)
-        if self.problem.judging.allows_prompts and evaluation.verdict is Verdict.WA:
-            from hardcase._judging.prompts import without_prompts
+        judging = self.problem.judging
+        if evaluation.verdict is Verdict.WA and (
+            judging.allows_prompts or judging.allows_sentences
+        ):
+            from hardcase._judging.prompts.text import judged_again
 
-            if (rest := without_prompts(output, case.answer)) is not None:
-                return self.checker.check(case, rest, feedback_files)
+            def check(reading: Blob) -> Evaluation:
+                return self.checker.check(case, reading, feedback_files)
+
+            return judged_again(judging, case, output, evaluation, check)
         return evaluation
+
+    def side_by_side(self, execution: Execution, language: Language) -> tuple[str, str, str]:
+        """A test's input, its answer and the run's output, as the solution's author knows them."""
+        case = execution.case
+        return abridged(case.input), abridged(case.answer), abridged(execution.output)
 
     def answer(self, program: Program, case: Case, limits: RunLimits) -> Blob:
         """The answer that a trusted solution gives a test that has none yet."""

@@ -30,7 +30,7 @@ from hardcase._problem.model import Case, Problem, Source
 from hardcase._problem.plain_data import shown, shown_call
 from hardcase._problem.signature import Signature, ValueType
 from hardcase._programs import driver
-from hardcase._programs.languages import language_of
+from hardcase._programs.languages import Language, language_of
 from hardcase._programs.program import Program
 from hardcase._sandbox.facts import Run, RunLimits
 from hardcase._text import decode, visible
@@ -49,6 +49,10 @@ class FunctionRunner(TaskRunner):
         if driver.driver_of(language, task.signature).template and task.signature:
             source = driver.with_template(source, language, task.signature)
             return super().build(source, debug=debug, jury=jury)
+        if self.problem.judging.allows_prompts:
+            from hardcase._programs.python_statements import without_reading_input
+
+            source = without_reading_input(source)
         if task.signature:
             from hardcase._programs.leetcode import leetcode_imports, uses_sorted_containers
 
@@ -161,6 +165,17 @@ class FunctionRunner(TaskRunner):
             got = (plain_data.Opaque(decode(line.removeprefix(_UNTYPED)).strip()),)
         value = got[0] if got else Call(b"", answer, line).returned
         return Evaluation(Verdict.WA, self._difference(case, arguments, value, expected[0]))
+
+    def side_by_side(self, execution: Execution, language: Language) -> tuple[str, str, str]:
+        given, *values = super().side_by_side(execution, language)
+        if self._task.signature:
+            arguments = self._arguments(execution.case)
+            given = visible(shown_call(self._task.name, arguments))
+        for at, text in enumerate(values) if ".py" in language.extensions else ():
+            values[at] = text.removeprefix(_UNTYPED.decode())
+            with suppress(ValueError):  # Python's None and True are JSON's null and true
+                values[at] = visible(shown(json.loads(text)))
+        return given, values[0], values[1]
 
     def answer(self, program: Program, case: Case, limits: RunLimits) -> Blob:
         output, signature = (

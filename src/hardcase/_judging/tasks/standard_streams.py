@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
 from hardcase._blob import Blob, MemoryBlob
+from hardcase._judging.evaluation import Evaluation
 from hardcase._judging.evidence import Transcript
 from hardcase._judging.parallel import Outcome
+from hardcase._judging.results import Verdict
 from hardcase._judging.tasks.base import Execution, TaskRunner, failed_run
 from hardcase._problem.model import Case
 from hardcase._programs.program import Program
@@ -32,7 +35,23 @@ class StandardStreamsRunner(TaskRunner):
         if transcript:
             transcript.exchange(case.input, run.stdout)
         files = self.checker_files(program, feedback_files)
-        return Execution(case, run, run.stdout, failed_run(program, run, limits), files)
+        done = Execution(case, run, run.stdout, failed_run(program, run, limits), files)
+        if self.problem.judging.allows_prompts:
+            from hardcase._judging.prompts.reruns import under_prompt_rule
+
+            return under_prompt_rule(self.engine, program, done, limits)
+        return done
+
+    def evaluate(self, execution: Execution) -> Evaluation:
+        evaluation = super().evaluate(execution)
+        if self.problem.judging.allows_prompts and evaluation.verdict is Verdict.WA:
+            from hardcase._judging.prompts.reruns import PromptedExecution
+
+            if isinstance(execution, PromptedExecution):
+                return execution.judged_again(
+                    evaluation, partial(self.check_output, execution.case)
+                )
+        return evaluation
 
     def run_brief(
         self,
@@ -41,7 +60,7 @@ class StandardStreamsRunner(TaskRunner):
         limits: RunLimits,
         on_execution: Callable[[Execution], Outcome],
     ) -> list[Outcome]:
-        if self.problem.judging.checkers or program.beside:
+        if self.problem.judging.checkers or self.problem.judging.allows_prompts or program.beside:
             return []
 
         queued: list[Case] = []  # with their answers in memory, so that none is read twice
