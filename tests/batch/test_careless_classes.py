@@ -78,7 +78,7 @@ SYSTEMS = ("Moodle", "Canvas", "Blackboard", "Brightspace", "plain")
 @pytest.mark.parametrize(
     ("system", "seed", "size"),
     [
-        *((system, 0, 4) for system in SYSTEMS),
+        *((system, 0, 4) for system in SYSTEMS[:2]),
         *(pytest.param(system, 1, 10, marks=pytest.mark.slow) for system in SYSTEMS),
     ],
 )

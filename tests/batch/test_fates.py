@@ -51,7 +51,7 @@ def test_each_of_the_four_fates(marked):
         "report.pdf": ("not graded", "not a source file"),
     }
     remarks = done.students["Ada"].problems["average"].remarks
-    assert remarks == ("the best of 2 attempts counts (average (1).py)",)
+    assert remarks == ("the best of 2 attempts counts: average (1).py",)
     assert (done.rows["Ada_1/average"].verdict, done.questions) == ("AC", [])
     assert done.rows["Ada_1/average/average.py"].verdict == "WA"
 
@@ -59,7 +59,7 @@ def test_each_of_the_four_fates(marked):
 @pytest.mark.parametrize(
     "files",
     [
-        {"week3.py": LEAP + AVERAGE, "v.py": VOWELS},
+        {"week3.py": LEAP + AVERAGE, ".v.py": VOWELS},
         {"average.py": AVERAGE + LEAP, "v.py": VOWELS},
         {"leap.py": LEAP + VOWELS, "a.txt": AVERAGE},
         {"Untitled.ipynb": notebook(*AVERAGE.splitlines(), LEAP, "print(is_leap(4))", VOWELS)},
@@ -67,6 +67,13 @@ def test_each_of_the_four_fates(marked):
 )
 def test_one_file_answers_several_problems(marked, files):
     assert marked(files, "rules: {allow_prompts: true}").points("Ada") == FULL
+
+
+def test_a_course_s_rules_hold_for_assertions_as_far_as_they_can(marked):
+    leap = 'format: 1\nfunction: is_leap\nsamples: [{code: "assert is_leap(2024)"}]\n'
+    rules = "rules: {allow_prompts: true, tolerance: 0.1}"
+    done = marked({"week.py": LEAP + AVERAGE}, rules, **{"problems/leap.yaml": leap})
+    assert done.points("Ada") == {"average": 1, "leap": 1}
 
 
 def test_a_file_that_could_raise_a_mark_keeps_it_from_the_upload_until_a_line_settles_it(marked):

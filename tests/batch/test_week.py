@@ -161,7 +161,7 @@ def test_a_students_name_tells_no_problem(judge, week, tmp_path):
         ("Bo Sum", "", "CE"),
         ("Bo Sum", "sum", "AC"),
     ]
-    assert "onlinetext.html: it passes no problem's sample" in done.stdout
+    assert "onlinetext.html (it passes no problem's sample)" in done.stdout
 
 
 def test_a_surname_on_a_plain_folder_tells_no_problem(judge, week, tmp_path):

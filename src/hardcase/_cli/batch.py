@@ -141,7 +141,7 @@ def command(feedback: Feedback, as_json: bool, **arguments: Any) -> None:
     from hardcase._judging.results import Verdict
     from hardcase._report.batch_files import write_reports
     from hardcase._report.terminal.batch import summary_document, summary_text, verdict_totals
-    from hardcase._report.terminal.class_review import review_document, review_text
+    from hardcase._report.terminal.class_review import files_named, review_document, review_text
     from hardcase._workflows.batch.request import Request
     from hardcase._workflows.batch.run import run_batch
 
@@ -159,7 +159,8 @@ def command(feedback: Feedback, as_json: bool, **arguments: Any) -> None:
                 summary_document(summary, store.skipped(), out) | review_document(review, out)
             )
         else:
-            emit(summary_text(summary, store.rows(summary.problems), store.skipped(), out, style()))
+            rows, told_later = store.rows(summary.problems), files_named(review)
+            emit(summary_text(summary, rows, store.skipped(), out, style(), told_later))
             if text := review_text(review, out, feedback != "none", style()):
                 emit(text)
     if verdict_totals(summary)[Verdict.JE] or summary.broken:

@@ -46,10 +46,10 @@ def counting_mark(marks: Sequence[ProblemMark], rule: str) -> ProblemMark:
     chosen = unjudged[0] if unjudged and could_be_beaten else chosen
     if len(marks) == 1:
         return chosen
-    name = f" ({chosen.attempt.file_name})" if chosen.attempt and chosen.attempt.file_name else ""
+    name = f": {chosen.attempt.file_name}" if chosen.attempt and chosen.attempt.file_name else ""
     remark = f"the {rule} of {len(marks)} attempts counts{name}"
     if rule != "best" and len(rivals) > 1:
-        remark = f"the best of {len(rivals)} attempts counts{name}, as their order is not known"
+        remark = f"the best of {len(rivals)} attempts counts, as their order is not known{name}"
     return replace(chosen, remarks=(*chosen.remarks, remark))
 
 

@@ -35,7 +35,7 @@ class HandedInFile(Struct, frozen=True, kw_only=True):
     # The rest is for a file that was not graded.
     is_litter: bool = False  # a tool made it, so it is not worth a remark
     could_raise: CouldRaise = "none"
-    is_our_fault: bool = False
+    judge_error: str = ""  # for the teacher alone, as it may quote a secret test
     is_record: bool = False  # a line of JSON Lines, which is mended there and not assigned
     can_be_graded: bool = False  # once the course file gives it a problem
     likely_problem: str | None = None

@@ -48,6 +48,12 @@ class StudentMarks(Struct, frozen=True, kw_only=True):
         return [f for f in self.files if f.fate is Fate.NOT_GRADED and not f.is_litter]
 
     @property
+    def general_remarks(self) -> list[str]:
+        """Those that every answered problem has, as one on lateness does, and so are made once."""
+        own = [mark.remarks for mark in self.problems.values()]
+        return [each for each in own[0] if all(each in other for other in own)] if own[1:] else []
+
+    @property
     def is_settled(self) -> bool:
         """Whether the total can be given as the mark."""
         return self.total is not None and not self.doubts
@@ -236,7 +242,7 @@ class _Marker:
         entry: RosterEntry | None,
         extension: tuple[datetime, str] | None,
     ) -> ProblemMark:
-        if attempt.score is None:
+        if attempt.score is None or attempt.problem in self._broken:
             why = "the problem did not load" if attempt.problem in self._broken else ""
             return ProblemMark(
                 points=None, attempt=attempt, remarks=(why or "could not be judged",)

@@ -11,6 +11,8 @@ from hardcase._contest.course_file import NO_PROBLEM
 from hardcase._contest.marks import Doubt, Marks, StudentMarks
 from hardcase._text import counted
 
+_REASON = {"reason": "Read by the teacher"}
+
 
 class CourseLine(Struct, frozen=True):
     """A line for the course file that settles a question."""
@@ -25,6 +27,7 @@ class Question(Struct, frozen=True, kw_only=True):
 
     student: str  # empty if it concerns the whole class
     file: str = ""
+    origin: str = ""  # where that is in the download
     reason: str
     problems: tuple[str, ...] = ()  # whose marks wait for it
     samples: Mapping[str, str] = {}  # by problem, what happened on them
@@ -62,6 +65,7 @@ def _questions_on(student: StudentMarks, marks: Marks) -> Iterator[Question]:
             yield Question(
                 student=student.name,
                 file=mark.attempt.file_name,
+                origin=mark.attempt.origin,
                 reason=f"could not be judged, and the next run tries again: {mark.attempt.fault}",
                 problems=(name,),
                 settled_by=(_points_line(student, name),),
@@ -82,11 +86,12 @@ def _question_on_file(student: StudentMarks, doubt: Doubt) -> Question:
         if file.can_be_graded
     ]
     lines += [CourseLine("leave it out", "files", assignment(NO_PROBLEM))] * (not file.is_record)
-    lines += [_points_line(student, doubt.problems[0])]
+    lines += [_points_line(student, doubt.problems[0] if len(doubt.problems) == 1 else None)]
     return Question(
         student=student.name,
         file=file.path,
-        reason=file.detail,
+        origin=file.origin,
+        reason=": ".join(filter(None, (file.detail, file.judge_error))),
         problems=doubt.problems,
         samples=file.samples,
         compiler_output=file.compiler_output,
@@ -95,9 +100,15 @@ def _question_on_file(student: StudentMarks, doubt: Doubt) -> Question:
     )
 
 
-def _points_line(student: StudentMarks, problem: str) -> CourseLine:
-    keys = {"student": student.reference, "problem": problem, "points": 0, "reason": "Read by hand"}
-    return CourseLine("give the points yourself", "overrides", f"- {_flow(keys)}")
+def _points_line(student: StudentMarks, problem: str | None) -> CourseLine:
+    """For one problem, or for the total. It starts from the points that the student has now."""
+    mark = student.problems.get(problem or "")
+    points = round((mark.points if mark else 0 if problem else student.total) or 0, 2)
+    keys = {"student": student.reference, "problem": problem, "points": points}
+    line = _flow({key: value for key, value in keys.items() if value is not None} | _REASON)
+    return CourseLine(
+        f"set the {'points' if problem else 'total'} yourself", "overrides", f"- {line}"
+    )
 
 
 def _flow(keys: Mapping[str, object]) -> str:

@@ -247,7 +247,9 @@ def _name(sheet: Spreadsheet, row: SheetRow) -> str:
 
 
 def _other_names(sheet: Spreadsheet, row: SheetRow) -> tuple[str, ...]:
-    return tuple(filter(None, (row.cell(sheet.column(key)) for key in _OTHER_NAMES)))
+    return tuple(
+        filter(None, (row.cell(sheet.column(key)).removesuffix(".0") for key in _OTHER_NAMES))
+    )
 
 
 def _time(row: SheetRow, text: str) -> datetime | None:

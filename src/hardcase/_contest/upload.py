@@ -86,9 +86,10 @@ def _summary(student: StudentMarks, marks: Marks) -> str:
         mark = student.problems.get(name)
         most = "" if weight is None else f" of {in_hundredths(weight * scale):g}"
         points = in_hundredths((mark.points or 0) * scale) if mark else 0
-        remarks = ", ".join(mark.remarks if mark else ["no answer was found"])
+        own = mark.remarks if mark else ["no answer was found"]
+        remarks = ", ".join(each for each in own if each not in student.general_remarks)
         parts.append(f"{name} {points:g}{most}" + f" ({remarks})" * bool(remarks))
-    parts += student.remarks
+    parts += [*student.general_remarks, *student.remarks]
     if names := [file.path for file in student.not_graded]:
         more = ", and more" * (len(names) > _FILES_NAMED)
         parts.append(f"not graded: {', '.join(names[:_FILES_NAMED])}{more}")

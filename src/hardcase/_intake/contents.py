@@ -128,6 +128,12 @@ class Contents:
             by_a_tool = (_TOOL_FOLDER if node.is_folder else _TOOL_FILE).fullmatch(node.name)
             if node.is_at(self._rules.out):
                 self._list(node, below, "litter", "the results of this batch")
+            elif (
+                not node.is_folder
+                and re.match(r"\.[^\W_]", node.name)
+                and language_for_file(node.name)
+            ):
+                self._add(node, below, upload, archives)  # a slip can hide an answer
             elif reason := litter_reason(node) or (by_a_tool and "made by a tool"):
                 self._list(node, below, "litter", reason)
             else:

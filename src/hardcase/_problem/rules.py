@@ -45,7 +45,8 @@ class RuleOverrides(Struct, frozen=True, kw_only=True):
 
     def applied_to(self, problem: Problem) -> Problem:
         if self.allow_prompts or self.allow_sentences:
-            if problem.judging.task.has_own_rule or not problem.judging.task.has_one_output:
+            task = problem.judging.task
+            if not task.function_name and (task.has_own_rule or not task.has_one_output):
                 raise UsageError(
                     f"--allow-prompts and --allow-sentences do not apply to {problem.id}, which is"
                     " not judged by comparing one output"

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
+from msgspec.structs import replace
+
 from hardcase._blob import Blob, MemoryBlob
 from hardcase._judging.evaluation import Evaluation
 from hardcase._judging.prompts.sentences import answer_in_sentence
@@ -12,6 +14,7 @@ from hardcase._judging.results import Verdict
 from hardcase._problem.model import Case, Judging
 
 MOST_BYTES = 4 << 20
+_NO_CLEAR_ANSWER = "a sentence counts only if it gives the answer, and no other"
 # Words up to a question mark, a colon or an arrow; or an arrow alone, as in ">>> ".
 _PROMPT = re.compile(rb"[ \t]*(?:[A-Za-z\x80-\xff][^\n?:>]{0,200}[?:>]+|-*>+)[ \t]*")
 _LAST_WAIT = re.compile(
@@ -31,7 +34,16 @@ def judged_again(
     for reading in _readings(judging, case, printed) if len(printed) <= MOST_BYTES else ():
         if (evaluation := check(MemoryBlob(reading))).verdict is not Verdict.WA:
             break
+    is_unclear = (
+        judging.allows_sentences and evaluation.verdict is Verdict.WA and _has_words(printed)
+    )
+    if is_unclear and not answer_in_sentence(judging, case, printed):
+        return replace(evaluation, message=f"{evaluation.message}; {_NO_CLEAR_ANSWER}")
     return evaluation
+
+
+def _has_words(printed: bytes) -> bool:
+    return len(re.findall(rb"[A-Za-z\x80-\xff]+", printed[:1000])) > 1
 
 
 def _readings(judging: Judging, case: Case, printed: bytes) -> Iterator[bytes]:

@@ -92,7 +92,7 @@ def remarks_on(student: StudentMarks) -> str:
     remarks = [f"unmatched: {student.unmatched}"] * bool(student.unmatched)
     remarks += ["handed in nothing"] * (not student.handed_in)
     for remark, names in problems.items():
-        is_general = len(names) == len(student.problems) > 1
+        is_general = remark in student.general_remarks
         remarks.append(remark if is_general else f"{', '.join(names)}: {remark}")
     remarks += [f"not graded: {not_graded_in(student)}"] * bool(student.not_graded)
     return "; ".join([*remarks, *student.remarks])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -24,12 +24,14 @@ def summary_text(
     skipped: Iterable[Skipped],
     out: Path,
     style: Style,
+    told_later: Collection[str] = (),
 ) -> str:
+    """`told_later` are the origins of the files that the summary of a class goes on to name."""
     lines = []
-    if summary.skipped:
-        lines.append(style.bold(f"Skipped {summary.skipped:,}:"))
-        lines += _listing((f"{s.path}: {s.reason}" for s in skipped), summary.skipped, "index.html")
-    if summary.unreadable:
+    if count := summary.skipped - len(told_later):
+        others = (f"{s.path}: {s.reason}" for s in skipped if s.path not in told_later)
+        lines += [style.bold(f"Skipped {count:,}:"), *_listing(others, count, "index.html")]
+    if summary.unreadable and not told_later:
         lines.append(style.bold(f"Could not read {summary.unreadable:,}, counted as CE:"))
         reasons = (f"{row.submission.id}: {row.message}" for row in rows if row.is_unreadable)
         lines += _listing(reasons, summary.unreadable, "results.csv")

@@ -14,6 +14,12 @@ from hardcase._workflows.batch.results_folder import UPLOAD_FOLDER
 _STUDENTS_SHOWN = 40
 
 
+def files_named(review: ClassReview) -> set[str]:
+    """The origins of the students' files that `review_text` lists as not graded."""
+    students = review.marks.students if review.marks and review.by_student else ()
+    return {file.origin for each in students for file in each.not_graded if not file.is_record}
+
+
 def review_text(review: ClassReview, out: Path, with_pages: bool, style: Style) -> str:
     lines = []
 
@@ -37,22 +43,19 @@ def review_text(review: ClassReview, out: Path, with_pages: bool, style: Style) 
         add(f"Similar work: {' and '.join(found)}; the gradebook has a tab for them")
     if review.marks and review.by_student:
         add(f"Totals of {counted(len(review.marks.students), 'student')}: {out / STUDENTS_TABLE}")
-        add(f"They are of: {', '.join(review.marks.weights)}")
+        add(f"Problems in the total: {', '.join(review.marks.weights) or 'none'}")
         students = review.marks.students
         add_list("Not graded", [(s.name, not_graded_in(s)) for s in students if s.not_graded])
     if sheet := review.worksheet:
-        add_list("Marks left as they were", sheet.left_alone)
+        add_list("No mark written", sheet.left_alone)
         add_list("Marks replaced", sheet.replaced)
         upload, marks = out / UPLOAD_FOLDER, counted(len(sheet.written), "mark")
         add(f"For {sheet.system}, with {marks}: {upload / sheet.file_name}")
         if with_pages and sheet.system == "Moodle":
             add(f"For Moodle, the feedback files: {upload / FEEDBACK_ZIP}")
     if review.questions:
-        asked = (
-            (q.student or "everyone", ": ".join(filter(None, (q.file, q.reason))))
-            for q in review.questions
-        )
-        add_list("Needs you", list(asked))
+        asked = [(q.student or "everyone", q.file or q.reason) for q in review.questions]
+        add_list("Needs you", asked)
         add("The top of the gradebook has the evidence, and the course file's line for each.")
     return "\n".join(lines)
 

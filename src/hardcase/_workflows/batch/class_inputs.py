@@ -15,9 +15,8 @@ from hardcase._contest.roster_file import Roster, read_roster
 from hardcase._errors import UsageError
 from hardcase._files.atomic import write_atomically
 from hardcase._problem.model import Problem
-from hardcase._problem.rules import RuleOverrides
 from hardcase._problem.tasks import NamedFiles
-from hardcase._workflows.batch.request import Request
+from hardcase._workflows.batch.request import AUTO, Request
 from hardcase._workflows.batch.results_folder import UPLOAD_FOLDER
 
 _LAST_COURSE = ".course"  # holds the path of the last run's course file, from the results folder
@@ -78,20 +77,26 @@ class ClassInputs:
     def with_rules(self, problem: Problem) -> Problem:
         """This run's options come first, then the problem's rules, the course's, the last run's.
 
-        A rule for a whole course is left out where it cannot apply, as to an interactive problem.
+        A rule for many problems is left out where it cannot apply, as to an interactive problem.
         """
         course = self.course or Course()
         own = course.problems[problem.id].rules if problem.id in course.problems else CourseRules()
-        general, task = course.rules.over(self._options.rules), problem.judging.task
-        if task.has_own_rule or not task.has_one_output:
-            general = CourseRules()
-        elif problem.judging.checkers or self.request.rules.checker:
+        general, given = course.rules.over(self._options.rules), self._given
+        if problem.judging.checkers or self.request.rules.checker:
             general = replace(general, tolerance=None, ignore_case=None)
-        stated = asdict(self._given.over(own.over(general)))
-        overrides: RuleOverrides = replace(
-            self.request.rules, **{key: value for key, value in stated.items() if value is not None}
-        )
-        return overrides.applied_to(problem)
+        if (task := problem.judging.task).has_own_rule or not task.has_one_output:
+            is_called = bool(task.function_name)
+            general = CourseRules(allow_prompts=general.allow_prompts and is_called)
+            if self.request.problem == AUTO:
+                given = CourseRules(allow_prompts=given.allow_prompts and is_called)
+        stated = given.over(own.over(general))
+        return replace(
+            self.request.rules,
+            allow_prompts=bool(stated.allow_prompts),
+            allow_sentences=bool(stated.allow_sentences),
+            tolerance=stated.tolerance,
+            ignore_case=bool(stated.ignore_case),
+        ).applied_to(problem)
 
     def remember(self) -> None:
         if self._file:

@@ -147,8 +147,7 @@ def _unplaced(blank: HandedInFile, program: ListedProgram, trials: Sequence[Tria
     error = min(errors, key=lambda result: len(result.compiler_output), default=None)
     is_unbuilt = error is not None and all(result.verdict is Verdict.CE for result in results)
     if unjudged:
-        # After a test has run, the message may quote a secret one.
-        detail = "it could not be judged" + f": {unjudged.message}" * (not unjudged.cases)
+        detail = "it could not be judged"
     elif not results:
         detail = "its name holds no problem's id, and it could not be tried on the samples"
     elif is_unbuilt:
@@ -159,7 +158,7 @@ def _unplaced(blank: HandedInFile, program: ListedProgram, trials: Sequence[Tria
         blank,
         detail=detail,
         could_raise="any" if unjudged or not results else "unanswered",
-        is_our_fault=bool(unjudged),
+        judge_error=unjudged.message if unjudged else "",
         can_be_graded=True,
         samples={} if is_unbuilt else {trial.problem: trial.outcome for trial in trials},
         compiler_output=error.compiler_output if error and is_unbuilt else "",

@@ -169,8 +169,8 @@ class StudentFiles:
                 yield replace(
                     _with_program(blank, program),
                     id=blank.id if len(programs) == 1 else f"{blank.id}/{file.path}",
-                    fault=f"cannot tell the problem: {file.detail}",
-                    fault_is_ours=file.is_our_fault,
+                    fault=file.judge_error or f"cannot tell the problem: {file.detail}",
+                    fault_is_ours=bool(file.judge_error),
                     compiler_output=file.compiler_output,
                 )
             else:

@@ -99,7 +99,7 @@ class Trials:
 
     def _has_function_of(self, program: ListedProgram, name: str) -> bool:
         function = self._assignments.function_asked_by(name)
-        pattern = rb"\b%b\s*[(=]" % re.escape(function.encode())
+        pattern = rb"\b%b\s*[(=:{]" % re.escape(function.encode())
         return bool(function and re.search(pattern, program.files[program.entry]))
 
     def _trial(self, program: ListedProgram, name: str, claim: Claim) -> Trial | None:
@@ -113,12 +113,14 @@ class Trials:
             files=program.files,
             entry=program.entry if program.parts else None,
         )
-        # Where a failed sample means no points, the samples are all that a stranger needs to try.
-        if not claim and assignment.samples and not assignment.gives_points:
+        if not claim and assignment.samples:
             result = self._queue.result(submission, samples_only=True)
             if result is None:
                 return None
-            if all(case.verdict is not Verdict.AC for case in result.cases):
+            verdicts = {case.verdict for case in result.cases}
+            # Points can be earned without a sample, but an endless loop is not run on every test.
+            may_earn = assignment.gives_points and not verdicts <= {Verdict.TLE}
+            if Verdict.AC not in verdicts and not may_earn:
                 return _measured(program, assignment, claim, result)
         result = self._queue.result(submission)
         return _measured(program, assignment, claim, result) if result else None
