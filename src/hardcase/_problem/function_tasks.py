@@ -119,6 +119,10 @@ class Assertions(Task, frozen=True, kw_only=True):
         return True
 
     @property
+    def function_name(self) -> str:
+        return next(iter(self.names), "")
+
+    @property
     def has_one_output(self) -> bool:
         return False
 

@@ -65,6 +65,11 @@ class TaskRunner(ABC):
         engine, problem, language = self.engine, self.problem, language_of(source)
         if problem.judging.defines:
             source = replace(source, defines=(*problem.judging.defines, *source.defines))
+        is_called = problem.judging.task.function_name and ".py" in language.extensions
+        if problem.judging.allows_prompts and is_called:
+            from hardcase._programs.python_statements import without_reading_input
+
+            source = without_reading_input(source)
         names = (language.id, *language.aliases, "*")
         includes = problem.judging.includes
         included = next((includes[name] for name in names if name in includes), {})

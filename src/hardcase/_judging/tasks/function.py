@@ -49,10 +49,6 @@ class FunctionRunner(TaskRunner):
         if driver.driver_of(language, task.signature).template and task.signature:
             source = driver.with_template(source, language, task.signature)
             return super().build(source, debug=debug, jury=jury)
-        if self.problem.judging.allows_prompts:
-            from hardcase._programs.python_statements import without_reading_input
-
-            source = without_reading_input(source)
         if task.signature:
             from hardcase._programs.leetcode import leetcode_imports, uses_sorted_containers
 
