@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from hardcase._inputs.format import InputFormat
 from hardcase._problem import plain_data
 from hardcase._problem.model import Source
 from hardcase._problem.signature import Signature
@@ -74,6 +75,7 @@ class Function(Task, frozen=True, kw_only=True):
 
     name: str
     signature: Signature | None = None
+    input_format: InputFormat | None = None  # in which tests hold the arguments, if not as JSON
     rule: ValueRule | None = None  # None: equal as the signature's type
     python: PythonSetup = PythonSetup()
     # Each call's own time limit: these seconds, or this many times what the reference took.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, ClassVar
 
@@ -12,6 +14,7 @@ from hardcase._files.records import parse
 from hardcase._formats.benchmarks.apps_rules import AppsTextRule, AppsValueRule, TacoTextRule
 from hardcase._formats.benchmarks.layout import (
     Layout,
+    as_json,
     limits,
     text_blob,
     value_lines,
@@ -19,6 +22,7 @@ from hardcase._formats.benchmarks.layout import (
 )
 from hardcase._problem.function_tasks import Function, PythonSetup, Script
 from hardcase._problem.model import MAX_TIME_LIMIT_S, Case, Judging, Limits, Presentation, Problem
+from hardcase._problem.new_tests import NewTest
 from hardcase._problem.tasks import Task
 
 _TEST_LIMIT_S, _PROBLEM_LIMIT_S = 4.0, 11.0
@@ -97,6 +101,11 @@ class Apps(Layout, frozen=True, kw_only=True):
         )
         return with_solutions(problem, msgspec.convert(_unpacked(self.solutions) or [], list[str]))
 
+    def with_tests(self, tests: Sequence[NewTest]) -> dict[str, Any]:
+        stored = with_more_pairs(_unpacked(self.input_output), tests)
+        is_text = isinstance(self.input_output, str)
+        return {"input_output": json.dumps(stored) if is_text else stored}
+
     def _all_calls_limit_s(self, calls: int) -> float:
         return _PROBLEM_LIMIT_S
 
@@ -128,6 +137,20 @@ class Taco(Apps, frozen=True, kw_only=True):
             harness_faults=_REPLACED_IMPORTS,
         )
         return script, limits(_TEST_LIMIT_S)
+
+
+def with_more_pairs(stored: dict[str, Any], tests: Sequence[NewTest]) -> dict[str, Any]:
+    """APPS's `inputs` and `outputs`, with more tests written as the others are."""
+    inputs, outputs = stored["inputs"], stored["outputs"][: len(stored["inputs"])]
+    pairs: list[tuple[Any, Any]] = [(each.input, each.answer) for each in tests]
+    if stored.get("fn_name"):
+        pairs = [(as_json(given), as_json(answer)) for given, answer in pairs]
+        if all(isinstance(each, str) for each in inputs):
+            pairs = [("\n".join(map(json.dumps, a)), json.dumps(b)) for a, b in pairs]
+        elif all(isinstance(each, list) and len(each) == 1 for each in outputs):
+            pairs = [(given, [answer]) for given, answer in pairs]
+    more_inputs, more_outputs = zip(*pairs, strict=True)
+    return stored | {"inputs": [*inputs, *more_inputs], "outputs": [*outputs, *more_outputs]}
 
 
 def _unpacked(value: Any) -> Any:

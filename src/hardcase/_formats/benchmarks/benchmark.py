@@ -8,7 +8,7 @@ import re
 import tempfile
 import weakref
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -17,9 +17,10 @@ from hardcase._cache import cache_root, content_key
 from hardcase._errors import JudgeError, ProblemError, UsageError
 from hardcase._files.records import parse
 from hardcase._formats.benchmarks.layout import Layout
-from hardcase._formats.benchmarks.layouts import id_of, layout_of, no_layout, problem_of
+from hardcase._formats.benchmarks.layouts import id_of, layout_of, no_layout, problem_of, with_tests
 from hardcase._formats.benchmarks.storage import StoredTask, folder_record, stored_tasks
 from hardcase._problem.model import Problem
+from hardcase._problem.new_tests import NewTest
 from hardcase._text import did_you_mean, visible
 
 _NUMBERED = re.compile(r"(?:([a-z+]+)[/_])?0*([0-9]+)")
@@ -119,6 +120,10 @@ class TaskIndex(Benchmark):
 
     def task_id(self, spelling: str) -> str | None:
         return self._find(spelling)
+
+    def record_with(self, task: str, tests: Sequence[NewTest]) -> dict[str, Any]:
+        """Return a task as it is stored, with more tests."""
+        return with_tests(self.record(task), tests)
 
     def unknown(self, task: str) -> UsageError:
         return _no_such_task(task, self._shown, list(self._places)[:1], suggest=False)

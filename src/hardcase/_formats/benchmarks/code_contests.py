@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct, convert
@@ -20,6 +21,7 @@ from hardcase._problem.model import (
     Presentation,
     Problem,
 )
+from hardcase._problem.new_tests import NewTest
 from hardcase._problem.tasks import NamedFiles, Task
 
 # The official runner's defaults. It does not read a task's own limits.
@@ -71,6 +73,15 @@ class CodeContests(Layout, frozen=True, kw_only=True):
     memory_limit_bytes: int | str = 0
     input_file: str = ""
     output_file: str = ""
+
+    def with_tests(self, tests: Sequence[NewTest]) -> dict[str, Any]:
+        pairs = [(each.input, each.output) for each in _rows(self.generated_tests)]
+        pairs += [(each.input, each.answer) for each in tests]
+        if isinstance(self.public_tests, dict):
+            return {
+                "generated_tests": {"input": [a for a, _ in pairs], "output": [b for _, b in pairs]}
+            }
+        return {"generated_tests": [{"input": a, "output": b} for a, b in pairs]}
 
     def problem(self, task_id: str) -> Problem:
         kinds = {

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from hardcase._blob import EMPTY
 from hardcase._formats.benchmarks.evalplus_rule import EvalPlusRule
-from hardcase._formats.benchmarks.layout import Layout, limits, value_lines, with_solutions
+from hardcase._formats.benchmarks.layout import Layout, as_json, limits, value_lines, with_solutions
 from hardcase._problem.function_tasks import Function, PythonSetup
 from hardcase._problem.model import Case, Judging, Presentation, Problem
+from hardcase._problem.new_tests import NewTest
 
 _SET_LIMIT_S = 60.0
 _CALL_LIMIT_S, _CALL_LIMIT_FACTOR = 4.0, 4.0
@@ -27,6 +28,10 @@ class EvalPlus(Layout, frozen=True, kw_only=True):
     task_id: str | int = ""
     prompt: str = ""
     atol: float = 0.0
+
+    def with_tests(self, tests: Sequence[NewTest]) -> dict[str, Any]:
+        known = self.plus_input if isinstance(self.plus_input, list) else []
+        return {"plus_input": known + [as_json(each.input) for each in tests]}
 
     def problem(self, task_id: str) -> Problem:
         if not self.canonical_solution.strip():

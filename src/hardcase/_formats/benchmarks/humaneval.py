@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from hardcase._formats.benchmarks.layout import Layout, code_case, limits, with_solutions
 from hardcase._formats.benchmarks.plain_tests import PYTHON_TESTS
 from hardcase._problem.function_tasks import Assertions, PythonSetup
 from hardcase._problem.model import Judging, Presentation, Problem
+from hardcase._problem.new_tests import NewTest
 
 _TIME_LIMIT_S = 3.0
 
@@ -47,6 +50,19 @@ class HumanEval(Layout, frozen=True, kw_only=True):
             ),
         )
         return with_solutions(problem, [self.canonical_solution])
+
+    def with_tests(self, tests: Sequence[NewTest]) -> dict[str, Any]:
+        """They go at the end of `check`, where any harness runs them."""
+        defined = (x for x in ast.parse(self.test).body if isinstance(x, ast.FunctionDef))
+        check = next((each for each in defined if each.name == "check"), None)
+        if not check or check.body[0].lineno == check.lineno:
+            return {"test": "\n".join([self.test, *(each.assertion for each in tests), ""])}
+        lines, name = self.test.split("\n"), check.args.args[0].arg
+        indent = lines[check.body[0].lineno - 1][: check.body[0].col_offset]
+        called = rf"\b{re.escape(self.entry_point.rpartition('.')[2])}\("
+        added = [indent + re.sub(called, f"{name}(", each.assertion, count=1) for each in tests]
+        lines[check.end_lineno : check.end_lineno] = added
+        return {"test": "\n".join(lines)}
 
     def _helpers(self) -> str:
         """The prompt as a program, since tests use its imports and its other functions."""

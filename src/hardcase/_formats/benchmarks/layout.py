@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -14,6 +14,7 @@ from hardcase._problem import plain_data
 from hardcase._problem.claims import FOLDER_CLAIMS
 from hardcase._problem.function_tasks import Assertions
 from hardcase._problem.model import Allowance, Case, Limits, Problem, Reference, Source
+from hardcase._problem.new_tests import NewTest
 
 _REFERENCES_KEPT = 3  # some tasks come with thousands of solutions
 
@@ -34,6 +35,10 @@ class Layout(Struct, frozen=True, kw_only=True):
 
     def problem(self, task_id: str) -> Problem:
         """Raises ValueError if the record is faulty."""
+        raise NotImplementedError
+
+    def with_tests(self, tests: Sequence[NewTest]) -> dict[str, Any]:
+        """The keys that change when the record gets more tests, with their new values."""
         raise NotImplementedError
 
 
@@ -59,6 +64,17 @@ def code_case(code: str) -> Case:
 def value_lines(values: Iterable[Any]) -> MemoryBlob:
     """The arguments of calls, or what they return, as a function task holds them."""
     return MemoryBlob(b"".join(plain_data.dumps(value) + b"\n" for value in values))
+
+
+def as_json(line: str) -> Any:
+    """A line of plain data as JSON can hold it, with lists for tuples and sets."""
+
+    def listed(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: listed(each) for key, each in value.items()}
+        return list(map(listed, value)) if isinstance(value, list | tuple | set) else value
+
+    return listed(plain_data.loads(line.encode()))
 
 
 def with_solutions(problem: Problem, codes: Iterable[str], language: str = "python") -> Problem:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -17,6 +17,7 @@ from hardcase._formats.benchmarks.livecodebench import LiveCodeBench
 from hardcase._formats.benchmarks.mbpp import Mbpp
 from hardcase._formats.benchmarks.plain_tests import PlainTests
 from hardcase._problem.model import Problem
+from hardcase._problem.new_tests import NewTest
 from hardcase._text import visible
 
 # The first that fits counts: HumanEval+ has all of HumanEval's keys, and TACO has APPS's.
@@ -40,17 +41,24 @@ def problem_of(record: Mapping[str, Any], task_id: str, where: str) -> Problem:
     if layout is None:
         raise no_layout(record, where)
     try:
-        # Tables give every row every column, with null where it has nothing.
-        given = {
-            key: record[key] for key in layout.__struct_fields__ if record.get(key) is not None
-        }
-        problem = msgspec.convert(given, layout).problem(task_id)
+        problem = _as_layout(record, layout).problem(task_id)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         said = visible(
             f"task {task_id} is not as {layout.benchmark} has it: {error}"[:500], keep=""
         )
         raise ProblemError(f"{where}: {said}") from error
     return problem
+
+
+def with_tests(record: Mapping[str, Any], tests: Sequence[NewTest]) -> dict[str, Any]:
+    layout = layout_of(record)
+    return {**record, **(_as_layout(record, layout).with_tests(tests) if layout and tests else {})}
+
+
+def _as_layout(record: Mapping[str, Any], layout: type[Layout]) -> Layout:
+    # Tables give every row every column, with null where it has nothing.
+    given = {key: record[key] for key in layout.__struct_fields__ if record.get(key) is not None}
+    return msgspec.convert(given, layout)
 
 
 def no_layout(record: Mapping[str, Any], where: str) -> ProblemError:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import json
 import pickletools
 import zlib
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from msgspec import Struct, convert
 
 from hardcase._files.records import MAX_RECORD_CHARACTERS, parse
 from hardcase._formats.benchmarks.comparing import as_text, strictly
-from hardcase._formats.benchmarks.layout import Layout, limits, text_blob, value_lines
+from hardcase._formats.benchmarks.layout import Layout, as_json, limits, text_blob, value_lines
 from hardcase._problem.function_tasks import (
     Call,
     Function,
@@ -24,6 +25,7 @@ from hardcase._problem.function_tasks import (
     ValueRule,
 )
 from hardcase._problem.model import MAX_TIME_LIMIT_S, Case, Judging, Presentation, Problem
+from hardcase._problem.new_tests import NewTest
 from hardcase._problem.tasks import Task
 
 _TEST_LIMIT_S = 6.0
@@ -91,11 +93,27 @@ class LiveCodeBench(Layout, frozen=True, kw_only=True):
     starter_code: str = ""
     metadata: str | dict[str, Any] = ""
 
+    def with_tests(self, tests: Sequence[NewTest]) -> dict[str, Any]:
+        is_call = bool(self._function_name())
+        pairs = [(each.input, each.output) for each in _tests(self.private_test_cases)]
+        pairs += [
+            ("\n".join(map(json.dumps, as_json(x.input))), json.dumps(as_json(x.answer)))
+            if is_call
+            else (x.input, x.answer)
+            for x in tests
+        ]
+        kind = "functional" if is_call else "stdin"
+        stored = [{"input": a, "output": b, "testtype": kind} for a, b in pairs]
+        return {"private_test_cases": json.dumps(stored)}
+
+    def _function_name(self) -> str | None:
+        metadata = parse(self.metadata or "{}") if isinstance(self.metadata, str) else self.metadata
+        return convert(metadata, _TaskMetadata).func_name
+
     def problem(self, task_id: str) -> Problem:
         public, private = _tests(self.public_test_cases), _tests(self.private_test_cases)
-        metadata = parse(self.metadata or "{}") if isinstance(self.metadata, str) else self.metadata
         task: Task
-        if name := convert(metadata, _TaskMetadata).func_name:
+        if name := self._function_name():
             task = Function(
                 name=name, rule=LiveCodeBenchValueRule(), python=_SETUP, call_limit_s=_TEST_LIMIT_S
             )

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import builtins
 import re
+from collections.abc import Sequence
+from typing import Any
 
 from hardcase._formats.benchmarks.layout import Layout, code_case, limits, with_solutions
 from hardcase._problem.function_tasks import Assertions, PythonSetup
 from hardcase._problem.model import Judging, Presentation, Problem
+from hardcase._problem.new_tests import NewTest
 
 _TIME_LIMIT_S = 10.0  # MBPP names none, and its slowest solution takes about half of this
 
@@ -23,6 +26,12 @@ class Mbpp(Layout, frozen=True, kw_only=True):
     test_setup_code: str = ""
     test_imports: list[str] = []
     test: str = ""  # MBPP+ in this layout has all its tests here
+
+    def with_tests(self, tests: Sequence[NewTest]) -> dict[str, Any]:
+        added = [each.assertion for each in tests]
+        if self.test:
+            return {"test": "\n".join([self.test, *added, ""])}
+        return {"test_list": self.test_list + added}
 
     def problem(self, task_id: str) -> Problem:
         tests = self.test or "\n".join(self.test_list)

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, convert
+from msgspec.structs import asdict, replace
 
 from hardcase._files.records import parse
-from hardcase._formats.benchmarks.apps import Taco
+from hardcase._formats.benchmarks.apps import Taco, with_more_pairs
 from hardcase._formats.benchmarks.layout import Layout, code_case, limits, with_solutions
 from hardcase._problem.function_tasks import Assertions, PythonSetup
 from hardcase._problem.in_memory import problem_from_tests
 from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Judging, Problem
+from hardcase._problem.new_tests import NewTest
 
 _PAIRS_LIMIT_S, _OTHERS_LIMIT_S = 1.0, 10.0
 # The first of these that holds tests counts. Some sets nest them, as reward_model.ground_truth.
@@ -81,7 +83,7 @@ class PlainTests(Layout, frozen=True, kw_only=True):
         return isinstance(record.get("tests"), list) or tests_in(record) is not None
 
     def problem(self, task_id: str) -> Problem:
-        tests = tests_in({key: getattr(self, key) for key in self.__struct_fields__})
+        tests = self._tests()
         if tests is None:
             raise ValueError("its tests are neither code, nor pairs of input and output")
         if isinstance(tests, str):
@@ -95,7 +97,19 @@ class PlainTests(Layout, frozen=True, kw_only=True):
         problem = problem.with_presentation(statement=self.statement)
         return with_solutions(problem, [self.canonical_solution])
 
-    def _of_data(self, task_id: str, tests: Any) -> Problem:
+    def with_tests(self, tests: Sequence[NewTest]) -> dict[str, Any]:
+        """They go under the keys that are read first, whichever the record has used."""
+        known = self._tests()
+        if isinstance(known, str):
+            return {"tests": "\n".join([known, *(each.assertion for each in tests), ""])}
+        if known is self.tests and isinstance(known, list) and not self._columns(known).fn_name:
+            return {"tests": known + [{"input": x.input, "output": x.answer} for x in tests]}
+        return with_more_pairs(asdict(self._columns(known)), tests)
+
+    def _tests(self) -> Any:
+        return tests_in({key: getattr(self, key) for key in self.__struct_fields__})
+
+    def _columns(self, tests: Any) -> _Columns:
         if isinstance(tests, list):
             pairs = convert(tests, list[_Pair])
             columns = _Columns(
@@ -114,9 +128,12 @@ class PlainTests(Layout, frozen=True, kw_only=True):
             raise ValueError(
                 f"it has {len(columns.inputs)} inputs and {len(columns.outputs)} outputs"
             )
-        if name := columns.fn_name or self.fn_name:
-            calls = {"inputs": columns.inputs, "outputs": columns.outputs, "fn_name": name}
-            return Taco(input_output=calls).problem(task_id)
+        return replace(columns, fn_name=columns.fn_name or self.fn_name)
+
+    def _of_data(self, task_id: str, tests: Any) -> Problem:
+        columns = self._columns(tests)
+        if columns.fn_name:
+            return Taco(input_output=asdict(columns)).problem(task_id)
         texts = [list(map(_text, each)) for each in (columns.inputs, columns.outputs)]
         is_own_form = tests is self.tests and isinstance(tests, list)
         time_s = _PAIRS_LIMIT_S if is_own_form else _OTHERS_LIMIT_S

@@ -40,7 +40,7 @@ def read_function(node: Node, input_format: InputFormat | None) -> Function | As
         names = sorted(names_of(input_format.spec))
         for name in (name for name, _ in signature.parameters if name not in names):
             raise node.error(f"the `input` format has no field {name}{did_you_mean(name, names)}")
-    return Function(name=signature.name, signature=signature)
+    return Function(name=signature.name, signature=signature, input_format=input_format)
 
 
 def _signature_text(node: Node) -> str:

@@ -89,7 +89,6 @@ class AssertionsRunner(TaskRunner):
     def _run_calls(
         self, program: Program, case: Case, test: AssertedCalls, limits: RunLimits
     ) -> Execution:
-        started = driver.started_by(program, python_calls.DRIVER, self._task.python)
         settings = python_calls.CallSettings(
             functions=[each.function for each in test.calls],
             goes_on=self.runs_all_checks,
@@ -100,7 +99,7 @@ class AssertionsRunner(TaskRunner):
 
         def attempt(allowed: RunLimits) -> tuple[Run, list[Evaluation | None]]:
             run, lines = python_calls.run_calls(
-                self.engine, started, calls, settings, allowed, case
+                self.engine, program, self._task.python, calls, settings, allowed, case
             )
             failures: list[Evaluation | None] = []
             for call, line in zip(test.calls, lines, strict=False):

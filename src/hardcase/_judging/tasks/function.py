@@ -63,7 +63,7 @@ class FunctionRunner(TaskRunner):
                     source, environment=driver.environment_for("import sortedcontainers")
                 )
         program = super().build(driver.with_python_setup(source, language, setup), debug=debug)
-        return driver.started_by(program, python_calls.DRIVER, setup)
+        return driver.started_by(program, python_calls.DRIVER, setup) if task.signature else program
 
     def run(
         self,
@@ -83,7 +83,9 @@ class FunctionRunner(TaskRunner):
             timed=bool(self._task.call_limit_factor) and not limits_s,
             hashes=self._task.hashes_large_tables,
         )
-        run, lines = python_calls.run_calls(self.engine, program, calls, settings, limits, case)
+        run, lines = python_calls.run_calls(
+            self.engine, program, self._task.python, calls, settings, limits, case
+        )
         at = next((n for n, x in enumerate(lines) if python_calls.has_failed(x)), len(lines))
         failed = failed_run(program, run, limits)
         if at < len(calls):
@@ -187,9 +189,7 @@ class FunctionRunner(TaskRunner):
     def _arguments(self, case: Case, call: bytes = b"") -> list[Any]:
         try:
             if signature := self._task.signature:
-                return arguments_of(
-                    signature, self.problem.authoring.input_format, case.input.read()
-                )
+                return arguments_of(signature, self._task.input_format, case.input.read())
             if isinstance(arguments := plain_data.loads(call), list):
                 return arguments
             raise ValueError("a line is not a list in JSON")

@@ -13,7 +13,9 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.evaluation import Evaluation
 from hardcase._judging.results import Verdict
 from hardcase._problem import plain_data
+from hardcase._problem.function_tasks import PythonSetup
 from hardcase._problem.model import Case
+from hardcase._programs import driver
 from hardcase._programs.program import Program
 from hardcase._sandbox.facts import Run, RunLimits
 
@@ -45,6 +47,7 @@ class CallSettings(Struct, frozen=True, kw_only=True):
 def run_calls(
     engine: Engine,
     program: Program,
+    setup: PythonSetup,
     calls: Sequence[bytes],
     settings: CallSettings,
     limits: RunLimits,
@@ -52,7 +55,13 @@ def run_calls(
 ) -> tuple[Run, list[bytes]]:
     """Return the run, and a line for each call that it finished. `case` may bring files."""
     files = case.files if case else {}
-    run = engine.run(program.with_test_files(files), settings.with_calls(calls), limits, (), files)
+    run = engine.run(
+        driver.started_by(program, DRIVER, setup).with_test_files(files),
+        settings.with_calls(calls),
+        limits,
+        (),
+        files,
+    )
     return run, run.stdout.read().split(b"\n")[:-1][: len(calls)]
 
 

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from hardcase._errors import UsageError
 from hardcase._judging.pending_data import with_test_data
 from hardcase._judging.time_limit.stored import with_time_limit
+from hardcase._problem.call_format.problems import with_single_calls
 from hardcase._problem.model import Allowance, Problem, Source
 from hardcase._programs.program import Program
 from hardcase._workflows.audit import coverage
@@ -86,6 +87,7 @@ def audit(
     ]
     # A folder of tests has no reference, so the solution that passed them answers new inputs.
     trusted = None if problem.authoring.main_reference or not trials else trials[0].original
+    context.problem = with_single_calls(context.problem)
     outcomes, new_holes = search_for_holes(context, survivors, holes, trusted, options.seed)
     searches = iter(outcomes)
     wrong_references = tuple(

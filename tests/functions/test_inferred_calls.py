@@ -1,0 +1,104 @@
+"""New inputs for a function task with no format: from its signature, tests and statement."""
+
+import json
+
+import pytest
+from support import write_tree
+
+import hardcase
+from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._problem.call_format.problems import call_format_of, with_single_calls
+from hardcase._problem.source import source_from_text
+from hardcase._workflows.stress.run import StressOptions, shrink_case, stress
+
+
+def drawn(problem, **options):
+    calls = call_format_of(with_single_calls(problem))
+    inputs = (calls.draw(RandomSource(n), 1 + n % 30, **options) for n in range(300))
+    return [calls.read(each) for each in inputs if each]
+
+
+def load(tmp_path, text):
+    return hardcase.load_problem(write_tree(tmp_path, {"p.yaml": f"format: 1\n{text}"}) / "p.yaml")
+
+
+def test_the_bounds_of_a_statement_are_kept_and_reached(tmp_path):
+    text = """\
+statement: |
+  Given a sorted array. If k > 3, return 0.
+  - `n == nums.length`
+  - 2 ≤ n ≤ 5
+  - $-10^9 \\le nums[i] \\le 10^9$
+  - `1 <= k <= n`
+function: "f(nums: list[int], k: int) -> int"
+tests: [{args: [[1, 2, 3], 2], returns: 1}]
+"""
+    inputs = drawn(load(tmp_path, text))
+    assert {len(nums) for nums, _ in inputs} == {2, 3, 4, 5} == {k for _, k in inputs} - {1}
+    assert all(nums == sorted(nums) and 1 <= k <= len(nums) for nums, k in inputs)
+    values = [x for nums, _ in inputs for x in nums]
+    assert (min(values), max(values)) == (-(10**9), 10**9)
+
+
+def test_what_the_tests_show_is_kept():
+    tests = [
+        "assert f('101', [(1, 'a'), (4, 'b')], 2) == 1",
+        "assert f('0110', [(2, 'c')], 1) == 1",
+        "assert f('11100', [(5, 'a'), (2, 'e'), (3, 'f')], 3) == 1",
+    ]
+    problem = hardcase.problem_from_record({"test_list": tests})
+    for bits, pairs, n in drawn(problem):
+        assert set(bits) <= {"0", "1"} and n == len(pairs)
+        assert all(tuple(map(type, each)) == (int, str) for each in pairs)
+    assert all(bits and pairs for bits, pairs, _ in drawn(problem, is_strict=True))
+
+
+TREE = """\
+statement: The root of a binary search tree.
+function: "f(root: TreeNode) -> int"
+tests: [{args: [[2, 1, 3]], returns: 2}]
+"""
+HEIGHT = "def f(t): return 1 + max(f(t.left), f(t.right)) if t else 0"
+STACK = """\
+function: ["f()", "push(x: int) -> None", "top() -> int"]
+tests: [{args: [[f, push, top], [[], [1], []]], returns: [null, null, 1]}]
+"""
+TOP = "class f:\n    xs = []\n    def push(s, x): s.xs.append(x)\n    def top(s): return s.xs[-1]"
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong", "size"),
+    [
+        (TREE, HEIGHT, HEIGHT.replace("f(t.right)", "0"), 3),
+        (STACK, TOP, TOP.replace("-1", "0"), 4),
+    ],
+    ids=["tree", "class"],
+)
+def test_stress_needs_only_a_signature(tmp_path, warm_engine, text, right, wrong, size):
+    problem, sources = load(tmp_path, text), (right, wrong)
+    right, wrong = (source_from_text(each, language="python") for each in sources)
+    options = StressOptions(against=right, budget_s=60)
+    finding = stress(warm_engine, problem, wrong, options).search.finding
+    assert finding.shrunk and not finding.validated and len(json.loads(finding.input)[0]) == size
+
+
+TOP_OF = {"task_id": "T/0", "prompt": "def top(xs):\n", "entry_point": "top"}
+TOP_OF |= {"canonical_solution": "    return max(xs)\n"}
+
+
+@pytest.mark.parametrize(
+    "tests",
+    [
+        {"test": "def check(candidate):\n    assert candidate([5, -3, 7, 20]) == 20\n"},
+        {"base_input": [[[5, -3, 7, 20]]], "plus_input": []},
+    ],
+    ids=["assertions", "calls"],
+)
+def test_a_benchmarks_task_is_stressed_and_shrunk_as_calls(warm_engine, tests):
+    problem = hardcase.problem_from_record(TOP_OF | tests)
+    wrong = source_from_text("    return max([0, *xs])\n", language="python")
+    finding = stress(warm_engine, problem, wrong, StressOptions(budget_s=60)).search.finding
+    assert finding.message == "top([-2, -1]) returned 0, expected -1" and finding.expected == "-1\n"
+    wrong = source_from_text("    return xs[0]\n", language="python")
+    finding = shrink_case(warm_engine, problem, wrong, problem.judging.cases[0])
+    assert finding.message.startswith("top([1, 2]) returned 1")
