@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -16,6 +16,8 @@ from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
 from hardcase._problem.model import Problem, Source
 from hardcase._programs.languages import language_of
 
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 OnCase = Callable[[CaseResult], object]
 
 
@@ -48,6 +50,14 @@ class Executor(Protocol):
 
     def grade_all(self, jobs: Iterator[Job], on_result: Callable[[Job, JobResult], None]) -> None:
         """Keep every core busy. One thread at a time uses `jobs` and `on_result`."""
+
+    def run_all(
+        self,
+        work: Callable[[Engine, Item], Outcome],
+        items: Iterator[Item],
+        on_outcome: Callable[[Item, Outcome | Exception], None],
+    ) -> None:
+        """As `grade_all`, for other work that runs Python programs. It must be picklable."""
 
     def environments(self, languages: tuple[str, ...]) -> Collection[str]:
         """Return the environments that a job would get now; a result from one of them holds."""

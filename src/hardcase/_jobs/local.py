@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 
-from hardcase._jobs.job import Job, JobResult, OnCase, environment_of, run_job
+from hardcase._jobs.job import Item, Job, JobResult, OnCase, Outcome, environment_of, run_job
 from hardcase._judging.engine import Engine
 from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.model import Problem
@@ -34,6 +34,28 @@ class LocalExecutor:
         return run_job(self._engine, job, LOCAL_WORKER, on_case)
 
     def grade_all(self, jobs: Iterator[Job], on_result: Callable[[Job, JobResult], None]) -> None:
+        self._each(lambda job: run_job(self._engine, job, LOCAL_WORKER), jobs, on_result)
+
+    def run_all(
+        self,
+        work: Callable[[Engine, Item], Outcome],
+        items: Iterator[Item],
+        on_outcome: Callable[[Item, Outcome | Exception], None],
+    ) -> None:
+        def outcome_of(item: Item) -> Outcome | Exception:
+            try:
+                return work(self._engine, item)
+            except Exception as error:
+                return error
+
+        self._each(outcome_of, items, on_outcome)
+
+    def _each(
+        self,
+        do: Callable[[Item], Outcome],
+        jobs: Iterator[Item],
+        on_result: Callable[[Item, Outcome], None],
+    ) -> None:
         lock = threading.Lock()
         stopped = threading.Event()
 
@@ -45,7 +67,7 @@ class LocalExecutor:
                         job = None if stopped.is_set() else next(jobs, None)
                     if job is None:
                         return
-                    done = run_job(self._engine, job, LOCAL_WORKER)
+                    done = do(job)
                     with lock:
                         if not stopped.is_set():
                             on_result(job, done)

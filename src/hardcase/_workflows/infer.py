@@ -11,6 +11,8 @@ from hardcase._errors import UsageError
 from hardcase._inputs.infer.report import annotated, doubts
 from hardcase._judging.build import build_trusted
 from hardcase._judging.engine import Engine
+from hardcase._judging.pending_data import with_test_data
+from hardcase._problem.call_format.problems import call_format_of, with_single_calls
 from hardcase._problem.model import Problem, Source
 from hardcase._problem.tasks import StandardStreams
 from hardcase._workflows.stress import FailureSearch, GeneratorCommand, InferenceSettings
@@ -36,7 +38,9 @@ def infer_format(
 ) -> InferredFormat:
     """A format that the problem declares is ignored."""
     if not problem.judging.task.input_is_free_text:
-        raise UsageError(f"the tests of {problem.id} are calls, not text with a format to infer")
+        if calls := call_format_of(with_single_calls(with_test_data(engine, problem))):
+            return InferredFormat(problem=problem.id, format=calls.text())
+        raise UsageError(f"{problem.id} declares its format, or its tests hold no plain calls")
     problem = problem.with_authoring(
         input_format=None, validators=problem.authoring.validators if probe else ()
     )

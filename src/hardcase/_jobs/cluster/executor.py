@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import queue
+import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
@@ -17,7 +18,7 @@ from hardcase._errors import JudgeError
 from hardcase._jobs.cluster import worker
 from hardcase._jobs.cluster.packed_problem import PackedProblem
 from hardcase._jobs.cluster.worker_pool import POLL_S, WorkerPool
-from hardcase._jobs.job import Job, JobResult, OnCase, result_of_error
+from hardcase._jobs.job import Item, Job, JobResult, OnCase, Outcome, result_of_error
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
 from hardcase._judging.time_limit.stored import with_time_limit
@@ -100,6 +101,44 @@ class DaskExecutor:
             if not dispatch.running:
                 return
             dispatch.collect()
+
+    def run_all(
+        self,
+        work: Callable[[Engine, Item], Outcome],
+        items: Iterator[Item],
+        on_outcome: Callable[[Item, Outcome | Exception], None],
+    ) -> None:
+        running: dict[Future[Outcome], tuple[Item, list[str]]] = {}
+        again: list[Item] = []
+        while True:
+            room = _TASKS_PER_THREAD * max(1, sum(self._pool.threads().values()))
+            while len(running) < min(room, self._most_jobs or room):
+                if (item := again.pop() if again else next(items, None)) is None:
+                    break
+                if not (capable := list(self._pool.capable(("python",)))):
+                    raise JudgeError(self._pool.why_none(("python",)))
+                given = worker.run_with_engine, self._sandbox, work, item
+                future = self._client.submit(
+                    *given, key=f"hardcase-{uuid.uuid4().hex}", workers=capable
+                )
+                running[future] = item, capable
+            if not running:
+                return
+            time.sleep(POLL_S / 10)
+            for future, (item, capable) in list(running.items()):
+                if future.done():
+                    del running[future]
+                    try:
+                        outcome: Outcome | Exception = future.result(timeout=_FETCH_TIMEOUT_S)
+                    except Exception as error:
+                        outcome = error
+                    on_outcome(item, outcome)
+                elif (
+                    self._pool.threads().keys().isdisjoint(capable)
+                    or future.key in self._pool.stranded
+                ):
+                    again.append(running.pop(future)[0])
+                    future.cancel()
 
     def _pack(self, job: Job, known: dict[str, tuple[Problem, PackedProblem]]) -> PackedProblem:
         """Packing reads all the tests, so it is done once for a problem that is `known`."""

@@ -12,7 +12,7 @@ import functools
 import shutil
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -127,6 +127,11 @@ def grade_jobs(
         if time.monotonic() - started > _LONGEST_TASK_S:
             break
     return grades, time.monotonic() - started
+
+
+def run_with_engine(sandbox: str, work: Callable[[Engine, Any], Any], item: Any) -> Any:
+    Scope().adopt_thread()
+    return work(_engine(sandbox, get_worker().state.nthreads), item)
 
 
 def _engine(sandbox: str, threads: int) -> Engine:

@@ -10,6 +10,7 @@ from hardcase._judging.case import Attempt, CaseJudge
 from hardcase._judging.engine import Engine
 from hardcase._judging.evidence import both_ends
 from hardcase._judging.results import AppliedLimits
+from hardcase._problem.call_format.search import assumptions_of
 from hardcase._problem.model import Problem
 from hardcase._programs.program import Program
 from hardcase._text import counted, decode
@@ -65,6 +66,9 @@ def describe_finding(
         found_bytes=len(found.data),
         shrunk=shrunk,
     )
+    if sources.calls and not oracle.has_validators and (found.is_guess or data != found.data):
+        assumptions = assumptions_of(sources.calls, data)
+        return replace(finding, inferred=True, validated=False, assumptions=assumptions)
     return (
         finding if sources.format.is_declared else _with_assumptions(finding, found, oracle, model)
     )

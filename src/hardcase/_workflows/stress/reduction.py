@@ -10,6 +10,7 @@ from hardcase._inputs.validate.read import fault
 from hardcase._judging.case import Attempt, CaseJudge
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
+from hardcase._problem.call_format.search import shrink_call
 from hardcase._workflows.stress.candidate import CandidateInput
 from hardcase._workflows.stress.failure_predicate import Failure, FailurePredicate
 from hardcase._workflows.stress.finding import describe_finding
@@ -45,6 +46,8 @@ def reduce_failure(
     notes, data = predicate.notes, None
     if not oracle.can_answer:
         notes.append("not shrunk: there is no reference solution to answer other inputs")
+    elif sources.calls:
+        data = shrink_call(sources.calls, found.data, predicate)
     elif is_guess:
         data = _without_a_format(sources, oracle, found, predicate, generators)
         if data is None:

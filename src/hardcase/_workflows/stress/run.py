@@ -17,6 +17,7 @@ from hardcase._judging.pending_data import with_test_data
 from hardcase._judging.results import Verdict
 from hardcase._judging.time_limit.on_demand import LimitOnDemand
 from hardcase._judging.time_limit.stored import with_time_limit
+from hardcase._problem.call_format.problems import with_single_calls
 from hardcase._problem.model import Case, Problem, Source
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import BuildError
@@ -62,6 +63,7 @@ def stress(
     """Run the search that the options ask for. Raises JudgeError if the problem's programs fail."""
     problem = with_test_data(engine, problem)
     language, known_warnings = language_of(source), len(problem.warnings)
+    problem = with_single_calls(problem)
     if options.time_limit_s is None and problem.judging.limits.time_s is None:
         # Inferring a limit can take minutes. Only a time-out needs more than its lower bound.
         least = None if options.slowest else LimitOnDemand(engine, problem, language.id)
@@ -147,18 +149,21 @@ def shrink_case(
     """Shrink a test that the source fails. None if it does not fail this time."""
     problem = with_test_data(engine, problem)
     case = next((each for each in problem.judging.cases if each.name == case.name), case)
+    whole, problem = problem, with_single_calls(problem)
+    calls = [each for each in problem.judging.cases if each.name.startswith(f"{case.name}/")]
+    cases = [case] if problem is whole else calls
     if time_limit_s is None:
         problem = with_time_limit(engine, problem)
     program = build_solution(engine, problem, source, debug=debug)
     limits = applied_limits(problem, program.language, time_limit_s, memory_limit_mib)
     judge = judge_under_test(engine, problem, program, limits)
-    attempt = judge.attempt(case)
+    attempt = next((x for x in map(judge.attempt, cases) if x.verdict is not Verdict.AC), None)
+    if attempt is None:
+        return None
     if attempt.verdict is Verdict.JE:
         raise JudgeError(f"test {case.name}: {attempt.result.message}")
-    if attempt.verdict is Verdict.AC:
-        return None
     searcher = FailureSearch(engine, problem, remember=False)
-    found = searcher.sources.tests.of_case(case), attempt
+    found = searcher.sources.tests.of_case(attempt.case), attempt
     return _with_cause_and_path(
         searcher.shrink(judge, found, budget_s, on_input)[0], problem, source
     )

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.styles import random_style
+from hardcase._problem.call_format.format import CallFormat
+from hardcase._problem.call_format.search import call_at
 from hardcase._workflows.stress.candidate import CandidateInput
 from hardcase._workflows.stress.sources import InputSources
 from hardcase._workflows.stress.stages import STRICT_STAGES, Stage, stage_of, stages
@@ -34,6 +36,8 @@ class Schedule:
 
     def input_at(self, number: int) -> CandidateInput | None:
         sources, rng = self._sources, self._sources.rng(number)
+        if sources.calls:
+            return self._by_call_format(sources.calls, number, rng)
         if self._format.inference and (sources.can_draw or sources.can_change_tests):
             return self._by_inferred_format(number, rng)
         if sources.can_draw:
@@ -42,12 +46,24 @@ class Schedule:
 
     def strict_input_at(self, number: int) -> CandidateInput | None:
         """An input of a second series, in which each keeps every property of the examples."""
+        if calls := self._sources.calls:
+            return _drawn_call(call_at(calls, number % 200, self._sources.rng(~number)))
         return self._at_stage(STRICT_STAGES[number % 2], self._sources.rng(~number), is_early=True)
 
     def note_time_out(self, candidate: CandidateInput) -> None:
         """Drop a stage whose inputs keep running out of time, as it would use up the budget."""
         if candidate.stage:
             self._time_outs[candidate.stage] += 1
+
+    def _by_call_format(
+        self, calls: CallFormat, number: int, rng: RandomSource
+    ) -> CandidateInput | None:
+        turn, place = divmod(number, 4)
+        if place == 0 and turn < len(self._tests.cases):
+            return self._tests.at(turn)
+        if (recipes := self._generators.recipes) and (place != 3) == self._generators.is_command:
+            return self._generators.generate(rng.choice(recipes), rng)
+        return _drawn_call(call_at(calls, number, rng))
 
     def _by_declared_format(self, number: int, rng: RandomSource) -> CandidateInput | None:
         if number < _OPENING_DRAWS:
@@ -119,6 +135,10 @@ class Schedule:
         # Every other turn goes round all the generators; the rest favour those of small inputs.
         which = rng.scaled(len(recipes) - 1) if turn % 2 else turn // 2
         return self._generators.generate(recipes[which % len(recipes)], rng)
+
+
+def _drawn_call(data: bytes | None) -> CandidateInput | None:
+    return CandidateInput(data, "drawn from the inferred format", is_guess=True) if data else None
 
 
 def _any_scale(rng: RandomSource) -> int:

@@ -66,7 +66,7 @@ class FailureSearch:
         self.sources = InputSources(
             engine, problem, self.oracle, seed, origins, generator, inference
         )
-        self._schedule = Schedule(
+        self.schedule = Schedule(
             self.sources, has_validators=self.oracle.has_validators, is_cautious=inference.cautious
         )
         self._lock = threading.Lock()
@@ -155,6 +155,8 @@ class FailureSearch:
 
     def _is_far_from_the_examples(self, finding: Finding) -> bool:
         inference = self.sources.format.inference
+        if self.sources.calls and not finding.validated:
+            return bool(self.sources.calls.departures(finding.input))
         if finding.validated or not (finding.inferred and inference):
             return False
         return any(each.is_serious for each in inference.model.departures(finding.input))
@@ -163,7 +165,7 @@ class FailureSearch:
         """Look a little longer among the inputs that keep every property of the examples."""
 
         def tried_on(number: int) -> Failure | None:
-            candidate = self._schedule.strict_input_at(number)
+            candidate = self.schedule.strict_input_at(number)
             case = self._case(candidate, -number - 1) if candidate else None
             return (candidate, judge.attempt(case)) if candidate and case else None
 
@@ -212,7 +214,7 @@ class FailureSearch:
         # Far past the examples, a right solution may well be slow.
         is_wide = candidate.stage and candidate.stage.step.width > Width.LIKELY
         if is_wide and attempt.verdict in _PAST_A_LIMIT and not self.oracle.vouches_for(candidate):
-            self._schedule.note_time_out(candidate)
+            self.schedule.note_time_out(candidate)
             return False
         if attempt.verdict is Verdict.JE:
             if not candidate.is_guess:
@@ -228,7 +230,7 @@ class FailureSearch:
     def _test(self, number: int) -> tuple[CandidateInput, Case] | None:
         if number in self._tests:
             return self._tests[number]
-        candidate = self._schedule.input_at(number)
+        candidate = self.schedule.input_at(number)
         case = self._case(candidate, number) if candidate else None
         test = (candidate, case) if candidate and case else None
         with self._lock:
@@ -263,7 +265,7 @@ class FailureSearch:
         self, candidate: CandidateInput, error: TrustedFailedError, *, was_slow: bool
     ) -> None:
         if was_slow:
-            self._schedule.note_time_out(candidate)
+            self.schedule.note_time_out(candidate)
         limit = self._size_limit if candidate.is_guess or self.oracle.may_be_brute_force else None
         if not (limit and limit.note_failure(candidate, str(error), was_slow=was_slow)):
             raise JudgeError(f"{error}{candidate.whereabouts()}") from error

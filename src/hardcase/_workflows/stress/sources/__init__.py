@@ -14,6 +14,7 @@ from hardcase._errors import ProblemError
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._judging.engine import Engine
 from hardcase._judging.generators import InputGenerator
+from hardcase._problem.call_format.problems import call_format_of
 from hardcase._problem.model import Problem
 from hardcase._workflows.stress.generator_command import GeneratorCommand
 from hardcase._workflows.stress.oracle import StressOracle
@@ -59,6 +60,8 @@ class InputSources:
         self.can_draw = has_format and "format" in origins
         self.edits_text = self.may_guess and not has_format and oracle.has_validators
         self.can_change_tests = self.tests.can_change and (has_format or self.edits_text)
+        self.calls = call_format_of(problem) if oracle.can_answer and "format" in origins else None
+        self.can_draw |= bool(self.calls)
         self.is_endless = bool(self.generators.recipes or self.can_draw or self.can_change_tests)
         if not (self.is_endless or self.tests.cases):
             raise ProblemError(f"{problem.id} has no {' or '.join(origins)} to take inputs from")
