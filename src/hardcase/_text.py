@@ -55,3 +55,12 @@ def shown_path(path: Path) -> str:
         return str(path.relative_to(Path.cwd()))
     except (ValueError, OSError):
         return str(path)
+
+
+def seconds(value: float) -> str:
+    """A duration to two digits, in a unit that suits it."""
+    if value > 3.2e10:
+        return "over 1,000 years"
+    units = ((3.156e7, "years"), (86400, "days"), (3600, "hours"), (60, "minutes"))
+    size, unit = next((each for each in units if value >= 3 * each[0]), (1, "s"))
+    return f"{float(f'{value / size:.2g}'):,g} {unit}"

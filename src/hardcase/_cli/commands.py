@@ -19,23 +19,8 @@ BAD_USAGE, JUDGE_FAULT = 2, 3
 _READER_GONE = 141  # as if ended by SIGPIPE
 
 _COMMANDS = (
-    *(
-        "grade",
-        "run",
-        "stress",
-        "infer",
-        "receive",
-        "batch",
-        "list",
-        "show",
-        "new",
-        "gen",
-        "check",
-        "audit",
-        "statement",
-        "export",
-    ),
-    *("serve", "doctor", "completion"),
+    *("grade", "run", "stress", "growth", "infer", "receive", "batch", "list", "show", "new"),
+    *("gen", "check", "audit", "statement", "export", "serve", "doctor", "completion"),
 )
 
 
