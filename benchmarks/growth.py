@@ -24,7 +24,7 @@ FRAMES = {
     "cpp": """#include <bits/stdc++.h>
 using namespace std;
 long s, n, q; vector<long> a;
-long fib(long k) { return k < 2 ? k : fib(k - 1) ^ (fib(k - 2) + k); }
+long fib(long k) { return k < 2 ? k : s = s * 3 + fib(k - 1) + fib(k - 2); }
 void arrange(long k, long used) {
     s += k * used;
     for (long i = 0; i < n; i++) if (!(used >> i & 1)) arrange(k + 1, used | 1L << i);
@@ -82,7 +82,7 @@ BOUNDS = {
     "n²": ((150_000, 1), (18_000, 1)),
     "n q": ((100_000, 100_000), (15_000, 10_000)),
     "n³": ((2200, 1), (550, 1)),
-    "insertion sort": ((110_000, 1), None),
+    "insertion sort": ((45_000, 1), None),
     "n 2^n": ((28, 1), (22, 1)),
     "1.6^n": ((47, 1), (38, 1)),
     "n!": ((12, 1), (11, 1)),

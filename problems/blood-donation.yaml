@@ -81,39 +81,46 @@ tests:
   - {name: near-tie-17, generator: "blood_donation.py near-tie --n 17 --seed {seed}"}
   - {name: last-city-hub-33, generator: "blood_donation.py hub --n 33 --hub 32 --seed {seed}"}
   - {name: random-50, generator: "blood_donation.py uniform --n 50 --q 600 --seed {seed}"}
-  - {name: last-city-hub-65, generator: "blood_donation.py hub --n 65 --hub 64 --q 300 --seed {seed}"}
+  - name: last-city-hub-65
+    generator: "blood_donation.py hub --n 65 --hub 64 --q 300 --seed {seed}"
   - {name: ends-are-free-roads, generator: "blood_donation.py free-legs --n 40 --seed {seed}"}
 
   # One size at its bound while the other is small.
   - {name: one-city-many-requests, draw: {N: min, Q: max}}
   - name: few-cities-many-requests
-    generator: "blood_donation.py uniform --n 9 --q 10000 --seed {seed}"
-  - {name: many-cities-one-request, generator: "blood_donation.py hub --hub 99 --q 1 --seed {seed}"}
-  - {name: few-requests, generator: "blood_donation.py seesaw --q 40 --seed {seed}"}
+    generator: "blood_donation.py uniform --n 9 --q {Q.max} --seed {seed}"
+  - name: many-cities-one-request
+    generator: "blood_donation.py hub --n {N.max} --hub {N.max-1} --q 1 --seed {seed}"
+  - {name: few-requests, generator: "blood_donation.py seesaw --n {N.max} --q 40 --seed {seed}"}
   - name: last-city-hub-99
-    generator: "blood_donation.py hub --n 99 --hub 98 --q 9999 --seed {seed}"
+    generator: "blood_donation.py hub --n {N.max-1} --hub {N.max-2} --q {Q.max-1} --seed {seed}"
 
   # The full size.
-  - {name: random-max, generator: "blood_donation.py uniform --seed {seed}", count: 2}
-  - {name: random-in-order, generator: "blood_donation.py uniform --low 1 --in-order --seed {seed}"}
+  - {name: random-max, generator: "blood_donation.py uniform --n {N.max} --seed {seed}", count: 2}
+  - name: random-in-order
+    generator: "blood_donation.py uniform --n {N.max} --low 1 --in-order --seed {seed}"
   - {name: random-repeats, draw: {sizes: max}}
   - {name: all-max, draw: {all: max}}
-  - {name: all-slowest, generator: "blood_donation.py uniform --low 1000 --seed {seed}"}
+  - name: all-slowest
+    generator: "blood_donation.py uniform --n {N.max} --low {chart.max} --seed {seed}"
   - name: longest-output
-    generator: "blood_donation.py uniform --low 1000 --apart --q 10000 --seed {seed}"
-  - {name: all-free, generator: "blood_donation.py uniform --high 0 --seed {seed}"}
-  - {name: slow-roads, generator: "blood_donation.py uniform --low 480 --seed {seed}"}
-  - {name: quick-roads, generator: "blood_donation.py uniform --high 20 --seed {seed}"}
-  - {name: extremes, generator: "blood_donation.py extremes --seed {seed}"}
-  - {name: nearly-symmetric, generator: "blood_donation.py symmetric --seed {seed}"}
-  - {name: first-city-hub, generator: "blood_donation.py hub --hub 0 --seed {seed}"}
-  - {name: last-city-hub, generator: "blood_donation.py hub --hub 99 --seed {seed}"}
-  - {name: ring, generator: "blood_donation.py ring --low 1 --seed {seed}"}
-  - {name: ring-free, generator: "blood_donation.py ring --seed {seed}"}
-  - {name: convex, generator: "blood_donation.py convex --seed {seed}"}
-  - {name: seesaw, generator: "blood_donation.py seesaw --seed {seed}"}
-  - {name: near-tie, generator: "blood_donation.py near-tie --seed {seed}"}
-  - {name: worst-first-leg, generator: "blood_donation.py long-leg --seed {seed}"}
-  - {name: worst-second-leg, generator: "blood_donation.py long-leg --backwards --seed {seed}"}
-  - {name: one-far-goal, generator: "blood_donation.py far-goal --goal 99 --q 10000 --seed {seed}"}
-  - {name: one-short-cut, generator: "blood_donation.py short-cut --seed {seed}"}
+    generator: "blood_donation.py uniform --n {N.max} --low {chart.max} --apart --q {Q.max} --seed {seed}"
+  - {name: all-free, generator: "blood_donation.py uniform --n {N.max} --high 0 --seed {seed}"}
+  - {name: slow-roads, generator: "blood_donation.py uniform --n {N.max} --low 480 --seed {seed}"}
+  - {name: quick-roads, generator: "blood_donation.py uniform --n {N.max} --high 20 --seed {seed}"}
+  - {name: extremes, generator: "blood_donation.py extremes --n {N.max} --seed {seed}"}
+  - {name: nearly-symmetric, generator: "blood_donation.py symmetric --n {N.max} --seed {seed}"}
+  - {name: first-city-hub, generator: "blood_donation.py hub --n {N.max} --hub 0 --seed {seed}"}
+  - name: last-city-hub
+    generator: "blood_donation.py hub --n {N.max} --hub {N.max-1} --seed {seed}"
+  - {name: ring, generator: "blood_donation.py ring --n {N.max} --low 1 --seed {seed}"}
+  - {name: ring-free, generator: "blood_donation.py ring --n {N.max} --seed {seed}"}
+  - {name: convex, generator: "blood_donation.py convex --n {N.max} --seed {seed}"}
+  - {name: seesaw, generator: "blood_donation.py seesaw --n {N.max} --seed {seed}"}
+  - {name: near-tie, generator: "blood_donation.py near-tie --n {N.max} --seed {seed}"}
+  - {name: worst-first-leg, generator: "blood_donation.py long-leg --n {N.max} --seed {seed}"}
+  - name: worst-second-leg
+    generator: "blood_donation.py long-leg --n {N.max} --backwards --seed {seed}"
+  - name: one-far-goal
+    generator: "blood_donation.py far-goal --n {N.max} --goal {N.max-1} --q {Q.max} --seed {seed}"
+  - {name: one-short-cut, generator: "blood_donation.py short-cut --n {N.max} --seed {seed}"}

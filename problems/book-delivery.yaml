@@ -113,64 +113,88 @@ tests:
       0 3
       3 0
       1 2
-  - {name: short-slow-chain, generator: "book_delivery.py chain --p 5 --step 6 --seed {seed}"}
-  - {name: band-12, generator: "book_delivery.py band --p 12 --meetings 8 --width 3 --seed {seed}"}
-  - {name: band-30, generator: "book_delivery.py band --p 30 --meetings 18 --seed {seed}"}
-  - {name: partners-8, generator: "book_delivery.py partners --p 8 --seed {seed}"}
+  - name: short-slow-chain
+    generator: "book_delivery.py chain --q {Q.max} --p 5 --step 6 --seed {seed}"
+  - name: band-12
+    generator: "book_delivery.py band --q {Q.max} --p 12 --meetings 8 --width 3 --seed {seed}"
+  - name: band-30
+    generator: "book_delivery.py band --q {Q.max} --p 30 --meetings 18 --seed {seed}"
+  - {name: partners-8, generator: "book_delivery.py partners --q {Q.max} --p 8 --seed {seed}"}
   - name: random-25
-    generator: "book_delivery.py uniform --p 25 --letters ABYZ --busy 22 --seed {seed}"
+    generator: "book_delivery.py uniform --q {Q.max} --p 25 --letters ABYZ --busy 22 --seed {seed}"
   - name: random-60
-    generator: "book_delivery.py uniform --p 60 --busy 35 --seed {seed}"
+    generator: "book_delivery.py uniform --q {Q.max} --p 60 --busy 35 --seed {seed}"
     count: 2
-  - {name: partners, generator: "book_delivery.py partners --p 60 --seed {seed}", count: 2}
+  - name: partners
+    generator: "book_delivery.py partners --q {Q.max} --p 60 --seed {seed}"
+    count: 2
 
   # One route, as long as it gets: against a small "infinity" and giving up too soon.
-  - {name: largest-answer, generator: "book_delivery.py chain --step 6 --seed {seed}"}
+  - name: largest-answer
+    generator: "book_delivery.py chain --p {P.max} --q {Q.max} --step 6 --seed {seed}"
   - name: largest-answer-fewest-readers
-    generator: "book_delivery.py chain --p 183 --step 6 --seed {seed}"
+    generator: "book_delivery.py chain --q {Q.max} --p 183 --step 6 --seed {seed}"
   - name: largest-answer-in-order
-    generator: "book_delivery.py chain --step 6 --in-order --seed {seed}"
-  - {name: chain-day-by-day, generator: "book_delivery.py chain --step 1 --seed {seed}"}
-  - {name: chain-any-days, generator: "book_delivery.py chain --p 999 --seed {seed}"}
+    generator: "book_delivery.py chain --p {P.max} --q {Q.max} --step 6 --in-order --seed {seed}"
+  - name: chain-day-by-day
+    generator: "book_delivery.py chain --p {P.max} --q {Q.max} --step 1 --seed {seed}"
+  - name: chain-any-days
+    generator: "book_delivery.py chain --q {Q.max} --p {P.max-1} --seed {seed}"
   - name: chain-one-question
     generator: "book_delivery.py chain --p 257 --step 5 --q 1 --seed {seed}"
 
   # Rival routes: against greed, wrong visiting orders and search without memory.
-  - {name: band-narrow, generator: "book_delivery.py band --p 300 --width 4 --seed {seed}"}
-  - {name: band, generator: "book_delivery.py band --width 5 --seed {seed}", count: 2}
-  - {name: band-wide, generator: "book_delivery.py band --width 12 --attends 3 --seed {seed}"}
+  - name: band-narrow
+    generator: "book_delivery.py band --q {Q.max} --p 300 --width 4 --seed {seed}"
+  - name: band
+    generator: "book_delivery.py band --p {P.max} --q {Q.max} --width 5 --seed {seed}"
+    count: 2
+  - name: band-wide
+    generator: "book_delivery.py band --p {P.max} --q {Q.max} --width 12 --attends 3 --seed {seed}"
   - name: band-slow
-    generator: "book_delivery.py band --step 6 --width 4 --in-order --seed {seed}"
-  - {name: band-busy, generator: "book_delivery.py band --width 9 --attends 7 --seed {seed}"}
-  - {name: tree, generator: "book_delivery.py sparse --width 6 --seed {seed}"}
-  - {name: sparse, generator: "book_delivery.py sparse --width 182 --extra 40 --seed {seed}"}
-  - {name: sparse-long, generator: "book_delivery.py sparse --width 3 --extra 8 --seed {seed}"}
-  - {name: late-arrival-wins, generator: "book_delivery.py forks --seed {seed}"}
-  - {name: detours-40, generator: "book_delivery.py detours --p 40 --seed {seed}"}
-  - {name: detours, generator: "book_delivery.py detours --p 210 --seed {seed}"}
+    generator: "book_delivery.py band --p {P.max} --q {Q.max} --step 6 --width 4 --in-order --seed {seed}"
+  - name: band-busy
+    generator: "book_delivery.py band --p {P.max} --q {Q.max} --width 9 --attends 7 --seed {seed}"
+  - name: tree
+    generator: "book_delivery.py sparse --p {P.max} --q {Q.max} --width 6 --seed {seed}"
+  - name: sparse
+    generator: "book_delivery.py sparse --p {P.max} --q {Q.max} --width 182 --extra 40 --seed {seed}"
+  - name: sparse-long
+    generator: "book_delivery.py sparse --p {P.max} --q {Q.max} --width 3 --extra 8 --seed {seed}"
+  - name: late-arrival-wins
+    generator: "book_delivery.py forks --p {P.max} --q {Q.max} --seed {seed}"
+  - {name: detours-40, generator: "book_delivery.py detours --q {Q.max} --p 40 --seed {seed}"}
+  - {name: detours, generator: "book_delivery.py detours --q {Q.max} --p 210 --seed {seed}"}
 
   # Readers out of reach, and readers on whom everything depends.
-  - {name: two-islands, generator: "book_delivery.py islands --seed {seed}"}
-  - {name: many-islands, generator: "book_delivery.py islands --groups 15 --seed {seed}"}
-  - {name: gatekeepers, generator: "book_delivery.py gatekeepers --in-order --seed {seed}"}
-  - {name: go-between-15, generator: "book_delivery.py go-between --p 15 --seed {seed}"}
-  - {name: nobody-busy, generator: "book_delivery.py uniform --busy 0 --seed {seed}"}
+  - {name: two-islands, generator: "book_delivery.py islands --p {P.max} --q {Q.max} --seed {seed}"}
+  - name: many-islands
+    generator: "book_delivery.py islands --p {P.max} --q {Q.max} --groups 15 --seed {seed}"
+  - name: gatekeepers
+    generator: "book_delivery.py gatekeepers --p {P.max} --q {Q.max} --in-order --seed {seed}"
+  - {name: go-between-15, generator: "book_delivery.py go-between --q {Q.max} --p 15 --seed {seed}"}
+  - name: nobody-busy
+    generator: "book_delivery.py uniform --p {P.max} --q {Q.max} --busy 0 --seed {seed}"
 
   # Huge meetings: against searches over pairs of readers, and lists too short for them.
   - name: one-meeting-for-all
-    generator: "book_delivery.py chain --meetings 1 --in-order --seed {seed}"
-  - {name: go-between, generator: "book_delivery.py go-between --in-order --seed {seed}"}
-  - {name: crowd-then-chain, generator: "book_delivery.py crowd --letters A --seed {seed}"}
+    generator: "book_delivery.py chain --p {P.max} --q {Q.max} --meetings 1 --in-order --seed {seed}"
+  - name: go-between
+    generator: "book_delivery.py go-between --p {P.max} --q {Q.max} --in-order --seed {seed}"
+  - name: crowd-then-chain
+    generator: "book_delivery.py crowd --p {P.max} --q {Q.max} --letters A --seed {seed}"
   - name: crowd-then-short-chain
-    generator: "book_delivery.py crowd --letters Z --meetings 3 --in-order --seed {seed}"
+    generator: "book_delivery.py crowd --p {P.max} --q {Q.max} --letters Z --meetings 3 --in-order --seed {seed}"
   - name: crowd-cut-off
-    generator: "book_delivery.py crowd --letters A --meetings 2 --cut --seed {seed}"
+    generator: "book_delivery.py crowd --p {P.max} --q {Q.max} --letters A --meetings 2 --cut --seed {seed}"
   - name: mixed-crowd-then-chain
-    generator: "book_delivery.py crowd --letters AB --busy 80 --seed {seed}"
+    generator: "book_delivery.py crowd --p {P.max} --q {Q.max} --letters AB --busy 80 --seed {seed}"
   - name: mixed-crowd-cut-off
-    generator: "book_delivery.py crowd --letters AB --meetings 2 --cut --seed {seed}"
+    generator: "book_delivery.py crowd --p {P.max} --q {Q.max} --letters AB --meetings 2 --cut --seed {seed}"
   - {name: all-max, draw: {all: max}}
 
   - {name: random-max, draw: {sizes: max}}
-  - {name: random-max-idle, generator: "book_delivery.py uniform --busy 13 --seed {seed}"}
-  - {name: random-max-half-idle, generator: "book_delivery.py uniform --busy 25 --seed {seed}"}
+  - name: random-max-idle
+    generator: "book_delivery.py uniform --p {P.max} --q {Q.max} --busy 13 --seed {seed}"
+  - name: random-max-half-idle
+    generator: "book_delivery.py uniform --p {P.max} --q {Q.max} --busy 25 --seed {seed}"

@@ -60,57 +60,66 @@ tests:
   - {name: hub-11, generator: "grand_line.py hub --n 11 --seed {seed}"}
 
   # Against pruning, from the plainest bound to assignments and spanning trees.
-  - {name: lagoon, generator: "grand_line.py lagoon --seed {seed}"}
-  - {name: lagoon-backwards, generator: "grand_line.py lagoon --backwards --seed {seed}"}
-  - {name: lagoon-all-ties, generator: "grand_line.py lagoon --noise 1 --seed {seed}"}
-  - {name: two-clusters, generator: "grand_line.py clusters --seed {seed}"}
-  - {name: five-clusters, generator: "grand_line.py clusters --groups 5 --seed {seed}"}
-  - {name: hub, generator: "grand_line.py hub --seed {seed}"}
-  - {name: late-toll, generator: "grand_line.py late-toll --seed {seed}"}
-  - {name: photo-finish, generator: "grand_line.py photo-finish --in-order --seed {seed}"}
+  - {name: lagoon, generator: "grand_line.py lagoon --n {n.max} --seed {seed}"}
+  - name: lagoon-backwards
+    generator: "grand_line.py lagoon --n {n.max} --backwards --seed {seed}"
+  - {name: lagoon-all-ties, generator: "grand_line.py lagoon --n {n.max} --noise 1 --seed {seed}"}
+  - {name: two-clusters, generator: "grand_line.py clusters --n {n.max} --seed {seed}"}
+  - {name: five-clusters, generator: "grand_line.py clusters --n {n.max} --groups 5 --seed {seed}"}
+  - {name: hub, generator: "grand_line.py hub --n {n.max} --seed {seed}"}
+  - {name: late-toll, generator: "grand_line.py late-toll --n {n.max} --seed {seed}"}
+  - name: photo-finish
+    generator: "grand_line.py photo-finish --n {n.max} --in-order --seed {seed}"
 
   # Against narrow integers, a small "infinity" and mishandled ties.
   - {name: all-max, draw: {all: max}}
   - {name: all-min, draw: {n: max, sail: min}}
-  - {name: near-max, generator: "grand_line.py uniform --low 9900 --seed {seed}"}
-  - {name: past-16-bits, generator: "grand_line.py uniform --low 4000 --high 7000 --seed {seed}"}
-  - {name: past-15-bits, generator: "grand_line.py uniform --low 2000 --high 4000 --seed {seed}"}
-  - {name: extremes, generator: "grand_line.py extremes --seed {seed}"}
-  - {name: one-fast-route, generator: "grand_line.py one-route --seed {seed}"}
-  - {name: one-route-by-a-hair, generator: "grand_line.py one-route --low 9998 --seed {seed}"}
-  - {name: best-route-is-first, generator: "grand_line.py one-route --low 5000 --in-order"}
+  - {name: near-max, generator: "grand_line.py uniform --n {n.max} --low 9900 --seed {seed}"}
+  - name: past-16-bits
+    generator: "grand_line.py uniform --n {n.max} --low 4000 --high 7000 --seed {seed}"
+  - name: past-15-bits
+    generator: "grand_line.py uniform --n {n.max} --low 2000 --high 4000 --seed {seed}"
+  - {name: extremes, generator: "grand_line.py extremes --n {n.max} --seed {seed}"}
+  - {name: one-fast-route, generator: "grand_line.py one-route --n {n.max} --seed {seed}"}
+  - name: one-route-by-a-hair
+    generator: "grand_line.py one-route --n {n.max} --low {sail.max-1} --seed {seed}"
+  - name: best-route-is-first
+    generator: "grand_line.py one-route --n {n.max} --low 5000 --in-order"
 
   # Against greed, beam search and lists of near neighbours.
-  - {name: slowest-crossing-first, generator: "grand_line.py slowest-crossing --seed {seed}"}
+  - name: slowest-crossing-first
+    generator: "grand_line.py slowest-crossing --n {n.max} --seed {seed}"
   - name: slowest-crossing-midway
-    generator: "grand_line.py slowest-crossing --leg 8 --seed {seed}"
+    generator: "grand_line.py slowest-crossing --n {n.max} --leg 8 --seed {seed}"
   - name: slowest-crossing-last
-    generator: "grand_line.py slowest-crossing --leg 15 --seed {seed}"
+    generator: "grand_line.py slowest-crossing --n {n.max} --leg {n.max-1} --seed {seed}"
   - name: costly-start
-    generator: "grand_line.py one-route --high 3 --tolls early --seed {seed}"
+    generator: "grand_line.py one-route --n {n.max} --high 3 --tolls early --seed {seed}"
   - name: costly-finish
-    generator: "grand_line.py one-route --high 3 --tolls early --backwards --seed {seed}"
+    generator: "grand_line.py one-route --n {n.max} --high 3 --tolls early --backwards --seed {seed}"
   - name: costly-first-departure
-    generator: "grand_line.py one-route --high 3 --tolls late --seed {seed}"
+    generator: "grand_line.py one-route --n {n.max} --high 3 --tolls late --seed {seed}"
   - name: costly-last-arrival
-    generator: "grand_line.py one-route --high 3 --tolls late --backwards --seed {seed}"
+    generator: "grand_line.py one-route --n {n.max} --high 3 --tolls late --backwards --seed {seed}"
 
   # Against annealing, local search and searches that stop when time is up.
-  - {name: needle, generator: "grand_line.py needle --seed {seed}"}
-  - {name: needle-one-way, generator: "grand_line.py needle --one-way --seed {seed}", count: 2}
+  - {name: needle, generator: "grand_line.py needle --n {n.max} --seed {seed}"}
+  - name: needle-one-way
+    generator: "grand_line.py needle --n {n.max} --one-way --seed {seed}"
+    count: 2
   - name: needle-costly-start
-    generator: "grand_line.py needle --one-way --high 6000 --tolls early --seed {seed}"
+    generator: "grand_line.py needle --n {n.max} --one-way --high 6000 --tolls early --seed {seed}"
   - name: needle-costly-finish
-    generator: "grand_line.py needle --one-way --high 6000 --tolls early --backwards --seed {seed}"
+    generator: "grand_line.py needle --n {n.max} --one-way --high 6000 --tolls early --backwards --seed {seed}"
   - name: needle-costly-ends
-    generator: "grand_line.py needle --high 3000 --tolls ends --seed {seed}"
+    generator: "grand_line.py needle --n {n.max} --high 3000 --tolls ends --seed {seed}"
   - name: needle-one-way-costly-ends
-    generator: "grand_line.py needle --one-way --high 6000 --tolls ends --seed {seed}"
+    generator: "grand_line.py needle --n {n.max} --one-way --high 6000 --tolls ends --seed {seed}"
     count: 2
 
   - {name: random-12, draw: {n: 12}}
   - {name: clusters-13, generator: "grand_line.py clusters --n 13 --groups 4 --seed {seed}"}
   - {name: random-14-slow, draw: {n: 14, sail: 5000..9999}}
-  - {name: needle-15, generator: "grand_line.py needle --n 15 --one-way --seed {seed}"}
-  - {name: plane, generator: "grand_line.py plane --seed {seed}"}
+  - {name: needle-15, generator: "grand_line.py needle --n {n.max-1} --one-way --seed {seed}"}
+  - {name: plane, generator: "grand_line.py plane --n {n.max} --seed {seed}"}
   - {name: random-max, draw: {n: max}}

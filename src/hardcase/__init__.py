@@ -19,15 +19,17 @@ if TYPE_CHECKING:
         problem_from_record,
     )
     from hardcase._api.grading import Judge, Submission, load_problem
-    from hardcase._api.shared_judge import grade, grade_async, grade_many, grade_pairs, run
+    from hardcase._api.shared_judge import grade, grade_async, grade_many, grade_pairs, growth, run
     from hardcase._errors import HardcaseError, JudgeError, ProblemError, ToolchainError, UsageError
     from hardcase._judging.results import CaseResult, Result, RunResult, Verdict
     from hardcase._problem.in_memory import problem_from_tests
     from hardcase._problem.model import Problem
+    from hardcase._workflows.growth import Growth
 
 __all__ = [
     "Benchmark",
     "CaseResult",
+    "Growth",
     "HardcaseError",
     "Judge",
     "JudgeError",
@@ -45,6 +47,7 @@ __all__ = [
     "grade_async",
     "grade_many",
     "grade_pairs",
+    "growth",
     "load_benchmark",
     "load_problem",
     "pass_at_k",
@@ -65,6 +68,7 @@ if not TYPE_CHECKING:
                 "_api.shared_judge",
                 "_problem.in_memory",
                 "_api.benchmarks",
+                "_workflows.growth",
             )
             for module in modules:
                 found = vars(importlib.import_module(f"{__name__}.{module}"))

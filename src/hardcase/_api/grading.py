@@ -25,6 +25,10 @@ from hardcase._programs.imports import read_submission
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+from hardcase._programs.program import BuildError
+
+if TYPE_CHECKING:
+    from hardcase._workflows.growth import Growth
 
 SandboxMode = Literal["auto", "required", "off"]
 ProblemLike = Problem | str | os.PathLike[str]
@@ -169,6 +173,33 @@ class Judge:
             for problem, submission in pairs
         )
         return self._engine.in_order(one, ready)
+
+    def growth(
+        self,
+        problem: ProblemLike,
+        submission: SubmissionLike,
+        *,
+        language: str | None = None,
+        time_limit_s: float | None = None,
+        memory_limit_mib: int | None = None,
+        budget_s: float = 10.0,
+    ) -> Growth:
+        """Run a program at rising sizes, and predict its time at the problem's bounds."""
+        from hardcase._workflows.growth import GrowthOptions, measure_growth
+
+        self._options(time_limit_s, memory_limit_mib, False)
+        if not 1 <= budget_s <= MAX_TIME_LIMIT_S:
+            raise UsageError(f"budget_s must be from 1 to {MAX_TIME_LIMIT_S}, not {budget_s!r}")
+        loaded = _loaded(problem)
+        options = GrowthOptions(
+            budget_s=budget_s, time_limit_s=time_limit_s, memory_limit_mib=memory_limit_mib
+        )
+        try:
+            return measure_growth(
+                self._engine, loaded, _source(submission, language, loaded), options
+            )
+        except BuildError as error:
+            raise UsageError(f"it does not compile:\n{error.output}") from error
 
     def run(
         self,

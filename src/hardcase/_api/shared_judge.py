@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Generator, Iterable
+from typing import TYPE_CHECKING
 
 from hardcase._api.grading import Judge, ProblemLike, SandboxMode, SubmissionLike
 from hardcase._judging.results import Result, RunResult
+
+if TYPE_CHECKING:
+    from hardcase._workflows.growth import Growth
 
 
 def grade(
@@ -117,6 +121,27 @@ def run(
         language=language,
         time_limit_s=time_limit_s,
         memory_limit_mib=memory_limit_mib,
+    )
+
+
+def growth(
+    problem: ProblemLike,
+    submission: SubmissionLike,
+    *,
+    language: str | None = None,
+    time_limit_s: float | None = None,
+    memory_limit_mib: int | None = None,
+    budget_s: float = 10.0,
+    sandbox: SandboxMode = "auto",
+) -> Growth:
+    """`Judge.growth`, on a Judge that the whole process shares."""
+    return _shared_judge(sandbox).growth(
+        problem,
+        submission,
+        language=language,
+        time_limit_s=time_limit_s,
+        memory_limit_mib=memory_limit_mib,
+        budget_s=budget_s,
     )
 
 

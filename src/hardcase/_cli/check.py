@@ -7,12 +7,16 @@ from pathlib import Path
 import click
 
 from hardcase._cli import options, output
-from hardcase._cli.report_files import html_option, junit_option, save_report
+from hardcase._cli.report_files import html_option, junit_option, markdown_option, save_report
 from hardcase._cli.rule_options import rule_options
 from hardcase._errors import ProblemError
+from hardcase._formats.load import load_problem
 from hardcase._problem.model import Problem
 from hardcase._problem.rules import RuleOverrides
+from hardcase._report.tables.check_markdown import check_markdown
 from hardcase._report.terminal.check import check_text, summary_text
+from hardcase._text import counted
+from hardcase._workflows.check.changes import has_changed
 from hardcase._workflows.check.results import CheckReport
 from hardcase._workflows.check.run import CheckOptions, check, steps
 
@@ -42,11 +46,16 @@ from hardcase._workflows.check.run import CheckOptions, check, steps
     metavar="FACTOR",
     help="A too-slow reference must exceed the limit times this (usually 1.5).",
 )
+@click.option(
+    "--changed-since", metavar="REVISION", help="Check only what has changed since a git revision."
+)
+@click.option("--fail-on-skip", is_flag=True, help="Fail if a reference cannot be run here.")
 @rule_options
 @options.limit_options
 @options.engine_options
 @html_option
 @junit_option
+@markdown_option
 @options.json_option
 def command(
     problems: tuple[str, ...],
@@ -55,6 +64,8 @@ def command(
     run_all: bool,
     accepted_margin: float | None,
     too_slow_margin: float | None,
+    changed_since: str | None,
+    fail_on_skip: bool,
     rules: RuleOverrides,
     time_limit: float | None,
     memory_limit: int | None,
@@ -62,6 +73,7 @@ def command(
     sandbox: str,
     html: Path | None,
     junit: Path | None,
+    markdown: Path | None,
     as_json: bool,
 ) -> None:
     """Hold every reference to its expected verdict and the time limit.
@@ -75,8 +87,13 @@ def command(
         too_slow_margin=too_slow_margin,
         runs=runs,
         run_all=run_all,
+        fail_on_skip=fail_on_skip,
     )
-    opened, unread = _open_all(options.named_or_all(problems, root), root, rules)
+    specs = options.named_or_all(problems, root)
+    if changed_since is not None:
+        total, specs = len(specs), tuple(s for s in specs if _has_changed(s, root, changed_since))
+        output.tell(f"changed since {changed_since}: {len(specs)} of {counted(total, 'problem')}")
+    opened, unread = _open_all(specs, root, rules)
     several = len(opened) + len(unread) > 1
     reports = []
     with options.open_engine(jobs, sandbox) as engine:
@@ -94,9 +111,18 @@ def command(
     elif several:
         output.emit(summary_text(reports, len(unread), output.style()))
     _save(reports, html, junit)
+    if markdown:
+        save_report(markdown, check_markdown(reports, unread))
     if unread:
         raise ProblemError("\n".join(unread))
     raise SystemExit(status)
+
+
+def _has_changed(spec: str, root: Path | None, revision: str) -> bool:
+    try:
+        return has_changed(load_problem(spec, root=root, with_data=False), revision)
+    except ProblemError:  # which is then reported
+        return True
 
 
 def _open_all(
@@ -109,8 +135,6 @@ def _open_all(
             opened.append(options.open_problem(spec, root, rules=rules))
         except ProblemError as error:
             errors.append(str(error))
-    if not opened:
-        raise ProblemError("\n".join(errors))
     return opened, errors
 
 

@@ -22,6 +22,7 @@ from hardcase._problem.rules import RuleOverrides
 from hardcase._problem.tasks import NamedFiles
 from hardcase._programs.imports import SourceOptions, read_submission
 from hardcase._report.terminal.grade import grade_text
+from hardcase._text import visible
 
 # These choose tests or reports, and have no say in how the one test of a replay goes.
 _NOT_REPLAYED = (
@@ -111,6 +112,8 @@ def command(
             detail = bool(cases) or (transcript and result.verdict is Verdict.AC)
             style, replay = output.style(), _replay_command
             output.emit(grade_text(result, style, replay=replay, list_cases=run_all, detail=detail))
+            if result.verdict is Verdict.TLE and _has_bounds(loaded):
+                output.emit(f"{style.dim('growth')}  {visible(_growth_command())}")
         shrunk = (
             {"shrunk": _shrink(engine, loaded, source, result, debug, as_json)} if shrink else {}
         )
@@ -168,14 +171,31 @@ def _save_reports(result: Result, source: Source, html: Path | None, junit: Path
         save_report(junit, grade_junit(result))
 
 
+def _has_bounds(problem: Problem) -> bool:
+    """Whether `growth` may have sizes to go by. A folder's statement is found only then."""
+    return bool(problem.authoring.input_format or problem.statement or problem.storage.tests_folder)
+
+
+def _growth_command() -> str:
+    return _command_like_this("growth", [], (*_NOT_REPLAYED, "debug", "transcript"))
+
+
 def _replay_command(case: str) -> str:
+    chosen = [f"--case={case}"] if case.startswith("-") else ["--case", case]
+    return _command_like_this("grade", chosen, _NOT_REPLAYED)
+
+
+def _command_like_this(name: str, added: list[str], dropped: tuple[str, ...]) -> str:
     context = click.get_current_context()
     given = context.params
-    words = ["grade", *(_not_an_option(given[name]) for name in ("problem", "file") if given[name])]
-    words += [f"--case={case}"] if case.startswith("-") else ["--case", case]
+    words = [
+        name,
+        *(_not_an_option(given[key]) for key in ("problem", "file") if given[key]),
+        *added,
+    ]
     for option in context.command.params:
         value = given.get(option.name or "")
-        if isinstance(option, click.Option) and option.name not in _NOT_REPLAYED:
+        if isinstance(option, click.Option) and option.name not in dropped:
             words += _as_typed(option, value) if value != option.default else []
     launched = os.path.basename(sys.argv[0]) == "judge.py"
     return shlex.join((["python3", sys.argv[0]] if launched else ["judge"]) + words)

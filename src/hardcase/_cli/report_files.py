@@ -43,6 +43,9 @@ _FILE = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path
 html_option = click.option(
     "--html", type=_FILE, callback=_checked, help="Also write the report as an HTML page."
 )
+markdown_option = click.option(
+    "--markdown", type=_FILE, callback=_checked, help="Also write a summary in Markdown."
+)
 junit_option = click.option(
     "--junit", type=_FILE, callback=_checked, help="Also write the results as JUnit XML."
 )

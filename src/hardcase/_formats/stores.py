@@ -49,6 +49,9 @@ class PlanStore(Protocol):
     def reload(self) -> Problem:
         """The problem as it is stored now, without its data."""
 
+    def bounds_when_made(self) -> Mapping[str, Mapping[str, int]]:
+        """By test, the greatest value that each field could have when its input was made."""
+
     def saved_input(self, name: str, content: bytes) -> AbstractContextManager[None]:
         """Add a test to the plan. It is taken out again if the block fails."""
 

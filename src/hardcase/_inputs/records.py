@@ -72,6 +72,21 @@ def cells_of(spec: Spec, record: Record) -> Cells:
     return cells
 
 
+def greatest_values(spec: Spec, record: Record) -> dict[str, int]:
+    """The greatest value of each integer field in an input, and of each `NAME.length`."""
+    greatest: dict[str, int] = {}
+    for field, inner in _fields(spec, record):
+        value, found = inner[field.id], {}
+        if len(field.lengths) == 1:
+            found[f"{field.name}.length"] = len(value[0])
+        if field.kind == "int":
+            cells = [max(row) for row in value if len(row)] if field.lengths else [value]
+            found |= {field.name: max(cells)} if cells else {}
+        for name, each in found.items():
+            greatest[name] = max(each, greatest.get(name, each))
+    return greatest
+
+
 def with_codes(spec: Spec, record: Record, codes: list[int]) -> Record:
     """A copy of a record with other values, given in the order of `cells_of`."""
     result, at = copy_record(record), 0

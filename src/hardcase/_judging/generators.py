@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from hardcase._judging.helpers import helper_limits
 from hardcase._judging.verdict import describe_failure
 from hardcase._problem.in_memory import clean_bytes
 from hardcase._problem.model import Problem, Source
-from hardcase._problem.plan import Recipe
+from hardcase._problem.plan import BOUND, Recipe
 from hardcase._programs.imports import read_program
 from hardcase._programs.program import BuildError, Program
 from hardcase._text import decode, shown_path, visible
@@ -56,13 +57,26 @@ class InputGenerator:
                     raise JudgeError(f"{source.name} does not build:\n{said}") from cause
             return self._programs[path]
 
+    def _arguments(self, recipe: Recipe) -> tuple[str, ...]:
+        """The bounds are those of the test's groups, where they narrow the format."""
+        if not (recipe.follows_the_format and self._problem.authoring.input_format):
+            return recipe.seeded_args
+        from hardcase._inputs.analysis.describe import bound_value
+
+        spec = self._problem.authoring.input_format.narrowed(recipe.conditions).spec
+        return tuple(
+            re.sub(BOUND, lambda found: bound_value(spec, found[0][1:-1], recipe.origin), arg)
+            for arg in recipe.seeded_args
+        )
+
     def _run(self, recipe: Recipe, path: Path) -> bytes:
         limits = helper_limits(self._problem.judging.limits)
-        run = self._engine.run(self.build(path), EMPTY, limits, recipe.seeded_args)
+        args = self._arguments(recipe)
+        run = self._engine.run(self.build(path), EMPTY, limits, args)
         if content := run.stdout.read() if run.ok else b"":
             return clean_bytes(content)
         reason = "it printed nothing" if run.ok else describe_failure(run, limits)
-        command = " ".join([shown_path(path), *recipe.seeded_args])
+        command = " ".join([shown_path(path), *args])
         stderr = visible(decode(run.stderr)).splitlines()[-_STDERR_LINES:]
         raise JudgeError(
             f"the generator `{command}` failed on {recipe.label}: {reason}"

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hardcase._inputs.syntax.group_condition import GroupCondition
 
 MAX_SEED = 2**31 - 1  # so that atoi() can read it
+BOUND = r"\{[^{}\s]*\w\.(?:min|max|total)\b[^{}\s]*\}"  # as in {n.max} or {n.max//2-1}
 NAME_RULE = "up to 80 letters, digits and - _ . +, starting with a letter or digit"
 
 
@@ -36,7 +37,7 @@ class Recipe(Struct, frozen=True, kw_only=True):
     seed: int = 0  # derived from the recipe, so that reordering the plan changes nothing
     text: bytes | None = None
     generator: Path | None = None
-    args: tuple[str, ...] = ()  # "{seed}" stands for the seed
+    args: tuple[str, ...] = ()  # "{seed}" stands for the seed, and "{n.max}" for a bound
     draw: Mapping[str, object] | None = None  # a request to the input format
     output: bytes | None = None  # what the author says the output is
     origin: str = ""  # the file and line that ask for it
@@ -52,6 +53,11 @@ class Recipe(Struct, frozen=True, kw_only=True):
     @property
     def is_seeded(self) -> bool:
         return self.draw is not None or any("{seed}" in arg for arg in self.args)
+
+    @property
+    def follows_the_format(self) -> bool:
+        """Whether its input is made again when the input format changes."""
+        return self.draw is not None or any(re.search(BOUND, arg) for arg in self.args)
 
     @property
     def seeded_args(self) -> tuple[str, ...]:

@@ -25,12 +25,13 @@ FORMAT = 1
 INPUT_FORMAT = "the input format"
 
 
-class ManifestEntry(Struct, frozen=True):
+class ManifestEntry(Struct, frozen=True, omit_defaults=True):
     """One test of the manifest."""
 
     recipe: str
     input_sha256: str
     answer_sha256: str
+    made_for: dict[str, int] = {}  # the bounds that have changed since this input was made
 
 
 class Manifest(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -39,6 +40,7 @@ class Manifest(Struct, frozen=True, kw_only=True, omit_defaults=True):
     sources: dict[str, str] = {}  # hashes of the solution and of whatever makes inputs
     draw_version: int = 0
     checks_sha256: str = ""  # of the validators and checkers that passed this data
+    bounds: dict[str, int] = {}  # the greatest value of each integer and length
     tests: dict[str, ManifestEntry] = {}
 
     def encode(self) -> bytes:
@@ -88,9 +90,10 @@ def describe(recipe: Recipe, plan: Plan) -> str:
     elif recipe.draw is not None:
         request = ", ".join(f"{key}: {value}" for key, value in sorted(recipe.draw.items()))
         text = f"draw {{{request}}} with seed {recipe.seed}"
-        text += "".join(f", where {condition.text}" for condition in recipe.conditions)
     else:
         text = f"input {_short_hash(recipe.text or b'')}"
+    if recipe.follows_the_format:
+        text += "".join(f", where {condition.text}" for condition in recipe.conditions)
     return text if recipe.output is None else f"{text}, output {_short_hash(recipe.output)}"
 
 
@@ -108,7 +111,7 @@ def current_sources(problem: Problem, plan: Plan) -> dict[str, str]:
         if recipe.generator and recipe.generator.exists():
             source = read_program(recipe.generator, within=plan.root)
             sources[source_name(recipe, plan) or ""] = source_hash(source)
-    if problem.authoring.input_format and any(recipe.draw is not None for recipe in plan.recipes):
+    if problem.authoring.input_format and any(each.follows_the_format for each in plan.recipes):
         sources[INPUT_FORMAT] = hashlib.sha256(
             problem.authoring.input_format.text.encode()
         ).hexdigest()

@@ -139,6 +139,8 @@ def _recipes(
     elif "generator" in fields:
         generator, args = _command(fields["generator"], root, generators)
         recipe = replace(recipe, generator=generator, args=args)
+        if recipe.follows_the_format and not has_format:
+            raise fields["generator"].error("a bound such as {n.max} needs an `input:` format")
     elif has_format:
         recipe = replace(recipe, draw=_request(fields["draw"]))
     else:

@@ -50,6 +50,10 @@ class PinnedStore:
     def reload(self) -> Problem:
         return load_problem_file(self._file, with_data=False)
 
+    def bounds_when_made(self) -> dict[str, dict[str, int]]:
+        manifest = manifests.read_manifest(manifests.live_folder(self.plan)) or _NO_MANIFEST
+        return {name: manifest.bounds | test.made_for for name, test in manifest.tests.items()}
+
     @contextmanager
     def saved_input(self, name: str, content: bytes) -> Iterator[None]:
         path = self.plan.saved_folder / f"{name}.in"
@@ -117,6 +121,11 @@ class _PinnedUpdate:
         entry = ManifestEntry(
             manifests.describe(recipe, self._plan), _sha256(given), _sha256(answer)
         )
+        old = self._old.tests.get(name)
+        if old and (old.recipe, old.input_sha256) == (entry.recipe, entry.input_sha256):
+            then, now = self._old.bounds | old.made_for, self._wanted.bounds
+            changed = {key: then[key] for key in then if now.get(key, then[key]) != then[key]}
+            entry = replace(entry, made_for=changed)
         changes = self._store(f"{name}.in", given) + self._store(f"{name}.ans", answer)
         self._tests[name] = entry, changes
 
@@ -125,6 +134,9 @@ class _PinnedUpdate:
         tests = {recipe.name: self._tests[recipe.name] for recipe in plan.recipes}
         manifest = replace(self._wanted, tests={name: test[0] for name, test in tests.items()})
         changes = [change for test in tests.values() for change in test[1]]
+        # A manifest with no bounds is still right, and gets them when it is next written.
+        if not self._old.bounds and replace(manifest, bounds={}) == self._old:
+            manifest = self._old
         changes += self._store(manifests.FILE_NAME, manifest.encode())
         dropped, foreign = self._dropped_files(), strays(self._folder, plan, self._old)
         changes += [Change(name, "unplanned") for name in dropped + foreign * self._check]
@@ -137,7 +149,8 @@ class _PinnedUpdate:
         names = [recipe.name for recipe in self._plan.recipes]
         if self._old.tests.keys() != set(names):
             return False
-        manifest = replace(self._wanted, tests={name: self._old.tests[name] for name in names})
+        tests = {name: self._old.tests[name] for name in names}
+        manifest = replace(self._wanted, tests=tests, bounds=self._old.bounds)
         return self._holds(manifests.FILE_NAME, _sha256(manifest.encode())) and all(
             self._input_is_current(recipe)
             and self._holds(f"{recipe.name}.ans", self._old.tests[recipe.name].answer_sha256)
@@ -146,12 +159,13 @@ class _PinnedUpdate:
 
     def _input_is_current(self, recipe: Recipe) -> bool:
         entry = self._old.tests.get(recipe.name)
-        source = manifests.source_name(recipe, self._plan) or ""
+        sources = [manifests.source_name(recipe, self._plan) or ""]
+        sources += [manifests.INPUT_FORMAT] * recipe.follows_the_format
         return (
             entry is not None
             and not self._redo_all
             and entry.recipe == manifests.describe(recipe, self._plan)
-            and self._old.sources.get(source) == self._wanted.sources.get(source)
+            and all(self._old.sources.get(s) == self._wanted.sources.get(s) for s in sources)
             and (recipe.draw is None or self._old.draw_version == DRAW_VERSION)
             and self._holds(f"{recipe.name}.in", entry.input_sha256)
         )
@@ -213,8 +227,10 @@ def _manifest_without_tests(problem: Problem, plan: Plan, old: Manifest) -> Mani
         problem.judging.task.passes,
     )
     narrowed = [(r.name, [c.text for c in r.conditions]) for r in plan.recipes if r.conditions]
+    bounds = problem.authoring.input_format.bounds() if problem.authoring.input_format else ()
     return Manifest(
         format=manifests.FORMAT,
+        bounds={each.name: each.max for each in bounds if isinstance(each.max, int)},
         solution=solution,
         sources=dict(sorted((withheld | manifests.current_sources(problem, plan)).items())),
         draw_version=DRAW_VERSION if any(r.draw is not None for r in plan.recipes) else 0,

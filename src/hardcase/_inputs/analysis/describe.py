@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from hardcase._errors import ProblemError
 from hardcase._inputs.analysis.bounds import named_spans
 from hardcase._inputs.analysis.intervals import IntervalEvaluator
+from hardcase._inputs.syntax.names import Names
 from hardcase._inputs.syntax.nodes import (
     Distinct,
     Each,
@@ -22,6 +23,8 @@ from hardcase._inputs.syntax.nodes import (
     Where,
     all_nodes,
 )
+from hardcase._inputs.syntax.parse_expression import ExpressionParser
+from hardcase._inputs.syntax.tokens import Tokens
 from hardcase._inputs.validate.read_field import describe_token, spell_alphabet
 from hardcase._text import did_you_mean
 
@@ -48,6 +51,24 @@ def fill(spec: Spec, statement: str) -> str:
         return texts[match[1]]
 
     return _PLACEHOLDER.sub(replacement, statement)
+
+
+def bound_value(spec: Spec, text: str, origin: str) -> str:
+    """Work out a bound such as `n.max`, or an expression of bounds such as `n.max-1`."""
+    texts = _placeholders(spec)
+
+    def value(found: re.Match[str]) -> str:
+        if found[0] not in texts:
+            hint = did_you_mean(found[0], list(texts))
+            raise ProblemError(f"{origin}: the input format gives no {found[0]}{hint}")
+        return f"({texts[found[0]]})"
+
+    if text in texts:
+        return texts[text]
+    tokens = Tokens(re.sub(r"[^\W\d][\w.]*\.\w+", value, text), f"{origin}: {{{text}}}")
+    result = ExpressionParser(tokens, Names()).integer()
+    tokens.finish()
+    return str(result.value)
 
 
 def _placeholders(spec: Spec) -> dict[str, str]:

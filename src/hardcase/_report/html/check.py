@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 
 from hardcase._report.html.pages import template
+from hardcase._report.limit_advice import limit_advice
 from hardcase._workflows.check.results import CheckReport
 
 _LEAST_SHARE = 0.001
@@ -33,4 +34,6 @@ class _Axis:
 
 
 def check_page(reports: Sequence[CheckReport]) -> str:
-    return template("check.html").render(plots=[(report, _Axis(report)) for report in reports])
+    return template("check.html").render(
+        plots=[(report, _Axis(report)) for report in reports], limit_advice=limit_advice
+    )

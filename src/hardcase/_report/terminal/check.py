@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
 
 from hardcase._judging.results import Timing
+from hardcase._report.limit_advice import limit_advice
 from hardcase._report.terminal.style import Style, table
-from hardcase._text import counted, visible
+from hardcase._text import counted, seconds, visible
 from hardcase._workflows.check.results import CheckReport, ReferenceReport
 
 _BAR_WIDTH = 12
@@ -55,6 +55,8 @@ def _table(report: CheckReport, style: Style) -> Iterator[str]:
     yield style.dim(titles)
     for reference, line in zip(report.references, lines, strict=True):
         remarks = list(reference.notes)
+        if reference.predicted_cpu_s:
+            remarks.append(f"predicted to need about {seconds(reference.predicted_cpu_s)}")
         if reference.status == "skipped":
             line += f"  {style.dim(_indented(remarks.pop(0), mark_width))}"
         yield line
@@ -100,8 +102,7 @@ def _headroom(reference: ReferenceReport, style: Style) -> list[str]:
 
 def _ending(report: CheckReport, style: Style) -> Iterator[str]:
     yield ""
-    if advice := _advice(report):
-        yield advice
+    yield from map(visible, limit_advice(report))
     statuses = [reference.status for reference in report.references]
     failed = statuses.count("failed") + statuses.count("error")
     parts = [f"{counted(statuses.count('ok'), 'reference')} as claimed"]
@@ -111,18 +112,6 @@ def _ending(report: CheckReport, style: Style) -> Iterator[str]:
     word = {"ok": "PASS", "failed": "FAIL", "error": "ERROR"}[report.status]
     paint = style.green if report.status == "ok" else style.red
     yield f"{paint(word)}  {visible(report.problem)}: {', '.join(parts)}"
-
-
-def _advice(report: CheckReport) -> str:
-    least_s, most_s = report.least_time_limit_s, report.most_time_limit_s
-    if least_s is None:
-        return ""
-    needs = f"fast references need {math.ceil(least_s * 100) / 100:g} s or more"
-    if most_s is not None:
-        needs += f", and slow ones {math.floor(most_s * 100) / 100:g} s or less"
-    if report.suggested_time_limit_s is None:
-        return f"No time limit keeps both margins: {needs}."
-    return f"Suggested time limit: {report.suggested_time_limit_s:g} s ({needs})."
 
 
 def _indented(text: str, columns: int) -> str:

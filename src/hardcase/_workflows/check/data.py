@@ -13,6 +13,7 @@ from hardcase._judging.tasks import runner_for
 from hardcase._judging.tasks.base import TaskRunner
 from hardcase._judging.validation import InputValidator
 from hardcase._problem.model import Case, Problem, ValidatorTest
+from hardcase._workflows.check.bounds import bound_warnings
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
@@ -47,6 +48,8 @@ def check_data(engine: Engine, problem: Problem) -> DataFindings:
             faults += filter(None, results)
     except JudgeError as error:
         return DataFindings(validated, (*faults, str(error)), tuple(warnings), broken=True)
+    if not faults:
+        warnings += bound_warnings(problem)
     if not validated:
         warnings.append("the inputs were not validated: no input format or validator could be used")
     return DataFindings(validated, tuple(faults), tuple(warnings))

@@ -10,11 +10,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._judging.legacy_scorer import custom_scorer
+from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import AppliedLimits, CaseResult, Timing, Verdict
 from hardcase._judging.scoring import score
 from hardcase._judging.timing import TimedRuns
 from hardcase._problem.claims import ACCEPTED
 from hardcase._problem.model import Case, Margins, Problem, Reference, same_score
+from hardcase._programs.languages import Language
 from hardcase._workflows.check import claims
 from hardcase._workflows.check.claims import ReferenceOutcome
 from hardcase._workflows.check.margins import TimeBound, breach
@@ -54,18 +56,18 @@ class Examination:
         self._runs = timed
         self._limits = limits
 
-    def run(self, language: str) -> CheckedReference:
+    def run(self, language: Language) -> CheckedReference:
         outcome = self._outcome()
         bounds: list[TimeBound] = []
         while outcome.verdict is not Verdict.JE:
             ran = self._run_while_open()
             self._repeat_unexpected_verdict()
-            bounds = self._bounds()
+            bounds = self._bounds(language)
             outcome = self._outcome()
             # Repeated runs can show a test to be faster than it looked, which reopens a claim.
             if not ran:
                 break
-        report = self._report(outcome, bounds, language)
+        report = self._report(outcome, bounds, language.id)
         if outcome.verdict is Verdict.JE:
             return CheckedReference(replace(report, status="error", faults=(outcome.message,)))
         faults, notes = self._findings(outcome, bounds)
@@ -148,13 +150,15 @@ class Examination:
                 self._runs.repeat(case, self._rules.runs)
                 return
 
-    def _bounds(self) -> list[TimeBound]:
+    def _bounds(self, language: Language) -> list[TimeBound]:
+        # A limit that is being tried is exact, but the limit to set will have the factors.
+        factor = applied_limits(self._problem.with_limits(time_s=1), language).time_factor
         bounds = []
         for claim in self._reference.claims:
             cases = [case for case in self._problem.judging.cases if claim.covers(case.name)]
             if claim.time_bound and (timing := self._runs.slowest(cases, self._rules.runs)):
-                factor = self._limits.time_factor
-                bounds.append(TimeBound(claim.time_bound, timing, factor, self._reference.name))
+                about = self._reference, language.id, tuple(cases)
+                bounds.append(TimeBound(claim.time_bound, timing, factor, *about))
         return bounds
 
     def _findings(

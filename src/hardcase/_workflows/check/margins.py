@@ -1,14 +1,11 @@
-"""How far references stay from the time limit, and which limits would suit them."""
+"""How far references stay from the time limit."""
 
 from __future__ import annotations
-
-from collections.abc import Sequence
 
 from msgspec import Struct
 
 from hardcase._judging.results import Timing
-from hardcase._judging.time_limit.inference import round_up
-from hardcase._problem.model import Margins, Problem
+from hardcase._problem.model import Case, Margins, Problem, Reference
 
 
 class TimeBound(Struct, frozen=True):
@@ -17,11 +14,15 @@ class TimeBound(Struct, frozen=True):
     side: str
     timing: Timing
     time_factor: float  # of the reference's language
-    reference: str
+    reference: Reference
+    language: str
+    cases: tuple[Case, ...]  # that the claim is about
+    predicted_s: float | None = None  # for a run that was cut off
 
     @property
     def base_s(self) -> float:
-        return self.timing.cpu_s / self.time_factor
+        """The time as it bears on the problem's own limit, without the language's factor."""
+        return (self.predicted_s or self.timing.cpu_s) / self.time_factor
 
 
 def binding_margins(problem: Problem) -> Margins:
@@ -48,27 +49,3 @@ def breach(side: str, timing: Timing, limit_s: float, margins: Margins) -> str |
             f" (the limit of {limit_s:g} s * {margins.too_slow:g})"
         )
     return None
-
-
-def suitable_range(
-    bounds: Sequence[TimeBound], margins: Margins
-) -> tuple[float | None, float | None]:
-    """Return the least and the greatest limit that keep the margins, where they are known."""
-    fast = [bound for bound in bounds if bound.side == "lower"]
-    slow = [bound for bound in bounds if bound.side == "upper" and not bound.timing.cut_off]
-    known = fast and not any(bound.timing.cut_off for bound in fast)
-    return (
-        max(bound.base_s for bound in fast) * margins.accepted if known else None,
-        min(bound.base_s for bound in slow) / margins.too_slow if slow else None,
-    )
-
-
-def suggest(problem: Problem, least_s: float | None, most_s: float | None) -> float | None:
-    if least_s is None:
-        return None
-    steps = filter(
-        None,
-        (problem.authoring.margins.resolution_s, problem.authoring.margins.finest_resolution_s),
-    )
-    candidates = (round_up(least_s, step_s) for step_s in steps)
-    return next((limit for limit in candidates if most_s is None or limit <= most_s), None)

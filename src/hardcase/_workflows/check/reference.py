@@ -125,13 +125,16 @@ def _check_once(
         # Only a run that may go on past the limit shows how far past it a reference is.
         bounded = any(claim.time_bound for claim in reference.claims)
         cap_s = limits.time_s * (max(rules.binding.too_slow, 1.0) if bounded else 1.0)
+        if problem.judging.limits.time_s and any(c.time_bound == "lower" for c in reference.claims):
+            # A limit that is being tried must not hide how long it needs.
+            cap_s = max(cap_s, applied_limits(problem, program.language).time_s)
         # Juries' tools measure output after the run, so to them an endless printer is too slow.
         too_slow = problem.judging.foreign_toolchains and any(
             c.required == TIMED_OUT for c in reference.claims
         )
         capped = replace(limits, time_s=cap_s)
         timed = TimedRuns(engine, problem, program, capped, output_limit_as_timeout=too_slow)
-    checked = Examination(engine, problem, reference, rules, timed, limits).run(program.language.id)
+    checked = Examination(engine, problem, reference, rules, timed, limits).run(program.language)
     if program.needed_jury_flags:
         return _noting(checked, "it lacks a header or flag that was added; `grade` calls that CE")
     return checked

@@ -33,6 +33,7 @@ class ReferenceReport(Struct, frozen=True, kw_only=True):
     time_limit_s: float | None = None  # with its language's allowance, as is the next
     memory_limit_mib: int | None = None
     slowest: Timing | None = None
+    predicted_cpu_s: float | None = None  # of one that was cut off, on the largest tests
     memory_kib: int = 0  # the peak over all tests
     cases: tuple[CaseTime, ...] = ()  # those that ran, in test order
     faults: tuple[str, ...] = ()  # why it failed or is in error
@@ -53,6 +54,11 @@ class CheckReport(Struct, frozen=True, kw_only=True):
     # The range of limits that keep both margins, where the runs show its ends.
     least_time_limit_s: float | None = None
     most_time_limit_s: float | None = None
+    most_time_limit_predicted: bool = False
+    # Where a too-slow reference was cut off and not predicted: the greatest limit known to fail it.
+    confirmed_time_limit_s: float | None = None
+    time_factors: dict[str, float] = {}  # of the timed references' languages, where not 1
+    bounds_advice: str = ""  # where that range is empty or narrow
     total_cases: int = 0
     validated: bool = False  # whether anything was there to validate the inputs with
     references: tuple[ReferenceReport, ...] = ()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -14,11 +14,14 @@ from hardcase._judging.time_limit.inference import FALLBACK_LIMIT_S, ReferenceTi
 from hardcase._judging.time_limit.stored import StoredLimit
 from hardcase._judging.timing import TimedRuns
 from hardcase._problem.model import Margins, Problem, Reference
-from hardcase._workflows.check.data import check_data
+from hardcase._workflows.accepted import is_accepted, is_open_to_dispute
+from hardcase._workflows.check.accepted import with_sanitizer_findings, without_presuming
+from hardcase._workflows.check.data import DataFindings, check_data
 from hardcase._workflows.check.examination import CheckedReference, CheckRules
-from hardcase._workflows.check.margins import binding_margins, suggest, suitable_range
+from hardcase._workflows.check.margins import binding_margins
 from hardcase._workflows.check.reference import check_reference
 from hardcase._workflows.check.results import CheckReport, ReferenceReport
+from hardcase._workflows.check.window import Forecasts, opening_advice, suggest, window
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine
@@ -31,6 +34,9 @@ class CheckOptions(Struct, frozen=True, kw_only=True):
     too_slow_margin: float | None = None
     runs: int = 3
     run_all: bool = False
+    fail_on_skip: bool = False
+    # A part of the check: these references, or with none the data. It advises on no limit.
+    only: tuple[str, ...] | None = None
 
 
 def steps(problem: Problem) -> int:
@@ -45,8 +51,9 @@ def check(
     on_step: Callable[[], object] = lambda: None,
 ) -> CheckReport:
     options = options or CheckOptions()
+    disputable = {c.name for c in problem.judging.cases if is_open_to_dispute(problem, c.name)}
     problem = with_test_data(engine, problem)
-    data = check_data(engine, problem)
+    data = DataFindings(False, (), ()) if options.only else check_data(engine, problem)
     on_step()
     problem, timed_runs, failure = _with_time_limit(engine, problem, options)
     binding = _overridden(binding_margins(problem), options)
@@ -59,23 +66,40 @@ def check(
         memory_limit_mib=options.memory_limit_mib,
     )
 
+    forecasts, disagreements = Forecasts(engine, problem), dict[str, str]()
+
     def examine(reference: Reference) -> CheckedReference:
-        return check_reference(engine, problem, reference, rules, timed_runs.get(reference.name))
+        checked = check_reference(engine, problem, reference, rules, timed_runs.get(reference.name))
+        report, bounds = checked.report, checked.bounds
+        if is_accepted(reference) and report.cases:
+            report = with_sanitizer_findings(engine, problem, reference, report)
+            report, text = without_presuming(engine, problem, reference, report, disputable)
+            disagreements.update({reference.name: text} if text else {})
+        if options.only is None:
+            bounds = tuple(map(forecasts.with_prediction, bounds))
+            predicted = (bound.predicted_s for bound in bounds if bound.predicted_s)
+            report = replace(report, predicted_cpu_s=max(predicted, default=None))
+        if options.fail_on_skip and report.status == "skipped":
+            report = replace(report, status="failed", faults=report.notes, notes=())
+        return CheckedReference(report, bounds)
 
     # The too-slow ones go first, so that no core is left to finish one alone.
-    queue = (
-        [] if failure else sorted(problem.authoring.references, key=lambda each: not _is_slow(each))
-    )
+    wanted = [
+        r for r in problem.authoring.references if options.only is None or r.name in options.only
+    ]
+    queue = [] if failure else sorted(wanted, key=lambda each: not _is_slow(each))
     by_name = {}
     for each in engine.in_order(examine, queue):
         by_name[each.report.name] = each
         on_step()
     checked = [by_name[each.name] for each in problem.authoring.references if each.name in by_name]
-    references = tuple(each.report for each in checked)
+    references = tuple(_disputed(problem, each.report, disagreements) for each in checked)
     bounds = [bound for each in checked for bound in each.bounds]
-    least_s, most_s = suitable_range(bounds, binding)
-    preferred_s, _ = suitable_range(bounds, problem.authoring.margins)
+    limits = window(bounds, binding)
+    least_s, most_s = limits.least_s, limits.most_s
+    preferred_s = window(bounds, problem.authoring.margins).least_s
     faults = (*data.faults, *([failure] if failure else _missing(problem)))
+    faults += tuple(text for _, text in sorted(disagreements.items()))
     statuses = {report.status for report in references}
     broken = data.broken or bool(failure) or "error" in statuses
     return CheckReport(
@@ -92,6 +116,10 @@ def check(
         or suggest(problem, least_s, most_s),
         least_time_limit_s=least_s,
         most_time_limit_s=most_s,
+        most_time_limit_predicted=limits.is_predicted,
+        confirmed_time_limit_s=limits.confirmed_s,
+        time_factors={b.language: b.time_factor for b in bounds if b.time_factor != 1},
+        bounds_advice=opening_advice(forecasts, bounds, limits) if options.only is None else "",
         total_cases=len(problem.judging.cases),
         validated=data.validated,
         references=references,
@@ -116,6 +144,17 @@ def _with_time_limit(
     timed = {each.name: timer.runs(each) for each in timer.references}
     reusable = {name: runs for name, runs in timed.items() if runs and runs.is_complete()}
     return inferred.applied_to(problem), {} if options.memory_limit_mib else reusable, None
+
+
+def _disputed(
+    problem: Problem, report: ReferenceReport, others: Collection[str]
+) -> ReferenceReport:
+    """The main reference agrees with the answers only because it made them."""
+    main = problem.authoring.main_reference
+    if not (others and main and main.name == report.name):
+        return report
+    fault = f"disagrees with {', '.join(sorted(others))}"
+    return replace(report, status="failed", faults=(fault, *report.faults))
 
 
 def _is_slow(reference: Reference) -> bool:

@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 
 from msgspec import Struct
 
+from hardcase._blob import MemoryBlob
 from hardcase._errors import HardcaseError
 from hardcase._formats.stores import plan_store
 from hardcase._judging.engine import Engine
@@ -21,6 +22,7 @@ from hardcase._text import shown_path
 from hardcase._workflows.generate import soundness
 from hardcase._workflows.generate.case_maker import CaseMaker
 from hardcase._workflows.generate.results import Generated
+from hardcase._workflows.generate.second_opinions import SecondOpinions
 
 
 class _Test(Struct, frozen=True):
@@ -62,6 +64,7 @@ def update_data(
     plan, maker = problem.authoring.plan, CaseMaker(engine, problem)
     assert plan
     _check_format(problem)
+    opinions = SecondOpinions(engine, problem)
     toolchains = {} if check or plan.read_only else _fingerprints(engine, problem, plan)
     with plan_store(problem).update(toolchains, check=check, force=force) as data:
 
@@ -74,6 +77,8 @@ def update_data(
             answer = maker.answer(recipe, given) if stored_answer is None else stored_answer
             if stored_answer is None or data.rules_changed:
                 maker.confirm(recipe, given, answer)
+            if stored_answer is None and not check:
+                opinions.ask(problem.case_of(recipe, MemoryBlob(given), MemoryBlob(answer)))
             data.put(recipe, given, answer)
             sha256, size = hashlib.sha256(given).hexdigest(), len(given) + len(answer)
             return _Test(recipe, sha256, size, stored is None, stored_answer is None)
@@ -88,6 +93,7 @@ def update_data(
         # A check has already compared a second run with the first, which is on disk.
         fresh = [] if check else [test.recipe for test in tests if test.input_made]
         warnings = soundness.probe_generators(engine, problem, maker, fresh, hashes)
+        warnings += opinions.conclude()
         changes, about_files = data.finish()
     return Generated(
         problem=problem.id,

@@ -102,14 +102,14 @@ class Fit(Struct, frozen=True):
     is_close: bool  # whether the best is as near to the points as their noise allows
 
 
-def fit(space: SizeSpace, times: Sequence[Timed], noise_s: float) -> Fit:
+def fit(space: SizeSpace, times: Sequence[Timed], noise_s: float, spread: float = 0.0) -> Fit:
     """Fit every growth to the times. Runs that were cut off only rule out what is too quick."""
     ended = [each for each in times if not each.cut_off]
     longest_s = max(each.net_s for each in ended)
 
     def error_s(each: Timed) -> float:
         # Short runs say little of long ones: caches, compilers and lesser terms shape them.
-        return 0.05 * each.net_s + 0.005 * longest_s + noise_s
+        return max(spread, 0.04) * each.net_s + 0.005 * longest_s + noise_s
 
     weights = [1 / error_s(each) for each in ended]
     wanted = [each.net_s * weight for each, weight in zip(ended, weights, strict=True)]

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+import heapq
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 
 from hardcase._errors import UsageError
+from hardcase._inputs.records import greatest_values
 from hardcase._inputs.syntax.nodes import Repeat, Spec, all_nodes
+from hardcase._inputs.validate.read import read
+from hardcase._inputs.validate.read_field import InvalidInputError
 from hardcase._judging.build import build_solution
 from hardcase._judging.engine import Engine
 from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import AppliedLimits, Verdict
 from hardcase._judging.time_limit.stored import with_time_limit
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Case, Problem, Source
 from hardcase._programs.program import Program
 from hardcase._text import seconds
 from hardcase._workflows.growth.curves import Curve, Timed, fit
@@ -23,6 +28,7 @@ from hardcase._workflows.growth.survey import Shape, Survey
 
 _WIDEST_RANGE = 4  # rivals that differ by more than this factor leave only a range
 _FEWEST_TELLING_RUNS = 3
+_TESTS_READ = 8  # the largest, to see which sizes they reach
 _NOISE_FACTOR = 1.25  # the least by which a prediction may be off
 
 
@@ -40,7 +46,7 @@ class Forecast:
         self.space, self.survey = space, survey
         timed = [m for m in survey.measurements if m.ended or m.result.verdict is Verdict.TLE]
         self._times = [Timed(m.point, survey.net_s(m), not m.ended) for m in timed]
-        found = fit(space, self._times, survey.noise_s)
+        found = fit(space, self._times, survey.noise_s, survey.spread)
         self.curves, self.is_close = found.curves, found.is_close
         self.bounds = max(space.corners, key=self.cpu_s)  # the slowest of the largest inputs
 
@@ -80,6 +86,16 @@ class Forecast:
     def is_too_quick(self) -> bool:
         return sum(map(self.survey.is_telling, self.survey.measurements)) < _FEWEST_TELLING_RUNS
 
+    def rise_to(self, point: Point) -> float:
+        """How many times longer it takes at that point than at the bounds.
+
+        One that is too quick to measure is taken to grow with the length of its input.
+        """
+        start_up_s, now_s = self.survey.start_up_s, self.cpu_s(self.bounds)
+        measure = self.space.values_in if self.is_too_quick else self.curves[0].net_s
+        rise = measure(point) / max(measure(self.bounds), 1e-9)
+        return (start_up_s + (now_s - start_up_s) * rise) / now_s
+
     def largest_within(self, index: int, limit_s: float) -> int | None:
         """The greatest value of one size that fits the limit, with the others at their bounds."""
 
@@ -104,13 +120,21 @@ def forecast(
     program: Program,
     limits: AppliedLimits,
     options: GrowthOptions,
-    caps: Mapping[str, int] = {},
+    tests: Sequence[Case] = (),
     on_run: Callable[[], object] = lambda: None,
 ) -> Forecast:
-    """Measure a built program. Raises UsageError if the problem or the program leaves no way to."""
+    """Measure a built program up to the bounds, or only up to the sizes that `tests` reach.
+
+    Raises UsageError if the problem or the program leaves no way to.
+    """
     if problem.authoring.input_format is None:
         raise UsageError(f"{problem.id} has no input format to draw from")
-    space = SizeSpace(problem.authoring.input_format.spec, caps)
+    spec, caps = problem.authoring.input_format.spec, dict[str, int]()
+    for data in heapq.nlargest(_TESTS_READ, (test.input.read() for test in tests), key=len):
+        with suppress(InvalidInputError):
+            found = greatest_values(spec, read(spec, data))
+            caps |= {name: max(value, caps.get(name, value)) for name, value in found.items()}
+    space = SizeSpace(spec, caps)
     if not space.sizes:
         raise UsageError(f"nothing in the input of {problem.id} can grow")
     survey = Survey(engine, problem, program, limits, space, on_run)

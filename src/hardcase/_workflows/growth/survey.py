@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import statistics
 import time
 from collections.abc import Callable, Iterator
 from itertools import count
@@ -70,6 +71,7 @@ class Survey:
         # A drawn input meets the format, so only the problem's own validators are asked.
         self._validator = InputValidator(engine, problem.with_authoring(input_format=None))
         self._draw_s_per_value = 1e-6
+        self._spreads: list[float] = []
         self.shape: Shape = {}
         self.measurements: list[Measurement] = []
         self.start_up_s, self.noise_s = 0.0, 0.001
@@ -91,6 +93,11 @@ class Survey:
 
     def net_s(self, measurement: Measurement) -> float:
         return max(measurement.result.cpu_s - self.start_up_s, 0.0)
+
+    @property
+    def spread(self) -> float:
+        """By what share two runs on one input differ on this machine now."""
+        return statistics.median(self._spreads or [0.0])
 
     def is_telling(self, measurement: Measurement) -> bool:
         """Whether a run ended, and took measurably longer than start-up."""
@@ -248,7 +255,9 @@ class Survey:
                 self._repeat(each)
 
     def _repeat(self, measurement: Measurement) -> None:
-        again = self._run(measurement.case, measurement.result.cpu_s + 0.05)
+        again = self._run(measurement.case, 1.3 * measurement.result.cpu_s + 0.02)
+        if self.is_telling(measurement):
+            self._spreads.append(abs(again.cpu_s / measurement.result.cpu_s - 1))
         if again.verdict is Verdict.AC and again.cpu_s < measurement.result.cpu_s:
             measurement.result = again
 

@@ -11,6 +11,7 @@ from hardcase._workflows.stress.generator_command import GeneratorCommand
 from hardcase._workflows.stress.oracle import StressOracle, TrustedFailedError
 from hardcase._workflows.stress.public import Counterexample, public_counterexample
 from hardcase._workflows.stress.results import Finding
+from hardcase._workflows.stress.run import shrink_case
 from hardcase._workflows.stress.search import FailureSearch
 from hardcase._workflows.stress.sources.inference import InferenceSettings
 
@@ -25,4 +26,5 @@ __all__ = [
     "TrustedFailedError",
     "judge_under_test",
     "public_counterexample",
+    "shrink_case",
 ]

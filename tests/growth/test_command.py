@@ -1,0 +1,59 @@
+"""The programs here use CPU time by the clock, so that their growth is the same on any machine."""
+
+import pytest
+from support import write_tree
+
+import hardcase
+
+PROBLEM = """format: 1
+limits: {time: 0.1}
+input: |
+  n: int 1..2000
+  a: array n of int 1..1000000
+samples: [{input: "1\\n5", output: 0}]
+"""
+TAKES = """#include <stdio.h>
+#include <time.h>
+int main(void) {
+    int n, falls = 1;
+    scanf("%%d", &n);
+    for (int i = 0, before = 1e9, x; i < n; i++) scanf("%%d", &x), falls &= x <= before, before = x;
+    while (clock() < (%s) * CLOCKS_PER_SEC) continue;
+    puts("0");
+}"""
+
+
+def files(folder, seconds):
+    write_tree(folder, {"p.yaml": PROBLEM, "a.c": TAKES % seconds})
+    return folder / "p.yaml", folder / "a.c"
+
+
+@pytest.mark.slow
+def test_the_slowest_shape_is_found_and_start_up_is_not_growth(tmp_path, judge):
+    problem, source = files(tmp_path, "0.01 + falls * n * n * 1e-6")
+    done = judge("growth", problem, source, "--json", "--html", tmp_path / "a.html")
+    found = done.json
+    assert (done.returncode, found["growth"], found["within_limit"]) == (1, "n²", False)
+    assert found["predicted_cpu_s"] == pytest.approx(4, rel=0.3)
+    assert found["sizes"][0]["largest_within_limit"] == pytest.approx(300, rel=0.15)
+    assert max(point["cpu_s"] for point in found["points"]) < 0.2
+    assert found["summary"].startswith("grows as n²; passes up to n = ")
+    assert found["summary"] in (tmp_path / "a.html").read_text()
+
+
+def test_a_quick_program_is_measured_at_the_bounds_and_given_no_growth(tmp_path):
+    found = hardcase.growth(*files(tmp_path, "0"), budget_s=2)
+    assert (found.measured_at_bounds, found.within_limit, found.growth) == (True, True, None)
+    assert found.sizes[0].largest_within_limit == 2000
+
+
+def test_a_crash_at_some_size_is_never_within_the_limit(tmp_path, judge):
+    done = judge("growth", *files(tmp_path, "n > 500 ? *(volatile int *)0 : 0"), "--budget", 2)
+    assert (done.returncode, "gets RTE at n = " in done.stdout) == (1, True)
+    assert "within the limit" not in done.stdout
+
+
+def test_grade_points_to_it_after_a_time_out(tmp_path, judge):
+    files(tmp_path, "9")
+    done = judge("grade", "p.yaml", "a.c", "--time-limit", "0.02", cwd=tmp_path)
+    assert done.stdout.endswith("growth  judge growth p.yaml a.c --time-limit 0.02\n")
