@@ -5,7 +5,8 @@
 Each student has a Moodle folder with three distinct Python programs. Every fourth gives them
 careless names, every tenth adds a draft, and every fiftieth has a file that needs the teacher. The
 command has a course file and a worksheet, starts from an empty results folder, and writes every
-report. Cost is the CPU time of the judge and of all that it runs. Exits 1 if the target is missed.
+report, similar work included. Cost is the CPU time of the judge and of all that it runs.
+Exits 1 if the target is missed.
 """
 
 import argparse
@@ -55,7 +56,7 @@ def cost(folder, students, jobs):
     write_tree(folder, week.PROBLEMS | {"course.yaml": COURSE, "Grades.csv": worksheet})
     (folder / "class.zip").write_bytes(week.zipped(download))
     command = [Path(sys.executable).with_name("judge"), "batch", "auto", "class.zip"]
-    command += ["--out", "out", "--course", "course.yaml", "--roster", "Grades.csv"]
+    command += ["--out", "out", "--course", "course.yaml", "--roster", "Grades.csv", "--similar"]
     before_s, started = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.monotonic()
     subprocess.run([*command, "--jobs", str(jobs)], cwd=folder, check=True, capture_output=True)
     wall_s = time.monotonic() - started
