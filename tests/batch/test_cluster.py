@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from batch.classroom import (
@@ -25,6 +26,12 @@ from batch.loopback_cluster import Cluster
 from support import write_tree
 
 from hardcase._errors import UsageError
+from hardcase._formats.load import load_problem
+from hardcase._jobs.cluster import ClusterAddress
+from hardcase._jobs.executors import open_executor
+from hardcase._jobs.job import Job
+from hardcase._judging.grade import GradeOptions
+from hardcase._problem.source import source_from_text
 
 SLOWLY = "import time; time.sleep(0.1)\n"
 CHECKER = "import sys\nsys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)\n"
@@ -94,6 +101,27 @@ def test_a_worker_that_stops_answering_holds_up_nothing(tmp_path):
             cluster.processes["two"].send_signal(signal.SIGSTOP)  # with work in hand
             _, stderr = run.communicate(timeout=120)
     assert (run.returncode, verdicts_of(out)) == (0, verdicts), stderr
+
+
+@pytest.mark.slow
+def test_threads_can_each_wait_for_a_job_of_their_own(tmp_path):
+    """As the server's do."""
+    problem = load_problem(make_problem(tmp_path))
+    sources, verdicts = corpus(6)
+    with Cluster(tmp_path) as cluster:
+        cluster.start_scheduler()
+        cluster.start_worker("one", "--no-nanny")
+        options = {"jobs": None, "sandbox": "required", "patience_s": 120, "warn": print}
+        with open_executor(ClusterAddress(cluster.address), **options) as executor:
+
+            def verdict(code):
+                source = source_from_text(code, language="python")
+                done = executor.grade(Job(problem=problem, source=source, options=GradeOptions()))
+                return done.worker, done.result.verdict
+
+            with ThreadPoolExecutor(3) as threads:
+                found = list(threads.map(verdict, sources.values()))
+    assert found == [("one", each) for each in verdicts.values()]
 
 
 @pytest.mark.slow

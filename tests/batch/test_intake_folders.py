@@ -110,6 +110,10 @@ def test_a_file_or_folder_or_zip_for_each_student(export):
         ({"hw/main.py": RIGHT, "hw/bob.py": WRONG}, ["bob", "main"]),
         ({"ada/main.py": "import part", "ada/part.py": RIGHT}, ["ada"]),
         ({"ada/src/Main.java": "class Main { void main() {} }"}, ["ada"]),
+        (
+            {"a/draft.py": RIGHT, "a/final.py": WRONG, "b/x.py": RIGHT, "b/x (1).py": WRONG},
+            ["a", "b"],
+        ),
         ({"ada.py": RIGHT, "ada.c": RIGHT_IN_C}, ["ada.c", "ada.py"]),
         (
             {"a/1.py": RIGHT, "a/2.py": WRONG, "b/1.py": RIGHT, "b/2.py": WRONG, "c/1.py": RIGHT},

@@ -159,6 +159,11 @@ def _is_impersonal(program: ListedProgram, rules: IntakeRules) -> bool:
     return stem.lower() in _USUAL_ENTRY_STEMS or bool(rules.problems.named_exactly(stem))
 
 
+def _without_version(program: ListedProgram) -> str:
+    """The same for draft.py and final.py, or a_v1.py and a_v2.py: those are not two people's."""
+    return _VERSION.sub("", " " + program.path.rsplit(".", 1)[0])
+
+
 def _is_one_students(files: _StudentFiles, rules: IntakeRules) -> bool:
     """Whether a folder is clearly one student's work, and not a whole class's."""
     if files.is_labelled:
@@ -185,7 +190,7 @@ def _holds_groups(students: _ClassFolder, rules: IntakeRules) -> bool:
         # q1.py, q2.py and q3.py may answer three problems.
         room = min(rules.problems.count, _MOST_PROBLEMS_A_WEEK) + 1 if rules.auto else 1
         return len(listing.programs) >= MAX_PROGRAMS or any(
-            len(programs) > (1 if problem else room)
+            len({*map(_without_version, programs)}) > (1 if problem else room)
             and sum(_is_impersonal(each, rules) for each in programs) != 1
             for problem, programs in by_problem.items()
         )
