@@ -216,7 +216,7 @@ languages:
         {tool} {program}/.driver/warm_python.py
         math cmath collections itertools functools operator heapq bisect array string re random
         typing copy decimal fractions json ast signal threading traceback numpy
-        plain_data load_solution typed_calls link guarded_link assertion_code find_tests surroundings tally
+        make_calls typed_calls object_server tester
       files: [warm_python.py, call_function.py, run_assertions.py, run_script.py, serve_objects.py]
     environment: &python_environment
       PYTHONHASHSEED: "0"

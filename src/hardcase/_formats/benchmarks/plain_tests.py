@@ -24,7 +24,9 @@ TEST_KEYS = (
     *("tests", "test_cases", "unit_tests", "test_code", "test", "ground_truth"),
     *("verification_info", "reward_model", "assert_case"),
 )
-PYTHON_TESTS = re.compile(r"(?m)^\s*(assert\b|(async )?def (test|check\b)|class \w+\(.*TestCase)")
+PYTHON_TESTS = re.compile(
+    r"(?m)(^|[:;])[ \t]*(assert\b|(async )?def (test|check\b)|class \w+\(.*TestCase)"
+)
 
 
 class _Pair(Struct, forbid_unknown_fields=True):

@@ -36,7 +36,7 @@ from hardcase._text import decode, visible
 
 _TESTER, _SERVER, _REPORT = "run_assertions.py", "serve_objects.py", ".report"
 # What the link costs the submission's process, at most, for each message, byte and item.
-_MESSAGE_S, _BYTE_S, _ITEM_S = 30e-6, 30e-9, 0.15e-6
+_MESSAGE_S, _BYTE_S, _ITEM_S = 45e-6, 30e-9, 0.15e-6
 # With no reference to measure: the time that is not counted for the link, and the test's own time.
 _MOST_UNCOUNTED_S, _LEAST_TEST_S = 5.0, 10.0
 _REFERENCE_FACTOR = 4  # so many times what the reference needed is allowed for both

@@ -4,8 +4,8 @@ They are copied there side by side, so the Python ones import only the standard 
 other. `call_function.*` calls a function on given arguments, `run_script.py` starts a script as a
 benchmark's harness would, and `warm_*` is the process of which Python runs are forks.
 
-Tests that are Python code run in one process (`run_assertions.py`) and the submission in another
-(`serve_objects.py`), so that expected values are out of its reach. A link joins them, and makes
+Tests that are Python code run in one process (`tester.py`) and the submission in another
+(`object_server.py`), so that expected values are out of its reach. A link joins them, and makes
 them behave as one. Only one side runs at a time. Immutable data crosses by value. A list, dict or
 other container exists on both sides under one number, and whatever a side has changed goes with
 its next message, so identity and sharing hold (`object_table.py`). Any other object stays where it

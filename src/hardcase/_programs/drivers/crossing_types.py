@@ -86,7 +86,7 @@ class Container:
         return base.__new__(kind)
 
     def items(self, base: Any, value: Any) -> list[Any]:
-        return list(base.__iter__(value))
+        return value[:] if type(value) is list else list(base.__iter__(value))
 
     def fill(self, base: Any, value: Any, items: list[Any]) -> None:
         base.clear(value)
@@ -195,6 +195,7 @@ IMMUTABLE_BASES: dict[type, Callable[[Any], Any]] = {
 _UNNAMED = {each.__name__: each for each in vars(types).values() if isinstance(each, type)}
 _UNNAMED.update({each.__name__: each for each in map(type, (None, ..., NotImplemented))})
 _names: dict[type, str] = {}
+_classes: dict[str, type] = {}
 
 
 def library_class(module: str, name: str) -> Any:
@@ -208,8 +209,10 @@ def library_class(module: str, name: str) -> Any:
 
 def class_named(name: str) -> Any:
     """For a key of one of the tables above."""
-    module, _, own = name.partition(".")
-    return (__import__(module) and library_class(module, own)) or _UNNAMED[own]
+    if name not in _classes:
+        module, _, own = name.partition(".")
+        _classes[name] = (__import__(module) and library_class(module, own)) or _UNNAMED[own]
+    return _classes[name]
 
 
 def name_of(kind: type) -> str:

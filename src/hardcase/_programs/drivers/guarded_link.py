@@ -9,7 +9,9 @@ be read: iterated, indexed, measured or converted. `lending.py` guards the other
 from __future__ import annotations
 
 import functools
+import opcode
 import operator
+import sys
 
 from hardcase._problem import plain_data
 from hardcase._programs.drivers import crossing_types, lending, link, proxies
@@ -54,7 +56,7 @@ class GuardedLink(link.LinkEnd):
             if not self.is_unpacking:
                 self.before()
             try:
-                return link.LinkEnd.ask(self, operation, operands, keywords, (source, trust))
+                return self.exchange(operation, operands, keywords, (source, trust))
             finally:
                 if self.after and not (self.is_unpacking or self.broken):
                     self.after()
@@ -80,13 +82,16 @@ class GuardedLink(link.LinkEnd):
         source, trust = self._standing.get(id(function)) or (type(function).__name__, _UNVOUCHED)
         if trust == _READ_ONLY:
             raise TypeError(_only_read(source))
-        call: Any = source, arguments, keywords
-        if keywords or not _SCALARS.issuperset(map(type, arguments)):
-            call = self.shown(plain_data.shown_call, source, list(arguments), keywords)
+        return self._call(source, "call", (function, *arguments), arguments, keywords)
+
+    def _call(self, name: str, operation: str, operands: Any, arguments: Any, keywords: Any) -> Any:
+        call: Any = name, arguments, keywords
+        if keywords or not _SCALARS.issuperset(map(type, arguments)):  # they may change
+            call = self.shown(plain_data.shown_call, name, list(arguments), keywords)
         self.last_call, self.last_value = call, ()
         # With no reference, a name such as Stack is the test's word that an object is expected.
-        trust = _TRUSTED if source[:1].isupper() else _UNVOUCHED
-        value = self.use(f"{source}()", trust, "call", (function, *arguments), keywords)
+        trust = _TRUSTED if name[:1].isupper() else _UNVOUCHED
+        value = self.use(f"{name}()", trust, operation, operands, keywords)
         self.last_call, self.last_value = call, (value,)
         return value
 
@@ -107,6 +112,10 @@ class GuardedLink(link.LinkEnd):
                 found = self.use(name, trust, "getattr", (target, name))
                 return _own(base, name, target) if callable(found) else found
             return _own(base, name, target)
+        if _is_about_to_call(sys._getframe(2), name):  # which then takes one message, not two
+            return lambda *given, **keywords: self._call(
+                name, "method", (target, name, *given), given, keywords
+            )
         return self._named(self.use(name, _UNVOUCHED, "getattr", (target, name)), name)
 
     def special(self, owner: type, name: str, target: Any, operands: Any, keywords: Any) -> Any:
@@ -145,7 +154,7 @@ class GuardedLink(link.LinkEnd):
             return self.fail("sent something unreadable")
         self.errors[:] = [*self.errors[-20:], error]
         # That would quietly end a loop such as all(map(check, cases)).
-        if operation == "call" and isinstance(error, StopIteration):  # noqa: SIM102
+        if operation in ("call", "method") and isinstance(error, StopIteration):  # noqa: SIM102
             if not self.expects_stop_iteration:
                 self.errors.append(RuntimeError("StopIteration"))
         return self.errors[-1]
@@ -218,6 +227,19 @@ class GuardedLink(link.LinkEnd):
         if name == "__contains__" or name not in proxies.OPERATORS:
             raise TypeError(self.withheld)
         return NotImplemented
+
+
+def _is_about_to_call(frame: Any, name: str) -> bool:
+    """Whether the test's code is at `x.name(…)`, as its bytecode shows."""
+    code, at = frame.f_code.co_code, frame.f_lasti
+    if sys.version_info < (3, 12):
+        is_method, index = code[at] == opcode.opmap["LOAD_METHOD"], code[at + 1]
+    else:
+        is_method, index = (
+            code[at] == opcode.opmap["LOAD_ATTR"] and code[at + 1] & 1 == 1,
+            code[at + 1] >> 1,
+        )
+    return bool(is_method and frame.f_code.co_names[index : index + 1] == (name,))
 
 
 def _item_of(source: str) -> str:

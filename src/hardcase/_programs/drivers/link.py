@@ -11,6 +11,8 @@ import _thread
 import json
 import operator
 import os
+import select
+import time
 import types
 
 from hardcase._programs.drivers import object_table, proxies
@@ -23,8 +25,12 @@ if TYPE_CHECKING:
 _READ_BYTES = 1 << 16
 _SCALARS, _LONG = object_table.SCALARS, object_table.LONG
 _WITH_NO_NUMBER = frozenset((int, float, str, bytes))  # so only `same` keeps their identity
+_RETURNS = b'["return",[],['
+_AFTER_RETURNS = slice(len(_RETURNS), -len("]]\n"))
+_SCALARS_AND_INT, _NO_LISTS = _SCALARS | {int}, ((), (), ())
 _parse = json.JSONDecoder().scan_once  # type: ignore[attr-defined]
-_write, _read = os.write, os.read
+_write, _read, _clock = os.write, os.read, time.perf_counter  # which a test may patch
+_AWAKE_S, _MOST_MISSES, _POLL_AGAIN_AFTER = 40e-6, 8, 200  # the last is in messages
 
 
 def _json_writer() -> Any:
@@ -66,6 +72,7 @@ def _subclass(name: str, bases: Any, members: Any, wrappers: Any) -> type:
 OPERATIONS: dict[str, Any] = {
     **{each.__name__: each for each in (getattr, setattr, delattr, dir, list, repr)},
     "call": lambda function, /, *arguments, **keywords: function(*arguments, **keywords),
+    "method": lambda target, name, /, *given, **keywords: getattr(target, name)(*given, **keywords),
     "special": lambda owner, name, target, /, *operands, **keywords: _member(owner, name, target)(
         *operands, **keywords
     ),
@@ -85,6 +92,9 @@ class LinkEnd:
         self._input, self._output = os.dup(0), os.dup(1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
+        self._readable = select.poll()
+        self._readable.register(self._input, select.POLLIN)
+        self._polls_from, self._misses = _POLL_AGAIN_AFTER, 0
         self.table = object_table.ObjectTable(is_test)
         self.operations = operations
         self.messages = self.bytes = 0
@@ -110,19 +120,23 @@ class LinkEnd:
         self, operation: str, operands: Sequence[Any], keywords: Any = None, screen: Any = None
     ) -> Any:
         """Have the other side do something, and return or raise as it did."""
+        with self.lock:
+            return self.exchange(operation, operands, keywords, screen)
+
+    def exchange(self, operation: str, operands: Sequence[Any], keywords: Any, screen: Any) -> Any:
+        """As `ask`, for a caller that holds the lock."""
         if keywords:
             operands = (*operands, *keywords.values())
-        with self.lock:
-            self.send(operation, list(keywords) if keywords else (), operands)
-            while True:
-                answer, names, values = self.receive(screen)
-                if answer == "return":
-                    return values[0]
-                if answer == "same":
-                    return operands[values[0]]
-                if answer == "raise":
-                    raise self.raised(operation, values.pop())
-                self.send(*self.serve(answer, names, values))
+        self.send(operation, list(keywords) if keywords else (), operands)
+        while True:
+            answer, names, values = self.receive(screen)
+            if answer == "return":
+                return values[0]
+            if answer == "same":
+                return operands[values[0]]
+            if answer == "raise":
+                raise self.raised(operation, values.pop())
+            self.send(*self.serve(answer, names, values))
 
     def raised(self, operation: str, error: Any) -> Any:
         return error
@@ -159,7 +173,7 @@ class LinkEnd:
                 packed.append([table.numbers[id(each)]])
             else:
                 break
-        if len(packed) == len(values) and not table.needs_attention():
+        if len(packed) == len(values) and not (table.shared or table.is_sweep_due):
             text = _to_json([operation, names, packed])
         else:
             text = _to_json([operation, names, *table.pack(values, not self.is_unpacking)])
@@ -174,6 +188,8 @@ class LinkEnd:
             raise self.fail("exited") from None
 
     def receive(self, screen: Any = None) -> tuple[str, list[str], list[Any]]:
+        if self.messages > self._polls_from:
+            self._poll()
         line = _read(self._input, _READ_BYTES)
         if line[-1:] != b"\n":
             pieces = [line]
@@ -183,24 +199,39 @@ class LinkEnd:
                 raise self.fail("exited")
             line = b"".join(pieces)
         self.bytes += len(line)
+        if line.startswith(_RETURNS) and line[_AFTER_RETURNS].isdigit() and len(line) < 99:
+            return "return", [], [int(line[_AFTER_RETURNS])]  # the commonest message of all
         self.is_unpacking += 1
         try:
             text = line.decode()
             message = _parse(text.replace(*self.folders[::-1]) if self.folders else text, 0)[0]
-            operation, names, values = message[:3]
-            is_answer = operation in ("return", "same", "raise")
-            if is_answer and len(values) != 1:
+            operation, names, values, *lists = message
+            if len(values) != 1 and operation in ("return", "same", "raise"):
                 raise ValueError(values)
-            if len(message) > 3 or list in map(type, values) or dict in map(type, values):
+            if screen and not lists and _SCALARS_AND_INT.issuperset(map(type, values)):
+                return operation, names, values
+            if lists or screen:
                 screen = self.screen_for(operation, screen)
-                values = self.table.unpack(values, *message[3:] or ([], [], []), screen)  # type: ignore[call-arg]
-            return operation, names, values
+                return operation, names, self.table.unpack(values, *lists or _NO_LISTS, screen)  # type: ignore[call-arg]
+            objects = self.table.objects
+            return operation, names, [objects[x[0]] if type(x) is list else x for x in values]
         except MemoryError:
             raise
         except Exception as error:
             raise self.fail(f"sent something unreadable ({type(error).__name__})") from None
         finally:
             self.is_unpacking -= 1
+
+    def _poll(self) -> None:
+        """Stay awake for a moment, as being woken takes longer than a short call does."""
+        is_ready, until = self._readable.poll, _clock() + _AWAKE_S
+        while not is_ready(0):
+            if _clock() > until:  # the call is long, or the other side has no core of its own
+                self._misses += 1
+                if self._misses > _MOST_MISSES:
+                    self._misses, self._polls_from = 0, self.messages + _POLL_AGAIN_AFTER
+                return
+        self._misses = 0
 
     def screen_for(self, operation: str, screen: Any) -> Any:
         return None

@@ -12,13 +12,25 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 
+_FOLDER = os.path.dirname(__file__)
 _settings: dict[str, Any] = {}
+
+
+def read_all(file: str | int) -> bytes:
+    """Python's file objects would take a good part of a short run's time."""
+    descriptor = file if isinstance(file, int) else os.open(file, os.O_RDONLY)
+    size = os.fstat(descriptor).st_size
+    content = os.read(descriptor, size)
+    while len(content) < size and (more := os.read(descriptor, size)):
+        content += more
+    if descriptor != file:
+        os.close(descriptor)
+    return content
 
 
 def settings() -> Any:
     if not _settings:
-        with open(f"{os.path.dirname(__file__)}/settings.json", "rb", buffering=0) as file:
-            _settings.update(json.loads(file.read().decode()))
+        _settings.update(json.loads(read_all(f"{_FOLDER}/settings.json").decode()))
     return _settings
 
 
@@ -27,7 +39,7 @@ def new_module(path: str, name: str = "solution") -> dict[str, Any]:
     module = sys.modules[name] = type(sys)(name)
     module.__file__ = path
     sys.path.append(sys.path[0])  # some drivers are imported only when they are needed
-    sys.path[0] = os.path.dirname(path)
+    sys.path[0] = path.rpartition("/")[0]
     for shadowed in settings()["shadowed"]:  # its own files come before drivers of the same name
         sys.modules.pop(shadowed, None)
     sys.argv[:] = [path]
@@ -42,8 +54,7 @@ def load(path: str, imports: Sequence[Sequence[str]] = ()) -> dict[str, Any]:
     `imports` are the test's, each a name and a statement: in one file, a solution may lean on them.
     """
     namespace = new_module(path)
-    with open(path, "rb") as file:
-        source = file.read()
+    source = read_all(path)
     code = compile(source, path, "exec", dont_inherit=True)
     sys.stdin.close()  # a function gets its input as arguments
     exec(code, namespace)
@@ -71,8 +82,7 @@ def print_error(error: BaseException) -> None:
     import traceback
 
     report = traceback.TracebackException.from_exception(error)
-    ours = os.path.dirname(__file__)
-    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_FOLDER)]
     os.write(2, "".join(report.format()).encode(errors="backslashreplace"))
 
 

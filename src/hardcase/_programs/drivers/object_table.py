@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import sys
 import types
+from array import array
 from operator import is_
 
 from hardcase._programs.drivers import crossing_types, proxies
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 SCALARS = frozenset((type(None), bool, float, str))
 LONG = 10**300  # longer integers are slow to write in decimal
 _SCALARS_AND_INT = SCALARS | {int}
+_USUAL: dict[type, str] = {list: "builtins.list", dict: "builtins.dict", set: "builtins.set"}
+_MANY = 1000
 _SHORT_LIVED = (types.MethodType, types.BuiltinMethodType, BaseException)
 _EXCEPTION_LINKS = ("__cause__", "__context__", "__suppress_context__", "__notes__")
 # PyPy has no counts of references, and leaves it to the other side to let go of things.
@@ -48,6 +51,7 @@ class ObjectTable:
         self.shared: dict[int, tuple[Any, Any, list[Any]]] = {}
         self.work = 0  # items compared or converted so far, a measure of the link's cost
         self.keeps_all = False
+        self.is_sweep_due = False  # of the short-lived proxies
         self.on_forget: Callable[[int], object] = lambda _: None
         self._is_test, self._next = is_test, int(is_test)
         self._proxy_classes: dict[int, type] = {}
@@ -56,10 +60,6 @@ class ObjectTable:
         self._new: list[Any] = []
         self._to_forget: list[int] | None = None
         self._to_fill: list[tuple[int, list[Any]]] = []
-
-    def needs_attention(self) -> bool:
-        """Whether a message may have to carry changes, or numbers that are no longer used."""
-        return bool(self.shared) or len(self._short_lived) > self._sweep_at
 
     def pack(self, values: Sequence[Any], with_changes: bool) -> list[Any]:
         """Return the values, and the three lists that go with them."""
@@ -77,7 +77,7 @@ class ObjectTable:
         filled = []
         while self._to_fill:
             number, items = self._to_fill.pop()
-            filled.append([number, self._encode_all(items)])
+            filled.append([number, self._as_words(items) or self._encode_all(items)])
         items = []
         return [packed, self._new, filled, self._unused() if with_changes else []]
 
@@ -115,7 +115,7 @@ class ObjectTable:
 
     def _unused(self) -> list[int]:
         """Forget the containers and short-lived proxies to which nothing here refers any more."""
-        sweeps = len(self._short_lived) > self._sweep_at
+        sweeps, self.is_sweep_due = self.is_sweep_due, False
         unused = []
         for number in () if self.keeps_all else [*self.shared, *self._short_lived * sweeps]:
             is_held = number not in self.objects or id(self.objects[number]) in self.lent
@@ -126,6 +126,16 @@ class ObjectTable:
             self._short_lived = [each for each in self._short_lived if each in self.objects]
             self._sweep_at = 2 * len(self._short_lived) + 64
         return unused
+
+    def _as_words(self, items: list[Any]) -> str | None:
+        """Many integers as the hexadecimal digits of machine words, which is far quicker."""
+        if len(items) < _MANY or set(map(type, items)) != {int}:
+            return None
+        self.work += len(items)
+        try:
+            return array("q", items).tobytes().hex()
+        except OverflowError:
+            return None
 
     def _encode_all(self, items: Sequence[Any]) -> Sequence[Any]:
         self.work += len(items)
@@ -142,7 +152,9 @@ class ObjectTable:
             return self._encode(proxies.stood_in_for(value))
         if kind is tuple:
             return {"": value} if not is_outermost and _is_flat(value) else self._new_tuple(value)
-        name = "" if issubclass(kind, type) else crossing_types.name_of_value(value)
+        name = _USUAL.get(kind) or (
+            "" if issubclass(kind, type) else crossing_types.name_of_value(value)
+        )
         if name in crossing_types.VALUES:
             return {name: self._encode_all(crossing_types.VALUES[name][0](value))}
         if container := crossing_types.CONTAINERS.get(name):
@@ -243,6 +255,7 @@ class ObjectTable:
             BaseException.args.__set__(made, parts)  # type: ignore[attr-defined]
         if isinstance(made, _SHORT_LIVED):
             self._short_lived.append(number)
+            self.is_sweep_due = len(self._short_lived) > self._sweep_at
         return made
 
     def _make_class(self, number: int, bases: list[Any], description: list[Any]) -> Any:
@@ -257,13 +270,20 @@ class ObjectTable:
         self.numbers[id(kind)] = number
         return kind if self._is_test or here is None else here
 
-    def _fill(self, number: int, encoded: list[Any], screen: Any) -> None:
+    def _fill(self, number: int, encoded: Any, screen: Any) -> None:
         value = self.objects[number]
         if number not in self.shared:
             if id(value) in self.lent or not isinstance(value, BaseException):
                 raise TypeError(number)
             return _fill_exception(value, self._decode_all(encoded, None))
         base, container, known = self.shared[number]
+        if type(encoded) is str:
+            known[:] = array("q", bytes.fromhex(encoded))
+            self.work += len(known)
+            container.fill(base, value, known)
+            if base is list:
+                return None
+            encoded = list(known)
         if screen and known:  # what was in it already is no news
             held, screen_new = set(map(id, known)), screen
             screen = lambda each, _: each if id(each) in held else screen_new(each, True)  # noqa: E731
