@@ -60,7 +60,7 @@ def test_pass_at_k_by_model_and_by_set_of_tests(judge, tmp_path):
         sample(9, RIGHT, model="b"),
     )
     command = ("batch", three_tasks(tmp_path), samples, "--out", tmp_path / "out", "--k", "1,2,3")
-    done = judge(*command, "--json")
+    done = judge(*command, "--json", "--feedback", "public")
     assert done.returncode == 0
     assert done.json["pass_at_k"] == pytest.approx({"1": 1 / 3, "2": 0.5})
     rates = {(each["model"], each["tests"]): each["pass_at_k"] for each in done.json["pass_rates"]}

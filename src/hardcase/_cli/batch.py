@@ -50,9 +50,8 @@ def _numbers(_: click.Context, option: click.Parameter, text: str | None) -> tup
 @click.option(
     "--feedback",
     type=click.Choice(["public", "full", "none"]),
-    default="public",
-    show_default=True,
-    help="What the students' pages show: public tests only, secret tests too, or no pages.",
+    help="What the students' pages show: public tests only (the default), secret tests too, or no"
+    " pages (the default for a benchmark).",
 )
 @click.option(
     "--all/--first-failure",
@@ -129,7 +128,7 @@ def _numbers(_: click.Context, option: click.Parameter, text: str | None) -> tup
 )
 @options.root_option
 @options.json_option
-def command(feedback: Feedback, as_json: bool, **arguments: Any) -> None:
+def command(feedback: Feedback | None, as_json: bool, **arguments: Any) -> None:
     """Grade many submissions, and write a gradebook.
 
     SUBMISSIONS is a folder or zip with a file or folder for each student, or JSON Lines of id,
@@ -150,6 +149,9 @@ def command(feedback: Feedback, as_json: bool, **arguments: Any) -> None:
         raise UsageError("--failing-inputs are for the pages that `--feedback none` leaves out")
     out = request.out
     with run_batch(request, stage_progress, warn) as (store, summary, review):
+        feedback = feedback or (
+            "none" if summary.pass_rates and not request.failing_inputs else "public"
+        )
         with stage_progress("reporting", summary.submissions) as advance:
             write_reports(out, store, summary, review, feedback, advance)
         if as_json:
