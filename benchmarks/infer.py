@@ -99,7 +99,7 @@ class Package:
 
     def stressed(self, problem, reference):
         """The finding, and when a failure under SMALL_BYTES was first in hand."""
-        source = reference_source(reference)
+        source, problem = reference_source(reference), problem.with_presentation(statement="")
         for each in (self.problem.authoring.main_reference, reference):  # so that no build is timed
             self.passed(each, self.from_samples().cases[:1])
         started, small_s = time.monotonic(), []

@@ -65,8 +65,9 @@ def test_infer_probes_a_packages_validator(run):
 
 def test_a_finding_from_samples_is_tiny_marked_and_keeps_their_properties(run):
     done = run(*STRESS, fault="best = a[0]")
-    assert (done.returncode, done.stdout.split("expected")[0]) == (1, "input\n  3\n  2 3 4\n")
-    assert "not validated: no validator vouches for this input" in done.stdout
+    assert (done.returncode, done.stdout.split("the trusted")[0]) == (1, "input\n  3\n  2 3 4\n")
+    assert "the two programs differ on this input" in done.stdout
+    assert "wrong answer" not in done.stdout
     assert "n may be 3, below the examples' 5" in done.stdout
     assert "sorted" not in done.stdout
 
@@ -147,7 +148,7 @@ def test_a_format_and_no_tests_is_enough(run):
 
 
 def test_a_large_sample_leaves_the_search_its_small_inputs(run):
-    values = [100_000 + 7919 * at % 200_000 for at in range(300_007)]
+    values = [10_000 + 7919 * at % 20_000 for at in range(30_011)]
     sample = f"{len(values)}\n{' '.join(map(str, values))}\n"
     files = {"samples/1.in": sample, "samples/1.ans": f"{max(values)}\n"}
     done = run(*STRESS, "--json", fault="if (a[0] == best) best--", files=files)

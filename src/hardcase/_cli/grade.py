@@ -14,6 +14,7 @@ from hardcase._cli import options, output
 from hardcase._cli.report_files import html_option, junit_option, save_report
 from hardcase._cli.rule_options import rule_options
 from hardcase._cli.source_options import source_options
+from hardcase._cli.statement_options import StatementOptions, statement_options
 from hardcase._judging.engine import Engine
 from hardcase._judging.grade import GradeOptions, grade
 from hardcase._judging.results import Result, Verdict
@@ -31,6 +32,8 @@ _NOT_REPLAYED = (
     "unanswered",
     "shrink",
     "watch",
+    "statement",
+    "where",
     "jobs",
     "as_json",
     "html",
@@ -46,6 +49,7 @@ _NOT_REPLAYED = (
 @click.option("--unanswered", is_flag=True, help="Also run and show the inputs with no answer.")
 @click.option("--shrink", is_flag=True, help="Shrink the failing test to a small valid input.")
 @click.option("--watch", is_flag=True, help="Grade again whenever FILE or a test is saved.")
+@statement_options
 @options.root_option
 @options.language_option
 @source_options
@@ -65,6 +69,7 @@ def command(
     unanswered: bool,
     shrink: bool,
     watch: bool,
+    statement: StatementOptions,
     debug: bool,
     transcript: bool,
     rules: RuleOverrides,
@@ -85,6 +90,10 @@ def command(
     files, or an ICPC package. Without it, the tests beside FILE are used. The exit status is 0
     if FILE is accepted and 1 if it is not.
     """
+    if statement != StatementOptions() and not shrink:
+        raise click.UsageError(
+            "--statement and --where say which inputs --shrink may try; give that too"
+        )
     spec, path = options.problem_and_file(problem, file)
     settings = GradeOptions(
         time_limit_s=time_limit,
@@ -114,9 +123,10 @@ def command(
             output.emit(grade_text(result, style, replay=replay, list_cases=run_all, detail=detail))
             if result.verdict is Verdict.TLE and _has_bounds(loaded):
                 output.emit(f"{style.dim('growth')}  {visible(_growth_command())}")
-        shrunk = (
-            {"shrunk": _shrink(engine, loaded, source, result, debug, as_json)} if shrink else {}
-        )
+        shrunk = {}
+        if shrink:
+            stated = statement.applied_to(loaded, path)
+            shrunk["shrunk"] = _shrink(engine, stated, source, result, debug, as_json)
         if as_json:
             output.emit_json(asdict(result) | shrunk)
         _save_reports(result, source, html, junit)

@@ -9,12 +9,14 @@ from msgspec.structs import asdict
 
 from hardcase._cli import options, output
 from hardcase._cli.source_options import source_options
+from hardcase._cli.statement_options import StatementOptions, statement_options
 from hardcase._programs.imports import SourceOptions, read_submission
+from hardcase._text import visible
 from hardcase._workflows.infer import infer_format
 from hardcase._workflows.stress.generator_command import parse_generator_command
 
 
-@click.command("infer", short_help="Print the input format that the tests suggest.")
+@click.command("infer", short_help="Print the input format of a statement or of tests.")
 @options.problem_argument
 @click.option(
     "--against",
@@ -28,6 +30,7 @@ from hardcase._workflows.stress.generator_command import parse_generator_command
     help="A program that prints an input, as a source of more examples.",
 )
 @click.option("--no-probe", is_flag=True, help="Run no validator or solution; use only the inputs.")
+@statement_options
 @source_options
 @options.engine_options
 @options.root_option
@@ -37,18 +40,19 @@ def command(
     against: str | None,
     generator: str | None,
     no_probe: bool,
+    statement: StatementOptions,
     source_options: SourceOptions,
     jobs: int | None,
     sandbox: str,
     root: Path | None,
     as_json: bool,
 ) -> None:
-    """Print the input format that PROBLEM's inputs suggest, with its doubts as comments.
+    """Print the input format that PROBLEM's statement and inputs give, with doubts as comments.
 
-    Paste it under `input: |` in a problem file, and correct it from the statement. The exit status
+    Paste it under `input: |` in a problem file, and correct what is in doubt. The exit status
     is 1 if no format explains the inputs.
     """
-    loaded = options.open_problem(problem, root)
+    loaded = statement.applied_to(options.open_problem(problem, root), against)
     trusted = read_submission(against, loaded, options=source_options) if against else None
     command = parse_generator_command(generator) if generator else None
     with options.open_engine(jobs, sandbox) as engine:
@@ -60,7 +64,7 @@ def command(
     if as_json:
         output.emit_json(asdict(result))
     elif result.format:
-        output.emit(result.format.removesuffix("\n"))
+        output.emit(visible(result.format.removesuffix("\n")))
     if result.format is None:
         output.warn(
             f"no format in the input language explains the inputs of {loaded.id}; `judge stress`"

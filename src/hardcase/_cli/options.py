@@ -141,7 +141,7 @@ def open_problem(
     spec: str, root: Path | None, with_data: bool = True, rules: RuleOverrides | None = None
 ) -> Problem:
     problem = load_problem(spec, root=root, with_data=with_data)
-    return _announced(_completed(problem) if with_data else problem, rules)
+    return announced(_completed(problem) if with_data else problem, rules)
 
 
 def _completed(problem: Problem) -> Problem:
@@ -206,10 +206,11 @@ def open_problem_of(
     listed = ", ".join(names[:3]) + ", …" * (len(names) > 3)
     place = shown_path(problem.storage.location or Path())
     tell(f"{counted(len(names), 'test')} from {place}: {listed}")
-    return _announced(_completed(problem), rules)
+    return announced(_completed(problem), rules)
 
 
-def _announced(problem: Problem, rules: RuleOverrides | None) -> Problem:
+def announced(problem: Problem, rules: RuleOverrides | None) -> Problem:
+    """The problem under the user's rules, once its warnings have been shown."""
     problem = rules.applied_to(problem) if rules else problem
     for warning in problem.warnings:
         warn(warning)

@@ -12,10 +12,11 @@ from msgspec.structs import replace
 from hardcase._cli import options, output
 from hardcase._cli.rule_options import rule_options
 from hardcase._cli.source_options import source_options
+from hardcase._cli.statement_options import StatementOptions, statement_options
 from hardcase._errors import HardcaseError, NoTestsError, UsageError
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
-from hardcase._problem.model import Problem, Storage
+from hardcase._problem.model import Problem
 from hardcase._problem.rules import RuleOverrides
 from hardcase._programs.imports import SourceOptions, read_submission
 from hardcase._report.terminal.stress import stress_document, stress_text
@@ -69,6 +70,7 @@ from hardcase._workflows.stress.run import DEFAULT_BUDGET_S, StressOptions, stre
     help="The cost that --slowest goes by. Default: cpu.",
 )
 @click.option("--save", is_flag=True, help="Add the input that is found to the problem's tests.")
+@statement_options
 @options.debug_option
 @rule_options
 @source_options
@@ -88,6 +90,7 @@ def command(
     slowest: bool,
     measure: Measure | None,
     save: bool,
+    statement: StatementOptions,
     debug: bool,
     rules: RuleOverrides,
     source_options: SourceOptions,
@@ -101,21 +104,15 @@ def command(
 ) -> None:
     """Compare FILE with PROBLEM's reference on many inputs, and shrink the first that it fails.
 
-    Without PROBLEM, the tests beside FILE are used. The exit status is 1 if an input is found on
-    which FILE fails, and 0 if none is.
+    Without PROBLEM, the statement and the tests beside FILE are used. The exit status is 1 if an
+    input is found on which FILE fails, and 0 if none is.
     """
     if measure and not slowest:
         raise UsageError("--measure says what --slowest goes by; give both")
     if generator and origins and "generators" not in origins:
         raise UsageError("--generator is not used unless --from includes generators")
     spec, file = options.problem_and_file(problem, file)
-    try:
-        loaded = options.open_problem_of(spec, file, root, rules)
-    except NoTestsError:
-        folder = Path(spec or Path(file).parent).resolve()
-        if not (generator and folder.is_dir()) or (folder / "problem.yaml").exists():
-            raise
-        loaded = rules.applied_to(Problem(id=folder.name, storage=Storage(tests_folder=folder)))
+    loaded = _open(spec, file, root, rules, statement, has_generator=generator is not None)
     if save:
         check_can_save(loaded)
     source = read_submission(file, loaded, language=language, options=source_options)
@@ -147,6 +144,32 @@ def command(
     _report(result, as_json)
     all_well = result.verdict is None or (slowest and result.verdict is Verdict.AC)
     raise SystemExit(0 if all_well else 1)
+
+
+def _open(
+    spec: str | None,
+    file: str,
+    root: Path | None,
+    rules: RuleOverrides,
+    statement: StatementOptions,
+    *,
+    has_generator: bool,
+) -> Problem:
+    """With no tests, a statement's samples or a generator will do. The user's rules come last."""
+    try:
+        problem = statement.applied_to(
+            options.open_problem_of(spec, file, root, RuleOverrides()), file
+        )
+    except NoTestsError:
+        folder = Path(spec or Path(file).parent).resolve()
+        if not folder.is_dir() or (folder / "problem.yaml").exists():
+            raise
+        problem = statement.applied_to(
+            Problem(id=folder.name).with_storage(tests_folder=folder), file
+        )
+        if not (has_generator or problem.judging.cases):
+            raise
+    return options.announced(replace(problem, warnings=()), rules)
 
 
 @contextmanager

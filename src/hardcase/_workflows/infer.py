@@ -1,4 +1,4 @@
-"""`judge infer`: the input format that a problem's tests and programs suggest."""
+"""`judge infer`: the input format that a problem's statement, tests and programs suggest."""
 
 from __future__ import annotations
 
@@ -15,6 +15,8 @@ from hardcase._judging.pending_data import with_test_data
 from hardcase._problem.call_format.problems import call_format_of, with_single_calls
 from hardcase._problem.model import Problem, Source
 from hardcase._problem.tasks import StandardStreams
+from hardcase._statements.constraints import known_format
+from hardcase._statements.constraints.stated_format import StatedFormat
 from hardcase._workflows.stress import FailureSearch, GeneratorCommand, InferenceSettings
 
 
@@ -24,6 +26,8 @@ class InferredFormat(Struct, frozen=True, kw_only=True):
     problem: str
     format: str | None  # with the doubts as comments; None if no format explains the inputs
     doubts: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()  # sentences of the statement's constraints that were not used
+    from_statement: bool = False
     probed_with: Literal["validator", "solution"] | None = None
     warnings: tuple[str, ...] = ()
 
@@ -36,7 +40,7 @@ def infer_format(
     generator: GeneratorCommand | None = None,
     probe: bool = True,
 ) -> InferredFormat:
-    """A format that the problem declares is ignored."""
+    """Read the format from the statement, or else infer it. One that is declared is ignored."""
     if not problem.judging.task.input_is_free_text:
         if calls := call_format_of(with_single_calls(with_test_data(engine, problem))):
             return InferredFormat(problem=problem.id, format=calls.text())
@@ -44,6 +48,8 @@ def infer_format(
     problem = problem.with_authoring(
         input_format=None, validators=problem.authoring.validators if probe else ()
     )
+    if (known := known_format(problem)) and known.stated and not generator:
+        return _from_statement(problem, known.stated)
     if problem.authoring.validators or not probe:  # a validator says more than a solution can
         against, problem = None, problem.with_authoring(main_reference=None)
     if not against and not problem.authoring.main_reference:
@@ -65,4 +71,20 @@ def infer_format(
         doubts=tuple(notes),
         probed_with=inference.probed_with,
         warnings=warnings,
+    )
+
+
+def _from_statement(problem: Problem, stated: StatedFormat) -> InferredFormat:
+    doubts = [f"{gap.what} is a guess: the statement does not give it" for gap in stated.gaps]
+    doubts += stated.doubts
+    unread = [
+        f"not used: {each.quote}{f' ({each.reason})' * bool(each.reason)}" for each in stated.unread
+    ]
+    return InferredFormat(
+        problem=problem.id,
+        format=stated.text() + "".join(f"# {note}\n" for note in (*doubts, *unread)),
+        doubts=tuple(doubts),
+        unread=tuple(each.quote for each in stated.unread),
+        from_statement=True,
+        warnings=tuple(stated.repairs),
     )

@@ -19,7 +19,7 @@ from hardcase._inputs.syntax.nodes import Either, Field, Repeat, Spec, all_nodes
 
 # Values that are all alike seldom expose anything, so the mixed spreads come up more often.
 _SPREADS = (*SPREADS, *["random"] * 9, "extremes", "edgy", "few", "rare-low", "rare-high")
-_WIDTHS = (1, 1, 2, 2, 3, 5, 9, 20, 100)
+_WIDTHS = (1, 1, 2, 2, 3, 5, 9, 20, 100, 1000, 10**5)
 
 
 def random_style(spec: Spec, rng: RandomSource, scale: int | None) -> dict[int, Distribution]:
@@ -27,6 +27,8 @@ def random_style(spec: Spec, rng: RandomSource, scale: int | None) -> dict[int, 
     roles = roles_of(spec)
     # Fields that a solution compares are more often equal when they share a distribution.
     shared = rng.below(1 << 32) if rng.percent(40) else None
+    # Chance would seldom make each of several fields small at once.
+    width = rng.choice(_WIDTHS) if scale is not None and rng.percent(30) else None
     style = {}
     for field in spec.fields.values():
         role = roles.of(field)
@@ -39,6 +41,8 @@ def random_style(spec: Spec, rng: RandomSource, scale: int | None) -> dict[int, 
         else:
             source = rng if shared is None else RandomSource(shared)
             style[field.id] = value_distribution(spec, field, source)
+            if width and not (field.symbols or field.digits):
+                style[field.id] = replace(style[field.id], width=3 * width, anchor="zero", step=1)
     for node in all_nodes(spec.body):
         if isinstance(node, Either):
             spread = rng.choice(("random", "random", "random", "few", "rare-low", "rare-high"))
@@ -91,7 +95,11 @@ def _size_distribution(rng: RandomSource, scale: int | None, counted: str) -> Di
             spread=rng.choice(("min", "scales", "max")) if counted == "cases" else "max"
         )
     if counted == "cases":
-        return Distribution(width=min(scale, rng.choice((0, 2, 4))))
+        # Many small cases in one input cost hardly more than one, and a shrinker drops the rest.
+        is_many = scale > 1 and rng.percent(50)
+        return (
+            Distribution(width=30, spread="max") if is_many else Distribution(width=min(scale, 4))
+        )
     if counted == "edges":
         return Distribution(width=rng.choice((scale // 2, 2 * scale, min(scale + 1, 30) * scale)))
     if counted == "lines":  # more queries cost little, and try more of the same input

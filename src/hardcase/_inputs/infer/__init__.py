@@ -48,10 +48,10 @@ def infer(inputs: Iterable[bytes]) -> list[Model]:
     examples = [example for example in parsed if example and example.lines]
     if not examples or None in parsed:
         return []
-    layouts = _layouts(examples)
+    layouts = layouts_of(examples)
     if not layouts and any([] in example.lines for example in examples):
         examples = list(map(without_empty_lines, examples))
-        layouts = _layouts(examples)
+        layouts = layouts_of(examples)
     models = []
     for layout in layouts:
         possible_counts = {field for rival in layouts for field in _counts_only_in(rival, layout)}
@@ -72,7 +72,7 @@ def infer(inputs: Iterable[bytes]) -> list[Model]:
     return models
 
 
-def _layouts(examples: Sequence[Example]) -> list[Layout]:
+def layouts_of(examples: Sequence[Example]) -> list[Layout]:
     """Search on a few examples, adding one that the result does not fit, until all fit."""
     chosen: list[Example] = []
     tokens = 0

@@ -35,7 +35,7 @@ from hardcase._inputs.infer.sequences import sequence_properties
 from hardcase._inputs.infer.symbols import likely_alphabet, seen_alphabets, whole_classes
 
 _FULL_TESTS_PRIOR, _COMMON_PRIOR, _UNTRIED_EXCEPTION = 1.5, 3.0, 2.0  # in bits
-_LARGE_BYTES = 20_000
+_LARGE_BYTES, _LARGE_INDEX = 20_000, 100
 
 
 class Departure(NamedTuple):
@@ -160,6 +160,10 @@ class Model:
             ):
                 extent = extent._replace(low=-2)
             low, high = guessed_range(extent, width, self.has_full_tests)
+            # An index starts near 0. As high as a large sample has it, it would keep n high too.
+            own = (c for c in self.constraints if c[:2] == ("high", quantity.owner))
+            if low > _LARGE_INDEX and any(c.term in self.table.sizes for c in own):
+                low = 1
         return self.lows.get(quantity, low), self.highs.get(quantity, high)
 
     def _alphabets(self, field: int, width: Width) -> list[set[str]]:

@@ -20,7 +20,7 @@ _MOST_TERMS = 8
 _SAMPLE = 3000  # evidence is reckoned on about this many values; a relation is checked on all
 
 
-class Term(NamedTuple):
+class Comparand(NamedTuple):
     """Something earlier that a number may be compared with."""
 
     text: str
@@ -45,7 +45,7 @@ def relations(table: Table) -> Iterator[Constraint]:
         yield from _caps(table)
 
 
-def _terms(table: Table, column: Column) -> Iterator[Term]:
+def _terms(table: Table, column: Column) -> Iterator[Comparand]:
     visible = [c for c in table.visible_from(column.id, column.scope) if not c.is_array]
     numbers = [c for c in visible if c.kind == "int" or c.kind == column.kind == "real"]
     numbers = [c for c in numbers if c in numbers[-_MOST_TERMS:] or c.id in table.sizes]
@@ -58,16 +58,16 @@ def _terms(table: Table, column: Column) -> Iterator[Term]:
     for other in numbers:
         values = table.repeated_for(other.values, other.scope, scope)
         is_peer = other.scope == scope and not column.is_array
-        yield Term(names[other.id], other.id, values, is_peer, other.id in table.sizes)
+        yield Comparand(names[other.id], other.id, values, is_peer, other.id in table.sizes)
     if column.kind != "int":
         return
     for other in visible:
         if other.kind == "string" and not other.string_length:
             values = table.repeated_for(list(map(len, other.cells)), other.scope, scope)
-            yield Term(f"len({names[other.id]})", None, values, False, True)
+            yield Comparand(f"len({names[other.id]})", None, values, False, True)
     if scope in table.loops and len(table.loops[scope].body) == 1 and column.id not in table.sizes:
         rounds = [n for times in table.matches.rounds[scope] for n in range(1, times + 1)]
-        yield Term(names[scope], scope, rounds, False, False)
+        yield Comparand(names[scope], scope, rounds, False, False)
     if scope == ROOT and not column.is_array and is_full_test_set(table):
         for one, other in combinations([c for c in numbers[:3] if min(c.values) >= 0], 2):
             values = list(map(operator.mul, one.values, other.values))
@@ -75,7 +75,7 @@ def _terms(table: Table, column: Column) -> Iterator[Term]:
             if is_reached and not any(
                 all(map(operator.le, column.values, c.values)) for c in (one, other)
             ):
-                yield Term(f"{names[one.id]}*{names[other.id]}", None, values, True, False)
+                yield Comparand(f"{names[one.id]}*{names[other.id]}", None, values, True, False)
 
 
 def subsample(values: Sequence[Any]) -> Sequence[Any]:
@@ -83,7 +83,7 @@ def subsample(values: Sequence[Any]) -> Sequence[Any]:
     return [*values[:_SAMPLE], *values[_SAMPLE :: len(values) // _SAMPLE + 1]]
 
 
-def _comparisons(table: Table, column: Column, term: Term) -> Iterator[Constraint]:
+def _comparisons(table: Table, column: Column, term: Comparand) -> Iterator[Constraint]:
     name, field, is_int = table.names[column.id], column.id, column.kind == "int"
     at_most = all(map(operator.le, column.highs, term.values))
     at_least = all(map(operator.ge, column.lows, term.values))
@@ -167,7 +167,7 @@ def order_evidence(values: Sequence[Any], others: Sequence[Any], kind: str) -> f
     return -len(pairs) * log2(holding / len(pairs) ** 2)
 
 
-def _index_evidence(column: Column, term: Term, kind: str) -> float:
+def _index_evidence(column: Column, term: Comparand, kind: str) -> float:
     """Bits of evidence that the term bounds the values, which a range of their own would not."""
     least, most = min(column.lows), max(column.highs)
     if least < -1 or column.kind == "real":
@@ -189,7 +189,7 @@ def _index_evidence(column: Column, term: Term, kind: str) -> float:
     return bits + sum(min(log2(bound) + 0.5, 3.5) for bound in hits)
 
 
-def _as_index(table: Table, column: Column, term: Term) -> tuple[float, float]:
+def _as_index(table: Table, column: Column, term: Comparand) -> tuple[float, float]:
     """The evidence and the prior for a column's being an index into what the term counts."""
     evidence = _index_evidence(column, term, "high")
     if term.field in table.loops:
@@ -242,7 +242,7 @@ def _as_index(table: Table, column: Column, term: Term) -> tuple[float, float]:
     return evidence, 3.5 if evidence >= 1 or is_other_size else 0.0
 
 
-def _ties_missed(column: Column, term: Term) -> float:
+def _ties_missed(column: Column, term: Comparand) -> float:
     expected = 0.0
     for cell, low, high, other in zip(
         *map(subsample, (column.values, column.lows, column.highs, term.values)), strict=True
@@ -254,7 +254,7 @@ def _ties_missed(column: Column, term: Term) -> float:
     return expected * BITS_A_MISS
 
 
-def _sums(table: Table, column: Column, terms: list[Term]) -> Iterator[Constraint]:
+def _sums(table: Table, column: Column, terms: list[Comparand]) -> Iterator[Constraint]:
     name = table.names[column.id]
     if column.kind != "int" or min(column.lows) < 0:
         return

@@ -52,6 +52,8 @@ class Tokens:
     def _refuse(self, char: str) -> NoReturn:
         if char in "\"'[":
             self.fail(f"this {char} is never closed")
+        if char == "?":
+            self.fail("a gap is left here: type what it stands for in place of the ?")
         hint = f"; write {_MEANT[char]}" if char in _MEANT else ""
         self.fail(f"unexpected '{char}'{hint}")
 

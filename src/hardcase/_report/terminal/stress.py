@@ -79,12 +79,15 @@ def stress_text(result: StressResult, style: Style) -> str:
 
 def finding_text(finding: Finding, style: Style) -> str:
     lines = list(_section("input", decode(finding.input), style))
+    is_sure = finding.conclusion == "wrong"
     if finding.expected is not None:
-        lines += _section("expected", finding.expected, style)
+        lines += _section(
+            "expected" if is_sure else "the trusted program prints", finding.expected, style
+        )
     if finding.transcript:
         lines += _section("transcript (< to the program, > from it)", finding.transcript, style)
     elif finding.got or finding.verdict is Verdict.WA:
-        lines += _section("got", finding.got, style)
+        lines += _section("got" if is_sure else "this program prints", finding.got, style)
     if finding.stderr:
         lines += _section("stderr", finding.stderr, style)
     return "\n".join([*lines, "", _headline(finding, style), *_provenance(finding, style)])
@@ -95,7 +98,14 @@ def _worst_case(result: StressResult, finding: Finding, style: Style) -> Iterato
     yield ""
     if finding.verdict is Verdict.AC:
         most = "CPU time" if result.measure == "cpu" else "memory"
-        yield f"{style.bold(f'The most {most} found')} is within the limit"
+        if unknown := ", ".join(result.search.unknown_bounds):
+            yield (
+                f"{style.bold(f'The most {most} found')} is no guide, as there is no known bound"
+                f" for: {visible(unknown)}"
+            )
+            yield style.yellow('Give --statement FILE, or --where "n <= 2·10^5" and --time-limit.')
+        else:
+            yield f"{style.bold(f'The most {most} found')} is within the limit"
     else:
         yield _headline(finding, style)
     limits, memory_mib = result.limits, finding.memory_kib / 1024
@@ -107,6 +117,13 @@ def _worst_case(result: StressResult, finding: Finding, style: Style) -> Iterato
 
 
 def _headline(finding: Finding, style: Style) -> str:
+    if finding.conclusion == "differs" and finding.expected is not None:
+        how = VERDICT_NAMES[finding.verdict] if finding.verdict is not Verdict.WA else ""
+        details = visible(": ".join(filter(None, [how, finding.message])))
+        return (
+            f"{style.yellow('DIFFERENT')}  {style.bold('the two programs differ on this input')}:"
+            f" {details}"
+        )
     headline = f"{style.verdict(finding.verdict)}  {style.bold(VERDICT_NAMES[finding.verdict])}"
     if finding.verdict is Verdict.AC and finding.score_fraction is not None:
         headline += f", but for only {finding.score_fraction * 100:g}% of the points"
@@ -121,9 +138,18 @@ def _provenance(finding: Finding, style: Style) -> Iterator[str]:
     yield visible(f"{', '.join(filter(None, parts))} ({finding.origin})", keep="")
     if finding.likely_cause:
         yield f"{style.bold('likely cause')}: {finding.likely_cause}"
-    if not finding.validated:
-        yield style.yellow("not validated: no validator vouches for this input. It assumes that")
+    if finding.assumptions:
+        yield style.yellow(
+            "This program is at fault only if"
+            if finding.validated
+            else "Nothing vouches for this input. It is valid only if"
+        )
         yield from (style.yellow(f"  - {visible(each, keep='')}") for each in finding.assumptions)
+    if finding.unread:
+        yield style.yellow(
+            "Check the input against these sentences of the statement, which were not understood:"
+        )
+        yield from (style.yellow("  - " + visible(each, keep="")) for each in finding.unread)
     for note in finding.notes:
         yield style.yellow(visible(note))
     if finding.path:

@@ -23,6 +23,9 @@ class CandidateInput(Struct, frozen=True):
     is_pinned: bool = False  # it is that test, unchanged
     recipe: Recipe | None = None  # if a generator made it
     is_guess: bool = False  # it was made with no declared format to go by
+    is_largest: bool = False  # its sizes are at their bounds
+    has_answer: bool = True  # False: the trusted solution is too slow for it
+    answer_s: float = 0.0  # how long that solution took
     stage: Stage | None = None  # if an inferred format made it
 
     def whereabouts(self) -> str:

@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-from msgspec.structs import replace
-
 from hardcase._inputs.draw.resize import dimensions
-from hardcase._inputs.infer.model import Model
 from hardcase._judging.case import Attempt, CaseJudge
 from hardcase._judging.engine import Engine
 from hardcase._judging.evidence import both_ends
 from hardcase._judging.results import AppliedLimits
-from hardcase._problem.call_format.search import assumptions_of
 from hardcase._problem.model import Problem
 from hardcase._programs.program import Program
-from hardcase._text import counted, decode
+from hardcase._text import decode
 from hardcase._workflows.stress.candidate import CandidateInput
+from hardcase._workflows.stress.claims import with_assumptions
 from hardcase._workflows.stress.oracle import StressOracle
 from hardcase._workflows.stress.results import Finding
 from hardcase._workflows.stress.sources import InputSources
 
 _MOST_OUTPUT_BYTES = 1 << 20
-_MOST_DEPARTURES = 6
 
 
 def judge_under_test(
@@ -49,7 +45,7 @@ def describe_finding(
     if spec and (record := sources.format.read(data, spec)) is not None:
         outermost = [each for each in dimensions(spec, record) if each.block == 0]
         sizes = {spec.fields[each.id].name: each.size for each in reversed(outermost)}
-    has_answer = answered and result.evidence is None
+    has_answer = answered and (found.has_answer or data != found.data) and result.evidence is None
     finding = Finding(
         input=data,
         expected=decode(attempt.case.answer.read(_MOST_OUTPUT_BYTES)) if has_answer else None,
@@ -66,27 +62,4 @@ def describe_finding(
         found_bytes=len(found.data),
         shrunk=shrunk,
     )
-    if sources.calls and not oracle.has_validators and (found.is_guess or data != found.data):
-        assumptions = assumptions_of(sources.calls, data)
-        return replace(finding, inferred=True, validated=False, assumptions=assumptions)
-    return (
-        finding if sources.format.is_declared else _with_assumptions(finding, found, oracle, model)
-    )
-
-
-def _with_assumptions(
-    finding: Finding, found: CandidateInput, oracle: StressOracle, model: Model | None
-) -> Finding:
-    """The finding with what its validity rests on. `found` is its input before shrinking."""
-    inferred = found.is_guess or (finding.shrunk and finding.input != found.data)
-    if oracle.has_validators or (found.test and not inferred):
-        return replace(finding, inferred=inferred)
-    if not (inferred and model):
-        return replace(finding, validated=False, assumptions=("the generator's inputs are valid",))
-    examples = counted(model.table.examples, "example")
-    assumptions = [
-        f"the format inferred from {examples} is right, and the problem has no other rules"
-    ]
-    departures = model.departures(finding.input)[:_MOST_DEPARTURES]
-    assumptions += [departure.description for departure in departures]
-    return replace(finding, inferred=True, validated=False, assumptions=tuple(assumptions))
+    return with_assumptions(finding, found, sources, oracle)

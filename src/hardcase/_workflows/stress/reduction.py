@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from hardcase._inputs.shrink import shrink
 from hardcase._inputs.shrink.text import shrink_text
+from hardcase._inputs.syntax.nodes import Spec
 from hardcase._inputs.validate.read import fault
 from hardcase._judging.case import Attempt, CaseJudge
 from hardcase._judging.engine import Engine
@@ -48,27 +49,25 @@ def reduce_failure(
         notes.append("not shrunk: there is no reference solution to answer other inputs")
     elif sources.calls:
         data = shrink_call(sources.calls, found.data, predicate)
-    elif is_guess:
-        data = _without_a_format(sources, oracle, found, predicate, generators)
-        if data is None:
-            notes.append(
-                "the smallest failure that was found: no format could be inferred, so shrinking it"
-                " needs a declared input format or a validator"
-            )
-            found = generators.with_any_recipe(found, validated=False)
-    elif sources.format.spec is None or fault(sources.format.spec, found.data):
-        notes.append("not shrunk: this test does not follow the declared input format")
-    else:
+    elif spec := _closest_spec(sources, found.data):
         data = shrink(
-            sources.format.spec,
-            found.data,
+            spec,
+            sources.format.tidy(found.data),
             predicate,
             sources.seed,
-            others=_small_tests(sources, found.data),
-            remake=lambda: generators.with_lower_arguments(failure[0]),
+            others=[each for each in _small_tests(sources, found.data) if not fault(spec, each)],
+            remake=lambda: _fitting(spec, generators.with_lower_arguments(failure[0])),
         )
+    elif not is_guess:
+        notes.append("not shrunk: this test does not follow the declared input format")
+    elif (data := _without_a_format(sources, oracle, found, predicate, generators)) is None:
+        notes.append(
+            "the smallest failure that was found: no format could be inferred, so shrinking it"
+            " needs a declared input format or a validator"
+        )
+        found = generators.with_any_recipe(found, validated=False)
     attempt = predicate.failure_on(found.data if data is None else data) or attempt
-    if not _fails_again(judge, attempt):
+    if not _fails_again(judge, attempt, found.has_answer or data not in (None, found.data)):
         notes.append(
             "the program does not always fail on this input: it may use uninitialised memory,"
             " the clock or random numbers"
@@ -76,6 +75,17 @@ def reduce_failure(
     shrunk = data is not None
     finding = describe_finding(judge.program, sources, oracle, found, attempt, shrunk=shrunk)
     return replace(finding, notes=tuple(notes)), predicate.runs
+
+
+def _closest_spec(sources: InputSources, data: bytes) -> Spec | None:
+    """The most cautious of the known formats that an input follows. Shrinking keeps to that."""
+    known, data = sources.format.known, sources.format.tidy(data)
+    specs = [*sources.format.cautious_specs, known.format.spec] if known else []
+    return next((spec for spec in specs if not fault(spec, data)), None)
+
+
+def _fitting(spec: Spec, data: bytes | None) -> bytes | None:
+    return None if data is None or fault(spec, data) else data
 
 
 def _without_a_format(
@@ -114,6 +124,6 @@ def _small_tests(sources: InputSources, other_than: bytes) -> list[bytes]:
     return [head for head in heads if len(head) < _SMALL_TEST_BYTES and head != other_than]
 
 
-def _fails_again(judge: CaseJudge, attempt: Attempt) -> bool:
-    again = (judge.attempt(attempt.case) for _ in range(2))
+def _fails_again(judge: CaseJudge, attempt: Attempt, has_answer: bool) -> bool:
+    again = (judge.attempt(attempt.case, check=has_answer) for _ in range(2))
     return all(each.loses_points and each.verdict is attempt.verdict for each in again)

@@ -37,9 +37,12 @@ class Finding(Struct, frozen=True, kw_only=True):
     shrunk: bool = False  # whether the shrinker went to work, even if it found nothing smaller
     notes: tuple[str, ...] = ()
     likely_cause: str = ""
-    # Whether a validator or a declared format accepted the input, or it is one of the tests.
+    conclusion: Literal["wrong", "differs"] = "wrong"  # "differs": the verdict may not be deserved
+    # Whether a validator, a declared format or a fully read statement allows the input, or it is
+    # one of the tests.
     validated: bool = True
     assumptions: tuple[str, ...] = ()  # that it is valid rests on these, if it is not validated
+    unread: tuple[str, ...] = ()  # sentences of the statement that it may break
     inferred: bool = False  # it was made or shrunk with no declared format to go by
     path: str | None = None  # a file in the cache that holds the input
 
@@ -52,6 +55,7 @@ class SearchResult(Struct, frozen=True, kw_only=True):
     exhausted: bool = False  # there was nothing more to try
     advice: str | None = None  # why next to nothing could be tried, and how to get further
     inferred_from: int | None = None  # how many examples the format came from, if it was inferred
+    unknown_bounds: tuple[str, ...] = ()  # what has no known maximum, so that more may be allowed
 
 
 class StressResult(Struct, frozen=True, kw_only=True):

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import time
+from contextlib import closing
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import JudgeError
 from hardcase._judging.build import build_solution, build_trusted
+from hardcase._judging.case import CaseJudge
 from hardcase._judging.diagnosis import likely_cause
 from hardcase._judging.engine import Engine
 from hardcase._judging.kept_inputs import keep_input
@@ -21,6 +24,8 @@ from hardcase._problem.call_format.problems import with_single_calls
 from hardcase._problem.model import Case, Problem, Source
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import BuildError
+from hardcase._statements.constraints import has_time_limit
+from hardcase._workflows.stress.claims import unknown_maxima
 from hardcase._workflows.stress.finding import judge_under_test
 from hardcase._workflows.stress.generator_command import GeneratorCommand
 from hardcase._workflows.stress.results import (
@@ -32,6 +37,7 @@ from hardcase._workflows.stress.results import (
     SearchResult,
     StressResult,
 )
+from hardcase._workflows.stress.sanitizer import SanitizerTrial
 from hardcase._workflows.stress.search import FailureSearch
 from hardcase._workflows.stress.slowest import SlowestSearch
 from hardcase._workflows.stress.sources.inference import QUICK_INFERENCE, InferenceSettings
@@ -80,6 +86,8 @@ def _stress(
     engine: Engine, problem: Problem, source: Source, options: StressOptions, on_input: OnInput
 ) -> StressResult:
     language = language_of(source)
+    if options.time_limit_s is not None:
+        problem = problem.with_authoring(time_limit_origin="--time-limit")
     limits = applied_limits(
         problem, language, options.time_limit_s, options.memory_limit_mib, debug=options.debug
     )
@@ -100,7 +108,9 @@ def _stress(
         return replace(result, compiler_output=error.output)
     trusted = build_trusted(engine, problem, options.against) if options.against else None
     started = time.monotonic()
-    for_timing = InferenceSettings(options.budget_s * _BOUNDS_SHARE, needs_answers=False)
+    for_timing = InferenceSettings(
+        options.budget_s * _BOUNDS_SHARE, needs_answers=False, reads_statement=True
+    )
     searcher = FailureSearch(
         engine,
         problem,
@@ -118,10 +128,22 @@ def _stress(
         judge = judge_under_test(engine, problem, program, limits)
         slowest = SlowestSearch(engine, searcher.sources, searcher.oracle, judge, options.slowest)
         search = slowest.run(budget_s, on_input)
+        unstated = ("the time limit",) * (not has_time_limit(problem) and options.slowest == "cpu")
+        search = replace(search, unknown_bounds=unknown_maxima(searcher.sources) + unstated)
     else:
-        search = searcher.search(
-            program, budget_s=budget_s, shrink_s=options.budget_s, limits=limits, on_input=on_input
-        )
+        # A sanitizer's report is worth having only on an input that is likely to be valid.
+        is_wanted = language.debug_build and not options.debug and searcher.sources.format.known
+        with closing(
+            SanitizerTrial(partial(_debug_judge, engine, problem, source, options))
+        ) as trial:
+            search = searcher.search(
+                program,
+                budget_s=budget_s,
+                shrink_s=options.budget_s,
+                limits=limits,
+                on_input=on_input,
+                sanitizer=trial if is_wanted else None,
+            )
     finding, search = search.finding, replace(search, search_s=study_s + search.search_s)
     keep_answer = options.keep_answer and finding and finding.expected is not None
     return replace(
@@ -132,6 +154,16 @@ def _stress(
         elapsed_s=time.monotonic() - started,
         warnings=searcher.warnings,
     )
+
+
+def _debug_judge(
+    engine: Engine, problem: Problem, source: Source, options: StressOptions
+) -> CaseJudge:
+    program = build_solution(engine, problem, source, debug=True)
+    limits = applied_limits(
+        problem, program.language, options.time_limit_s, options.memory_limit_mib, debug=True
+    )
+    return judge_under_test(engine, problem, program, limits)
 
 
 def shrink_case(

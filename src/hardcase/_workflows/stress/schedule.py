@@ -8,14 +8,18 @@ from msgspec.structs import replace
 
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._inputs.draw.styles import random_style
+from hardcase._inputs.syntax.nodes import Spec
 from hardcase._problem.call_format.format import CallFormat
 from hardcase._problem.call_format.search import call_at
 from hardcase._workflows.stress.candidate import CandidateInput
+from hardcase._workflows.stress.extreme_styles import boundary_style, largest_period, largest_style
 from hardcase._workflows.stress.sources import InputSources
 from hardcase._workflows.stress.stages import STRICT_STAGES, Stage, stage_of, stages
 
-_OPENING_DRAWS = 160  # in growing sizes, before anything else is tried
+_OPENING_DRAWS = 160  # before any test or generator is tried
+_GROWING_DRAWS, _CAUTIOUS_DRAWS, _FIRST_LARGEST_TURN = 80, 120, 20
 _SMALL_SCALE = 8
+_LADDER = (30, 300, 60, 1000, 12, 20, 40, 100)  # overflows and wrong moduli need some size
 # With an inferred format:
 _FIRST_TESTS, _TESTS_FROM = 4, 400  # the other tests are mixed in from this input on
 _MOST_SLOW_INPUTS = 2
@@ -38,10 +42,14 @@ class Schedule:
         sources, rng = self._sources, self._sources.rng(number)
         if sources.calls:
             return self._by_call_format(sources.calls, number, rng)
-        if self._format.inference and (sources.can_draw or sources.can_change_tests):
+        if (
+            not self._format.known
+            and self._format.inference
+            and (sources.can_draw or sources.can_change_tests)
+        ):
             return self._by_inferred_format(number, rng)
         if sources.can_draw:
-            return self._by_declared_format(number, rng)
+            return self._by_known_format(number, rng)
         return self._without_drawing(number, rng)
 
     def strict_input_at(self, number: int) -> CandidateInput | None:
@@ -65,21 +73,60 @@ class Schedule:
             return self._generators.generate(rng.choice(recipes), rng)
         return _drawn_call(call_at(calls, number, rng))
 
-    def _by_declared_format(self, number: int, rng: RandomSource) -> CandidateInput | None:
-        if number < _OPENING_DRAWS:
-            return self._format.draw_at_scale((number + 12) * _SMALL_SCALE // _OPENING_DRAWS, rng)
-        turn, place = divmod(number - _OPENING_DRAWS, 4)
-        if place == 0 and turn < len(self._tests.cases):
-            return self._tests.at(turn)
-        if place == 0 and self._tests.can_change:
-            return self._tests.mutate(rng)
+    def _by_known_format(self, number: int, rng: RandomSource) -> CandidateInput | None:
+        source, tests, recipes = self._format, self._tests, self._generators.recipes
+        # With no reference, the samples show first whether the trusted solution works.
+        first = 0 if source.is_declared else min(tests.small_count, _FIRST_TESTS)
+        if number < first:
+            return tests.at(number)
+        number -= first
+        if self._generators.is_command and number % 4 < 3:
+            return self._generators.generate(recipes[0], rng)
+        spec = self._spec_at(number, rng)
+        turn, place = divmod(number, 4)
+        if (
+            number >= _OPENING_DRAWS
+            and place == 0
+            and turn - _OPENING_DRAWS // 4 < len(tests.cases) - first
+        ):
+            return tests.at(first + turn - _OPENING_DRAWS // 4)
+        if (
+            place == 0
+            and tests.can_change
+            and (number >= _OPENING_DRAWS or spec is not source.spec)
+        ):
+            return tests.mutate(rng, spec)
         # Running a program is far slower than a draw.
-        if place == 1 and (recipes := self._generators.recipes) and turn % 40 == 39:
+        if place == 1 and recipes and turn % 40 == 39:
             return self._generators.generate(recipes[turn // 40 % len(recipes)], rng)
-        if place == 2 and turn % 200 == 99 and (spec := self._format.spec):
-            return self._format.draw_largest(random_style(spec, rng, None), rng)
-        scale = rng.between(1, _SMALL_SCALE) if rng.percent(75) else _any_scale(rng)
-        return self._format.draw_at_scale(scale, rng)
+        if place == 2 and turn >= _FIRST_LARGEST_TURN:
+            count, is_due = divmod(turn - _FIRST_LARGEST_TURN, largest_period(spec))
+            if not is_due:
+                made = source.draw_largest(largest_style(spec, count, rng), rng, spec)
+                return made and replace(made, is_largest=True)
+        if place == 3 and turn > 1 and (style := boundary_style(spec, turn - 2, rng)):
+            return source.draw(style, rng, spec)
+        if place == 1 and turn > 3 and (turn < _OPENING_DRAWS // 4 or turn % 2):
+            scale = _LADDER[turn % len(_LADDER)]
+        elif number < _GROWING_DRAWS:
+            scale = (number + 12) * _SMALL_SCALE // _GROWING_DRAWS
+        else:
+            scale = rng.between(1, _SMALL_SCALE) if rng.percent(70) else _any_scale(rng)
+        return source.draw(random_style(spec, rng, scale), rng, spec)
+
+    def _spec_at(self, number: int, rng: RandomSource) -> Spec:
+        """The cautious formats come first, so that the first failure is likeliest to be valid."""
+        specs = [*self._format.cautious_specs, self._format.spec]
+        turn = number // _CAUTIOUS_DRAWS
+        spec = (
+            specs[turn]
+            if turn < len(specs) - 1 or len(specs) == 1 > turn
+            else specs[-1]
+            if len(specs) == 1
+            else rng.choice(specs)
+        )
+        assert spec
+        return spec
 
     def _by_inferred_format(self, number: int, rng: RandomSource) -> CandidateInput | None:
         # The smallest tests come first, as they show whether the trusted solution works.

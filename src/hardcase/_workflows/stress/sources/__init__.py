@@ -12,10 +12,12 @@ from functools import partial
 
 from hardcase._errors import ProblemError
 from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._inputs.draw.styles import random_style
 from hardcase._judging.engine import Engine
 from hardcase._judging.generators import InputGenerator
 from hardcase._problem.call_format.problems import call_format_of
 from hardcase._problem.model import Problem
+from hardcase._statements.constraints import KnownFormat, known_format
 from hardcase._workflows.stress.generator_command import GeneratorCommand
 from hardcase._workflows.stress.oracle import StressOracle
 from hardcase._workflows.stress.results import Origin
@@ -50,13 +52,19 @@ class InputSources:
         self._examples = sorted(cases, key=lambda case: sizes[case.name])
         planned = authoring.plan.recipes if authoring.plan and "generators" in origins else ()
         self.generators = GeneratorSource(InputGenerator(engine, problem), planned, command, sizes)
-        declared = authoring.input_format.spec if authoring.input_format else None
-        self.may_guess = problem.judging.task.input_is_free_text and not declared
+        self.may_guess = problem.judging.task.input_is_free_text and not authoring.input_format
         self.may_guess &= oracle.can_answer or not settings.needs_answers
-        self.format = FormatSource(declared, self.infer_format() if self.may_guess else None)
+        known = (
+            known_format(problem) if settings.reads_statement or authoring.input_format else None
+        )
+        if known and not known.is_declared and oracle.has_validators and not authoring.where:
+            known = known if known.is_complete and self._is_accepted(known) else None
+        self.format = FormatSource(
+            known, self.infer_format() if self.may_guess and not known else None
+        )
         usable = [c for c in self._examples if oracle.name or c not in authoring.unanswered]
         self.tests = PinnedSource(problem, usable if "tests" in origins else [], sizes, self.format)
-        has_format = bool(declared or self.format.inference)
+        has_format = bool(known or self.format.inference)
         self.can_draw = has_format and "format" in origins
         self.edits_text = self.may_guess and not has_format and oracle.has_validators
         self.can_change_tests = self.tests.can_change and (has_format or self.edits_text)
@@ -68,6 +76,24 @@ class InputSources:
 
     def rng(self, number: int) -> RandomSource:
         return RandomSource(self.seed << 48 | number)
+
+    def _is_accepted(self, known: KnownFormat) -> bool:
+        """Whether the validators allow most of what a statement's format gives.
+
+        If they do not, probing them gives a better format.
+        """
+        source, rng = FormatSource(known, None), RandomSource(0)
+        inputs = (
+            source.draw(random_style(known.format.spec, rng, scale), rng) for scale in range(2, 8)
+        )
+        return (
+            sum(
+                self._engine.in_order(
+                    lambda each: bool(each and self._oracle.accepts(each.data)), list(inputs)
+                )
+            )
+            > 4
+        )
 
     def infer_format(self, *more_examples: bytes) -> InputInference | None:
         """Infer a format from the tests, the outputs of `--generator` and any more inputs."""

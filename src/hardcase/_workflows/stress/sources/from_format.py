@@ -1,4 +1,4 @@
-"""Inputs from the input format, declared or inferred: new ones, and changes to others."""
+"""Inputs from the input format, declared, stated or inferred: new ones, and changes to others."""
 
 from __future__ import annotations
 
@@ -9,11 +9,12 @@ from hardcase._inputs.draw.draw import draw
 from hardcase._inputs.draw.field import DeadEndError
 from hardcase._inputs.draw.mutate import mutate
 from hardcase._inputs.draw.random_source import RandomSource
-from hardcase._inputs.draw.styles import limit_sizes, random_style
+from hardcase._inputs.draw.styles import limit_sizes
 from hardcase._inputs.syntax.nodes import Record, Spec
 from hardcase._inputs.validate.read import read
 from hardcase._inputs.validate.read_field import InvalidInputError
 from hardcase._inputs.write import write
+from hardcase._statements.constraints import KnownFormat
 from hardcase._workflows.stress.candidate import LARGE_BYTES, CandidateInput
 from hardcase._workflows.stress.sources.inference import InputInference
 
@@ -22,25 +23,46 @@ _MOST_VALUES, _MOST_GUESSED_VALUES = 3_000_000, 300_000
 
 
 class FormatSource:
-    """Where a method takes a `spec`, that is one of the inferred formats in place of the best."""
+    """Where a method takes a `spec`, that is another guess in place of the best."""
 
-    def __init__(self, declared: Spec | None, inference: InputInference | None) -> None:
-        self._declared, self.inference = declared, inference
-        self.is_declared = declared is not None
+    def __init__(self, known: KnownFormat | None, inference: InputInference | None) -> None:
+        self.known, self.inference = known, inference
+        self.is_declared = bool(known and known.is_declared)
+        self._origin = (
+            "the format"
+            if self.is_declared
+            else "the statement's format"
+            if known
+            else "the inferred format"
+        )
 
     @property
     def spec(self) -> Spec | None:
         """The declared format, or else the best guess at one."""
-        return self.inference.best_spec if self.inference else self._declared
+        if self.known:
+            return self.known.format.spec
+        return self.inference.best_spec if self.inference else None
+
+    @property
+    def cautious_specs(self) -> list[Spec]:
+        """Where a statement is partly unread: formats nearer to the samples, the nearest first."""
+        stated = self.known.stated if self.known else None
+        return [each.spec for each in stated.cautious_formats] if stated else []
 
     @property
     def inferred_from(self) -> int | None:
         return self.inference.model.table.examples if self.inference else None
 
+    def tidy(self, data: bytes) -> bytes:
+        """A sample as it was pasted, with the spaces and line ends that a format asks for."""
+        if self.known:
+            return self.known.stated.tidy(data) if self.known.stated else data
+        return self.inference.model.tidy(data) if self.inference else data
+
     def read(self, data: bytes, spec: Spec | None = None) -> Record | None:
         """An input's values. None if there is no format, or the input does not follow it."""
         spec = spec or self.spec
-        data = self.inference.model.tidy(data) if self.inference else data
+        data = self.tidy(data)
         try:
             return read(spec, data) if spec else None
         except InvalidInputError:
@@ -49,27 +71,24 @@ class FormatSource:
     def draw(
         self, style: Mapping[int, Distribution], rng: RandomSource, spec: Spec | None = None
     ) -> CandidateInput | None:
-        most_values = _MOST_GUESSED_VALUES if spec else _MOST_VALUES
+        most_values = _MOST_GUESSED_VALUES if spec and not self.known else _MOST_VALUES
         spec = spec or self.spec
         assert spec
         try:
             record = draw(spec, style, rng, most_values=most_values)
         except DeadEndError:
             return None
-        origin = f"drawn from the {'' if self.is_declared else 'inferred '}format"
+        origin = f"drawn from {self._origin}"
         return CandidateInput(write(spec, record), origin, is_guess=not self.is_declared)
 
-    def draw_at_scale(self, scale: int, rng: RandomSource) -> CandidateInput | None:
-        assert self.spec
-        return self.draw(random_style(self.spec, rng, scale), rng)
-
     def draw_largest(
-        self, style: dict[int, Distribution], rng: RandomSource
+        self, style: dict[int, Distribution], rng: RandomSource, spec: Spec | None = None
     ) -> CandidateInput | None:
         """An input of a style for the largest sizes, or as near to those as can be drawn."""
-        assert self.spec
-        smaller = (limit_sizes(self.spec, style, width) for width in (None, 10**6, 10**5, 1500))
-        return next(filter(None, (self.draw(each, rng) for each in smaller)), None)
+        whole = spec or self.spec
+        assert whole
+        smaller = (limit_sizes(whole, style, width) for width in (None, 10**6, 10**5, 1500))
+        return next(filter(None, (self.draw(each, rng, spec) for each in smaller)), None)
 
     def mutate(
         self,

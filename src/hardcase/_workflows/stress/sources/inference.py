@@ -22,6 +22,7 @@ class InferenceSettings(NamedTuple):
     # How long to read tests beyond the small ones, and to probe for exact bounds. 0: neither.
     bounds_s: float = 0.0
     needs_answers: bool = True  # if so, nothing is inferred where no solution could answer
+    reads_statement: bool = False  # if so, its format is used in place of an inferred one
     cautious: bool = False  # with no validator, keep to every property of the examples
 
     @property
@@ -31,7 +32,7 @@ class InferenceSettings(NamedTuple):
         return ProbeBudget(1500, min(self.bounds_s, _MOST_PROBING_S), 10**6, exact=True)
 
 
-QUICK_INFERENCE = InferenceSettings()
+QUICK_INFERENCE = InferenceSettings(reads_statement=True)
 
 _MOST_PROBING_S = 20
 _SMALL_EXAMPLES_BYTES, _MOST_SMALL_EXAMPLES = 120_000, 150

@@ -1,0 +1,118 @@
+"""Which sentences still hold a constraint once every reader has taken what it understands."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hardcase._statements.constraints.layout.fields import InputFields
+from hardcase._statements.constraints.read.properties import is_permission
+from hardcase._statements.constraints.read.subjects import FILLER, named
+from hardcase._statements.constraints.text.notation import PICTURE
+from hardcase._statements.constraints.text.sentences import Sentence, pattern
+
+PROMISE = r"guarantee\w*|assume[ds]?|assured|ensured"
+_IS_HARMLESS = (
+    r"lld|cin|scanf|specifi(?:er|cator)|(?:fast|faster) (?:input|i)|hacks?"
+    r"|note that the (?:in|out)put"
+    r"|(?:no|any|contain) (?:extra|other|leading|trailing|additional)(?: or WORD)? (?:spaces"
+    r"|characters|whitespace)|contain spaces"
+    r"|numbered|indexed|labell?ed|enumerated"
+)
+# In prose, a sentence is a constraint if one of these is left of it.
+_CONSTRAINS = (
+    rf"[<≤>≥≠∈]|{PROMISE}|always|never|distinct|different|unique\w*|no two|none|at least|at most"
+    r"|exactly(?! [VE]| (?:one|a|N\d+) (?:space|line|integer|number))|must|exists?|valid"
+    r"|satisf\w+ (?:the|all)(?! inequal| follow)|exceed\w*|sorted"
+    r"|(?:in|de)creasing|(?:a|de)scending|permutation|prime|divisible|connected(?! by| to"
+    r"| with)|convex|acyclic|lucky"
+    r"|(?:is|are|be) (?:even|odd|correct|not)|(?:forms?|is|represents?) an?(?: WORD)? (?:tree"
+    r"|polygon|cycle)"
+    r"|there (?:is|are|will be) no(?! (?:\w+ )?(?:spaces?|other char|extra|leading))|(?:will"
+    r"|do|does) not|(?:won|don|doesn)'t|cannot|no (?:WORD ){1,2}(?:is|are|will|has|have|can"
+    r"|appears?)"
+    r"|(?:more|less|greater|smaller|larger|longer) than"
+)
+_GLOSS = (
+    r"(?:—|, which|which (?:is|are)|denot\w+|indicating|representing|describing|meaning|, the"
+    r"|the number of)(?: (?![(;])ANY)*"
+)
+_CONNECTING_WORDS = (
+    "they implies input inputs for any every if then or where here we let i.e. values given are "
+    "th query queries type types operation operations kind format first second third test tests "
+    "case cases over across among single one file per sum total graph undirected directed edges "
+    "edge pair pairs vertices points coordinates other words alphabet alphabets occurrences "
+    "occurrence following except as it holds hold from represents whole represented "
+    "representable using together there integral ' s 's times two three matrix grid tuples "
+    "triples among between form forms order sequences arrays decimal notation problem statement "
+    "satisfy constraints conditions valid - * "
+)
+_HARMLESS_WORDS = FILLER | set(_CONNECTING_WORDS.split())
+
+
+class UnreadSentence(NamedTuple):
+    quote: str
+    reason: str  # empty if it was simply not understood
+    fields: tuple[int, ...]  # those that it seems to be about
+
+
+def unread_sentences(sentences: Sequence[Sentence], fields: InputFields) -> list[UnreadSentence]:
+    found: dict[str, UnreadSentence] = {}
+    for sentence in sentences:
+        if sentence.doubt or _has_more_to_say(sentence):
+            rest = sentence.rest()
+            own = [f for term in named(sentence, rest, fields) for f in fields.within(term)]
+            own = own or fields.of_items(sentence.items or sentence.line)
+            found[sentence.quote] = UnreadSentence(
+                sentence.quote, sentence.doubt, tuple(field.id for field in own)
+            )
+    return list(found.values())
+
+
+def _has_more_to_say(sentence: Sentence) -> bool:
+    rest = " ".join(sentence.rest().split())
+    rest = rest if rest == sentence.text else rest.replace("always possible", "")
+    if (
+        is_permission(sentence, len(sentence.text)) and not sentence.search(PROMISE + "|if|[<≤]")
+    ) or sentence.search("not guaranteed"):
+        return False
+    if (
+        sentence.search("please(?! note| ,? ?pay)")
+        or sentence.search("print|your (?:output|answer)", 0, 16)
+        or sentence.search("following(?: WORD){0,4} :$")
+    ):
+        return False
+    if sentence.section == "constraints":
+        rest = re.sub(
+            r"\( (?:[VE]\d+|where|here)[^()]*(?:denotes|represents|is the)[^()]*\)", "", rest
+        )
+        return any(
+            word not in _HARMLESS_WORDS and word[0] not in "VTR" and not re.fullmatch(r"E\d+", word)
+            for word in rest.split()
+        ) and not _says_only_integers(sentence)
+    if sentence.search(_IS_HARMLESS) and not sentence.search("[<≤]"):
+        return False
+    if sentence.section == "story":
+        is_promise = sentence.search("(?:is|are|it's|be)(?: also)? guaranteed") or (
+            sentence.search("(?:may|can) (?:safely )?assume")
+            and pattern(_CONSTRAINS).search(pattern(PROMISE).sub("", rest))
+        )
+        is_about_output = sentence.search("(?:the|this) (?:answer|result)(?! exists)|whether")
+        return bool(is_promise and not is_about_output) and rest == sentence.text
+    if PICTURE in sentence.text and len(sentence.text) > 3:
+        sentence.doubt = "part of it is a picture"
+        return True
+    if not sentence.search(PROMISE):
+        rest = (
+            re.split(r"\b(?:if|when|means|shows|whether)\b", rest)[0] if rest[:3] != "if " else rest
+        )
+        rest = pattern(_GLOSS).sub(lambda gloss: " ".join(re.findall("[<≤>≥≠]", gloss[0])), rest)
+    elif rest != sentence.text:  # part of the promise has been read, so see whether that was all
+        left = [word for word in rest.split() if word.isalpha() and word not in _HARMLESS_WORDS]
+        rest = pattern(PROMISE).sub("", rest) if len(left) < 6 else rest
+    return bool(pattern(_CONSTRAINS).search(rest))
+
+
+def _says_only_integers(sentence: Sentence) -> bool:
+    return bool(re.search("整数|целые|정수", sentence.quote)) and len(sentence.quote) < 24
