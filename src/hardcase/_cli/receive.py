@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections import Counter
 from pathlib import Path
@@ -68,5 +69,12 @@ def _save(sent: SentProblem, out: Path, as_json: bool) -> None:
     else:
         state = counted(received.tests, "sample") if received.new else "there already"
         output.emit(visible(f"{received.folder}: {received.title} ({state})", keep=""))
+    if received.new:
+        place = os.path.join(received.folder, "statement.md")
+        output.tell(
+            visible(
+                f"paste the statement into {place}, for `judge stress` to read its bounds", keep=""
+            )
+        )
     for warning in received.warnings:
         output.warn(f"{received.folder}: {warning}")

@@ -273,6 +273,8 @@ class Authoring(Struct, frozen=True, kw_only=True):
     plan: Plan | None = None
     margins: Margins = Margins()
     time_limit_origin: str = ""  # the file that gave the time limit, or how it was inferred
+    statement_origin: str = ""  # the file that gave the statement, if the problem had none
+    where: tuple[str, ...] = ()  # rules of the input that the user typed, to add or correct
     unanswered: tuple[Case, ...] = ()  # inputs with no answer, which can be run but not judged
     withheld_inputs: frozenset[str] = frozenset()  # by SHA-256; a search must not use these
     remarks: tuple[str, ...] = ()  # untidiness that matters to `check` but not to a grade
