@@ -124,8 +124,8 @@ def per_test(table, backend):
         print(f"{backend}: not available here")
         return
     whole, further, two_jobs, floor_s, copy_s = table.medians(one_round)
-    table.row(f"{backend}: whole command, 500 tiny tests", whole, "x floor", at_most=1.5)
-    table.row(f"{backend}: each further test", further, "x floor", at_most=1.2)
+    table.row(f"{backend}: whole command, 500 tiny tests", whole, "x floor", at_most=1.4)
+    table.row(f"{backend}: each further test", further, "x floor", at_most=1.15)
     table.row("  the whole command with two jobs", two_jobs, "x floor")
     table.row("  the floor, for one test", floor_s / 500 * 1e3, "ms")
     table.row("  the same loop on a copy of the program's file", copy_s / floor_s, "x floor")

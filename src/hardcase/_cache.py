@@ -5,10 +5,10 @@ from __future__ import annotations
 import contextlib
 import fcntl
 import functools
-import hashlib
 import os
 import sys
 import time
+from _blake2 import blake2b  # as hashlib has it, without the 4 ms that it takes to load OpenSSL
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
@@ -40,12 +40,12 @@ def user_folder(kind: Literal["cache", "config"]) -> Path:
 
 
 def content_key(*parts: str | bytes) -> str:
-    digest = hashlib.sha256()
+    digest = blake2b(digest_size=16)
     for part in parts:
         content = os.fsencode(part)
         digest.update(b"%d:" % len(content))
         digest.update(content)
-    return digest.hexdigest()[:32]
+    return digest.hexdigest()
 
 
 class Entry:

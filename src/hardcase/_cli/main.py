@@ -9,6 +9,9 @@ INTERRUPTED = 130
 def main() -> None:
     gc.disable()  # until the imports are done: they make no garbage
     try:
+        from hardcase._cli.quick_imports import import_libraries
+
+        import_libraries()
         from hardcase._cli.commands import run_command
 
         sys.exit(run_command())

@@ -28,11 +28,11 @@ int open_callers_memory(const struct seccomp_notif *call, int access) {
 }
 
 bool read_callers_memory(const struct seccomp_notif *call, uint64_t address, void *copy, size_t size) {
-    memset(copy, 0, size); /* a string's mapping may end before `size` */
-    int memory = open_callers_memory(call, O_RDONLY);
-    bool was_read = pread(memory, copy, size, address) > 0;
-    close(memory);
-    return was_read;
+    struct iovec ours = {copy, size}, theirs = {(void *)address, size};
+    long length = process_vm_readv(call->pid, &ours, 1, &theirs, 1, 0);
+    if (length <= 0 || !still_waiting(call)) return false;
+    memset((char *)copy + length, 0, size - length); /* a string's mapping may end before `size` */
+    return true;
 }
 
 int hand_over(const struct seccomp_notif *call, int file, int number, bool close_on_exec) {

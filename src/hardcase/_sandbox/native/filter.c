@@ -96,6 +96,8 @@ static void file_rules(void) {
     EACH(call, SYS_utime, SYS_utimes, SYS_futimesat, SYS_chown, SYS_lchown) if_equal(*call, PRETEND);
 #endif
     for (size_t i = 0; path_call(i) >= 0; i++) if_equal(path_call(i), by_path());
+    /* This has no argument to spare for `pass`. Landlock keeps a run's use of it within the run. */
+    if (setup.isolation == LANDLOCK) if_equal(SYS_process_vm_readv, ALLOW);
     if (setup.isolation == NAMESPACES) if_equal(SYS_statx, ALLOW); /* its callers fall back on stat */
     /* As on a file system that has no extended attributes. */
     EACH(call, SYS_listxattr, SYS_llistxattr, SYS_flistxattr, SYS_getxattr, SYS_lgetxattr,

@@ -12,7 +12,7 @@ enum right {
     REMOVE_DIR = 1 << 4, REMOVE_FILE = 1 << 5, MAKE_DIR = 1 << 7, MAKE_REG = 1 << 8,
     REFER = 1 << 13, TRUNCATE = 1 << 14, IOCTL_DEV = 1 << 15,
 };
-enum { ASK_VERSION = 1, PATH_BENEATH = 1, SCOPE_SOCKETS_AND_SIGNALS = 3 };
+enum { ASK_VERSION = 1, PATH_BENEATH = 1, SCOPE_SOCKETS_AND_SIGNALS = 3, RUNS_OF_A_RULESET = 8 };
 
 struct rule {
     uint64_t rights;
@@ -59,24 +59,31 @@ void prepare_landlock(void) {
     allow("scratch", WRITE_FILE | TRUNCATE | MAKE_REG | MAKE_DIR | REFER | REMOVE_FILE | REMOVE_DIR);
 }
 
-/* These are made for each run, as the rule for its entry in /proc is that process's own. */
-int landlock_rules(const char *proc_entry, bool read_only) {
-    int ruleset = PRIVILEGED(landlock_create_ruleset, (long)&handled, sizeof handled);
-    struct rule self = {READ_FILE | READ_DIR,
-                        PRIVILEGED(openat, setup.proc, (long)proc_entry, O_PATH | O_CLOEXEC)};
-    if (ruleset < 0 || self.file < 0) return -1;
-    size_t count = rule_count - read_only;
-    for (size_t i = 0; i <= count; i++) {
-        struct rule *rule = i < count ? &rules[i] : &self;
-        if (PRIVILEGED(landlock_add_rule, ruleset, PATH_BENEATH, (long)rule)) return -1;
+/* Each run adds the rule for its own entry in /proc, which means nothing once the run has ended. So
+ * a ruleset serves a few runs, and no more, since entering it copies every rule. */
+int landlock_ruleset(bool read_only, bool for_warm_process) {
+    static int ruleset = -1, uses_left;
+    static bool was_read_only;
+    if (for_warm_process || read_only != was_read_only || uses_left-- <= 0) {
+        close(ruleset);
+        ruleset = must(PRIVILEGED(landlock_create_ruleset, (long)&handled, sizeof handled), "use Landlock");
+        for (size_t i = 0; i < rule_count - read_only; i++)
+            must(PRIVILEGED(landlock_add_rule, ruleset, PATH_BENEATH, (long)&rules[i]), "use Landlock");
+        /* A warm process is shown all of /proc, which no run may be. */
+        was_read_only = read_only, uses_left = for_warm_process ? 0 : RUNS_OF_A_RULESET - 1;
     }
-    close(self.file);
     return ruleset;
 }
 
-int enter_landlock(const char *proc_entry, bool read_only) {
-    int ruleset = landlock_rules(proc_entry, read_only);
-    if (ruleset < 0 || PRIVILEGED(landlock_restrict_self, ruleset)) return -1;
+int show_proc_entry(int ruleset, const char *entry) {
+    struct rule rule = {READ_FILE | READ_DIR, PRIVILEGED(openat, setup.proc, (long)entry, O_PATH | O_CLOEXEC)};
+    int result = PRIVILEGED(landlock_add_rule, ruleset, PATH_BENEATH, (long)&rule);
+    close(rule.file);
+    return result;
+}
+
+int enter_landlock(int ruleset, const char *proc_entry) {
+    if (show_proc_entry(ruleset, proc_entry) || PRIVILEGED(landlock_restrict_self, ruleset)) return -1;
     /* With no_new_privs set, not even user 0 gets these back from an exec. */
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
     struct __user_cap_data_struct nothing[2] = {{0}};

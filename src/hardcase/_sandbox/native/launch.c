@@ -48,8 +48,7 @@ static const char *confine(struct launch *launch) {
     if (PRIVILEGED(setpgid, 0, 0) || PRIVILEGED(prctl, PR_SET_PDEATHSIG, SIGKILL))
         return "make a process group";
     /* A warm process must leave room for the /proc/self of each run, which narrows it again. */
-    if (setup.isolation == LANDLOCK &&
-        enter_landlock(warming ? "." : "self", launch->request->flags & READ_ONLY_SCRATCH))
+    if (setup.isolation == LANDLOCK && enter_landlock(launch->ruleset, warming ? "." : "self"))
         return "enter the Landlock rules";
     if (setup.isolation == NAMESPACES ? PRIVILEGED(chroot, (long)"root") || PRIVILEGED(chdir, (long)"/scratch")
                                   : fchdir(setup.scratch))
@@ -77,6 +76,9 @@ static int become_program(void *argument) {
 
 pid_t start_program(struct launch *launch) {
     static char stack[1 << 15] __attribute__((aligned(16)));
+    const struct request *request = launch->request;
+    if (setup.isolation == LANDLOCK)
+        launch->ruleset = landlock_ruleset(request->flags & READ_ONLY_SCRATCH, request->operation == WARM_UP);
     return must(clone(become_program, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, launch,
                       (void *)pass),
                 "start a process");

@@ -8,7 +8,7 @@
 
 #include <linux/seccomp.h>
 
-enum { MAX_LINKS = 40 };
+enum { MAX_LINKS = 40, SHORT_PATH = 128 };
 enum place { HIDDEN, ABOVE_THE_VIEW, IN_THE_VIEW };
 
 static const char *const devices[] = {"/dev/null",  "/dev/zero",   "/dev/random", "/dev/urandom",
@@ -156,7 +156,11 @@ int answer_lookup(const struct seccomp_notif *call, const struct counts *counts,
     for (int i = 0; i < 2 && places[i][1]; i++) {
         int folder = places[i][0] ? (int)given[places[i][0] - 1] : AT_FDCWD;
         uint64_t address = given[places[i][1] - 1];
-        if (!read_callers_memory(call, address, paths[i], PATH_MAX) && address) return EFAULT;
+        paths[i][0] = '\0';
+        /* Most paths are short, and a longer read touches a further page. */
+        if (!read_callers_memory(call, address, paths[i], SHORT_PATH) && address) return EFAULT;
+        if (!memchr(paths[i], '\0', SHORT_PATH) && !read_callers_memory(call, address, paths[i], PATH_MAX))
+            return EFAULT;
         if (!memchr(paths[i], '\0', PATH_MAX)) return ENAMETOOLONG;
         if (!*paths[i] && !(by_flags && given[3] & AT_EMPTY_PATH)) return ENOENT;
         if (!*paths[i] && folder != AT_FDCWD) { /* the C library's fstat */

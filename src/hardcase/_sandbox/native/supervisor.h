@@ -108,8 +108,9 @@ void restart_process_numbers(void);
 /* landlock.c */
 bool is_landlock_rule(const char *kind);
 void prepare_landlock(void);
-int landlock_rules(const char *proc_entry, bool read_only);
-int enter_landlock(const char *proc_entry, bool read_only);
+int landlock_ruleset(bool read_only, bool for_warm_process);
+int show_proc_entry(int ruleset, const char *entry);
+int enter_landlock(int ruleset, const char *proc_entry);
 
 /* scratch.c */
 void cap_scratch(uint64_t kib, bool read_only);
@@ -191,6 +192,7 @@ struct launch {
     const struct request *request;
     char **arguments, **environment;
     int streams[4]; /* warm.c has a use for a fourth */
+    int ruleset;
     const char *failed_step;
     int error;
 };

@@ -127,15 +127,14 @@ pid_t fork_warm_process(struct launch *launch) {
     if (setup.isolation == LANDLOCK) {
         char entry[16];
         snprintf(entry, sizeof entry, "%d", child);
-        launch->streams[count++] = must(landlock_rules(entry, launch->request->flags & READ_ONLY_SCRATCH),
-                                        "make the Landlock rules");
+        launch->streams[count] = landlock_ruleset(launch->request->flags & READ_ONLY_SCRATCH, false);
+        must(show_proc_entry(launch->streams[count++], entry), "make the Landlock rules");
     }
     if (PRIVILEGED(setpgid, child, child) || set_limits(child, launch->request) ||
         send_message(channel, &(struct iovec){message, length}, 1, launch->streams, count) < 0) {
         PRIVILEGED(kill, child, SIGKILL);
         fail("confine a warm run");
     }
-    if (count > 3) close(launch->streams[3]);
     let_call_through(call_id);
     return child;
 }
