@@ -57,3 +57,21 @@ def test_grade_points_to_it_after_a_time_out(tmp_path, judge):
     files(tmp_path, "9")
     done = judge("grade", "p.yaml", "a.c", "--time-limit", "0.02", cwd=tmp_path)
     assert done.stdout.endswith("growth  judge growth p.yaml a.c --time-limit 0.02\n")
+
+
+def test_bounds_come_from_the_statement_and_none_is_guessed(tmp_path, judge):
+    text = "# A\n\nTime limit: 2 seconds\n\n## Input\n\nThe first line contains $n$ (%s). "
+    text += "The second line contains $n$ integers $a_i$ ($1 \\le a_i \\le 9$).\n"
+    files = {"t/1.in": "3\n1 2 3\n", "t/1.out": "0\n", "a.c": TAKES % "0"}
+
+    def run(more):
+        write_tree(tmp_path, files | more)
+        return judge("growth", "t", "a.c", "--budget", 1, "--json", cwd=tmp_path)
+
+    assert "--statement FILE" in run({}).stderr
+    found = run({"statement.md": text % "$1 \\le n \\le 3000$"}).json
+    assert (found["sizes"][0]["bound"], found["limits"]["time_s"]) == (3000, 2)
+    found = run({"statement.md": text % "$1 \\le n$"}).json
+    assert (found["sizes"][0]["bound"], found["predicted_cpu_s"], found["within_limit"]) == (
+        None,
+    ) * 3

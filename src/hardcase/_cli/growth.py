@@ -10,6 +10,7 @@ from hardcase._cli import options, output
 from hardcase._cli.report_files import html_option, save_report
 from hardcase._cli.rule_options import rule_options
 from hardcase._cli.source_options import source_options
+from hardcase._cli.statement_options import StatementOptions, statement_options
 from hardcase._problem.rules import RuleOverrides
 from hardcase._programs.imports import SourceOptions, read_submission
 from hardcase._programs.program import BuildError
@@ -30,6 +31,7 @@ from hardcase._workflows.growth import GrowthOptions, measure_growth
     help="How long to measure for.",
 )
 @click.option("--seed", type=int, default=0, help="Draw other inputs.")
+@statement_options
 @options.root_option
 @options.language_option
 @source_options
@@ -43,6 +45,7 @@ def command(
     file: str | None,
     budget: float,
     seed: int,
+    statement: StatementOptions,
     root: Path | None,
     language: str | None,
     source_options: SourceOptions,
@@ -60,7 +63,7 @@ def command(
     FILE is too slow or fails at some size. Its output is not checked.
     """
     spec, path = options.problem_and_file(problem, file)
-    loaded = options.open_problem_of(spec, path, root, rules)
+    loaded = statement.applied_to(options.open_problem_of(spec, path, root, rules), path)
     source = read_submission(path, loaded, language=language, options=source_options)
     settings = GrowthOptions(
         budget_s=budget, time_limit_s=time_limit, memory_limit_mib=memory_limit, seed=seed

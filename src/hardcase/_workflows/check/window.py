@@ -45,7 +45,7 @@ class Forecasts:
         self._found: dict[str, Forecast | None] = {}
 
     def of(self, bound: TimeBound) -> Forecast | None:
-        """Up to the sizes that its tests reach. None where there is no format to draw from."""
+        """Up to the sizes that its tests reach. None where no format gives valid inputs."""
         engine, problem, name = self._engine, self._problem, bound.reference.name
         if name not in self._found:
             self._found[name] = None
@@ -53,9 +53,8 @@ class Forecasts:
                 source = replace(reference_source(bound.reference), language=bound.language)
                 program = build_trusted(engine, problem, source)
                 limits = applied_limits(problem, program.language, max(bound.timing.cpu_s, 1))
-                self._found[name] = forecast(
-                    engine, problem, program, limits, _FORECAST, bound.cases
-                )
+                found = forecast(engine, problem, program, limits, _FORECAST, bound.cases)
+                self._found[name] = found if found.known.is_complete else None
         return self._found[name]
 
     def with_prediction(self, bound: TimeBound) -> TimeBound:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from msgspec import Struct
@@ -20,6 +20,7 @@ from hardcase._judging.results import AppliedLimits, Verdict
 from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.model import Case, Problem, Source
 from hardcase._programs.program import Program
+from hardcase._statements.constraints import KnownFormat, has_time_limit, known_format
 from hardcase._text import seconds
 from hardcase._workflows.growth.curves import Curve, Timed, fit
 from hardcase._workflows.growth.results import Growth, GrowthPoint, SizeGrowth
@@ -42,8 +43,8 @@ class GrowthOptions(Struct, frozen=True, kw_only=True):
 class Forecast:
     """A program's time at any sizes, as its runs predict it."""
 
-    def __init__(self, space: SizeSpace, survey: Survey) -> None:
-        self.space, self.survey = space, survey
+    def __init__(self, known: KnownFormat, space: SizeSpace, survey: Survey) -> None:
+        self.known, self.space, self.survey = known, space, survey
         timed = [m for m in survey.measurements if m.ended or m.result.verdict is Verdict.TLE]
         self._times = [Timed(m.point, survey.net_s(m), not m.ended) for m in timed]
         found = fit(space, self._times, survey.noise_s, survey.spread)
@@ -127,9 +128,12 @@ def forecast(
 
     Raises UsageError if the problem or the program leaves no way to.
     """
-    if problem.authoring.input_format is None:
-        raise UsageError(f"{problem.id} has no input format to draw from")
-    spec, caps = problem.authoring.input_format.spec, dict[str, int]()
+    if (known := known_format(problem)) is None:
+        raise UsageError(
+            f"nothing says how large an input of {problem.id} may be: give --statement FILE or"
+            ' --where "n <= 200000", or declare its `input` format'
+        )
+    spec, caps = known.format.spec, dict[str, int]()
     for data in heapq.nlargest(_TESTS_READ, (test.input.read() for test in tests), key=len):
         with suppress(InvalidInputError):
             found = greatest_values(spec, read(spec, data))
@@ -144,7 +148,7 @@ def forecast(
             f"{program.name} gets {least.result.verdict} on the least input, with"
             f" {_at(space.named(least.point))}: {least.result.message}"
         )
-    return Forecast(space, survey)
+    return Forecast(known, space, survey)
 
 
 def measure_growth(
@@ -155,7 +159,6 @@ def measure_growth(
     on_run: Callable[[], object] = lambda: None,
 ) -> Growth:
     """Raises BuildError if the source does not compile."""
-    unbounded: Collection[str] = ()
     if options.time_limit_s is None:
         problem = with_time_limit(engine, problem)
     program = build_solution(engine, problem, source)
@@ -163,7 +166,7 @@ def measure_growth(
     limits = applied_limits(problem, program.language, *exact)
     found = forecast(engine, problem, program, limits, options, on_run=on_run)
     space, survey = found.space, found.survey
-    unbounded = [size.name for size in space.sizes if size.name in unbounded]
+    unbounded = [size.name for size in space.sizes if size.name in found.known.unknown_maxima]
     low_s, high_s = found.range_s()
     failed = [m for m in survey.measurements if m.result.verdict not in (Verdict.AC, Verdict.TLE)]
     # Past a size at which it fails, its time says nothing of whether it passes.
@@ -179,6 +182,17 @@ def measure_growth(
         for index, size in enumerate(space.sizes)
     )
     within = True if high_s <= limits.time_s else False if low_s > limits.time_s else None
+    warnings = [f"{m.result.verdict}: {m.result.message}" for m in failed[:1]]
+    if options.time_limit_s is None and not has_time_limit(problem):
+        within = None
+        warnings.append(
+            f"nothing states a time limit, so {limits.time_s:g} s is assumed; give --time-limit"
+        )
+    if not found.known.is_complete:
+        unread = "".join(f"\n  {quote}" for quote in found.known.unread)
+        warnings.append(
+            f"the statement was read only in part, so these inputs may be invalid{unread}"
+        )
     rivals = tuple(dict.fromkeys(curve.text(found.bounds) for curve in found.curves))[:4]
     parts = [f"grows as {found.growth}" if found.growth else _why_unsettled(found, rivals)]
     if failed:
@@ -187,7 +201,9 @@ def measure_growth(
     elif unbounded:
         parts.append(f"nothing states a bound for {' or '.join(unbounded)}, so none is predicted")
     else:
-        parts += _at_the_bounds(found, sizes, within)
+        parts += _at_the_bounds(found, sizes)
+        is_near = found.is_settled and low_s <= limits.time_s < high_s
+        parts[-1] += ", within the limit" if within else ", too near the limit to say" * is_near
     return Growth(
         problem=problem.id,
         submission=source.name,
@@ -215,7 +231,7 @@ def measure_growth(
             )
             for each in survey.measurements
         ),
-        warnings=tuple(f"{m.result.verdict}: {m.result.message}" for m in failed[:1]),
+        warnings=tuple(warnings),
     )
 
 
@@ -235,9 +251,7 @@ def _why_unsettled(found: Forecast, rivals: tuple[str, ...]) -> str:
     return "its times fit no usual growth"
 
 
-def _at_the_bounds(
-    found: Forecast, sizes: tuple[SizeGrowth, ...], within: bool | None
-) -> Iterator[str]:
+def _at_the_bounds(found: Forecast, sizes: tuple[SizeGrowth, ...]) -> Iterator[str]:
     bounds, (low_s, high_s) = found.space.named(found.bounds), found.range_s()
     lowered = {
         size.name: size.largest_within_limit
@@ -252,8 +266,7 @@ def _at_the_bounds(
         time = f"about {seconds(found.cpu_s(found.bounds))}"
     else:
         time = f"between {seconds(low_s)} and {seconds(high_s)}"
-    outlook = {True: ", within the limit", None: ", too near the limit to say", False: ""}[within]
-    yield f"{time} at {_at(bounds)}{outlook if within is not None or found.is_settled else ''}"
+    yield f"{time} at {_at(bounds)}"
 
 
 def _at(sizes: Mapping[str, int], between: str = ", ") -> str:
