@@ -22,6 +22,7 @@ from support import REPO, unavailable, write_tree
 
 import hardcase
 from hardcase import Submission
+from hardcase._workflows.batch.rows import passes_officially
 
 SANITIZED = {
     "prompt": "The root.",
@@ -144,3 +145,24 @@ def test_the_manuals_reward_function(tmp_path):
         [sys.executable, "-W", "error", "-c", script], capture_output=True, text=True, cwd=tmp_path
     )
     assert (done.stdout, done.stderr) == ("[1.0, 0.0, 0.0]\n", "")
+
+
+THREAD = "import threading, time\nthreading.Timer(0.3, print, [3]).start()"
+
+
+@pytest.mark.parametrize(
+    ("record", "code", "verdict", "is_official"),
+    [
+        (apps(), "print(3, 3)", "WA", True),
+        (apps(), "# a comment\nfrom math import *\nprint(3)", "AC", False),
+        (apps(), "from math import *\n# a comment\nprint(3)", "AC", True),
+        (taco(), "from time import time\ntime()\nprint(3)", "AC", False),
+        (livecodebench([("1 2", "3")], []), THREAD, "AC", False),
+        (CODE_CONTESTS, f"{ADD}raise SystemExit(1)", "RTE", True),
+    ],
+)
+def test_the_official_result_is_kept_beside_the_verdict(record, code, verdict, is_official):
+    problem = hardcase.problem_from_record(record)
+    result = hardcase.grade(problem, hardcase.Submission(code, "python"))
+    assert (result.verdict, len(result.cases)) == (verdict, result.total_cases)
+    assert all(map(passes_officially, result.cases)) == is_official

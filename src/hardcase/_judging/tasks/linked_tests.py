@@ -118,14 +118,15 @@ class LinkedTests:
         allowed = _ReferenceTrial(
             uncounted_s=self._limits.helper_time_s, test_s=self._limits.helper_time_s
         )
-        _, linked, tester, report = self._judge(reference, case, limits, allowed, records=True)
-        if linked.verdict is Verdict.AC:
-            return _ReferenceTrial(
-                report.object_sources,
-                _REFERENCE_FACTOR * report.link_s + 0.1,
-                _REFERENCE_FACTOR * tester.cpu_s + 1,
-                _REFERENCE_FACTOR * (tester.memory_kib >> 10),
-            )
+        for _ in range(2):  # what this finds holds for every submission, so chance must not decide
+            _, linked, tester, report = self._judge(reference, case, limits, allowed, records=True)
+            if linked.verdict is Verdict.AC:
+                return _ReferenceTrial(
+                    report.object_sources,
+                    _REFERENCE_FACTOR * report.link_s + 0.1,
+                    _REFERENCE_FACTOR * tester.cpu_s + 1,
+                    _REFERENCE_FACTOR * (tester.memory_kib >> 10),
+                )
         if linked.verdict is Verdict.JE:
             return _ReferenceTrial(fault=linked.message)
         plain = self._in_one_process(reference, case, limits)

@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Any
 
 from hardcase._inputs.draw.random_source import RandomSource
-from hardcase._problem.call_format.properties import alphabet_of
 from hardcase._problem.call_format.shapes import SEQUENCES, Shape, in_order
+from hardcase._problem.call_format.text_properties import OTHER_CHARACTERS, alphabet_of
 
 _ROUND_NUMBERS = (0, 1, 2, 3, 9, 10, 11, 99, 100, 101, 1000)
 
@@ -88,13 +88,14 @@ class Drawer:
         )
 
     def _length(self, shape: Shape) -> range:
-        most = max(shape.shortest, min(shape.longest, shape.shortest + self._scale))
-        return range(most if self._rng.percent(15) else self._rng.between(shape.shortest, most))
+        least = max(shape.shortest, any(x.kind == "empty" and x.is_firm for x in shape.properties))
+        most = max(least, min(shape.longest, least + self._scale))
+        return range(most if self._rng.percent(15) else self._rng.between(least, most))
 
     def _number(self, shape: Shape, kind: type) -> Any:
         rng, seen = self._rng, shape.of_type(int, float)
         low = shape.low
-        if self._keeps_loose and any(each.kind == "negative" for each in shape.properties):
+        if any(x.kind == "negative" and (x.is_firm or self._keeps_loose) for x in shape.properties):
             low = 0
         way = rng.below(10)
         if way == 0:
@@ -148,6 +149,9 @@ class Drawer:
         if way == 3:
             at = rng.below(len(text))
             return rng.choice((text.swapcase(), text[:at] + text[at].swapcase() + text[at + 1 :]))
+        if way < 7 and not self._keeps_loose and rng.percent(50):
+            at = rng.between(0, len(text))
+            return text[:at] + rng.choice(OTHER_CHARACTERS) + text[at:]
         start = rng.between(0, len(other))
         pieces = [other[start : start + rng.between(1, 4)], *self._words]
         fresh = rng.choice(pieces) if way < 6 else rng.choice(self._letters(shape))

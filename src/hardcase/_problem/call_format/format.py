@@ -10,7 +10,7 @@ from typing import Any
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._problem.call_format.draw import Drawer
 from hardcase._problem.call_format.properties import describe
-from hardcase._problem.call_format.shapes import SEQUENCES, Property, shape_of
+from hardcase._problem.call_format.shapes import SEQUENCES, Property, Shape, shape_of
 from hardcase._problem.call_format.shrink import simpler, size_of
 from hardcase._problem.call_format.stated import Place, Statement
 from hardcase._problem.signature import Signature
@@ -94,6 +94,10 @@ class Parameters:
                 yield self._relation(first, sign, second, is_firm=True)
         for first, second in combinations(places, 2) if len(self.examples) > 1 else ():
             yield self._relation(first, "==", second, is_firm=True)
+            if first[2] and second[2]:
+                yield from (
+                    _one_longer(self.shapes, a[0], b[0]) for a, b in permutations((first, second))
+                )
         for first, second in permutations(places, 2) if len(self.examples) > 1 else ():
             is_index = second[2] and not first[2]  # most likely a position or a count
             is_among_numbers = not (first[2] or second[2])
@@ -141,6 +145,22 @@ class Parameters:
         return Property(
             "relation", f"{left} {sign} {right}", holds, is_firm, repair if can_repair else None
         )
+
+
+def _one_longer(shapes: list[Shape], longer: int, shorter: int) -> Property:
+    def holds(arguments: Arguments) -> bool:
+        return len(arguments[longer]) == len(arguments[shorter]) + 1
+
+    def repair(arguments: Arguments) -> Arguments:
+        length = min(len(arguments[longer]) - 1, len(arguments[shorter]))
+        lengths = {longer: length + 1, shorter: length}
+        return [
+            x[: lengths[at]] if at in lengths and isinstance(x, Sequence) else x
+            for at, x in enumerate(arguments)
+        ]
+
+    text = f"len({shapes[longer].name}) == len({shapes[shorter].name}) + 1"
+    return Property("relation", text, holds, True, repair)
 
 
 def _measures(arguments: Arguments, place: Place) -> list[Any]:

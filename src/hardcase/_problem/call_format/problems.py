@@ -71,6 +71,13 @@ class AssertedRule(ValueRule, frozen=True):
             return f"assert abs({call} - {written}) <= {self.tolerance * max(1, abs(expected)):.1g}"
         if re.search(r"\d\.\d{7}", written) and not isinstance(expected, str):
             raise ValueError("rounding would decide")
+        if (
+            type(expected) is list
+            and expected
+            and {*map(type, expected)} == {float}
+            and not self.through
+        ):
+            return f"assert [round(x, 6) for x in {call}] == {written}"
         if self.through:
             if not isinstance(expected, Iterable):
                 raise ValueError(f"{self.through}() does not take it")

@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 import math
-import re
-import string
-from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
 
 from hardcase._problem.call_format.shapes import SEQUENCES, Property, Shape
 from hardcase._problem.call_format.stated import Statement
+from hardcase._problem.call_format.text_properties import properties_of_texts
 from hardcase._problem.signature import INTEGER_BITS
 
-CLASSES = (string.ascii_lowercase, string.ascii_uppercase, string.digits)
 _CHANCE = 0.02  # a property that is less likely than this to hold by chance is firm
 _GROWTH = 3  # how far beyond the tests' sizes and numbers new ones may go, unless bounds are stated
 _LEAST_HIGH, _LEAST_LONGEST, _MOST_LENGTH = 30, 10, 100_000
-_BRACKETS = ("()", "[]", "{}", "<>")
 
 
 def describe(shape: Shape, statement: Statement, at: int, depth: int = 0) -> None:
@@ -33,11 +29,17 @@ def describe(shape: Shape, statement: Statement, at: int, depth: int = 0) -> Non
         return low, high
 
     if numbers := [x for x in shape.of_type(int, float) if type(x) is int or math.isfinite(x)]:
-        _add(shape, (int, float), _of_numbers(shape, numbers, statement, *bounds(False)))
+        _add(
+            shape, (int, float), _of_numbers(shape, numbers, statement, *bounds(False), depth == 0)
+        )
     if sized := shape.of_type(str, dict, *SEQUENCES):
-        _add(shape, (str, dict, *SEQUENCES), _of_lengths(shape, sized, statement, *bounds(True)))
+        _add(
+            shape,
+            (str, dict, *SEQUENCES),
+            _of_lengths(shape, sized, statement, *bounds(True), depth == 0),
+        )
     if texts := shape.of_type(str):
-        _add(shape, (str,), _of_texts(texts, statement))
+        _add(shape, (str,), properties_of_texts(texts, statement))
     if (rows := shape.of_type(list, tuple)) and not shape.fields:
         _add(shape, (list, tuple), (_of_trees if shape.is_tree else _of_rows)(rows, statement))
     for inner in shape.inner():
@@ -64,7 +66,7 @@ def _add(shape: Shape, kinds: tuple[type, ...], found: Iterator[Property]) -> No
 
 
 def _of_numbers(
-    shape: Shape, seen: list[Any], statement: Statement, low: Any, high: Any
+    shape: Shape, seen: list[Any], statement: Statement, low: Any, high: Any, is_parameter: bool
 ) -> Iterator[Property]:
     least, most = min(seen), max(seen)
     # A bound that a test breaks was misread, or is about something else.
@@ -85,14 +87,15 @@ def _of_numbers(
         is_positive = statement.says(r"positive|natural")
         is_unsigned = is_positive or statement.says(r"non-? ?negative")
         may_be_negative = statement.says(r"(?<!non-)(?<!non )negative")
-        if not may_be_negative or is_unsigned:
-            yield Property(
-                "negative", "is not negative", lambda x: x >= 0, is_unsigned and not may_be_negative
-            )
-        yield Property("zero", "is not zero", lambda x: x != 0, is_positive and not may_be_negative)
+        # A number that stands alone is mostly a count or a size. The items of a list are any.
+        kind = "lower" if is_parameter else "lower item"
+        if is_unsigned or not may_be_negative:
+            is_firm = (is_unsigned or is_parameter) and not may_be_negative
+            yield Property("negative", "is not negative", lambda x: x >= 0, is_firm)
+        yield Property(kind, "is not zero", lambda x: x != 0, is_positive and not may_be_negative)
         if least > 1:
             yield Property(
-                "one", "is not 1", lambda x: x != 1, statement.says("greater than 1|n ?> ?1")
+                kind, "is not 1", lambda x: x != 1, statement.says("greater than 1|n ?> ?1")
             )
     if high is None:
         yield Property(
@@ -104,7 +107,7 @@ def _of_numbers(
 
 
 def _of_lengths(
-    shape: Shape, seen: list[Any], statement: Statement, low: Any, high: Any
+    shape: Shape, seen: list[Any], statement: Statement, low: Any, high: Any, is_parameter: bool
 ) -> Iterator[Property]:
     def size(value: Any) -> int:
         return len(value) - (value.count(None) if shape.is_tree else 0)
@@ -127,75 +130,10 @@ def _of_lengths(
             r"non-? ?empty|not (be )?empty|never (be )?empty|at least (one|1|two|2)"
         )
         if is_promised or not statement.says("empty"):
-            yield Property("empty", "is not empty", size, is_promised)
+            yield Property("empty", "is not empty", size, is_promised or not is_parameter)
         if least > 1:
             is_promised = statement.says(r"at least (two|2|three|3)")
             yield Property("single", "has more than one item", lambda x: size(x) != 1, is_promised)
-
-
-def _pattern(text: str) -> str:
-    """The text with each run of letters or of digits as one sign."""
-    return re.sub(r"[0-9]+", "0", re.sub(r"[A-Za-z]+", "a", text))
-
-
-def alphabet_of(texts: list[str]) -> str:
-    """The characters seen, and the rest of a class such as the digits where several of it were."""
-    counts = Counter("".join(texts))
-    widened = set(counts)
-    for members in CLASSES:
-        found = [counts[each] for each in members if each in counts]
-        if len(found) > 3 or sum(found) < 4 * len(found):
-            widened |= set(members)
-    return "".join(sorted(widened))
-
-
-def is_balanced(text: str) -> bool:
-    text = re.sub(r"[^()\[\]{}<>]", "", text)
-    while text != (text := re.sub(r"\(\)|\[\]|\{\}|<>", "", text)):
-        pass
-    return not text
-
-
-def _of_texts(seen: list[str], statement: Statement) -> Iterator[Property]:
-    alphabet, distinct = frozenset(alphabet_of(seen)), set(seen)
-    shown = "".join(sorted(alphabet))
-    for members in CLASSES:
-        shown = shown.replace(members, f"{members[0]}-{members[-1]}")
-    yield Property("alphabet", f"has only the characters {shown!r}", alphabet.issuperset, True)
-    if len(seen) >= 3 * len(distinct) and any(len(each) > 1 for each in distinct):
-        yield Property("choice", "is one of those in the tests", distinct.__contains__, True)
-    patterns = set(map(_pattern, distinct))
-    if len(distinct) > 1 and len(patterns) <= len(distinct) / 3 and max(map(len, patterns)) > 1:
-        yield Property(
-            "pattern", "is laid out as in the tests", lambda x: _pattern(x) in patterns, True
-        )
-    words = [word for each in distinct for word in each.split()]
-    if " " in alphabet and len(words) >= 3 * len(vocabulary := set(words)):
-        yield Property(
-            "words", "has only the tests' words", lambda x: vocabulary >= {*x.split()}, True
-        )
-    if " " in alphabet:
-        yield Property(
-            "spacing", "has single spaces between words", lambda x: " ".join(x.split()) == x, False
-        )
-    if any(pair[0] in alphabet for pair in _BRACKETS):
-        yield Property("brackets", "has balanced brackets", is_balanced, True)
-        yield Property(
-            "brackets",
-            "has no space within brackets",
-            lambda x: all(map(is_balanced, x.split())),
-            True,
-        )
-    if "0" in alphabet and "2" in alphabet:
-        yield Property(
-            "leading zero",
-            "has no number with a leading zero",
-            lambda x: not re.search(r"(?<![\d.])0\d", x),
-            True,
-        )
-        yield Property(
-            "zero", "has no number 0", lambda x: not re.search(r"(?<![\d.])0(?![\d.])", x), False
-        )
 
 
 def _of_rows(seen: list[Any], statement: Statement) -> Iterator[Property]:

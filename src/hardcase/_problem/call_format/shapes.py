@@ -86,7 +86,7 @@ def shape_of(name: str, values: Sequence[Any], declared: ValueType | None = None
     if kind and kind.name.endswith("Node"):
         inner = [ValueType("int")]
     rows, mappings = shape.of_type(*SEQUENCES), shape.of_type(dict)
-    if mappings:
+    if mappings and (inner or any(mappings)):
         keys, items = inner or (None, None)
         shape.keys = shape_of(f"a key of {name}", [x for each in mappings for x in each], keys)
         found = [x for each in mappings for x in each.values()]

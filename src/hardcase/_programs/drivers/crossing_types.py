@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 _DATE = ("year", "month", "day")
 _TIME = ("hour", "minute", "second", "microsecond", "tzinfo")
+EXCEPTION_LINKS = ("__cause__", "__context__", "__suppress_context__", "__notes__")
+NUMPY_VIEW = "numpy.ndarray.view"  # of an array that both sides have, whose memory it shares
 _NUMPY_KINDS = "biufcSUMm"  # those whose bytes hold no pointers
 
 
@@ -44,6 +46,23 @@ def _from_bytes(dtype: Any, digits: str) -> Any:
     return __import__("numpy").frombuffer(bytes.fromhex(digits), dtype)
 
 
+def _field_mark(kind: type, name: str) -> Any:
+    members: Any = vars(sys.modules["dataclasses"]).values()
+    return {vars(each)["name"]: each for each in members if type(each) is kind}[name]
+
+
+def _place_in_base(view: Any) -> list[Any]:
+    start, first = (each.__array_interface__["data"][0] for each in (view.base, view))
+    return [view.base, view.dtype.str, view.shape, first - start, view.strides]
+
+
+def _view(_: object, base: Any, dtype: str, shape: Any, offset: int, strides: Any) -> Any:
+    numpy = __import__("numpy")
+    if type(base) is not numpy.ndarray or base.dtype.kind not in _NUMPY_KINDS:
+        raise TypeError(base)
+    return numpy.ndarray(shape, _dtype(dtype), numpy.ascontiguousarray(base), offset, strides)
+
+
 # Immutable values, by type: their parts, and how to make one of the type and those parts.
 VALUES: dict[str, tuple[Callable[[Any], Any], Callable[..., Any]]] = {
     "builtins.int": (lambda value: [hex(value)], lambda _, digits: int(digits, 16)),
@@ -66,6 +85,10 @@ VALUES: dict[str, tuple[Callable[[Any], Any], Callable[..., Any]]] = {
     "pathlib.PurePosixPath": (_as_text, _called),
     "uuid.UUID": (_as_text, _called),
     "re.Pattern": (_attributes("pattern", "flags"), lambda _, *p: __import__("re").compile(*p)),
+    # The marks by which `dataclasses.fields` knows a field.
+    "dataclasses._MISSING_TYPE": (_attributes(), lambda _: sys.modules["dataclasses"].MISSING),
+    "dataclasses._FIELD_BASE": (_attributes("name"), _field_mark),
+    NUMPY_VIEW: (_place_in_base, _view),
     "numpy.generic": (
         lambda value: [value.dtype.str, value.tobytes().hex()],
         lambda _, dtype, digits: _from_bytes(_dtype(dtype), digits)[0] if digits else "",
@@ -210,7 +233,7 @@ def library_class(module: str, name: str) -> Any:
 def class_named(name: str) -> Any:
     """For a key of one of the tables above."""
     if name not in _classes:
-        module, _, own = name.partition(".")
+        module, own = name.split(".")[:2]
         _classes[name] = (__import__(module) and library_class(module, own)) or _UNNAMED[own]
     return _classes[name]
 
@@ -251,3 +274,22 @@ def exists_on_both_sides(kind: type) -> bool:
         return not name_of(kind).startswith(("unittest.", "pytest.")) and bool(name_of(kind))
     in_a_table = name_of(kind) in VALUES or name_of(kind) in CONTAINERS
     return in_a_table or kind in (*IMMUTABLE_BASES, bool, type(None), object, type)
+
+
+def exception_fields(error: BaseException) -> list[str]:
+    """The names of an exception's data, such as `errno`, and of a library's own attributes."""
+    kinds = (types.MemberDescriptorType, types.GetSetDescriptorType)
+    base = data_base(type(error))
+    names = [name for name in dir(base) if isinstance(getattr(base, name), kinds)]
+    names += vars(error) if exists_on_both_sides(type(error)) else ()
+    return [name for name in names if name[:1] != "_" and name not in ("args", "obj", "exceptions")]
+
+
+def fill_exception(error: BaseException, items: list[Any]) -> None:
+    base = data_base(type(error))
+    for at in range(0, len(items), 2):
+        if items[at] in EXCEPTION_LINKS or items[at][:1] != "_":
+            try:  # noqa: SIM105 (importing contextlib would slow every run)
+                base.__setattr__(error, items[at], items[at + 1])
+            except AttributeError:  # it was set when the exception was made
+                pass

@@ -26,7 +26,6 @@ _SCALARS_AND_INT = SCALARS | {int}
 _USUAL: dict[type, str] = {list: "builtins.list", dict: "builtins.dict", set: "builtins.set"}
 _MANY = 1000
 _SHORT_LIVED = (types.MethodType, types.BuiltinMethodType, BaseException)
-_EXCEPTION_LINKS = ("__cause__", "__context__", "__suppress_context__", "__notes__")
 # PyPy has no counts of references, and leaves it to the other side to let go of things.
 _references: Callable[[object], int] = getattr(sys, "getrefcount", lambda _: 1 << 30)
 _ONLY_IN_A_TABLE = min((lambda table: _references(table[0]))({0: []}), 9)
@@ -155,6 +154,12 @@ class ObjectTable:
         name = _USUAL.get(kind) or (
             "" if issubclass(kind, type) else crossing_types.name_of_value(value)
         )
+        if (
+            name == "numpy.ndarray"
+            and id(value.base) in self.numbers
+            and value.base.flags.c_contiguous
+        ):
+            name = crossing_types.NUMPY_VIEW
         if name in crossing_types.VALUES:
             return {name: self._encode_all(crossing_types.VALUES[name][0](value))}
         if container := crossing_types.CONTAINERS.get(name):
@@ -198,10 +203,15 @@ class ObjectTable:
         kind, base = self._encode(type(value)), crossing_types.data_base(type(value))
         container = base and crossing_types.MUTABLE_BASES.get(crossing_types.name_of(base))
         if isinstance(base, type) and issubclass(base, BaseException):
-            number = self._announce(value, "object", kind, self._encode_all(value.args))
+            is_group = base.__name__.endswith("ExceptionGroup")  # which needs them as it is made
+            given = (value.message, value.exceptions) if is_group else value.args
+            number = self._announce(value, "object", kind, self._encode_all(given))
             # An exception that the test was handling could hold an expected value.
-            links = () if self._is_test else _EXCEPTION_LINKS
-            found = ((name, getattr(value, name, None)) for name in (*_fields(value), *links))
+            links = () if self._is_test else crossing_types.EXCEPTION_LINKS
+            found = (
+                (name, getattr(value, name, None))
+                for name in (*crossing_types.exception_fields(value), *links)
+            )
             self._to_fill.append(
                 (number, [x for pair in found if pair[1] is not None for x in pair])
             )
@@ -275,7 +285,7 @@ class ObjectTable:
         if number not in self.shared:
             if id(value) in self.lent or not isinstance(value, BaseException):
                 raise TypeError(number)
-            return _fill_exception(value, self._decode_all(encoded, None))
+            return crossing_types.fill_exception(value, self._decode_all(encoded, None))
         base, container, known = self.shared[number]
         if type(encoded) is str:
             known[:] = array("q", bytes.fromhex(encoded))
@@ -290,22 +300,3 @@ class ObjectTable:
         container.fill(base, value, self._decode_all(encoded, screen))
         known[:] = container.items(base, value)
         return None
-
-
-def _fields(error: BaseException) -> list[str]:
-    """The names of an exception's data, such as `errno`, and of a library's own attributes."""
-    kinds = (types.MemberDescriptorType, types.GetSetDescriptorType)
-    base = crossing_types.data_base(type(error))
-    names = [name for name in dir(base) if isinstance(getattr(base, name), kinds)]
-    names += vars(error) if crossing_types.exists_on_both_sides(type(error)) else ()
-    return [name for name in names if name[:1] != "_" and name not in ("args", "obj")]
-
-
-def _fill_exception(error: BaseException, items: list[Any]) -> None:
-    base = crossing_types.data_base(type(error))
-    for at in range(0, len(items), 2):
-        if items[at] in _EXCEPTION_LINKS or items[at][:1] != "_":
-            try:  # noqa: SIM105 (importing contextlib would slow every run)
-                base.__setattr__(error, items[at], items[at + 1])
-            except AttributeError:  # it was set when the exception was made
-                pass

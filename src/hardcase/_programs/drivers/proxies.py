@@ -158,7 +158,20 @@ def proxy_class(
         _library_classes[id(kind)] = same_here
         if type(same_here).__name__ == "ABCMeta":
             same_here.register(kind)
+        elif module == "enum" and type(same_here) is not type:
+            hooks = {"__subclasscheck__": _is_subclass, "__instancecheck__": _is_instance}
+            for each, hook in hooks.items():
+                setattr(type(same_here), each, hook)
     return kind
+
+
+def _is_subclass(library: type, kind: type) -> bool:
+    bases = type.__getattribute__(kind, "__mro__")
+    return any(_library_classes.get(id(each), each) is library for each in bases)
+
+
+def _is_instance(library: type, value: object) -> bool:
+    return _is_subclass(library, type(value))
 
 
 def stand_in_for(kind: type) -> type:

@@ -62,7 +62,12 @@ class _Calls:
         rng = RandomSource(self._seed << 32 | number)
         scales = (1 + at % _LARGEST_SCALE for at in range(_CALLS_AT_ONCE))
         drawn = (self._format.draw(rng, scale, is_strict=rng.percent(40)) for scale in scales)
-        return [each for each in drawn if each and len(each) <= _MOST_INPUT_BYTES]
+        return [each for each in drawn if each and self._is_usable(each)]
+
+    def _is_usable(self, data: bytes) -> bool:
+        """At 0 or 1 a function often has no meaning, and yet its solutions may agree."""
+        kinds = {each.kind for each in self._format.departures(data).values()}
+        return len(data) <= _MOST_INPUT_BYTES and "lower" not in kinds
 
     def doubts(self, data: bytes) -> frozenset[str]:
         return frozenset(self._format.departures(data))

@@ -12,9 +12,11 @@ from msgspec.structs import replace
 from hardcase._errors import HardcaseError, JudgeError
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._jobs.job import result_of
+from hardcase._judging.answers import answers_of
 from hardcase._judging.build import build_solution
 from hardcase._judging.engine import Engine
 from hardcase._judging.grade import GradeOptions
+from hardcase._judging.limits import applied_limits
 from hardcase._judging.pending_data import with_test_data
 from hardcase._judging.results import Verdict
 from hardcase._problem.call_format.problems import as_new_test, shown_input, with_single_calls
@@ -58,6 +60,7 @@ class _TaskAuditor:
         self._engine, self._audit = engine, audit
         self._whole = with_test_data(engine, audit.problem)
         self._started = time.monotonic()
+        self._timed: set[tuple[str, ...]] = set()
         self._problem = with_single_calls(self._whole)
 
     def _is_past(self, share: float) -> bool:
@@ -131,10 +134,13 @@ class _TaskAuditor:
         doubts = [self._inputs.doubts(each.input) for each in votes]
         if len(self._jury.solutions) < 3:  # too few to tell
             return [vote for vote, its in zip(votes, doubts, strict=True) if not its]
+        # Each of these lacks a property without which the solutions fall apart.
+        suspect = [self._inputs.doubts(each) for each in self._jury.failed]
+        suspect = [each for each in suspect if len(each) == 1]
+        suspect += (its for vote, its in zip(votes, doubts, strict=True) if vote.is_split)
         relied_on: set[str] = set()
-        for vote, its in sorted(zip(votes, doubts, strict=True), key=lambda pair: len(pair[1])):
-            if vote.answer is None and relied_on.isdisjoint(its):
-                relied_on |= its
+        for its in sorted(suspect, key=len):
+            relied_on |= its if relied_on.isdisjoint(its) else set()
         return [vote for vote, its in zip(votes, doubts, strict=True) if relied_on.isdisjoint(its)]
 
     def _described(self, splits: list[Vote]) -> tuple[Split, ...]:
@@ -205,6 +211,8 @@ class _TaskAuditor:
             if not is_exposed and (vote := next(failing, None)):
                 vote = self._shrunk(vote, solution)
                 chosen[vote.input] = vote, 0
+            elif not is_exposed and (slow := [x for x in usable if x.is_too_slow(solution)]):
+                chosen[slow[-1].input] = slow[-1], 0
         catches = Counter(at for places in caught_by for at in places)
         left = [places for places in caught_by if places]
         while left and len(chosen) < MOST_ADDED:
@@ -240,22 +248,30 @@ class _TaskAuditor:
         """Vote again in another order, which an answer that rests on chance or on state fails."""
         inputs = sorted(chosen, key=_size)
         again = {vote.input: vote for vote in self._jury.vote(inputs[::-1])}
-        return tuple(
-            AddedTest(
-                test=test,
-                exposes=tuple(
-                    name
-                    for each in vote.dissenters
-                    for name in each.names
-                    if _gives_a_wrong_answer(each, vote)
-                ),
-                mutants=chosen[given][1],
-            )
-            for given in inputs
-            if (vote := again.get(given))
-            and vote.answer == chosen[given][0].answer
-            and (test := self._as_test(vote))
-        )
+        added = []
+        for given in reversed(inputs):  # the largest is the likeliest to time out
+            vote, mutants = chosen[given]
+            if (
+                given in again
+                and again[given].answer == vote.answer
+                and (test := self._as_test(vote))
+            ):
+                slow = [each for each in vote.dissenters if vote.is_too_slow(each)]
+                # One that is only slowed might fail the task's tests together, and unannounced.
+                if all(self._times_out(each, given) for each in slow):
+                    names = tuple(name for each in vote.dissenters for name in each.names)
+                    added.append(AddedTest(test=test, exposes=names, mutants=mutants))
+        return tuple(reversed(added))
+
+    def _times_out(self, solution: Solution, given: bytes) -> bool:
+        """Whether it fails an input under the task's own limit, which takes that long to learn."""
+        if solution.names in self._timed or self._is_past(1):
+            return False
+        self._timed.add(solution.names)
+        limit_s = applied_limits(self._problem, solution.program.language).time_s
+        return answers_of(self._engine, self._problem, solution.program, [given], limit_s) == [
+            Verdict.TLE
+        ]
 
 
 def _size(data: bytes) -> tuple[int, bytes]:
@@ -263,5 +279,4 @@ def _size(data: bytes) -> tuple[int, bytes]:
 
 
 def _gives_a_wrong_answer(solution: Solution, vote: Vote) -> bool:
-    """To be slow under the short limit here is not to fail under the task's own."""
-    return any(solution in group and answer is not Verdict.TLE for answer, group in vote.groups[1:])
+    return solution in vote.dissenters and not vote.is_too_slow(solution)

@@ -46,6 +46,10 @@ class Vote(Struct, frozen=True):
     def dissenters(self) -> list[Solution]:
         return [each for _, group in self.groups[1:] for each in group]
 
+    def is_too_slow(self, solution: Solution) -> bool:
+        """Under the short limit of a vote."""
+        return any(answer is Verdict.TLE and solution in group for answer, group in self.groups)
+
     @property
     def is_split(self) -> bool:
         """Whether there are rival answers, and none that counts."""
@@ -57,6 +61,7 @@ class Jury:
 
     def __init__(self, engine: Engine, problem: Problem, solutions: Sequence[Solution]) -> None:
         self._engine, self._problem, self.solutions = engine, problem, solutions
+        self.failed: list[bytes] = []  # the inputs on which the first has crashed
         self._runner = runner_for(engine, problem)
 
     def answers(
@@ -81,6 +86,9 @@ class Jury:
         """Give the smallest inputs first, as a slow program is soon given up on."""
         first, *others = self.solutions
         leading = answers_of(self._engine, self._problem, first.program, inputs, _QUICK_S)
+        self.failed += (
+            x for x, answer in zip(inputs, leading, strict=True) if answer is Verdict.RTE
+        )
         votes = [
             Vote(given, [(answer, [first])])
             for given, answer in zip(inputs, leading, strict=True)
