@@ -40,6 +40,7 @@ _CHOOSING_SHARE, _LONGEST_RUN_SHARE = 0.3, 1 / 7
 _TIME_STEP = 2.2  # each run should take about this many times as long as the one before
 _SLOWER_SHAPE = 1.25  # less than this may be noise
 _PAST_THE_LIMIT = 1.2
+_LONGEST_STRETCH = 3  # of the budget, by waiting for a core
 _LEAST_TELLING_RUNS = 5
 
 
@@ -71,13 +72,14 @@ class Survey:
         # A drawn input meets the format, so only the problem's own validators are asked.
         self._validator = InputValidator(engine, problem.with_authoring(input_format=None))
         self._draw_s_per_value = 1e-6
+        self._started, self._runs_s = (time.monotonic(), time.thread_time()), 0.0
         self._spreads: list[float] = []
         self.shape: Shape = {}
         self.measurements: list[Measurement] = []
         self.start_up_s, self.noise_s = 0.0, 0.001
 
     def run(self, budget_s: float, seed: int) -> None:
-        end, self._seed = time.monotonic() + budget_s, seed
+        end, self._seed = self._clock_s() + budget_s, seed
         with self._engine.sandbox.cold():
             self._measure_start_up()
             self._choose_shape(budget_s * _CHOOSING_SHARE)
@@ -86,10 +88,15 @@ class Survey:
             corners = self._space.corners
             for done, corner in enumerate(corners):
                 share = 1 if len(corner) == 1 else 0.75 / (len(corners) - done)
-                until = time.monotonic() + (end - time.monotonic()) * share
+                until = self._clock_s() + (end - self._clock_s()) * share
                 self.measurements += self._filled_in(self._climb(corner, longest_s, until), until)
             self._vary_each_size(longest_s / 2, end)
             self._repeat_longest(end)
+
+    def _clock_s(self) -> float:
+        """The CPU time spent, so that a busy machine makes the same runs, up to a point."""
+        wall_s, own_s = time.monotonic() - self._started[0], time.thread_time() - self._started[1]
+        return max(own_s + self._runs_s, wall_s / _LONGEST_STRETCH)
 
     def net_s(self, measurement: Measurement) -> float:
         return max(measurement.result.cpu_s - self.start_up_s, 0.0)
@@ -130,17 +137,17 @@ class Survey:
 
     def _choose_shape(self, budget_s: float) -> None:
         """Let shapes compete at a size where a run is brief, but long enough to measure."""
-        end, brief_s = time.monotonic() + budget_s, budget_s / 30 + 2 * self.start_up_s
+        end, brief_s = self._clock_s() + budget_s, budget_s / 30 + 2 * self.start_up_s
         sizes = {size.id for size in self._space.sizes}
 
         def largest_brief_run() -> Measurement | None:
-            until = min(time.monotonic() + budget_s / 6, end)
+            until = min(self._clock_s() + budget_s / 6, end)
             runs = self._climb(self._space.corners[0], brief_s, until, budget_s / 40)
             return next((each for each in reversed(runs) if each.ended), None)
 
         best, tried = largest_brief_run(), set()
         for shape in self._shapes(most=150):
-            if best is None or time.monotonic() > end:
+            if best is None or self._clock_s() > end:
                 return
             shape = {key: value for key, value in shape.items() if key not in sizes}
             if (key := frozenset(shape.items())) in tried:
@@ -165,13 +172,13 @@ class Survey:
         ceiling, cut_offs = math.inf, 0
         while ended[-1][1].ended and ended[-1][1].point != corner and cut_offs < 3:
             fraction, last = ended[-1]
-            left_s = until - time.monotonic()
+            left_s = until - self._clock_s()
             step, expected_s = self._next_step(ended, min(longest_s, left_s / 1.5))
             fraction = min(fraction * step, math.sqrt(fraction * ceiling), 1.0)
             while (point := self._space.scaled(corner, fraction)) == last.point and fraction < 1:
                 fraction = min(fraction * 1.02, 1.0)  # small sizes rise by whole steps
             draw_s = self._draw_s_per_value * self._space.values_in(point)
-            if step <= 1 or fraction >= ceiling or point == last.point:
+            if step <= 1 or point == last.point or any(point == each.point for each in runs):
                 break
             if len(ended) > 2 and (draw_s > longest_draw_s or draw_s + expected_s > left_s):
                 break
@@ -204,7 +211,7 @@ class Survey:
                 point = self._space.nearest(tuple(middle))
                 is_wide = self.net_s(high) > _TIME_STEP * self.net_s(low) + 3 * self.noise_s
                 if is_wide and point not in (low.point, high.point):
-                    has_time = time.monotonic() + self._cost_s(high) / 2 < until
+                    has_time = self._clock_s() + self._cost_s(high) / 2 < until
                     run = has_time and self.measure(point, self.shape, high.result.cpu_s)
                     runs[at:at] = [run] if run else []
                     break
@@ -231,7 +238,7 @@ class Survey:
         ended = [each for each in self.measurements if each.ended]
         if len(sizes) < 2 or not ended:
             return
-        allowed_s = (end - time.monotonic()) / (2.5 * len(sizes))
+        allowed_s = (end - self._clock_s()) / (2.5 * len(sizes))
         affordable = [each for each in ended if self._cost_s(each) <= allowed_s] or ended[:1]
         base = max(affordable, key=self.net_s).point
         for factor in (0.5, 3, 0.8, 0.2):
@@ -240,18 +247,18 @@ class Survey:
                 point = self._space.nearest(wanted)
                 draw_s = self._draw_s_per_value * self._space.values_in(point)
                 is_new = all(point != each.point for each in self.measurements)
-                if is_new and time.monotonic() + draw_s < end:
+                if is_new and self._clock_s() + draw_s < end:
                     run = self.measure(point, self.shape, longest_s)
                     self.measurements += [replace(run, varied=size.name)] if run else []
 
     def _cost_s(self, measurement: Measurement) -> float:
         draw_s = self._draw_s_per_value * self._space.values_in(measurement.point)
-        return draw_s + measurement.result.wall_s
+        return draw_s + measurement.result.cpu_s
 
     def _repeat_longest(self, end: float) -> None:
         """Noise only adds time, and the longest runs weigh most in the prediction."""
         for each in sorted(self.measurements, key=self.net_s, reverse=True)[:8]:
-            if each.ended and time.monotonic() + each.result.wall_s < end:
+            if each.ended and self._clock_s() + each.result.cpu_s < end:
                 self._repeat(each)
 
     def _repeat(self, measurement: Measurement) -> None:
@@ -263,7 +270,7 @@ class Survey:
 
     def measure(self, point: Point, shape: Shape, longest_s: float) -> Measurement | None:
         """Run on a new input. None if no valid one of these sizes could be drawn."""
-        space, started = self._space, time.monotonic()
+        space, started = self._space, time.thread_time()
         exact = {s.id: Distribution(only=(v, v)) for s, v in zip(space.sizes, point, strict=True)}
         try:
             data = write(space.spec, draw(space.spec, shape | exact, RandomSource(self._seed)))
@@ -273,13 +280,14 @@ class Survey:
         if self._validator.fault(case):
             return None
         if (values := space.values_in(point)) > 2000:
-            self._draw_s_per_value = (time.monotonic() - started) / values
+            self._draw_s_per_value = (time.thread_time() - started) / values
         return Measurement(point, case, self._run(case, longest_s))
 
     def _run(self, case: Case, longest_s: float) -> CaseResult:
         limits = replace(self._limits, time_s=longest_s)
         judge = CaseJudge(self._engine, self._problem, self._program, limits, evidence="none")
         result = judge.attempt(case, check=False).result
+        self._runs_s += result.cpu_s
         self._on_run()
         if result.verdict is Verdict.JE:
             raise JudgeError(result.message)
