@@ -123,6 +123,7 @@ def test_latex_that_is_not_understood_is_named(latex, text, warning):
         ("latex", "\\emph{" * 5000, "nested"),
         ("latex", "\\begin{a}" * 500, "nested"),
         ("latex", "\\def\\a{\\a\\a}\\a", "without end"),
+        ("markdown", "![" * 10_001, "over 10,000 brackets"),
         ("text", "x" * 250_001, "may have 250,000"),
         ("html", "x" * 250_001, "over 250,000"),
     ],

@@ -16,6 +16,7 @@ from hardcase._statements.tree import DocNode
 MOST_CHARACTERS = 250_000
 MOST_PAGE_CHARACTERS = 8_000_000  # a saved page also holds its site's scripts and styles
 MOST_LEVELS = 32
+_MOST_COMMANDS = 10_000  # brackets and backslashes, each of which a parser is slow to try
 _ENDINGS: dict[MarkupName, tuple[str, ...]] = {
     "html": (".html", ".htm", ".xhtml"),
     "latex": (".tex",),
@@ -43,6 +44,8 @@ def parse(text: str, markup: MarkupName = "markdown") -> DocNode:
     most = MOST_PAGE_CHARACTERS if markup == "html" else MOST_CHARACTERS
     if len(text) > most:
         raise ProblemError(f"the statement has {len(text):,} characters, and may have {most:,}")
+    if markup in ("markdown", "latex") and text.count("[") + text.count("\\") > _MOST_COMMANDS:
+        raise ProblemError(f"the statement has over {_MOST_COMMANDS:,} brackets and backslashes")
     reader = importlib.import_module(f"{__name__}.{markup}")  # each loads its own library
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     try:
