@@ -1,5 +1,7 @@
 """Which file answers which problem, what becomes of the others, and what waits for the teacher."""
 
+import textwrap
+
 import pytest
 from batch import week
 from batch.week import AVERAGE, BROKEN, LEAP, VOWELS, Marked, notebook, zipped
@@ -67,6 +69,62 @@ def test_each_of_the_four_fates(marked):
 )
 def test_one_file_answers_several_problems(marked, files):
     assert marked(files, "rules: {allow_prompts: true}").points("Ada") == FULL
+
+
+def indented(code):
+    return textwrap.indent(code, "    ")
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        f'print("Ex 1")\n{AVERAGE}print("Ex 2")\n{VOWELS}{LEAP}input("Press Enter")\n',
+        f"{LEAP}def main():\n{indented(VOWELS + AVERAGE)}main()\n".replace("\n", "\r\n"),
+        f"{LEAP}def one():\n{indented(AVERAGE)}def two():\n{indented(VOWELS)}"
+        "if __name__ == '__main__':\n    one()\n    two()\n",
+    ],
+)
+@pytest.mark.parametrize("name", ["week.py", "average.py"])
+def test_a_script_is_tried_one_exercise_at_a_time(marked, name, script):
+    done = marked({name: script}, "rules: {allow_prompts: true}")
+    assert (done.points("Ada"), done.questions) == (FULL, [])
+
+
+def test_an_exercise_that_fails_only_secret_tests_is_an_attempt(marked):
+    done = marked({"w.ipynb": notebook(week.ROUNDED_AVERAGE + VOWELS)})
+    assert (done.points("Ada"), done.questions) == ({"average": 0, "vowels": 100}, [])
+
+
+MENU = f"if input() == '1':\n{indented(AVERAGE)}else:\n{indented(VOWELS)}"
+
+
+@pytest.mark.parametrize(
+    ("files", "waits"),
+    [
+        ({"w.py": LEAP + MENU}, True),
+        ({"vowels.py": MENU}, True),
+        ({"w.py": AVERAGE + "print(len(input()))\n"}, True),
+        ({"w.py": LEAP + "print(is_leap(int(input())))\n"}, False),
+        ({"vowels.py": "print(len(input()))\n"}, False),
+    ],
+)
+def test_a_graded_file_that_may_answer_more_holds_the_mark(marked, files, waits):
+    rules = "rules: {allow_prompts: true}\n"
+    done = marked(files, rules)
+    assert (len(done.questions), bool(done.review.worksheet.written)) == (waits, not waits)
+    for choice in (choice for question in done.questions for choice in question.settled_by):
+        assert not marked(files, f"{rules}{choice.under}:\n  {choice.line}\n").questions
+
+
+def test_a_course_s_folders_are_not_taken_for_sections_unasked(tmp_path, engine):
+    def marked(*paths):
+        files = {f"{path}.py": f"{AVERAGE}# {path}" for path in paths}
+        return Marked(tmp_path, engine, files, problem="average")
+
+    done = marked("ada/try1", "ada/try2", "bo/try1", "bo/try2")
+    assert (list(done.students), done.questions) == (["ada", "bo"], [])
+    (question,) = marked("ada/one", "ada/two", "bo/x", "bo/y").questions
+    assert "--folders students" in question.reason
 
 
 def test_a_course_s_rules_hold_for_assertions_as_far_as_they_can(marked):

@@ -32,7 +32,7 @@ class HandedInFile(Struct, frozen=True, kw_only=True):
     detail: str = ""  # the problems that it answers, what uses it, what counted instead, or why not
     rows: tuple[RowName, ...] = ()  # those that it starts
     used_by: tuple[str, ...] = ()  # the paths of the programs that it is part of
-    # The rest is for a file that was not graded.
+    # The rest is for a file that was not graded, or that may answer more than it was graded for.
     is_litter: bool = False  # a tool made it, so it is not worth a remark
     could_raise: CouldRaise = "none"
     judge_error: str = ""  # for the teacher alone, as it may quote a secret test

@@ -8,6 +8,7 @@ import yaml
 from msgspec import Struct
 
 from hardcase._contest.course_file import NO_PROBLEM
+from hardcase._contest.fates import Fate
 from hardcase._contest.marks import Doubt, Marks, StudentMarks
 from hardcase._text import counted
 
@@ -36,7 +37,7 @@ class Question(Struct, frozen=True, kw_only=True):
     settled_by: tuple[CourseLine, ...] = ()  # any one of these
 
 
-def needs_you(marks: Marks) -> list[Question]:
+def needs_you(marks: Marks, *, guessed_sections: bool = False) -> list[Question]:
     waiting = counted(sum(student.total is None for student in marks.students), "mark")
     found = [
         Question(
@@ -47,6 +48,12 @@ def needs_you(marks: Marks) -> list[Question]:
         )
         for name, why in marks.broken.items()
     ]
+    if guessed_sections:
+        reason = (
+            "each folder was taken for a section, and each file in it for a student. Give"
+            " `--folders groups` if that is right, or `--folders students`"
+        )
+        found.append(Question(student="", reason=reason))
     for student in marks.students:
         found += _questions_on(student, marks)
     return found
@@ -85,13 +92,17 @@ def _question_on_file(student: StudentMarks, doubt: Doubt) -> Question:
         for name in doubt.problems[:3]
         if file.can_be_graded
     ]
-    lines += [CourseLine("leave it out", "files", assignment(NO_PROBLEM))] * (not file.is_record)
+    reason = ": ".join(filter(None, (file.detail, file.judge_error)))
+    if file.fate is not Fate.NOT_GRADED:
+        reason = "it was graded, but reads input for something else too"
+    elif not file.is_record:
+        lines.append(CourseLine("leave it out", "files", assignment(NO_PROBLEM)))
     lines += [_points_line(student, doubt.problems[0] if len(doubt.problems) == 1 else None)]
     return Question(
         student=student.name,
         file=file.path,
         origin=file.origin,
-        reason=": ".join(filter(None, (file.detail, file.judge_error))),
+        reason=reason,
         problems=doubt.problems,
         samples=file.samples,
         compiler_output=file.compiler_output,

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import PurePosixPath
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hardcase._files.decoding import decode_text
 from hardcase._intake.embedded_code import (
     MAX_DOCUMENT_BYTES,
     code_in_document,
@@ -28,17 +30,21 @@ from hardcase._intake.tree import (
     without_archive_suffix,
 )
 from hardcase._programs.languages import language_for_file, other_language_for_file
+from hardcase._programs.python_statements import exercises_in
 
 MAX_SOURCE_FILES = 200
 MAX_ARCHIVE_DEPTH = 3
 MAX_ARCHIVES = 50
 MAX_FILES = 20_000
 _MAX_UNNAMED_BYTES = 256 << 10  # a larger file with no extension is data or a compiled program
+_MOST_EXERCISES = 12
+_MAX_CUT_BYTES = 64 << 10  # a longer script is not a week of exercises
 NOT_SOURCE = "not a source file"
 
 _TOOL_FOLDER = re.compile(r"node_modules|site-packages|venv|CMakeFiles|cmake-build-.*|target|obj")
 _TOOL_FILE = re.compile(r"(?i)thumbs\.db|desktop\.ini|.*\.(?:iml|sln|cbp|\w+proj(?:\.\w+)?)")
 _BUILT_FILE = re.compile(r"(?i)([^$]*).*\.(?:class|o|obj|exe|pyc|out)")
+_CODING = re.compile(r"#.*coding[:=].*")
 _DATA_NAME = re.compile(
     r"(?i)(?:readme|licen[cs]e|notes?|makefile|cmakelists|requirements|in|out|input|output)[\W\d]*"
     r"(?:\.txt|\.md)?|.*\.(?:in|ans|csv|json|xml|toml|ya?ml)"
@@ -89,7 +95,7 @@ class Contents:
         self._bytes = self._archives = 0
         self.files: dict[str, ListedFile] = {}  # by origin
         self.sources: list[SourceFile] = []
-        self.notes: dict[SourceFile, str] = {}  # of code that was taken out of a document
+        self.notes: dict[SourceFile, str] = {}  # of code that was taken out of a larger file
         for upload in uploads:
             if upload.is_receipt:
                 self._list(upload.node, upload.node.name, "litter", "the course system's receipt")
@@ -207,11 +213,29 @@ class Contents:
         self._bytes += len(content)
         is_empty = not content.strip()
         origin = self._list(node, path, "empty" if is_empty else "source", "it is empty" * is_empty)
-        for reading, note in readings:
+        for reading, note in [*readings, *self._exercises(readings, PurePosixPath(path).name)]:
             built_as = str(PurePosixPath(path).with_name(reading.path))
             self.sources.append(replace(reading, path=built_as, origin=origin))
             if note:
                 self.notes[self.sources[-1]] = note
+
+    def _exercises(
+        self, readings: Sequence[tuple[SourceFile, str]], name: str
+    ) -> Iterator[tuple[SourceFile, str]]:
+        """One script may answer several problems in a row, and cannot be run whole on any."""
+        whole, known = readings[0][0], {file.content.strip() for file, _ in readings}
+        has_several = self._rules.auto and self._rules.problems.count > 1
+        if (
+            has_several
+            and whole.path.lower().endswith(".py")
+            and len(whole.content) < _MAX_CUT_BYTES
+        ):
+            text = re.sub(r"\r\n?", "\n", decode_text(whole.content).text)
+            for code, lines in islice(exercises_in(text), _MOST_EXERCISES):
+                # A declared encoding is no longer the text's.
+                content = _CODING.sub("#", code, count=1).encode(errors="replace")
+                if content.strip() not in known:
+                    yield replace(whole, content=content), f"{lines} of {name}"
 
     def _list(
         self, node: FileNode, path: str, kind: FileKind, reason: str, *, is_our_fault: bool = False

@@ -182,10 +182,12 @@ def _is_one_students(files: _StudentFiles, rules: IntakeRules) -> bool:
 
 def _holds_groups(students: _ClassFolder, rules: IntakeRules) -> bool:
     """Whether most folders hold many programs for one problem, and so are sections or models."""
+    names: list[str] = []
 
     def looks_like_a_group(files: _StudentFiles) -> bool:
         listing, by_problem = files.listed(rules), dict[str | None, list[ListedProgram]]()
         for program in _main_programs(listing):
+            names.append(program.path.casefold())
             by_problem.setdefault(program.named if rules.auto else None, []).append(program)
         # q1.py, q2.py and q3.py may answer three problems.
         room = min(rules.problems.count, _MOST_PROBLEMS_A_WEEK) + 1 if rules.auto else 1
@@ -201,6 +203,8 @@ def _holds_groups(students: _ClassFolder, rules: IntakeRules) -> bool:
         if files.is_labelled or (node := files.uploads[0].node).is_folder or node.is_archive
     )
     groups = [not f.is_labelled and looks_like_a_group(f) for f in islice(folders, _LAYOUT_SAMPLE)]
+    if rules.is_course and 2 * sum(n for n in Counter(names).values() if n > 1) > len(names):
+        return False  # sections do not have the same people, but students have the same files
     return 2 * sum(groups) > min(len(students), _LAYOUT_SAMPLE)
 
 

@@ -35,7 +35,7 @@ class ListedProgram(Struct, frozen=True, kw_only=True):
     entry: str
     parts: tuple[str, ...] = ()  # the origins of its other files
     named: str | None = None
-    note: str = ""  # how its code was taken from a notebook or a page
+    note: str = ""  # how its code was taken from a notebook, a page or a longer script
     # Another file uses it, it only defines things, or its ending mostly means something else.
     is_auxiliary: bool = False
     late: bool = False

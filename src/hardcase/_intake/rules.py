@@ -28,6 +28,7 @@ class IntakeRules(Struct, frozen=True, kw_only=True):
     language: Language | None = None  # from --language
     out: Path | None = None  # resolved; it may lie among the submissions
     folders: Folders = "auto"
+    is_course: bool = False  # so the submissions are people's, and not models'
     is_on_roster: Callable[[str], bool] = lambda name: False
     taken_for_groups: set[str] = set()  # intake notes here where it guessed so
 

@@ -38,7 +38,8 @@ def list_files(
         for program in readings_of(entry, usable)
     ]
     used = {file for _, program in readings for file in list(program.values())[1:]}
-    former_paths = Counter(file.former_path or file.path for file in contents.sources)
+    by_origin = {file.origin: file.former_path or file.path for file in contents.sources}
+    former_paths = Counter(by_origin.values())
     programs = []
     for entry, program in readings:
         # Canvas's number is taken off again, unless it is all that tells two files apart.

@@ -10,8 +10,10 @@ from hardcase._problem.model import Case, Judging
 from hardcase._text import decode
 
 _NUMBER = re.compile(r"(?<![\w.])[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?(?!\.?\d)")
-_DOUBT = re.compile(r"(?i)\b(?:not|never|or|maybe|perhaps)\b|n['\u2019]t\b")
-_OPPOSITES = ("yes", "no", "true", "false", "even", "odd")
+_NEGATION = re.compile(r"(?i)\b(?:not|never)\b|n['\u2019]t\b")
+_DOUBT = re.compile(rf"{_NEGATION.pattern}|\b(?:or|maybe|perhaps)\b")
+_REPLIES = ("yes", "no", "true", "false")
+_OPPOSITES = (*_REPLIES, "even", "odd")
 _SHORT_BYTES, _TESTS_READ, _MOST_BYTES = 100, 100, 1 << 16
 
 
@@ -58,7 +60,9 @@ def _numbers_in(output: str, expected: str, given: Sequence[float]) -> str | Non
 def _words_in(output: str, expected: str, answers: Counter[str], ignore_case: bool) -> str | None:
     """Another test's answer beside it is a hedge. So all the tests' answers are looked for."""
     own = _plain(expected)
-    rivals = {*answers, own, *(_OPPOSITES if own in _OPPOSITES else ())}
+    # "Yes, it is even" is one answer, but "Even? No" does not say "even".
+    opposites = _REPLIES if own in _REPLIES else _OPPOSITES if own in _OPPOSITES else ()
+    rivals = {*answers, own, *opposites}
     # The longest first, so that "not prime" is never taken for "prime".
     pattern = "|".join(
         r"\s+".join(map(re.escape, each.split())) for each in sorted(rivals, key=len, reverse=True)
@@ -67,6 +71,8 @@ def _words_in(output: str, expected: str, answers: Counter[str], ignore_case: bo
     if {_plain(each[0]) for each in found} != {own}:
         return None
     before, after = output[: found[-1].start()], output[found[-1].end() :]
+    if own in ("no", "false"):  # "No, it is not" says the same twice
+        after = _NEGATION.sub(" ", after)
     # Where any word could be the answer, only its place at the end tells it from the others.
     is_one_of_few = answers[own] > 1 or own in _OPPOSITES
     if _DOUBT.search(f"{before} {after}") or (re.search(r"\w", after) and not is_one_of_few):

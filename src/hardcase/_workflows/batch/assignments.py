@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -57,7 +58,9 @@ class Assignment:
         self.options = options
         self._loaded: _Loaded | None = _Loaded(problem, options)
         self.suite_key = self._loaded.suite_key
-        self.samples = tuple(case.name for case in problem.judging.cases if case.public)
+        public = [case for case in problem.judging.cases if case.public]
+        self.samples = tuple(case.name for case in public)
+        self._sample_inputs = [case.input for case in public]
         self.samples_key = content_key(*(self._loaded.case_keys[name] for name in self.samples))
         self.gives_points = bool(problem.judging.scoring and problem.judging.scoring.gives_points)
         self._source_limit_kib = problem.judging.limits.source_kib
@@ -92,6 +95,11 @@ class Assignment:
 
     def languages_needed(self, language: str) -> tuple[str, ...]:
         return languages_needed(language, self._helper_languages)
+
+    @cached_property
+    def sample_values(self) -> int:
+        """How many values the longest sample's input has, counted up to a few hundred."""
+        return max((len(each.read(1000).split()) for each in self._sample_inputs), default=0)
 
     def refusal_of(self, files: Mapping[str, bytes]) -> str:
         if sum(map(len, files.values())) > (limit_kib := self._source_limit_kib) << 10:

@@ -70,12 +70,15 @@ def review_class(
         store.replace_files({f.origin: f for s in marks.students for f in s.files}.values())
         worksheet = filled_worksheet(roster, marks, course) if roster and roster.system else None
     compares = is_class and is_small if similar is None else similar
+    by_student = is_stated or (is_class and marks is not None and len(summary.problems) > 1)
+    # A roster checks the guess: a wrong one matches nobody.
+    guessed = summary.guessed_sections and by_student and roster is None
     return ClassReview(
         title=course.title,
         marks=marks,
-        by_student=is_stated or (is_class and marks is not None and len(summary.problems) > 1),
+        by_student=by_student,
         worksheet=worksheet,
-        questions=needs_you(marks) if marks and is_class else (),
+        questions=needs_you(marks, guessed_sections=guessed) if marks and is_class else (),
         similar=_similar_work(store, course) if compares else None,
     )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
@@ -16,6 +17,7 @@ from hardcase._workflows.batch.trials import Fit, Trial
 
 LEFT_OUT = "left out by the teacher"
 _SOURCE_CHARACTERS = 20_000
+_READS = re.compile(rb"\binput\(|\bstdin\b|\bcin\b|\bscanf\b|\.next[A-Z]\w+\(|\.readLine\(")
 _COULD_RAISE: Mapping[FileKind, CouldRaise] = {"document": "unanswered", "unusable": "any"}
 
 
@@ -49,11 +51,16 @@ def attempts_among(
             if usual:
                 if trial.problem == usual:
                     sure.setdefault(usual, []).append(replace(trial, claim="classmates"))
-            elif _is_attempt(trial, best):
+            elif _is_attempt(trial, _best_fit_of_reading(trial, trials) if trial.fit else best):
                 sure.setdefault(trial.problem, []).append(trial)
             elif trial.claim:
                 fallbacks.setdefault(trial.problem, []).append(trial)
     return {problem: _ranked(trials) for problem, trials in (fallbacks | sure).items()}
+
+
+def _best_fit_of_reading(trial: Trial, trials: Sequence[Trial]) -> Fit:
+    """The exercises of one file are no rivals of each other."""
+    return max(each.fit for each in trials if each.program.note == trial.program.note)
 
 
 def _ranked(trials: list[Trial]) -> list[Trial]:
@@ -111,7 +118,11 @@ def fates_of(
         users = (trial.program.path for trial, _ in graded if file.origin in trial.program.parts)
         used = replace(blank, rows=rows, used_by=tuple(dict.fromkeys(users)))
         if rows:
-            yield replace(used, fate=Fate.ANSWER, detail=", ".join(name for _, name in rows))
+            answer = replace(used, fate=Fate.ANSWER, detail=", ".join(name for _, name in rows))
+            own = [trial for trial, _ in graded if trial.program.origin == file.origin]
+            if _may_answer_more(own, [each for each in programs if each.origin == file.origin]):
+                answer = _with_evidence(answer, started[file.origin], by_file[file.origin])
+            yield answer
         elif used.used_by:
             yield replace(used, fate=Fate.PART, detail=", ".join(used.used_by))
         elif file.origin in left_out:
@@ -128,6 +139,37 @@ def fates_of(
                 could_raise=_COULD_RAISE.get(file.kind, "none"),
                 likely_problem=file.named,
             )
+
+
+def _may_answer_more(attempts: Sequence[Trial], readings: Sequence[ListedProgram]) -> bool:
+    """Whether a file reads input for something other than the problems that it is an attempt at."""
+    if any(trial.claim in ("assigned", "only problem") for trial in attempts):
+        return False
+    code = readings[0].files[readings[0].entry]
+    reads = len(_READS.findall(code))
+    scripts = [trial for trial in attempts if not trial.function]
+    if not scripts:  # one value may be read just to try the function out
+        is_called = any(code.count(trial.function.encode()) > 1 for trial in attempts)
+        return reads > is_called
+    if any(t.fit >= Fit.ALL_SAMPLES and t.program.note == readings[0].note for t in scripts):
+        return False
+    if any(not trial.fit and reads > trial.sample_values > 0 for trial in scripts):
+        return True
+    exercises = {each.note for each in readings[1:] if _READS.search(each.files[each.entry])}
+    return any(trial.program.note in exercises for trial in scripts) and len(exercises) > len(
+        scripts
+    )
+
+
+def _with_evidence(
+    file: HandedInFile, program: ListedProgram, trials: Sequence[Trial]
+) -> HandedInFile:
+    return replace(
+        file,
+        could_raise="unanswered",
+        samples={trial.problem: trial.outcome for trial in trials},
+        source=decode_text(program.files[program.entry]).text[:_SOURCE_CHARACTERS],
+    )
 
 
 def _user_of(
@@ -155,12 +197,10 @@ def _unplaced(blank: HandedInFile, program: ListedProgram, trials: Sequence[Tria
     else:
         detail = "it passes no problem's sample" if len(trials) > 1 else "it passes no sample"
     return replace(
-        blank,
+        _with_evidence(blank, program, () if is_unbuilt else trials),
         detail=detail,
         could_raise="any" if unjudged or not results else "unanswered",
         judge_error=unjudged.message if unjudged else "",
         can_be_graded=True,
-        samples={} if is_unbuilt else {trial.problem: trial.outcome for trial in trials},
         compiler_output=error.compiler_output if error and is_unbuilt else "",
-        source=decode_text(program.files[program.entry]).text[:_SOURCE_CHARACTERS],
     )

@@ -186,5 +186,6 @@ class BatchSummary(Struct, frozen=True, kw_only=True):
     faults: Mapping[str, int]  # the first few reasons for JE, and how many rows have each
     skipped: int
     broken: Mapping[str, str] = {}  # the class's problems that did not load, each with the reason
+    guessed_sections: bool = False  # whether folders were taken for sections, unasked
     source_title: str = ""  # if PROBLEM holds many problems that are summed up as one
     pass_rates: PassRates | None = None

@@ -128,7 +128,8 @@ class Batch:
             language=language,
             out=request.out.resolve(),
             folders=request.folders,
-            is_on_roster=lambda name: bool(on_roster.find(name)),
+            is_course=bool(inputs.course or inputs.roster),
+            is_on_roster=lambda name: name in course.students or bool(on_roster.find(name)),
         )
         if self._rules.out == request.submissions.resolve():
             raise UsageError(f"--out needs a folder of its own, such as {request.out / 'results'}")
@@ -192,6 +193,7 @@ class Batch:
             faults=dict(faults.most_common(_FAULTS_KEPT)),
             skipped=sum(1 for _ in store.skipped()),
             broken=broken,
+            guessed_sections=bool(self._rules.taken_for_groups),
             source_title=self._source.summary.title if self._source.summary else "",
         )
         has_samples = self._source.summary or self._rules.own_tasks or registration.has_models

@@ -8,6 +8,7 @@ from enum import IntEnum
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hardcase._intake.listing import ListedProgram
 from hardcase._judging.results import Result, Verdict
@@ -43,6 +44,8 @@ class Trial(Struct, frozen=True, kw_only=True):
     score: float = 0.0
     passed: int = 0  # of the samples
     samples: int = 0
+    function: str = ""  # that the problem asks for
+    sample_values: int = 0  # in the longest sample's input
 
     @property
     def verdict(self) -> Verdict | None:
@@ -122,8 +125,10 @@ class Trials:
             may_earn = assignment.gives_points and not verdicts <= {Verdict.TLE}
             if Verdict.AC not in verdicts and not may_earn:
                 return _measured(program, assignment, claim, result)
-        result = self._queue.result(submission)
-        return _measured(program, assignment, claim, result) if result else None
+        if (result := self._queue.result(submission)) is None:
+            return None
+        trial = _measured(program, assignment, claim, result)
+        return replace(trial, function=self._assignments.function_asked_by(name))
 
 
 def _measured(
@@ -147,4 +152,5 @@ def _measured(
         score=score,
         passed=passed,
         samples=len(samples),
+        sample_values=assignment.sample_values,
     )
