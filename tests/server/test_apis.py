@@ -3,6 +3,7 @@
 import base64
 import importlib.util
 import io
+import shutil
 import zipfile
 
 import pytest
@@ -86,6 +87,28 @@ int main(int, char **v) { int n; std::ifstream("data/n.txt") >> n;
         additional_files=base64.b64encode(archive.getvalue()).decode(),
     )
     assert answer.json()["stdout"] == "201402 15 a $b", answer.text
+
+
+def test_judge0_s_callers_may_be_as_careless_as_judge0_lets_them(api, judge0_run):
+    form = {"source_code": "ZWNobyBoaQ", "language_id": "46", "stdin": ""}  # echo hi
+    answer = api.post("/submissions/?wait=true&base64_encoded=true", data=form)
+    assert (answer.status_code, answer.json()["stdout"]) == (201, "aGkK")
+    code = "#ifdef ONLINE_JUDGE\n#error\n#endif\nint main() { return __STDC_VERSION__ != 199901; }"
+    assert judge0_run(code, C, compiler_options="--std=c99").json()["status_id"] == 3
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "status"),
+    [
+        ("python", "import numpy\nassert numpy.arange(4).sum() == 6", "Success"),
+        ("java", "class Main { public static void main(String[] a) { assert false; } }", "Failed"),
+    ],
+)
+def test_run_code_has_numpy_and_java_s_assertions(api, language, code, status):
+    require(language == "python" or shutil.which("javac"), "javac")
+    answer = api.post("/run_code", json={"code": code, "language": language, "compile_timeout": 99})
+    assert answer.json()["status"] == status
+    assert ("AssertionError" in answer.json()["run_result"]["stderr"]) == (status == "Failed")
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ def command(
     jobs: int | None,
     root: Path | None,
 ) -> None:
-    """Serve the problem set as an online judge, with Judge0's and SandboxFusion's API beside it.
+    """Serve the problem set as an online judge, with the APIs of the field's tools beside it.
 
     It does not start without a sandbox.
     """
@@ -73,7 +73,10 @@ def command(
         from hardcase._jobs.local import LocalExecutor
         from hardcase._server.app import make_app
         from hardcase._server.guard import is_loopback
+        from hardcase._server.pages import assets
         from hardcase._server.service import Service
+
+        assets()
     except ModuleNotFoundError as error:
         raise UsageError(f"serve needs {error.name}: install hardcase's `serve` extra") from error
     if token is not None and not re.fullmatch(r"[\w.~+=-]+", token, re.ASCII):
@@ -92,14 +95,13 @@ def command(
         service = Service(engine, folder, data.resolve(), executor, jobs)
         stack.callback(service.close)
         made_up = token is None and (hosts or not is_loopback(host))
-        token = service.secret("api_token") if made_up else token
+        token = service.db.users.secret("api_token") if made_up else token
         names = (host, socket.gethostname(), *hosts)
         app = make_app(service, token, (host,) if is_loopback(host) and not hosts else names)
         shown = f"[{host}]" if ":" in host else host
-        problems = service.problem_set.current().problems.values()
-        for each in problems:
-            if each.error:
-                output.warn(each.error)
+        problems = [service.problem_set.get(name) for name in service.problem_set.paths]
+        for fault in filter(None, (service.contest_file_error, *(each.error for each in problems))):
+            output.warn(fault)
         output.emit(
             visible(
                 f"{counted(len(problems), 'problem')} from {shown_path(folder)}; data in {data}"
@@ -135,14 +137,15 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _introduce_organiser(service: Service, reset: bool) -> None:
-    from hardcase._server.accounts import FIRST_ORGANISER, NewAccount
+    from hardcase._server.accounts import FIRST_ORGANISER, Slip, hashed, made_up_code, new_user
 
-    if (user := service.accounts.named(FIRST_ORGANISER)) is None:
-        password = service.accounts.create([NewAccount(FIRST_ORGANISER, organiser=True)])[
-            0
-        ].password
+    users, password = service.db.users, made_up_code()
+    organisers = sorted((each for each in users.all() if each.organiser), key=lambda each: each.id)
+    if not organisers:
+        organisers = [new_user(Slip(FIRST_ORGANISER, "", password), organiser=True)]
+        users.add(organisers)
     elif reset:
-        password = service.accounts.set_password(user)
+        users.set_password(organisers[0].id, hashed(password))
     else:
         return
-    output.emit(f"Sign in as {FIRST_ORGANISER} with the password {password} (shown only now)")
+    output.emit(f"Sign in as {organisers[0].name} with the password {password} (shown only now)")

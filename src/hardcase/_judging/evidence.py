@@ -12,21 +12,21 @@ _LINE_CHARS = 120
 _TRANSCRIPT_BYTES = 1 << 20
 
 
-def abridged(content: Blob) -> str:
+def abridged(content: Blob, most_lines: int = _LINES, width: int = _LINE_CHARS) -> str:
     """The first lines, and how many more there are."""
     lines: list[str] = []
     line, length, line_ends, last = b"", 0, 0, b"\n"
     for chunk in content.chunks():
         line_ends += chunk.count(b"\n")
         last = chunk
-        while chunk and len(lines) < _LINES:
+        while chunk and len(lines) < most_lines:
             part, ended, chunk = chunk.partition(b"\n")
-            line, length = (line + part)[: 4 * _LINE_CHARS], length + len(part)
+            line, length = (line + part)[: 4 * width], length + len(part)
             if ended:
-                lines.append(_cut(line, length))
+                lines.append(_cut(line, length, width))
                 line, length = b"", 0
     if length:
-        lines.append(_cut(line, length))
+        lines.append(_cut(line, length, width))
     if more := line_ends + (not last.endswith(b"\n")) - len(lines):
         lines.append(f"… {counted(more, 'more line')}")
     return "\n".join(lines)

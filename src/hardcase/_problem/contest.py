@@ -26,6 +26,7 @@ class Contest(Struct, frozen=True, kw_only=True):
     id: str
     credits: Credits = Credits()  # its `source` is the title
     problems: tuple[str, ...] = ()  # ids, in the order of their letters
+    lists_problems: bool = False  # else they are all that the set has
     start: str = ""  # ISO 8601, with an offset from UTC
     duration_minutes: int | None = None
     warnings: tuple[str, ...] = ()

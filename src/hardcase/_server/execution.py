@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import posixpath
+import re
+import sys
 import time
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hardcase._blob import FileBlob, MemoryBlob
+from hardcase._cache import content_key
 from hardcase._errors import UsageError
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
 from hardcase._judging.tasks.base import failed_run
 from hardcase._problem.model import Limits, Source
+from hardcase._programs.build import build
 from hardcase._programs.language import Language
 from hardcase._programs.program import BuildError
+from hardcase._programs.toolchain import Toolchain
 from hardcase._sandbox.facts import Run, RunLimits
 from hardcase._sandbox.folders import left_behind
 
@@ -34,6 +40,7 @@ class ExecutionRequest(Struct, frozen=True, kw_only=True):
     build_time_s: float = 60.0
     files: Mapping[str, bytes] = {}  # put in its working folder
     fetch: tuple[str, ...] = ()  # files to bring back from there
+    java_assertions: bool = False
 
 
 class Executed(Struct, frozen=True, kw_only=True):
@@ -63,6 +70,27 @@ def checked_names(files: Mapping[str, bytes]) -> dict[str, bytes]:
     return named
 
 
+def _as_services_have_it(toolchain: Toolchain, request: ExecutionRequest) -> Toolchain:
+    """Neither service defines ONLINE_JUDGE, and SandboxFusion has Java check its assertions."""
+
+    def without_macro(words: tuple[str, ...]) -> tuple[str, ...]:
+        # A step that is a script has the option inside one of its words.
+        kept = (re.sub(r"(?<!\S)-\S*ONLINE_JUDGE\S*", "", word) for word in words)
+        return tuple(word for word in kept if word)
+
+    language = toolchain.language
+    run, steps = without_macro(language.run), tuple(map(without_macro, language.build_steps))
+    if request.java_assertions and run[0].endswith("/java"):
+        run = (run[0], "-ea", *run[1:])
+    if (run, steps) == (language.run, language.build_steps):
+        return toolchain
+    return replace(
+        toolchain,
+        language=replace(language, run=run, build_steps=steps),
+        fingerprint=content_key(toolchain.fingerprint, "no ONLINE_JUDGE"),
+    )
+
+
 def execute(engine: Engine, language: Language, request: ExecutionRequest) -> Executed:
     """An interpreted program's syntax error is a run-time error here, as those services have it."""
     code = {n: c for n, c in request.files.items() if language.owns(n) or language.is_header(n)}
@@ -73,10 +101,16 @@ def execute(engine: Engine, language: Language, request: ExecutionRequest) -> Ex
         "main" if code else None,
         flags=request.flags,
     )
+    is_python = language.driver and language.driver.scripts
+    text = b"\n".join(source.files.values()).decode(errors="replace") if is_python else ""
+    environment = sys.prefix if re.search(r"\b(import|from)\s[^\n]*\bnumpy\b", text) else None
     engine.toolchains.forget_missing()
     started = time.monotonic()
     try:
-        program = engine.build(source, Limits(build_time_s=request.build_time_s))
+        toolchain = _as_services_have_it(engine.toolchains.get(language, environment), request)
+        program = build(
+            engine.sandbox, toolchain, source, Limits(build_time_s=request.build_time_s)
+        )
     except BuildError as error:
         build_s = time.monotonic() - started
         return Executed(
@@ -96,7 +130,11 @@ def execute(engine: Engine, language: Language, request: ExecutionRequest) -> Ex
 
     usual_wall_s = RunLimits(request.cpu_s, 0, 0).wall_s
     limits = RunLimits(
-        request.cpu_s, request.memory_mib, _OUTPUT_BYTES, extra_wall_s=request.wall_s - usual_wall_s
+        request.cpu_s,
+        request.memory_mib,
+        _OUTPUT_BYTES,
+        extra_wall_s=request.wall_s - usual_wall_s,
+        wall_is_final=True,
     )
     files = {name: MemoryBlob(content) for name, content in request.files.items()}
     stdin = MemoryBlob(request.stdin)

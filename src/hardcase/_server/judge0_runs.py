@@ -23,10 +23,11 @@ from hardcase._files.zips import files_in_zip
 from hardcase._judging.results import Verdict
 from hardcase._programs.languages import languages
 from hardcase._server.execution import Executed, ExecutionRequest, checked_names, execute
+from hardcase._server.grading import API, MOST_WAITING_BY_API
 from hardcase._server.service import Service
-from hardcase._server.submissions import API, MOST_WAITING_BY_API
 
 LANGUAGE_IDS = {
+    46: "bash",
     **dict.fromkeys((48, 49, 50, 75), "c"),
     **dict.fromkeys((52, 53, 54, 76), "cpp"),
     51: "csharp",
@@ -74,11 +75,10 @@ LIMITS = {
 }
 OPTION_LANGUAGES = ("c", "cpp")
 MOST_EXTRACTED_KB = 10_240
-_KEPT_S = 7 * 24 * 3600
 # None of these names a file, a plug-in or another program.
 _SAFE_OPTION = (
     r"-O[0-3sg]?|-Ofast|-g|-w|-s|-lm|-static|-pthread|-pedantic(-errors)?|-W[a-z][a-z0-9+-]*(=[a-z0-9-]+)?"
-    r"|-std=(c|gnu)(\+\+)?\d[0-9a-z]|-D[A-Za-z_]\w*(=[\w.+-]*)?|-U[A-Za-z_]\w*"
+    r"|--?std=(c|gnu)(\+\+)?\d[0-9a-z]|-D[A-Za-z_]\w*(=[\w.+-]*)?|-U[A-Za-z_]\w*"
     r"|-f(no-)?(wrapv|trapv|exceptions|rtti|strict-aliasing|unroll-loops|signed-char|unsigned-char)"
 )
 _Options = Annotated[str | None, Field(max_length=512)]
@@ -136,7 +136,7 @@ class Judge0Request(BaseModel):
         """They are kept in base64, however they came."""
         if text is None:
             return None
-        content = base64.b64decode(text) if info.context else text.encode("utf-8", "replace")
+        content = _from_base64(text) if info.context else text.encode("utf-8", "replace")
         if info.field_name == "source_code" and not content.strip():
             raise ValueError("can't be blank")
         return base64.b64encode(content).decode()
@@ -161,11 +161,16 @@ class Judge0Request(BaseModel):
         return text
 
 
+def _from_base64(text: str) -> bytes:
+    """Judge0 does not need the padding."""
+    return base64.b64decode(text + "==")
+
+
 def _unzipped(text: str | None) -> dict[str, bytes]:
     if not text:
         return {}
     try:
-        files = files_in_zip(io.BytesIO(base64.b64decode(text)), MOST_EXTRACTED_KB)
+        files = files_in_zip(io.BytesIO(_from_base64(text)), MOST_EXTRACTED_KB)
     except UsageError as cause:
         raise ValueError(f"is not a usable zip: it {cause}") from cause
     try:
@@ -175,50 +180,42 @@ def _unzipped(text: str | None) -> dict[str, bytes]:
 
 
 class Judge0Runs:
-    """Runs are stored before they are acknowledged, and kept for a week."""
+    """Runs are stored before they are acknowledged."""
 
     def __init__(self, service: Service) -> None:
-        self._service, self._store = service, service.store
+        self._service, self._store = service, service.db.executions
         self._running: set[str] = set()
-        for (token,) in self._store.rows(
-            "SELECT token FROM runs WHERE result IS NULL ORDER BY created"
-        ):
+        for token in self._store.waiting():
             service.queue.add(API, partial(self._run, token))
 
     def create(self, requests: list[Judge0Request]) -> list[tuple[str, Future[None]]]:
-        queue, now = self._service.queue, time.time()
+        queue = self._service.queue
         queue.check_room(API, MOST_WAITING_BY_API, len(requests))
-        rows = [
-            (str(uuid.uuid4()), now, msgspec.json.encode(_with_defaults(each))) for each in requests
-        ]
-        with self._store.transaction() as database:
-            database.execute(
-                "DELETE FROM runs WHERE created < ? AND result IS NOT NULL", (now - _KEPT_S,)
-            )
-            database.executemany("INSERT INTO runs VALUES (?, ?, ?, NULL)", rows)
-        return [(token, queue.add(API, partial(self._run, token))) for token, _, _ in rows]
+        stored = {str(uuid.uuid4()): msgspec.json.encode(_with_defaults(r)) for r in requests}
+        self._store.add(stored)
+        return [(token, queue.add(API, partial(self._run, token))) for token in stored]
 
     def get(self, token: str) -> dict[str, Any] | None:
         """Every field, with texts in base64."""
-        if (row := self._store.row("SELECT * FROM runs WHERE token = ?", token)) is None:
+        if (row := self._store.get(token)) is None:
             return None
-        request = msgspec.json.decode(row["request"])
+        request = msgspec.json.decode(row.request)
         waiting = _outcome(2 if token in self._running else 1) | {"finished_at": None}
         found: dict[str, Any] = request | (
-            msgspec.json.decode(row["result"]) if row["result"] else waiting
+            msgspec.json.decode(row.result) if row.result else waiting
         )
         name = languages()[LANGUAGE_IDS[found["language_id"]]].name
         return found | {
             "token": token,
-            "created_at": _timestamp(row["created"]),
+            "created_at": _timestamp(row.created),
             "language": {"id": found["language_id"], "name": name},
             "status": {"id": found["status_id"], "description": STATUSES[found["status_id"]]},
         }
 
     def _run(self, token: str) -> None:
-        fields = msgspec.json.decode(
-            self._store.row("SELECT request FROM runs WHERE token = ?", token)[0]
-        )
+        stored = self._store.get(token)
+        assert stored  # only finished ones make way for others
+        fields = msgspec.json.decode(stored.request)
         language, request = languages()[LANGUAGE_IDS[fields["language_id"]]], _execution(fields)
         self._running.add(token)
         try:
@@ -228,10 +225,8 @@ class Judge0Runs:
             result = _result(fields, runs)
         except (HardcaseError, OSError) as error:
             result = _outcome(13, message=str(error).encode("utf-8", "replace"))
-        if not self._service.queue.closed:
-            self._store.write(
-                "UPDATE runs SET result = ? WHERE token = ?", msgspec.json.encode(result), token
-            )
+        finish = partial(self._store.finish, token, msgspec.json.encode(result))
+        self._service.queue.once_there_is_room(finish)
         self._running.discard(token)
 
 

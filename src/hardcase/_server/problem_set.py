@@ -11,99 +11,95 @@ from functools import cached_property
 from pathlib import Path
 
 from markupsafe import Markup
-from msgspec import Struct
+from msgspec.structs import replace
 
 from hardcase._errors import HardcaseError
 from hardcase._formats.load import load_problem, problems_under
-from hardcase._formats.sources import load_contest
-from hardcase._problem.contest import Contest, problem_letter
 from hardcase._problem.model import Problem
 from hardcase._report.html.statements import statement_part
 from hardcase._workflows.statement import handout_of
 
-_PAGES_MAY_LAG_S = 1.0
+PAGES_MAY_LAG_S = 1.0
+_SHARED = ("problems", "reference", "generators", "testdata", "testlib.h")
 
 
 class ServedProblem:
     """`problem` is None while its files cannot be used, and `error` says why."""
 
-    def __init__(self, name: str, letter: str, path: Path) -> None:
-        self.id, self.letter, self.path = name, letter, path
+    def __init__(self, name: str, path: Path | None) -> None:
+        self.id = name
         self.problem: Problem | None = None
-        self.error = ""
+        self.error = "" if path else f"the problem set has no problem {name}"
         try:
-            self.problem = load_problem(path)
+            self.problem = load_problem(path) if path else None
         except HardcaseError as error:
             self.error = str(error)
         self.title = (self.problem.title if self.problem else "") or name
+        # With its time limit, which may have to be measured first.
+        is_timed = self.problem and self.problem.judging.limits.time_s
+        self.timed = self.problem if is_timed else None
+        self.is_being_timed = False
 
     @cached_property
     def statement(self) -> Markup:
+        """Without the limits, which depend on the language."""
         assert self.problem
         try:
-            return statement_part(handout_of(self.problem, self.letter))
+            return statement_part(replace(handout_of(self.problem), facts=()))
         except HardcaseError as error:  # it is too large to show, and can still be solved
             return Markup("<p>{}</p>").format(str(error))
 
 
-class ProblemSetSnapshot(Struct, frozen=True):
-    contest: Contest
-    problems: dict[str, ServedProblem]
-    error: str = ""  # of the contest file
-
-
 class LiveProblemSet:
+    """Loads a problem when it is first wanted, and again once its files have changed."""
+
     def __init__(self, root: Path, data_folder: Path) -> None:
-        self._root, self._data_folder = root, data_folder
-        self._lock = threading.Lock()
-        self._signature, self._checked = 0, 0.0
-        self._snapshot = ProblemSetSnapshot(Contest(id=root.name), {})
+        self.root, self._data_folder = root, data_folder
+        self.paths: dict[str, Path] = {}
+        self._locks: dict[str, threading.Lock] = {}
+        self._loaded: dict[str, tuple[ServedProblem, int, float]] = {}
 
-    def current(self, *, exact: bool = False) -> ProblemSetSnapshot:
+    def list_again(self) -> None:
+        paths = problems_under(self.root).items()
+        self.paths = {name: path for name, path in paths if path != self._data_folder}
+
+    def get(self, name: str, *, exact: bool = False) -> ServedProblem:
         """Grading asks for the `exact` state. A page takes the last one rather than wait."""
-        stale = exact or time.monotonic() > self._checked + _PAGES_MAY_LAG_S
-        if stale and self._lock.acquire(blocking=exact):
+        known = self._loaded.get(name)
+        if known and not exact and time.monotonic() < known[2] + PAGES_MAY_LAG_S:
+            return known[0]
+        lock = self._locks.setdefault(name, threading.Lock())
+        if lock.acquire(blocking=exact or not known):
             try:
-                if (signature := hash(tuple(self._stamps()))) != self._signature:
-                    self._snapshot, self._signature = self._read(), signature
-                self._checked = time.monotonic()
+                if exact:
+                    self.list_again()
+                served, last, _ = self._loaded.get(name, (None, 0, 0))
+                signature = hash(tuple(self._stamps(name, served)))
+                if served is None or signature != last:
+                    served = ServedProblem(name, self.paths.get(name))
+                self._loaded[name] = served, signature, time.monotonic()
             finally:
-                self._lock.release()
-        return self._snapshot
+                lock.release()
+        return self._loaded[name][0]
 
-    def _read(self) -> ProblemSetSnapshot:
-        paths = problems_under(self._root)
-        paths = {name: path for name, path in paths.items() if path != self._data_folder}
-        try:
-            contest = load_contest(self._root)
-        except HardcaseError as error:  # it may be what keeps a problem out of sight
-            return ProblemSetSnapshot(self._snapshot.contest, self._snapshot.problems, str(error))
-        problems = {
-            name: ServedProblem(name, problem_letter(index), paths[name])
-            for index, name in enumerate(contest.problems or paths)
-        }
-        return ProblemSetSnapshot(contest, problems)
-
-    def _stamps(self) -> Iterator[tuple[str, int, int]]:
-        paths = problems_under(self._root).values()
-        shared = ("problems", "reference", "generators", "testdata", "contest.yaml", "testlib.h")
-        named = (
-            each.problem.storage.secret_paths
-            for each in self._snapshot.problems.values()
-            if each.problem
-        )
-        tops = {
-            *(self._root / name for name in shared),
-            *paths,
-            *(p for each in named for p in each),
-        }
+    def _stamps(self, name: str, served: ServedProblem | None) -> Iterator[tuple[str, int, int]]:
+        """Of every file that the problem may use: all but those that bear another problem's id."""
+        paths = self.paths
+        named = served.problem.storage.secret_paths if served and served.problem else ()
+        own = [paths[name]] if name in paths else []
+        tops = {*(self.root / each for each in _SHARED), *own, *named}
         outermost = [top for top in sorted(tops) if tops.isdisjoint(top.parents)]
-        waiting = [str(top) for top in outermost if top.is_relative_to(self._root)]
+        waiting = [(str(top), top not in own) for top in outermost if top.is_relative_to(self.root)]
         while waiting:
-            path = waiting.pop()
+            path, is_shared = waiting.pop()
             with suppress(OSError):
-                if path != str(self._data_folder):
+                if path == str(self._data_folder):
+                    continue
+                if not os.path.isdir(path) or os.path.islink(path):
                     status = os.stat(path)
                     yield path, status.st_size, status.st_ctime_ns
-                    if os.path.isdir(path) and not os.path.islink(path):
-                        waiting += (f"{path}/{name}" for name in sorted(os.listdir(path)))
+                    continue
+                for entry in sorted(os.listdir(path)):
+                    stem = entry.removesuffix(".yaml")
+                    if not is_shared or stem == name or stem not in paths:
+                        waiting.append((f"{path}/{entry}", False))

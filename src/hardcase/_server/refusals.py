@@ -9,5 +9,12 @@ class RefusedError(Exception):
         self.status = status
 
 
+class StorageError(RefusedError):
+    """Nothing of the transaction was stored."""
+
+    def __init__(self) -> None:
+        super().__init__(503, "the server's disk is full, so this was not stored; try again later")
+
+
 class SignInNeededError(Exception):
     """The page is for those who have signed in."""

@@ -1,39 +1,35 @@
-"""What the routes share: the store, the engine, the queue and the problem set."""
+"""What the routes share: the database, the engine, the queue and the problem set."""
 
 from __future__ import annotations
 
-import secrets
+import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
+from cachetools import TTLCache
 from fastapi import Depends, Request
 from limits import parse
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 
-from hardcase._contest.contest_rules import ContestRules, rules_of
-from hardcase._contest.scoreboard import Standing
-from hardcase._errors import ToolchainError, UsageError
-from hardcase._files.zips import is_zip
+from hardcase._errors import HardcaseError
+from hardcase._formats.sources import load_contest
 from hardcase._jobs.job import Executor
 from hardcase._judging.engine import Engine
-from hardcase._problem.model import Problem, Source
-from hardcase._problem.source import source_from_text
-from hardcase._programs import locate
-from hardcase._programs.driver import can_answer
-from hardcase._programs.language import Language
-from hardcase._programs.languages import language_named, languages, unknown_language
-from hardcase._programs.outputs import OUTPUTS
-from hardcase._server.accounts import Accounts, User
-from hardcase._server.problem_set import LiveProblemSet, ServedProblem
-from hardcase._server.refusals import RefusedError
-from hardcase._server.scoreboard import Scoreboard
-from hardcase._server.store import Store
-from hardcase._server.submissions import Submissions
+from hardcase._problem.model import Problem
+from hardcase._server.access import ContestAccess
+from hardcase._server.accounts import PasswordCheck
+from hardcase._server.contest_setup import follow_problem_set
+from hardcase._server.db import Database
+from hardcase._server.db.tables import SiteContest, User
+from hardcase._server.grading import Grading
+from hardcase._server.problem_set import PAGES_MAY_LAG_S, LiveProblemSet, ServedProblem
+from hardcase._server.refusals import RefusedError, StorageError
+from hardcase._server.scoreboard import Scoreboards
+from hardcase._server.trials import Explanations
 from hardcase._server.work_queue import WorkQueue
-from hardcase._server.zipped_outputs import unzipped
 
 
 class Service:
@@ -45,93 +41,116 @@ class Service:
         executor: Executor,
         threads: int | None = None,
     ) -> None:
-        self.engine, self.store = engine, Store(data_folder)
+        self.engine, self._executor = engine, executor
+        self.db = Database(data_folder)
         engine.hide([data_folder, *(root / each for each in ("problems", "reference", "testdata"))])
-        self.accounts = Accounts(self.store)
         self.problem_set = LiveProblemSet(root, data_folder)
-        self.problem_set.current(exact=True)
+        self.contest_file_error = ""
+        self._following, self._followed, self._looked = threading.Lock(), object(), 0.0
+        self.follow_files(exact=True)
         self.queue = WorkQueue(threads or engine.jobs)
-        self.submissions = Submissions(self.store, engine, self.problem_set, self.queue, executor)
+        self.grading = Grading(self.db, self.problem_set, self.queue, executor)
+        self.explanations = Explanations(self.db, engine, self.problem_set, self.queue)
+        self.scoreboards = Scoreboards(self.db)
+        self.passwords = PasswordCheck(self.db, self.limit_rate)
         self._limiter = MovingWindowRateLimiter(MemoryStorage())
-        self._scoreboard = Scoreboard(self.store, self.submissions.revisions)
+        self._held: TTLCache[str, object] = TTLCache(200, 3600)
+        self._holding = threading.Lock()
 
     def close(self) -> None:
         self.queue.close()
 
-    def secret(self, name: str) -> str:
-        """Made at the first start, and kept."""
-        if (known := self.store.setting(name)) is None:
-            self.store.set(name, known := secrets.token_urlsafe().encode())
-        return known.decode()
+    def follow_files(self, *, exact: bool = False) -> None:
+        """Bring the contests into step with the problem set. Only if `exact` does it wait to."""
+        is_due = exact or time.monotonic() > self._looked + PAGES_MAY_LAG_S
+        if not is_due or not self._following.acquire(blocking=exact):
+            return
+        try:
+            self.problem_set.list_again()
+            state = load_contest(self.problem_set.root), self.problem_set.paths
+            self.contest_file_error = ""
+            if state != self._followed or not self.db.contests.all():
+                with suppress(StorageError):  # it is tried again
+                    follow_problem_set(self.db, self.problem_set, state[0])
+                    self._followed = state
+        except HardcaseError as error:  # it may be what keeps a problem out of sight
+            self.contest_file_error = str(error)
+        finally:
+            self._looked = time.monotonic()
+            self._following.release()
 
-    def rules(self) -> ContestRules:
-        if saved := self.store.setting("rules"):
-            return msgspec.json.decode(saved, type=ContestRules)
-        current = self.problem_set.current()
-        scorings = (
-            each.problem.judging.scoring for each in current.problems.values() if each.problem
+    def access(self, contest: SiteContest, user: User | None) -> ContestAccess:
+        is_organiser = bool(user and user.organiser)
+        team = self.db.teams.of_user(contest.id, user.id) if user and not is_organiser else None
+        return ContestAccess(contest, team, is_known=bool(user), is_organiser=is_organiser)
+
+    def accesses(self, user: User | None) -> list[ContestAccess]:
+        """To each contest that they know of, the oldest first."""
+        is_organiser = bool(user and user.organiser)
+        teams = self.db.teams.by_contest(user.id) if user and not is_organiser else {}
+        found = (
+            ContestAccess(each, teams.get(each.id), is_known=bool(user), is_organiser=is_organiser)
+            for each in self.db.contests.all()
         )
-        return rules_of(current.contest, scored=any(s and s.gives_points for s in scorings))
+        return [each for each in found if each.knows_of_it]
 
-    def problems(self, *, privileged: bool) -> dict[str, ServedProblem]:
-        """Only organisers see the problems before the start."""
-        visible = privileged or self.rules().has_started
-        return self.problem_set.current().problems if visible else {}
+    def main_contest(self) -> SiteContest:
+        """The one that an address with no contest in it means: contest.yaml's, else the first."""
+        if not (contests := self.db.contests.all()):
+            raise RefusedError(404, "there is no contest yet")
+        return next((each for each in contests if each.from_file is not None), contests[0])
 
-    def problem(self, name: str, *, privileged: bool) -> tuple[ServedProblem, Problem]:
-        served = self.problems(privileged=privileged).get(name)
-        if served is None:
+    def problem(self, access: ContestAccess, name: str) -> tuple[ServedProblem, Problem]:
+        if not access.may_enter or name not in access.problem_names:
             raise RefusedError(404, "there is no such problem")
+        served = self.problem_set.get(name, exact=access.is_organiser)
         if served.problem is None:
-            raise RefusedError(503, served.error if privileged else "this problem is being changed")
+            reason = served.error if access.is_organiser else "this problem is being changed"
+            raise RefusedError(503, reason)
         return served, served.problem
 
-    def limit_rate(self, rate: str, what: str, *key: object) -> None:
-        if not self._limiter.hit(parse(rate), what, *map(str, key)):
+    def with_time_limit(self, served: ServedProblem) -> Problem | None:
+        """None until a limit that the problem does not state has been measured."""
+
+        def measure() -> None:
+            with suppress(HardcaseError):  # grading says what is wrong
+                served.timed = served.problem and self._executor.with_time_limit(served.problem)
+
+        if served.timed is None and not served.is_being_timed:
+            served.is_being_timed = True
+            self.queue.add_to_background(measure)
+        return served.timed
+
+    def last_end(self, contest: SiteContest) -> float | None:
+        """When the contest ends for those with the most extra time."""
+        return contest.rules.clock(None, self.db.teams.most_extra_minutes(contest.id)).closes
+
+    def check_over(self, contest: SiteContest) -> None:
+        if time.time() < (self.last_end(contest) or float("inf")):
+            raise RefusedError(403, "the contest has not ended for everyone yet")
+
+    def thaw(self, contest: SiteContest) -> None:
+        """Show everyone the results that the freeze has hidden."""
+        self.check_over(contest)
+        if not contest.freeze_minutes:
+            raise RefusedError(403, "this contest has no freeze")
+        with self.db.contests.editing(contest.id) as edited:
+            edited.thawed = edited.thawed or time.time()
+
+    def limit_rate(self, rate: str, what: str, *key: object, cost: int = 1) -> None:
+        """At no `cost` it only checks that the limit is not reached."""
+        check = self._limiter.hit if cost else self._limiter.test
+        if not check(parse(rate), what, *map(str, key)):
             raise RefusedError(429, f"too many {what}: the limit is {rate}")
 
-    def scoreboard(self, *, frozen: bool) -> list[tuple[int, User, Standing]]:
-        names = list(self.problem_set.current().problems)
-        return self._scoreboard.ranked(self.rules(), self.accounts.all(), names, frozen=frozen)
+    def hold(self, key: str, value: object) -> None:
+        """Keep for an hour what must never reach the disk, such as new passwords."""
+        with self._holding:
+            self._held[key] = value
 
-
-def installed_languages() -> list[Language]:
-    """Those whose tool is on the path now."""
-    found = []
-    for language in languages().values():
-        with suppress(ToolchainError):
-            locate.tool_on_path(language)
-            found.append(language)
-    return found
-
-
-def languages_for(problem: Problem) -> list[Language]:
-    """Those that can answer the problem."""
-    allowed, task = problem.judging.languages, problem.judging.task
-    return [
-        each
-        for each in installed_languages()
-        if allowed is None or not allowed.isdisjoint((each.id, *each.aliases))
-        if can_answer(each, task) and (each.id != OUTPUTS or task.takes_outputs)
-    ]
-
-
-def source_for(problem: Problem, code: bytes, language_name: str) -> Source:
-    """One file, as it is stored. A zip holds outputs, whichever language was chosen."""
-    takes_outputs = problem.judging.task.takes_outputs
-    if takes_outputs and is_zip(code):
-        unzipped(code)  # to refuse it now, if it cannot be read
-        return Source("submission", {"main": code}, OUTPUTS)
-    if (language := language_named(language_name)) is None:
-        raise RefusedError(422, unknown_language(language_name[:100]))
-    if takes_outputs and language.id == OUTPUTS and len(problem.judging.cases) > 1:
-        raise RefusedError(422, "hand in a zip, with each output named after its test")
-    try:
-        return source_from_text(
-            code, language=language.id, limit_kib=problem.judging.limits.source_kib
-        )
-    except UsageError as cause:
-        raise RefusedError(422, str(cause)) from cause
+    def held(self, key: str) -> object:
+        with self._holding:
+            return self._held.get(key)
 
 
 async def _service_of(request: Request) -> Service:

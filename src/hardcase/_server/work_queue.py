@@ -5,12 +5,14 @@ from __future__ import annotations
 import itertools
 import logging
 import threading
+import time
 from collections import Counter, deque
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
-from hardcase._server.refusals import RefusedError
+from hardcase._sandbox.cancel import Cancelled
+from hardcase._server.refusals import RefusedError, StorageError
 
 Outcome = TypeVar("Outcome")
 _Work = tuple[Callable[[], Any], Future[Any]]
@@ -31,7 +33,7 @@ class WorkQueue:
         self._running: Counter[Hashable] = Counter()
         self._last_turn: dict[Hashable, int] = {}
         self._turns = itertools.count(1)
-        self._closed = False
+        self._closed = self.is_disk_full = False
         self.threads = threads
         for target in (*[self._work] * threads, self._work_in_background):
             threading.Thread(target=target, daemon=True).start()
@@ -48,8 +50,9 @@ class WorkQueue:
             self._is_idle.notify_all()
 
     @property
-    def closed(self) -> bool:
-        return self._closed
+    def running(self) -> int:
+        with self._lock:
+            return self._running.total()
 
     def check_room(self, owner: Hashable, most: int, wanted: int = 1) -> None:
         with self._lock:
@@ -59,12 +62,42 @@ class WorkQueue:
             if sum(min(len(each), most) for each in self._waiting.values()) >= _MOST_WAITING:
                 raise RefusedError(503, "the queue is full; try again shortly")
 
-    def add(self, owner: Hashable, work: Callable[[], Outcome]) -> Future[Outcome]:
-        future: Future[Outcome] = Future()
+    def once_there_is_room(self, work: Callable[[], Outcome]) -> Outcome:
+        """Try again while the disk is full. Nothing is done once the queue has been closed.
+
+        Stopping the server spoils the runs in progress, so their results must not be stored.
+        """
+        while not self._closed:
+            try:
+                outcome = work()
+            except StorageError:
+                self.is_disk_full = True
+                time.sleep(1)
+            else:
+                self.is_disk_full = False
+                return outcome
+        raise RefusedError(503, "the server is stopping")
+
+    def add(
+        self, owner: Hashable, work: Callable[[], Outcome], future: Future[Outcome] | None = None
+    ) -> Future[Outcome]:
+        future = future or Future()
         with self._lock:
             self._waiting.setdefault(owner, deque()).append((work, future))
             self._has_work.notify()
         return future
+
+    def withdraw(self, owner: Hashable, future: Future[Any]) -> bool:
+        """Take back work that has not started, and return whether it had not."""
+        with self._lock:
+            if not future.cancel():
+                return False
+            if rest := deque(w for w in self._waiting.get(owner, ()) if w[1] is not future):
+                self._waiting[owner] = rest
+            else:
+                self._waiting.pop(owner, None)
+                self._is_idle.notify()
+            return True
 
     def add_to_background(self, work: Callable[[], object]) -> None:
         with self._lock:
@@ -107,6 +140,6 @@ class WorkQueue:
             try:
                 future.set_result(work())
             except BaseException as error:  # the thread must go on, and whoever waits must be told
-                if not (self._closed or isinstance(error, RefusedError)):
+                if not (self._closed or isinstance(error, RefusedError | Cancelled)):
                     _log.exception("a job failed")
                 future.set_exception(error)

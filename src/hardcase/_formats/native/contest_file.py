@@ -45,6 +45,7 @@ def read_contest(root: Path) -> Contest:
         id=root.name,
         credits=credits,
         problems=tuple(listed),
+        lists_problems="problems" in fields,
         start=_start(fields["start"]) if "start" in fields else "",
         duration_minutes=_minutes(fields["duration"]) if "duration" in fields else None,
         warnings=(*document.document.warnings, *left_out),

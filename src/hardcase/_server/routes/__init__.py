@@ -1,1 +1,1 @@
-"""The site's pages and the API, with one file for each group of routes."""
+"""What answers at each address: the site's pages, and the APIs that grade and run programs."""

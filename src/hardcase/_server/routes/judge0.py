@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import base64
+import json
 import platform
 from typing import Annotated, Any
 
@@ -14,11 +15,12 @@ from starlette.concurrency import run_in_threadpool
 
 from hardcase._programs.languages import languages
 from hardcase._server import judge0_runs
-from hardcase._server.guard import api_caller
+from hardcase._server.grading import MOST_WAITING_BY_API
+from hardcase._server.guard import MOST_FORM_MIB, api_caller
 from hardcase._server.judge0_runs import LANGUAGE_IDS, LIMITS, STATUSES, Judge0Request, Judge0Runs
 from hardcase._server.refusals import RefusedError
-from hardcase._server.service import TheService, installed_languages
-from hardcase._server.submissions import MOST_WAITING_BY_API
+from hardcase._server.service import TheService
+from hardcase._server.sources import installed_languages
 from hardcase._version import __version__
 
 router = APIRouter(tags=["Judge0"], dependencies=[Depends(api_caller)])
@@ -45,13 +47,24 @@ async def _runs_of(request: Request) -> Judge0Runs:
     return runs
 
 
+async def _fields_of(request: Request) -> object:
+    """Judge0 takes a form as well as JSON. In a form, an empty field is one that is not given."""
+    if "json" not in request.headers.get("content-type", ""):
+        form = await request.form(max_part_size=MOST_FORM_MIB << 20)
+        return {name: value for name, value in form.items() if value}
+    try:
+        return json.loads(await request.body())
+    except (ValueError, RecursionError) as cause:
+        raise RefusedError(400, "the body is not JSON") from cause
+
+
 _Runs = Annotated[Judge0Runs, Depends(_runs_of)]
 
 
 @router.post("/submissions", status_code=201, openapi_extra=_SCHEMA)
 async def create(
     runs: _Runs,
-    body: Annotated[dict[str, Any], Body()],
+    body: Annotated[object, Depends(_fields_of)],
     base64_encoded: str = "",
     wait: str = "",
     fields: str = "",

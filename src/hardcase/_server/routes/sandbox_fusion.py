@@ -8,7 +8,7 @@ import binascii
 import posixpath
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
@@ -16,6 +16,7 @@ from hardcase._errors import HardcaseError, UsageError
 from hardcase._judging.results import Verdict
 from hardcase._programs.language import Language
 from hardcase._programs.languages import language_named, unknown_language
+from hardcase._sandbox.cancel import Scope
 from hardcase._server.execution import (
     MOST_FILES,
     Executed,
@@ -23,14 +24,16 @@ from hardcase._server.execution import (
     checked_names,
     execute,
 )
+from hardcase._server.grading import API, MOST_WAITING_BY_API
 from hardcase._server.guard import api_caller
 from hardcase._server.refusals import RefusedError
 from hardcase._server.service import Service, TheService
-from hardcase._server.submissions import API, MOST_WAITING_BY_API
 
 router = APIRouter(tags=["SandboxFusion"], dependencies=[Depends(api_caller)])
 
 _USUAL_MEMORY_MIB, _MOST_MEMORY_MIB = 1024, 4096
+# verl waits for the two timeouts and 10 s more, and tries again only after a 504.
+_SPARE_S = 8
 _Timeout = Annotated[float, Field(gt=0, le=120)]
 
 
@@ -52,8 +55,11 @@ async def ping() -> Any:
 
 
 @router.post("/run_code")
-async def run_code(service: TheService, body: RunCodeRequest) -> Response:
-    """Run a program and answer when it has ended. `Success` means that it exited with 0."""
+async def run_code(service: TheService, body: RunCodeRequest, call: Request) -> Response:
+    """Run a program and answer when it has ended. `Success` means that it exited with 0.
+
+    A call that cannot start in time gets 504. One whose caller hangs up is stopped.
+    """
     if (language := language_named(body.language)) is None:
         raise RefusedError(422, unknown_language(body.language[:100]))
     try:
@@ -71,11 +77,27 @@ async def run_code(service: TheService, body: RunCodeRequest) -> Response:
         build_time_s=body.compile_timeout,
         files=files,
         fetch=tuple(body.fetch_files),
+        java_assertions=True,
     )
     service.queue.check_room(API, MOST_WAITING_BY_API)
-    return await asyncio.wrap_future(
-        service.queue.add(API, lambda: _answer(service, language, request))
-    )
+    scope = Scope()
+    work = service.queue.add(API, lambda: scope.run(lambda: _answer(service, language, request)))
+    answer, hung_up = asyncio.wrap_future(work), asyncio.ensure_future(call.receive())
+    either: list[asyncio.Future[Any]] = [answer, hung_up]
+    patience_s = _SPARE_S + (0 if language.build_steps else body.compile_timeout)
+    try:
+        await asyncio.wait(either, timeout=patience_s, return_when=asyncio.FIRST_COMPLETED)
+        if not answer.done():
+            if service.queue.withdraw(API, work):
+                raise RefusedError(504, "the cores are busy, and it was not run; try again")
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        if answer.done():
+            return answer.result()
+        scope.cancel()
+        answer.cancel()
+        raise RefusedError(400, "the caller hung up")
+    finally:
+        hung_up.cancel()
 
 
 def _answer(service: Service, language: Language, request: ExecutionRequest) -> Response:

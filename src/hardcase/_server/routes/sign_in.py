@@ -1,54 +1,94 @@
-"""Signing in and out, and changing one's password."""
+"""Signing in and out, joining by a code, and changing one's password."""
 
 from __future__ import annotations
 
-from fastapi import APIRouter, Request, Response
+import re
 
-from hardcase._server.accounts import folded
+from fastapi import APIRouter, Response
+
+from hardcase._server.accounts import Slip, hashed, new_user
 from hardcase._server.refusals import RefusedError
-from hardcase._server.visit import AnyonesForm, FormText, SignedIn, SignedInForm, Visit
+from hardcase._server.visit import Anyone, Done, FormText, SignedIn, own_address
 
 router = APIRouter(include_in_schema=False)
 
 
 @router.get("/sign-in")
-def sign_in_page(request: Request) -> Response:
-    return Visit(request).page("sign_in", name="", error="")
+def sign_in_page(visit: Anyone, next: str = "/") -> Response:
+    return visit.page("sign_in", next=own_address(next))
 
 
 @router.post("/sign-in")
-def sign_in(visit: AnyonesForm, name: FormText = "", password: FormText = "") -> Response:
-    service, address = visit.service, visit.request.client.host if visit.request.client else ""
-    # A class may share one address, and a stranger must not be able to lock a name out with ease.
-    service.limit_rate("600 per minute", "sign-ins from your address", address)
-    service.limit_rate("8 per minute", "attempts to sign in", address, folded(name)[:200])
-    service.limit_rate("60 per minute", "attempts on this account", folded(name)[:200])
-    user = service.accounts.verified(name, password)
-    if user is None:
-        return visit.page(
-            "sign_in", 401, name=name[:200], error="The username or password is wrong."
-        )
-    visit.cookie = service.accounts.start_session(user)
-    return visit.redirect("/")
+def sign_in(
+    visit: Anyone, name: FormText = "", password: FormText = "", next: FormText = "/"
+) -> Response:
+    if (user := visit.service.passwords.user_with(name, password, visit.address)) is None:
+        raise RefusedError(401, "the username or password is wrong")
+    visit.cookie = visit.db.users.start_session(user.id)
+    return visit.with_cookie(Done(own_address(next)))
 
 
 @router.post("/sign-out")
-def sign_out(visit: SignedInForm) -> Response:
-    visit.service.accounts.end_session(visit.cookie)
-    return visit.redirect("/sign-in")
+def sign_out(visit: Anyone) -> Response:
+    visit.db.users.end_session(visit.cookie)
+    return Done("/sign-in", "You are signed out.")
+
+
+@router.get("/join")
+def join_page(visit: Anyone, code: str = "") -> Response:
+    return visit.page("join", code=code[:40])
+
+
+@router.post("/join")
+def join(
+    visit: Anyone,
+    code: FormText = "",
+    name: FormText = "",
+    full_name: FormText = "",
+    password: FormText = "",
+) -> Response:
+    """Someone who has not signed in gets an account by it."""
+    db, service = visit.db, visit.service
+    service.limit_rate("30 per minute", "wrong codes", visit.address, cost=0)
+    coded = {_bare(each.join_code): each for each in db.contests.all() if each.join_code}
+    if (contest := coded.get(_bare(code))) is None:
+        service.limit_rate("30 per minute", "wrong codes", visit.address)
+        raise RefusedError(422, "no contest has that code")
+    if visit.visitor is None:
+        service.limit_rate("500 per hour", "new accounts from your address", visit.address)
+    user = visit.visitor or new_user(Slip(name, full_name, password))
+
+    def enrol() -> Done:
+        if visit.visitor is None:
+            db.users.add([user])
+        db.teams.enrol(contest.id, [user.id])
+        return Done(f"/contests/{contest.slug}", f"You have joined {contest.title}.")
+
+    done = visit.once(enrol)
+    if visit.visitor is None and (made := db.users.named(user.name)):
+        # After a double click the account is the first click's, and has this same password.
+        visit.cookie = db.users.start_session(made.id)
+    return visit.with_cookie(done)
 
 
 @router.get("/account")
 def account_page(visit: SignedIn) -> Response:
-    return visit.page("account", changed="changed" in visit.request.query_params)
+    return visit.page("account")
 
 
 @router.post("/account")
-def change_password(visit: SignedInForm, old: FormText = "", new: FormText = "") -> Response:
-    accounts = visit.service.accounts
-    visit.service.limit_rate("8 per minute", "attempts to change a password", visit.user.id)
-    if not new or accounts.verified(visit.user.name, old) is None:
-        raise RefusedError(422, "give your present password, and a new one")
-    accounts.set_password(visit.user, new)
-    visit.cookie = accounts.start_session(visit.user)
-    return visit.redirect("/account?changed")
+def change_password(visit: SignedIn, old: FormText = "", new: FormText = "") -> Response:
+    is_repeat = visit.db.actions.get(visit.action_key)
+    if not (is_repeat or visit.service.passwords.user_with(visit.user.name, old, visit.address)):
+        raise RefusedError(422, "the present password is wrong")
+    password_hash = hashed(new)
+
+    def change() -> Done:
+        visit.db.users.set_password(visit.user.id, password_hash, but_for=visit.cookie)
+        return Done("/account", "Your password is changed, and you are signed out elsewhere.")
+
+    return visit.once(change)
+
+
+def _bare(code: str) -> str:
+    return re.sub(r"[\W_]", "", code).lower()

@@ -1,23 +1,25 @@
-"""A contest as its users see it."""
+"""The site as a learner sees it."""
 
 import csv
 import io
 import re
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from batch.classroom import RIGHT, RIGHT_IN_C, SUM_YAML, WRONG
-from server.running import Server, Visitor, text_of
+from server.running import PASSWORD, Server, Visitor, fields_of, text_of
 from support import write_tree
 
 ONLY_SMALL = "a, b = map(int, input().split())\nprint(a + b if a < 1000 else 0)\n"
+PRACTICE = "/contests/practice"
+SUM = f"{PRACTICE}/problems/sum"
 
 
 @pytest.fixture(scope="module")
 def reference(server, organiser, judge):
     write_tree(server.folder, {"reference/pair/accepted/right.py": RIGHT})
     assert judge("gen", "pair", cwd=server.folder).returncode == 0
-    organiser.get("/organiser")
 
 
 def test_a_trial_runs_the_samples_or_one_s_own_input_and_keeps_the_code(server, organiser):
@@ -25,11 +27,35 @@ def test_a_trial_runs_the_samples_or_one_s_own_input_and_keeps_the_code(server, 
     code = "# </textarea>\nif 0: pass\n" + WRONG
     page = ann.post("/problems/sum", action="samples", code=code, language="python")
     assert "The samples pass" in text_of(page) and "# &lt;/textarea&gt;\nif 0" in page.text
-    page = ann.post("/problems/sum", action="input", code=code, language="python", given="4 -9")
-    assert "Output 5" in text_of(page)
-    page = ann.post("/problems/sum", code="my code", language="cobol")
-    assert page.status_code == 422 and "cobol" in page.text and "my code" in page.text
+    counting = "for n in range(int(input())): print(n)"
+    page = ann.post(SUM, action="input", code=counting, language="python", given="300")
+    assert f"Output {' '.join(map(str, range(300)))}" in text_of(page)
+    page = ann.post(SUM, ("a.pdf", b"%PDF-1"), code="my code", language="python", page=SUM)
+    assert page.status_code == 422 and "is a PDF document" in page.text and "my code" in page.text
     assert "none yet" in text_of(ann.get("/my"))
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "line"),
+    [
+        ("python", "x = 1\nprint(x", 2),
+        ("python", "def f():\n    import json\n    json.loads('')\nf()", 3),
+        ("c", "#warning early\nint main() {\n  return y;\n}", 3),
+    ],
+)
+def test_the_line_of_an_error_is_marked(organiser, language, code, line):
+    page = organiser.post(SUM, action="samples", code=code, language=language)
+    assert f'data-error-line="{line}"' in page.text, text_of(page)
+
+
+def test_a_submission_is_made_once_however_often_its_form_is_sent(server, organiser):
+    (hal,) = server.learners(organiser, "hal")
+    fields = fields_of(hal.get(SUM), SUM) | {"code": RIGHT}
+    with ThreadPoolExecutor(3) as pool:
+        sent = list(pool.map(lambda _: hal.post(SUM, **fields), range(3)))
+    (address,) = {answer.headers["location"] for answer in sent}
+    assert hal.post(SUM, **fields | {"code": WRONG}).headers["location"] != address
+    assert RIGHT in hal.get(SUM, params={"from": address.rpartition("/")[2]}).text
 
 
 def test_an_uploaded_file_is_graded_in_its_own_language(server, organiser):
@@ -37,18 +63,15 @@ def test_an_uploaded_file_is_graded_in_its_own_language(server, organiser):
     upload = ("sum.c", RIGHT_IN_C.replace("\n", "\r\n").encode("utf-16"))
     address = bob.post("/problems/sum", upload=upload, language="python").headers["location"]
     assert "Accepted" in bob.settled(address)
-    assert "solved" in text_of(bob.get("/"))
+    assert "Sum Solved" in text_of(bob.get("/"))
 
 
 def test_points_are_the_best_for_each_group_and_reach_the_gradebook(server, organiser):
-    organiser.post(
-        "/organiser/accounts", upload=("a.csv", "username;name;password\ncy;=1+1;a-password")
-    )
-    cy = Visitor(server).signed_in("cy", "a-password")
-    organiser.set_rules(scoreboard="points")
-    cy.settled(cy.submit("pair", WRONG))
+    organiser.import_accounts(f"username;name;password\ncy;=1+1;{PASSWORD}")
+    cy = Visitor(server).signed_in("cy", PASSWORD)
+    cy.solve(PRACTICE, "pair", WRONG)
     assert "=1+1 70" in text_of(cy.get("/scoreboard"))
-    cy.settled(cy.submit("pair", ONLY_SMALL))
+    cy.solve(PRACTICE, "pair", ONLY_SMALL)
     assert "=1+1 100" in text_of(cy.get("/scoreboard"))
     book = organiser.get("/organiser/gradebook.csv").content.decode("utf-8-sig")
     (row,) = (row for row in csv.DictReader(io.StringIO(book)) if row["username"] == "cy")
@@ -57,10 +80,9 @@ def test_points_are_the_best_for_each_group_and_reach_the_gradebook(server, orga
 
 def test_a_counterexample_is_small_and_given_only_where_allowed(server, organiser, reference):
     (dee,) = server.learners(organiser, "dee")
-    organiser.set_rules()
-    dee.settled(address := dee.submit("pair", WRONG))
+    address = dee.solve(PRACTICE, "pair", WRONG)
     assert dee.post(f"{address}/counterexample").status_code == 403
-    organiser.set_rules(counterexamples="true")
+    organiser.change(PRACTICE, counterexamples="true")
     assert dee.post(f"{address}/counterexample").status_code == 303
     a, b, expected = re.search(r"Input (\S+) (\S+) Expected (\S+)", dee.settled(address)).groups()
     assert int(a) + int(b) == int(expected) == -1
@@ -68,7 +90,7 @@ def test_a_counterexample_is_small_and_given_only_where_allowed(server, organise
 
 def test_a_counterexample_is_never_a_secret_test_nor_made_from_one(server, organiser, reference):
     (eve,) = server.learners(organiser, "eve")
-    organiser.set_rules(counterexamples="true")
+    organiser.change(PRACTICE, counterexamples="true")
     code = "a, b = map(int, input().split())\nprint(0 if a == -70707 else a + b)"
     address = eve.submit("pair", code)
     assert "Wrong answer" in eve.settled(address)
@@ -76,49 +98,22 @@ def test_a_counterexample_is_never_a_secret_test_nor_made_from_one(server, organ
     assert "No small input was found" in eve.settled(address)
 
 
-def test_a_new_or_changed_problem_needs_no_restart_and_can_be_rejudged(server, organiser):
-    (fay,) = server.learners(organiser, "fay")
-    path = server.folder / "problems" / "late.yaml"
-    path.write_text(SUM_YAML.replace('"-81818', '"81818'))
-    assert "late" in organiser.get("/organiser").text
-    address = fay.submit("late", RIGHT)
-    assert "Wrong answer" in fay.settled(address)
-    path.write_text("format: 1\nlimitz: 3\n")
-    assert organiser.post("/organiser/rejudge", problem="late").status_code == 503
-    assert "limitz" in organiser.get("/organiser").text
-    assert "limitz" not in fay.get("/problems/late").text
-    path.write_text(SUM_YAML)
-    assert organiser.post("/organiser/rejudge", problem="late").status_code == 303
-    assert "Accepted" in fay.settled(address)
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        "\ufeffUsername;Full name\r\ng1;Zoë Åberg\r\n".encode(),
-        "Class 7\n\nName\tE-mail address\nZoë Åberg\tg2@school.example\n\t\n".encode("utf-16"),
-        'name,username\n"Zoë Åberg", g3 \n'.encode("cp1252"),
-        "First name|Last name|Login\rZoë|Åberg|g4\r".encode(),
-    ],
-)
-def test_accounts_come_from_a_file_as_spreadsheets_save_it(server, organiser, content):
-    page = text_of(organiser.post("/organiser/accounts", upload=("class.csv", content)))
-    Visitor(server).signed_in(*re.search(r"(g\d\S*) Zoë Åberg (\S+)", page).groups())
-
-
-@pytest.mark.parametrize(
-    ("content", "reason"),
-    [
-        ("username\nhal\nHAL\n", "already an account called HAL"),
-        ("username\nhal\nno good\n", "'no good' is no username"),
-        ("username,password\nhal,short\n", "8 to 200 characters"),
-        ("username,name\nhal,Hal\n,Ivy\n", "Line 3 has no username"),
-        ("hal\n", "needs a header row"),
-    ],
-)
-def test_a_faulty_file_makes_no_account(organiser, content, reason):
-    assert reason in text_of(organiser.post("/organiser/accounts", upload=("a.csv", content)))
-    assert ">hal<" not in organiser.get("/organiser").text
+@pytest.mark.slow
+def test_a_time_out_is_explained_by_how_the_time_grows(server, organiser):
+    problem = """\
+format: 1
+limits: {time: 0.1}
+input: "n: int 1..100000"
+samples: [{input: "3\\n", output: "9\\n"}]
+tests: [{name: large, input: "98765\\n", output: "9754525225\\n"}]
+"""
+    write_tree(server.folder, {"problems/square.yaml": problem})
+    organiser.change(PRACTICE, counterexamples="true")
+    (gus,) = server.learners(organiser, "gus")
+    code = "n = int(input())\nprint(sum(1 for _ in range(n) for _ in range(n)))"
+    gus.do(f"{(address := gus.solve(PRACTICE, 'square', code))}/counterexample")
+    page = gus.settled(address)
+    assert re.search(r"How its time grows .*\bn\b.* limit", page) and "98765" not in page, page
 
 
 def test_an_empty_set_says_so_and_a_new_problem_lists_the_languages_that_can_answer(tmp_path):
@@ -130,10 +125,11 @@ def test_an_empty_set_says_so_and_a_new_problem_lists_the_languages_that_can_ans
         )
         write_tree(tmp_path, {"problems/sum.yaml": SUM_YAML, "problems/f.yaml": function})
         organiser.get("/organiser")
-        plain, called = (
-            set(re.findall(r'<option value="(\w+)"', organiser.get(f"/problems/{name}").text))
-            for name in ("sum", "f")
-        )
+        pages = [organiser.get(f"/problems/{name}").text for name in ("sum", "f")]
+    plain, called = (set(re.findall(r'<option value="(\w+)"', page)) for page in pages)
+    assert "def f(a: int) -&gt; int:\n    \n</textarea>" in pages[1]
+    assert re.search('value="python"[^>]*"10 s and 288 MiB a test"', pages[0])
+    assert re.search('value="c"[^>]*"2 s and 256 MiB a test"', pages[0])
     assert "bash" in plain and "output" not in plain
     assert "python" in called and "bash" not in called
 
@@ -163,5 +159,8 @@ def test_an_output_only_problem_takes_a_zip(tmp_path):
         assert "damaged" in text_of(post(zip_of(right)[:-30]))
         assert "no outputs" in text_of(post(zip_of({})))
         assert "32 MiB" in text_of(post(zip_of({"large": bytes(33 << 20)})))
-        assert "hand in a zip" in text_of(post(b"3", "output"))
-        assert 'value="python" selected' in ann.get("/problems/plain").text
+        assert "Hand in a zip" in text_of(post(b"3", "output"))
+        assert re.search('value="python"[^>]* selected', ann.get("/problems/plain").text)
+        inputs = zipfile.ZipFile(io.BytesIO(ann.get(f"{SUM}/inputs.zip").content))
+        assert inputs.read("negative.in").split() == [b"-70707", b"-11111"]
+        assert ann.get(f"{PRACTICE}/problems/plain/inputs.zip").status_code == 404

@@ -1,0 +1,151 @@
+"""Keeping contests in step with the problem set and with its contest.yaml.
+
+What that file states, it decides, and the site shows those settings as read-only. When the file
+comes to describe a contest in which no result so far would count, that is a new contest: the
+former one stays as it was, and its settings pass to the site.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection
+from datetime import datetime
+
+from hardcase._problem.contest import Contest
+from hardcase._server.db import Database
+from hardcase._server.db.contests import set_problems
+from hardcase._server.db.submissions import Selection
+from hardcase._server.db.tables import SiteContest
+from hardcase._server.problem_set import LiveProblemSet
+
+_FIRST_TITLE = "Practice"
+
+
+def follow_problem_set(db: Database, problem_set: LiveProblemSet, file: Contest) -> None:
+    with db.transaction():
+        _follow_file(db, file)
+        for contest in db.contests.all():
+            names = contest.problem_names
+            if contest.takes_every_problem and not (names and _has_ended(contest)):
+                names = list(problem_set.paths)
+            kind = contest.kind
+            if not contest.is_configured and not (contest.problems and _has_ended(contest)):
+                problems = filter(None, (problem_set.get(name).problem for name in names))
+                scorings = filter(None, (each.judging.scoring for each in problems))
+                kind = "points" if any(each.gives_points for each in scorings) else "icpc"
+            if (names, kind) != (contest.problem_names, contest.kind):
+                with db.contests.editing(contest.id) as edited:
+                    _list_problems(edited, names)
+                    edited.kind = kind
+
+
+def reserve_problems(db: Database, contest_id: int, names: Collection[str]) -> list[str]:
+    """Stop other contests from taking every problem of the set, which would open these early.
+
+    They give up those of `names` that nobody has tried there. Returns the contests' titles.
+    """
+    others = [c for c in db.contests.all() if c.takes_every_problem and c.id != contest_id]
+    for other in others:
+        tried = _tried(db, other)
+        kept = [n for n in other.problem_names if n in tried or n not in names or _has_ended(other)]
+        with db.contests.editing(other.id) as edited:
+            edited.takes_every_problem, edited.version = False, edited.version + 1
+            _list_problems(edited, kept)
+    return [each.title for each in others]
+
+
+def _follow_file(db: Database, file: Contest) -> None:
+    start = datetime.fromisoformat(file.start).timestamp() if file.start else None
+    end = start + 60 * file.duration_minutes if start and file.duration_minutes else None
+    problems = list(file.problems) if file.lists_problems else None
+    stated = {"title": file.credits.source, "problems": problems, "starts": start, "ends": end}
+    contests = db.contests.all()
+    contest = next((each for each in contests if each.from_file is not None), None)
+    if contest is None and contests and not any(stated.values()):
+        return
+    # Format 1 let saved times override the file's. They do so until the file gives new ones.
+    overridden, times = contest.overridden_times if contest else None, f"{start} {end}"
+    if overridden == times or (overridden == "" and not (start and start > time.time())):
+        overridden, stated["starts"], stated["ends"], start = times, None, None, None
+    else:
+        overridden = None
+    if contest is None or _would_lose_its_results(db, contest, start, problems):
+        contest = _successor(db, contest, file, start)
+    elif contest.starts != start and not db.submissions.count(Selection(contest_ids=[contest.id])):
+        contest = _former(db, contest, start, problems) or contest
+    before = _settings(contest)
+    with db.contests.editing(contest.id) as edited:
+        dropped = (edited.from_file or "").split()
+        for name in ("title", "starts", "ends"):
+            if stated[name] or (name in dropped and name != "title"):
+                setattr(edited, name, stated[name])
+        if edited.ends and edited.starts and edited.ends <= edited.starts:
+            edited.ends = None  # it was the end of the contest before it was put off
+        if problems is not None:
+            edited.takes_every_problem = False
+            _list_problems(edited, problems)
+        elif "problems" in dropped:
+            edited.takes_every_problem = len(contests) == 1
+        edited.from_file = " ".join(name for name, value in stated.items() if value)
+        edited.overridden_times = overridden
+        edited.version += _settings(edited) != before
+
+
+def _would_lose_its_results(
+    db: Database, contest: SiteContest, start: float | None, problems: list[str] | None
+) -> bool:
+    scores, rules = db.submissions.scores(contest.id), contest.rules
+    counted = [
+        each
+        for team in db.teams.lineups(contest.id)
+        for member in team.members
+        for each in scores.get(member.id, ())
+        if rules.clock(team.started, team.extra_minutes).counts(each.submitted)
+    ]
+    return bool(counted) and not any(
+        each.submitted >= (start or 0) and (problems is None or each.problem in problems)
+        for each in counted
+    )
+
+
+def _successor(
+    db: Database, former: SiteContest | None, file: Contest, start: float | None
+) -> SiteContest:
+    if former:
+        with db.contests.editing(former.id) as edited:
+            edited.from_file, edited.version = None, edited.version + 1
+            _list_problems(edited, edited.problem_names or sorted(_tried(db, former)))
+    number = db.contests.add(file.credits.source or (file.id if start else _FIRST_TITLE))
+    reserve_problems(db, number, file.problems)
+    with db.contests.editing(number) as contest:
+        contest.starts, contest.takes_every_problem = start, True
+    return contest
+
+
+def _former(
+    db: Database, unused: SiteContest, start: float | None, problems: list[str] | None
+) -> SiteContest | None:
+    """The contest that the file describes again, after a slip made it seem a new one."""
+    for each in db.contests.all():
+        is_same = start and each.starts == start and problems in (None, each.problem_names)
+        if is_same and not unused.is_configured and each.title == unused.title:
+            db.contests.remove(unused.id)
+            return each
+    return None
+
+
+def _list_problems(contest: SiteContest, names: Collection[str]) -> None:
+    weights = {each.problem: each.weight for each in contest.problems}
+    set_problems(contest, {name: weights.get(name) for name in names})
+
+
+def _settings(contest: SiteContest) -> object:
+    return contest.title, contest.starts, contest.ends, contest.problem_names, contest.from_file
+
+
+def _tried(db: Database, contest: SiteContest) -> set[str]:
+    return {each.problem for own in db.submissions.scores(contest.id).values() for each in own}
+
+
+def _has_ended(contest: SiteContest) -> bool:
+    return contest.rules.clock().phase(time.time()) == "over"

@@ -1,0 +1,12 @@
+"""Format 1 had one contest, kept as a JSON value, and one verdict a submission."""
+
+from pathlib import Path
+
+from alembic import op
+
+revision, down_revision = "2", None
+
+
+def upgrade() -> None:
+    for statement in Path(__file__).with_suffix(".sql").read_text("utf-8").split(";\n"):
+        op.get_bind().exec_driver_sql(statement)

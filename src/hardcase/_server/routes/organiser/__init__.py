@@ -1,0 +1,1 @@
+"""The organiser's pages, with one file for each job."""
