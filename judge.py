@@ -13,7 +13,7 @@ PYTHON = os.path.join(VENV, "bin", "python")
 STAMP = os.path.join(VENV, "hardcase.stamp")
 NATIVE = os.path.join(ROOT, "src", "hardcase", "_sandbox", "native")
 # The extra that a command needs, and a package that shows it to be installed.
-EXTRAS = {"serve": ("serve", "uvicorn"), "statement": ("pdf", "typst")}
+EXTRAS = {"serve": ("serve", "django_ace"), "statement": ("pdf", "typst")}
 
 
 def wanted_stamp() -> str:

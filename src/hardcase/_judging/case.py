@@ -25,7 +25,8 @@ from hardcase._programs.program import Program
 from hardcase._sandbox.facts import RunLimits
 
 # "public" is for failures and all public tests, with the answer, spelt for the program's author.
-EvidenceFor = Literal["failures", "public", "all", "none"]
+# "whole" is for all, with as much of the output as a page can show.
+EvidenceFor = Literal["failures", "public", "all", "whole", "none"]
 
 _FEWEST_QUEUED, _MOST_QUEUED = 4, 64
 _QUICK_S = 0.02
@@ -176,6 +177,7 @@ class CaseJudge:
             "failures": failed,
             "public": failed or case.public,
             "all": True,
+            "whole": True,
             "none": False,
         }
         if transcript or is_wanted[self._evidence]:
@@ -184,6 +186,8 @@ class CaseJudge:
                 if self._evidence == "public"
                 else (abridged(case.input), "", abridged(execution.output))
             )
+            if self._evidence == "whole":
+                output = abridged(execution.output, most_lines=2000, width=2000)
             evidence = Evidence(
                 input=given,
                 answer=answer,

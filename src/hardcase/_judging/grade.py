@@ -171,12 +171,13 @@ class _SubmissionRuns:
     def _run(
         self, cases: Sequence[Case], limits: AppliedLimits, check: bool
     ) -> Generator[CaseResult, None, None]:
+        wanted = self._options.evidence
         judge = CaseJudge(
             self._engine,
             self._problem,
             self._program,
             limits,
-            evidence=self._options.evidence if check else "all",
+            evidence=wanted if check or wanted == "whole" else "all",
             transcript=self._options.transcript,
             settles=True,
             run_all=self._options.run_all,

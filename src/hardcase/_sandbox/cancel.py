@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable
+from typing import TypeVar
 
 from hardcase._sandbox.worker import Worker
+
+Outcome = TypeVar("Outcome")
 
 
 class Cancelled(BaseException):
@@ -21,6 +25,14 @@ class Scope:
 
     def adopt_thread(self) -> None:
         _thread.scope = self
+
+    def run(self, work: Callable[[], Outcome]) -> Outcome:
+        """Do `work` in this thread, as one of the scope's for that long."""
+        before, _thread.scope = _thread.scope, self
+        try:
+            return work()
+        finally:
+            _thread.scope = before
 
     def add(self, worker: Worker) -> None:
         with self._lock:

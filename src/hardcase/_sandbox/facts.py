@@ -79,6 +79,7 @@ class RunLimits(Struct, frozen=True):
     count_files: bool = False  # files that the run makes or changes count as output
     # It is stopped only at this many times `cpu_s`, to show how far past the limit it is.
     overrun_factor: float = 1.0
+    wall_is_final: bool = False  # the caller chose the wall clock, so passing it earns no rerun
 
     @property
     def wall_s(self) -> float:

@@ -63,8 +63,9 @@ class Sandbox:
         collect: Collect | None = None,
     ) -> Run:
         """Run with `files` in the scratch folder. What only the wall clock stops is rerun alone."""
-        run = self.admit(lambda: self._run_once(command, stdin, limits, files, collect, False))
-        if run.stopped != "wall":
+        final = limits.wall_is_final
+        run = self.admit(lambda: self._run_once(command, stdin, limits, files, collect, final))
+        if final or run.stopped != "wall":
             return run
         return self.admit(
             lambda: self._run_once(command, stdin, limits, files, collect, True), alone=True
