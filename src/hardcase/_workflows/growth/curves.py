@@ -97,12 +97,12 @@ class Curve(Struct, frozen=True):
         return math.exp(min(log, _LOG_OF_NEVER))
 
 
-class Fit(Struct, frozen=True):
+class CurveFit(Struct, frozen=True):
     curves: tuple[Curve, ...]  # the best, then its rivals
     is_close: bool  # whether the best is as near to the points as their noise allows
 
 
-def fit(space: SizeSpace, times: Sequence[Timed], noise_s: float, spread: float = 0.0) -> Fit:
+def fit(space: SizeSpace, times: Sequence[Timed], noise_s: float, spread: float = 0.0) -> CurveFit:
     """Fit every growth to the times. Runs that were cut off only rule out what is too quick."""
     ended = [each for each in times if not each.cut_off]
     longest_s = max(each.net_s for each in ended)
@@ -132,7 +132,7 @@ def fit(space: SizeSpace, times: Sequence[Timed], noise_s: float, spread: float 
         ((m / scale + rarity, curve) for m, rarity, curve in scored), key=lambda x: x[0]
     )
     rivals = (curve for score, curve in ranked if score <= ranked[0][0] + _RIVAL_MISFIT)
-    return Fit(tuple(rivals), is_close=scale < 6)
+    return CurveFit(tuple(rivals), is_close=scale < 6)
 
 
 def _log_product(factors: Sequence[Factor], point: Point) -> float:
