@@ -1,5 +1,6 @@
 """`judge audit` on a small problem whose tests have known gaps."""
 
+import json
 import shutil
 
 import pytest
@@ -194,6 +195,21 @@ def test_fix_is_refused_at_once_where_tests_cannot_be_added(judge, package):
     run = judge("audit", package, "--fix")
     assert (run.returncode, run.stdout) == (2, "")
     assert "cannot add a test" in run.stderr
+
+
+def test_a_statement_gives_the_bounds_within_which_holes_are_sought(judge, tmp_path):
+    files = {
+        "t/1.in": "3\n9 4 6\n",
+        "t/1.out": "4\n",
+        "scan.py": LEAST,
+        "s.md": "## Input\nThe first line has n (1 <= n <= 4). The second has n integers a_i"
+        " (700 >= a_i >= 1).\n",
+    }
+    arguments = "audit", "t", "--reference", "scan.py", "--statement", "s.md", "--budget", "20"
+    run = judge(*arguments, "--json", cwd=write_tree(tmp_path, files))
+    (report,) = json.loads(run.stdout)["problems"]
+    values = [int(each) for hole in report["holes"] for each in hole["input"].split()]
+    assert 9 < max(values) <= 700
 
 
 def test_a_validator_gives_a_package_its_bounds_and_proves_its_holes(judge, package):

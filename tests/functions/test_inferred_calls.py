@@ -38,6 +38,8 @@ tests: [{args: [[1, 2, 3], 2], returns: 1}]
     assert all(nums == sorted(nums) and 1 <= k <= len(nums) for nums, k in inputs)
     values = [x for nums, _ in inputs for x in nums]
     assert (min(values), max(values)) == (-(10**9), 10**9)
+    corrected = drawn(load(tmp_path, text).with_authoring(where=("n <= 4",)))
+    assert max(len(nums) for nums, _ in corrected) == 4
 
 
 def test_what_the_tests_show_is_kept():

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from hardcase._cli import options, output
 from hardcase._cli.cluster_options import cluster_options
 from hardcase._cli.rule_options import rule_options
+from hardcase._cli.statement_options import StatementOptions, statement_options
 from hardcase._errors import UsageError
 from hardcase._formats.sources import Tasks, many_problems_at
 from hardcase._jobs.cluster import ClusterAddress
@@ -60,6 +61,7 @@ _PATIENCE_S = 60.0  # for a cluster's first worker
 )
 @click.option("--seed", type=int, default=0, help="For the order of mutants and for new inputs.")
 @click.option("--all", "in_full", is_flag=True, help="Do not cut lists short.")
+@statement_options
 @rule_options
 @options.limit_options
 @options.engine_options
@@ -76,6 +78,7 @@ def command(
     budget: float | None,
     seed: int,
     in_full: bool,
+    statement: StatementOptions,
     rules: RuleOverrides,
     time_limit: float | None,
     memory_limit: int | None,
@@ -94,8 +97,10 @@ def command(
     mutants and the passing --solutions disagree.
     """
     if benchmark := many_problems_at(problems[0]) if len(problems) == 1 else None:
-        if references or time_limit or memory_limit or rules != RuleOverrides():
-            raise UsageError("a benchmark is audited under its own references, limits and rules")
+        if references or time_limit or memory_limit or rules != RuleOverrides() or any(statement):
+            raise UsageError(
+                "a benchmark is audited under its own references, statements, limits and rules"
+            )
         if fix != bool(out):
             raise UsageError("--fix and --out FILE go together, as a benchmark is written anew")
         if out and any(
@@ -122,10 +127,10 @@ def command(
         time_limit_s=time_limit,
         memory_limit_mib=memory_limit,
     )
-    opened = [
-        options.open_problem(spec, root, rules=rules)
-        for spec in options.named_or_all(problems, root)
-    ]
+    specs = options.named_or_all(problems, root)
+    if any(statement) and len(specs) > 1:
+        raise UsageError("--statement and --where describe one problem; name it")
+    opened = [statement.applied_to(options.open_problem(spec, root, rules=rules)) for spec in specs]
     for problem in opened:  # now, not minutes later
         check_options(problem, settings)
     reports: list[AuditReport] = []

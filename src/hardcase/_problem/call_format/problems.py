@@ -213,7 +213,7 @@ def call_format_of(problem: Problem) -> CallFormat | None:
     task = problem.judging.task
     if not isinstance(task, Function) or task.input_format:
         return None
-    signature, text = task.signature, problem.statement
+    signature, text = task.signature, "\n".join((problem.statement, *problem.authoring.where))
 
     def read(data: bytes) -> Arguments:
         found = arguments_of(signature, None, data) if signature else plain_data.loads(data)

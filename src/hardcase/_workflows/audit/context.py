@@ -45,7 +45,9 @@ class AuditContext:
 
     @property
     def inference_settings(self) -> InferenceSettings:
-        return InferenceSettings(bounds_s=self.budget_s * _INFERENCE_SHARE, cautious=True)
+        return InferenceSettings(
+            bounds_s=self.budget_s * _INFERENCE_SHARE, cautious=True, reads_statement=True
+        )
 
     def left_s(self, share: float = 1.0) -> float:
         """The time until that share of the budget is spent; negative after that."""

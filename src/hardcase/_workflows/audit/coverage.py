@@ -99,7 +99,7 @@ def unreached_probed_bounds(
     problem = context.problem.with_authoring(main_reference=None)
     if not problem.authoring.validators or not problem.judging.cases:
         return None, [], []
-    settings = context.inference_settings._replace(needs_answers=False)
+    settings = context.inference_settings._replace(needs_answers=False, reads_statement=False)
     inference = FailureSearch(context.engine, problem, inference=settings).sources.format.inference
     if inference is None or inference.probed_with != "validator":
         return None, [], []

@@ -15,6 +15,7 @@ from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.call_format.problems import with_single_calls
 from hardcase._problem.model import Allowance, Problem, Source
 from hardcase._programs.program import Program
+from hardcase._statements.constraints import known_format
 from hardcase._workflows.audit import coverage
 from hardcase._workflows.audit.context import AuditContext
 from hardcase._workflows.audit.holes import HoleSearch, Survivor, search_for_holes
@@ -155,9 +156,9 @@ def _with_exact_limits(engine: Engine, problem: Problem, options: AuditOptions) 
 def _bounds(
     context: AuditContext, seed: int
 ) -> tuple[int | None, list[UnreachedBound], list[Hole]]:
-    if context.problem.authoring.input_format is None:
-        return coverage.unreached_probed_bounds(context)
-    return coverage.unreached_bounds(context, context.problem.authoring.input_format, seed)
+    if context.problem.authoring.input_format and (known := known_format(context.problem)):
+        return coverage.unreached_bounds(context, known.format, seed)
+    return coverage.unreached_probed_bounds(context)
 
 
 def _mutate(context: AuditContext, subjects: Mapping[str, Source], seed: int) -> list[MutantRuns]:
