@@ -5,7 +5,7 @@ from support import graded, needs
 from hardcase._formats.icpc.load import load_package
 from hardcase._judging.limits import applied_limits
 from hardcase._judging.time_limit.inference import ReferenceTimer
-from hardcase._judging.time_limit.stored import with_time_limit
+from hardcase._judging.time_limit.stored import StoredLimit, with_time_limit
 from hardcase._programs.languages import languages
 from hardcase._workflows.check.run import CheckOptions, check
 
@@ -147,3 +147,11 @@ def test_grade_says_what_limit_it_took(tmp_path, judge):
     done = judge("grade", write_package(tmp_path, files), tmp_path / "a.py", "--json")
     assert (done.returncode, done.json["limits"]["time_s"]) == (0, 10)
     assert "the time limit is 10 s (a default" in done.stderr
+
+
+@pytest.mark.parametrize("change", [{"defines": ("SLOW",)}, {"submission_stem": "solution"}])
+def test_a_stored_limit_is_not_used_for_a_problem_that_is_built_otherwise(engine, tmp_path, change):
+    problem = package(tmp_path, {"problem.yaml": MODERN, ".timelimit": None})
+    with_time_limit(engine, problem)
+    assert StoredLimit(engine, problem).find()
+    assert StoredLimit(engine, problem.with_judging(**change)).find() is None
