@@ -7,11 +7,14 @@ distinct. Exits 1 if a target is missed.
 """
 
 import argparse
+import asyncio
+import hashlib
 import http.client
 import itertools
 import json
 import os
 import random
+import re
 import sqlite3
 import statistics
 import sys
@@ -19,6 +22,7 @@ import tempfile
 import threading
 import time
 import venv
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -29,10 +33,10 @@ sys.path.insert(1, str(Path(__file__).parent.parent / "tests"))
 sys.path.remove(str(Path(__file__).parent.resolve()))  # batch.py would hide tests/batch
 
 from batch.classroom import RIGHT, SUM_YAML
-from server.running import Server
+from server.running import Server, Visitor
 from support import write_tree
 
-JOBS, USERS, STORED, PROBLEMS = 2, 300, 10_000, 10
+JOBS, CONTESTS, PROBLEMS, USERS, STORED, OPEN_PAGES = 2, 20, 10, 1000, 100_000, 500
 BUSY = "import time\nwhile time.process_time() < 0.3: pass\n" + RIGHT
 _numbers = itertools.count()
 
@@ -105,63 +109,119 @@ def measure_memory(server):
     return report("  after 10,000 more requests, as a ratio", megabytes() / before, at_most=1.1)
 
 
-def store_submissions(server):
-    """Copies of the first, which was really graded."""
-    choose = random.Random(0)
+def fill_site(server):
+    """Return the contests' addresses. The submissions are copies of one that was really graded."""
+    organiser, choose = server.organiser(), random.Random(0)
+    (first,) = server.learners(organiser, "first")
+    server.sql(
+        "WITH RECURSIVE n (id) AS (SELECT 3 UNION ALL SELECT id + 1 FROM n WHERE id <= ?)"
+        " INSERT INTO users SELECT id, 'u' || id, 'u' || id, 'User ' || id, '', 0, 0 FROM n",
+        USERS,
+    )
+    names = [f"p{number}" for number in range(PROBLEMS)]
+    contests = [organiser.make_contest(-250, 50, names, freeze_minutes=60) for _ in range(CONTESTS)]
+    first.solve(contests[0], "p0", RIGHT)
+    for contest in contests:
+        organiser.do(f"{contest}/clarifications", text="Welcome.")
+    server.kill()
     with closing(sqlite3.connect(server.folder / ".hardcase-data/hardcase.sqlite")) as database:
-        for number in range(2, STORED + 1):
-            solved = choose.random() < 0.2
-            user, problem = choose.randint(2, USERS + 1), f"p{choose.randrange(PROBLEMS)}"
+        now = time.time()
+        for user in range(2, USERS + 2):
+            digest = hashlib.sha256(str(user).encode()).digest()  # so its cookie is its id
+            database.execute("INSERT INTO sessions VALUES (?, ?, ?)", (digest, user, now + 9999))
+        for n in range(2, STORED + 1):
+            solved, at = choose.random() < 0.3, now - 250 * 60 * (1 - n / STORED)
+            contest, user = 2 + choose.randrange(CONTESTS), 2 + n % USERS
             database.execute(
-                "INSERT INTO submissions VALUES (?, ?, ?, ?, 'python', ?, 0, ?, ?, 0, NULL)",
-                (number, number, user, problem, time.time(), "AC" if solved else "WA", solved),
+                "INSERT INTO submissions VALUES (?, ?, ?, ?, ?, 'python', NULL, ?, 0)",
+                (n, n, contest, user, choose.choice(names), at),
             )
             database.execute(
-                "INSERT INTO contents SELECT ?, source, result, NULL FROM contents"
-                " WHERE submission = 1",
-                (number,),
+                "INSERT INTO judgements VALUES (?, ?, NULL, NULL, 1, 1, ?, ?, ?, NULL, 0, ?, ?)",
+                (n, n, "AC" if solved else "WA", solved, 100 * solved, at, at),
             )
-        database.commit()
+            database.executemany(
+                "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, 0, ?)",
+                [(contest, kind, n, user, at) for kind in ("submissions", "judgements")],
+            )
+        database.executescript(
+            "INSERT INTO files SELECT id, name, content FROM submissions, files WHERE id > 1;"
+            "INSERT INTO reports SELECT id, document FROM judgements, reports WHERE id > 1;"
+        )
+    server.start()
+    return contests
 
 
 def measure_pages(server):
-    """Each user loads a page every ten seconds on average, while four at a time await a grade."""
-    learners = server.learners(server.organiser(), *(f"u{n}" for n in range(USERS)))
-    learners[0].settled(learners[0].submit("p0", RIGHT))
-    store_submissions(server)
-    cookies = [f"hardcase={each.client.cookies['hardcase']}" for each in learners]
-    done, choose = threading.Event(), random.Random(0)
-    took_ms = {path: [] for path in ("/", "/problems/p3", "/my", "/my/1", "/scoreboard")}
+    """Open pages poll as site.js does, and every fifth is a scoreboard. Their users load another
+    page every 30 s on average, and the cores always have submissions to grade."""
+    contests, choose = fill_site(server), random.Random(0)
+    took_ms, done, sizes, tags = defaultdict(list), threading.Event(), [], {}
 
     def keep_grading():
+        learner = Visitor(server)
         while not done.is_set():
-            learner = choose.choice(learners)
-            address = learner.submit("p1", BUSY)
-            while "data-live" in (page := learner.get(address).text):
+            learner.client.cookies = {"hardcase": str(choose.randrange(2, USERS + 2))}
+            page = learner.submit("p1", BUSY, contest=choose.choice(contests))
+            while "Accepted" not in learner.get(page, headers={"x-part": ""}).text:
                 time.sleep(0.5)
-            assert "Accepted" in page
 
-    def load(path, due):
-        with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
-            cookie = cookies[0] if path == "/my/1" else choose.choice(cookies)
-            connection.request("GET", path, headers={"cookie": cookie})
-            response = connection.getresponse()
-            assert response.status == 200 and response.read()
-        took_ms[path].append(1000 * (time.perf_counter() - due))
+    async def load(kind, address, user, due):
+        """The time runs from when it was due, so that a slow server cannot hold the load back."""
+        await asyncio.sleep(due - time.perf_counter())
+        reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+        part = f"x-part: {user}\r\n" * kind.startswith("live")
+        part += f"if-none-match: {tags[user]}\r\n" if "news" in kind and user in tags else ""
+        head = f"host: localhost\r\nconnection: close\r\ncookie: hardcase={user}\r\n{part}"
+        writer.write(f"GET {address} HTTP/1.1\r\n{head}\r\n".encode())
+        answer = await reader.read()
+        assert answer[9:12] in (b"200", b"304"), address
+        tags.update((user, tag.decode()) for tag in re.findall(rb"etag: (\S+)", answer[:999]))
+        writer.close()
+        took_ms[kind].append(1000 * (time.perf_counter() - due))
 
-    with ThreadPoolExecutor(64) as pool:
-        work = [pool.submit(keep_grading) for _ in range(2 * JOBS)]
-        due = time.perf_counter()
-        for path in [*took_ms] * 200:
-            due += choose.expovariate(USERS / 10)
-            time.sleep(max(due - time.perf_counter(), 0))
-            work.append(pool.submit(load, path, due))
-        done.set()
+    async def visit_for(seconds):
+        start, loads = time.perf_counter() + 0.5, []
+
+        def every(pause_s, *what):
+            first_s = choose.uniform(0, pause_s)
+            loads.extend(
+                load(*what, start + first_s + t)
+                for t in range(0, int(seconds - first_s) + 1, pause_s)
+                if first_s + t < seconds
+            )
+
+        for user in range(2, OPEN_PAGES + 2):
+            contest = contests[user % CONTESTS]
+            every(5, "live clock and news", f"{contest}/news", user)
+            if user // CONTESTS % 5 == 0:
+                every(10, "live scoreboard", f"{contest}/scoreboard", user)
+            pages = {"contests": "/", "contest": contest, "submission": f"/my/{user - 2 + USERS}"}
+            pages |= {"problem": f"{contest}/problems/p3", "history": "/my"}
+            for kind, address in (pages | {"scoreboard": f"{contest}/scoreboard"}).items():
+                every(30 * 6, kind, address, user)
+        await asyncio.gather(*loads)
+
+    for contest in contests:
+        asyncio.run(load("a first scoreboard", f"{contest}/scoreboard", 2, time.perf_counter()))
+    report(
+        "a scoreboard's first showing after a start, median ms",
+        statistics.median(took_ms.pop("a first scoreboard")),
+    )
+    with ThreadPoolExecutor(3 * JOBS) as pool:
+        work = [pool.submit(keep_grading) for _ in range(3 * JOBS)]
+        try:
+            for _ in range(3):
+                asyncio.run(visit_for(25))
+                sizes.append(psutil.Process(server.process.pid).memory_info().rss / 1e6)
+        finally:
+            done.set()
     for each in work:
         each.result()
-    slow = {path: statistics.quantiles(times, n=20)[-1] for path, times in took_ms.items()}
-    held = [report(f"{path}: 95th percentile, ms", ms, at_most=200) for path, ms in slow.items()]
-    return all(held)
+    slow = {kind: statistics.quantiles(times, n=20)[-1] for kind, times in sorted(took_ms.items())}
+    held = [report(f"{kind}: 95th percentile, ms", ms, at_most=200) for kind, ms in slow.items()]
+    report("memory of the server after 25 s of that, MB", sizes[0])
+    return report("  after 75 s, as a ratio", sizes[-1] / sizes[0], at_most=1.1) and all(held)
 
 
 def main():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import re
 import socket
 from pathlib import Path
@@ -119,6 +120,7 @@ def command(
             server_header=False,
             timeout_graceful_shutdown=5,
         )
+        gc.freeze()  # or each full collection would walk all that is imported, and stall pages
         uvicorn.Server(config).run([listener])
 
 

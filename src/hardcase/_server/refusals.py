@@ -18,3 +18,7 @@ class StorageError(RefusedError):
 
 class SignInNeededError(Exception):
     """The page is for those who have signed in."""
+
+
+class UnchangedError(Exception):
+    """The browser has the answer already."""

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import io
+import threading
 import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
+
+from cachetools import TTLCache, cached
 
 from hardcase._errors import ToolchainError, UsageError
 from hardcase._files.zips import is_zip
@@ -25,8 +28,9 @@ LONE_FILE = "main"  # the name of a submission's only file; its language gives i
 _OUTPUTS_MIB = 32
 
 
+@cached(TTLCache(1, 5), lock=threading.Lock())
 def installed_languages() -> list[Language]:
-    """Those whose tool is on the path now."""
+    """Those whose tool is on the path, as of the last few seconds."""
     found = []
     for language in languages().values():
         with suppress(ToolchainError):

@@ -94,8 +94,7 @@ class Visit:
         return self.signature(self.cookie)
 
     def signature(self, text: str) -> str:
-        key: str = self.request.app.state.csrf_key
-        return hmac.new(key.encode(), text.encode(), "sha256").hexdigest()
+        return signed(self.request, text)
 
     @property
     def action_key(self) -> str:
@@ -184,6 +183,11 @@ def action(route: Callable[Parameters, Done]) -> Callable[Parameters, Done]:
 
     once.__signature__ = inspect.signature(route, eval_str=True)  # type: ignore[attr-defined]
     return once
+
+
+def signed(request: Request, text: str) -> str:
+    key: str = request.app.state.csrf_key
+    return hmac.digest(key.encode(), text.encode(), "sha256").hex()
 
 
 def own_address(address: str, otherwise: str = "/") -> str:

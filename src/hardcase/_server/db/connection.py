@@ -6,6 +6,7 @@ import fcntl
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -33,6 +34,7 @@ class Connections:
     def __init__(self, folder: Path) -> None:
         self._path = folder / FILE_NAME
         self._write_lock, self._writing = threading.Lock(), _Writing()
+        self.notices = time.time_ns()  # see `EventStore.notices`; no two starts share a value
         self._engine = create_engine(
             "sqlite://",
             creator=self._connect,
@@ -88,6 +90,7 @@ class Connections:
                 self._writing.session = None
             for callback in session.info.get("after_commit", ()):
                 callback()
+            self.notices += bool(session.info.get("is_notice"))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -12,8 +12,15 @@ from sqlalchemy.orm import Session
 from hardcase._server.db.connection import Store
 from hardcase._server.db.tables import Clarification, Event, EventKind, Judgement, SiteSubmission
 
+_NOTICES = ("contest", "teams", "clarifications")
+
 
 class EventStore(Store):
+    @property
+    def notices(self) -> int:
+        """A number that changes with each contest, team and clarification. It costs no query."""
+        return self._connections.notices
+
     def latest(self, contest_id: int) -> int:
         with self._read() as session:
             return (
@@ -49,6 +56,7 @@ def log(
 ) -> None:
     if contest_id is not None:
         values = {"kind": kind, "subject_id": subject_id, "user_id": user_id}
+        session.info["is_notice"] = session.info.get("is_notice") or kind in _NOTICES
         session.add(Event(contest_id=contest_id, time=time.time(), **values))
 
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import random
 import time
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 
 from hardcase._server.clarifications import ask, tell, threads_of, visible_to
 from hardcase._server.marks import assignment_marks
-from hardcase._server.refusals import RefusedError
+from hardcase._server.refusals import RefusedError, UnchangedError
 from hardcase._server.scoreboard_table import rows_html
 from hardcase._server.visit import (
     Anyone,
@@ -22,11 +23,13 @@ from hardcase._server.visit import (
     SignedIn,
     Visit,
     action,
+    signed,
 )
 
 router = APIRouter(include_in_schema=False)
 
-_PAGE_ROWS = 200
+_PAGE_ROWS, _PROJECTED_ROWS = 100, 500
+_NEWS_TAG_S = 90
 
 
 @router.get("/")
@@ -80,7 +83,21 @@ def start_own_clock(visit: InContest) -> Done:
     return Done(access.address, "Your clock is running.")
 
 
-@router.get("/contests/{slug}/news")
+async def _unless_unchanged(request: Request) -> None:
+    """Answer most polls with no query and no thread. A tag is good until it runs out, there is a
+    notice, or the browser's cookies change, as they do when someone signs in or out."""
+    request.state.notices = request.app.state.service.db.events.notices  # before anything is read
+    until, _, rest = request.headers.get("if-none-match", "").strip('"').partition("-")
+    if rest == _news_digest(request) and until.isdecimal() and time.time() < float(until):
+        raise UnchangedError
+
+
+def _news_digest(request: Request) -> str:
+    state = f"{request.state.notices} {request.headers.get('cookie')}"
+    return signed(request, state)[:16]
+
+
+@router.get("/contests/{slug}/news", dependencies=[Depends(_unless_unchanged)])
 def news_part(visit: InContest) -> Response:
     """What every open page of a contest keeps asking for: the clock, and unread messages."""
     mark = visit.request.cookies.get(_read_cookie(visit), "")
@@ -90,7 +107,12 @@ def news_part(visit: InContest) -> Response:
     if visit.user.organiser:
         answered = {each.reply_to_id for each in messages}
         unread = [each for each in unread if each.id not in answered]
-    return visit.page("news", unread=unread, cookie=_read_cookie(visit))
+    response = visit.page("news", unread=unread, cookie=_read_cookie(visit))
+    clock, now = visit.access.clock, time.time()
+    turns = (at for at in (clock.opens, clock.end, clock.closes) if at and at > now - 1)
+    until = int(min([now + _NEWS_TAG_S * random.uniform(0.5, 1), *turns]))
+    response.headers["etag"] = f'"{until}-{_news_digest(visit.request)}"'
+    return response
 
 
 @router.get("/scoreboard")
@@ -109,7 +131,8 @@ def scoreboard_page(
     contest = access.contest
     frozen = bool(contest.freeze_minutes) and not contest.thawed if projector else access.is_frozen
     board = visit.service.scoreboards.of(contest, frozen=frozen)
-    rows = board.rows[(page - 1) * _PAGE_ROWS : page * _PAGE_ROWS]
+    size = _PROJECTED_ROWS if projector else _PAGE_ROWS
+    rows = board.rows[(page - 1) * size : page * size]
     if not any(team.id == access.team_id for _, team, _ in rows):
         rows = sorted(
             rows + [r for r in board.rows if r[1].id == access.team_id], key=lambda r: r[0]
@@ -121,7 +144,7 @@ def scoreboard_page(
         frozen=frozen,
         projector=projector,
         page=page,
-        pages=-(-len(board.rows) // _PAGE_ROWS),
+        pages=-(-len(board.rows) // size),
     )
 
 

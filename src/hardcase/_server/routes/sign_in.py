@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import secrets
 
 from fastapi import APIRouter, Response
 
@@ -31,7 +32,8 @@ def sign_in(
 @router.post("/sign-out")
 def sign_out(visit: Anyone) -> Response:
     visit.db.users.end_session(visit.cookie)
-    return Done("/sign-in", "You are signed out.")
+    visit.cookie = secrets.token_urlsafe()  # by which its other tabs notice
+    return visit.with_cookie(Done("/sign-in", "You are signed out."))
 
 
 @router.get("/join")

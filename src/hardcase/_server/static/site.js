@@ -4,16 +4,17 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 const serverAhead = document.body.dataset.now * 1000 - Date.now();
 
 // Ask for a page's live part. The answer is its HTML, or null if there is none to show.
-async function part(address, options = {}) {
+async function part(address, {tag, ...options} = {}) {
   const offline = document.getElementById("offline");
   try {
-    const response = await fetch(address, {...options, headers: {"x-part": document.body.dataset.user}});
-    const html = await response.text();
-    offline.hidden = response.headers.has("x-csrf");  // else it is a proxy that speaks
+    const headers = {"x-part": document.body.dataset.user, ...(tag && {"if-none-match": tag})};
+    const response = await fetch(address, {...options, headers});
+    const html = await response.text(), csrf = response.headers.get("x-csrf");
+    offline.hidden = Boolean(csrf) || response.status < 500;  // else it is a proxy that speaks
     if (response.status === 401 && !all("form[data-changed]").length) location.reload();
-    if (!offline.hidden) return null;
-    for (const field of all("[name=csrf]")) field.value = response.headers.get("x-csrf");
-    return {html, ok: response.ok};
+    if (!csrf) return null;
+    for (const field of all("[name=csrf]")) field.value = csrf;
+    return {html, ok: response.ok, tag: response.headers.get("etag")};
   } catch {
     offline.hidden = false;
     return null;
@@ -40,11 +41,13 @@ function show(html, place) {
 
 async function refresh(element) {
   clearTimeout(element.timer);
-  const answer = await part(element.dataset.live);
+  const answer = await part(element.dataset.live, {tag: element.tag});
   if (!element.isConnected) return;
+  element.tag = answer ? answer.tag : element.tag;
   if (!answer?.ok || essence(answer.html) === element.essence) return follow(element, answer?.ok ? 0 : 3000);
   const scrolled = element.querySelector(".scroll")?.scrollLeft;
   show(answer.html, (next) => {
+    next.tag = element.tag;
     element.replaceWith(next);
     next.querySelector(".scroll")?.scrollTo(scrolled, 0);
   });
@@ -72,7 +75,7 @@ function tick() {
   for (const clock of all("[data-until]")) {
     const left = Math.max(0, Math.ceil(clock.dataset.until - (Date.now() + serverAhead) / 1000));
     const days = Math.floor(left / 86400), time = new Date(left * 1000).toISOString().slice(11, 19);
-    if (!left && clock.closest("#news") && clock.textContent === "00:00:01") refreshAll("#news[data-live]");
+    if (!left && clock.closest("#news") && clock.textContent === "00:00:01") setTimeout(refreshAll, 300, "#news[data-live]");
     clock.textContent = (days ? `${days} d ` : "") + time;
     clock.classList.toggle("soon", left < 300);
   }
