@@ -1,9 +1,15 @@
 """Inferring an input format from example inputs.
 
-`search` finds the layouts that the examples fit, and `rank` picks among them. `relations`,
-`sequences` and `graphs` list the properties that the examples share, and `ranges` and `symbols`
-guess how far values go. A `Model` holds all that, `probe` tests it against a validator, and
-`render` writes it in the input language.
+1. Layout. `search` finds the simplest arrangements of lines and counts that fit every example, and
+   `rank` picks the one that best explains the values.
+2. Properties. `relations`, `sequences` and `graphs` list what all the examples share. Each property
+   is weighed in bits: how unlikely chance makes it, plus how common it is in problems.
+3. Ranges. `ranges` and `symbols` guess how far values go: from samples, to the next round number;
+   from a full set of tests, as far as those do.
+4. Probing. `probe` gives a validator inputs that break one property or pass one bound. With no
+   validator, what the trusted solution crashes on is taken to be forbidden.
+
+A `Model` holds all that, and `render` writes it in the input language.
 """
 
 from __future__ import annotations
