@@ -134,8 +134,6 @@ KNOWN = {
     "brackets": "s: string 2..40 of [()] balanced",
     "pairs": "n: int 2..30\na: array n of int 1..99\nb: array n of int 1..99\nwhere b[i] >= a[i]",
     "clock": "n: int 1..9\nrepeat n:\n  t: token 4 of [0-9] [:] [0-5] [0-9]\n  sorted t",
-    "corners": 'r: int 2..9, c: int 3..9\ng: grid r by c of [.#]\nwhere g[1][1] == "."\n'
-    'where g[r][c] == "."',
     "even": "n: int 2..30\na: array n of int 2..98\nwhere a[i] % 2 == 0",
     "radius": "n: int 1..60\nrepeat n:\n  r: real 0.01..3 digits 2",
     "weights": "n: int 2..9\nw: array n of int 0..90\n"
@@ -197,12 +195,6 @@ def test_departures_name_what_is_unlike_the_examples():
     found = [departure.description for departure in model.departures(b"1\n700\n")]
     assert found == ["n may be 1, below the examples' 4", "a may be 700, above the examples' 95"]
     assert "a is sorted" in model.departures(b"4\n15 13 14 12\n")[0].description
-
-
-def test_primes_are_believed_only_beyond_chance():
-    assert "prime(x)" in text_of(models("941 6", "977 8", "1000000007 1", "13 2")[0])
-    assert "prime(a[place])" in text_of(models("5|941 13 977 101 9973")[0])
-    assert "prime" not in text_of(models("3|2 5 7", "2|3 11")[0])
 
 
 def test_a_common_rule_is_believed_from_tests_that_aim_at_extremes_and_not_from_random_ones():

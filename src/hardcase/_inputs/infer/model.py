@@ -62,7 +62,7 @@ STEPS = (
     Step(Width.LIKELY, -inf),
     Step(Width.LIKELY, 3.5),
     Step(Width.WIDE, 4.5),
-    Step(Width.WIDEST, 4.5),
+    Step(Width.WIDEST, BELIEVED),
 )
 
 

@@ -6,14 +6,13 @@ import operator
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
-from math import e, log, log2
+from math import e, log2
 from typing import Any, NamedTuple
 
 from hardcase._inputs.infer.columns import Column, Table
 from hardcase._inputs.infer.constraints import BELIEVED, Constraint
 from hardcase._inputs.infer.layout import ROOT
 from hardcase._inputs.infer.ranges import is_full_test_set, round_up
-from hardcase._inputs.syntax.evaluate import is_prime
 
 BITS_A_MISS = log2(e)  # an event that was expected n times fails to happen with chance e^-n
 _MOST_TERMS = 8
@@ -38,7 +37,6 @@ def relations(table: Table) -> Iterator[Constraint]:
                 yield from _comparisons(table, column, term)
             yield from _sums(table, column, terms)
             yield from _multiples(table, column)
-            yield from _primes(table, column)
             yield from _open_ends(table, column)
     yield from _different_points(table)
     if is_full_test_set(table):
@@ -309,16 +307,6 @@ def _open_ends(table: Table, column: Column) -> Iterator[Constraint]:
             digits = len(str(least)) - 2
         text = f"0.{1:0{digits}}"
         yield Constraint("low", column.id, text, f"{table.names[column.id]} >= {text}", 4, 3)
-
-
-def _primes(table: Table, column: Column) -> Iterator[Constraint]:
-    """Always prime. About one in ln(n) numbers near n is, and people like 2 to 7 anyway."""
-    if column.kind == "int" and all(v < 10**18 and is_prime(v) for v in column.flat):
-        name = table.names[column.id]
-        evidence = sum(log2(log(value)) for value in set(column.flat) if value > 7)
-        condition = f"prime({name}[place])" if column.is_array else f"prime({name})"
-        if evidence > 3:
-            yield Constraint("line", column.id, f"where {condition}", f"{name} is prime", evidence)
 
 
 def _different_points(table: Table) -> Iterator[Constraint]:

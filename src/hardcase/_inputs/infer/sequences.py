@@ -298,8 +298,6 @@ def _of_table(table: Table, loop: Loop, column: Column) -> Iterator[Constraint]:
         yield from _symbol_counts(
             name, field, "table", list(map("".join, table.runs(column.cells, loop.id)))
         )
-        if all(table.matches.rounds[loop.id]) and all(column.cells):
-            yield from _corners(table, loop, column, tables)
         edges = {
             symbol
             for rows in tables
@@ -322,23 +320,6 @@ def _of_table(table: Table, loop: Loop, column: Column) -> Iterator[Constraint]:
     )
     if length == loop.times and all(len(rows) == len(rows[0]) for rows in tables):
         yield from _of_square(name, column, tables)
-
-
-def _corners(
-    table: Table, loop: Loop, column: Column, grids: list[Sequence[Any]]
-) -> Iterator[Constraint]:
-    """A fixed first or last cell, as where a path leads from one to the other."""
-    if not (loop.times and column.string_length):
-        return
-    last = f"[{loop.times.text(table.names)}][{column.string_length.text(table.names)}]"
-    texts = list(map("".join, grids))
-    for place, at in (("[1][1]", 0), (last, -1)):
-        symbol, *others = {rows[at][at] for rows in grids}
-        if not others:
-            shares = (cells.count(symbol) / len(cells) for cells in texts)
-            text = f"{table.names[column.id]}{place} == {quoted_text(symbol)}"
-            evidence = -sum(log(share, 2) for share in shares)
-            yield Constraint("line", column.id, f"where {text}", text, evidence / 2, 1)
 
 
 def _of_square(name: str, column: Column, tables: list[Sequence[Any]]) -> Iterator[Constraint]:

@@ -151,7 +151,7 @@ def _title(document: DocNode) -> str:
             shown(spelled(node).partition("\n")[0]) if node.kind in ("heading", "paragraph") else ""
         )
         is_section = section_of(line) or re.match(
-            r"(?i)(?:problem )?(?:statement|description)$|score\b|time limit", line
+            r"(?i)(?:problem )?(?:statement|description)$|score\b|配点|time limit", line
         )
         if (
             line

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from hardcase._problem.model import Problem
 from hardcase._statements.constraints.layout.outline import (
@@ -15,6 +16,7 @@ from hardcase._statements.constraints.layout.outline import (
 from hardcase._statements.constraints.layout.prose import outline_of_prose
 from hardcase._statements.constraints.text.damage import (
     lost_powers,
+    names_between_signs,
     shows_flattening,
     with_powers,
     with_subscripts,
@@ -36,7 +38,7 @@ from hardcase._statements.constraints.text.sentences import (
 from hardcase._statements.read import parse, statement_tree
 from hardcase._statements.tree import DocNode
 
-_MOST_STORY_SENTENCES = 120
+_MOST_STORY_SENTENCES, _LONG_OPENING = 120, 90
 
 
 def problem_tree(problem: Problem) -> DocNode:
@@ -81,6 +83,7 @@ class StatementText:
             passages = [p._replace(text=with_powers(p.text)) for p in passages]
         if is_flat:
             passages = [p._replace(text=with_subscripts(p.text, names)) for p in passages]
+            names = {*names, *names_between_signs(with_subscripts(told, names))}
         self.typed = [
             Sentence(respelled(_with_literals(text)), "constraints", names) for text in where
         ]
@@ -101,11 +104,18 @@ class StatementText:
         story = [
             text for section, text in prose if section == "story" and shown(text) not in elsewhere
         ]
-        prose = [
-            pair
-            for pair in prose
-            if pair[0] != "constraints" or pair[1] not in story or "≤" in pair[1]
-        ]
+        # A page may also repeat the whole statement, from its opening on.
+        prose = list(
+            takewhile(
+                lambda pair: (
+                    pair[1] not in story[:4]
+                    or len(pair[1]) < _LONG_OPENING
+                    or pair[0] != "constraints"
+                    or MATH in pair[1]
+                ),
+                prose,
+            )
+        )
         self.sentences = [
             Sentence(text, section, names)
             for section, text in prose

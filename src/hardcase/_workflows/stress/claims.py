@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import textwrap
+
 from msgspec.structs import replace
 
 from hardcase._errors import UsageError
@@ -79,7 +81,10 @@ def _of_a_statement(known: KnownFormat, data: bytes) -> list[str]:
     assert known.stated
     if fault := known.format.fault(data):
         return [f"the input is valid, though the statement seems to forbid it: {fault}"]
-    guesses = (f"{gap.what} is {gap.guess}, which is a guess" for gap in known.stated.gaps)
+    guesses = (
+        f"{gap.what} is {textwrap.shorten(gap.guess, 60, placeholder=' …')}, which is a guess"
+        for gap in known.stated.gaps
+    )
     return [*guesses, *(f"no harm comes of this: {doubt}" for doubt in known.stated.doubts)]
 
 

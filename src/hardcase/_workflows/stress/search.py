@@ -103,7 +103,11 @@ class FailureSearch:
 
         def tried_on(number: int) -> Failure | None:
             test = self._stream.at(number) if has_time(number) else None  # it may have been queued
-            if test is None or (test[0].is_pinned and not pinned):
+            if (
+                test is None
+                or (test[0].is_pinned and not pinned)
+                or not (has_time(number) or test[0].answer_s < 1)
+            ):
                 return None
             attempt = judge.attempt(test[1], check=test[0].has_answer)
             self._stream.time_share.note(test[0].data, test[0].answer_s + attempt.result.wall_s)

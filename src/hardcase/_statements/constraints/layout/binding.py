@@ -111,7 +111,8 @@ def _continuations(
             yield partial._replace(parts=closed, outer=tuple(outer), rest=tuple(rest))
         return
     is_named = any(item.names for item in all_items([line]))
-    yield instead(6 if is_named else 2.5 if items else 1.5 if line.is_repeated else 0)
+    is_counted = line.times or any(item.count for item in items)
+    yield instead(6 if is_named else (2.5 if items else 1.5) if is_counted else 0.5 * bool(items))
     visible = {key: item for key, item in partial.items.items() if key in cursors[0][2]}
     for doubt, times in _counts(line, visible, cursors):
         if line.body:
@@ -163,7 +164,7 @@ def _continuations(
             replace(items[0], origin=items[0], is_list=False, count=None, names=each)
             for each in names_apart
         ]
-        yield instead(1.5, OutlineLine(apart, items[0].count, True))
+        yield instead(0.9, OutlineLine(apart, items[0].count, True))
 
 
 def _counts(

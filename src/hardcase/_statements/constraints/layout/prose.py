@@ -151,6 +151,9 @@ class _ProseReader:
                     and not text[: match.start()].endswith("the ")
                 )
                 is_count = text[match.end() :].startswith((" th ", " lines", " rows"))
+                is_in_run |= bool(
+                    introduces and not in_gloss and re.match(r" V\d", text[match.end() :])
+                )
                 for term in _names_in(sentence.term(match[0])) if not is_count else ():
                     if named := self._named(
                         sentence, term, waiting, is_in_run, kind, has_line and not in_gloss

@@ -74,7 +74,8 @@ def _bound(
     text, limits = sentence.text, _limits(sentence, match)
     before, after = text[: match.start()], text[match.end() :]
     if re.search(
-        r"\b(?:numbered|indexed|labell?ed|enumerated|if|no|none|neither)\b[^,;]*$", before
+        r"\b(?:numbered|indexed|labell?ed|enumerated|if|no|none|neither)\b[^,;]*$",
+        sentence.rest(0, match.start()),
     ):
         return
     counts_symbols = bool(re.match(_SYMBOLS, after)) and not match["sign"]

@@ -254,6 +254,7 @@ def series_orders(sentence: Sentence, fields: InputFields) -> Iterator[Clause]:
         if term.op == "series" and term.text in tuple("<≤>≥"):
             try:
                 yield Clause(sentence, _order_of(term, sentence, fields))
+                sentence.use(*match.span())
             except InexpressibleError:
                 sentence.doubt = "the input language cannot say it"
 

@@ -22,6 +22,8 @@ _OPTIONS = {
     rf"|{_NO}(?: ANY){{0,6}} (?:multi|multiple|parallel|duplicated?|repeated|double) ?{_EDGE}"
     rf"|(?:at most|{_NO}(?: WORD){{0,4}} more than) (?:one|N\d+)(?: WORD){{0,2}} {_EDGE}"
     r"|unordered pairs(?: ANY){1,3} (?:different|distinct)"
+    r"|(?:each|every)(?: ANY){1,7} (?:occurs|appears|described|listed|given"
+    r"|mentioned)(?: WORD){0,3} (?:exactly|at most|only) once"
     rf"|no two {_EDGE}(?: WORD){{1,3}} same(?: WORD){{0,3}}"
     rf"|pair(?: ANY){{0,9}} (?:at most|no more than|{_NO}(?: WORD){{1,3}} more than) once"
     rf"|no pair(?: ANY){{0,9}} (?:more than once|twice)",
@@ -38,9 +40,11 @@ _OPTIONS = {
         r"| is)* cycles?(?! of)"
     ),
 }
-_DIRECTED = r"directed|one ?way|unidirectional|oriented"
+_DIRECTED = (
+    rf"(?:directed|one ?way|unidirectional|oriented)(?: WORD){{0,2}} (?:{_EDGE}|graph|arcs?)"
+)
 _IS_GIVEN = (
-    r"given|guaranteed|assume|known|there (?:is|are)|you have|it is possible|one can|you can"
+    r"given|guaranteed|assume|known|there (?:is|are)|(?:you|we) have|it is possible|one can|you can"
 )
 
 
@@ -55,7 +59,10 @@ def read_graphs(sentences: Sequence[Sentence], fields: InputFields) -> Iterator[
     if not lists or not fields.table:
         return
     is_directed = any(each.search(_DIRECTED) for each in sentences)
-    is_directed &= not any(each.search("undirected|bidirectional|two way") for each in sentences)
+    is_directed &= not any(
+        each.search("undirected|non ?(?:directed|oriented)|bi ?directional|two way")
+        for each in sentences
+    )
     for sentence in sentences:
         is_story = sentence.section == "story"
         near = [field for field in lists if field in fields.of_items(sentence.line)]
@@ -96,6 +103,11 @@ def read_graphs(sentences: Sequence[Sentence], fields: InputFields) -> Iterator[
                     )
                     yield Clause(sentence, rules, unique, is_tentative=is_story or len(own) > 1)
                     sentence.use(*match.span())
+                    if " " in match[0]:  # "one can…, by some roads" is all one phrase
+                        start = sentence.text.rfind(" and ", 0, match.start()) + 1
+                        end = re.search(r" and | [,;(]|$", sentence.text[match.end() :])
+                        is_plain = not re.search("[<≤≠]", sentence.text)
+                        sentence.use(start, match.end() + end.start() if end and is_plain else 0)
 
 
 def _has_one_line_less(field: InputField, fields: InputFields) -> bool:

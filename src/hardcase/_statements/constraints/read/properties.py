@@ -57,7 +57,7 @@ def is_permission(sentence: Sentence, at: int) -> bool:
         r"|guaranteed|have to)|possibl[ey] that|possibly|(?:may|might|can|could) (?!assume|not"
         r"|safely|reach|get|travel|go|move|be reached)|need not|whether|\bif )"
     )
-    return bool(re.search(allows, before + " "))
+    return bool(re.search(allows, before + sentence.text[at:].partition(" ")[0] + " "))
 
 
 def _is_many(field: InputField) -> bool:
@@ -86,6 +86,8 @@ def _distinct(sentence: Sentence, match: re.Match[str], fields: InputFields) -> 
         line = [f for f in fields.of_items(sentence.line) if _is_many(f) and not fields.is_size(f)]
         line = line or [field for field in fields.all if field.is_repeated and not field.tag]
         own = described_by(sentence, words, fields, lambda f: _is_many(f) and not fields.is_size(f))
+        by_noun = [field for field in line if field.item.words & set(after.split()[:1])]
+        own = by_noun if len(by_noun) == 1 else own
         is_of_lines = re.search(_WHOLE_LINES, words)
         if is_of_lines and len(line) > 1 and len(own) != 2:
             own = line[: 2 + ("z" in line[-1].name)] if re.search(_PLACES, words) else line
@@ -101,9 +103,14 @@ def _distinct(sentence: Sentence, match: re.Match[str], fields: InputFields) -> 
         and len(singles) == len(own)
         and (len({f.row for f in own}) == 1 or not any(map(_is_many, own)))
     ):
+        if own[0].is_repeated and any(term.op == "series" for term in sentence.terms(before)):
+            yield from (Clause(sentence, distinct([field])) for field in own)
+            sentence.doubt = "the input language cannot say that two columns share no value"
         for one, other in itertools.combinations(own, 2):
             yield Clause(sentence, (condition([[Relation(one.term, "≠", other.term)]], fields),))
         return
+    if sum(field.is_array for field in own) > 1 and not sentence.search("each|both|respectively"):
+        sentence.doubt = "the input language cannot say that two lists share no value"
     for field in own:
         if field.is_array and field.is_repeated and len(field.row) == 1:
             yield Clause(sentence, (Rule("table", field.id, "distinct"),), distinct([field]))
@@ -202,6 +209,21 @@ def _length_of(field: InputField, fields: InputFields) -> Term:
     raise InexpressibleError
 
 
+def _parity_of_a_count(
+    sentence: Sentence, match: re.Match[str], fields: InputFields
+) -> Iterator[Clause]:
+    """Read "of odd length" and "an even number of `x`"."""
+    texts = [
+        f for t in named(sentence, sentence.text, fields) for f in fields.within(t)
+    ] or fields.of_items(sentence.line)
+    symbol = match["symbol"] and quoted_text(sentence.term(match["symbol"]).text)
+    for field in (each for each in dict.fromkeys(texts) if not (each.is_number or each.is_array)):
+        amount = f"count({field.name}, {symbol})" if symbol else f"len({field.name})"
+        yield Clause(
+            sentence, (Rule("line", field.id, f"where {amount}%2 == {int('odd' in match[0])}"),)
+        )
+
+
 def _divisibility(
     sentence: Sentence, match: re.Match[str], fields: InputFields
 ) -> Iterator[Clause]:
@@ -280,6 +302,23 @@ def _diagonal(sentence: Sentence, match: re.Match[str], fields: InputFields) -> 
             sentence.use(match.start(), len(sentence.text))
 
 
+def _end_symbol(sentence: Sentence, match: re.Match[str], fields: InputFields) -> Iterator[Clause]:
+    """Read "the first digit is not 0"."""
+    own = [f for t in named(sentence, sentence.text, fields) for f in fields.within(t)]
+    texts = [
+        f
+        for f in own or fields.of_items(sentence.line) or fields.all
+        if not f.is_number and not f.is_array
+    ]
+    sign = "!=" if re.search(r"\bnot\b|n't|different", match[0]) else "=="
+    symbol = quoted_text(sentence.term(match["symbol"]).text)
+    for field in texts[-1:]:
+        place = "1" if match[0].startswith("first") else f"len({field.name})"
+        yield Clause(
+            sentence, (Rule("line", field.id, f"where {field.name}[{place}] {sign} {symbol}"),)
+        )
+
+
 def _unequal(sentence: Sentence, match: re.Match[str], fields: InputFields) -> Iterator[Clause]:
     subject = subject_of(sentence, match.start(), fields, lambda field: field.is_number)
     for term in subject.terms if subject.is_named else ():
@@ -304,6 +343,10 @@ _READERS: dict[str, _Reader] = {
     r"(?:(?:sorted|ordered) (?:in )?(?:the )?)?(?:strictly )?(?:non ?)?(?:increasing"
     r"|decreasing|ascending|descending)(?: order)?"
     r"|(?:sorted (?:in )?(?:the )?)?chronological(?:ly| order)|(?<=is |re |be )sorted": _order,
+    (
+        r"(?:odd|even) (?:length|number of (?P<symbol>L\d+))"
+        r"|length(?: of)?(?: ANY){0,2} is (?:odd|even)"
+    ): _parity_of_a_count,
     r"odd|even|primes?|(?:divisible by|multiples? of) (?P<by>AMOUNT)": _divisibility,
     rf"(?:{_COUNT}|contains?) (?P<count>one|two|N\d+)(?: or more)?(?: WORD"
     rf"| \(){{0,3}} (?P<first>{_SYMBOLS})"
@@ -315,5 +358,11 @@ _READERS: dict[str, _Reader] = {
     r"symmetric|(?:diagonal|(?P<place>V\d+) (?:th )?(?:number|integer|value|element"
     r"|entry) (?:of|in|on) (?:the )?(?:(?:line|row) V\d+|V\d+ th (?:line|row)))"
     r"(?: WORD){1,4} (?P<value>N\d+|zero)": _diagonal,
+    (
+        r"(?:first|last) (?:character|digit|symbol|letter)(?: (?:of"
+        r"|in)(?: WORD){0,4}(?: V\d+)?)? (?:is|\w+n't|does not)(?: not| always| guaranteed| to"
+        r"| be| equal| different| from| an?| character| the)* (?P<symbol>[LN]\d+|zero)(?= [.,;—]"
+        r"|$)"
+    ): _end_symbol,
     r"(?:not equal to|different from|differs from|is not) (?P<other>[NV]\d+)": _unequal,
 }

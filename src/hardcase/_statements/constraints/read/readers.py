@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from hardcase._statements.constraints.layout.fields import InputFields
 from hardcase._statements.constraints.read.bounds import read_bounds
@@ -10,14 +11,19 @@ from hardcase._statements.constraints.read.formulas import read_formulas, series
 from hardcase._statements.constraints.read.graphs import read_graphs
 from hardcase._statements.constraints.read.properties import read_properties
 from hardcase._statements.constraints.read.symbols import read_symbols
-from hardcase._statements.constraints.read.unread import PROMISE
+from hardcase._statements.constraints.read.unread import PROMISE, still_constrains
 from hardcase._statements.constraints.read.values import meanings, read_values
 from hardcase._statements.constraints.rules.clauses import Clause, Relation
 from hardcase._statements.constraints.rules.comparisons import rules_of
 from hardcase._statements.constraints.text.sentences import Sentence
-from hardcase._statements.constraints.text.terms import InexpressibleError, Term
+from hardcase._statements.constraints.text.terms import InexpressibleError, Term, value_of
 
-_IS_PARTIAL = r"worth|subtasks?|partial|(?:for|in) (?:at least )?N\d+ %|N\d+ points"
+_RESTATES = (
+    r"(?:(?<=[,(—] )|^)(?:that is|in other words|(?:more )?formally|(?:it|this|which) means)"
+)
+_IS_PARTIAL = (
+    r"pretests|subproblems?|worth|subtasks?|partial|(?:for|in) (?:at least )?N\d+ %|N\d+ points"
+)
 
 
 def clauses_of(sentences: Sequence[Sentence], fields: InputFields) -> list[Clause]:
@@ -40,7 +46,7 @@ def clauses_of(sentences: Sequence[Sentence], fields: InputFields) -> list[Claus
     for sentence in sentences:
         if sentence.section != "story" or sentence.search(PROMISE):
             clauses += [*read_formulas(sentence, fields), *series_orders(sentence, fields)]
-    clauses[:0] = read_graphs(sentences, fields)
+    clauses += read_graphs(sentences, fields)
     for sentence in sentences:
         if sentence.section != "story" or sentence.search(PROMISE):
             clauses += [
@@ -55,7 +61,54 @@ def clauses_of(sentences: Sequence[Sentence], fields: InputFields) -> list[Claus
         c._replace(is_tentative=True) if c.sentence and c.sentence.section == "story" else c
         for c in clauses
     ]
+    if any(sentence.search(_IS_PARTIAL) for sentence in told):
+        clauses = _without_subtasks(clauses)
+    _note_restatements(told, clauses)
     return [*clauses, *_of_namesakes(clauses, fields)]
+
+
+def _without_subtasks(clauses: list[Clause]) -> list[Clause]:
+    """Where subtasks bound a field each in its own way, the widest bound is the problem's."""
+    widest: dict[tuple[str, int], tuple[Fraction, Sentence | None]] = {}
+    ends = [
+        (c, r, value_of(r.term))
+        for c in clauses
+        for r in c.rules[:1]
+        if r.term and r.term.is_constant and r.kind in ("high", "longest")
+    ]
+    for clause, rule, value in ends:
+        if value > widest.setdefault(rule[:2], (value, clause.sentence))[0]:
+            widest[rule[:2]] = value, clause.sentence
+    narrower = [
+        c
+        for c, r, value in ends
+        if value < widest[r[:2]][0]
+        and c.sentence is not widest[r[:2]][1]
+        and not (c.sentence and c.sentence.is_typed)
+    ]
+    return [clause for clause in clauses if clause not in narrower]
+
+
+def _note_restatements(sentences: Sequence[Sentence], clauses: Sequence[Clause]) -> None:
+    """Of two sides of "that is" or "more formally", it is enough to have understood one."""
+    understood = {clause.sentence for clause in clauses if clause.rules and not clause.is_tentative}
+    for before, sentence in zip([None, *sentences], sentences, strict=False):
+        link = (
+            sentence.search(_RESTATES) if sentence in understood or before in understood else None
+        )
+        if link is None:
+            continue
+        sides = [(sentence, 0, link.start()), (sentence, link.end(), len(sentence.text))]
+        sides[0] = (before, 0, len(before.text)) if before and link.start() < 3 else sides[0]
+        for (one, start, end), (other, *span) in (sides, sides[::-1]):
+            rest = one.rest(start, end)
+            if (
+                rest != one.text[start:end]
+                and not still_constrains(rest)
+                and not one.items[: start == 0 and one is sentence]
+            ):
+                other.use(*span)
+                sentence.use(*link.span())
 
 
 def _of_namesakes(clauses: Sequence[Clause], fields: InputFields) -> Iterator[Clause]:

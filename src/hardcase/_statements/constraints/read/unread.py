@@ -14,7 +14,7 @@ from hardcase._statements.constraints.text.sentences import Sentence, pattern
 
 PROMISE = r"guarantee\w*|assume[ds]?|assured|ensured"
 _IS_HARMLESS = (
-    r"lld|cin|scanf|specifi(?:er|cator)|(?:fast|faster) (?:input|i)|hacks?"
+    r"pretests|lld|cin|scanf|specifi(?:er|cator)|(?:fast|faster) (?:input|i)|hacks?"
     r"|note that the (?:in|out)put"
     r"|(?:no|any|contain) (?:extra|other|leading|trailing|additional)(?: or WORD)? (?:spaces"
     r"|characters|whitespace)|contain spaces"
@@ -48,7 +48,11 @@ _CONNECTING_WORDS = (
     "triples among between form forms order sequences arrays decimal notation problem statement "
     "satisfy constraints conditions valid - * "
 )
-_HARMLESS_WORDS = FILLER | set(_CONNECTING_WORDS.split())
+_PROPERTIES = (
+    "distinct different sorted odd even prime primes not strictly empty exactly positive negative"
+    " valid"
+)
+_HARMLESS_WORDS = (FILLER | set(_CONNECTING_WORDS.split())) - set(_PROPERTIES.split())
 
 
 class UnreadSentence(NamedTuple):
@@ -73,9 +77,14 @@ def unread_sentences(sentences: Sequence[Sentence], fields: InputFields) -> list
 def _has_more_to_say(sentence: Sentence) -> bool:
     rest = " ".join(sentence.rest().split())
     rest = rest if rest == sentence.text else rest.replace("always possible", "")
-    if (
-        is_permission(sentence, len(sentence.text)) and not sentence.search(PROMISE + "|if|[<≤]")
-    ) or sentence.search("not guaranteed"):
+    is_allowed = is_permission(sentence, len(sentence.text)) and not sentence.search(
+        PROMISE + "|if|[<≤]"
+    )
+    if sentence.section == "constraints":  # where "can be sorted" is a promise
+        is_allowed = is_allowed and not sentence.search(
+            "can(?! (?:coincide|repeat|contain|have|appear|occur|be (?:equal|the same|empty)))"
+        )
+    if is_allowed or sentence.search("not guaranteed"):
         return False
     if (
         sentence.search("please(?! note| ,? ?pay)")
@@ -95,8 +104,7 @@ def _has_more_to_say(sentence: Sentence) -> bool:
         return False
     if sentence.section == "story":
         is_promise = sentence.search("(?:is|are|it's|be)(?: also)? guaranteed") or (
-            sentence.search("(?:may|can) (?:safely )?assume")
-            and pattern(_CONSTRAINS).search(pattern(PROMISE).sub("", rest))
+            sentence.search("(?:may|can) (?:safely )?assume") and still_constrains(rest)
         )
         is_about_output = sentence.search("(?:the|this) (?:answer|result)(?! exists)|whether")
         return bool(is_promise and not is_about_output) and rest == sentence.text
@@ -112,6 +120,11 @@ def _has_more_to_say(sentence: Sentence) -> bool:
         left = [word for word in rest.split() if word.isalpha() and word not in _HARMLESS_WORDS]
         rest = pattern(PROMISE).sub("", rest) if len(left) < 6 else rest
     return bool(pattern(_CONSTRAINS).search(rest))
+
+
+def still_constrains(rest: str) -> bool:
+    """Whether what is left of a sentence has any sign of a constraint, besides a promise."""
+    return bool(pattern(_CONSTRAINS).search(pattern(PROMISE).sub("", rest)))
 
 
 def _says_only_integers(sentence: Sentence) -> bool:

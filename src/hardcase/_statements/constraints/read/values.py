@@ -22,7 +22,7 @@ def read_values(sentence: Sentence, fields: InputFields) -> Iterator[Clause]:
 def _digits(sentence: Sentence, fields: InputFields) -> Iterator[Clause]:
     places = (
         r"(?:(?P<exactly>exactly|has|with) |at most |up to |no\w? more than )?(?P<count>AMOUNT) "
-        r"(?:(?:digits?|signs?|places?|decimals?) (?:after|past"
+        r"(?:(?:digits?|signs?|characters|places?|decimals?) (?:after|past"
         r"|following) (?:the )?(?:decimal |radix )?(?:point|dot|separator|decimal)"
         r"|decimals|(?:decimal|fractional) (?:places?|digits?))"
     )

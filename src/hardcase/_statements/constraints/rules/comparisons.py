@@ -68,6 +68,11 @@ def _limits(comparison: Relation, fields: InputFields) -> tuple[Rule, ...]:
         if subject.op != "field" or _is_one_element(subject, fields) or other.op == "literal":
             continue
         field = fields[subject]
+        subscripts = [
+            arg for part in (subject, *other.walk()) if part.op == "field" for arg in part.args
+        ]
+        if any(shift and shift[1] for shift in (shift_of(each, fields) for each in subscripts)):
+            continue  # it is about a neighbour, which the first or last value lacks
         if field.is_number or is_length:
             both = ("shortest", "longest") if is_length else ("low", "high")
             chosen = both if sign == "=" else (kinds[is_length],)

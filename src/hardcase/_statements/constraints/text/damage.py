@@ -33,8 +33,20 @@ def with_powers(text: str) -> str:
 
 
 def shows_flattening(text: str) -> bool:
-    """Whether the text has a thing that nobody writes so: `2·105`, `-109`, or `ai ≤`."""
-    return bool(re.search(rf"[·-]\s*{_POWER_OF_TEN}|{_FLAT_SUBSCRIPT}\s*[,<≤]", text))
+    """Whether the text has a thing that nobody writes so: `2·105`, `ai ≤`, or both 105 and 109."""
+    return len(set(lost_powers(text))) > 1 or bool(
+        re.search(rf"[·-]\s*{_POWER_OF_TEN}|{_FLAT_SUBSCRIPT}\s*[,<≤]", text)
+    )
+
+
+def names_between_signs(text: str) -> set[str]:
+    """The words that are variables, in a text that no longer marks its formulas."""
+    lists = re.findall(r"(?<=[<≤])\s*((?:\|?\w+\|?\s*,\s*)*\|?\w+\|?)\s*(?=[<≤])", text)
+    return {name for each in lists for name in re.findall(r"\b[A-Za-z]{2,}\b", each)} - {
+        "an",
+        "am",
+        "is",
+    }
 
 
 def with_subscripts(text: str, names: Collection[str] = ()) -> str:

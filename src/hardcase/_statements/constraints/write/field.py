@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 import string
 from collections.abc import Sequence
@@ -25,7 +26,7 @@ from hardcase._statements.constraints.rules.conditions import POSITION, is_usabl
 from hardcase._statements.constraints.text.terms import InexpressibleError
 from hardcase._statements.constraints.write.ranges import LOWER_ENDS, StatedRanges
 
-_MOST_WORDS = 12
+_MOST_WORDS, _MOST_DATES = 12, 120
 _ENDS = {
     "low": "the least value of {}",
     "high": "the greatest value of {}",
@@ -227,9 +228,9 @@ class FieldWriter:
             return f"char {self.alphabet(field)}"
         column = self.table.columns[field.id]
         if self.is_pattern(field):
-            alphabets = " ".join(map(alphabet_text, _pattern_alphabets(column)))
-            form = f"{len(column.tokens[0])} of {alphabets}"
-            return f"token {self._guess(Gap(field.id, f'the form of {field.name}', form, ''))}"
+            return self._guess(
+                Gap(field.id, f"the form of {field.name}", _pattern_text(column), "")
+            )
         if self._is_unknown_word(field):
             choices = " ".join(map(quoted_text, sorted(column.distinct)))
             gap = Gap(
@@ -258,11 +259,28 @@ class FieldWriter:
         return (stated[-1].text if stated else seen) + " minuszero" * column.has_minus_zero
 
 
-def _pattern_alphabets(column: Column) -> list[set[str]]:
-    """Those seen at each position; but any digits in a code such as `AB123`, and any minutes."""
-    alphabets, token = seen_alphabets(column), column.tokens[0]
-    if token.isalnum() and sum(map(str.isdigit, token)) > 1:
-        return [set(string.digits) if min(each).isdigit() else each for each in alphabets]
-    if re.fullmatch(r"\d\d(:[0-5]\d){1,2}", token):
-        return alphabets[:2] + [{":"}, set("012345"), set(string.digits)] * token.count(":")
-    return alphabets
+def _pattern_text(column: Column) -> str:
+    """A guess at tokens such as `AB123` and `31.12.99`, which keeps to what the samples have."""
+    token, alphabets = column.tokens[0], seen_alphabets(column)
+    if not re.fullmatch(r"\d{1,4}(?:\W\d{1,4}){1,2}", token):
+        is_code = token.isalnum() and sum(map(str.isdigit, token)) > 1
+        alphabets = [set(string.digits) if is_code and min(a).isdigit() else a for a in alphabets]
+        return f"token {len(token)} of {' '.join(map(alphabet_text, alphabets))}"
+    # A date or a time: each of its numbers may lie anywhere between those that were seen.
+    parts = [
+        set(each) for each in zip(*(re.split(r"(\W)", t) for t in column.distinct), strict=True)
+    ]
+    for at, seen in list(enumerate(parts))[::2]:
+        values = set(map(int, seen)) | (
+            {0, 59} if at and ":" in token and len(min(seen)) == 2 else set()
+        )
+        ends = min(values), max(values)
+        values |= {min(ends[0] + 1, ends[1]), sum(ends) // 2, max(ends[1] - 1, ends[0])}
+        parts[at] = {f"{value:0{len(min(seen))}}" for value in values}
+    made = sorted(map("".join, itertools.product(*parts)))
+    chosen = {
+        *made[:: len(made) // _MOST_DATES + 1],
+        made[-1],
+        *sorted(column.distinct)[:_MOST_DATES],
+    }
+    return " ".join(["word", *map(quoted_text, sorted(chosen))])
