@@ -21,7 +21,12 @@ from hardcase._statements.constraints.statement import StatementText
 from hardcase._statements.constraints.text.damage import lost_powers, with_powers
 from hardcase._statements.constraints.text.notation import shown
 from hardcase._statements.constraints.text.sentences import Sentence
-from hardcase._statements.constraints.text.terms import InexpressibleError, Term, value_of
+from hardcase._statements.constraints.text.terms import (
+    InexpressibleError,
+    Term,
+    has_value,
+    value_of,
+)
 from hardcase._statements.constraints.write.lines import FormatLine, write_format
 from hardcase._statements.constraints.write.ranges import LOWER_ENDS
 from hardcase._statements.tree import DocNode
@@ -138,7 +143,7 @@ class StatedFormat:
 
     def _shapes_its_field(self, rule: Rule) -> bool:
         """False for the other side of a later field's bound, and for a number that is idle."""
-        if rule.term is None or not rule.term.is_constant:
+        if not _is_fixed_bound(rule):
             later = [f for f in self._fields.within(rule.term or Term("")) if f.id > rule.field]
             return rule.kind != "line" and not later
         rivals = [r for r in _rules(self._clauses) if r[:2] == rule[:2] and _is_fixed_bound(r)]
@@ -230,7 +235,7 @@ def _format_of(lines: Sequence[FormatLine]) -> InputFormat:
 
 
 def _is_fixed_bound(rule: Rule) -> bool:
-    return rule.term is not None and rule.term.is_constant
+    return rule.term is not None and has_value(rule.term)
 
 
 def _without_needless_defaults(clauses: list[Clause]) -> list[Clause]:

@@ -6,8 +6,13 @@ import itertools
 import re
 from collections.abc import Callable, Iterator
 
-from hardcase._inputs.infer.symbols import quoted_text
 from hardcase._statements.constraints.layout.fields import InputField, InputFields
+from hardcase._statements.constraints.read.strings import (
+    end_symbol,
+    occurrences,
+    parity_of_a_count,
+    string_pattern,
+)
 from hardcase._statements.constraints.read.subjects import described_by, named, subject_of
 from hardcase._statements.constraints.rules.clauses import (
     Clause,
@@ -209,21 +214,6 @@ def _length_of(field: InputField, fields: InputFields) -> Term:
     raise InexpressibleError
 
 
-def _parity_of_a_count(
-    sentence: Sentence, match: re.Match[str], fields: InputFields
-) -> Iterator[Clause]:
-    """Read "of odd length" and "an even number of `x`"."""
-    texts = [
-        f for t in named(sentence, sentence.text, fields) for f in fields.within(t)
-    ] or fields.of_items(sentence.line)
-    symbol = match["symbol"] and quoted_text(sentence.term(match["symbol"]).text)
-    for field in (each for each in dict.fromkeys(texts) if not (each.is_number or each.is_array)):
-        amount = f"count({field.name}, {symbol})" if symbol else f"len({field.name})"
-        yield Clause(
-            sentence, (Rule("line", field.id, f"where {amount}%2 == {int('odd' in match[0])}"),)
-        )
-
-
 def _divisibility(
     sentence: Sentence, match: re.Match[str], fields: InputFields
 ) -> Iterator[Clause]:
@@ -247,44 +237,6 @@ def _divisibility(
         yield Clause(sentence, (condition([[remainder]], fields),))
 
 
-def _occurrences(sentence: Sentence, match: re.Match[str], fields: InputFields) -> Iterator[Clause]:
-    """Read "exactly one `S`", and "`S` and `T` occur exactly once"."""
-    sign = "<=" if "most" in match[0] else ">=" if re.search("least|or more", match[0]) else "=="
-    amount = value_of(sentence.term(match["count"])) if match["count"] else 1
-    symbols = [term.text for term in sentence.terms(match["first"] or match["second"])]
-    texts = [
-        f
-        for t in named(sentence, sentence.text, fields)
-        for f in fields.within(t)
-        if not f.is_number
-    ]
-    texts = texts or [
-        field for field in fields.of_items(sentence.line) or fields.all if not field.is_number
-    ]
-    for field, symbol in itertools.product(dict.fromkeys(texts), symbols):
-        line = Rule(
-            "line", field.id, f"where count({field.name}, {quoted_text(symbol)}) {sign} {amount}"
-        )
-        is_grid = field.is_repeated and not re.search(
-            r"each (?:row|line|string)|every (?:row|line)", sentence.text
-        )
-        yield Clause(sentence, (line, *[Rule("table", field.id)] * is_grid))
-
-
-def _string_pattern(
-    sentence: Sentence, match: re.Match[str], fields: InputFields
-) -> Iterator[Clause]:
-    option = "balanced" if re.search("bracket|parenth", match[0]) else "positive"
-    own = [field for field in fields.all if not field.is_number and not field.is_array]
-    if option == "positive" and not own:
-        yield Clause(sentence, ())  # no integer has them
-    for field in own:
-        second = (Rule("option", field.id, "number"),) if option == "positive" else ()
-        yield Clause(
-            sentence, (Rule("option", field.id, option),), second, is_tentative=len(own) > 1
-        )
-
-
 def _diagonal(sentence: Sentence, match: re.Match[str], fields: InputFields) -> Iterator[Clause]:
     text = (
         "symmetric"
@@ -302,23 +254,6 @@ def _diagonal(sentence: Sentence, match: re.Match[str], fields: InputFields) -> 
             sentence.use(match.start(), len(sentence.text))
 
 
-def _end_symbol(sentence: Sentence, match: re.Match[str], fields: InputFields) -> Iterator[Clause]:
-    """Read "the first digit is not 0"."""
-    own = [f for t in named(sentence, sentence.text, fields) for f in fields.within(t)]
-    texts = [
-        f
-        for f in own or fields.of_items(sentence.line) or fields.all
-        if not f.is_number and not f.is_array
-    ]
-    sign = "!=" if re.search(r"\bnot\b|n't|different", match[0]) else "=="
-    symbol = quoted_text(sentence.term(match["symbol"]).text)
-    for field in texts[-1:]:
-        place = "1" if match[0].startswith("first") else f"len({field.name})"
-        yield Clause(
-            sentence, (Rule("line", field.id, f"where {field.name}[{place}] {sign} {symbol}"),)
-        )
-
-
 def _unequal(sentence: Sentence, match: re.Match[str], fields: InputFields) -> Iterator[Clause]:
     subject = subject_of(sentence, match.start(), fields, lambda field: field.is_number)
     for term in subject.terms if subject.is_named else ():
@@ -334,7 +269,8 @@ _READERS: dict[str, _Reader] = {
         r"|and) [VE]\d+(?: WORD){1,3} (?:exactly|only) once"
     ): _permutation,
     r"(?:(?:all|pairwise|mutually) )*(?:(?:distinct|different)(?! (?:from|than|answer"
-    r"|solution|way|path))|unique(?! (?!and|in|for|int|num|str|name|word|pos|id)[a-z]))"
+    r"|solution|way|path|(?:WORD ){1,3}(?:may|can|might) (?!not|assume)))"
+    r"|unique(?! (?!and|in|for|int|num|str|name|word|pos|id)[a-z]))"
     r"|no two(?: ANY){1,9}? (?:same|equal|identical|coincide|alike)|(?:no"
     r"|without) (?:duplicates?|repetitions|repeat\w*)"
     r"|(?:do|does|will) not (?:repeat|coincide)|(?:appears?|occurs?|listed|given) (?:at most"
@@ -346,15 +282,15 @@ _READERS: dict[str, _Reader] = {
     (
         r"(?:odd|even) (?:length|number of (?P<symbol>L\d+))"
         r"|length(?: of)?(?: ANY){0,2} is (?:odd|even)"
-    ): _parity_of_a_count,
+    ): parity_of_a_count,
     r"odd|even|primes?|(?:divisible by|multiples? of) (?P<by>AMOUNT)": _divisibility,
     rf"(?:{_COUNT}|contains?) (?P<count>one|two|N\d+)(?: or more)?(?: WORD"
     rf"| \(){{0,3}} (?P<first>{_SYMBOLS})"
-    rf"|(?P<second>{_SYMBOLS})(?: \)| WORD){{0,4}} {_COUNT} once": _occurrences,
+    rf"|(?P<second>{_SYMBOLS})(?: \)| WORD){{0,4}} {_COUNT} once": occurrences,
     r"(?:no|not|without|\w+n't)(?: WORD){0,3} leading (?:zero\w*|N\d+|L\d+)|(?:topmost"
     r"|leading|first) digits? (?:is|are) not (?:zero|[NL]\d+)"
     r"|(?:balanced|regular|correct|valid) (?:bracket"
-    r"|parenthes\w+)(?: sequence| string)?": _string_pattern,
+    r"|parenthes\w+)(?: sequence| string)?": string_pattern,
     r"symmetric|(?:diagonal|(?P<place>V\d+) (?:th )?(?:number|integer|value|element"
     r"|entry) (?:of|in|on) (?:the )?(?:(?:line|row) V\d+|V\d+ th (?:line|row)))"
     r"(?: WORD){1,4} (?P<value>N\d+|zero)": _diagonal,
@@ -363,6 +299,6 @@ _READERS: dict[str, _Reader] = {
         r"|in)(?: WORD){0,4}(?: V\d+)?)? (?:is|\w+n't|does not)(?: not| always| guaranteed| to"
         r"| be| equal| different| from| an?| character| the)* (?P<symbol>[LN]\d+|zero)(?= [.,;—]"
         r"|$)"
-    ): _end_symbol,
+    ): end_symbol,
     r"(?:not equal to|different from|differs from|is not) (?P<other>[NV]\d+)": _unequal,
 }

@@ -16,7 +16,12 @@ from hardcase._statements.constraints.read.values import meanings, read_values
 from hardcase._statements.constraints.rules.clauses import Clause, Relation
 from hardcase._statements.constraints.rules.comparisons import rules_of
 from hardcase._statements.constraints.text.sentences import Sentence
-from hardcase._statements.constraints.text.terms import InexpressibleError, Term, value_of
+from hardcase._statements.constraints.text.terms import (
+    InexpressibleError,
+    Term,
+    has_value,
+    value_of,
+)
 
 _RESTATES = (
     r"(?:(?<=[,(—] )|^)(?:that is|in other words|(?:more )?formally|(?:it|this|which) means)"
@@ -74,7 +79,7 @@ def _without_subtasks(clauses: list[Clause]) -> list[Clause]:
         (c, r, value_of(r.term))
         for c in clauses
         for r in c.rules[:1]
-        if r.term and r.term.is_constant and r.kind in ("high", "longest")
+        if r.term and has_value(r.term) and r.kind in ("high", "longest")
     ]
     for clause, rule, value in ends:
         if value > widest.setdefault(rule[:2], (value, clause.sentence))[0]:

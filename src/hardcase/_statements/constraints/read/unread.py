@@ -32,7 +32,7 @@ _CONSTRAINS = (
     r"|there (?:is|are|will be) no(?! (?:\w+ )?(?:spaces?|other char|extra|leading))|(?:will"
     r"|do|does) not|(?:won|don|doesn)'t|cannot|no (?:WORD ){1,2}(?:is|are|will|has|have|can"
     r"|appears?)"
-    r"|(?:more|less|greater|smaller|larger|longer) than"
+    r"|(?:more|less|greater|smaller|larger|longer) than|(?:is|be) (?:possible to|reachable)"
 )
 _GLOSS = (
     r"(?:—|, which|which (?:is|are)|denot\w+|indicating|representing|describing|meaning|, the"
@@ -76,7 +76,7 @@ def unread_sentences(sentences: Sequence[Sentence], fields: InputFields) -> list
 
 def _has_more_to_say(sentence: Sentence) -> bool:
     rest = " ".join(sentence.rest().split())
-    rest = rest if rest == sentence.text else rest.replace("always possible", "")
+    rest = rest if rest == sentence.text else re.sub("(always )?possible|reachable", "", rest)
     is_allowed = is_permission(sentence, len(sentence.text)) and not sentence.search(
         PROMISE + "|if|[<≤]"
     )

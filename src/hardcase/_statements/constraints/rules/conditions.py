@@ -22,9 +22,9 @@ FORMAT_SIGNS = {"≤": "<=", "<": "<", "=": "==", "≠": "!=", "≥": ">=", ">":
 def shift_of(subscript: Term, fields: InputFields) -> tuple[str, int] | None:
     """`i + 1` as i and 1. None for a subscript such as 1 or n, which means one place."""
     base, offset = split_offset(subscript)
-    is_free = base.op == "name" and (
-        base.text in "ijk" or not any(not f.is_repeated for f in fields.called(base))
-    )
+    sizes = [f.name for f in fields.called(base) if not f.is_repeated] if base.op == "name" else []
+    is_counter = base.text in "ijk" or (base.text in "qt" and base.text not in sizes)  # of Q, of T
+    is_free = base.op == "name" and (is_counter or not sizes)
     return (base.text, offset) if is_free else None
 
 

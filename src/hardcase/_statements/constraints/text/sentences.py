@@ -127,7 +127,8 @@ class Sentence:
         return unit
 
     def terms(self, text: str) -> list[Term]:
-        return [self.term(word) for word in text.split() if re.fullmatch(r"[A-Z]\d+", word)]
+        whole = self.text.split()  # `text` may be cut off within a word
+        return [self.term(w) for w in text.split() if re.fullmatch(r"[A-Z]\d+", w) and w in whole]
 
     def search(self, text: str, start: int = 0, end: int = 1 << 30) -> re.Match[str] | None:
         return pattern(text).search(self.text, start, end)

@@ -77,6 +77,15 @@ def split_offset(term: Term) -> tuple[Term, int]:
     return term, 0
 
 
+def has_value(term: Term) -> bool:
+    """False where there is a name in it, and for constants such as 1/0 and 10^10^9."""
+    try:
+        value_of(term)
+    except InexpressibleError:
+        return False
+    return True
+
+
 def value_of(term: Term, name_value: Callable[[Term], Fraction] | None = None) -> Fraction:
     if term.op == "number":
         return Fraction(term.text)
