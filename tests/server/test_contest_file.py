@@ -28,7 +28,12 @@ def test_the_file_decides_what_it_states_and_a_new_contest_leaves_the_old_one(tm
         describe("[sum]", start := in_minutes(-20))  # a correction
         organiser.get("/organiser")
         assert "ann 1 19" in text_of(ann.get("/scoreboard"))
-        describe("[sum]", in_minutes(10**6))  # a slip, and its undoing
+        describe("[sum]", in_minutes(30))  # it is put off
+        assert "weekly-2" not in organiser.get("/organiser").text
+        assert ann.get("/problems/sum").status_code == 404
+        describe("[sum]", start)
+        organiser.get("/organiser")
+        describe("[pair]", in_minutes(10**6))  # a slip, and its undoing
         assert "/organiser/contests/weekly-2" in organiser.get("/organiser").text
         describe("[sum]", start)
         assert "weekly-2" not in organiser.get("/organiser").text

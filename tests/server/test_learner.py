@@ -7,7 +7,7 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from batch.classroom import RIGHT, RIGHT_IN_C, SUM_YAML, WRONG
+from batch.classroom import RIGHT, RIGHT_IN_C, SUM_YAML, WRONG, wait_until
 from server.running import PASSWORD, Server, Visitor, fields_of, text_of
 from support import write_tree
 
@@ -56,6 +56,19 @@ def test_a_submission_is_made_once_however_often_its_form_is_sent(server, organi
     (address,) = {answer.headers["location"] for answer in sent}
     assert hal.post(SUM, **fields | {"code": WRONG}).headers["location"] != address
     assert RIGHT in hal.get(SUM, params={"from": address.rpartition("/")[2]}).text
+
+
+def test_a_poll_is_answered_afresh_only_when_something_has_changed(server, organiser):
+    (ida,), news = server.learners(organiser, "ida"), f"{PRACTICE}/news"
+
+    def poll(after):
+        return ida.get(news, headers={"if-none-match": after.headers["etag"]})
+
+    first = wait_until(lambda: poll(got := ida.get(news)).status_code == 304 and got, "a 304")
+    organiser.do(f"{PRACTICE}/clarifications", text="Lunch is served")
+    assert "Lunch is served" in (second := poll(first)).text
+    ida.post("/sign-out")
+    assert poll(second).status_code == 303
 
 
 def test_an_uploaded_file_is_graded_in_its_own_language(server, organiser):

@@ -125,11 +125,12 @@ def test_a_mistaken_form_comes_back_filled_in_and_a_stale_one_is_refused(organis
     stale = fields_of(organiser.get(address), address)
     for fault, reason in (
         ({"ends": "1999-01-01T10:00"}, "The end must come after the start"),
-        ({"penalty_minutes": "-1"}, "Penalty_minutes"),
+        ({"penalty_minutes": "-1"}, "The penalty minutes should be greater"),
         ({"csrf": "old"}, "out of date"),
     ):
         typed = {"title": ["<Cup> & co"], "problems": ["pair"]}
-        page = organiser.post(address, **stale | typed | fault)
+        many = {f"order:p{number}": "" for number in range(1500)}
+        page = organiser.post(address, **stale | many | typed | fault)
         assert reason in text_of(page) and typed.items() <= fields_of(page, address).items()
     organiser.do(address, **stale | {"freeze_minutes": "30"})
     assert organiser.post(address, **stale).status_code == 409

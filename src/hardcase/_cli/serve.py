@@ -118,9 +118,11 @@ def command(
             lifespan="off",
             ws="none",
             server_header=False,
+            timeout_keep_alive=2,  # less than a poll's pause, or each open page would hold a socket
             timeout_graceful_shutdown=5,
         )
         gc.freeze()  # or each full collection would walk all that is imported, and stall pages
+        gc.set_threshold(10_000, 10, 50)
         uvicorn.Server(config).run([listener])
 
 

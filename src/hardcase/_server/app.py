@@ -15,7 +15,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from hardcase._server.contest_api import routes as contest_api
 from hardcase._server.guard import RequestChecks
 from hardcase._server.judge0_runs import Judge0Runs
-from hardcase._server.refusals import RefusedError, SignInNeededError, UnchangedError
+from hardcase._server.polls import UnchangedPolls
+from hardcase._server.refusals import RefusedError, SignInNeededError
 from hardcase._server.routes import (
     assets,
     contests,
@@ -61,9 +62,11 @@ def make_app(service: Service, token: str | None, hosts: Collection[str] = ()) -
     for kind in (RefusedError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refusal)
     app.add_exception_handler(SignInNeededError, _to_sign_in)
-    app.add_exception_handler(UnchangedError, _unchanged)
+    polled = UnchangedPolls(app, service.db.events, app.state.csrf_key)
     calls = (route for router in ROUTERS if router.include_in_schema for route in router.routes)
-    return RequestChecks(app, hosts, {r.path.split("/")[1] for r in calls if isinstance(r, Route)})
+    return RequestChecks(
+        polled, hosts, {r.path.split("/")[1] for r in calls if isinstance(r, Route)}
+    )
 
 
 class _FormAgain(Response):
@@ -118,10 +121,6 @@ def _refusal(request: Request, error: Exception) -> Response:
     if error.status in _RETRY_AFTER_S:
         response.headers["retry-after"] = _RETRY_AFTER_S[error.status]
     return response
-
-
-async def _unchanged(request: Request, error: Exception) -> Response:
-    return Response(status_code=304)
 
 
 def _to_sign_in(request: Request, error: Exception) -> Response:

@@ -1,8 +1,8 @@
 """Keeping contests in step with the problem set and with its contest.yaml.
 
 What that file states, it decides, and the site shows those settings as read-only. When the file
-comes to describe a contest in which no result so far would count, that is a new contest: the
-former one stays as it was, and its settings pass to the site.
+comes to describe another contest, such as next week's, that is a new one: the former stays as it
+was, and its settings pass to the site.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ from hardcase._server.db.tables import SiteContest
 from hardcase._server.problem_set import LiveProblemSet
 
 _FIRST_TITLE = "Practice"
+_INHERITED = ("zone", "for_everyone", "audience", "penalty_minutes", "freeze_minutes")
 
 
 def follow_problem_set(db: Database, problem_set: LiveProblemSet, file: Contest) -> None:
@@ -69,9 +70,9 @@ def _follow_file(db: Database, file: Contest) -> None:
         overridden, stated["starts"], stated["ends"], start = times, None, None, None
     else:
         overridden = None
-    if contest is None or _would_lose_its_results(db, contest, start, problems):
+    if contest is None or _is_another(db, contest, start, problems):
         contest = _successor(db, contest, file, start)
-    elif contest.starts != start and not db.submissions.count(Selection(contest_ids=[contest.id])):
+    else:
         contest = _former(db, contest, start, problems) or contest
     before = _settings(contest)
     with db.contests.editing(contest.id) as edited:
@@ -81,6 +82,7 @@ def _follow_file(db: Database, file: Contest) -> None:
                 setattr(edited, name, stated[name])
         if edited.ends and edited.starts and edited.ends <= edited.starts:
             edited.ends = None  # it was the end of the contest before it was put off
+        edited.freeze_minutes *= edited.ends is not None
         if problems is not None:
             edited.takes_every_problem = False
             _list_problems(edited, problems)
@@ -91,9 +93,13 @@ def _follow_file(db: Database, file: Contest) -> None:
         edited.version += _settings(edited) != before
 
 
-def _would_lose_its_results(
+def _is_another(
     db: Database, contest: SiteContest, start: float | None, problems: list[str] | None
 ) -> bool:
+    """Whether the file has moved on from a contest that has results.
+
+    Replacing some of its problems is a correction, and so is putting off one that has not ended.
+    """
     scores, rules = db.submissions.scores(contest.id), contest.rules
     counted = [
         each
@@ -102,10 +108,12 @@ def _would_lose_its_results(
         for each in scores.get(member.id, ())
         if rules.clock(team.started, team.extra_minutes).counts(each.submitted)
     ]
-    return bool(counted) and not any(
-        each.submitted >= (start or 0) and (problems is None or each.problem in problems)
-        for each in counted
-    )
+    names = contest.problem_names or [each.problem for each in counted]
+    if not counted or (problems is not None and set(problems).isdisjoint(names)):
+        return bool(counted)
+    is_under_way = contest.ends and not _has_ended(contest) and contest.overridden_times is None
+    is_put_off = is_under_way and set(problems or names) == set(names)
+    return not is_put_off and all(each.submitted < (start or 0) for each in counted)
 
 
 def _successor(
@@ -119,17 +127,21 @@ def _successor(
     reserve_problems(db, number, file.problems)
     with db.contests.editing(number) as contest:
         contest.starts, contest.takes_every_problem = start, True
+        for name in _INHERITED if former else ():
+            setattr(contest, name, getattr(former, name))
     return contest
 
 
 def _former(
-    db: Database, unused: SiteContest, start: float | None, problems: list[str] | None
+    db: Database, present: SiteContest, start: float | None, problems: list[str] | None
 ) -> SiteContest | None:
     """The contest that the file describes again, after a slip made it seem a new one."""
+    if present.is_configured or db.submissions.count(Selection(contest_ids=[present.id])):
+        return None
     for each in db.contests.all():
         is_same = start and each.starts == start and problems in (None, each.problem_names)
-        if is_same and not unused.is_configured and each.title == unused.title:
-            db.contests.remove(unused.id)
+        if is_same and each.id < present.id and each.title == present.title:
+            db.contests.remove(present.id)
             return each
     return None
 

@@ -18,7 +18,3 @@ class StorageError(RefusedError):
 
 class SignInNeededError(Exception):
     """The page is for those who have signed in."""
-
-
-class UnchangedError(Exception):
-    """The browser has the answer already."""

@@ -29,6 +29,7 @@ Parameters = ParamSpec("Parameters")
 
 _COOKIE, _MESSAGE_COOKIE = "hardcase", "hardcase-done"
 _HIDDEN = ("csrf", "once", "page")  # the fields that every form has
+_MOST_FIELDS = 20_000  # a form may have a few for each problem, or one for each account
 PART_HEADER = "x-part"  # asks for a page's live part alone. Its value is the id of the page's user
 
 
@@ -94,7 +95,8 @@ class Visit:
         return self.signature(self.cookie)
 
     def signature(self, text: str) -> str:
-        return signed(self.request, text)
+        key: str = self.request.app.state.csrf_key
+        return hmac.new(key.encode(), text.encode(), "sha256").hexdigest()
 
     @property
     def action_key(self) -> str:
@@ -185,11 +187,6 @@ def action(route: Callable[Parameters, Done]) -> Callable[Parameters, Done]:
     return once
 
 
-def signed(request: Request, text: str) -> str:
-    key: str = request.app.state.csrf_key
-    return hmac.digest(key.encode(), text.encode(), "sha256").hex()
-
-
 def own_address(address: str, otherwise: str = "/") -> str:
     """The address, if it is a path on this site."""
     is_own = address[:1] == "/" and address[1:2] not in ("/", "\\") and address.isprintable()
@@ -199,7 +196,7 @@ def own_address(address: str, otherwise: str = "/") -> str:
 async def _sent_form(request: Request) -> FormData | None:
     if request.method != "POST":
         return None
-    request.scope["sent_form"] = form = await request.form()
+    request.scope["sent_form"] = form = await request.form(max_fields=_MOST_FIELDS)
     return form
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import itertools
 import logging
+import os
+import sys
 import threading
 import time
 from collections import Counter, deque
@@ -17,7 +19,7 @@ from hardcase._server.refusals import RefusedError, StorageError
 Outcome = TypeVar("Outcome")
 _Work = tuple[Callable[[], Any], Future[Any]]
 
-_MOST_WAITING = 2000
+_MOST_WAITING, _NICENESS = 2000, 8
 _log = logging.getLogger(__name__)
 
 
@@ -36,7 +38,7 @@ class WorkQueue:
         self._closed = self.is_disk_full = False
         self.threads = threads
         for target in (*[self._work] * threads, self._work_in_background):
-            threading.Thread(target=target, daemon=True).start()
+            threading.Thread(target=self._below_the_pages, args=[target], daemon=True).start()
 
     @property
     def size(self) -> int:
@@ -103,6 +105,13 @@ class WorkQueue:
         with self._lock:
             self._background.append((work, Future()))
             self._is_idle.notify()
+
+    @staticmethod
+    def _below_the_pages(work: Callable[[], None]) -> None:
+        """The programs that a thread starts inherit its priority. They are judged by CPU time."""
+        if sys.platform == "linux":  # elsewhere a priority is the whole process's
+            os.nice(_NICENESS)
+        work()
 
     def _work(self) -> None:
         while True:

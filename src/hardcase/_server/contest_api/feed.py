@@ -141,7 +141,6 @@ def _setup(view: ContestView) -> _Setup:
         "languages": view.languages(),
         "problems": view.problems(),
         "teams": view.teams(),
-        "accounts": view.accounts(),
         "awards": view.awards(),
     }
     return {

@@ -96,7 +96,12 @@ class TeamStore(Store):
         with self._write() as session:
             present = select(Participation.user_id).filter_by(contest_id=contest_id)
             new = set(user_ids) - set(session.scalars(present))
-            teams = {user_id: Team(contest_id=contest_id) for user_id in sorted(new)}
+            is_final = bool(
+                session.get_one(SiteContest, contest_id).finalized
+            )  # they only practise
+            teams = {
+                user_id: Team(contest_id=contest_id, hidden=is_final) for user_id in sorted(new)
+            }
             session.add_all(teams.values())
             session.flush()
             for user_id, team in teams.items():

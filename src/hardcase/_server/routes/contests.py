@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import random
 import time
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Query, Response
 
+from hardcase._server.access import ContestAccess
 from hardcase._server.clarifications import ask, tell, threads_of, visible_to
 from hardcase._server.marks import assignment_marks
-from hardcase._server.refusals import RefusedError, UnchangedError
+from hardcase._server.polls import poll_tag
+from hardcase._server.refusals import RefusedError
 from hardcase._server.scoreboard_table import rows_html
 from hardcase._server.visit import (
     Anyone,
@@ -23,13 +24,11 @@ from hardcase._server.visit import (
     SignedIn,
     Visit,
     action,
-    signed,
 )
 
 router = APIRouter(include_in_schema=False)
 
 _PAGE_ROWS, _PROJECTED_ROWS = 100, 500
-_NEWS_TAG_S = 90
 
 
 @router.get("/")
@@ -39,13 +38,17 @@ def home_page(visit: SignedIn) -> Response:
     if len(accesses) == 1 and accesses[0].may_enter:
         visit.access = accesses[0]
         return contest_page(visit)
-    return contests_page(visit)
+    return _contests_page(visit, accesses)
 
 
 @router.get("/contests")
 def contests_page(visit: SignedIn) -> Response:
+    return _contests_page(visit, visit.service.accesses(visit.user))
+
+
+def _contests_page(visit: Visit, accesses: list[ContestAccess]) -> Response:
     progress = visit.db.submissions.progress_of(visit.user.id)
-    accesses = sorted(visit.service.accesses(visit.user), key=lambda each: -each.rules.start)
+    accesses.sort(key=lambda each: -each.rules.start)
     solved = {
         each.contest.id: sum(progress.get((each.contest.id, n), 0) for n in each.problem_names)
         for each in accesses
@@ -83,21 +86,7 @@ def start_own_clock(visit: InContest) -> Done:
     return Done(access.address, "Your clock is running.")
 
 
-async def _unless_unchanged(request: Request) -> None:
-    """Answer most polls with no query and no thread. A tag is good until it runs out, there is a
-    notice, or the browser's cookies change, as they do when someone signs in or out."""
-    request.state.notices = request.app.state.service.db.events.notices  # before anything is read
-    until, _, rest = request.headers.get("if-none-match", "").strip('"').partition("-")
-    if rest == _news_digest(request) and until.isdecimal() and time.time() < float(until):
-        raise UnchangedError
-
-
-def _news_digest(request: Request) -> str:
-    state = f"{request.state.notices} {request.headers.get('cookie')}"
-    return signed(request, state)[:16]
-
-
-@router.get("/contests/{slug}/news", dependencies=[Depends(_unless_unchanged)])
+@router.get("/contests/{slug}/news")
 def news_part(visit: InContest) -> Response:
     """What every open page of a contest keeps asking for: the clock, and unread messages."""
     mark = visit.request.cookies.get(_read_cookie(visit), "")
@@ -108,10 +97,8 @@ def news_part(visit: InContest) -> Response:
         answered = {each.reply_to_id for each in messages}
         unread = [each for each in unread if each.id not in answered]
     response = visit.page("news", unread=unread, cookie=_read_cookie(visit))
-    clock, now = visit.access.clock, time.time()
-    turns = (at for at in (clock.opens, clock.end, clock.closes) if at and at > now - 1)
-    until = int(min([now + _NEWS_TAG_S * random.uniform(0.5, 1), *turns]))
-    response.headers["etag"] = f'"{until}-{_news_digest(visit.request)}"'
+    clock = visit.access.clock
+    response.headers["etag"] = poll_tag(visit.request.scope, (clock.opens, clock.end, clock.closes))
     return response
 
 

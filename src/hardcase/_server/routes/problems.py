@@ -168,7 +168,9 @@ def _page(visit: Visit, name: str, copied: int | None, **shown: object) -> Respo
     copy = None
     if copied is not None:
         source = stored_source(db, readable_submission(visit, copied)[0])
-        copy = source.language, decode_text(source.files.get(LONE_FILE, b"")).text
+        if LONE_FILE not in source.files:
+            raise RefusedError(422, "that submission has several files, and the editor holds one")
+        copy = source.language, decode_text(source.files[LONE_FILE]).text
     languages, timed = languages_for(problem), visit.service.with_time_limit(served)
     claim = f"{user.id} {access.contest.id} {int(time.time()) + SESSION_S} {name}"
     return visit.page(

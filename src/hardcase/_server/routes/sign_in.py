@@ -67,8 +67,8 @@ def join(
         return Done(f"/contests/{contest.slug}", f"You have joined {contest.title}.")
 
     done = visit.once(enrol)
-    if visit.visitor is None and (made := db.users.named(user.name)):
-        # After a double click the account is the first click's, and has this same password.
+    # After a double click the account is the first click's, and has this same password.
+    if not visit.visitor and (made := service.passwords.user_with(name, password, visit.address)):
         visit.cookie = db.users.start_session(made.id)
     return visit.with_cookie(done)
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import time
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Response
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field, ValidationError
 
 from hardcase._server.accounts import checked_name
 from hardcase._server.contest_setup import reserve_problems
@@ -45,7 +45,6 @@ class ContestForm(BaseModel):
     attempt: Literal["best", "last", "first"] = "best"
 
 
-_Sent = Annotated[ContestForm, Form()]
 _COPIED = set(ContestForm.model_fields) - {"version", "title", "starts", "ends", "problems"}
 
 
@@ -57,8 +56,8 @@ def new_contest_page(visit: Organiser, kind: ContestKind = "icpc") -> Response:
 
 @router.post("/organiser/contests/new")
 @action
-def make_contest(visit: Organiser, sent: _Sent) -> Done:
-    if not sent.starts:
+def make_contest(visit: Organiser) -> Done:
+    if not (sent := _sent_settings(visit)).starts:
         raise RefusedError(422, "give it a start: its problems are hidden until then")
     return _save(visit, visit.db.contests.add(checked_name(sent.title)), sent, "is made")
 
@@ -70,8 +69,8 @@ def settings_page(visit: Organising) -> Response:
 
 @router.post("/organiser/contests/{slug}/settings")
 @action
-def save_settings(visit: Organising, sent: _Sent) -> Done:
-    return _save(visit, visit.access.contest.id, sent, "is saved")
+def save_settings(visit: Organising) -> Done:
+    return _save(visit, visit.access.contest.id, _sent_settings(visit), "is saved")
 
 
 @router.post("/organiser/contests/{slug}/delete")
@@ -98,6 +97,17 @@ def _page(visit: Visit, contest: SiteContest) -> Response:
         from_file=(contest.from_file or "").split(),
         zones=zone_names(),
     )
+
+
+def _sent_settings(visit: Visit) -> ContestForm:
+    """An empty field is one that is not given."""
+    fields = {name: value for name, value in visit.sent.items() if value}
+    try:
+        return ContestForm.model_validate({**fields, "problems": visit.sent.getlist("problems")})
+    except ValidationError as cause:
+        fault = cause.errors()[0]
+        name = str(fault["loc"][0]).replace("_", " ")
+        raise RefusedError(422, fault["msg"].replace("Input", f"the {name}")) from cause
 
 
 def _save(visit: Visit, contest_id: int, sent: ContestForm, outcome: str) -> Done:
