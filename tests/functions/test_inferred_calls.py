@@ -42,6 +42,39 @@ tests: [{args: [[1, 2, 3], 2], returns: 1}]
     assert max(len(nums) for nums, _ in corrected) == 4
 
 
+WINDOW = """\
+statement: n == xs.length, 1 <= k <= n <= 100, -100 <= xs[i] <= 100
+function: "f(xs: list[int], k: int) -> int"
+tests: [{args: [[3, -1, 3], 2], returns: 1}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("where", "holds"),
+    [
+        ("xs[i] ≥ 0", lambda xs, k: min(xs) >= 0),
+        ("500 <= xs[i] <= 1,000", lambda xs, k: min(xs) >= 500),
+        ("5 <= k, n <= 2^3", lambda xs, k: 5 <= k <= len(xs) <= 8),
+        ("xs.length % 2 == 0", lambda xs, k: len(xs) % 2 == 0),
+        ("sum(xs) > k or k == 1", lambda xs, k: sum(xs) > k or k == 1),
+        ("xs[i] != xs[i + 1]", lambda xs, k: all(map(int.__ne__, xs, xs[1:]))),
+        ("xs is sorted", lambda xs, k: xs == sorted(xs)),
+        ("xs[i] are distinct", lambda xs, k: len({*xs}) == len(xs)),
+    ],
+)
+def test_a_condition_is_kept_even_if_a_test_breaks_it(tmp_path, where, holds):
+    inputs = drawn(load(tmp_path, WINDOW).with_authoring(where=(where,)))
+    assert len(inputs) > 100 and all(holds(*each) for each in inputs)
+
+
+@pytest.mark.parametrize(
+    "where", ["banana", "z < 3", "xs > 0", "k is sorted", "k <= 3 if it rains", "k.real < 3"]
+)
+def test_a_condition_that_cannot_be_read_is_refused(tmp_path, where):
+    with pytest.raises(hardcase.UsageError, match=r"not understood.*names are xs, k"):
+        drawn(load(tmp_path, WINDOW).with_authoring(where=(where,)))
+
+
 def test_what_the_tests_show_is_kept():
     tests = [
         "assert f('101', [(1, 'a'), (4, 'b')], 2) == 1",

@@ -8,11 +8,12 @@ from itertools import combinations, permutations
 from typing import Any
 
 from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._problem.call_format.conditions import condition_on
 from hardcase._problem.call_format.draw import Drawer
 from hardcase._problem.call_format.properties import describe
 from hardcase._problem.call_format.shapes import SEQUENCES, Property, Shape, shape_of
 from hardcase._problem.call_format.shrink import simpler, size_of
-from hardcase._problem.call_format.stated import Place, Statement
+from hardcase._problem.call_format.stated import Place, Statement, plain_text
 from hardcase._problem.signature import Signature
 
 _SIGNS = {"==": operator.eq, "<": operator.lt, "<=": operator.le}
@@ -29,18 +30,26 @@ class Parameters:
         examples: Sequence[Arguments],
         statement: str,
         signature: Signature | None,
+        where: Sequence[str] = (),
     ) -> None:
         types = [kind for _, kind in signature.parameters] if signature else [None] * len(names)
         nodes = [at for at, kind in enumerate(types) if "Node" in str(kind)]
         self.examples = list(examples[:_MOST_EXAMPLES])
         self._statement = Statement(statement, names, nodes)
+        self.conditions: dict[str, Property] = {}  # those of `where` that are about this function
+        for each in where:
+            text = plain_text(each).strip(" .")
+            if found := condition_on(text, names, self._statement.aliases(), self.examples):
+                self.conditions[each] = found
+                self._statement.correct(text)
         self.shapes = [
             shape_of(name, [each[at] for each in examples], types[at])
             for at, name in enumerate(names)
         ]
         for at, shape in enumerate(self.shapes):
             describe(shape, self._statement, at)
-        self.relations = [each for each in self._relations() if all(map(each.holds, examples))]
+        shown = [each for each in self._relations() if all(map(each.holds, examples))]
+        self.relations = [*shown, *self.conditions.values()]
 
     def draw(self, rng: RandomSource, scale: int, constants: list[Any]) -> Arguments:
         drawer = Drawer(rng, scale, constants)
@@ -76,7 +85,7 @@ class Parameters:
             kinds = sorted({type(each).__name__ for each in shape.seen})
             facts = (each.text + _doubt(each) for each in shape.properties)
             yield f"{shape.name}: {'; '.join([' or '.join(kinds), *facts])}"
-        yield from (each.text + _doubt(each) for each in self.relations)
+        yield from dict.fromkeys(each.text + _doubt(each) for each in self.relations)
 
     def _is_alike(self, first: int, second: int) -> bool:
         kinds = ([{*map(type, x.seen)} for x in self.shapes[at].walk()] for at in (first, second))

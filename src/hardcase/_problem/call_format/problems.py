@@ -6,13 +6,14 @@ import ast
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
 from msgspec.structs import replace
 
 from hardcase._blob import MemoryBlob
+from hardcase._errors import UsageError
 from hardcase._problem import plain_data
 from hardcase._problem.asserted_calls import (
     AssertedCall,
@@ -210,10 +211,12 @@ def _expectation(asserted: AssertedCall) -> tuple[Any, Any, float] | None:
 
 def call_format_of(problem: Problem) -> CallFormat | None:
     """For a problem of `with_single_calls` that declares no format."""
-    task = problem.judging.task
+    task, where = problem.judging.task, problem.authoring.where
+    if isinstance(task, Assertions):
+        _check_understood(where, ())
     if not isinstance(task, Function) or task.input_format:
         return None
-    signature, text = task.signature, "\n".join((problem.statement, *problem.authoring.where))
+    signature, text = task.signature, problem.statement
 
     def read(data: bytes) -> Arguments:
         found = arguments_of(signature, None, data) if signature else plain_data.loads(data)
@@ -231,7 +234,10 @@ def call_format_of(problem: Problem) -> CallFormat | None:
     examples = _examples((*problem.judging.cases, *problem.authoring.unanswered), read)
     main = problem.authoring.main_reference
     reference = decode(b"\n".join(main.source.files.values())) if main and main.source else ""
-    code, constants = f"{task.python.prompt}\n{reference}", _constants(reference, text)
+    code, constants = (
+        f"{task.python.prompt}\n{reference}",
+        _constants(reference, "\n".join((text, *where))),
+    )
     if signature and signature.methods:
         calls = [pair for each in examples for pair in zip(*each, strict=True)]
         parameters = {
@@ -240,11 +246,13 @@ def call_format_of(problem: Problem) -> CallFormat | None:
                 [given for name, given in calls if name == each.name],
                 text,
                 each,
+                where,
             )
             for each in map(
                 signature.method, [signature.name, *(x.name for x in signature.methods)]
             )
         }
+        _check_understood(where, parameters.values())
         return CallFormat(parameters, constants, read, write)
     if signature:
         names = [name for name, _ in signature.parameters]
@@ -260,10 +268,23 @@ def call_format_of(problem: Problem) -> CallFormat | None:
         ]
         examples = [each for each in examples if len(each) == count]
     else:
+        _check_understood(where, ())
         return None
-    return CallFormat(
-        {task.name: Parameters(names, examples, text, signature)}, constants, read, write
-    )
+    only = Parameters(names, examples, text, signature, where)
+    _check_understood(where, [only])
+    return CallFormat({task.name: only}, constants, read, write)
+
+
+def _check_understood(where: Sequence[str], functions: Collection[Parameters]) -> None:
+    names = ", ".join(dict.fromkeys(shape.name for each in functions for shape in each.shapes))
+    for text in where:
+        if not functions:
+            raise UsageError("--where does not apply: the tests hold no plain calls")
+        if not any(text in each.conditions for each in functions):
+            raise UsageError(
+                f'--where {text!r} is not understood: write a rule such as "1 <= xs[i] <= 10^5",'
+                f' "len(xs) % 2 == 0" or "xs is sorted". The names are {names}'
+            )
 
 
 def _examples(cases: Sequence[Case], read: Any) -> list[Arguments]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from hardcase._problem.call_format.shapes import SEQUENCES, Property, Shape
-from hardcase._problem.call_format.stated import Statement
+from hardcase._problem.call_format.stated import Place, Statement
 from hardcase._problem.call_format.text_properties import properties_of_texts
 from hardcase._problem.signature import INTEGER_BITS
 
@@ -19,24 +19,13 @@ _LEAST_HIGH, _LEAST_LONGEST, _MOST_LENGTH = 30, 10, 100_000
 
 def describe(shape: Shape, statement: Statement, at: int, depth: int = 0) -> None:
     """Give a parameter's shape, and those within it, their ranges and properties."""
-
-    def bounds(is_length: bool) -> tuple[Any, Any]:
-        places = (at, depth, is_length), (at, -1, is_length)
-        found = (
-            [side[x] for x in places if x in side] for side in (statement.lows, statement.highs)
-        )
-        low, high = (each[0] if each else None for each in found)
-        return low, high
-
     if numbers := [x for x in shape.of_type(int, float) if type(x) is int or math.isfinite(x)]:
-        _add(
-            shape, (int, float), _of_numbers(shape, numbers, statement, *bounds(False), depth == 0)
-        )
+        _add(shape, (int, float), _of_numbers(shape, numbers, statement, (at, depth, False)))
     if sized := shape.of_type(str, dict, *SEQUENCES):
         _add(
             shape,
             (str, dict, *SEQUENCES),
-            _of_lengths(shape, sized, statement, *bounds(True), depth == 0),
+            _of_lengths(shape, sized, statement, (at, depth, True)),
         )
     if texts := shape.of_type(str):
         _add(shape, (str,), properties_of_texts(texts, statement))
@@ -66,13 +55,11 @@ def _add(shape: Shape, kinds: tuple[type, ...], found: Iterator[Property]) -> No
 
 
 def _of_numbers(
-    shape: Shape, seen: list[Any], statement: Statement, low: Any, high: Any, is_parameter: bool
+    shape: Shape, seen: list[Any], statement: Statement, place: Place
 ) -> Iterator[Property]:
     least, most = min(seen), max(seen)
-    # A bound that a test breaks was misread, or is about something else.
-    low = low if low is not None and low <= least else None
-    high = high if high is not None and high >= most else None
-    reach = max(_GROWTH * min(max(-least, most), 10**100), _LEAST_HIGH)
+    (low, high), is_parameter = statement.bounds(place, least, most), place[1] == 0
+    reach = max(_GROWTH * min(max(-least, most, low or 0, -(high or 0)), 10**100), _LEAST_HIGH)
     shape.low, shape.high = -reach if low is None else low, reach if high is None else high
     if bits := INTEGER_BITS.get(shape.declared.name if shape.declared else ""):
         shape.low, shape.high = (
@@ -107,21 +94,21 @@ def _of_numbers(
 
 
 def _of_lengths(
-    shape: Shape, seen: list[Any], statement: Statement, low: Any, high: Any, is_parameter: bool
+    shape: Shape, seen: list[Any], statement: Statement, place: Place
 ) -> Iterator[Property]:
     def size(value: Any) -> int:
         return len(value) - (value.count(None) if shape.is_tree else 0)
 
     lengths = list(map(size, seen))
     least, most = min(lengths), max(lengths)
-    low = low if low is not None and low <= least else None
-    high = high if high is not None and high >= most else None
+    (low, high), is_parameter = statement.bounds(place, least, most), place[1] == 0
     is_char = shape.declared and shape.declared.name == "char"
     is_fixed = least == most > 0 and (most <= 2 or len(seen) > 3) and len(seen) > 1
     if shape.fields or is_char or (is_fixed and low is high is None):
         low = high = most
     shape.shortest = int(low or 0)
-    shape.longest = min(int(high), _MOST_LENGTH) if high else max(_GROWTH * most, _LEAST_LONGEST)
+    reach = max(_GROWTH * max(most, shape.shortest), _LEAST_LONGEST)
+    shape.longest = min(int(high), _MOST_LENGTH) if high else reach
     ends = shape.shortest, max(shape.longest, most)
     text = "has a length from {} to {}".format(*ends)
     yield Property("length", text, lambda x: ends[0] <= size(x) <= ends[1], True)

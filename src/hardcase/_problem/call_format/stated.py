@@ -18,6 +18,7 @@ _CHAIN = re.compile(
 )
 _SIGNS = {"≤": "<=", "⩽": "<=", "≥": ">=", "−": "-", "×": "*", "·": "*"}  # noqa: RUF001
 _SIGNS |= {r"\leq": "<=", r"\le": "<=", r"\geq": ">=", r"\ge": ">=", r"\lt": "<", r"\gt": ">"}
+_SIGNS |= {"≠": "!=", r"\neq": "!="}
 _SIGNS |= {r"\times": "*", r"\cdot": "*", "&lt;": "<", "&gt;": ">", "<sup>": "^", "</sup>": ""}
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _NODE_COUNT = re.compile(rf"number of (?:the )?nodes[^.\n]*range \[({_NUMBER}), ?({_NUMBER})\]")
@@ -29,29 +30,49 @@ Place = tuple[int, int, bool]
 class Statement:
     def __init__(self, text: str, names: Sequence[str], nodes: Sequence[int] = ()) -> None:
         """`nodes` are the positions of the parameters that are linked lists or trees."""
-        for sign, plain in _SIGNS.items():
-            text = text.replace(sign, plain)
-        text = re.sub(r"(?m)^\s*[-*+] ", "", text)  # the bullets of a list
-        text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda found: f"^{found[0].translate(_SUPERSCRIPTS)}", text)
-        self.text = re.sub(
-            r"[ \t\xa0]+", " ", re.sub(r"[`${}\\]|</?(code|var|em|strong)>", "", text)
-        )
+        self.text = plain_text(re.sub(r"(?m)^\s*[-*+] ", "", text))  # without a list's bullets
         self._lower, self._names, self._nodes = " ".join(self.text.lower().split()), names, nodes
         self._aliases: dict[str, list[Place]] = {}
         self.lows: dict[Place, float] = {}
         self.highs: dict[Place, float] = {}
         self.orders: list[tuple[Place, str, Place]] = []
+        self.certain: set[tuple[Place, str]] = set()
         # What follows "if" is a case to handle, and no promise.
         promises = re.sub(r"(?i)\b(if|when|whether|where|such that|for)\b[^.\n]*", "", self.text)
-        chains = [re.split(r" ?(<=|>=|==|<|>) ?", each) for each in _CHAIN.findall(promises)]
-        for chain in sorted(chains, key=lambda each: "==" not in each):
-            for left, sign, right in zip(chain[::2], chain[1::2], chain[2::2], strict=False):
-                self._note(
-                    *((right, sign.replace(">", "<"), left) if ">" in sign else (left, sign, right))
-                )
+        self._note_chains(promises)
         for low, high in _NODE_COUNT.findall(self.text):
             self.lows |= {(at, 0, True): _value(low) or 0 for at in nodes}
             self.highs |= {(at, 0, True): _value(high) or 0 for at in nodes}
+
+    def correct(self, condition: str) -> None:
+        """Take the bounds of a `--where`. They replace the statement's, whatever the tests hold."""
+        if re.search(r"\b(or|not)\b", condition):
+            return
+        lows, highs, orders = self.lows, self.highs, self.orders
+        self.lows, self.highs, self.orders = {}, {}, []
+        self._note_chains(condition)
+        self.certain |= {(x, "low") for x in self.lows} | {(x, "high") for x in self.highs}
+        self.lows, self.highs = lows | self.lows, highs | self.highs
+        self.orders += orders
+
+    def bounds(self, place: Place, least: float, most: float) -> tuple[Any, Any]:
+        """None for one that the tests' values break: it was misread, or is about something else."""
+        places = place, (place[0], -1, place[2])
+        lows = (x for x in places if x in self.lows)
+        highs = (x for x in places if x in self.highs)
+        low = (self.lows[x] for x in lows if self.lows[x] <= least or (x, "low") in self.certain)
+        high = (
+            self.highs[x] for x in highs if self.highs[x] >= most or (x, "high") in self.certain
+        )
+        return next(low, None), next(high, None)
+
+    def aliases(self) -> dict[str, str]:
+        """Its own names for parts of the arguments, each as Python."""
+        found = {"Node.val": f"{self._names[self._nodes[0]]}[i]"} if self._nodes else {}
+        for name, ((at, depth, is_length), *_) in self._aliases.items():
+            part = self._names[at] + "".join(("[i]", "[j]")[:depth])
+            found[name] = f"len({part})" if is_length else part
+        return found
 
     def says(self, pattern: str) -> bool:
         return bool(re.search(rf"\b(?:{pattern})", self._lower))
@@ -65,6 +86,14 @@ class Statement:
                     if isinstance(call, ast.Call) and not call.keywords:
                         yield list(map(constant, call.args))
                     break
+
+    def _note_chains(self, text: str) -> None:
+        chains = [re.split(r" ?(<=|>=|==|<|>) ?", each) for each in _CHAIN.findall(text)]
+        for chain in sorted(chains, key=lambda each: "==" not in each):
+            for left, sign, right in zip(chain[::2], chain[1::2], chain[2::2], strict=False):
+                self._note(
+                    *((right, sign.replace(">", "<"), left) if ">" in sign else (left, sign, right))
+                )
 
     def _note(self, left: str, sign: str, right: str) -> None:
         low, high, gap = _value(left), _value(right), int(sign == "<")
@@ -92,6 +121,14 @@ class Statement:
             else:
                 places += self._aliases.get(term, ())
         return places
+
+
+def plain_text(text: str) -> str:
+    """Without markup, and with one spelling for each sign."""
+    for sign, plain in _SIGNS.items():
+        text = text.replace(sign, plain)
+    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda found: f"^{found[0].translate(_SUPERSCRIPTS)}", text)
+    return re.sub(r"[ \t\xa0]+", " ", re.sub(r"[`${}\\]|</?(code|var|em|strong)>", "", text))
 
 
 def _value(text: str) -> Any:
