@@ -25,6 +25,8 @@ def fenced(code, tag="python"):
         f"{fenced(RIGHT)}To test it:\n{fenced(USAGE)}Output:\n{fenced('6', '')}",
         fenced(RIGHT, "") + fenced(">>> twice(2)\n4\n"),
         fenced(RIGHT) + fenced(f"def test_it():\n    {USAGE}test_it()\n"),
+        fenced(RIGHT) + "Example usage:\n" + fenced("print(twice(int(input())))\n"),
+        fenced(RIGHT) + fenced("# You can call it so\nprint(twice(int(input())))\n"),
         f"{fenced(DRAFT)}No, rather:\n{fenced(RIGHT)}",
         f"<think>{fenced(DRAFT)}No.</think>{fenced(RIGHT)}",
         f"{fenced(DRAFT)}</think>\n{RIGHT}",
@@ -55,6 +57,32 @@ def test_other_languages_and_whole_programs():
     assert hardcase.code_in_markdown(answer, "cpp") == function
     program = "print(2 * int(input()))\n"
     assert hardcase.code_in_markdown(fenced(program) + fenced("4\n", "")) == program
+
+
+def test_a_program_may_come_in_steps():
+    answer = fenced(RIGHT) + "Then read the input:\n" + fenced("print(twice(int(input())))\n")
+    assert "input()" in hardcase.code_in_markdown(answer)
+    with pytest.raises(hardcase.UsageError, match="not a list"):
+        hardcase.code_in_markdown([{"content": answer}])
+
+
+@pytest.mark.parametrize(
+    ("record", "code"),
+    [
+        ({"tests": [{"input": 3, "expected_output": 6}]}, "print(2 * int(input()))"),
+        (
+            {
+                "tests": [{"input": '[3]\n"a"', "output": "[6]", "testtype": "functional"}],
+                "metadata": {"func_name": "f"},
+            },
+            "def f(xs, s): return [2 * xs[0] * len(s)]",
+        ),
+    ],
+)
+def test_other_spellings_of_pairs(record, code):
+    answers = [Submission(each, "python") for each in (code, code.replace("2", "3"))]
+    results = hardcase.grade_many(hardcase.problem_from_record(record), answers)
+    assert [each.verdict for each in results] == ["AC", "WA"]
 
 
 class Row:

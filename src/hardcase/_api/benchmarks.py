@@ -48,6 +48,8 @@ def _plain(value: Any) -> Any:
 
 def code_in_markdown(text: str, language: str = "python") -> str:
     """Return the code of a chat answer: after any reasoning, the block that defines something."""
+    if not isinstance(text, str):
+        raise UsageError(f"an answer is the text of one message, not a {type(text).__name__}")
     if (found := language_named(language)) is None:
         raise UsageError(unknown_language(language))
     return markdown.code_in_markdown(text, found)[0]

@@ -25,12 +25,14 @@ _DEFINED = re.compile(
     r"|\w[\]>*& \t]+(\w+)\s*\([^()]*\)\s*(?:const\s*|throws [\w, ]+)?\{"
 )
 _READS_INPUT = re.compile(r"\binput\(|\bstdin\b|\bopen\(0")
+_EXAMPLE = re.compile(r"(?i)\b(usage|example|demo\w*|(to|can) (use|try|test|call))\b")
 _ONLY_DEMONSTRATES = re.compile(r"(?i)test.*|main|check")
 
 
 class _Block(NamedTuple):
     code: str
     language: Language | None  # by its tag
+    is_called_an_example: bool
 
     @property
     def defines(self) -> set[str]:
@@ -48,12 +50,15 @@ def code_in_markdown(text: str, language: Language | None) -> tuple[str, Languag
     text = re.sub(r"(?m)(?:^|(?<=`))[ \t]*</?answer>|</?answer>[ \t]*(?=$|`)", "", text)
     spaced = _FENCE_AFTER_TEXT.sub(r"\1\n\2", text.replace("\r\n", "\n"))
     fences = [token for token in _parser().parse(spaced) if token.type == "fence"]
-    blocks = []
+    blocks, lines, end = [], spaced.split("\n"), 0
     for fence in fences:
+        start, after = fence.map or (end, end)
+        lead, end = "\n".join(lines[end:start]).strip().rpartition("\n")[2], after
+        comment = fence.content.partition("\n")[0] * fence.content.startswith(("#", "//"))
         tag = (fence.info.split() or [""])[0]
         tagged = language_called(tag) if tag else None
         if not tag or (tagged and _is_wanted(tagged, language)):
-            blocks.append(_Block(fence.content, tagged))
+            blocks.append(_Block(fence.content, tagged, bool(_EXAMPLE.search(f"{lead} {comment}"))))
     if not blocks:
         return text, None
     # A lone fence after code closes a block that the prompt had opened.
@@ -65,7 +70,7 @@ def code_in_markdown(text: str, language: Language | None) -> tuple[str, Languag
     chosen = blocks[at]
     if _is_python(chosen, language):
         return _with_definitions_from(blocks[:at], chosen.code), chosen.language
-    return chosen
+    return chosen.code, chosen.language
 
 
 def _is_wanted(tagged: Language, wanted: Language | None) -> bool:
@@ -84,7 +89,9 @@ def _rank(blocks: list[_Block], at: int, wanted: Language | None) -> tuple[bool,
     own, words = block.defines, set(re.findall(r"\w+", block.code))
     borrows = any(words & each.defines - own for each in blocks[:at])
     is_example = borrows and all(map(_ONLY_DEMONSTRATES.fullmatch, own))
-    is_code = bool(own and not is_example) or bool(_READS_INPUT.search(block.code))
+    # Reading input makes it the program, unless it is only offered as a way to try the code.
+    is_program = _READS_INPUT.search(block.code) and not (is_example and block.is_called_an_example)
+    is_code = bool(own and not is_example) or bool(is_program)
     is_body = bool(re.search(r"(?m)^\s+return\b", block.code))  # it completes a prompt
     is_whole = not _is_python(block, wanted) or bool(_statements(block.code))
     return is_code, is_code or is_body, is_code and is_whole, block.language is not None

@@ -43,9 +43,8 @@ def problem_of(record: Mapping[str, Any], task_id: str, where: str) -> Problem:
     try:
         problem = _as_layout(record, layout).problem(task_id)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
-        said = visible(
-            f"task {task_id} is not as {layout.benchmark} has it: {error}"[:500], keep=""
-        )
+        task = "the task" if task_id == "task" else f"task {task_id}"
+        said = visible(f"{task} is not as {layout.benchmark} has it: {error}"[:500], keep="")
         raise ProblemError(f"{where}: {said}") from error
     return problem
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct, convert
+from msgspec import UNSET, Meta, Struct, convert
 from msgspec.structs import asdict, replace
 
 from hardcase._files.records import parse
@@ -31,10 +31,17 @@ PYTHON_TESTS = re.compile(
 
 class _Pair(Struct, forbid_unknown_fields=True):
     input: Any
-    output: Any
+    output: Any = UNSET
+    expected_output: Any = UNSET
     fn_name: str | None = None
     type: str | None = None
     testtype: str | None = None
+
+    def __post_init__(self) -> None:
+        if (self.output is UNSET) == (self.expected_output is UNSET):
+            raise ValueError("a test needs one `output`")
+        if self.output is UNSET:
+            self.output = self.expected_output
 
 
 class _Columns(Struct):
@@ -75,6 +82,7 @@ class PlainTests(Layout, frozen=True, kw_only=True):
     inputs: Any = None
     outputs: Any = None
     fn_name: str | None = None
+    metadata: Any = None
     statement: str = ""
     canonical_solution: str = ""
     time_limit_s: Annotated[float, Meta(gt=0, le=MAX_TIME_LIMIT_S)] | None = None
@@ -117,6 +125,10 @@ class PlainTests(Layout, frozen=True, kw_only=True):
             columns = _Columns(
                 [x.input for x in pairs], [x.output for x in pairs], pairs[0].fn_name
             )
+            if pairs[0].testtype == "functional" and (name := self._function_in_metadata()):
+                # As in LiveCodeBench: a line of JSON for each argument, and one for the result.
+                calls = [list(map(parse, _text(x).strip().split("\n"))) for x in columns.inputs]
+                columns = _Columns(calls, [[parse(_text(x))] for x in columns.outputs], name)
             if (
                 not (columns.fn_name or self.fn_name)
                 and "function" in f"{pairs[0].type}{pairs[0].testtype}"
@@ -132,6 +144,10 @@ class PlainTests(Layout, frozen=True, kw_only=True):
             )
         return replace(columns, fn_name=columns.fn_name or self.fn_name)
 
+    def _function_in_metadata(self) -> str | None:
+        facts = parse(self.metadata) if isinstance(self.metadata, str) else self.metadata
+        return facts.get("func_name") if isinstance(facts, Mapping) else None
+
     def _of_data(self, task_id: str, tests: Any) -> Problem:
         columns = self._columns(tests)
         if columns.fn_name:
@@ -143,6 +159,8 @@ class PlainTests(Layout, frozen=True, kw_only=True):
 
 
 def _text(value: Any) -> str:
+    if type(value) is int:
+        return str(value)
     return (
         "\n".join(value)
         if isinstance(value, list) and value and all(isinstance(x, str) for x in value)
