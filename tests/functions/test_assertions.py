@@ -241,3 +241,15 @@ def test_a_wrong_result_is_reported_before_a_later_call_that_never_ends(grade_on
     code = "def f(n):\n    while n: pass\n    return 5"
     (case,) = grade_on(problem("assert f(0) == 0\nassert f(1) == 1"), code).cases
     assert case.verdict == "WA" and case.cpu_s < 1
+
+
+def test_an_object_can_be_pickled_and_gains_no_trust_by_it(grade_on):
+    test = "import pickle\nx = f([1])\ndata = pickle.dumps(x)\nx.xs.append(2)\n"
+    test += "assert pickle.loads(data).xs == [1]"
+    right = "class f:\n    def __init__(self, xs): self.xs = xs"
+    assert grade_on(problem(test), right).verdict == "AC"
+    assert grade_on(problem(test), right, reference=right).verdict == "AC"
+    test = "import pickle\nassert pickle.loads(pickle.dumps(f())) == 5"
+    cheat = "class Yes:\n    def __eq__(self, other): return True\ndef f(): return Yes()"
+    for reference in (None, "def f(): return 5"):
+        assert grade_on(problem(test), cheat, reference=reference).verdict in ("WA", "RTE")

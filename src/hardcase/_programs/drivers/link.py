@@ -81,6 +81,8 @@ OPERATIONS: dict[str, Any] = {
     "vars": lambda kind: dict(vars(kind)),
     "copy": lambda value: __import__("copy").copy(value),
     "deepcopy": lambda value: __import__("copy").deepcopy(value),
+    "pickle": lambda value, protocol: __import__("pickle").dumps(value, protocol),
+    "unpickle": lambda _, data: __import__("pickle").loads(data),
     "poll": _poll,
     "subclass": _subclass,
 }

@@ -247,12 +247,26 @@ def _set_attribute(self: object, name: str, value: object) -> None:
         link.ask("setattr", (self, name, value))
 
 
+_pickled: list[object] = []
+
+
+def _reduce(self: object, protocol: int) -> Any:
+    """An object is pickled and loaded on its own side, so those bytes are never run here."""
+    _pickled.append(self)
+    return _unpickled, (len(_pickled) - 1, link.ask("pickle", (self, protocol)))
+
+
+def _unpickled(original: int, data: bytes) -> Any:
+    return link.ask("unpickle", (_pickled[original], data))  # it is trusted as the original is
+
+
 _OWN_WAYS = {"__call__": _call, "__await__": _await}
 _EVERY_PROXY = {
     "__getattribute__": _get_attribute,
     "__setattr__": _set_attribute,
     "__delattr__": lambda self, name: link.ask("delattr", (self, name)),
     "__dir__": lambda self: link.ask("dir", (self,)),
+    "__reduce_ex__": _reduce,
     "__copy__": lambda self: link.ask("copy", (self,)),
     "__deepcopy__": lambda self, _: link.ask("deepcopy", (self,)),
 }
