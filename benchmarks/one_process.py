@@ -13,7 +13,6 @@ import argparse
 import json
 import os
 import random
-import re
 import signal
 import sys
 import tempfile
@@ -82,12 +81,15 @@ def exercism(options, engine):
         example = (folder / (named.get("example") or named["exemplar"])[0]).read_bytes()
         test = files[test_name].decode()
         helpers = {x: code for x, code in files.items() if x not in (name, test_name)}
-        for helper, code in helpers.items():  # a test here is one text
-            importing = rf"(?m)^from {helper[:-3]} import (\([^)]*\)|.*)"
-            test = re.sub(importing, lambda _, code=code: code.decode(), test)
-        source = Source(name, {**helpers, name: example}, "python", entry=name)
+        shared = {x: code for x, code in helpers.items() if x[:-3].encode() in example}
+        private = {x: code for x, code in helpers.items() if x not in shared}
+        source = Source(name, {name: example}, "python", entry=name)
         problem = hardcase.problem_from_record({"test": test, "time_limit_s": LIMIT_S})
-        problem = problem.with_judging(task=replace(problem.judging.task, reference=source))
+        problem = problem.with_judging(
+            task=replace(
+                problem.judging.task, reference=source, test_files=private, shared_files=shared
+            )
+        )
         mutants = mutants_of(source, "python")
         mutants = random.Random(0).sample(mutants, min(options.mutants, len(mutants)))
         programs = {"example": example, "stub": files[name]}
@@ -95,7 +97,7 @@ def exercism(options, engine):
             f"{x.line()}: {x.before_and_after()[1]}": x.source().files[name] for x in mutants
         }
         for label, code in programs.items():
-            result = grade(engine, problem, replace(source, files={**helpers, name: code}))
+            result = grade(engine, problem, replace(source, files={name: code}))
             yield f"{folder.name} {label}", passes_pytest(files | {name: code}), result
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
@@ -13,6 +13,7 @@ from hardcase._problem import plain_data
 from hardcase._problem.model import Source
 from hardcase._problem.signature import Signature
 from hardcase._problem.tasks import Task
+from hardcase._text import decode
 
 # "lenient": a benchmark's official rule accepts it, though it is plainly not the answer.
 Match = Literal["right", "lenient", "wrong"]
@@ -114,7 +115,14 @@ class Assertions(Task, frozen=True, kw_only=True):
     setup: str = ""  # runs before each test, in the test's process
     # It shows where a test expects objects and where data, and that the test can be run at all.
     reference: Source | None = None
+    test_files: Mapping[str, bytes] = {}  # beside the test, and out of the submission's reach
+    shared_files: Mapping[str, bytes] = {}  # beside both
     python: PythonSetup = PythonSetup()
+
+    @property
+    def helper_code(self) -> str:
+        files = {**self.shared_files, **self.test_files}
+        return "\n".join(decode(each) for name, each in files.items() if name.endswith(".py"))
 
     @property
     def has_own_rule(self) -> bool:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 
 from msgspec.structs import replace
 
+from hardcase._formats.native.rules_section import find_path
 from hardcase._inputs.format import InputFormat
 from hardcase._problem.calls import input_of, json_line
 from hardcase._problem.function_tasks import Assertions, Function, PythonSetup
@@ -18,6 +20,8 @@ from hardcase._programs.references import reference_source
 from hardcase._text import did_you_mean
 
 _NAMES = r"[^\W\d]\w*(\s*,\s*[^\W\d]\w*)*"
+_MOST_FILE_MIB = 16
+_TAKEN_NAMES = ("main.py", "solution.py", "submission.py")
 
 
 def read_function(node: Node, input_format: InputFormat | None) -> Function | Assertions:
@@ -47,6 +51,23 @@ def _signature_text(node: Node) -> str:
     if node.is_mapping:  # YAML takes `f(x: int)` for a key and a value
         raise node.error("function: put each signature in quotes")
     return node.text().strip()
+
+
+def with_files(task: Task, key: str, node: Node, folder: Path, root: Path) -> Assertions:
+    """Add the `test_files` or the `shared_files`."""
+    if not isinstance(task, Assertions):
+        raise node.error(f"`{key}` goes with tests as code, whose `function` is a bare name")
+    files: dict[str, bytes] = {}
+    for each in node.one_or_many():
+        path = find_path(each, folder, root)
+        if not (path.is_file() and path.resolve().is_relative_to(root.resolve())):
+            raise each.must_be("a file of this problem set")
+        if path.stat().st_size > _MOST_FILE_MIB << 20:
+            raise each.must_be(f"a file of at most {_MOST_FILE_MIB} MiB")
+        if path.name in (*files, *task.test_files, *_TAKEN_NAMES) or path.name[0] == ".":
+            raise each.error(f"{key}: the name {path.name} is taken; rename the file")
+        files[path.name] = path.read_bytes()
+    return replace(task, **{key: files})
 
 
 def with_reference(problem: Problem) -> Problem:

@@ -36,7 +36,16 @@ FORMAT = 1
 _SET_FOLDERS = ("problems", "reference", "generators", "testdata")
 _KEYS = (
     *("format", "title", "statement", "limits", "languages", "margins", "input", "validators"),
-    *("compare", "checker", "interactor", "passes", "files", "function"),
+    *(
+        "compare",
+        "checker",
+        "interactor",
+        "passes",
+        "files",
+        "function",
+        "test_files",
+        "shared_files",
+    ),
     *("grader", "communication", "output_only"),
     *("samples", "solution", "tests", "groups", "scores"),
 )
@@ -107,6 +116,10 @@ def _read_rules(path: Path, fields: Mapping[str, Node]) -> Problem:
         task = read_function(fields["function"], input_format)
         if checkers and not task.has_one_output:
             raise fields["checker"].error("assertions judge by themselves, so they take no checker")
+    for key in (each for each in ("test_files", "shared_files") if each in fields):
+        from hardcase._formats.native.function_section import with_files
+
+        task = with_files(task, key, fields[key], path.parent, root)
     if "communication" in fields:
         if task != StandardStreams() or checkers:
             raise fields["communication"].error(

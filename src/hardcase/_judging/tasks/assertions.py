@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from hardcase._blob import EMPTY, Blob
+from hardcase._blob import EMPTY, Blob, MemoryBlob
 from hardcase._judging.engine import Engine
 from hardcase._judging.evaluation import Evaluation
 from hardcase._judging.evidence import Transcript
@@ -55,7 +55,7 @@ class AssertionsRunner(TaskRunner):
         source = driver.with_python_setup(source, language, setup)
         if not source.environment and language.warm:  # the tests may pass it arrays
             tests = (decode(case.input.read()) for case in self.problem.judging.cases)
-            if any("numpy" in each for each in (self._task.setup, *tests)):
+            if any("numpy" in each for each in (self._task.setup, self._task.helper_code, *tests)):
                 source = replace(source, environment=driver.environment_for("import numpy"))
         return super().build(source, debug=debug)
 
@@ -68,13 +68,17 @@ class AssertionsRunner(TaskRunner):
         feedback_files: Mapping[str, Blob] = {},
     ) -> Execution:
         test = asserted_calls(decode(case.input.read()), self._task.names, self._task.setup)
+        shared = {name: MemoryBlob(each) for name, each in self._task.shared_files.items()}
+        given = replace(case, files={**shared, **case.files}) if shared else case
+        # What a test imports from a file of the problem's is not the submission's.
+        is_whole = test.is_whole and not (shared or self._task.test_files)
         try:
-            if test.is_whole:
+            if is_whole:
                 return self._run_calls(program, case, test, limits)
         except NeedsRunningError:
             pass
         # A submission must not be able to bring a fault of the problem's upon itself.
-        run, evaluation = self._linked.run(program, case, limits, may_refuse=not test.is_whole)
+        run, evaluation = self._linked.run(program, given, limits, may_refuse=not is_whole)
         return Execution(case, run, EMPTY, evaluation)
 
     def answer(self, program: Program, case: Case, limits: RunLimits) -> Blob:

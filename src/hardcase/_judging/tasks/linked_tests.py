@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 import functools
 import json
+import re
 import threading
 from contextlib import suppress
 from importlib.util import find_spec
@@ -82,6 +83,7 @@ class LinkedTests:
     def __init__(self, runner: TaskRunner, task: Assertions) -> None:
         self._runner, self._task = runner, task
         self._engine, self._limits = runner.engine, runner.problem.judging.limits
+        self._files = {name: MemoryBlob(each) for name, each in task.test_files.items()}
 
     def run(
         self, program: Program, case: Case, limits: RunLimits, *, may_refuse: bool
@@ -99,7 +101,7 @@ class LinkedTests:
             reference = None
         if not reference:
             return _ReferenceTrial()
-        files = (f"{name} {blob.sha256()}" for name, blob in case.files.items())
+        files = (f"{name} {blob.sha256()}" for name, blob in {**case.files, **self._files}.items())
         key = content_key(reference.key, self._settings(case, None, False, False).read(), *files)
         with _trial_locks.setdefault(key, threading.Lock()):
             if (trial := _trials.get(key)) is None:
@@ -148,7 +150,7 @@ class LinkedTests:
         program = driver.started_by(self._runner.build(with_packages), _TESTER, self._task.python)
         reports, files = (
             [_Report()],
-            {**case.files, ".test": self._settings(case, None, False, False)},
+            {**case.files, **self._files, ".test": self._settings(case, None, False, False)},
         )
         self._engine.run(program, EMPTY, limits, (), files, lambda at: reports.append(_report(at)))
         return reports[-1]
@@ -186,7 +188,7 @@ class LinkedTests:
                 Participant(
                     tester.command(test_limits.memory_mib),
                     test_limits,
-                    {**case.files, ".test": settings},
+                    {**case.files, **self._files, ".test": settings},
                 ),
                 settles=lambda _: True,
                 collect=lambda scratch: reports.append(_report(scratch)),
@@ -218,7 +220,7 @@ class LinkedTests:
 
     def _environment(self, program: Program, case: Case) -> str | None:
         """Where the test's process finds its packages, and NumPy if the submission has it."""
-        test = f"{self._task.setup}\n{decode(case.input.read())}"
+        test = f"{self._task.setup}\n{self._task.helper_code}\n{decode(case.input.read())}"
         has_fixtures = "def test" in test and "unittest" not in test
         files = (blob.read() for blob in program.bundle.files.values() if isinstance(blob, Blob))
         wanted = "\nimport pytest" * has_fixtures
@@ -237,6 +239,9 @@ class LinkedTests:
         settings = {
             "test": decode(case.input.read()),
             "setup": task.setup,
+            "files": [*task.test_files, *task.shared_files],
+            "private_files": list(task.test_files),
+            "helper_words": sorted(set(re.findall(r"\w+", task.helper_code))),
             "names": task.names,
             "modules": [name.replace("-", "_") for name in modules],
             "reference_defines": defines,

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+TEST_MODULES = {"__main__"}  # the test, and the files that come with it
 OF_GENERATORS = ("send", "throw", "close", "asend", "athrow", "aclose")
 # The attributes of these lead to the test's variables.
 _CLOSED: Any = (
@@ -61,7 +62,7 @@ def _refuse(*_: object) -> Any:
 
 
 def _is_the_tests(kind: type) -> bool:
-    return kind.__module__ == "__main__"
+    return kind.__module__ in TEST_MODULES
 
 
 def _attribute_of_the_tests(target: Any, name: str) -> Any:

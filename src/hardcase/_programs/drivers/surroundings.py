@@ -14,7 +14,7 @@ from operator import is_
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Collection
     from typing import Any
 
 _STREAMS = {"sys": ["stdin", "stdout", "stderr"], "builtins": ["input", "print", "open"]}
@@ -37,13 +37,15 @@ def _holder(path: str) -> Any:
 class _Folder:
     """The working folder, and its files as both sides last had them."""
 
-    def __init__(self) -> None:
-        self.path = os.getcwd()
+    def __init__(self, private: Collection[str] = ()) -> None:
+        self.path, self._private = os.getcwd(), private
         self._known = self._listing("")
 
     def _listing(self, within: str) -> dict[str, Any]:
         found: dict[str, Any] = {}
         for entry in _scandir(f"{self.path}/{within}"):
+            if within + entry.name in self._private:
+                continue
             if entry.is_dir(follow_symlinks=False):
                 found.update(
                     {within + entry.name: "folder", **self._listing(f"{within}{entry.name}/")}
@@ -62,6 +64,8 @@ class _Folder:
     def apply(self, changes: list[tuple[str, Any]]) -> None:
         for name, content in changes:
             path = f"{self.path}/{name}"
+            if os.path.normpath(name) in self._private:
+                continue
             if content is None:
                 (os.rmdir if self._known[name] == "folder" else os.unlink)(path)
             elif content == "folder":
@@ -73,9 +77,12 @@ class _Folder:
 
 
 class Surroundings:
-    def __init__(self, link: Any, words: set[str], holders: list[str]) -> None:
-        """`words` are the names in the test, and `holders` the modules that it may patch."""
-        self._link = link
+    def __init__(self, link: Any, words: set[str], holders: list[str], private: list[str]) -> None:
+        """`words` are the names in the test, and `holders` the modules that it may patch.
+
+        The `private` files are the test's alone.
+        """
+        self._link, self._private = link, private
         self._steps: list[Callable[[], object]] = []
         if "seed" in words:
             self._share_seeds(["random", *["numpy.random"] * ("numpy" in words)])
@@ -163,7 +170,7 @@ class Surroundings:
             _holder(path).seed = seeding_both(path, _holder(path).seed)
 
     def _share_folder(self) -> None:
-        folder = _Folder()
+        folder = _Folder(self._private)
         theirs = self._share("folder")
         self._link.folders = (folder.path, theirs) if type(theirs) is str and theirs else None
 

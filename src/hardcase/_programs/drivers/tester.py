@@ -14,6 +14,7 @@ import sys
 import types
 
 from hardcase._programs.drivers import assertion_code, find_tests, guarded_link, load_solution
+from hardcase._programs.drivers.lending import TEST_MODULES
 from hardcase._programs.drivers.surroundings import Surroundings
 from hardcase._programs.drivers.tally import Tally
 
@@ -94,7 +95,12 @@ def _connect(settings: Any, code: Any, tally: Tally, test: dict[str, Any]) -> Ca
         return link.find(name)
 
     link.arrange("load", code.imports())
-    surroundings = Surroundings(link, code.words, code.patched_holders())
+    surroundings = Surroundings(
+        link,
+        code.words.union(settings["helper_words"]),
+        code.patched_holders(),
+        settings["private_files"],
+    )
     surroundings.offer_classes(test, code.record_classes())
     link.before = surroundings.update
     for name in code.submission_modules:
@@ -110,6 +116,10 @@ def _load_here(code: Any, tally: Tally) -> Callable[[str], Any]:
 
 
 def _run(settings: Any, tally: Tally) -> None:
+    if settings["files"]:
+        sys.path.append(os.getcwd())
+        sys.dont_write_bytecode = True  # new files here are copied to the submission
+        TEST_MODULES.update(x[:-3] for x in settings["files"] if x.endswith(".py"))
     known = (*settings["names"], *settings["reference_defines"])
     code = tally.code = assertion_code.AssertionCode(settings["test"], known, settings["modules"])
     module = types.ModuleType("__main__")
