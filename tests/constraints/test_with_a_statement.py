@@ -144,3 +144,7 @@ def test_new_marks_what_it_could_not_read(run, tmp_path):
     assert "n: int 2..?" in (tmp_path / "problems/harvest.yaml").read_text()
     assert not (tmp_path / "testdata").exists()
     assert "a gap is left here" in run("gen", "harvest").stderr
+
+
+def test_infer_takes_its_samples_from_the_statement(run):
+    assert run("infer", ".").stdout.startswith("n: int 2..3000")

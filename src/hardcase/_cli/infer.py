@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from hardcase._cli import options, output
 from hardcase._cli.source_options import source_options
 from hardcase._cli.statement_options import StatementOptions, statement_options
+from hardcase._errors import NoTestsError
 from hardcase._programs.imports import SourceOptions, read_submission
 from hardcase._text import visible
 from hardcase._workflows.infer import infer_format
@@ -52,7 +53,13 @@ def command(
     Paste it under `input: |` in a problem file, and correct what is in doubt. The exit status
     is 1 if no format explains the inputs.
     """
-    loaded = statement.applied_to(options.open_problem(problem, root), against)
+    try:
+        loaded = statement.applied_to(options.open_problem(problem, root), against)
+    except NoTestsError:
+        stated = statement.applied_to_folder(Path(problem), against)
+        if not stated or not stated.judging.cases:
+            raise
+        loaded = stated
     trusted = read_submission(against, loaded, options=source_options) if against else None
     command = parse_generator_command(generator) if generator else None
     with options.open_engine(jobs, sandbox) as engine:

@@ -116,7 +116,8 @@ def command(
     steps += [f"{'put' if gaps else 'Put'} a solution in reference/{problem_id}/accepted/"] * bool(
         statement and not solution
     )
-    output.emit(f"{' and '.join(steps) or 'Edit these files'}, then run `{visible(gen)}`.")
+    otherwise = "To change the tests, edit the problem file" if result else "Edit these files"
+    output.emit(f"{' and '.join(steps) or otherwise}, then run `{visible(gen)}`.")
     raise SystemExit(1 if gaps else 0)
 
 

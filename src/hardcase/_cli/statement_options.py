@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
@@ -42,6 +43,13 @@ class StatementOptions(NamedTuple):
         for warning in file.warnings:
             output.warn(warning)
         return problem
+
+    def applied_to_folder(self, folder: Path, source: str | None) -> Problem | None:
+        """The problem of a folder with no tests: it has its statement's samples, if any."""
+        folder = folder.resolve()
+        if not folder.is_dir() or (folder / "problem.yaml").exists():
+            return None
+        return self.applied_to(Problem(id=folder.name).with_storage(tests_folder=folder), source)
 
 
 def statement_options(command: Callable[..., None]) -> Callable[..., None]:

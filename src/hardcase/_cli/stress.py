@@ -161,14 +161,10 @@ def _open(
             options.open_problem_of(spec, file, root, RuleOverrides()), file
         )
     except NoTestsError:
-        folder = Path(spec or Path(file).parent).resolve()
-        if not folder.is_dir() or (folder / "problem.yaml").exists():
+        stated = statement.applied_to_folder(Path(spec or Path(file).parent), file)
+        if not stated or not (has_generator or stated.judging.cases):
             raise
-        problem = statement.applied_to(
-            Problem(id=folder.name).with_storage(tests_folder=folder), file
-        )
-        if not (has_generator or problem.judging.cases):
-            raise
+        problem = stated
     return options.announced(replace(problem, warnings=()), rules)
 
 
