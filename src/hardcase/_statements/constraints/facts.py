@@ -36,6 +36,13 @@ _SEVERAL = (
     r"|\bany\b[^.]{0,30} will do|order (?:[\w ]{0,30} )?does(?: not|n't) matter|どれを出力"
     r"|любо[йе] из|任意一"
 )
+# Many outputs may have the property that is asked for, unless a word singles one out.
+_BY_A_PROPERTY = (
+    r"^(?!.*\b(?:number of|how many|count|m(?:in|ax)im\w+|\w{3,}est|least|most|unique\w*|only"
+    r"|lexicograph\w+|order|if|whether|th)\b).*\b(?:print|output|find) (?:an?|two|three|four|some"
+    r"|[nmk]) (?!single|lines?\b)(?:(?!\bthe\b)[^.—:]){1,60}"
+    r"\b(?:such that|whose|satisfying|(?:that|which) (?:satisf|sum|add))"
+)
 _ANY_CASE = r"in any case|case[- ]insensitive|each letter in (?:any|either)|arbitrary case"
 _INTERACTIVE = (
     r"(?:this|it) is an interactive|(?:problem|task) is interactive|interactive (?:problem"
@@ -100,7 +107,8 @@ def facts_of(document: DocNode) -> StatementFacts:
         or "Interaction" * has_protocol,
         several_outputs=_first(
             _SEVERAL, [t for t in told if not re.search(f"(?i){_ANY_CASE}|error|precision", t)]
-        ),
+        )
+        or _first(_BY_A_PROPERTY, told) * (not re.search(r"(?i)unique|lexicograph", whole)),
     )
 
 
@@ -124,6 +132,7 @@ def _tolerance(sentences: list[str]) -> tuple[float | None, float | None, str]:
     about = (
         r"(?i)(?:absolute|relative) (?:or \w+ |and \w+ )?(?:error|difference|precision|accuracy)"
         r"|\berror (?:of|is|does|should|must)|accura(?:te|cy)|precision|tolerance"
+        r"|correct (?:up )?to (?:at least |within )?\d|at least \d+ (?:decimal places|digits after)"
         r"|differs? from the (?:correct|right|jury)|誤差|погрешност"
     )
     unread = ""

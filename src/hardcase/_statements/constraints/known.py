@@ -13,6 +13,7 @@ from hardcase._inputs.syntax.group_condition import GroupCondition
 from hardcase._problem.model import Problem
 from hardcase._statements.constraints.stated_format import StatedFormat, read_format
 from hardcase._statements.constraints.statement import problem_tree
+from hardcase._statements.constraints.text.damage import as_pasted
 from hardcase._statements.constraints.text.notation import MATH, respelled
 from hardcase._statements.constraints.text.term_parser import units_of
 from hardcase._statements.constraints.text.terms import InexpressibleError, Term, text_of
@@ -103,7 +104,7 @@ def _condition(text: str) -> GroupCondition:
         return term.text + "".join(f"[{text_of(arg, name)}]" for arg in places)
 
     try:
-        units = units_of(MATH + respelled(text))
+        units = units_of(MATH + as_pasted(respelled(text)))
         words = [_SIGNS.get(u, u) if isinstance(u, str) else text_of(u, name) for u in units]
         is_formula = re.search("[<≤>≥≠=]", respelled(text)) and "(" not in text
     except InexpressibleError:

@@ -65,11 +65,13 @@ def constraints_on(problem: Problem, parameters: Sequence[Parameter]) -> Functio
         for sentence in sentences:  # with no section on the input, the rest is all story
             sentence.section = "story" if sentence.section == "input" else sentence.section
     fields.name_lengths(sentences)
-    rules = [rule for clause in clauses_of(sentences, fields) for rule in clause.rules]
+    clauses = clauses_of(sentences, fields)
+    rules = [rule for clause in clauses for rule in clause.rules]
     ranges = StatedRanges(fields, rules, dict.fromkeys(range(len(own) + 1), _REAL_DIGITS))
     by_name = {field.name: _constraints(field, rules, ranges) for field in own}
     conditions = dict.fromkeys(filter(None, (_condition(rule, fields) for rule in rules)))
-    unread = tuple(each.quote for each in unread_sentences(sentences, fields))
+    in_force = {clause.sentence for clause in clauses}
+    unread = tuple(each.quote for each in unread_sentences(sentences, fields, in_force))
     return FunctionConstraints(by_name, tuple(conditions), unread)
 
 

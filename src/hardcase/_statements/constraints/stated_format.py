@@ -5,13 +5,14 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import product
 
 from hardcase._errors import ProblemError, UsageError
 from hardcase._inputs.format import InputFormat
 from hardcase._inputs.infer.columns import Table
 from hardcase._inputs.infer.examples import example_of, without_empty_lines
 from hardcase._inputs.infer.match import matches_of
-from hardcase._statements.constraints.layout.binding import bind_layout
+from hardcase._statements.constraints.layout.binding import inferred_layout, stated_layout
 from hardcase._statements.constraints.layout.fields import InputFields, fields_of
 from hardcase._statements.constraints.read.readers import clauses_of
 from hardcase._statements.constraints.read.unread import UnreadSentence, unread_sentences
@@ -50,7 +51,8 @@ class StatedFormat:
         sentences = [*statement.typed, *statement.sentences]
         clauses = _overridden(clauses_of(sentences, fields), statement.typed)
         self._clauses = self._accepted([], _without_needless_defaults(clauses))
-        self.unread = unread_sentences(sentences, fields)
+        in_force = {clause.sentence for clause in self._clauses}
+        self.unread = unread_sentences([*sentences, *statement.afterwords], fields, in_force)
         for sentence in statement.typed:
             _check_typed(sentence, self._clauses, fields, self.unread)
         self._lines, self.gaps = write_format(fields, _rules(self._clauses))
@@ -68,7 +70,7 @@ class StatedFormat:
         doubts = {
             f"the text may have lost its exponents, and was read with {powers}": powers
             and not statement.is_sure_of_powers
-            and not statement.typed,
+            and not any(each.search(r"N\d+") for each in statement.typed),
             "there is no statement, so the problem may have other rules": statement.is_empty,
             (
                 "the statement is not in English, so only its formulas were read"
@@ -157,8 +159,10 @@ class StatedFormat:
             candidate = _format_of(write_format(self._fields, _rules(clauses))[0])
             faults = map(candidate.fault, self._samples)
             return next((f"a sample breaks it ({fault})" for fault in faults if fault), None)
-        except (InexpressibleError, ProblemError):
+        except InexpressibleError:
             return "the input language cannot say it"
+        except ProblemError:
+            return "it contradicts another rule, or the input language cannot say it"
 
     def _accepted(self, known: list[Clause], clauses: list[Clause]) -> list[Clause]:
         """Those that the samples keep. One may need another, so the refused get a second turn."""
@@ -207,11 +211,13 @@ def _read_format(statement: StatementText, inputs: Sequence[bytes]) -> StatedFor
     examples = [example for example in parsed if example and example.lines]
     if not examples or None in parsed:
         return None
-    bound = bind_layout(statement.outline, examples)
-    if (bound is None or not bound.is_stated) and any([] in each.lines for each in examples):
-        packed = list(map(without_empty_lines, examples))
-        if (other := bind_layout(statement.outline, packed)) and (other.is_stated or not bound):
-            bound, examples = other, packed
+    spellings = [examples]
+    if any([] in each.lines for each in examples):
+        spellings.append(list(map(without_empty_lines, examples)))
+    # Inferring is far slower than following the outline, so it comes last.
+    for bind, examples in product((stated_layout, inferred_layout), spellings):
+        if bound := bind(statement.outline, examples):
+            break
     matches = bound and matches_of(bound.layout, examples)
     if not (bound and matches):
         return None

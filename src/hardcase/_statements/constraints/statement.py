@@ -15,6 +15,7 @@ from hardcase._statements.constraints.layout.outline import (
 )
 from hardcase._statements.constraints.layout.prose import outline_of_prose
 from hardcase._statements.constraints.text.damage import (
+    as_pasted,
     lost_powers,
     names_between_signs,
     shows_flattening,
@@ -85,7 +86,8 @@ class StatementText:
             passages = [p._replace(text=with_subscripts(p.text, names)) for p in passages]
             names = {*names, *names_between_signs(with_subscripts(told, names))}
         self.typed = [
-            Sentence(respelled(_with_literals(text)), "constraints", names) for text in where
+            Sentence(as_pasted(respelled(_with_literals(text))), "constraints", names)
+            for text in where
         ]
         for sentence in self.typed:
             sentence.is_typed = True
@@ -122,6 +124,15 @@ class StatementText:
             if section in ("input", "constraints")
         ]
         self.sentences += [Sentence(text, "story", names) for text in story[:_MOST_STORY_SENTENCES]]
+        # No rule is read from these, since their numbers are the output's; a promise is quoted.
+        told_already = {each.quote for each in self.sentences}
+        self.afterwords = [
+            Sentence(text, section, names)
+            for section, text in prose
+            if section in ("output", "notes")
+            and re.search("(?i)guarantee|assum|assured|ensured", text)
+            and shown(text) not in told_already
+        ]
 
     @cached_property
     def outline(self) -> list[OutlineLine]:
@@ -153,7 +164,9 @@ class StatementText:
 
 def _block(passage: Passage) -> list[Sentence]:
     opening = MATH * (MATH not in passage.text)  # every word of a plain block is a name
-    return [Sentence(opening + line, "input") for line in sentence_texts(passage)]
+    lines = sentence_texts(passage)
+    lines = [from_latex(line) if opening and "\\" in line else line for line in lines]
+    return [Sentence(opening + line, "input") for line in lines]
 
 
 def _with_literals(typed: str) -> str:

@@ -45,7 +45,9 @@ class _Partial(NamedTuple):
     next_id: int
 
 
-def bind_layout(outline: Sequence[OutlineLine], examples: Sequence[Example]) -> BoundLayout | None:
+def stated_layout(
+    outline: Sequence[OutlineLine], examples: Sequence[Example]
+) -> BoundLayout | None:
     queue = [(0.0, 0, _Partial(0, (), (), {}, tuple(outline), 1))]
     order = itertools.count(1)
     for _ in range(_MOST_STEPS):
@@ -59,6 +61,12 @@ def bind_layout(outline: Sequence[OutlineLine], examples: Sequence[Example]) -> 
             for new in _continuations(partial, cursors):
                 if new.cost <= _MOST_COST:
                     heapq.heappush(queue, (new.cost, -next(order), new))
+    return None
+
+
+def inferred_layout(
+    outline: Sequence[OutlineLine], examples: Sequence[Example]
+) -> BoundLayout | None:
     items = [item for item in all_items(outline) if item.fixed is None]
     choices = [(named_in_order(items, each, examples), each) for each in layouts_of(examples)]
     if not choices:

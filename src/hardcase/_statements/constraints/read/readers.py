@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from hardcase._statements.constraints.layout.fields import InputFields
 from hardcase._statements.constraints.read.bounds import read_bounds
+from hardcase._statements.constraints.read.existence import read_existence
 from hardcase._statements.constraints.read.formulas import read_formulas, series_orders
 from hardcase._statements.constraints.read.graphs import read_graphs
 from hardcase._statements.constraints.read.properties import read_properties
@@ -50,6 +51,7 @@ def clauses_of(sentences: Sequence[Sentence], fields: InputFields) -> list[Claus
     clauses = list(_lengths_of_outline(told, fields))
     for sentence in sentences:
         if sentence.section != "story" or sentence.search(PROMISE):
+            clauses += read_existence(sentence, fields)
             clauses += [*read_formulas(sentence, fields), *series_orders(sentence, fields)]
     clauses += read_graphs(sentences, fields)
     for sentence in sentences:

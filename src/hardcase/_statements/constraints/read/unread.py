@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from hardcase._statements.constraints.layout.fields import InputFields
@@ -34,6 +34,25 @@ _CONSTRAINS = (
     r"|appears?)"
     r"|(?:more|less|greater|smaller|larger|longer) than|(?:is|be) (?:possible to|reachable)"
 )
+# Outside the input's sections, these words state a rule, unless the sentence sets the task.
+_STATES_A_RULE = (
+    r"always|never|no two|no three|there(?:'s| is| are| will be| exists?) (?:at least|at most"
+    r"|exactly|only one|no(?! other| way| limit))"
+    r"|(?:is|are|be)(?: all| pairwise| mutually)? (?:distinct|unique)"
+    r"|(?:all|pairwise|mutually) (?:different|distinct)"
+    r"|(?:has|have) (?:an? )?(?:distinct|unique|different)"
+    r"|(?:simple|convex) polygon|it is known that|(?:do|does|will) not (?:overlap|intersect|cross)"
+)
+_SETS_THE_TASK = (
+    r"if|whether|when|whenever|while|until|unless|such that|so that|in such|called|call|said to|say"
+    r"|find|determine|count|compute|calculate|print|output|how many|wants?|would like|must|should"
+    r"|(?:can|may) be (?:shown|proved|proven)|(?:can|may) (?:show|prove)|for example|for instance"
+)
+_PROMISES = (
+    r"(?<!not )(?<!n't )(?<!if it is )(?<!whether it is )"
+    r"(?:guaranteed|assured|ensured|we guarantee)"
+    r"|(?:may|can|should|to)(?: also| safely)* assume(?! that(?: WORD){1,4} optimally)"
+)
 _GLOSS = (
     r"(?:—|, which|which (?:is|are)|denot\w+|indicating|representing|describing|meaning|, the"
     r"|the number of)(?: (?![(;])ANY)*"
@@ -61,10 +80,17 @@ class UnreadSentence(NamedTuple):
     fields: tuple[int, ...]  # those that it seems to be about
 
 
-def unread_sentences(sentences: Sequence[Sentence], fields: InputFields) -> list[UnreadSentence]:
+def unread_sentences(
+    sentences: Sequence[Sentence], fields: InputFields, in_force: Collection[Sentence | None]
+) -> list[UnreadSentence]:
+    """`in_force` are the sentences that gave a rule which the format has."""
     found: dict[str, UnreadSentence] = {}
     for sentence in sentences:
-        if sentence.doubt or _has_more_to_say(sentence):
+        if sentence.section in ("input", "constraints"):
+            is_unread = _has_more_to_say(sentence)
+        else:
+            is_unread = _states_a_rule(sentence, is_in_force=sentence in in_force)
+        if sentence.doubt or is_unread:
             rest = sentence.rest()
             own = [f for term in named(sentence, rest, fields) for f in fields.within(term)]
             own = own or fields.of_items(sentence.items or sentence.line)
@@ -72,6 +98,18 @@ def unread_sentences(sentences: Sequence[Sentence], fields: InputFields) -> list
                 sentence.quote, sentence.doubt, tuple(field.id for field in own)
             )
     return list(found.values())
+
+
+def _states_a_rule(sentence: Sentence, *, is_in_force: bool) -> bool:
+    """Whether a sentence of the story, output or notes promises something that was not used."""
+    if sentence.search(r"in the(?: WORD)? (?:example|sample|test)(?: test| case)?(?! data)", 0, 32):
+        return False
+    if sentence.search(_PROMISES):
+        return not is_in_force or still_constrains(sentence.rest())
+    rule = pattern(_STATES_A_RULE).search(sentence.rest() if is_in_force else sentence.text)
+    if not rule or sentence.section != "story":
+        return False
+    return not (sentence.search(_SETS_THE_TASK, 0, rule.start()) or sentence.quote.endswith("?"))
 
 
 def _has_more_to_say(sentence: Sentence) -> bool:
@@ -102,12 +140,6 @@ def _has_more_to_say(sentence: Sentence) -> bool:
         ) and not _says_only_integers(sentence)
     if sentence.search(_IS_HARMLESS) and not sentence.search("[<≤]"):
         return False
-    if sentence.section == "story":
-        is_promise = sentence.search("(?:is|are|it's|be)(?: also)? guaranteed") or (
-            sentence.search("(?:may|can) (?:safely )?assume") and still_constrains(rest)
-        )
-        is_about_output = sentence.search("(?:the|this) (?:answer|result)(?! exists)|whether")
-        return bool(is_promise and not is_about_output) and rest == sentence.text
     if PICTURE in sentence.text and len(sentence.text) > 3:
         sentence.doubt = "part of it is a picture"
         return True

@@ -39,6 +39,11 @@ def shows_flattening(text: str) -> bool:
     )
 
 
+def as_pasted(rule: str) -> str:
+    """A `--where` with its powers, if it shows that it lost them. A lone 105 is meant as typed."""
+    return with_powers(rule) if shows_flattening(rule) else rule
+
+
 def names_between_signs(text: str) -> set[str]:
     """The words that are variables, in a text that no longer marks its formulas."""
     lists = re.findall(r"(?<=[<≤])\s*((?:\|?\w+\|?\s*,\s*)*\|?\w+\|?)\s*(?=[<≤])", text)
