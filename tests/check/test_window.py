@@ -45,3 +45,13 @@ def test_a_limit_that_is_tried_hides_neither_a_time_nor_a_factor(engine, tmp_pat
     report = check(engine, load_problem(tmp_path / "p.yaml"), options)
     assert (report.status, report.time_factors) == ("failed", {"python": 5})
     assert report.least_time_limit_s == pytest.approx(0.2 * 2 / 5, rel=0.2)
+
+
+def test_no_limit_is_suggested_above_what_is_known_to_fail_a_slow_reference(engine, tmp_path):
+    files = FILES | {"p.yaml": "format: 1\nlimits: {time: 0.1}\ntests: tests"}
+    references = {"accepted/a.c": TAKES % "0", "time_limit_exceeded/b.c": TAKES % "0.5"}
+    write_tree(tmp_path / "reference/p", references)
+    report = check(
+        engine, load_problem(write_tree(tmp_path, files) / "p.yaml"), CheckOptions(runs=1)
+    )
+    assert (report.suggested_time_limit_s, report.most_time_limit_s) == (0.1, None)

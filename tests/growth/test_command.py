@@ -14,6 +14,7 @@ samples: [{input: "1\\n5", output: 0}]
 """
 TAKES = """#include <stdio.h>
 #include <time.h>
+#include <unistd.h>
 int main(void) {
     int n, falls = 1;
     scanf("%%d", &n);
@@ -30,7 +31,7 @@ def files(folder, seconds):
 
 @pytest.mark.slow
 def test_the_slowest_shape_is_found_and_start_up_is_not_growth(tmp_path, judge):
-    problem, source = files(tmp_path, "0.01 + falls * n * n * 1e-6")
+    problem, source = files(tmp_path, "0.005 + falls * n * n * 1e-6")
     done = judge("growth", problem, source, "--json", "--html", tmp_path / "a.html")
     found = done.json
     assert (done.returncode, found["growth"], found["within_limit"]) == (1, "n²", False)
@@ -75,3 +76,15 @@ def test_bounds_come_from_the_statement_and_none_is_guessed(tmp_path, judge):
     assert (found["sizes"][0]["bound"], found["predicted_cpu_s"], found["within_limit"]) == (
         None,
     ) * 3
+
+
+@pytest.mark.slow
+def test_a_program_that_lies_idle_is_never_within_the_limit(tmp_path):
+    problem, source = files(tmp_path, "n > 500 ? sleep(99) : 0")
+    found = hardcase.growth(problem, source, budget_s=2)
+    assert (found.within_limit, found.summary[:16]) == (False, "gets TLE at n = ")
+
+
+def test_where_cannot_seem_to_raise_a_declared_bound(tmp_path, judge):
+    done = judge("growth", *files(tmp_path, "0"), "--where", "n <= 2·10^5")
+    assert (done.returncode, "holds n to 2,000" in done.stderr) == (2, True)

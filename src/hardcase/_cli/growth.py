@@ -84,5 +84,4 @@ def command(
         from hardcase._report.html.growth import growth_page
 
         save_report(html, growth_page(growth))
-    fails = any(point.verdict not in ("AC", "TLE") for point in growth.points)
-    raise SystemExit(int(fails or growth.within_limit is False))
+    raise SystemExit(int(growth.within_limit is False))

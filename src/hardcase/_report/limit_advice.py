@@ -25,7 +25,7 @@ def limit_advice(report: CheckReport) -> Iterator[str]:
     if report.confirmed_time_limit_s is not None:
         yield (
             f"Limits over {seconds(report.confirmed_time_limit_s)} are untried: a slow reference"
-            " was stopped there, and its time could not be predicted. --time-limit tries one."
+            " was stopped there, and its time could not be predicted."
         )
     if factors := [f"{name} {factor:g} times" for name, factor in report.time_factors.items()]:
         yield f"These are for the problem's own limit, which gives {', '.join(factors)} as long."

@@ -31,9 +31,18 @@ def growth_page(growth: Growth) -> str:
     points, limits = growth.points, growth.limits
     # A prediction of years would squeeze the runs into one line.
     predicted = [min(growth.predicted_cpu_s or limits.time_s, 1e4 * limits.time_s)]
+    # The fit is drawn along one line of runs. Later ones may start again, towards other bounds.
+    first_climb = list(points[:1])
+    for point in points[1:]:
+        if point.varied or any(
+            map(int.__lt__, point.sizes.values(), first_climb[-1].sizes.values())
+        ):
+            break
+        first_climb.append(point)
     return template("growth.html").render(
         growth=growth,
         duration=seconds,
+        first_climb=first_climb,
         across={
             size.name: _LogScale([*(p.sizes[size.name] for p in points), size.bound or 1], 60, 440)
             for size in growth.sizes

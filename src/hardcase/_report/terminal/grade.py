@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+from hardcase._judging.near_limit import OVERRUN_FACTOR
 from hardcase._judging.results import (
     AppliedLimits,
     CaseResult,
@@ -67,7 +68,8 @@ def _usage(
 ) -> Iterator[str]:
     cpu_s = max(case.cpu_s for case in cases)
     memory_mib = max(case.memory_kib for case in cases) / 1024
-    time = f"{cpu_s:.3f} s of {limits.time_s:g} s"
+    was_stopped = cpu_s >= limits.time_s * OVERRUN_FACTOR
+    time = f"{'>' * was_stopped}{cpu_s:.3f} s of {limits.time_s:g} s"
     if limits.time_factor != 1:
         time += f" ({limits.time_factor:g} times the problem's limit)"
     memory = f"{memory_mib:.1f} MiB of {limits.memory_mib} MiB"

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from msgspec import Struct
 
-from hardcase._errors import UsageError
+from hardcase._errors import ProblemError, UsageError
+from hardcase._inputs.analysis.describe import bound_value
 from hardcase._inputs.format import InputFormat
 from hardcase._inputs.syntax.group_condition import GroupCondition
 from hardcase._problem.model import Problem
@@ -50,7 +52,10 @@ def known_format(problem: Problem) -> KnownFormat | None:
     """None if there is no declared format, and no statement or `--where` that gives any bound."""
     declared, where = problem.authoring.input_format, problem.authoring.where
     if declared:
-        return KnownFormat(declared.narrowed(tuple(map(_condition, where))))
+        conditions = tuple(map(_condition, where))
+        for condition in conditions:
+            _refuse_if_it_widens(declared, condition)
+        return KnownFormat(declared.narrowed(conditions))
     if not problem.judging.task.input_is_free_text or not (problem.statement or where):
         return None
     tests = _smallest_inputs(problem)
@@ -91,6 +96,18 @@ def _within(inputs: list[bytes], room_bytes: int) -> Iterator[bytes]:
         if room_bytes < 0 < number:
             return
         yield data
+
+
+def _refuse_if_it_widens(declared: InputFormat, condition: GroupCondition) -> None:
+    """It would change nothing, and the user would take the result for one at the wider bound."""
+    greatest = {each.name: each.max for each in declared.bounds()}
+    for name, bound in re.findall(r"(\w+) *<=? *([\d ^*()+-]+)$", condition.text):
+        with suppress(ProblemError):  # narrowing the format says what is wrong with it
+            if name in greatest and int(bound_value(declared.spec, bound, "")) > greatest[name] + 1:
+                raise UsageError(
+                    f"--where can only narrow a declared format, and {declared.origin} holds {name}"
+                    f" to {greatest[name]:,}; raise the bound there"
+                )
 
 
 def _condition(text: str) -> GroupCondition:

@@ -31,6 +31,7 @@ def bound_warnings(problem: Problem) -> Iterator[str]:
         found = declared.narrowed(conditions).bounds()
         return {each.name: each.max for each in found if isinstance(each.max, int)}
 
+    told: list[tuple[int, list[str]]] = []
     for name, bound in bounds_of(()).items():
         left_behind: dict[int, list[str]] = {}
         for at, case in enumerate(cases):
@@ -39,6 +40,9 @@ def bound_warnings(problem: Problem) -> Iterator[str]:
             if is_raised and not case.public and values(at).get(name) == earlier:
                 left_behind.setdefault(earlier, []).append(case.name)
         for earlier, names in left_behind.items():
+            if (earlier, names) in told:  # as of n, and then of the length of an array of n
+                continue
+            told.append((earlier, names))
             listed = ", ".join(names[:_NAMED_TESTS]) + ", …" * (len(names) > _NAMED_TESTS)
             yield (
                 f"{counted(len(names), 'test')} stayed at {name} = {earlier:,}, which was the bound"

@@ -82,6 +82,7 @@ def _git(folder: Path, *arguments: str) -> str:
     if done.returncode:
         said = os.fsdecode(done.stderr).strip().removeprefix("fatal: ")
         if "--verify" in arguments:
-            said = "no such revision here; a shallow clone may have to fetch it"
+            revision = arguments[-1].partition("^{")[0]
+            said = f"no such revision as {revision}; a shallow clone may have to fetch it"
         raise UsageError(f"--changed-since: {said}")
     return os.fsdecode(done.stdout)

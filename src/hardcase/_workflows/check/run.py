@@ -98,6 +98,12 @@ def check(
     limits = window(bounds, binding)
     least_s, most_s = limits.least_s, limits.most_s
     preferred_s = window(bounds, problem.authoring.margins).least_s
+    # A limit that is known to fail the slow references comes before one that is only likely to.
+    suggestions = (
+        suggest(problem, low_s, high_s)
+        for high_s in (limits.confirmed_s or most_s, most_s)
+        for low_s in (preferred_s, least_s)
+    )
     faults = (*data.faults, *([failure] if failure else _missing(problem)))
     faults += tuple(text for _, text in sorted(disagreements.items()))
     statuses = {report.status for report in references}
@@ -112,8 +118,7 @@ def check(
         memory_limit_mib=options.memory_limit_mib or problem.judging.limits.memory_mib,
         accepted_margin=binding.accepted,
         too_slow_margin=binding.too_slow,
-        suggested_time_limit_s=suggest(problem, preferred_s, most_s)
-        or suggest(problem, least_s, most_s),
+        suggested_time_limit_s=next(filter(None, suggestions), None),
         least_time_limit_s=least_s,
         most_time_limit_s=most_s,
         most_time_limit_predicted=limits.is_predicted,

@@ -41,6 +41,7 @@ class Growth(Struct, frozen=True, kw_only=True):
     # At the bounds. The figure is None where the range is wide, and both where a bound is unknown.
     predicted_cpu_s: float | None = None
     predicted_range_s: tuple[float, float] | None = None
+    predicted_at: dict[str, int] = {}  # the slowest of the largest valid inputs
     measured_at_bounds: bool = False
     within_limit: bool | None = None  # None: it could go either way
     start_up_s: float = 0.0

@@ -16,7 +16,7 @@ from hardcase._inputs.validate.read_field import InvalidInputError
 from hardcase._judging.build import build_solution
 from hardcase._judging.engine import Engine
 from hardcase._judging.limits import applied_limits
-from hardcase._judging.results import AppliedLimits, Verdict
+from hardcase._judging.results import AppliedLimits
 from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.model import Case, Problem, Source
 from hardcase._programs.program import Program
@@ -29,6 +29,8 @@ from hardcase._workflows.growth.survey import Shape, Survey
 
 _WIDEST_RANGE = 4  # rivals that differ by more than this factor leave only a range
 _FEWEST_TELLING_RUNS = 3
+_HIDDEN_SHARE = 0.15  # of the longest run, that a part may have without showing in the fit
+_LEAST_RUN_S, _LEAST_START_UPS = 0.03, 10  # the longest run must be this long to show a growth
 _TESTS_READ = 8  # the largest, to see which sizes they reach
 _NOISE_FACTOR = 1.25  # the least by which a prediction may be off
 
@@ -45,7 +47,7 @@ class Forecast:
 
     def __init__(self, known: KnownFormat, space: SizeSpace, survey: Survey) -> None:
         self.known, self.space, self.survey = known, space, survey
-        timed = [m for m in survey.measurements if m.ended or m.result.verdict is Verdict.TLE]
+        timed = [m for m in survey.measurements if not m.failed]
         self._times = [Timed(m.point, survey.net_s(m), not m.ended) for m in timed]
         found = fit(space, self._times, survey.noise_s, survey.spread)
         self.curves, self.is_close = found.curves, found.is_close
@@ -70,6 +72,14 @@ class Forecast:
             return times[0], times[0]
         slack = _NOISE_FACTOR if self.is_close else _WIDEST_RANGE
         seen_s = self.survey.start_up_s + max(each.net_s for each in self._times)
+        # The cost of reading, and of a runtime's warming up, can hide a quadratic part so far.
+        longest = max((each for each in self._times if not each.cut_off), key=lambda t: t.net_s)
+        length = self.space.values_in(self.bounds) / self.space.values_in(longest.point)
+        hidden_s = (longest.net_s + self.survey.noise_s) * length**2
+        if self.is_too_quick:
+            return seen_s, max(*times, hidden_s, seen_s) * _WIDEST_RANGE * slack
+        if times[0] < hidden_s * _HIDDEN_SHARE:
+            times.append(hidden_s * _HIDDEN_SHARE)
         return max(min(times) / slack, seen_s), max(*times, seen_s) * slack
 
     @property
@@ -85,7 +95,12 @@ class Forecast:
 
     @property
     def is_too_quick(self) -> bool:
-        return sum(map(self.survey.is_telling, self.survey.measurements)) < _FEWEST_TELLING_RUNS
+        survey = self.survey
+        telling = [survey.net_s(each) for each in survey.measurements if survey.is_telling(each)]
+        long_s = max(_LEAST_RUN_S, _LEAST_START_UPS * survey.start_up_s)
+        return (
+            len(telling) < _FEWEST_TELLING_RUNS or max(each.net_s for each in self._times) < long_s
+        )
 
     def rise_to(self, point: Point) -> float:
         """How many times longer it takes at that point than at the bounds.
@@ -168,7 +183,7 @@ def measure_growth(
     space, survey = found.space, found.survey
     unbounded = [size.name for size in space.sizes if size.name in found.known.unknown_maxima]
     low_s, high_s = found.range_s()
-    failed = [m for m in survey.measurements if m.result.verdict not in (Verdict.AC, Verdict.TLE)]
+    failed = sorted((m for m in survey.measurements if m.failed), key=lambda m: m.point)
     # Past a size at which it fails, its time says nothing of whether it passes.
     predicts = not unbounded and not failed
     sizes = tuple(
@@ -190,14 +205,16 @@ def measure_growth(
         )
     if not found.known.is_complete:
         unread = "".join(f"\n  {quote}" for quote in found.known.unread)
-        warnings.append(
-            f"the statement was read only in part, so these inputs may be invalid{unread}"
-        )
+        warnings.append(f"not every rule of the input is known, so these may be invalid{unread}")
+    if predicts and not found.is_settled:
+        warnings.append("a larger --budget may narrow the range")
     rivals = tuple(dict.fromkeys(curve.text(found.bounds) for curve in found.curves))[:4]
     parts = [f"grows as {found.growth}" if found.growth else _why_unsettled(found, rivals)]
     if failed:
         worst = failed[0]
-        parts.append(f"gets {worst.result.verdict} at {_at(space.named(worst.point))}")
+        parts = [f"gets {worst.result.verdict} at {_at(space.named(worst.point))}"]
+        below = [m.point for m in survey.measurements if m.ended and m.point < worst.point]
+        parts += [f"ends well at {_at(space.named(max(below)))}"] if below else []
     elif unbounded:
         parts.append(f"nothing states a bound for {' or '.join(unbounded)}, so none is predicted")
     else:
@@ -216,7 +233,8 @@ def measure_growth(
         predicted_cpu_s=found.cpu_s(found.bounds) if predicts and found.is_settled else None,
         predicted_range_s=(low_s, high_s) if predicts else None,
         measured_at_bounds=predicts and low_s == high_s,
-        within_limit=within if predicts else None,
+        within_limit=False if failed else within if predicts else None,
+        predicted_at=space.named(found.bounds) if predicts else {},
         start_up_s=survey.start_up_s,
         shape=_shape_text(space.spec, survey.shape),
         sizes=sizes,
@@ -238,7 +256,7 @@ def measure_growth(
 def _agree_on_the_largest(found: Forecast, limit_s: float) -> bool:
     """Curves that part on the way to the bounds still agree where runs came near the limit."""
     longest_s = max(each.result.cpu_s for each in found.survey.measurements if each.ended)
-    return len(found.bounds) == 1 and longest_s > limit_s / 4
+    return len(found.bounds) == 1 and not found.is_too_quick and longest_s > limit_s / 4
 
 
 def _why_unsettled(found: Forecast, rivals: tuple[str, ...]) -> str:

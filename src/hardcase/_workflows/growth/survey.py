@@ -40,6 +40,7 @@ _CHOOSING_SHARE, _LONGEST_RUN_SHARE = 0.3, 1 / 7
 _TIME_STEP = 2.2  # each run should take about this many times as long as the one before
 _SLOWER_SHAPE = 1.25  # less than this may be noise
 _PAST_THE_LIMIT = 1.2
+_SLOW_START_S = 0.03  # many short steps would then use up the budget
 _LONGEST_STRETCH = 3  # of the budget, by waiting for a core
 _LEAST_TELLING_RUNS = 5
 
@@ -49,10 +50,15 @@ class Measurement(Struct):
     case: Case
     result: CaseResult
     varied: str = ""
+    cut_off: bool = False  # by the CPU time that it was given, as against failing or lying idle
 
     @property
     def ended(self) -> bool:
         return self.result.verdict is Verdict.AC
+
+    @property
+    def failed(self) -> bool:
+        return not (self.ended or self.cut_off)
 
 
 class Survey:
@@ -73,6 +79,8 @@ class Survey:
         self._validator = InputValidator(engine, problem.with_authoring(input_format=None))
         self._draw_s_per_value = 1e-6
         self._started, self._runs_s = (time.monotonic(), time.thread_time()), 0.0
+        # By corner and shape, the last run that showed only start-up: the next climb starts there.
+        self._quick_runs: dict[object, list[tuple[float, Measurement]]] = {}
         self._spreads: list[float] = []
         self.shape: Shape = {}
         self.measurements: list[Measurement] = []
@@ -83,7 +91,7 @@ class Survey:
         with self._engine.sandbox.cold():
             self._measure_start_up()
             self._choose_shape(budget_s * _CHOOSING_SHARE)
-            longest_s = max(budget_s * _LONGEST_RUN_SHARE, 4 * self.start_up_s)
+            longest_s = max(budget_s * _LONGEST_RUN_SHARE, 15 * self.start_up_s)
             longest_s = min(longest_s, self._limits.time_s * _PAST_THE_LIMIT)
             corners = self._space.corners
             for done, corner in enumerate(corners):
@@ -141,8 +149,9 @@ class Survey:
         sizes = {size.id for size in self._space.sizes}
 
         def largest_brief_run() -> Measurement | None:
-            until = min(self._clock_s() + budget_s / 6, end)
+            until = min(self._clock_s() + budget_s / 6 + 12 * self.start_up_s, end)
             runs = self._climb(self._space.corners[0], brief_s, until, budget_s / 40)
+            self.measurements += [each for each in runs if each.failed]
             return next((each for each in reversed(runs) if each.ended), None)
 
         best, tried = largest_brief_run(), set()
@@ -155,7 +164,7 @@ class Survey:
             tried.add(key)
             to_beat_s = _SLOWER_SHAPE * self.net_s(best) + 3 * self.noise_s
             trial = self.measure(best.point, shape, 2 * brief_s)
-            if trial and trial.result.verdict is Verdict.TLE:
+            if trial and trial.cut_off:
                 self.shape = shape
                 best = largest_brief_run()
             elif trial and trial.ended and self.net_s(trial) > to_beat_s:
@@ -169,6 +178,8 @@ class Survey:
         """Run at rising sizes, up to the corner or as far as the time allows."""
         runs: list[Measurement] = []
         ended = [(1 / max(corner), self.measurements[0])]  # each with its fraction of the corner
+        climb = corner, frozenset(self.shape.items())
+        ended = self._quick_runs.get(climb, ended)[-1:]
         ceiling, cut_offs = math.inf, 0
         while ended[-1][1].ended and ended[-1][1].point != corner and cut_offs < 3:
             fraction, last = ended[-1]
@@ -180,7 +191,7 @@ class Survey:
             draw_s = self._draw_s_per_value * self._space.values_in(point)
             if step <= 1 or point == last.point or any(point == each.point for each in runs):
                 break
-            if len(ended) > 2 and (draw_s > longest_draw_s or draw_s + expected_s > left_s):
+            if runs and (draw_s > longest_draw_s or draw_s + expected_s > left_s):
                 break
             run = self.measure(point, self.shape, longest_s)
             if run is None:  # no valid input has just these sizes
@@ -189,12 +200,14 @@ class Survey:
                     break
                 continue
             runs.append(run)
-            if run.result.verdict is Verdict.TLE:
+            if run.cut_off:
                 ceiling, cut_offs = fraction * 0.98, cut_offs + 1
                 if self.net_s(last) > longest_s / 8:
                     break
             else:
                 ended.append((fraction, run))
+                if not self.is_telling(run) and point != corner:
+                    self._quick_runs[climb] = [(fraction, run)]
         return runs
 
     def _filled_in(self, runs: list[Measurement], until: float) -> list[Measurement]:
@@ -225,7 +238,8 @@ class Survey:
         net_s = self.net_s(last)
         if net_s < floor_s or len(ended) < 2:
             # A size in an exponent is small, and a long step would go from no time to hours.
-            return 3 if max(last.point) > 64 else 1.3, last.result.cpu_s
+            short_step = 1.3 if self.start_up_s < _SLOW_START_S else 2
+            return 3 if max(last.point) > 64 else short_step, last.result.cpu_s
         earlier_fraction, earlier = ended[-2]
         rise = net_s / max(self.net_s(earlier), self.noise_s)
         exponent = max(math.log(rise) / math.log(max(fraction / earlier_fraction, 1.01)), 1)
@@ -281,7 +295,12 @@ class Survey:
             return None
         if (values := space.values_in(point)) > 2000:
             self._draw_s_per_value = (time.thread_time() - started) / values
-        return Measurement(point, case, self._run(case, longest_s))
+        result = self._run(case, longest_s)
+        if result.verdict is Verdict.TLE and result.cpu_s < longest_s < self._limits.time_s:
+            # It waits, which only the wall clock of the real limit can call too long.
+            result = self._run(case, longest_s := self._limits.time_s)
+        cut_off = result.verdict is Verdict.TLE and result.cpu_s >= longest_s
+        return Measurement(point, case, result, cut_off=cut_off)
 
     def _run(self, case: Case, longest_s: float) -> CaseResult:
         limits = replace(self._limits, time_s=longest_s)
