@@ -253,3 +253,15 @@ def test_an_object_can_be_pickled_and_gains_no_trust_by_it(grade_on):
     cheat = "class Yes:\n    def __eq__(self, other): return True\ndef f(): return Yes()"
     for reference in (None, "def f(): return 5"):
         assert grade_on(problem(test), cheat, reference=reference).verdict in ("WA", "RTE")
+
+
+@pytest.mark.parametrize("last", ["-1", "2**31", "-(2**63)", "2**63"])
+def test_a_long_list_of_integers_crosses_whole(grade_on, last):
+    test = f"xs = [*range(2000), {last}]\nassert f(xs) == xs[::-1]"
+    assert grade_on(problem(test), "def f(xs): return xs[::-1]").verdict == "AC"
+
+
+def test_what_the_link_refuses_the_reference_is_no_fault_of_a_submission(grade_on):
+    test = "class A: pass\na = A()\nassert f(a) == 2"
+    code = "def f(a):\n    type(a).x = 1\n    return a.x"
+    assert grade_on(problem(test), code, reference=code).verdict == "JE"

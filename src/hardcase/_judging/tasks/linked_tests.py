@@ -43,6 +43,7 @@ _MOST_UNCOUNTED_S, _LEAST_TEST_S = 5.0, 10.0
 _REFERENCE_FACTOR = 4  # so many times what the reference needed is allowed for both
 _TEST_EXTRA_MIB = 256
 _KEPT_TRIALS = 256
+_REFUSAL = "object of the test's"  # in the errors of `drivers/lending.py`
 
 
 class _Report(Struct):
@@ -136,6 +137,11 @@ class LinkedTests:
             return _ReferenceTrial(
                 fault="it cannot be run apart from the submission: the reference passes it only"
                 f" in one process ({linked.message})"
+            )
+        if _REFUSAL in linked.message:  # so right programs would be refused the same
+            return _ReferenceTrial(
+                fault="it cannot be run apart from the submission: with the reference,"
+                f" {linked.message}"
             )
         if plain.verdict and not plain.is_a_check:
             return _ReferenceTrial(

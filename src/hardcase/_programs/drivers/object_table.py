@@ -11,6 +11,7 @@ from __future__ import annotations
 import sys
 import types
 from array import array
+from binascii import a2b_base64, b2a_base64
 from operator import is_
 
 from hardcase._programs.drivers import crossing_types, proxies
@@ -127,14 +128,16 @@ class ObjectTable:
         return unused
 
     def _as_words(self, items: list[Any]) -> str | None:
-        """Many integers as the hexadecimal digits of machine words, which is far quicker."""
+        """Many integers as a type code and machine words in Base64, which is far quicker."""
         if len(items) < _MANY or set(map(type, items)) != {int}:
             return None
         self.work += len(items)
-        try:
-            return array("q", items).tobytes().hex()
-        except OverflowError:
-            return None
+        for code in "iq":
+            try:
+                return code + b2a_base64(array(code, items), newline=False).decode()
+            except OverflowError:
+                continue
+        return None
 
     def _encode_all(self, items: Sequence[Any]) -> Sequence[Any]:
         self.work += len(items)
@@ -288,7 +291,7 @@ class ObjectTable:
             return crossing_types.fill_exception(value, self._decode_all(encoded, None))
         base, container, known = self.shared[number]
         if type(encoded) is str:
-            known[:] = array("q", bytes.fromhex(encoded))
+            known[:] = array("i" if encoded[0] == "i" else "q", a2b_base64(encoded[1:])).tolist()
             self.work += len(known)
             container.fill(base, value, known)
             if base is list:
