@@ -2,14 +2,13 @@
 
 # ruff: noqa: RUF001
 import time
-from fractions import Fraction
 
 import pytest
 
 from hardcase._errors import ProblemError, UsageError
 from hardcase._inputs.format import InputFormat
 from hardcase._problem.model import Problem
-from hardcase._statements.constraints import Parameter, constraints_on, known_format
+from hardcase._statements.constraints import known_format
 from hardcase._statements.constraints.facts import facts_of
 from hardcase._statements.constraints.samples import samples_of
 from hardcase._statements.constraints.stated_format import read_format
@@ -327,32 +326,6 @@ def test_damaged_samples_are_mended_and_the_mending_is_named():
     samples, repairs = samples_of(parse(text, "text"))
     assert [(each.input, each.output) for each in samples] == [("2\n1 2\n3 4\n", "10\n")]
     assert "on one line" in repairs[0]
-
-
-def test_the_parameters_of_a_function():
-    text = (
-        "Count the pairs.\n\nConstraints:\n\n- `2 <= nums.length <= 10^4`\n- `-10^9 <="
-        " nums[i] <= 10^9`\n"
-        "- `1 <= k <= nums.length`\n- `m == grid.length`\n- `1 <= m <= 30`\n- `1 <= s.length"
-        " <= 100`\n"
-        "- `s` consists of lowercase English letters.\n- Only one valid answer exists.\n"
-    )
-    problem = (
-        Problem(id="p").with_presentation(statement=text).with_authoring(statement_origin="a file")
-    )
-    kinds = [
-        Parameter("nums", "int", 1),
-        Parameter("k", "int"),
-        Parameter("s", "text"),
-        Parameter("grid", "int", 2),
-    ]
-    found = constraints_on(problem, kinds)
-    assert found.by_name["nums"][:3] == (Fraction(-(10**9)), 10**9, ((2, 10**4),))
-    assert found.by_name["k"][:2] == (1, 10**4)
-    assert found.by_name["s"][2:4] == (((1, 100),), "abcdefghijklmnopqrstuvwxyz")
-    assert found.by_name["grid"].lengths == ((1, 30), (None, None))
-    assert "k <= len(nums)" in found.conditions
-    assert found.unread == ("Only one valid answer exists.",)
 
 
 def test_a_statement_past_the_limit_is_refused():

@@ -11,6 +11,5 @@ is judged, and `samples` the samples.
 """
 
 from hardcase._statements.constraints.known import KnownFormat, has_time_limit, known_format
-from hardcase._statements.constraints.parameters import Parameter, constraints_on
 
-__all__ = ["KnownFormat", "Parameter", "constraints_on", "has_time_limit", "known_format"]
+__all__ = ["KnownFormat", "has_time_limit", "known_format"]

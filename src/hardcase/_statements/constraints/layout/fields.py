@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 
@@ -49,9 +48,6 @@ class InputField:
 class InputFields:
     def __init__(self, fields: Sequence[InputField], table: Table | None = None) -> None:
         self.all, self.table = list(fields), table
-        self._lengths: dict[
-            Term, Term
-        ] = {}  # names that are no fields, and the lengths that they are
         self._by_id = {field.id: field for field in fields}
 
     def __getitem__(self, key: int | Term) -> InputField:
@@ -63,17 +59,6 @@ class InputFields:
     def of_items(self, items: Sequence[InputItem]) -> list[InputField]:
         origins = {id(item.origin or item) for item in items}
         return [field for field in self.all if id(field.item.origin or field.item) in origins]
-
-    def name_lengths(self, sentences: Sequence[Sentence]) -> None:
-        """Note each `n == nums.length`."""
-        for sentence in sentences:
-            for match in sentence.unused(r"[VE]\d+(?: = [VE]\d+)+"):
-                terms = sentence.terms(match[0])
-                names = [term for term in terms if term.op == "name" and not self.called(term)]
-                lengths = [term for term in terms if term.op == "abs"]
-                if len(names) == 1 and lengths and names[0] not in self._lengths:
-                    with suppress(InexpressibleError):
-                        self._lengths[names[0]] = self.resolve(lengths[0], sentence)[0]
 
     def within(self, term: Term) -> list[InputField]:
         return [self[part] for part in term.walk() if part.op == "field"]
@@ -148,8 +133,6 @@ class InputFields:
         elif fields:
             for field in fields:
                 yield Term("field", str(field.id), self._places(field, name))
-        elif name in self._lengths:
-            yield self._lengths[name]
         elif counted := [
             f for f in self.all if f.item.count == name and (f.is_array or not f.is_number)
         ]:

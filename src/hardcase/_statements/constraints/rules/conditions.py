@@ -49,19 +49,6 @@ def limit_text(term: Term, field: InputField, fields: InputFields) -> str:
     return TermPrinter(fields, [term], field).text(term).removesuffix("+1-1").removesuffix("-1+1")
 
 
-def condition_text(limit: Rule, fields: InputFields) -> str:
-    """A bound as a condition."""
-    field, (end, _, level) = fields[limit.field], limit.kind.partition("_")
-    own = (
-        field.term
-        if end in ("low", "high")
-        else Term("rows" if level == "rows" else "length", "", (field.term,))
-    )
-    assert limit.term
-    sides = (limit.term, own) if end in ("low", "shortest") else (own, limit.term)
-    return condition([[Relation(sides[0], limit.text or "≤", sides[1])]], fields).text[6:]
-
-
 def condition(alternatives: Sequence[Sequence[Relation]], fields: InputFields) -> Rule:
     """A `where` line: all the comparisons of at least one alternative hold."""
     terms = [term for group in alternatives for each in group for term in (each.left, each.right)]
