@@ -148,3 +148,13 @@ def test_new_marks_what_it_could_not_read(run, tmp_path):
 
 def test_infer_takes_its_samples_from_the_statement(run):
     assert run("infer", ".").stdout.startswith("n: int 2..3000")
+
+
+@pytest.mark.parametrize(
+    ("story", "gaps"), [("Ann always wakes early.", 0), ("One of the weights is always even.", 1)]
+)
+def test_new_stops_for_a_rule_of_the_story_but_not_for_narration(run, story, gaps):
+    statement = STATEMENT.replace("## Input", f"{story}\n\n## Input")
+    done = run("new", "harvest", "--from", "statement.md", "--json", statement=statement)
+    assert len(json.loads(done.stdout)["gaps"]) == gaps
+    assert story in done.stdout + done.stderr

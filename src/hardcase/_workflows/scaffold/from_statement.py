@@ -142,6 +142,11 @@ class _ProblemText:
                 f"the statement does not give {gap.what}: type it in place of its ?{rerun}"
             )
         for each in stated.unread:
+            if each.is_likely_narration:
+                note = f"{_quoted(each.quote)} was taken to be story; if it is a rule, add it"
+                self.lines.append(f"  # {note}")
+                self.notes.append(f"{note} under `input`")
+                continue
             reason = each.reason or "it was not understood"
             self._gap(
                 "  ?",

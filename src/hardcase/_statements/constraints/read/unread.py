@@ -78,6 +78,7 @@ class UnreadSentence(NamedTuple):
     quote: str
     reason: str  # empty if it was simply not understood
     fields: tuple[int, ...]  # those that it seems to be about
+    is_likely_narration: bool = False  # nothing but its "always" or "never" suggests a rule
 
 
 def unread_sentences(
@@ -95,7 +96,10 @@ def unread_sentences(
             own = [f for term in named(sentence, rest, fields) for f in fields.within(term)]
             own = own or fields.of_items(sentence.items or sentence.line)
             found[sentence.quote] = UnreadSentence(
-                sentence.quote, sentence.doubt, tuple(field.id for field in own)
+                sentence.quote,
+                sentence.doubt,
+                tuple(field.id for field in own),
+                _is_likely_narration(sentence),
             )
     return list(found.values())
 
@@ -110,6 +114,12 @@ def _states_a_rule(sentence: Sentence, *, is_in_force: bool) -> bool:
     if not rule or sentence.section != "story":
         return False
     return not (sentence.search(_SETS_THE_TASK, 0, rule.start()) or sentence.quote.endswith("?"))
+
+
+def _is_likely_narration(sentence: Sentence) -> bool:
+    rest = re.sub(r"\b(?:always|never) ", "", sentence.text)
+    signs = f"{_PROMISES}|{_STATES_A_RULE}|{_CONSTRAINS}|TERM|possible|positive|negative|twice"
+    return sentence.section == "story" and not pattern(signs).search(rest)
 
 
 def _has_more_to_say(sentence: Sentence) -> bool:
