@@ -10,6 +10,7 @@ from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._problem.call_format.problems import call_format_of, with_single_calls
 from hardcase._problem.source import source_from_text
 from hardcase._workflows.stress.run import StressOptions, shrink_case, stress
+from hardcase._workflows.stress.time_share import TimeShare
 
 
 def drawn(problem, **options):
@@ -137,3 +138,12 @@ def test_a_benchmarks_task_is_stressed_and_shrunk_as_calls(warm_engine, tests):
     wrong = source_from_text("    return xs[0]\n", language="python")
     finding = shrink_case(warm_engine, problem, wrong, problem.judging.cases[0])
     assert finding.message.startswith("top([1, 2]) returned 1")
+
+
+def test_one_run_that_is_slow_by_chance_does_not_end_a_search():
+    share = TimeShare()
+    share.note(b"[1]", 0.001)
+    share.note(b"[2]", 1.0)
+    assert not share.allows(b"[3]") and any(share.allows(b"[3]") for _ in range(1000))
+    share.note(b"[3]", 0.001)
+    assert share.allows(b"[4]")
