@@ -32,8 +32,8 @@ def import_libraries() -> None:
     for name, stand_in in stand_ins.items():
         sys.modules.setdefault(name, stand_in)  # type: ignore[arg-type]
     try:
-        for name in ("click", "msgspec"):
-            importlib.import_module(name)
+        import click  # noqa: F401
+        import msgspec  # noqa: F401
     finally:
         for name, stand_in in stand_ins.items():
             if sys.modules.get(name, False) is stand_in:
