@@ -25,7 +25,7 @@ def test_the_file_decides_what_it_states_and_a_new_contest_leaves_the_old_one(tm
         assert "Weekly is saved" in text_of(page)
         assert "ann 1 30" in text_of(ann.get("/scoreboard"))
 
-        describe("[sum]", start := in_minutes(-20))  # a correction
+        describe("[sum]", start := in_minutes(-19.5))  # a correction
         organiser.get("/organiser")
         assert "ann 1 19" in text_of(ann.get("/scoreboard"))
         describe("[sum]", in_minutes(30))  # it is put off
@@ -54,12 +54,19 @@ def test_the_file_decides_what_it_states_and_a_new_contest_leaves_the_old_one(tm
 
 
 def test_a_contest_that_takes_every_problem_gives_up_those_of_a_later_one(tmp_path):
+    def statuses():
+        return [ann.get(f"/problems/{n}").status_code for n in ("sum", "pair", "third", "next")]
+
+    write_tree(tmp_path, {"problems/third.yaml": SUM_YAML})
     with Server(make_problem_set(tmp_path)) as server:
         organiser = server.organiser()
         (ann,) = server.learners(organiser, "ann")
         assert ann.get("/problems/pair").status_code == 200
         organiser.make_contest(start=60, end=120, problems=["pair"])
         write_tree(tmp_path, {"problems/next.yaml": SUM_YAML})
-        organiser.get("/organiser")
-        statuses = [ann.get(f"/problems/{name}").status_code for name in ("sum", "pair", "next")]
-        assert statuses == [200, 404, 404]
+        organiser.change("/contests/practice", counterexamples="true")
+        ann.solve("/contests/practice", "sum", RIGHT)
+        assert statuses() == [200, 404, 200, 404]
+        later = organiser.make_contest(start=60, end=120, problems=["sum", "third"])
+        assert statuses() == [200, 404, 404, 404]  # what has results stays, with a warning
+        assert "Sum can be read before this starts" in organiser.get(f"/organiser{later}").text

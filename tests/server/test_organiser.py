@@ -98,7 +98,7 @@ def test_a_code_lets_a_stranger_join_until_it_is_switched_off(server, organiser)
 def test_a_team_shares_its_row_its_submissions_and_its_answers(organiser, people):
     ann, bob, cy = people
     contest = organiser.make_contest(for_everyone="false")
-    rows = "username,team\nann,Owls\nbob,Owls\ncy,\n"
+    rows = "username,team\nann,Owls\nbob,OWLS\ncy,\n"
     organiser.import_accounts(rows, contest=contest.rpartition("/")[2])
     ann.solve(contest, "sum", WRONG)
     address = bob.solve(contest, "sum", RIGHT)
@@ -214,7 +214,9 @@ def test_an_assignment_s_marks_go_back_to_moodle(server, organiser, people):
     bob.solve(contest, "sum", RIGHT)
     assert re.search("3.2 of 4 2 days late: 20% off .* Total 6.56 of 10", text_of(ann.get(contest)))
     assert cy.get(f"{contest}/scoreboard").status_code == 403
-    assert server.client(("cy", PASSWORD)).get(f"/api{contest}/judgements").json() == []
+    api = server.client(("cy", PASSWORD))
+    assert api.get(f"/api{contest}/judgements").json() == []
+    assert api.get(f"/api{contest}/scoreboard").json()["rows"] == []
     assert [row["total"] for row in table(organiser.get(f"{base}/gradebook.csv"))] == [
         "6.56",
         "4",

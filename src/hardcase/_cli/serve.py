@@ -84,6 +84,10 @@ def command(
         raise UsageError("--token takes letters, digits and . _ ~ + = -, as it may stand in a path")
     # A --root that is no problem set may hold a package or a folder of tests for each problem.
     folder = root.resolve() if root and root.is_dir() else problem_set(root)[0].resolve()
+    if root is None and not Path.cwd().resolve().is_relative_to(folder):
+        output.warn(
+            "no problem set here, so the bundled one is served; for packages, give --root ."
+        )
     with contextlib.ExitStack() as stack:
         engine = stack.enter_context(options.open_engine(None if cluster else jobs, "required"))
         listener = stack.enter_context(_listen(host, port))

@@ -25,10 +25,8 @@ _INHERITED = ("zone", "for_everyone", "audience", "penalty_minutes", "freeze_min
 def follow_problem_set(db: Database, problem_set: LiveProblemSet, file: Contest) -> None:
     with db.transaction():
         _follow_file(db, file)
-        for contest in db.contests.all():
-            names = contest.problem_names
-            if contest.takes_every_problem and not (names and _has_ended(contest)):
-                names = list(problem_set.paths)
+        for contest in (contests := db.contests.all()):
+            names = _problems_now(contest, contests, list(problem_set.paths))
             kind = contest.kind
             if not contest.is_configured and not (contest.problems and _has_ended(contest)):
                 problems = filter(None, (problem_set.get(name).problem for name in names))
@@ -41,18 +39,49 @@ def follow_problem_set(db: Database, problem_set: LiveProblemSet, file: Contest)
 
 
 def reserve_problems(db: Database, contest_id: int, names: Collection[str]) -> list[str]:
-    """Stop other contests from taking every problem of the set, which would open these early.
+    """Take these from the contests for which nobody chose them, where they would open early.
 
-    They give up those of `names` that nobody has tried there. Returns the contests' titles.
+    One that has been tried there stays, for its results. Returns the titles of those contests.
     """
-    others = [c for c in db.contests.all() if c.takes_every_problem and c.id != contest_id]
-    for other in others:
-        tried = _tried(db, other)
-        kept = [n for n in other.problem_names if n in tried or n not in names or _has_ended(other)]
-        with db.contests.editing(other.id) as edited:
-            edited.takes_every_problem, edited.version = False, edited.version + 1
-            _list_problems(edited, kept)
-    return [each.title for each in others]
+    titles = []
+    for other in db.contests.all():
+        if other.takes_every_problem and other.id != contest_id and not _has_ended(other):
+            given_up = set(names) - _tried(db, other)
+            if not given_up.isdisjoint(other.problem_names):
+                with db.contests.editing(other.id) as edited:
+                    _list_problems(edited, [n for n in other.problem_names if n not in given_up])
+                    edited.version += 1
+                titles.append(other.title)
+    return titles
+
+
+def opened_early(
+    contest: SiteContest, contests: list[SiteContest]
+) -> list[tuple[SiteContest, str]]:
+    """Each problem that another contest shows before this one starts, with that contest."""
+    start = contest.rules.start
+    return [
+        (other, name)
+        for other in contests
+        if start > time.time() and other.rules.start < start
+        for name in other.problem_names
+        if name in contest.problem_names
+    ]
+
+
+def _problems_now(contest: SiteContest, contests: list[SiteContest], every: list[str]) -> list[str]:
+    """A new problem may be meant for another contest, so only a lone one shows it at once."""
+    names = contest.problem_names
+    if not contest.takes_every_problem or (names and _has_ended(contest)):
+        return names
+    if len(contests) == 1:
+        return every
+    if contest.from_file is None or (
+        contest.rules.start < time.time() and (names or not contest.starts)
+    ):
+        return names
+    taken = {name for other in contests if other.id != contest.id for name in other.problem_names}
+    return [name for name in every if name in names or name not in taken] or every
 
 
 def _follow_file(db: Database, file: Contest) -> None:
@@ -87,7 +116,7 @@ def _follow_file(db: Database, file: Contest) -> None:
             edited.takes_every_problem = False
             _list_problems(edited, problems)
         elif "problems" in dropped:
-            edited.takes_every_problem = len(contests) == 1
+            edited.takes_every_problem = True
         edited.from_file = " ".join(name for name, value in stated.items() if value)
         edited.overridden_times = overridden
         edited.version += _settings(edited) != before

@@ -7,13 +7,10 @@ import time
 from hardcase._contest.scoreboard import ScoreCell, Standing
 from hardcase._server.contest_api.objects import ApiObject, ContestView
 from hardcase._server.contest_api.spelling import absolute_time, identifier, relative_time
-from hardcase._server.refusals import RefusedError
 
 
 def scoreboard_object(view: ContestView) -> ApiObject:
     access, now, by_points = view.access, time.time(), view.rules.by_points
-    if not access.sees_scoreboard:
-        raise RefusedError(403, "only organisers see this scoreboard")
     board = view.service.scoreboards.of(view.contest, frozen=access.is_frozen)
     return {
         "time": absolute_time(now),
@@ -29,7 +26,7 @@ def scoreboard_object(view: ContestView) -> ApiObject:
                     for name in access.problem_names
                 ],
             }
-            for rank, team, row in board.rows
+            for rank, team, row in (board.rows if access.sees_scoreboard else ())
         ],
     }
 

@@ -87,7 +87,7 @@ class SiteContest(StoredRow):
     late_percent_per_day: Mapped[float] = mapped_column(default=0)
     late_at_most: Mapped[float] = mapped_column(default=100)
     attempt: Mapped[Literal["best", "last", "first"]] = mapped_column(default="best")
-    takes_every_problem: Mapped[bool] = mapped_column(default=False)
+    takes_every_problem: Mapped[bool] = mapped_column(default=False)  # nobody has chosen them
     # The settings that contest.yaml gives, with spaces between. None: not that file's contest.
     from_file: Mapped[str | None]
     # The file's times that were set aside in format 1; "" until they are first read.

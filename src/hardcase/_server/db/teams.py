@@ -138,8 +138,11 @@ class TeamStore(Store):
             for user_id in user_ids:
                 place = session.get_one(Participation, (contest_id, user_id))
                 old = session.get_one(Team, place.team_id)
-                named = select(Team).filter_by(contest_id=contest_id, name=name)
-                if (team := session.scalar(named) if name else None) is None:
+                named = select(Team).where(Team.contest_id == contest_id, Team.name != "")
+                same = (
+                    t for t in session.scalars(named).all() if t.name.casefold() == name.casefold()
+                )
+                if (team := next(same, None)) is None:
                     team = Team(contest_id=contest_id, name=name, extra_minutes=0)
                     session.add(team)
                     session.flush()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from fastapi import APIRouter, Response
 from msgspec import Struct
 
+from hardcase._server.contest_setup import opened_early
 from hardcase._server.db.submissions import WAITING, Selection
 from hardcase._server.db.tables import SiteContest
 from hardcase._server.visit import Organiser, Organising, Visit
@@ -17,6 +18,7 @@ class ContestStatus(Struct, frozen=True):
     judge_errors: int
     open_questions: int
     open_rejudges: int
+    opened_early: list[tuple[SiteContest, str]]
 
 
 @router.get("/organiser")
@@ -70,5 +72,6 @@ def _statuses(visit: Visit, contests: list[SiteContest]) -> dict[int, ContestSta
             errors.get(contest.id, 0),
             sum(each.is_question and each.id not in answered for each in messages),
             sum(each.state == "open" for each in db.rejudges.of_contest(contest.id)),
+            opened_early(contest, db.contests.all()),
         )
     return found

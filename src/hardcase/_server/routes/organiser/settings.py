@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Response
@@ -96,6 +95,7 @@ def _page(visit: Visit, contest: SiteContest) -> Response:
         weights={each.problem: each.weight for each in contest.problems},
         from_file=(contest.from_file or "").split(),
         zones=zone_names(),
+        is_alone=bool(contest.id) and len(visit.db.contests.all()) == 1,
     )
 
 
@@ -121,6 +121,7 @@ def _save(visit: Visit, contest_id: int, sent: ContestForm, outcome: str) -> Don
             )
         check_not_final(contest)
         from_file, shown_zone = (contest.from_file or "").split(), contest.zone
+        took_every = contest.takes_every_problem
         for name, value in sent.model_dump(include=_COPIED).items():
             setattr(contest, name, value)
         if "title" not in from_file:
@@ -132,7 +133,11 @@ def _save(visit: Visit, contest_id: int, sent: ContestForm, outcome: str) -> Don
             contest.takes_every_problem, names = False, contest.problem_names
         else:
             every = visit.service.problem_set.paths
-            names = list(every) if sent.takes_every_problem else _in_order(visit, sent.problems)
+            names = _in_order(visit, sent.problems)
+            if len(visit.db.contests.all()) > 1:  # then the form has no such box
+                contest.takes_every_problem = took_every and names == contest.problem_names
+            elif sent.takes_every_problem:
+                names = list(every)
             if unknown := {*names} - {*every, *contest.problem_names}:
                 raise RefusedError(422, f"the problem set has no problem {min(unknown)[:100]}")
         set_problems(contest, {name: _number(visit, "weight", name) for name in names})
@@ -140,13 +145,13 @@ def _save(visit: Visit, contest_id: int, sent: ContestForm, outcome: str) -> Don
             contest.audience, contest.freeze_minutes = "organisers", 0
         contest.own_minutes = sent.own_minutes or None
         contest.version, contest.is_configured = contest.version + 1, True
-        _check(contest, len(visit.db.contests.all()))
+        _check(contest)
     notes = [f"{contest.title} {outcome}."]
     if titles := reserve_problems(visit.db, contest_id, names):
-        notes.append(f"{', '.join(titles)} no longer takes new problems, so that none opens early.")
-    return Done(
-        f"/organiser/contests/{contest.slug}", " ".join(notes + _open_elsewhere(visit, contest))
-    )
+        notes.append(
+            f"Its problems are taken out of {', '.join(titles)}, so that none opens early."
+        )
+    return Done(f"/organiser/contests/{contest.slug}", " ".join(notes))
 
 
 def check_not_final(contest: SiteContest) -> None:
@@ -154,7 +159,7 @@ def check_not_final(contest: SiteContest) -> None:
         raise RefusedError(409, "the results are final; reopen them first, under Results")
 
 
-def _check(contest: SiteContest, contests: int) -> None:
+def _check(contest: SiteContest) -> None:
     faults = {
         "give it a title": not contest.title,
         "choose at least one problem": not (contest.problems or contest.takes_every_problem),
@@ -162,8 +167,6 @@ def _check(contest: SiteContest, contests: int) -> None:
         "an assignment needs a deadline": contest.is_assignment and not contest.ends,
         "a freeze needs an end": contest.freeze_minutes and not contest.ends,
         "clocks of their own need an end": contest.own_minutes and not contest.ends,
-        "only a site's one contest can take every problem": contest.takes_every_problem
-        and contests > 1,
     }
     for reason in (reason for reason, is_so in faults.items() if is_so):
         raise RefusedError(422, reason)
@@ -181,14 +184,3 @@ def _number(visit: Visit, what: str, problem: str) -> float | None:
     except ValueError:
         raise RefusedError(422, f"the {what} of {problem} must be a number, 0 or more") from None
     return float(text) if text else None
-
-
-def _open_elsewhere(visit: Visit, contest: SiteContest) -> list[str]:
-    """Warnings of problems that another contest shows before this one starts."""
-    start = contest.rules.start
-    return [
-        f"Note that {other.title} opens {', '.join(sorted(shared))} earlier."
-        for other in visit.db.contests.all()
-        if start > time.time() and other.rules.start < start
-        if (shared := {*other.problem_names} & {*contest.problem_names})
-    ]
