@@ -208,6 +208,7 @@ def measure_pages(server):
         "a scoreboard's first showing after a start, median ms",
         statistics.median(took_ms.pop("a first scoreboard")),
     )
+    began, own_s = time.perf_counter(), sum(psutil.Process(server.process.pid).cpu_times()[:2])
     with ThreadPoolExecutor(3 * JOBS) as pool:
         work = [pool.submit(keep_grading) for _ in range(3 * JOBS)]
         try:
@@ -218,6 +219,8 @@ def measure_pages(server):
             done.set()
     for each in work:
         each.result()
+    own_s = sum(psutil.Process(server.process.pid).cpu_times()[:2]) - own_s
+    report("cores that the server itself used", own_s / (time.perf_counter() - began))
     slow = {kind: statistics.quantiles(times, n=20)[-1] for kind, times in sorted(took_ms.items())}
     held = [report(f"{kind}: 95th percentile, ms", ms, at_most=200) for kind, ms in slow.items()]
     report("memory of the server after 25 s of that, MB", sizes[0])
