@@ -35,7 +35,8 @@ def read_record_file(
         place = f"record {found.member + 1}" if type(found.member) is int else f"line {found.line}"
         blank = HandIn(id=place, origin=origin)
         if isinstance(record, dict):
-            first_fault = first_fault or f'{origin}: no "{wanted}" among {its_keys(record)}'
+            how = "as a string" if wanted in record else f"among {its_keys(record)}"
+            first_fault = first_fault or f'{origin}: no "{wanted}" {how}'
             yield from reader.hand_ins(record, blank)
         else:
             fault, own_id = found.fault or "not a JSON object", _salvaged_id(found.text)
