@@ -231,6 +231,20 @@ def test_an_assignment_s_marks_go_back_to_moodle(server, organiser, people):
     filled = table(organiser.get(page.url.path, params={"save": "true"}))
     assert [row["Grade"] for row in filled] == ["13.12", "8.00", ""]
 
+    organiser.do(
+        account := link(organiser.get("/organiser/accounts"), "ann"), name="ann", full_name="Ann Ås"
+    )
+    for own, other, marks in (
+        ("ann@x", "ann@y", ["13.12", ""]),
+        ("aas@x", "other@y", ["13.12", ""]),
+        ("aas@x", "ann@y", ["", ""]),
+    ):
+        worksheet = "Identifier,Full name,Email address,Grade,Maximum Grade\n"
+        worksheet += f"Participant 1,Ann Ås,{own},,20.00\nParticipant 2,Ann Other,{other},,20.00\n"
+        page = organiser.do(f"{base}/worksheets", ("Grades.csv", worksheet))
+        assert [row["Grade"] for row in table(organiser.get(f"{page.url.path}?save=1"))] == marks
+    organiser.do(account, name="ann")
+
 
 def test_sources_are_exported_and_copies_are_found(organiser, people):
     ann, bob, cy = people

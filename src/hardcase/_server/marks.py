@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
@@ -10,12 +11,13 @@ from msgspec import Struct
 from hardcase._contest.attempts import MarkedAttempt
 from hardcase._contest.course_file import Course, CourseProblem, LatePenalty, Override
 from hardcase._contest.marks import Marks, StudentMarks, class_marks
-from hardcase._contest.roster_file import Roster
+from hardcase._contest.roster_file import Roster, RosterEntry
 from hardcase._contest.scoreboard import full_points
 from hardcase._contest.students import StudentIndex, Submitter, roster_index
 from hardcase._judging.results import Verdict
 from hardcase._server.db.tables import SiteContest
 from hardcase._server.db.teams import Lineup, Member
+from hardcase._server.db.users import folded
 from hardcase._server.service import Service
 from hardcase._server.times import zone_named
 
@@ -44,7 +46,9 @@ def assignment_marks(
         return deadline + timedelta(seconds=int(moment) - due)
 
     only = [each.id for each in teams[0].members] if len(teams) == 1 else None
-    scores, index = service.db.submissions.scores(contest.id, only), roster_index(roster)
+    scores = service.db.submissions.scores(contest.id, only)
+    at_work = (team for team in teams if any(each.id in scores for each in team.members))
+    submitters = _submitters([member for team in at_work for member in team.members], roster)
     attempts: list[MarkedAttempt] = []
     extensions = []
     for team in teams:
@@ -52,7 +56,7 @@ def assignment_marks(
         own = [each for member in team.members for each in scores.get(member.id, ())]
         own = [each for each in own if each.problem in names and clock.counts(each.submitted)]
         for member in team.members if own else ():
-            who = Submitter(f"account {member.id}", _name_on_roster(member, index))
+            who = submitters[member.id]
             attempts += (
                 MarkedAttempt(
                     submitter=who,
@@ -90,6 +94,31 @@ def assignment_marks(
     return AssignmentMarks(marks, course)
 
 
-def _name_on_roster(member: Member, index: StudentIndex) -> str:
-    """A username tells namesakes apart, so it is tried first."""
-    return member.name if index.find(member.name) or not member.full_name else member.full_name
+def _submitters(members: Sequence[Member], roster: Roster | None) -> dict[int, Submitter]:
+    """By user id. One who is not plainly a single row's, and its only claimant, matches none."""
+    index = roster_index(roster)
+    rows = {member.id: _row_of(member, index) for member in members}
+    claims = Counter(row.line for row in rows.values() if row)
+    return {
+        member.id: Submitter(f"account {member.id}", row.name, row.number)
+        if (row := rows[member.id]) and claims[row.line] == 1
+        else Submitter(
+            f"account {member.id}", f"{member.full_name} (account {member.name})".strip()
+        )
+        for member in members
+    }
+
+
+def _row_of(member: Member, index: StudentIndex) -> RosterEntry | None:
+    """The username and the full name must not point to different people."""
+    by_username, by_name = (
+        [each.entry for each in index.find(text) if each.entry] if text else []
+        for text in (member.name, member.full_name)
+    )
+    if by_username and by_name:
+        found = [row for row in by_username if row in by_name]
+    elif by_name or not member.full_name:
+        found = by_name or by_username
+    else:  # against another name, the first part of an address is too little
+        found = [row for row in by_username if folded(member.name) in map(folded, row.other_names)]
+    return found[0] if len(found) == 1 else None

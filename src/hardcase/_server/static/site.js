@@ -97,7 +97,7 @@ document.addEventListener("submit", async (event) => {
   form.ariaBusy = "false";
   const html = answer?.html ?? '<p class="banner WA" role="alert">No answer came. Press the button again: nothing counts twice.</p>';
   show(html, (next) => answer?.ok || holder === place ? holder.replaceChildren(next) : form.after(next));
-  if (holder === place) place.firstElementChild.querySelector(".banner")?.scrollIntoView({block: "nearest"});
+  if (holder === place) (place.querySelector("pre") ?? place).scrollIntoView({block: "nearest"});
 });
 document.addEventListener("input", ({target}) => {
   if (target.form?.method === "post" && target.form.id !== "solve") target.form.dataset.changed = "";

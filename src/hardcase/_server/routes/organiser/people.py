@@ -35,7 +35,10 @@ def add_people(visit: Organising, names: FormText = "", team: FormText = "") -> 
     check_not_final(contest)
     if team:
         visit.db.teams.put_together(contest.id, team, user_ids)
-        return _back(visit, f"{counted(len(user_ids), 'account')} put into the team {team}.")
+        moved = visit.db.submissions.count(Selection(contest_ids=[contest.id], user_ids=user_ids))
+        note = f" Their {counted(moved, 'submission')} now count for it; Take out undoes that."
+        done = f"{counted(len(user_ids), 'account')} put into the team {team}."
+        return _back(visit, done + note * bool(moved))
     added = visit.db.teams.enrol(contest.id, user_ids)
     known = f" {len(user_ids) - added} took part already." * (added < len(user_ids))
     return _back(visit, f"{counted(added, 'account')} added.{known}")

@@ -32,6 +32,7 @@ def results_page(visit: Organising) -> Response:
     marks = _marks(visit) if contest.is_assignment else None
     return visit.page(
         "organiser/results",
+        has_open_rejudge=_has_open_rejudge(visit),
         last_end=visit.service.last_end(contest),
         marks=marks and marks.marks,
         by_member=marks.of_members() if marks else {},
@@ -54,6 +55,8 @@ def set_final(visit: Organising, final: FormFlag = False) -> Done:
     db, contest = visit.db, visit.access.contest
     if final:
         visit.service.check_over(contest)
+        if _has_open_rejudge(visit):
+            raise RefusedError(409, "a rejudge is still open; apply it or drop it")
         for verdict, what in ((WAITING, "waiting submissions"), ("JE", "judge errors")):
             which = Selection(contest_ids=[contest.id], verdict=verdict, without_ignored=True)
             if db.submissions.count(which):
@@ -83,6 +86,7 @@ def reveal_page(visit: Organising, step: Annotated[int, Query(ge=0)] = 0) -> Res
         step=step,
         steps=steps,
         teams=teams,
+        has_open_rejudge=_has_open_rejudge(visit),
     )
 
 
@@ -143,12 +147,16 @@ def fill_worksheet(
             roster = read_roster(path, column.strip() or None, needs_times=needs_times)
             marks = _marks(visit, roster)
         except UsageError as cause:
-            reason = str(cause).replace(str(path), file.filename).replace("--column", "the column")
+            reason = (
+                str(cause)
+                .replace(str(path), f"\u201c{file.filename}\u201d")
+                .replace("--column", "the column")
+            )
             raise RefusedError(422, reason) from cause
     if not roster.system:
         raise RefusedError(422, "this is neither Moodle's grading worksheet nor Canvas's export")
     filled = filled_worksheet(roster, marks.marks, marks.course)
-    strangers = [(each.name, each.unmatched) for each in marks.marks.students if each.unmatched]
+    strangers = [(each.name, "") for each in marks.marks.students if each.unmatched]
     visit.service.hold(key, (filled, strangers))
     return Done(f"{visit.access.organiser_address}/worksheets/{key}")
 
@@ -162,6 +170,10 @@ def worksheet_page(visit: Organising, key: str, save: bool = False) -> Response:
         case (FilledWorksheet() as filled, strangers):
             return visit.page("organiser/worksheet", filled=filled, strangers=strangers)
     raise RefusedError(410, "this worksheet is over an hour old; upload the file again")
+
+
+def _has_open_rejudge(visit: Visit) -> bool:
+    return any(r.state == "open" for r in visit.db.rejudges.of_contest(visit.access.contest.id))
 
 
 def _teams(visit: Visit) -> list[Lineup]:
