@@ -10,7 +10,6 @@ import argparse
 import collections
 import contextlib
 import os
-import statistics
 import subprocess
 import sys
 
@@ -51,7 +50,8 @@ def calibrated(judge, language, cpu_s):
     submission, rounds = hardcase.Submission(PROGRAMS[language], language), 50
     for _ in range(3):
         rounds = round(rounds * cpu_s / judge.run(submission, str(rounds)).cpu_s)
-    took_s = statistics.median(judge.run(submission, str(rounds)).cpu_s for _ in range(9))
+    # Noise only adds time, so what the work takes is the least that it was seen to take.
+    took_s = min(judge.run(submission, str(rounds)).cpu_s for _ in range(100))
     return submission, hardcase.problem_from_tests([(str(rounds), "done")]), took_s
 
 

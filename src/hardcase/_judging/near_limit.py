@@ -15,9 +15,10 @@ from hardcase._sandbox.sandbox import Sandbox
 
 Outcome = TypeVar("Outcome")
 
-# A run may go on to this many times its limit. One that needs more is too slow at any load.
-OVERRUN_FACTOR = 1.5
-_MOST_RERUNS = 2
+# A run may go on to this many times its limit. On a shared core the same work can take twice the
+# CPU time, so only a run that needs more is too slow at any load.
+OVERRUN_FACTOR = 2.0
+_MOST_RERUNS = 4
 # More than a warm start saves or adds, with NumPy loaded.
 _WARM_SAVES_S, _WARM_MOVES_KIB = 0.15, 16 << 10
 
