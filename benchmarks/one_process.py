@@ -26,7 +26,7 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.grade import grade
 from hardcase._judging.run import RunOptions, run_once
 from hardcase._problem.in_memory import input_blob
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._workflows.audit.mutation.mutants import mutants_of
 
 PLAIN = (

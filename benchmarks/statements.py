@@ -34,7 +34,8 @@ from hardcase._inputs.write import write
 from hardcase._judging.build import build_trusted
 from hardcase._judging.engine import Engine
 from hardcase._judging.validation import InputValidator
-from hardcase._problem.model import Case, Helper
+from hardcase._problem.model import Case
+from hardcase._problem.programs import Helper
 from hardcase._programs.imports import read_program
 from hardcase._programs.references import reference_source
 from hardcase._statements.constraints import known_format

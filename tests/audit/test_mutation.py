@@ -3,7 +3,7 @@ import ast
 import pytest
 from support import REPO
 
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._workflows.audit.mutation.mutants import mutants_of
 
 

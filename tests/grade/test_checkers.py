@@ -7,7 +7,7 @@ from support import engine_on, graded
 from hardcase import problem_from_tests
 from hardcase._judging.case import CaseJudge
 from hardcase._judging.limits import applied_limits
-from hardcase._problem.model import Helper, Source
+from hardcase._problem.programs import Helper, Source
 from hardcase._problem.tasks import task_with
 
 

@@ -4,7 +4,8 @@ import pytest
 from support import graded
 
 from hardcase import problem_from_tests
-from hardcase._problem.model import Group, Helper, Source
+from hardcase._problem.model import Group
+from hardcase._problem.programs import Helper, Source
 from hardcase._problem.tasks import Interactive
 from hardcase._problem.testlib_outcome import testlib_outcome as outcome
 

@@ -9,7 +9,7 @@ from support import graded, needs, write_tree
 from hardcase import Judge, UsageError, problem_from_tests
 from hardcase._blob import EMPTY, MemoryBlob
 from hardcase._judging.grade import GradeOptions, grade
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._problem.source import source_from_text
 from hardcase._sandbox.facts import RunLimits
 

@@ -7,7 +7,7 @@ import pytest
 from support import write_tree
 
 from hardcase._blob import EMPTY
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._programs import precompiled
 from hardcase._programs.arrange import Arranged
 from hardcase._programs.preamble import preamble_of

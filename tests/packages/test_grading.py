@@ -14,7 +14,7 @@ from packages.building import (
 
 from hardcase._errors import HardcaseError
 from hardcase._judging.grade import grade
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 
 
 @pytest.mark.parametrize(

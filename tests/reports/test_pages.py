@@ -11,7 +11,8 @@ from hardcase._blob import MemoryBlob
 from hardcase._intake.hand_in import Skipped
 from hardcase._judging.compare import compare
 from hardcase._judging.results import Evidence
-from hardcase._problem.model import Comparison, Source
+from hardcase._problem.model import Comparison
+from hardcase._problem.programs import Source
 from hardcase._report.html.check import check_page
 from hardcase._report.html.grade import grade_page
 from hardcase._report.html.pages import points

@@ -10,7 +10,7 @@ from support import REPO, engine_on, graded, write_tree
 
 from hardcase import problem_from_tests
 from hardcase._blob import EMPTY, MemoryBlob
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._problem.source import source_from_text
 from hardcase._sandbox.facts import RunLimits
 

@@ -14,7 +14,7 @@ from hardcase._blob import MemoryBlob
 from hardcase._errors import UsageError
 from hardcase._judging.engine import Engine
 from hardcase._problem.in_memory import problem_from_tests
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._sandbox.facts import RunLimits
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only the sandbox warms")

@@ -19,7 +19,8 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.results import CaseResult, Result, RunResult, Verdict
 from hardcase._judging.run import RunOptions, run_once
 from hardcase._problem.in_memory import input_blob
-from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Limits, Problem, Source
+from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Limits, Problem
+from hardcase._problem.programs import Source
 from hardcase._problem.source import source_from_text
 from hardcase._programs.imports import read_submission
 

@@ -18,7 +18,8 @@ from hardcase._cli.statement_options import StatementOptions, statement_options
 from hardcase._judging.engine import Engine
 from hardcase._judging.grade import GradeOptions, grade
 from hardcase._judging.results import Result, Verdict
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Problem
+from hardcase._problem.programs import Source
 from hardcase._problem.rules import RuleOverrides
 from hardcase._problem.tasks import NamedFiles
 from hardcase._programs.imports import SourceOptions, read_submission

@@ -17,7 +17,8 @@ from hardcase._blob import FileBlob
 from hardcase._cli import output
 from hardcase._errors import HardcaseError
 from hardcase._problem.digest import Digester
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Problem
+from hardcase._problem.programs import Source
 
 _QUIET_MS = 30  # an editor saves in several steps
 _FIRST_LOOK_MS = 200

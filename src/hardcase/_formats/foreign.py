@@ -7,7 +7,8 @@ import sys
 from msgspec.structs import replace
 
 from hardcase._files.package_folder import PackageFolder
-from hardcase._problem.model import Allowance, Source
+from hardcase._problem.model import Allowance
+from hardcase._problem.programs import Source
 from hardcase._programs.imports import read_program
 
 # These judges hold every language to the same limits.

@@ -13,7 +13,8 @@ from hardcase._errors import HardcaseError, ToolchainError, UsageError
 from hardcase._judging.engine import Engine
 from hardcase._judging.grade import GradeOptions, grade
 from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Problem
+from hardcase._problem.programs import Source
 from hardcase._programs.languages import language_of
 
 Item = TypeVar("Item")

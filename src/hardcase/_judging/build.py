@@ -5,7 +5,8 @@ from __future__ import annotations
 from hardcase._errors import JudgeError, UsageError
 from hardcase._judging.engine import Engine
 from hardcase._judging.tasks import runner_for
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Problem
+from hardcase._problem.programs import Source
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import BuildError, Program
 from hardcase._text import visible

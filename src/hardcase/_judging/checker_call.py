@@ -13,7 +13,8 @@ from hardcase._judging.evaluation import Evaluation, finite_number
 from hardcase._judging.helpers import ICPC_ACCEPT, ICPC_REJECT
 from hardcase._judging.results import Verdict
 from hardcase._judging.verdict import describe_failure
-from hardcase._problem.model import Case, Helper
+from hardcase._problem.model import Case
+from hardcase._problem.programs import Helper
 from hardcase._problem.testlib_outcome import testlib_outcome
 from hardcase._sandbox.facts import Files, Run, RunLimits
 from hardcase._sandbox.folders import left_behind

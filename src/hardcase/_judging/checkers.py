@@ -12,7 +12,8 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.evaluation import ACCEPTED, Evaluation
 from hardcase._judging.helpers import build_helper, helper_limits
 from hardcase._judging.results import Verdict
-from hardcase._problem.model import Case, Helper, Problem
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.programs import Helper
 from hardcase._problem.testlib_outcome import Outcome, are_full_points, lesser
 from hardcase._programs.program import Program
 

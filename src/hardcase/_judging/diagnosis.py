@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from hardcase._blob import Blob
 from hardcase._judging.results import Result, Verdict
-from hardcase._problem.model import Case, Problem, Source
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.programs import Source
 from hardcase._programs.advice import setup_warnings
 from hardcase._programs.languages import language_of
 from hardcase._text import decode, visible

@@ -13,7 +13,8 @@ from hardcase._errors import UsageError
 from hardcase._judging import parallel
 from hardcase._judging.cores import default_jobs
 from hardcase._judging.parallel import Item, Outcome
-from hardcase._problem.model import Limits, Source
+from hardcase._problem.model import Limits
+from hardcase._problem.programs import Source
 from hardcase._programs import build
 from hardcase._programs.languages import Language, language_of
 from hardcase._programs.program import Program

@@ -12,8 +12,9 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.helpers import helper_limits
 from hardcase._judging.verdict import describe_failure
 from hardcase._problem.in_memory import clean_bytes
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Problem
 from hardcase._problem.plan import BOUND, Recipe
+from hardcase._problem.programs import Source
 from hardcase._programs.imports import read_program
 from hardcase._programs.program import BuildError, Program
 from hardcase._text import decode, shown_path, visible

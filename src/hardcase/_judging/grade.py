@@ -14,7 +14,8 @@ from hardcase._judging.case import Attempt, CaseJudge, EvidenceFor
 from hardcase._judging.engine import Engine
 from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import AppliedLimits, CaseResult, Result, Verdict
-from hardcase._problem.model import Case, Problem, Source
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.programs import Source
 from hardcase._programs.languages import language_of
 from hardcase._programs.outputs import as_submitted
 from hardcase._programs.program import BuildError

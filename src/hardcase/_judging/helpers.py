@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from hardcase._errors import JudgeError, ProblemError, ToolchainError, UsageError
 from hardcase._judging.engine import Engine
-from hardcase._problem.model import Helper, Limits
+from hardcase._problem.model import Limits
+from hardcase._problem.programs import Helper
 from hardcase._programs.program import BuildError, Program
 from hardcase._sandbox.facts import RunLimits
 

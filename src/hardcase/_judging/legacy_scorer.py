@@ -13,7 +13,8 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.helpers import build_helper, helper_limits
 from hardcase._judging.results import Verdict
 from hardcase._judging.verdict import describe_failure
-from hardcase._problem.model import Helper, LegacyGrading, Problem
+from hardcase._problem.model import LegacyGrading, Problem
+from hardcase._problem.programs import Helper
 from hardcase._text import decode
 
 # Runs a scorer with its arguments and standard input; returns its output or raises JudgeError.

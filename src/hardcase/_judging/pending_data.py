@@ -22,7 +22,8 @@ from hardcase._judging.results import Verdict
 from hardcase._judging.validation import InputValidator
 from hardcase._judging.verdict import describe_failure
 from hardcase._problem.digest import Digester
-from hardcase._problem.model import Case, Helper, Problem
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.programs import Helper
 from hardcase._problem.rules import with_each_case
 from hardcase._sandbox.folders import left_behind
 from hardcase._version import __version__

@@ -14,7 +14,8 @@ from hardcase._judging.diagnosis import likely_cause
 from hardcase._judging.engine import Engine
 from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import RunResult, Verdict
-from hardcase._problem.model import Allowance, Case, Judging, Limits, Problem, Source
+from hardcase._problem.model import Allowance, Case, Judging, Limits, Problem
+from hardcase._problem.programs import Source
 from hardcase._problem.tasks import NamedFiles, task_with
 from hardcase._programs.advice import setup_warnings
 from hardcase._programs.languages import language_of

@@ -8,7 +8,8 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.evidence import both_ends
 from hardcase._judging.helpers import ICPC_ACCEPT, build_helper, helper_limits
 from hardcase._judging.verdict import describe_failure
-from hardcase._problem.model import CMS_INPUT, Case, Helper, Problem
+from hardcase._problem.model import CMS_INPUT, Case, Problem
+from hardcase._problem.programs import Helper
 from hardcase._programs.languages import language_named
 from hardcase._programs.program import Program
 

@@ -10,7 +10,7 @@ from msgspec.structs import astuple, replace
 from hardcase._blob import Blob, FileBlob
 from hardcase._cache import content_key
 from hardcase._errors import ProblemError
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 
 
 class Digester:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from hardcase._inputs.format import InputFormat
 from hardcase._problem import plain_data
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._problem.signature import Signature
 from hardcase._problem.tasks import Task
 from hardcase._text import decode

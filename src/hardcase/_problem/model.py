@@ -13,8 +13,7 @@ from msgspec.structs import replace
 from hardcase._blob import Blob
 from hardcase._problem.contest import Credits
 from hardcase._problem.plan import Plan, Recipe
-from hardcase._problem.programs import Helper as Helper
-from hardcase._problem.programs import Source as Source
+from hardcase._problem.programs import Helper, Source
 from hardcase._problem.tasks import StandardStreams, Task
 
 if TYPE_CHECKING:

@@ -11,7 +11,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError, UsageError
-from hardcase._problem.model import Case, Comparison, Group, Helper, Problem, Source
+from hardcase._problem.model import Case, Comparison, Group, Problem
+from hardcase._problem.programs import Helper, Source
 from hardcase._problem.tasks import NamedFiles, task_with
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from hardcase._errors import UsageError
 from hardcase._files.decoding import decode_text
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._text import did_you_mean
 
 MAX_FILES = 1000

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._programs.arrange import legacy_files
 from hardcase._programs.language import Language
 from hardcase._text import visible

@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 
 from hardcase._errors import UsageError
 from hardcase._files.decoding import decode_text
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._programs.import_rules import imports_among
 from hardcase._programs.language import Language
 from hardcase._programs.start import start_of

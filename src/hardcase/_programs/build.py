@@ -11,7 +11,8 @@ from msgspec import structs
 from hardcase import _cache
 from hardcase._blob import FileBlob
 from hardcase._errors import UsageError
-from hardcase._problem.model import Limits, Source
+from hardcase._problem.model import Limits
+from hardcase._problem.programs import Source
 from hardcase._programs.arrange import arrange
 from hardcase._programs.compiler import (
     DOES_NOT_COMPILE,

@@ -16,7 +16,7 @@ from hardcase._cache import content_key
 from hardcase._errors import ToolchainError, UsageError
 from hardcase._files.decoding import decode_text
 from hardcase._problem.function_tasks import Assertions, Function, PythonSetup
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._problem.signature import Signature, ValueType
 from hardcase._problem.tasks import Task
 from hardcase._programs.driver_files import in_driver_folder, read_driver

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._programs.language import Language
 from hardcase._programs.languages import languages
 

@@ -11,7 +11,8 @@ from msgspec import Struct, structs
 
 from hardcase._blob import FileBlob
 from hardcase._errors import ProblemError, UsageError
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Problem
+from hardcase._problem.programs import Source
 from hardcase._problem.rules import lacks_testlib
 from hardcase._problem.source import MAX_FILES, read_source
 from hardcase._programs.import_rules import imported_paths

@@ -10,7 +10,7 @@ import msgspec
 
 from hardcase import _cache
 from hardcase._errors import JudgeError, UsageError
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._programs.language import Catalog, extension_of
 from hardcase._programs.language import Language as Language
 from hardcase._text import did_you_mean

@@ -8,7 +8,8 @@ from typing import IO
 from msgspec.structs import replace
 
 from hardcase._errors import UsageError
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Problem
+from hardcase._problem.programs import Source
 from hardcase._problem.source import is_litter, read_source
 from hardcase._programs.languages import language_for_file
 

@@ -13,7 +13,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from hardcase._files.decoding import decode_text
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError, UsageError
-from hardcase._problem.model import Reference, Source
+from hardcase._problem.model import Reference
+from hardcase._problem.programs import Source
 from hardcase._problem.source import read_source
 from hardcase._programs.imports import read_program
 

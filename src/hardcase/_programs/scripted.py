@@ -11,7 +11,8 @@ from msgspec import structs
 from hardcase import _cache
 from hardcase._blob import FileBlob
 from hardcase._errors import ToolchainError
-from hardcase._problem.model import Limits, Source
+from hardcase._problem.model import Limits
+from hardcase._problem.programs import Source
 from hardcase._programs.compiler import as_blobs, compile_in_sandbox
 from hardcase._programs.languages import Language, language_for_file, languages
 from hardcase._programs.program import BuildError, Program

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hardcase._blob import FileBlob
 from hardcase._errors import UsageError
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._programs import jvm
 from hardcase._programs.import_rules import unimported
 from hardcase._programs.language import Language

@@ -11,7 +11,8 @@ from msgspec import Struct, structs
 from hardcase import _cache
 from hardcase._blob import EMPTY, MemoryBlob
 from hardcase._errors import ToolchainError
-from hardcase._problem.model import Limits, Source
+from hardcase._problem.model import Limits
+from hardcase._problem.programs import Source
 from hardcase._programs import locate
 from hardcase._programs.build import BuildError, build
 from hardcase._programs.languages import Language, language_named, unknown_language

@@ -17,7 +17,8 @@ from hardcase._errors import UsageError
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
 from hardcase._judging.tasks.base import failed_run
-from hardcase._problem.model import Limits, Source
+from hardcase._problem.model import Limits
+from hardcase._problem.programs import Source
 from hardcase._programs.build import build
 from hardcase._programs.language import Language
 from hardcase._programs.program import BuildError

@@ -14,7 +14,8 @@ from hardcase._errors import JudgeError
 from hardcase._jobs.job import Executor, Job, result_of_error
 from hardcase._judging.grade import GradeOptions
 from hardcase._judging.results import Result, Verdict
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Problem
+from hardcase._problem.programs import Source
 from hardcase._server.db import Database
 from hardcase._server.db.submissions import Selection
 from hardcase._server.db.tables import SiteSubmission

@@ -12,7 +12,8 @@ from cachetools import TTLCache, cached
 
 from hardcase._errors import ToolchainError, UsageError
 from hardcase._files.zips import is_zip
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Problem
+from hardcase._problem.programs import Source
 from hardcase._problem.source import source_from_text
 from hardcase._programs import locate
 from hardcase._programs.driver import can_answer

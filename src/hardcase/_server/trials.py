@@ -15,7 +15,8 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.grade import GradeOptions
 from hardcase._judging.results import Result, Verdict
 from hardcase._problem.in_memory import input_blob
-from hardcase._problem.model import Case, Problem, Source
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.programs import Source
 from hardcase._programs.outputs import OUTPUTS
 from hardcase._server.db import Database
 from hardcase._server.db.tables import Explanation, SiteSubmission

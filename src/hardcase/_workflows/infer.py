@@ -13,7 +13,8 @@ from hardcase._judging.build import build_trusted
 from hardcase._judging.engine import Engine
 from hardcase._judging.pending_data import with_test_data
 from hardcase._problem.call_format.problems import call_format_of, with_single_calls
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Problem
+from hardcase._problem.programs import Source
 from hardcase._problem.tasks import StandardStreams
 from hardcase._statements.constraints import known_format
 from hardcase._statements.constraints.stated_format import StatedFormat

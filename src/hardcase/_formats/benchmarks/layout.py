@@ -13,8 +13,9 @@ from hardcase._blob import EMPTY, MemoryBlob
 from hardcase._problem import plain_data
 from hardcase._problem.claims import FOLDER_CLAIMS
 from hardcase._problem.function_tasks import Assertions
-from hardcase._problem.model import Allowance, Case, Limits, Problem, Reference, Source
+from hardcase._problem.model import Allowance, Case, Limits, Problem, Reference
 from hardcase._problem.new_tests import NewTest
+from hardcase._problem.programs import Source
 
 _REFERENCES_KEPT = 3  # some tasks come with thousands of solutions
 

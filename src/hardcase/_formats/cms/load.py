@@ -20,15 +20,14 @@ from hardcase._problem.model import (
     Case,
     Comparison,
     GeneratedInput,
-    Helper,
     Judging,
     Limits,
     Margins,
     Presentation,
     Problem,
-    Source,
     Storage,
 )
+from hardcase._problem.programs import Helper, Source
 from hardcase._problem.tasks import (
     MAX_PROCESSES,
     Communication,

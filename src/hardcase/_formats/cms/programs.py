@@ -10,7 +10,7 @@ import shlex
 from hardcase._files.package_folder import PackageFolder
 from hardcase._formats.foreign import package_program
 from hardcase._formats.icpc.languages import language_by_ending, language_of_files
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 
 _TRIVIAL = ("echo", "true")
 

@@ -15,7 +15,8 @@ from hardcase._formats.icpc.folder import IcpcFolder, Item, has_valid_name
 from hardcase._formats.icpc.metadata import Metadata
 from hardcase._formats.icpc.programs import program_name
 from hardcase._formats.icpc.settings import Settings, read_settings
-from hardcase._problem.model import Case, Comparison, Helper, ValidatorTest
+from hardcase._problem.model import Case, Comparison, ValidatorTest
+from hardcase._problem.programs import Helper
 
 LEGACY_GRADING_KEYS = (
     *("on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"),

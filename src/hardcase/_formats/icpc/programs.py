@@ -14,7 +14,7 @@ from hardcase._formats.icpc.languages import (
 )
 from hardcase._formats.icpc.metadata import Metadata
 from hardcase._formats.icpc.settings import substitute_bytes
-from hardcase._problem.model import Helper, Source
+from hardcase._problem.programs import Helper, Source
 from hardcase._programs.languages import languages
 
 _SCRIPTS = {"build", "run"}

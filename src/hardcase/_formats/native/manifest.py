@@ -14,8 +14,9 @@ from msgspec import Struct
 from hardcase._blob import FileBlob
 from hardcase._errors import ProblemError
 from hardcase._problem.in_memory import clean_bytes
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Problem
 from hardcase._problem.plan import Plan, Recipe
+from hardcase._problem.programs import Source
 from hardcase._programs.imports import read_program
 from hardcase._programs.references import reference_source
 from hardcase._text import shown_path

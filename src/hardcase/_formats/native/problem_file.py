@@ -19,7 +19,6 @@ from hardcase._inputs.format import InputFormat
 from hardcase._problem.model import (
     Authoring,
     Case,
-    Helper,
     Judging,
     Presentation,
     Problem,
@@ -28,6 +27,7 @@ from hardcase._problem.model import (
     ValidatorTest,
 )
 from hardcase._problem.plan import Plan, Recipe
+from hardcase._problem.programs import Helper
 from hardcase._problem.tasks import OutputOnly, StandardStreams, task_with
 from hardcase._problem.yaml_file import Node, read_yaml
 from hardcase._text import did_you_mean, shown_path

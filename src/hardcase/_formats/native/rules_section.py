@@ -10,7 +10,8 @@ from typing import Literal
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError
-from hardcase._problem.model import Allowance, Comparison, Helper, Limits, Margins
+from hardcase._problem.model import Allowance, Comparison, Limits, Margins
+from hardcase._problem.programs import Helper
 from hardcase._problem.rules import helper_of
 from hardcase._problem.tasks import MAX_PROCESSES, Communication, NamedFiles
 from hardcase._problem.yaml_node import Node

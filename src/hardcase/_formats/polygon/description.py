@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from hardcase._files.package_folder import PackageFolder
 from hardcase._formats.foreign import package_program
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 
 PROBLEM_XML = "problem.xml"
 

@@ -15,13 +15,13 @@ from hardcase._problem.model import (
     MAX_MEMORY_LIMIT_MIB,
     MAX_TIME_LIMIT_S,
     Authoring,
-    Helper,
     Judging,
     Limits,
     Margins,
     Problem,
     Storage,
 )
+from hardcase._problem.programs import Helper
 from hardcase._problem.tasks import Interactive, NamedFiles, StandardStreams, Task
 from hardcase._programs.graders import by_language
 from hardcase._programs.languages import languages

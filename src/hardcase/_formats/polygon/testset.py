@@ -13,7 +13,8 @@ from msgspec import Struct
 from hardcase._blob import EMPTY, Blob, MemoryBlob
 from hardcase._files.package_folder import PackageFolder
 from hardcase._formats.polygon.description import PROBLEM_XML, number, program_of, source_of
-from hardcase._problem.model import Case, GeneratedInput, Group, Source
+from hardcase._problem.model import Case, GeneratedInput, Group
+from hardcase._problem.programs import Source
 
 
 class PolygonTest(Struct, frozen=True):

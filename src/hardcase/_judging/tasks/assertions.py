@@ -28,7 +28,8 @@ from hardcase._problem.asserted_calls import (
     asserted_calls,
 )
 from hardcase._problem.function_tasks import Assertions
-from hardcase._problem.model import Case, Problem, Source
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.programs import Source
 from hardcase._programs import driver
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import Program

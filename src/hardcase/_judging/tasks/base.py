@@ -19,7 +19,8 @@ from hardcase._judging.evidence import Transcript, abridged, both_ends
 from hardcase._judging.parallel import Outcome
 from hardcase._judging.results import Verdict
 from hardcase._judging.verdict import failure
-from hardcase._problem.model import Case, Problem, Source
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.programs import Source
 from hardcase._problem.tasks import Task
 from hardcase._programs.arrange import with_included
 from hardcase._programs.graders import named_for_a_grader

@@ -26,8 +26,9 @@ from hardcase._judging.tasks.named_files import run_with_files
 from hardcase._problem import plain_data
 from hardcase._problem.calls import arguments_of, json_line, same_value
 from hardcase._problem.function_tasks import Call, Function, ValueRule
-from hardcase._problem.model import Case, Problem, Source
+from hardcase._problem.model import Case, Problem
 from hardcase._problem.plain_data import shown, shown_call
+from hardcase._problem.programs import Source
 from hardcase._problem.signature import Signature, ValueType
 from hardcase._programs import driver
 from hardcase._programs.languages import Language, language_of

@@ -28,7 +28,8 @@ from hardcase._judging.tasks.base import TaskRunner, failed_run
 from hardcase._judging.tasks.python_calls import with_input_hint
 from hardcase._judging.verdict import describe_failure
 from hardcase._problem.function_tasks import Assertions
-from hardcase._problem.model import Case, Helper, Source
+from hardcase._problem.model import Case
+from hardcase._problem.programs import Helper, Source
 from hardcase._programs import driver
 from hardcase._programs.program import BuildError, Program
 from hardcase._sandbox.conversation import Participant, converse

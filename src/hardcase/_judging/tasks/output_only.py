@@ -15,7 +15,8 @@ from hardcase._judging.evaluation import Evaluation
 from hardcase._judging.evidence import Transcript
 from hardcase._judging.results import Verdict
 from hardcase._judging.tasks.base import Execution, TaskRunner
-from hardcase._problem.model import Case, Problem, Source
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.programs import Source
 from hardcase._problem.tasks import OutputOnly
 from hardcase._programs.languages import language_of
 from hardcase._programs.outputs import OUTPUTS

@@ -15,7 +15,8 @@ from hardcase._judging.results import Verdict
 from hardcase._judging.tasks.base import Execution
 from hardcase._judging.tasks.standard_streams import StandardStreamsRunner
 from hardcase._problem.function_tasks import Script
-from hardcase._problem.model import Case, Comparison, Problem, Source
+from hardcase._problem.model import Case, Comparison, Problem
+from hardcase._problem.programs import Source
 from hardcase._programs import driver
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import Program

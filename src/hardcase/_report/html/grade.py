@@ -7,7 +7,7 @@ from typing import Any
 
 from hardcase._files.decoding import decode_text
 from hardcase._judging.results import CaseResult, Result, Verdict
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._report.html.pages import template
 from hardcase._report.html.side_by_side import paired_lines
 

@@ -17,7 +17,8 @@ from hardcase._errors import HardcaseError
 from hardcase._files.decoding import decode_text
 from hardcase._judging.limits import applied_limits
 from hardcase._judging.pending_data import with_test_data
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Problem
+from hardcase._problem.programs import Source
 from hardcase._programs.driver import declarations
 from hardcase._programs.language import Language
 from hardcase._programs.languages import language_for_file, language_named

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Response
 from msgspec.structs import replace
 
 from hardcase._files.decoding import decode_text
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._programs.outputs import OUTPUTS
 from hardcase._report.html.feedback import learners_view
 from hardcase._report.html.grade import result_values

@@ -10,7 +10,8 @@ from hardcase._judging.build import build_solution
 from hardcase._judging.case import CaseJudge
 from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import CaseResult, Verdict
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Problem
+from hardcase._problem.programs import Source
 from hardcase._workflows.stress import InferenceSettings
 
 if TYPE_CHECKING:

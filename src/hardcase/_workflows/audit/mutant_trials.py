@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from hardcase._errors import UsageError
 from hardcase._judging.results import CaseResult, Verdict
-from hardcase._problem.model import Case, Source
+from hardcase._problem.model import Case
+from hardcase._problem.programs import Source
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import BuildError
 from hardcase._workflows.audit.context import AuditContext, does_worse

@@ -13,7 +13,8 @@ from hardcase._errors import UsageError
 from hardcase._judging.pending_data import with_test_data
 from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.call_format.problems import with_single_calls
-from hardcase._problem.model import Allowance, Problem, Source
+from hardcase._problem.model import Allowance, Problem
+from hardcase._problem.programs import Source
 from hardcase._programs.program import Program
 from hardcase._statements.constraints import known_format
 from hardcase._workflows.audit import coverage

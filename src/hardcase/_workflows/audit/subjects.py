@@ -8,7 +8,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from hardcase._errors import UsageError
-from hardcase._problem.model import Problem, Reference, Source
+from hardcase._problem.model import Problem, Reference
+from hardcase._problem.programs import Source
 from hardcase._programs.imports import read_program
 from hardcase._programs.references import reference_source
 from hardcase._text import did_you_mean

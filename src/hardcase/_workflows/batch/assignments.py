@@ -16,7 +16,8 @@ from hardcase._jobs.job import helper_languages, languages_needed
 from hardcase._judging.grade import GradeOptions
 from hardcase._judging.limits import applied_limits
 from hardcase._problem.digest import Digester
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Problem
+from hardcase._problem.programs import Source
 from hardcase._programs.languages import languages
 from hardcase._text import storable
 from hardcase._version import __version__

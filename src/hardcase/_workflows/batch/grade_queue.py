@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from hardcase._cache import content_key
 from hardcase._jobs.job import Executor, Job, JobResult
 from hardcase._judging.results import Result, Verdict
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._programs.advice import setup_warnings
 from hardcase._programs.languages import language_of
 from hardcase._workflows.batch.assignments import Assignment, Assignments

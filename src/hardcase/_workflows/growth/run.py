@@ -18,7 +18,8 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import AppliedLimits
 from hardcase._judging.time_limit.stored import with_time_limit
-from hardcase._problem.model import Case, Problem, Source
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.programs import Source
 from hardcase._programs.program import Program
 from hardcase._statements.constraints import KnownFormat, has_time_limit, known_format
 from hardcase._text import seconds

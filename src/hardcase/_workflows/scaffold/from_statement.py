@@ -14,7 +14,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._formats.statement_file import StatementFile
-from hardcase._problem.model import Limits, Sample, Source
+from hardcase._problem.model import Limits, Sample
+from hardcase._problem.programs import Source
 from hardcase._statements.constraints.facts import StatementFacts, facts_of
 from hardcase._statements.constraints.samples import samples_of, without_samples
 from hardcase._statements.constraints.stated_format import StatedFormat, read_format

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from hardcase._errors import JudgeError, UsageError
 from hardcase._judging.generators import InputGenerator
-from hardcase._problem.model import Source
 from hardcase._problem.plan import Recipe
+from hardcase._problem.programs import Source
 from hardcase._programs.imports import read_program
 from hardcase._programs.languages import language_for_file, language_named, languages
 from hardcase._text import visible

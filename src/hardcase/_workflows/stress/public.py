@@ -8,7 +8,8 @@ from hardcase._errors import HardcaseError
 from hardcase._judging.engine import Engine
 from hardcase._judging.pending_data import with_test_data
 from hardcase._judging.results import Verdict
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Problem
+from hardcase._problem.programs import Source
 from hardcase._text import decode
 from hardcase._workflows.stress.run import StressOptions, stress
 

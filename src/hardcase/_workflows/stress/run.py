@@ -21,7 +21,8 @@ from hardcase._judging.results import Verdict
 from hardcase._judging.time_limit.on_demand import LimitOnDemand
 from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.call_format.problems import with_single_calls
-from hardcase._problem.model import Case, Problem, Source
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.programs import Source
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import BuildError
 from hardcase._statements.constraints import has_time_limit

@@ -11,7 +11,8 @@ from hardcase._formats.icpc.export.includes import runs_when_exported
 from hardcase._formats.icpc.export.package_files import PackageFiles, plain_number
 from hardcase._formats.interface import GradeReference
 from hardcase._problem.claims import FOLDER_CLAIMS
-from hardcase._problem.model import Problem, Reference, Source, same_score
+from hardcase._problem.model import Problem, Reference, same_score
+from hardcase._problem.programs import Source
 from hardcase._programs.graders import named_for_a_grader
 from hardcase._programs.languages import language_for_file, language_of
 from hardcase._programs.references import reference_source

@@ -17,7 +17,8 @@ from hardcase._formats.icpc.default_validator import arguments_for
 from hardcase._formats.icpc.export.package_files import PackageFiles, allowed_name
 from hardcase._formats.icpc.export.standalone.pinned_answers import digest
 from hardcase._problem import testlib_outcome
-from hardcase._problem.model import Case, Helper, Problem, Source
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.programs import Helper, Source
 from hardcase._programs.languages import language_of
 
 _RUN_SCRIPT = '#!/bin/sh\nexec python3 "$(dirname "$0")/adapter.py" "$@"\n'

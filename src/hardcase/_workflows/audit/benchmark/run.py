@@ -21,7 +21,7 @@ from hardcase._intake.rules import IntakeRules
 from hardcase._intake.submissions import read_submissions
 from hardcase._jobs.job import Executor
 from hardcase._problem.digest import Digester
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._text import counted
 from hardcase._version import __version__
 from hardcase._workflows.audit.benchmark.results import TaskReport

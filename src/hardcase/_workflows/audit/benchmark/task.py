@@ -20,8 +20,9 @@ from hardcase._judging.limits import applied_limits
 from hardcase._judging.pending_data import with_test_data
 from hardcase._judging.results import Verdict
 from hardcase._problem.call_format.problems import as_new_test, shown_input, with_single_calls
-from hardcase._problem.model import Problem, Source
+from hardcase._problem.model import Problem
 from hardcase._problem.new_tests import NewTest
+from hardcase._problem.programs import Source
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import BuildError, Program
 from hardcase._programs.references import reference_source

@@ -11,7 +11,8 @@ from hardcase._judging.answers import answers_of
 from hardcase._judging.engine import Engine
 from hardcase._judging.results import Verdict
 from hardcase._judging.tasks import runner_for
-from hardcase._problem.model import Case, Problem, Source
+from hardcase._problem.model import Case, Problem
+from hardcase._problem.programs import Source
 from hardcase._programs.program import Program
 
 Answer = bytes | Verdict | None  # None: it is not known

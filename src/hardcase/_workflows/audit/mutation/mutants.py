@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._files.decoding import decode_text
-from hardcase._problem.model import Source
+from hardcase._problem.programs import Source
 from hardcase._text import decode
 from hardcase._workflows.audit.mutation.edits import Edit
 
