@@ -133,6 +133,7 @@ def test_fix_closes_every_hole_for_good(judge, weak_set, tmp_path):
     assert report["score"]["fraction"] == pytest.approx(1 / 5)
 
 
+@pytest.mark.slow
 def test_an_accepted_reference_that_fails_is_not_mutated(judge, weak_set):
     wrong = "reference/least/wrong_answer/takes_the_first.py"
     status, report = audit(judge, weak_set, "--reference", wrong)
@@ -154,6 +155,7 @@ def plain_folder(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_a_plain_folder_is_audited_with_a_given_solution(judge, plain_folder):
     code = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); %s }\n'
     body = 'if (a < b) a = b; switch (a) { case 0: case 1: ; } printf("%d", a);'
@@ -197,6 +199,7 @@ def test_fix_is_refused_at_once_where_tests_cannot_be_added(judge, package):
     assert "cannot add a test" in run.stderr
 
 
+@pytest.mark.slow
 def test_a_statement_gives_the_bounds_within_which_holes_are_sought(judge, tmp_path):
     files = {
         "t/1.in": "3\n9 4 6\n",
@@ -212,6 +215,7 @@ def test_a_statement_gives_the_bounds_within_which_holes_are_sought(judge, tmp_p
     assert 9 < max(values) <= 700
 
 
+@pytest.mark.slow
 def test_a_validator_gives_a_package_its_bounds_and_proves_its_holes(judge, package):
     validator = (
         "#include <stdio.h>\nint main() { long n;"
@@ -248,6 +252,7 @@ def test_a_checker_that_breaks_on_a_mutant_has_not_caught_it(judge, package):
     assert (report["score"]["caught"], len(report["errors"])) == (0, 2)
 
 
+@pytest.mark.slow
 def test_a_mutant_that_loses_points_is_caught(judge, package):
     halves = (
         "import sys\n"
@@ -262,6 +267,7 @@ def test_a_mutant_that_loses_points_is_caught(judge, package):
     assert mutants(report)["print(int(input()) + 2)"]["outcome"] == "not-told-apart"
 
 
+@pytest.mark.slow
 def test_the_climb_finds_a_larger_answer_than_any_test_has(engine, weak_set):
     problem = load_problem("least", root=weak_set)
     context = AuditContext(engine, problem, 40, lambda spent_s: None)

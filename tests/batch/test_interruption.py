@@ -42,6 +42,7 @@ def test_the_same_command_goes_on_where_it_was_stopped(judge, batch, stop, statu
     assert (second.returncode, verdicts_of(out)) == (0, verdicts)
 
 
+@pytest.mark.slow
 def test_two_runs_on_one_folder_take_turns(batch):
     command, out, verdicts = batch
     with start_judge(*command, "--json") as first, start_judge(*command, "--json") as second:

@@ -171,6 +171,7 @@ def test_the_wrong_files_are_refused(judge, tmp_path):
     assert "comes before" in judge("batch", samples, tasks, *out).stderr
 
 
+@pytest.mark.slow
 def test_a_dask_worker_makes_the_answers_for_itself(judge, tmp_path):
     require(importlib.util.find_spec("distributed"), "dask.distributed")
     samples = write_lines(

@@ -103,6 +103,7 @@ def naive(answer, output, rule):
     )
 
 
+@pytest.mark.slow
 @settings(max_examples=1500, derandomize=True, deadline=None, database=None)
 @given(near_pairs(), rules, st.integers(1, 9), st.integers(1, 9))
 def test_verdict_and_report_do_not_depend_on_chunking(pair, rule, one_size, other_size):

@@ -66,6 +66,7 @@ def test_a_statement_alone_gives_a_valid_failure_at_its_bounds(run):
     assert "statement from statement.md" in done.stderr
 
 
+@pytest.mark.slow
 def test_the_largest_input_is_tried_early(run):
     found = json.loads(run(*STRESS[:-1], 20, "--json", fault="if (n == 3000) for (;;);").stdout)
     assert (found["verdict"], found["sizes"]) == ("TLE", {"n": 3000})

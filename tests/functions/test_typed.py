@@ -74,6 +74,7 @@ def test_a_function_in_an_es_module(judge, tmp_path):
     assert judge("grade", "p.yaml", "a.mjs", "--json", cwd=tmp_path).json["verdict"] == "AC"
 
 
+@pytest.mark.slow
 def test_a_compile_error_has_its_own_line_number_and_quotes_no_other_line(grade_on):
     code = "// innocent\n// innocent\n// innocent\nint second_max(vector<int> xs) { return x; }"
     said = grade_on(SECOND_MAX, code, "cpp").compiler_output

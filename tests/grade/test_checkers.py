@@ -130,6 +130,7 @@ def test_an_interactor_can_close_its_output_and_go_on_reading(engine):
     assert graded(engine, "python", "open(0).read(); print(3)", problem=problem).verdict == "AC"
 
 
+@pytest.mark.slow
 def test_a_slow_interactor_is_not_the_solutions_fault(engine):
     slow = f"import time\nwhile time.process_time() < 1.3: pass\n{ASKS}"
     code = '#include <stdio.h>\nint main(void) { getchar(); puts("3"); }'
@@ -143,6 +144,7 @@ def test_a_slow_interactor_is_not_the_solutions_fault(engine):
     assert result.verdict == "AC"
 
 
+@pytest.mark.slow
 def test_endless_questions_are_not_the_interactors_fault(engine):
     slow = "while input(): sum(range(10**6)); print(flush=True)"
     code = r'int main(void) { for (char c; write(1, "?\n", 2);) read(0, &c, 1); }'

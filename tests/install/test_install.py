@@ -39,6 +39,7 @@ def grade_with(site, source, cwd):
     return subprocess.run(argv, cwd=cwd, env=env, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the supervisor needs Linux")
 def test_the_wheel_grades_its_own_problems_and_hides_their_answers(tmp_path, engine):
     site = unpacked_wheel(tmp_path)

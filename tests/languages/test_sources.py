@@ -101,6 +101,7 @@ def test_a_program_with_no_main_does_not_compile(engine, language, code):
     assert "no main" in result.compiler_output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("declared", ["std::vector<int>", "std::once_flag", "std::mutex"])
 def test_what_the_precompiled_header_leaves_out_still_builds(engine, declared):
     code = f"#include <bits/stdc++.h>\nint main() {{ {declared} unused; std::cout << 3; }}"

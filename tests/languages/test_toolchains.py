@@ -73,6 +73,7 @@ def test_a_dialect_that_the_compiler_lacks_is_not_the_submissions_fault(grade):
     assert "c++99" in done.stderr
 
 
+@pytest.mark.slow
 def test_changing_a_flag_or_the_compiler_rebuilds(grade, tmp_path):
     entry = "c: {build: '{tool} -DN=%d {files} -o main'}"
     assert [grade("a.c", PRINTS_N, entry % n).json["verdict"] for n in (3, 4)] == ["AC", "WA"]

@@ -88,6 +88,7 @@ def test_files_are_the_default_and_an_export_bridges_them(engine, judge, tmp_pat
     assert "PASS" in judge("check", tmp_path / "icpc", "--runs", 1).stdout
 
 
+@pytest.mark.slow
 def test_a_checker_scores_on_stdout_and_claims_are_checked(engine, judge, tmp_path):
     half = "print(2 * int(input()))\n# @check-partial-score: low h*\n"
     folder = task(tmp_path / "t", cor__correttore_py=CHECKER, sol__half_py=half)

@@ -85,6 +85,7 @@ def graded(engine, folder, code):
     return grade(engine, load_problem(folder), source_from_text(code, language="python"))
 
 
+@pytest.mark.slow
 def test_a_standard_package_is_made_whole_checked_and_exported(judge, tmp_path):
     folder = package(tmp_path / "twice")
     before = sorted(folder.rglob("*"))

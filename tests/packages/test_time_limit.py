@@ -107,6 +107,7 @@ def test_the_limit_is_remembered_until_the_package_changes(tmp_path, engine, mon
         assert len(calls) == measurements, name
 
 
+@pytest.mark.slow
 def test_a_grade_times_references_only_when_its_verdict_needs_them(tmp_path, engine, monkeypatch):
     timed = []
     time_s = ReferenceTimer.time_s

@@ -98,6 +98,7 @@ def test_teams_submit_by_json_or_by_domjudge_s_form(organiser, clients):
     assert "shortname" in ann.get(base).json().keys() - ann.get(f"{base}?strict=1").json().keys()
 
 
+@pytest.mark.slow
 def test_every_role_s_feed_agrees_with_its_endpoints_through_a_whole_contest(organiser, clients):
     admin, ann, bob, _ = clients
     contest = organiser.make_contest(start=60, end=99, freeze_minutes=30, audience="public")

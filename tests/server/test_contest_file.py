@@ -1,10 +1,12 @@
 """contest.yaml beside the site: each setting has one source, and nothing opens early."""
 
+import pytest
 from batch.classroom import RIGHT, SUM_YAML
 from server.running import Server, fields_of, in_minutes, make_problem_set, text_of
 from support import write_tree
 
 
+@pytest.mark.slow
 def test_the_file_decides_what_it_states_and_a_new_contest_leaves_the_old_one(tmp_path):
     def describe(problems, start, title="Weekly"):
         text = (

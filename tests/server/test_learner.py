@@ -101,6 +101,7 @@ def test_a_counterexample_is_small_and_given_only_where_allowed(server, organise
     assert int(a) + int(b) == int(expected) == -1
 
 
+@pytest.mark.slow
 def test_a_counterexample_is_never_a_secret_test_nor_made_from_one(server, organiser, reference):
     (eve,) = server.learners(organiser, "eve")
     organiser.change(PRACTICE, counterexamples="true")
@@ -154,6 +155,7 @@ def zip_of(files):
     return content.getvalue()
 
 
+@pytest.mark.slow
 def test_an_output_only_problem_takes_a_zip(tmp_path):
     outputs = SUM_YAML + "output_only: true\n"
     write_tree(tmp_path, {"problems/sum.yaml": outputs, "problems/plain.yaml": SUM_YAML})

@@ -1,5 +1,6 @@
 """Problems whose output is judged by a program."""
 
+import pytest
 from support import write_tree
 
 # Any place of the greatest number will do.
@@ -37,6 +38,7 @@ def checked(greatest, reference=FIRST, checker_fault=""):
     return greatest.make(CHECKED, files, reference)
 
 
+@pytest.mark.slow
 def test_another_right_answer_is_no_failure_and_a_wrong_one_is(greatest):
     found = checked(greatest).stress(LAST, "--json").json
     assert (found["verdict"], found["exhausted"], found["tried"]) == (None, True, 30)

@@ -1,9 +1,11 @@
+import pytest
 from support import REPO
 
 FILL = "void *(*volatile fill)(void *, int, size_t) = memset;"  # not to be optimised away
 ASCENDING = "int up = 0; for (int i = 1; i < n; i++) up += a[i - 1] < a[i];"
 
 
+@pytest.mark.slow
 def test_the_format_alone_drives_a_pruned_search_past_the_limit(judge):
     pruned = REPO / "reference/grand-line/time_limit_exceeded/pruned_search.cpp"
     flags = "--slowest", "--from", "format", "--budget", 200, "--json"

@@ -17,6 +17,7 @@ int main(void) { int n; return scanf("%d", &n) != 1 || REFUSED ? 43 : 42; }
 GENERATED = 'tests:\n  - {name: random, generator: "numbers_of.py 100 {seed}"}\n'
 
 
+@pytest.mark.slow
 def test_all_pairs_shortest_paths_comes_down_to_four_cities_and_one_query(judge):
     wrong = REPO / "reference/blood-donation/wrong_answer/all_pairs_shortest_paths.cpp"
     done = judge("stress", "blood-donation", wrong, "--json", cwd=REPO)
@@ -59,6 +60,7 @@ def test_a_small_space_of_inputs_is_used_up(greatest):
     assert (found["tried"], found["exhausted"]) == (6, True)
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_search_with_any_number_of_jobs(greatest):
     greatest.make(FORMAT.replace("1000", "9") + "tests: [{name: t, draw: {}}]\n")
     fault = "if (n > 1 && (a[0] + a[1] * 7) % 9 == 5) best++"
