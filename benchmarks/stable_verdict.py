@@ -1,6 +1,6 @@
 """Whether a verdict near the time limit holds while other programs keep every core busy.
 
-    python benchmarks/stable_verdict.py [--grades 1000] [--cpu 0.1]
+    python benchmarks/stable_verdict.py [--grades 1000] [--cpu 0.05]
 
 Each program does a fixed amount of work, timed on the idle machine. The limit is then set so that
 it takes 0.8 or 1.25 of it. Exits 1 if any verdict differs from what that share says.
@@ -12,6 +12,7 @@ import contextlib
 import os
 import subprocess
 import sys
+from unittest import mock
 
 import hardcase
 
@@ -58,9 +59,10 @@ def calibrated(judge, language, cpu_s):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--grades", type=int, default=1000)
-    parser.add_argument("--cpu", type=float, default=0.1, help="each program's CPU time")
+    parser.add_argument("--cpu", type=float, default=0.05, help="each program's CPU time")
     options = parser.parse_args()
-    with hardcase.Judge() as judge:
+    # A verdict near the limit is a cold run's, so the time that it is measured against must be too.
+    with mock.patch.dict(os.environ, HARDCASE_WARM="never"), hardcase.Judge() as judge:
         timed = {language: calibrated(judge, language, options.cpu) for language in PROGRAMS}
     changed = 0
     with busy_cores(), hardcase.Judge() as judge:
