@@ -23,12 +23,11 @@ from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Limi
 from hardcase._problem.programs import Source
 from hardcase._problem.source import source_from_text
 from hardcase._programs.imports import read_submission
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 from hardcase._programs.program import BuildError
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from hardcase._workflows.growth import Growth
 
 SandboxMode = Literal["auto", "required", "off"]
