@@ -1,23 +1,25 @@
 """The programs here use CPU time by the clock, so that their times are the same on any machine."""
 
+import re
+
 import pytest
 from support import write_tree
 
 from hardcase._formats.load import load_problem
 from hardcase._workflows.check.run import CheckOptions, check
 
-PROBLEM = "format: 1\nlimits: {time: 0.1}\ninput: 'n: int 1..1000'\n"
-FILES = {"p.yaml": PROBLEM + "tests: tests", "tests/a.in": "1000\n", "tests/a.ans": "0\n"}
+PROBLEM = "format: 1\nlimits: {time: %s}\ninput: 'n: int 1..%s'\ntests: tests"
+FILES = {"p.yaml": PROBLEM % (0.1, 1000), "tests/a.in": "1000\n", "tests/a.ans": "0\n"}
 TAKES = """#include <stdio.h>
 #include <time.h>
 int main(void) { double n; scanf("%%lf", &n); while (clock() < (%s) * 1e6) continue; puts("0"); }"""
 
 
-def checked(engine, folder, fast, slow, **options):
+def checked(engine, folder, fast, slow, n=1000, limit_s=0.1):
     references = {"accepted/a.c": TAKES % fast, "time_limit_exceeded/b.c": TAKES % slow}
     write_tree(folder / "reference/p", references)
-    problem = load_problem(write_tree(folder, FILES) / "p.yaml")
-    return check(engine, problem, CheckOptions(runs=1, **options))
+    files = FILES | {"p.yaml": PROBLEM % (limit_s, n), "tests/a.in": f"{n}\n"}
+    return check(engine, load_problem(write_tree(folder, files) / "p.yaml"), CheckOptions(runs=1))
 
 
 @pytest.mark.slow
@@ -29,13 +31,21 @@ def test_a_reference_that_was_cut_off_is_predicted(engine, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("slow", "advice"), [("n * n * 1.2e-7", "Raising n to "), ("n * 1.2e-4", "No bound would")]
-)
-def test_an_empty_window_names_the_bound_that_opens_it(engine, tmp_path, slow, advice):
-    report = checked(engine, tmp_path, "n * 6e-5", slow)
+def test_no_bound_opens_the_window_of_references_that_grow_alike(engine, tmp_path):
+    report = checked(engine, tmp_path, "n * 6e-5", "n * 1.2e-4")
     assert report.suggested_time_limit_s is None
-    assert report.bounds_advice.startswith(advice)
+    assert report.bounds_advice.startswith("No bound would")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("limit_s", "suits"), [(0.1, "a"), (1.5, "the")])
+def test_the_advice_on_an_empty_window_makes_the_check_pass(engine, tmp_path, limit_s, suits):
+    times = "n * 4e-5", "n * n * 1e-7"
+    report = checked(engine, tmp_path, *times, limit_s=limit_s)
+    assert (report.status, report.suggested_time_limit_s) == ("failed", None)
+    pattern = rf"Raising n to ([\d,]+), .* would suit {suits} limit of ([\d.]+) s"
+    n, advised_s = re.match(pattern, report.bounds_advice).groups()
+    assert checked(engine, tmp_path, *times, n.replace(",", ""), advised_s).status == "ok"
 
 
 def test_a_limit_that_is_tried_hides_neither_a_time_nor_a_factor(engine, tmp_path):

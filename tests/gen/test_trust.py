@@ -1,5 +1,7 @@
 """Data follows the bounds, and no answer is pinned on a doubtful reference's word."""
 
+import re
+
 import pytest
 
 from hardcase._errors import JudgeError, ProblemError
@@ -10,6 +12,7 @@ IN_C = """#include <stdio.h>
 int table[4];
 int main(void) { long n; scanf("%%ld", &n); %s; printf("%%ld\\n", 2 * n); }"""
 OVERRUNS = IN_C % "volatile int i = n > 9 ? 4 : 0; n += table[i] + i"
+OVERFLOW = r"accepted/b.c has undefined behaviour on test \S+: signed integer overflow"
 WRAPS = "print(2 * int(input()) % 2**20)"
 
 
@@ -31,10 +34,11 @@ def test_a_generator_follows_a_bound_and_a_test_that_does_not_is_named(fresh):
     fresh.edit(YAML, "10^10", "10^11")
     with pytest.raises(ProblemError, match="judge gen"):
         fresh.load()
-    fresh.generate()
+    told = fresh.generate().warnings
     assert (fresh.data / "follows.in").read_text() == "99999999999\n"
     assert not fresh.generate(check=True).changes
     (warning,) = checked(fresh)[0].warnings
+    assert told == (warning,)
     assert warning.startswith("1 test stayed at n = 10,000,000,000") and "(stays)" in warning
     fresh.edit(YAML, "name: stays", "name: on-purpose")
     fresh.generate()
@@ -59,7 +63,8 @@ def test_the_answers_of_a_reference_with_a_memory_error_are_not_pinned(made):
 def test_answers_that_were_pinned_so_do_not_count_against_another_reference(made, monkeypatch):
     made.write(ACCEPTED + "a.c", OVERRUNS)
     made.edit(YAML, "samples:", "solution: a.c\nsamples:")
-    monkeypatch.setattr("hardcase._workflows.generate.pinned.SecondOpinions.ask", lambda *_: None)
+    ask = "hardcase._workflows.generate.pinned.SecondOpinions.ask"
+    monkeypatch.setattr(ask, lambda *_, is_new: None)
     made.generate()
     report, by_name = checked(made)
     assert (report.status, by_name["double.py"].status) == ("failed", "skipped")
@@ -68,9 +73,18 @@ def test_answers_that_were_pinned_so_do_not_count_against_another_reference(made
 
 def test_other_undefined_behaviour_is_only_reported(made):
     made.write(ACCEPTED + "b.c", IN_C % "volatile int most = 2147483647; most += n > 9")
-    assert "b.c has undefined behaviour" in made.generate(force=True).warnings[0]
-    report, by_name = checked(made)
-    assert (report.status, "signed integer overflow" in by_name["b.c"].notes[0]) == ("ok", True)
+    report = checked(made)[0]
+    assert report.status == "ok"
+    for (warning,) in (made.generate().warnings, report.warnings):
+        assert re.match(OVERFLOW, warning)
+
+
+@pytest.mark.slow
+def test_an_overflow_is_named_beside_the_disagreement_that_it_causes(made):
+    made.write(ACCEPTED + "b.c", IN_C % "volatile int most = 2147483647; if (n > 9) n = most + 1")
+    made.edit(YAML, "samples:", "solution: b.c\nsamples:")
+    with pytest.raises(JudgeError, match=OVERFLOW):
+        made.generate()
 
 
 @pytest.mark.slow

@@ -46,8 +46,8 @@ class PlanStore(Protocol):
     ) -> AbstractContextManager[DataUpdate]:
         """`toolchains` has the fingerprints of those that make the data, by language."""
 
-    def reload(self) -> Problem:
-        """The problem as it is stored now, without its data."""
+    def reload(self, *, with_data: bool = False) -> Problem:
+        """The problem as it is stored now."""
 
     def bounds_when_made(self) -> Mapping[str, Mapping[str, int]]:
         """By test, the greatest value that each field could have when its input was made."""

@@ -98,7 +98,7 @@ class ReferenceTest(_ProblemTest):
         for reference in report.references:
             if reference.status == "skipped":
                 pytest.skip(reference.notes[0])
-            self.warn_of(*reference.notes)
+            self.warn_of(*reference.notes, *(w for w in report.warnings if w.startswith(self.name)))
             if reference.status != "ok":
                 pytest.fail("\n".join([*reference.faults, *report.faults]))
         if not report.references:

@@ -47,8 +47,8 @@ class PinnedStore:
             name = shown_path(Path(cause.filename or self.plan.data_folder))
             raise ProblemError(f"cannot read {name}: {cause.strerror}") from cause
 
-    def reload(self) -> Problem:
-        return load_problem_file(self._file, with_data=False)
+    def reload(self, *, with_data: bool = False) -> Problem:
+        return load_problem_file(self._file, with_data=with_data)
 
     def bounds_when_made(self) -> dict[str, dict[str, int]]:
         manifest = manifests.read_manifest(manifests.live_folder(self.plan)) or _NO_MANIFEST

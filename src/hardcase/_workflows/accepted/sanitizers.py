@@ -38,6 +38,10 @@ class SanitizerFinding(Struct, frozen=True):
     message: str
     is_memory_error: bool
 
+    def text(self, reference: Reference, case: Case) -> str:
+        kind = "a memory error" if self.is_memory_error else "undefined behaviour"
+        return f"{reference.name} has {kind} on test {case.name}: {self.message}"
+
 
 def is_accepted(reference: Reference) -> bool:
     return any(claim.permitted == ACCEPTED and not claim.scope for claim in reference.claims)

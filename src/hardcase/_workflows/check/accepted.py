@@ -17,18 +17,18 @@ from hardcase._workflows.check.results import ReferenceReport
 
 def with_sanitizer_findings(
     engine: Engine, problem: Problem, reference: Reference, report: ReferenceReport
-) -> ReferenceReport:
-    """A memory error fails the reference, and other undefined behaviour is noted."""
+) -> tuple[ReferenceReport, str]:
+    """A memory error fails the reference. Also return a warning of other undefined behaviour."""
     sanitized = SanitizedReference(engine, problem, reference)
-    notes: list[str] = []
+    warning = ""
     for case in problem.judging.cases:
         if (found := sanitized.finding(case)) and found.is_memory_error:
             fault = f"a memory error on {case.name}: {found.message}"
-            return replace(report, status="failed", faults=(fault, *report.faults))
-        if found and not notes:
-            notes.append(f"undefined behaviour on {case.name}: {found.message}")
+            return replace(report, status="failed", faults=(fault, *report.faults)), warning
+        if found and not warning:
+            warning = found.text(reference, case)
     unchecked = [f"not checked by the sanitizers: {why}" for why in [sanitized.why_not_run] if why]
-    return replace(report, notes=(*report.notes, *notes, *unchecked))
+    return replace(report, notes=(*report.notes, *unchecked)), warning
 
 
 def without_presuming(

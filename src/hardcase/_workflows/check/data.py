@@ -13,7 +13,7 @@ from hardcase._judging.tasks import runner_for
 from hardcase._judging.tasks.base import TaskRunner
 from hardcase._judging.validation import InputValidator
 from hardcase._problem.model import Case, Problem, ValidatorTest
-from hardcase._workflows.check.bounds import bound_warnings
+from hardcase._workflows.bounds import bound_warnings
 
 if TYPE_CHECKING:
     from hardcase._judging.engine import Engine

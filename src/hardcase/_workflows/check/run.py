@@ -67,12 +67,14 @@ def check(
     )
 
     forecasts, disagreements = Forecasts(engine, problem), dict[str, str]()
+    undefined = dict[str, str]()
 
     def examine(reference: Reference) -> CheckedReference:
         checked = check_reference(engine, problem, reference, rules, timed_runs.get(reference.name))
         report, bounds = checked.report, checked.bounds
         if is_accepted(reference) and report.cases:
-            report = with_sanitizer_findings(engine, problem, reference, report)
+            report, warning = with_sanitizer_findings(engine, problem, reference, report)
+            undefined.update({reference.name: warning} if warning else {})
             report, text = without_presuming(engine, problem, reference, report, disputable)
             disagreements.update({reference.name: text} if text else {})
         if options.only is None:
@@ -104,6 +106,8 @@ def check(
         for high_s in (limits.confirmed_s or most_s, most_s)
         for low_s in (preferred_s, least_s)
     )
+    wanted_s = options.time_limit_s or problem.judging.limits.time_s or FALLBACK_LIMIT_S
+    advises = options.only is None and limits.is_narrow
     faults = (*data.faults, *([failure] if failure else _missing(problem)))
     faults += tuple(text for _, text in sorted(disagreements.items()))
     statuses = {report.status for report in references}
@@ -113,7 +117,7 @@ def check(
         title=problem.title,
         status="error" if broken else "failed" if faults or "failed" in statuses else "ok",
         isolation=engine.isolation,
-        time_limit_s=options.time_limit_s or problem.judging.limits.time_s or FALLBACK_LIMIT_S,
+        time_limit_s=wanted_s,
         time_limit_origin=_origin(problem, options),
         memory_limit_mib=options.memory_limit_mib or problem.judging.limits.memory_mib,
         accepted_margin=binding.accepted,
@@ -124,12 +128,14 @@ def check(
         most_time_limit_predicted=limits.is_predicted,
         confirmed_time_limit_s=limits.confirmed_s,
         time_factors={b.language: b.time_factor for b in bounds if b.time_factor != 1},
-        bounds_advice=opening_advice(forecasts, bounds, limits) if options.only is None else "",
+        bounds_advice=opening_advice(problem, forecasts, bounds, binding, wanted_s)
+        if advises
+        else "",
         total_cases=len(problem.judging.cases),
         validated=data.validated,
         references=references,
         faults=faults,
-        warnings=(*data.warnings, *_warnings(problem, references)),
+        warnings=(*data.warnings, *sorted(undefined.values()), *_warnings(problem, references)),
     )
 
 

@@ -21,9 +21,10 @@ from hardcase._workflows.check.margins import TimeBound
 from hardcase._workflows.growth import Forecast, GrowthOptions, forecast
 
 _FORECAST = GrowthOptions(budget_s=2.5)
-_NARROW, _WIDE = 1.5, 2.0  # the greatest limit of a window, over its least
+_NARROW = 1.5  # the greatest limit of a window, over its least
+_SLACK = 1.4  # between an advised limit and each end of a window that is only predicted
 _SHORTEST_LIMIT_S = 0.1
-_RAISES = (1.25, 1.5, 2, 3, 5, 10, 20, 50, 100, 1000)
+_RAISES = (1.25, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000)
 _SMALL_SIZE = 40  # such a size is raised by ones
 
 
@@ -35,6 +36,13 @@ class Window(Struct, frozen=True):
     is_predicted: bool  # the greatest is
     # A too-slow reference was cut off with no prediction, so only limits up to this are known.
     confirmed_s: float | None
+
+    @property
+    def is_narrow(self) -> bool:
+        """Or empty."""
+        if self.least_s is None or self.most_s is None:
+            return False
+        return self.most_s < _NARROW * max(self.least_s, _SHORTEST_LIMIT_S)
 
 
 class Forecasts:
@@ -95,11 +103,14 @@ def suggest(problem: Problem, least_s: float | None, most_s: float | None) -> fl
     return next((limit for limit in candidates if most_s is None or limit <= most_s), None)
 
 
-def opening_advice(forecasts: Forecasts, bounds: Sequence[TimeBound], found: Window) -> str:
-    """Say which bound would open a window that is empty or narrow."""
-    least_s, most_s = found.least_s, found.most_s
-    if least_s is None or most_s is None or most_s >= _NARROW * max(least_s, _SHORTEST_LIMIT_S):
-        return ""
+def opening_advice(
+    problem: Problem,
+    forecasts: Forecasts,
+    bounds: Sequence[TimeBound],
+    margins: Margins,
+    limit_s: float,
+) -> str:
+    """Say which bound would open a narrow window: to the present limit if any does, or another."""
     right = max((b for b in bounds if b.side == "lower"), key=lambda b: b.base_s)
     known = (b for b in bounds if b.side == "upper" and (b.predicted_s or not b.timing.cut_off))
     wrong = min(known, key=lambda b: b.base_s)
@@ -108,16 +119,36 @@ def opening_advice(forecasts: Forecasts, bounds: Sequence[TimeBound], found: Win
         return (
             f"The growth of {wrong.reference.name} could not be measured, so no bound is advised."
         )
-    for point in _raised_bounds(slow.bounds):
-        low_s, high_s = least_s * fast.rise_to(point), most_s * slow.rise_to(point)
-        if high_s >= _WIDE * max(low_s, _SHORTEST_LIMIT_S):
-            before, after = slow.space.named(slow.bounds), slow.space.named(point)
-            raised = (f"{name} to {after[name]:,}" for name in after if after[name] != before[name])
-            return (
-                f"Raising {' and '.join(raised)} would allow about {seconds(low_s)} to"
-                f" {seconds(high_s)} (predicted)."
-            )
-    return f"No bound would widen it: {right.reference.name} and {wrong.reference.name} grow alike."
+
+    def base_s_at(bound: TimeBound, point: tuple[int, ...]) -> float:
+        found = forecasts.of(bound)
+        # One that is held only to smaller tests does not follow, nor may one of unknown growth.
+        if found and found.bounds == slow.bounds and (found.growth or bound.side == "lower"):
+            return bound.base_s * found.rise_to(point)
+        return bound.base_s
+
+    windows = {
+        point: (
+            max(base_s_at(b, point) for b in bounds if b.side == "lower") * margins.accepted,
+            min(base_s_at(b, point) for b in bounds if b.side == "upper") / margins.too_slow,
+        )
+        for point in _raised_bounds(slow.bounds)
+    }
+    safe = {point: (low_s * _SLACK, high_s / _SLACK) for point, (low_s, high_s) in windows.items()}
+    choices = [(point, limit_s) for point in safe if safe[point][0] <= limit_s <= safe[point][1]]
+    choices += [(point, other_s) for point in safe if (other_s := suggest(problem, *safe[point]))]
+    if not choices:
+        names = f"{right.reference.name} and {wrong.reference.name}"
+        return f"No bound would widen it: {names} grow alike."
+    point, chosen_s = choices[0]
+    before, after = slow.space.named(slow.bounds), slow.space.named(point)
+    raised = (f"{name} to {after[name]:,}" for name in after if after[name] != before[name])
+    limit = f"the limit of {limit_s:g} s"
+    limit = limit if chosen_s == limit_s else f"a limit of {chosen_s:g} s, though not {limit}"
+    return (
+        f"Raising {' and '.join(raised)}, in the tests too, would suit {limit}"
+        f" (predicted window: {' to '.join(map(seconds, windows[point]))})."
+    )
 
 
 def _raised_bounds(bounds: tuple[int, ...]) -> Iterator[tuple[int, ...]]:

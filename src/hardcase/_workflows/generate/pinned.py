@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hardcase._blob import MemoryBlob
 from hardcase._errors import HardcaseError
@@ -19,6 +20,7 @@ from hardcase._problem.plan import Plan, Recipe
 from hardcase._programs.languages import language_of
 from hardcase._programs.references import reference_source
 from hardcase._text import shown_path
+from hardcase._workflows.bounds import bound_warnings
 from hardcase._workflows.generate import soundness
 from hardcase._workflows.generate.case_maker import CaseMaker
 from hardcase._workflows.generate.results import Generated
@@ -48,8 +50,13 @@ def generate(
     if problem.authoring.plan is None:
         with_test_data(engine, problem, on_test or (lambda: None))
         return Generated(problem=problem.id, folder=None, tests=len(problem.judging.cases))
-    with plan_store(problem).locked():
-        return update_data(engine, problem, check=check, force=force, on_test=on_test)
+    store = plan_store(problem)
+    with store.locked():
+        result = update_data(engine, problem, check=check, force=force, on_test=on_test)
+        if check and result.changes:
+            return result
+        about_bounds = bound_warnings(store.reload(with_data=True))
+        return replace(result, warnings=(*result.warnings, *about_bounds))
 
 
 def update_data(
@@ -77,8 +84,9 @@ def update_data(
             answer = maker.answer(recipe, given) if stored_answer is None else stored_answer
             if stored_answer is None or data.rules_changed:
                 maker.confirm(recipe, given, answer)
-            if stored_answer is None and not check:
-                opinions.ask(problem.case_of(recipe, MemoryBlob(given), MemoryBlob(answer)))
+            if not (check or plan.read_only):
+                case = problem.case_of(recipe, MemoryBlob(given), MemoryBlob(answer))
+                opinions.ask(case, is_new=stored_answer is None)
             data.put(recipe, given, answer)
             sha256, size = hashlib.sha256(given).hexdigest(), len(given) + len(answer)
             return _Test(recipe, sha256, size, stored is None, stored_answer is None)

@@ -24,7 +24,7 @@ from hardcase._workflows.accepted import (
 
 
 class SecondOpinions:
-    """Gathers them for each new answer, from any thread."""
+    """Gathers them for each answer, from any thread."""
 
     def __init__(self, engine: Engine, problem: Problem) -> None:
         self._engine, self._problem = engine, problem
@@ -35,27 +35,28 @@ class SecondOpinions:
         self._findings: dict[tuple[str, bool], str] = {}  # by reference and kind, the first
         self._dispute: tuple[int, Reference, Case, Blob] | None = None  # on the smallest input
 
-    def ask(self, case: Case) -> None:
-        """Raises JudgeError if the reference that made the answer has a memory error."""
+    def ask(self, case: Case, *, is_new: bool) -> None:
+        """Raises JudgeError if the reference that made a new answer has a memory error.
+
+        An answer that is already pinned goes only to the sanitizers, whose findings are cached.
+        """
         for reference, sanitized in self._accepted:
             is_main = reference == self._problem.authoring.main_reference
             if found := sanitized.finding(case):
-                kind = "a memory error" if found.is_memory_error else "undefined behaviour"
-                text = f"{reference.name} has {kind} on test {case.name}: {found.message}"
-                if is_main and found.is_memory_error:
+                text = found.text(reference, case)
+                if is_new and is_main and found.is_memory_error:
                     kept = where_kept(case.input.read(), f"{case.name}.in")
                     raise JudgeError(f"{text}\nIts answers are not pinned. The input {kept}")
                 self._findings.setdefault((reference.name, found.is_memory_error), text)
-            if not is_main and (reference.name, True) not in self._findings:
+            if is_new and not is_main and (reference.name, True) not in self._findings:
                 self._compare(reference, case)
 
     def conclude(self) -> list[str]:
         """Return warnings. Raises JudgeError if a reference disagreed with an answer."""
         if self._dispute and (self._dispute[1].name, True) not in self._findings:
             text = describe_disagreement(self._engine, self._problem, *self._dispute[1:])
-            raise JudgeError(
-                f"{text}\nNo answer is pinned until one is mended or leaves accepted/."
-            )
+            ending = "No answer is pinned until one is mended or leaves accepted/."
+            raise JudgeError("\n".join([text, *self._findings.values(), ending]))
         return [*self._findings.values()] + [
             f"{reference.name} was not checked by the sanitizers: {sanitized.why_not_run}"
             for reference, sanitized in self._accepted

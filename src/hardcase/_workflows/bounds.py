@@ -1,4 +1,4 @@
-"""Whether the tests still reach the bounds of the input format."""
+"""Whether the tests still reach the bounds of the input format, for `gen` and `check`."""
 
 from __future__ import annotations
 
