@@ -1,9 +1,12 @@
 """A verdict near a limit is that of the best cold run."""
 
+from types import SimpleNamespace
+
 import pytest
 from support import engine_on, graded
 
 from hardcase._blob import EMPTY
+from hardcase._judging import machine_speed, near_limit
 from hardcase._judging.near_limit import OVERRUN_FACTOR, settle
 from hardcase._sandbox.facts import Run, RunLimits
 
@@ -30,10 +33,51 @@ def run(cpu_s, warm=False, memory_mib=10):
         ([run(0.1, True, 254), run(0.1, False, 258)], 1),
     ],
 )
-def test_which_run_counts_and_that_no_other_is_made(engine, runs, counts):
+def test_which_run_counts_and_that_no_other_is_made(engine, monkeypatch, runs, counts):
+    monkeypatch.setattr(engine.machine_speed, "slowdown", lambda: 1.0)
     later = iter(runs[1:])
-    assert settle(engine.sandbox, LIMITS, runs[0], lambda: next(later), lambda r: r) is runs[counts]
+    assert settle(engine, LIMITS, runs[0], lambda: next(later), lambda r: r) is runs[counts]
     assert next(later, None) is None
+
+
+@pytest.mark.parametrize(
+    ("needs_s", "slowed_by", "spell_s", "is_accepted", "runs"),
+    [
+        (0.8, 1.5, 3, True, 2),
+        (0.9, 2.3, 3, True, 2),  # its first run is cut off
+        (1.25, 2.3, 3, False, 5),
+        (9, 2.3, 3, False, 2),
+        (0.8, 1.5, 3600, False, 5),
+    ],
+)
+def test_reruns_wait_a_bounded_time_for_a_slow_spell_to_end(
+    engine, monkeypatch, needs_s, slowed_by, spell_s, is_accepted, runs
+):
+    paused, made = [], []
+
+    def slowdown():
+        return slowed_by if sum(paused) < spell_s else 1.0
+
+    def again():
+        made.append(run(min(needs_s * slowdown(), 2.01)))
+        return made[-1]
+
+    monkeypatch.setattr(engine.machine_speed, "slowdown", slowdown)
+    monkeypatch.setattr(near_limit, "time", SimpleNamespace(sleep=paused.append))
+    assert (settle(engine, LIMITS, again(), again, lambda r: r).ok, len(made)) == (
+        is_accepted,
+        runs,
+    )
+    assert sum(paused) < 4.01
+
+
+def test_the_machine_is_compared_with_its_best_of_the_last_minutes(monkeypatch):
+    speed, found = machine_speed.MachineSpeed(), []
+    for now, took_s in [(0, 2), (1, 1), (2, 1.5), (100, 2), (200, 2), (201, 3)]:
+        monkeypatch.setattr(machine_speed, "_time_the_work", lambda took_s=took_s: took_s)
+        monkeypatch.setattr(machine_speed, "time", SimpleNamespace(monotonic=lambda now=now: now))
+        found.append(speed.slowdown())
+    assert found == [1, 1, 1.5, 2, 1, 1.5]
 
 
 @pytest.mark.parametrize(

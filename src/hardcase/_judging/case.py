@@ -75,7 +75,7 @@ class CaseJudge:
         self._runner.runs_all_checks = run_all
         self._runner.prepare()
         self.program = program
-        self._sandbox, self._settles = engine.sandbox, settles
+        self._engine, self._settles = engine, settles
         self._evidence, self._wants_transcript = evidence, transcript
         self._limits = RunLimits(
             limits.time_s,
@@ -99,7 +99,7 @@ class CaseJudge:
         if not self._settles:
             return first
         again = partial(self._attempt_once, first.case, check)
-        return settle(self._sandbox, self._limits, first, again, lambda each: each.execution.run)
+        return settle(self._engine, self._limits, first, again, lambda each: each.execution.run)
 
     def _attempt_once(self, case: Case, check: bool) -> Attempt:
         transcript = Transcript() if self._wants_transcript else None

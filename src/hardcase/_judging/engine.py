@@ -12,6 +12,7 @@ from hardcase._blob import Blob
 from hardcase._errors import UsageError
 from hardcase._judging import parallel
 from hardcase._judging.cores import default_jobs
+from hardcase._judging.machine_speed import MachineSpeed
 from hardcase._judging.parallel import Item, Outcome
 from hardcase._problem.model import Limits
 from hardcase._problem.programs import Source
@@ -37,6 +38,7 @@ class Engine:
         self.sandbox = Sandbox(sandbox, self.jobs)
         self.isolation = self.sandbox.isolation
         self.toolchains = Toolchains(self.sandbox)
+        self.machine_speed = MachineSpeed()
         self.warnings: tuple[str, ...] = ()
         if self.isolation == "none":
             reason = "it is switched off" if sandbox == "off" else "see `judge doctor`"
