@@ -17,7 +17,7 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.limits import applied_limits
 from hardcase._problem.model import Problem
 from hardcase._problem.source import read_source, source_from_text
-from hardcase._workflows.growth import GrowthOptions, forecast
+from hardcase._workflows.growth import GrowthOptions, forecast, size_space
 
 ROOT = Path(__file__).resolve().parent.parent
 FRAMES = {
@@ -112,7 +112,8 @@ def main():
                 continue
             program = build_solution(engine, problem, source)
             limits = applied_limits(problem, program.language, time_s=1)
-            found = forecast(engine, problem, program, limits, GrowthOptions())
+            space = size_space(problem.authoring.input_format.spec)
+            found = forecast(engine, problem, program, limits, space, GrowthOptions())
             predicted_s = found.cpu_s(found.bounds)
             real_s = found.survey.measure(found.bounds, found.survey.shape, 120).result.cpu_s
             is_near = found.is_settled and 0.5 <= predicted_s / real_s <= 2

@@ -50,7 +50,10 @@ def test_a_quick_program_is_measured_at_the_bounds_and_given_no_growth(tmp_path)
 
 def test_a_crash_at_some_size_is_never_within_the_limit(tmp_path, judge):
     done = judge("growth", *files(tmp_path, "n > 500 ? *(volatile int *)0 : 0"), "--budget", 2)
-    assert (done.returncode, "gets RTE at n = " in done.stdout) == (1, True)
+    assert (done.returncode, "gets RTE at n = 501; ends well at n = 500" in done.stdout) == (
+        1,
+        True,
+    )
     assert "within the limit" not in done.stdout
 
 

@@ -48,7 +48,7 @@ def test_the_largest_inputs_are_valid_combinations(text, corners):
 def test_a_growth_is_named_and_predicted_through_noise(name, cost, sizes, bound):
     rng, unit = random.Random(1), 1 / cost(max(sizes))
     times = [Timed((n,), cost(n) * unit * rng.uniform(0.97, 1.03), False) for n in sizes]
-    found = fit(space_of(f"n: int 1..{bound}"), times, 0.0005)
+    found = fit(space_of(f"n: int 1..{bound}"), times, 0.0, 0.0005)
     assert (found.is_close, found.curves[0].text((bound,))) == (True, name)
     assert found.curves[0].net_s((bound,)) == pytest.approx(cost(bound) * unit, rel=0.2)
 
@@ -56,16 +56,16 @@ def test_a_growth_is_named_and_predicted_through_noise(name, cost, sizes, bound)
 def test_each_size_gets_its_own_factor():
     points = [(10 * k, 100 * k) for k in (1, 2, 4, 8)] + [(20, 400), (40, 200), (80, 400)]
     times = [Timed((n, q), n * n * q / 5e6, False) for n, q in points]
-    found = fit(space_of("N: int 1..1000, Q: int 1..9000"), times, 0.0005)
+    found = fit(space_of("N: int 1..1000, Q: int 1..9000"), times, 0.0, 0.0005)
     assert found.curves[0].text((1000, 9000)) == "N² · Q"
 
 
 def test_scattered_times_fit_nothing():
     times = [Timed((100 * 2**k,), s, False) for k, s in enumerate([0.5, 0.01, 0.9, 0.1, 0.02, 0.7])]
-    assert not fit(space_of("n: int 1..10^6"), times, 0.0005).is_close
+    assert not fit(space_of("n: int 1..10^6"), times, 0.0, 0.0005).is_close
 
 
 def test_a_run_that_was_cut_off_rules_out_what_is_too_quick():
     times = [Timed((5,), 0.0, False), Timed((20,), 0.01, False), Timed((30,), 1.0, True)]
-    curves = fit(space_of("n: int 1..40"), times, 0.0005).curves
+    curves = fit(space_of("n: int 1..40"), times, 0.0, 0.0005).curves
     assert min(curve.net_s((30,)) for curve in curves) > 0.8

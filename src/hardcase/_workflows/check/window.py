@@ -16,9 +16,10 @@ from hardcase._judging.limits import applied_limits
 from hardcase._judging.time_limit.inference import round_up
 from hardcase._problem.model import Margins, Problem
 from hardcase._programs.references import reference_source
+from hardcase._statements.constraints import known_format
 from hardcase._text import seconds
 from hardcase._workflows.check.margins import TimeBound
-from hardcase._workflows.growth import Forecast, GrowthOptions, forecast
+from hardcase._workflows.growth import Forecast, GrowthOptions, forecast, size_space
 
 _FORECAST = GrowthOptions(budget_s=2.5)
 _NARROW = 1.5  # the greatest limit of a window, over its least
@@ -58,11 +59,13 @@ class Forecasts:
         if name not in self._found:
             self._found[name] = None
             with suppress(HardcaseError):
+                if not ((known := known_format(problem)) and known.is_complete):
+                    return None
                 source = replace(reference_source(bound.reference), language=bound.language)
                 program = build_trusted(engine, problem, source)
                 limits = applied_limits(problem, program.language, max(bound.timing.cpu_s, 1))
-                found = forecast(engine, problem, program, limits, _FORECAST, bound.cases)
-                self._found[name] = found if found.known.is_complete else None
+                space = size_space(known.format.spec, bound.cases)
+                self._found[name] = forecast(engine, problem, program, limits, space, _FORECAST)
         return self._found[name]
 
     def with_prediction(self, bound: TimeBound) -> TimeBound:
@@ -70,7 +73,7 @@ class Forecasts:
         found = bound.side == "upper" and bound.timing.cut_off and self.of(bound)
         if not found:
             return bound
-        predicted_s = found.cpu_s(found.bounds) if found.is_settled else found.range_s()[0]
+        predicted_s = found.cpu_s(found.bounds) if found.is_settled else found.range_s[0]
         return (
             replace(bound, predicted_s=predicted_s) if predicted_s > bound.timing.cpu_s else bound
         )

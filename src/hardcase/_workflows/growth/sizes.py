@@ -50,6 +50,10 @@ class SizeSpace:
     def scaled(self, corner: Point, fraction: float) -> Point:
         return self.nearest(tuple(round(value * fraction) for value in corner))
 
+    def between(self, low: Point, high: Point) -> Point:
+        """The valid point nearest to their geometric mean."""
+        return self.nearest(tuple(round(math.sqrt(a * b)) for a, b in zip(low, high, strict=True)))
+
     def nearest(self, wanted: Point) -> Point:
         """The valid point that is as large as it can be without passing `wanted`, or just above."""
         values = self._no_values()
