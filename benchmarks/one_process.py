@@ -6,7 +6,8 @@
 `samples` takes HumanEval or MBPP with a model's answers. Plain Python runs the answer and the test
 as one file, in the sandbox. With --linked, every test takes the general way, in a process of its
 own. `exercism` grades each exercise's example, its stub and some mutants of the example, and plain
-Python is pytest, outside the sandbox. Each difference is listed, and makes the exit status 1.
+Python is pytest, outside the sandbox. With --no-reference the judge is not given the example. Each
+difference is listed, and makes the exit status 1.
 """
 
 import argparse
@@ -87,7 +88,10 @@ def exercism(options, engine):
         problem = hardcase.problem_from_record({"test": test, "time_limit_s": LIMIT_S})
         problem = problem.with_judging(
             task=replace(
-                problem.judging.task, reference=source, test_files=private, shared_files=shared
+                problem.judging.task,
+                reference=None if options.no_reference else source,
+                test_files=private,
+                shared_files=shared,
             )
         )
         mutants = mutants_of(source, "python")
@@ -106,6 +110,7 @@ def main():
     parser.add_argument("kind", choices=["samples", "exercism"])
     parser.add_argument("paths", nargs="+", type=Path)
     parser.add_argument("--linked", action="store_true")
+    parser.add_argument("--no-reference", action="store_true")
     parser.add_argument("--mutants", type=int, default=4)
     parser.add_argument("--part", default="0/1", help="every nth, from the kth on, as k/n")
     options = parser.parse_args()

@@ -42,8 +42,8 @@ def _dtype(name: str) -> Any:
     return dtype
 
 
-def _from_bytes(dtype: Any, digits: str) -> Any:
-    return __import__("numpy").frombuffer(bytes.fromhex(digits), dtype)
+def _from_bytes(dtype: Any, data: bytes) -> Any:
+    return __import__("numpy").frombuffer(data, dtype)
 
 
 def _field_mark(kind: type, name: str) -> Any:
@@ -65,8 +65,6 @@ def _view(_: object, base: Any, dtype: str, shape: Any, offset: int, strides: An
 
 # Immutable values, by type: their parts, and how to make one of the type and those parts.
 VALUES: dict[str, tuple[Callable[[Any], Any], Callable[..., Any]]] = {
-    "builtins.int": (lambda value: [hex(value)], lambda _, digits: int(digits, 16)),
-    "builtins.bytes": (lambda value: [value.hex()], lambda _, digits: bytes.fromhex(digits)),
     "builtins.frozenset": (list, lambda _, *items: frozenset(items)),
     "builtins.complex": (_attributes("real", "imag"), _called),
     "builtins.range": (_attributes("start", "stop", "step"), _called),
@@ -90,8 +88,8 @@ VALUES: dict[str, tuple[Callable[[Any], Any], Callable[..., Any]]] = {
     "dataclasses._FIELD_BASE": (_attributes("name"), _field_mark),
     NUMPY_VIEW: (_place_in_base, _view),
     "numpy.generic": (
-        lambda value: [value.dtype.str, value.tobytes().hex()],
-        lambda _, dtype, digits: _from_bytes(_dtype(dtype), digits)[0] if digits else "",
+        lambda value: [value.dtype.str, value.tobytes()],
+        lambda _, dtype, data: _from_bytes(_dtype(dtype), data)[0] if data else "",
     ),
 }
 
@@ -156,10 +154,10 @@ class _ByteArray(Container):
     by_identity = False
 
     def items(self, base: Any, value: Any) -> list[Any]:
-        return [base.hex(value)]
+        return [b"".join([value])]
 
     def fill(self, base: Any, value: Any, items: list[Any]) -> None:
-        base.__setitem__(value, slice(None), bytes.fromhex(items[0]))
+        base.__setitem__(value, slice(None), items[0])
 
 
 class _Array(Container):
@@ -172,10 +170,10 @@ class _Array(Container):
         return base(*shape[:1])
 
     def items(self, base: Any, value: Any) -> list[Any]:
-        return [value.tobytes().hex()]
+        return [value.tobytes()]
 
     def fill(self, base: Any, value: Any, items: list[Any]) -> None:
-        value[:] = base(value.typecode, bytes.fromhex(items[0]))
+        value[:] = base(value.typecode, items[0])
 
 
 class _NumpyArray(_Array):

@@ -14,7 +14,8 @@ import operator
 import sys
 
 from hardcase._problem import plain_data
-from hardcase._programs.drivers import crossing_types, lending, link, proxies
+from hardcase._programs.drivers import crossing_types, lending, link, plain_calls, proxies
+from hardcase._programs.drivers.plain_calls import SCALARS, collect
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +26,9 @@ _TRUSTED, _UNVOUCHED, _READ_ONLY = range(3)  # unvouched: there is no reference 
 _ITEMS = ("__iter__", "__next__", "__getitem__", "__reversed__", "__aiter__", "__anext__", "poll")
 # A test calls these on data, with what it expects as their argument.
 _PREDICATES = ("issubset", "issuperset", "isdisjoint", "startswith", "endswith", "count", "index")
-_SCALARS = frozenset((type(None), bool, int, float, str))
+# From Python 3.12 on, the lowest bit of LOAD_ATTR's argument tells a method.
+_METHOD_FLAG = int(sys.version_info >= (3, 12))
+_LOAD_METHOD = opcode.opmap["LOAD_ATTR" if _METHOD_FLAG else "LOAD_METHOD"]
 
 
 class GuardedLink(link.LinkEnd):
@@ -41,7 +44,7 @@ class GuardedLink(link.LinkEnd):
         self.table.on_forget = lambda identity: self._standing.pop(identity, None)
         self.before: Callable[[], object] = lambda: None  # called around each use of the submission
         self.after: Callable[[], object] | None = None
-        self.last_call: Any = None  # its name and arguments, or those as text
+        self.last_call: Any = None  # as text, or what `shown_last_call` makes that of
         self.last_value: tuple[Any, ...] = ()  # what it returned, if it has
         self.errors: list[BaseException] = []  # the latest that the submission raised
         self.withheld = ""  # why an operator was last kept from an object
@@ -56,7 +59,7 @@ class GuardedLink(link.LinkEnd):
             if not self.is_unpacking:
                 self.before()
             try:
-                return self.exchange(operation, operands, keywords, (source, trust))
+                return link.LinkEnd.ask(self, operation, operands, keywords, (source, trust))
             finally:
                 if self.after and not (self.is_unpacking or self.broken):
                     self.after()
@@ -82,18 +85,67 @@ class GuardedLink(link.LinkEnd):
         source, trust = self._standing.get(id(function)) or (type(function).__name__, _UNVOUCHED)
         if trust == _READ_ONLY:
             raise TypeError(_only_read(source))
-        return self._call(source, "call", (function, *arguments), arguments, keywords)
+        return self._call(source, function, None, arguments, keywords)
 
-    def _call(self, name: str, operation: str, operands: Any, arguments: Any, keywords: Any) -> Any:
-        call: Any = name, arguments, keywords
-        if keywords or not _SCALARS.issuperset(map(type, arguments)):  # they may change
-            call = self.shown(plain_data.shown_call, name, list(arguments), keywords)
-        self.last_call, self.last_value = call, ()
-        # With no reference, a name such as Stack is the test's word that an object is expected.
-        trust = _TRUSTED if name[:1].isupper() else _UNVOUCHED
-        value = self.use(f"{name}()", trust, operation, operands, keywords)
+    def _call(
+        self, name: str, target: object, method: str | None, arguments: Any, keywords: Any
+    ) -> Any:
+        """Call an object or its method, and note the call for a message."""
+        with self.lock:
+            if not (keywords or self.after or self.is_unpacking or self.is_serving):
+                self.before()
+                numbers, found = self.table.numbers, {}  # type: ignore[var-annotated]
+                for each in arguments:
+                    if not (type(each) in SCALARS or collect(each, found, numbers)):
+                        break
+                else:
+                    if self.is_settled():
+                        return self._plain_call(name, target, method, arguments, [*found.values()])
+            call: Any = name, arguments, keywords
+            if keywords or not plain_calls.are_scalars(map(type, arguments)):  # they may change
+                call = self.shown(plain_data.shown_call, name, list(arguments), keywords)
+            self.last_call, self.last_value = call, ()
+            operation, before = ("method", (target, method)) if method else ("call", (target,))
+            value = self.use(*_screen_of_call(name), operation, (*before, *arguments), keywords)
+            self.last_call, self.last_value = call, (value,)
+            return value
+
+    def _plain_call(
+        self, name: str, target: object, method: str | None, arguments: Any, lent: list[Any]
+    ) -> Any:
+        table = self.table
+        loan = (table.next_number, lent) if lent else None
+        message = link.dumps((table.numbers[id(target)], method, arguments, loan), link.PROTOCOL)
+        self.last_call, self.last_value = call, _ = (name, message, None), ()
+        self.write(message)
+        table.work += 10 * len(lent)
+        answer = self.read()
+        if type(answer) is not tuple:
+            self.loan = loan and (*loan, plain_calls.borrow(lent)[0])
+            value = self.outcome("call", arguments, _screen_of_call(name), [answer])
+        elif len(answer) == 1:
+            value = answer[0]
+        else:
+            try:
+                value, place, changes, containers = answer
+                if changes:
+                    plain_calls.take_changes(lent, changes)
+                if place is not None:
+                    value = arguments[place]
+                if 0 < containers < self.bytes:
+                    table.work += 10 * int(containers)
+            except (LookupError, TypeError, ValueError) as error:
+                raise self.unreadable(error) from None
         self.last_call, self.last_value = call, (value,)
         return value
+
+    def shown_last_call(self) -> str | None:
+        """With the arguments as they were before it."""
+        if type(self.last_call) is not tuple:
+            return self.last_call  # type: ignore[no-any-return]
+        name, given, keywords = self.last_call
+        arguments = link.loads(given)[2] if type(given) is bytes else given
+        return plain_data.shown_call(name, list(arguments), keywords)
 
     def attribute(self, target: object, name: str) -> Any:
         source, trust = self._standing.get(id(target), ("class", _TRUSTED))
@@ -113,9 +165,7 @@ class GuardedLink(link.LinkEnd):
                 return _own(base, name, target) if callable(found) else found
             return _own(base, name, target)
         if _is_about_to_call(sys._getframe(2), name):  # which then takes one message, not two
-            return lambda *given, **keywords: self._call(
-                name, "method", (target, name, *given), given, keywords
-            )
+            return lambda *given, **keywords: self._call(name, target, name, given, keywords)
         return self._named(self.use(name, _UNVOUCHED, "getattr", (target, name)), name)
 
     def special(self, owner: type, name: str, target: Any, operands: Any, keywords: Any) -> Any:
@@ -229,17 +279,18 @@ class GuardedLink(link.LinkEnd):
         return NotImplemented
 
 
+def _screen_of_call(name: str) -> tuple[str, int]:
+    """With no reference, a name such as Stack is the test's word that an object is expected."""
+    return f"{name}()", _TRUSTED if name[:1].isupper() else _UNVOUCHED
+
+
 def _is_about_to_call(frame: Any, name: str) -> bool:
     """Whether the test's code is at `x.name(…)`, as its bytecode shows."""
-    code, at = frame.f_code.co_code, frame.f_lasti
-    if sys.version_info < (3, 12):
-        is_method, index = code[at] == opcode.opmap["LOAD_METHOD"], code[at + 1]
-    else:
-        is_method, index = (
-            code[at] == opcode.opmap["LOAD_ATTR"] and code[at + 1] & 1 == 1,
-            code[at + 1] >> 1,
-        )
-    return bool(is_method and frame.f_code.co_names[index : index + 1] == (name,))
+    code, at = frame.f_code, frame.f_lasti
+    operation, index = code.co_code[at : at + 2]
+    if operation != _LOAD_METHOD or index & _METHOD_FLAG != _METHOD_FLAG:
+        return False
+    return bool(code.co_names[index >> _METHOD_FLAG] == name)
 
 
 def _item_of(source: str) -> str:

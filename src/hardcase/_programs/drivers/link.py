@@ -1,50 +1,57 @@
 """One end of the conversation between a test's process and the submission's.
 
-A message is a line of JSON: an operation, the names of its keyword operands, and what
-`ObjectTable.pack` gives. The answer's operation is `return`, `same` (as an operand) or `raise`.
+A message is a pickle of built-in data alone. It is a list of an operation, the names of its keyword
+operands, and what `ObjectTable.pack` gives, unless it is a tuple of `plain_calls.py`. The answer's
+operation is `return`, `same` (as an operand) or `raise`.
 A side that waits for an answer serves the other's requests meanwhile.
 """
 
 from __future__ import annotations
 
 import _thread
-import json
 import operator
 import os
 import select
 import time
 import types
+from io import BytesIO, FileIO
 
 from hardcase._programs.drivers import object_table, proxies
+from hardcase._programs.drivers.plain_calls import SCALARS, are_scalars
+
+try:
+    import _pickle as pickle
+except ImportError:  # PyPy
+    import pickle  # type: ignore[no-redef]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+dumps, loads, PROTOCOL = pickle.dumps, pickle.loads, 4
+# A pipe passes so many bytes in one piece. A longer message has a mark and its size before it.
+_WHOLE_BYTES, _LONG_MARK, _START_BYTES = select.PIPE_BUF, b"L", 9
 _READ_BYTES = 1 << 16
-_SCALARS, _LONG = object_table.SCALARS, object_table.LONG
+_ANSWERS, _NO_LISTS = ("return", "same", "raise"), ((), (), ())
 _WITH_NO_NUMBER = frozenset((int, float, str, bytes))  # so only `same` keeps their identity
-_RETURNS = b'["return",[],['
-_AFTER_RETURNS = slice(len(_RETURNS), -len("]]\n"))
-_SCALARS_AND_INT, _NO_LISTS = _SCALARS | {int}, ((), (), ())
-_parse = json.JSONDecoder().scan_once  # type: ignore[attr-defined]
-_write, _read, _clock = os.write, os.read, time.perf_counter  # which a test may patch
+_write, _clock = os.write, time.perf_counter  # which a test may patch
 _AWAKE_S, _MOST_MISSES, _POLL_AGAIN_AFTER = 40e-6, 8, 200  # the last is in messages
 
 
-def _json_writer() -> Any:
-    make = getattr(json.encoder, "c_make_encoder", None)
-    if make is None:
-        return json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
-    # JSONEncoder would make this anew for each message, which takes longer than writing one.
-    pieces = make(
-        None, None, json.encoder.encode_basestring_ascii, None, ":", ",", False, False, True
-    )
-    return lambda message: "".join(pieces(message, 0))
+class _DataUnpickler(pickle.Unpickler):
+    """With no class or function within reach, a pickle can only make built-in data."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        raise ValueError(name)
 
 
-_to_json = _json_writer()
+def _with_replaced(data: Any, old: str, new: str) -> Any:
+    if type(data) is dict:
+        return {key: _with_replaced(each, old, new) for key, each in data.items()}
+    if type(data) in (list, tuple):
+        return type(data)(_with_replaced(each, old, new) for each in data)
+    return data.replace(old, new) if type(data) is str else data
 
 
 class LinkBroken(BaseException):
@@ -91,18 +98,22 @@ OPERATIONS: dict[str, Any] = {
 class LinkEnd:
     def __init__(self, is_test: bool, operations: dict[str, Any]) -> None:
         """Takes over standard input and output. What is printed then goes to standard error."""
-        self._input, self._output = os.dup(0), os.dup(1)
+        self._input, self._output = FileIO(os.dup(0), closefd=False), os.dup(1)
+        os.set_blocking(self._input.fileno(), False)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         self._readable = select.poll()
         self._readable.register(self._input, select.POLLIN)
         self._polls_from, self._misses = _POLL_AGAIN_AFTER, 0
         self.table = object_table.ObjectTable(is_test)
+        self._is_test = is_test
+        self.loan: Any = None  # during a plain call, what `ObjectTable.adopt` would take
         self.operations = operations
         self.messages = self.bytes = 0
         self.broken = ""  # how, once it is
         self.folders: tuple[str, str] | None = None  # a path here, and what it is called there
         self.lock = _thread.RLock()
+        self.is_serving = 0
         self.is_unpacking = 0  # a key's hash may be asked for while containers are half filled
         proxies.link = self
 
@@ -122,23 +133,30 @@ class LinkEnd:
         self, operation: str, operands: Sequence[Any], keywords: Any = None, screen: Any = None
     ) -> Any:
         """Have the other side do something, and return or raise as it did."""
-        with self.lock:
-            return self.exchange(operation, operands, keywords, screen)
-
-    def exchange(self, operation: str, operands: Sequence[Any], keywords: Any, screen: Any) -> Any:
-        """As `ask`, for a caller that holds the lock."""
+        names: Any = ()
         if keywords:
-            operands = (*operands, *keywords.values())
-        self.send(operation, list(keywords) if keywords else (), operands)
+            names, operands = [*keywords], (*operands, *keywords.values())
+        with self.lock:
+            self.send(operation, names, operands)
+            return self.outcome(operation, operands, screen, [self.read()])
+
+    def outcome(self, operation: str, operands: Sequence[Any], screen: Any, read: list[Any]) -> Any:
+        """Wait for the answer to what was just sent. The first message is taken out of `read`."""
         while True:
-            answer, names, values = self.receive(screen)
+            answer, names, values = self.unpack(read.pop() if read else self.read(), screen)
             if answer == "return":
                 return values[0]
             if answer == "same":
+                if values[0] not in range(len(operands)) or type(values[0]) is not int:
+                    raise self.fail("sent something unreadable")
                 return operands[values[0]]
             if answer == "raise":
                 raise self.raised(operation, values.pop())
-            self.send(*self.serve(answer, names, values))
+            self.is_serving += 1
+            try:
+                self.send(*self.serve(answer, names, values))
+            finally:
+                self.is_serving -= 1
 
     def raised(self, operation: str, error: Any) -> Any:
         return error
@@ -163,55 +181,100 @@ class LinkEnd:
         finally:
             values.clear()  # so that the table sees which of them are still in use
 
+    def is_settled(self) -> bool:
+        """Whether the other side knows all that the table does."""
+        table = self.table
+        return not (table.is_sweep_due or (table.shared and not table.is_quiet()))
+
     def send(self, operation: str, names: Any, values: Sequence[Any]) -> None:
-        if self.broken:
-            raise LinkBroken(self.broken)
         table, packed = self.table, []
-        for each in values:  # most messages need nothing of the table but a number
-            kind = type(each)
-            if kind in _SCALARS or (kind is int and -_LONG < each < _LONG):
+        if self.loan:
+            table.adopt(*self.loan)
+            self.loan = None
+        for each in values:  # many messages need nothing of the table but a number
+            if type(each) in SCALARS:
                 packed.append(each)
             elif id(each) in table.numbers:
                 packed.append([table.numbers[id(each)]])
             else:
                 break
         if len(packed) == len(values) and not (table.shared or table.is_sweep_due):
-            text = _to_json([operation, names, packed])
+            message = [operation, names, packed]
         else:
-            text = _to_json([operation, names, *table.pack(values, not self.is_unpacking)])
-        line = f"{text.replace(*self.folders) if self.folders else text}\n".encode()
-        self.messages += 1
-        self.bytes += len(line)
+            message = [operation, names, *table.pack(values, not self.is_unpacking)]
+        self.write(
+            dumps(_with_replaced(message, *self.folders) if self.folders else message, PROTOCOL)
+        )
+
+    def write(self, data: bytes) -> None:
+        if self.broken:
+            raise LinkBroken(self.broken)
+        if len(data) > _WHOLE_BYTES:
+            data = _LONG_MARK + len(data).to_bytes(_START_BYTES - 1, "little") + data
         try:
-            written = _write(self._output, line)
-            while written < len(line):
-                written += _write(self._output, memoryview(line)[written:])
+            written = _write(self._output, data)
+            while written < len(data):
+                written += _write(self._output, memoryview(data)[written:])
         except OSError:
             raise self.fail("exited") from None
+        self.messages += 1
+        self.bytes += written
 
-    def receive(self, screen: Any = None) -> tuple[str, list[str], list[Any]]:
+    def read(self) -> Any:
+        """The next message. What can be made ready is made while the other side still works."""
+        if self._is_test:
+            load = _DataUnpickler(stream := BytesIO()).load
+        data, read = None, self._input.read
         if self.messages > self._polls_from:
-            self._poll()
-        line = _read(self._input, _READ_BYTES)
-        if line[-1:] != b"\n":
-            pieces = [line]
-            while pieces[-1] and pieces[-1][-1:] != b"\n":
-                pieces.append(_read(self._input, _READ_BYTES))
-            if not pieces[-1]:
-                raise self.fail("exited")
-            line = b"".join(pieces)
-        self.bytes += len(line)
-        if line.startswith(_RETURNS) and line[_AFTER_RETURNS].isdigit() and len(line) < 99:
-            return "return", [], [int(line[_AFTER_RETURNS])]  # the commonest message of all
+            # Stay awake for a moment, as being woken takes longer than a short call does.
+            until = _clock() + _AWAKE_S
+            while (data := read(_WHOLE_BYTES)) is None and _clock() < until:
+                pass
+            # A miss means that the call is long, or that the other side has no core of its own.
+            self._misses = 0 if data else self._misses + 1
+            if self._misses > _MOST_MISSES:
+                self._misses, self._polls_from = 0, self.messages + _POLL_AGAIN_AFTER
+        data = data or self._next_piece(_WHOLE_BYTES)
+        if data[:1] == _LONG_MARK:
+            data = self._whole(data)
+        self.bytes += len(data)
+        try:
+            if not self._is_test:
+                return loads(data)
+            stream.__init__(data)  # type: ignore[misc]
+            return load()
+        except MemoryError:
+            raise
+        except Exception as error:
+            raise self.unreadable(error) from None
+
+    def _next_piece(self, most_bytes: int) -> bytes:
+        self._readable.poll()
+        if not (data := self._input.read(most_bytes)):
+            raise self.fail("exited")
+        return data
+
+    def _whole(self, start: bytes) -> bytes:
+        pieces = [start[_START_BYTES:]]
+        missing = int.from_bytes(start[1:_START_BYTES], "little") - len(pieces[0])
+        while missing > 0:
+            pieces.append(self._next_piece(_READ_BYTES))
+            missing -= len(pieces[-1])
+        return b"".join(pieces)
+
+    def unpack(self, message: Any, screen: Any = None) -> tuple[str, list[str], list[Any]]:
         self.is_unpacking += 1
         try:
-            text = line.decode()
-            message = _parse(text.replace(*self.folders[::-1]) if self.folders else text, 0)[0]
+            if self.folders:
+                message = _with_replaced(message, *self.folders[::-1])
             operation, names, values, *lists = message
-            if len(values) != 1 and operation in ("return", "same", "raise"):
-                raise ValueError(values)
-            if screen and not lists and _SCALARS_AND_INT.issuperset(map(type, values)):
-                return operation, names, values
+            if len(values) != 1 and operation in _ANSWERS:
+                raise ValueError(operation)
+            if self.loan:
+                self.table.adopt(*self.loan)
+                self.loan = None
+            if not lists and are_scalars(map(type, values)):
+                return operation, names, [*values]
             if lists or screen:
                 screen = self.screen_for(operation, screen)
                 return operation, names, self.table.unpack(values, *lists or _NO_LISTS, screen)  # type: ignore[call-arg]
@@ -220,20 +283,12 @@ class LinkEnd:
         except MemoryError:
             raise
         except Exception as error:
-            raise self.fail(f"sent something unreadable ({type(error).__name__})") from None
+            raise self.unreadable(error) from None
         finally:
             self.is_unpacking -= 1
 
-    def _poll(self) -> None:
-        """Stay awake for a moment, as being woken takes longer than a short call does."""
-        is_ready, until = self._readable.poll, _clock() + _AWAKE_S
-        while not is_ready(0):
-            if _clock() > until:  # the call is long, or the other side has no core of its own
-                self._misses += 1
-                if self._misses > _MOST_MISSES:
-                    self._misses, self._polls_from = 0, self.messages + _POLL_AGAIN_AFTER
-                return
-        self._misses = 0
+    def unreadable(self, error: Exception) -> LinkBroken:
+        return self.fail(f"sent something unreadable ({type(error).__name__})")
 
     def screen_for(self, operation: str, screen: Any) -> Any:
         return None

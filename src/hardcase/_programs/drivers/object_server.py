@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sys
 
-from hardcase._programs.drivers import link, load_solution
+from hardcase._programs.drivers import link, load_solution, plain_calls
+from hardcase._programs.drivers.plain_calls import SCALARS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,12 +64,60 @@ _OPERATIONS = {
 }
 
 
+def _answer_call(end: link.LinkEnd, request: list[Any]) -> None:
+    """Answer a message of `plain_calls.py`, which is taken out of `request`."""
+    number, method, arguments, loan = request.pop()
+    if loan:
+        items, counts = plain_calls.borrow(loan[1])
+        end.loan = *loan, items
+    messages = end.messages
+    end.lock.release()
+    try:
+        target = end.table.objects[number]
+        operation, result = "return", [(getattr(target, method) if method else target)(*arguments)]
+    except link.LinkBroken:
+        raise
+    except BaseException as error:
+        operation, result = "raise", [error]
+    end.lock.acquire()
+    place, at, containers = None, 0, 0
+    for each in arguments if operation == "return" else ():
+        if each is result[0]:
+            operation, place, result[0] = "same", at, None
+            break
+        at += 1  # noqa: SIM113 (this is quicker)
+    each = None
+    is_plain = (
+        (
+            type(result[0]) in SCALARS
+            or (containers := plain_calls.containers_to_give(result, end.table.numbers))
+        )
+        and end.messages == messages  # else it has called back
+        and end.is_settled()
+    )
+    if is_plain and not (loan or containers) and place is None:
+        return end.write(link.dumps((result[0],), link.PROTOCOL))
+    if (
+        is_plain
+        and (changes := plain_calls.changes_in(loan[1], items, counts) if loan else ()) is not None
+    ):
+        end.write(link.dumps((result[0], place, changes, containers), link.PROTOCOL))
+        end.loan = None
+        return None
+    arguments = loan = items = None  # type: ignore[assignment] # so the table sees what is in use
+    return end.send(operation, (), result if place is None else [place])
+
+
 def main() -> None:
     end = link.LinkEnd(False, _OPERATIONS)
     try:
         end.lock.acquire()
         while True:
-            request = end.receive()
+            read = [end.read()]
+            if type(read[0]) is tuple:
+                _answer_call(end, read)
+                continue
+            request = end.unpack(read.pop())
             end.lock.release()  # the submission's threads may call the test's functions meanwhile
             answer = end.serve(*request)
             end.lock.acquire()

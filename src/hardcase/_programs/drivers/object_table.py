@@ -1,45 +1,32 @@
 """The objects that both sides of a link know, and their form in messages.
 
-A value in a message is a JSON scalar, `[number]` for an object in the table, or `{type: parts}` for
-immutable data. With the values go three lists: the objects that are new, the items of containers
-that are new or changed, and the numbers that the sender has no more use for. As the lists are flat,
-data may be nested to any depth and may hold itself.
+A value in a message is a scalar, a tuple of scalars, `[number]` for an object in the table, or
+`{type: parts}` for other immutable data. With the values go three lists: the objects that are new,
+the items of containers that are new or changed, and the numbers that the sender has no more use
+for. As the lists are flat, data may be nested to any depth and may hold itself.
 """
 
 from __future__ import annotations
 
-import sys
 import types
-from array import array
-from binascii import a2b_base64, b2a_base64
 from operator import is_
 
-from hardcase._programs.drivers import crossing_types, proxies
+from hardcase._programs.drivers import crossing_types, proxies, set_order
+from hardcase._programs.drivers.plain_calls import SCALARS, are_scalars, references
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any
 
-SCALARS = frozenset((type(None), bool, float, str))
-LONG = 10**300  # longer integers are slow to write in decimal
-_SCALARS_AND_INT = SCALARS | {int}
 _USUAL: dict[type, str] = {list: "builtins.list", dict: "builtins.dict", set: "builtins.set"}
-_MANY = 1000
 _SHORT_LIVED = (types.MethodType, types.BuiltinMethodType, BaseException)
-# PyPy has no counts of references, and leaves it to the other side to let go of things.
-_references: Callable[[object], int] = getattr(sys, "getrefcount", lambda _: 1 << 30)
-_ONLY_IN_A_TABLE = min((lambda table: _references(table[0]))({0: []}), 9)
+# PyPy leaves it to the other side to let go of things.
+_ONLY_IN_A_TABLE = min((lambda table: references(table[0]))({0: []}), 9)
 
 
 def _is_flat(items: Sequence[Any]) -> bool:
-    kinds = set(map(type, items))
-    if not kinds <= _SCALARS_AND_INT:
-        return False
-    if int not in kinds:
-        return True
-    numbers = items if len(kinds) == 1 else [each for each in items if type(each) is int]
-    return bool(min(numbers) > -LONG and max(numbers) < LONG)
+    return are_scalars(map(type, items))
 
 
 class ObjectTable:
@@ -53,7 +40,8 @@ class ObjectTable:
         self.keeps_all = False
         self.is_sweep_due = False  # of the short-lived proxies
         self.on_forget: Callable[[int], object] = lambda _: None
-        self._is_test, self._next = is_test, int(is_test)
+        self._is_test = is_test
+        self.next_number = int(is_test)  # each side has every other one
         self._proxy_classes: dict[int, type] = {}
         self._short_lived: list[int] = []
         self._sweep_at = 64
@@ -61,24 +49,31 @@ class ObjectTable:
         self._to_forget: list[int] | None = None
         self._to_fill: list[tuple[int, list[Any]]] = []
 
+    def is_quiet(self) -> bool:
+        """Whether `pack` would have nothing to tell of the shared containers."""
+        return not any(
+            self._changed(each) is not None or self._is_unused(each) for each in self.shared
+        )
+
     def pack(self, values: Sequence[Any], with_changes: bool) -> list[Any]:
         """Return the values, and the three lists that go with them."""
         self._new, self._to_fill = [], []
-        for number, (base, container, known) in self.shared.items() if with_changes else ():
-            if container:
-                items = container.items(base, self.objects[number])
-                self.work += 1 + len(items) // 4
-                same = len(items) == len(known) and all(map(is_, items, known))
-                if not (same or (not container.by_identity and items == known)):
-                    known[:] = items
-                    self._to_fill.append((number, known))
+        for number, (_, _, known) in self.shared.items() if with_changes else ():
+            if (items := self._changed(number)) is not None:
+                known[:] = items
+                self._to_fill.append((number, known))
         items = known = []
         packed = [self._encode(each, True) for each in values]
         filled = []
         while self._to_fill:
             number, items = self._to_fill.pop()
-            filled.append([number, self._as_words(items) or self._encode_all(items)])
-        items = []
+            filled.append([number, encoded := self._encode_all(items)])
+            # Other items' hashes may differ between the sides, or take a message to ask for.
+            if issubclass(type(value := self.objects[number]), set) and {list, dict}.isdisjoint(
+                map(type, encoded)
+            ):
+                filled[-1] += set_order.layout_of(value, items)
+        items = encoded = value = []
         return [packed, self._new, filled, self._unused() if with_changes else []]
 
     def unpack(
@@ -93,14 +88,42 @@ class ObjectTable:
                 raise ValueError(number)
             self._add(number, self._make(number, screen, *entry))
         self.work += 30 * len(new)
-        for number, items in filled:
-            self._fill(number, items, screen)
-        unpacked = [self._decode(each, screen, False) for each in values]
+        for number, items, *layout in filled:
+            self._fill(number, items, screen, layout)
+        unpacked = [self.decode(each, screen, False) for each in values]
         if is_outermost:
             for number in self._to_forget:
                 self._forget(number)
             self._to_forget = None
         return unpacked
+
+    def adopt(self, first_number: int, containers: list[Any], items: list[Any]) -> None:
+        """Number what a plain call has lent, with the items that `plain_calls.borrow` gave."""
+        for at, value in enumerate(containers):
+            number, kind, known = first_number + 2 * at, type(value), items[at]
+            if kind is dict:
+                known[::2], known[1::2] = known[: len(known) // 2], known[len(known) // 2 :]
+            self._add(number, value)
+            container = crossing_types.CONTAINERS.get(_USUAL.get(kind, ""))
+            self.shared[number] = kind, container, known if container else []
+        self.next_number += 2 * len(containers) * self._is_test
+        self.work += 30 * len(containers)
+
+    def _changed(self, number: int) -> list[Any] | None:
+        """A container's items, if they are not those that the other side has."""
+        base, container, known = self.shared[number]
+        if not container:
+            return None
+        items: list[Any] = container.items(base, self.objects[number])
+        self.work += 8 + len(items) // 4
+        same = len(items) == len(known) and all(map(is_, items, known))
+        return None if same or (not container.by_identity and items == known) else items
+
+    def _is_unused(self, number: int) -> bool:
+        is_held = (
+            self.keeps_all or number not in self.objects or id(self.objects[number]) in self.lent
+        )
+        return not is_held and references(self.objects[number]) <= _ONLY_IN_A_TABLE
 
     def _add(self, number: int, value: object) -> None:
         self.objects[number] = value
@@ -117,9 +140,8 @@ class ObjectTable:
         """Forget the containers and short-lived proxies to which nothing here refers any more."""
         sweeps, self.is_sweep_due = self.is_sweep_due, False
         unused = []
-        for number in () if self.keeps_all else [*self.shared, *self._short_lived * sweeps]:
-            is_held = number not in self.objects or id(self.objects[number]) in self.lent
-            if not is_held and _references(self.objects[number]) <= _ONLY_IN_A_TABLE:
+        for number in [*self.shared, *self._short_lived * sweeps]:
+            if self._is_unused(number):
                 self._forget(number)
                 unused.append(number)
         if sweeps:
@@ -127,25 +149,13 @@ class ObjectTable:
             self._sweep_at = 2 * len(self._short_lived) + 64
         return unused
 
-    def _as_words(self, items: list[Any]) -> str | None:
-        """Many integers as a type code and machine words in Base64, which is far quicker."""
-        if len(items) < _MANY or set(map(type, items)) != {int}:
-            return None
-        self.work += len(items)
-        for code in "iq":
-            try:
-                return code + b2a_base64(array(code, items), newline=False).decode()
-            except OverflowError:
-                continue
-        return None
-
     def _encode_all(self, items: Sequence[Any]) -> Sequence[Any]:
         self.work += len(items)
         return items if _is_flat(items) else [self._encode(each) for each in items]
 
     def _encode(self, value: Any, is_outermost: bool = False) -> Any:
         kind = type(value)
-        if kind in SCALARS or (kind is int and -LONG < value < LONG):
+        if kind in SCALARS:
             return value
         if id(value) in self.numbers:
             return [self.numbers[id(value)]]
@@ -153,7 +163,7 @@ class ObjectTable:
         if kind is proxies.ProxyClass:
             return self._encode(proxies.stood_in_for(value))
         if kind is tuple:
-            return {"": value} if not is_outermost and _is_flat(value) else self._new_tuple(value)
+            return value if not is_outermost and _is_flat(value) else self._new_tuple(value)
         name = _USUAL.get(kind) or (
             "" if issubclass(kind, type) else crossing_types.name_of_value(value)
         )
@@ -176,10 +186,11 @@ class ObjectTable:
         return [self._new_object(value)]
 
     def _announce(self, value: object, *entry: Any) -> int:
-        self._next += 2
-        self._add(self._next, value)
-        self._new.append([self._next, *entry])
-        return self._next
+        number = self.next_number
+        self.next_number += 2
+        self._add(number, value)
+        self._new.append([number, *entry])
+        return number
 
     def _share(self, number: int, base: Any, container: Any) -> None:
         items = container.items(base, self.objects[number])
@@ -229,11 +240,11 @@ class ObjectTable:
 
     def _decode_all(self, items: list[Any], screen: Any) -> list[Any]:
         self.work += len(items)
-        if set(map(type, items)) <= _SCALARS_AND_INT:
+        if _is_flat(items):
             return items
-        return [self._decode(each, screen, True) for each in items]
+        return [self.decode(each, screen, True) for each in items]
 
-    def _decode(self, value: Any, screen: Any, is_nested: bool) -> Any:
+    def decode(self, value: Any, screen: Any, is_nested: bool) -> Any:
         if type(value) is list:
             found = self.objects[value[0]]
             return screen(found, is_nested) if screen and proxies.is_proxy(found) else found
@@ -241,8 +252,6 @@ class ObjectTable:
             return value
         ((name, parts),) = value.items()
         self.work += 10
-        if not name:
-            return tuple(self._decode_all(parts, screen))
         make = crossing_types.VALUES[name][1]
         return make(crossing_types.class_named(name), *self._decode_all(parts, screen))
 
@@ -283,23 +292,19 @@ class ObjectTable:
         self.numbers[id(kind)] = number
         return kind if self._is_test or here is None else here
 
-    def _fill(self, number: int, encoded: Any, screen: Any) -> None:
+    def _fill(self, number: int, encoded: Any, screen: Any, layout: list[Any]) -> None:
         value = self.objects[number]
         if number not in self.shared:
             if id(value) in self.lent or not isinstance(value, BaseException):
                 raise TypeError(number)
             return crossing_types.fill_exception(value, self._decode_all(encoded, None))
         base, container, known = self.shared[number]
-        if type(encoded) is str:
-            known[:] = array("i" if encoded[0] == "i" else "q", a2b_base64(encoded[1:])).tolist()
-            self.work += len(known)
-            container.fill(base, value, known)
-            if base is list:
-                return None
-            encoded = list(known)
         if screen and known:  # what was in it already is no news
             held, screen_new = set(map(id, known)), screen
             screen = lambda each, _: each if id(each) in held else screen_new(each, True)  # noqa: E731
-        container.fill(base, value, self._decode_all(encoded, screen))
+        if layout:
+            set_order.rearrange(value, encoded, *layout)
+        else:
+            container.fill(base, value, self._decode_all(encoded, screen))
         known[:] = container.items(base, value)
         return None

@@ -37,6 +37,7 @@ SPECIAL_METHODS = frozenset(
 _ALWAYS_REMOTE = ("__dict__", "__doc__", "__module__", "__annotations__", "__weakref__")
 _OF_EXCEPTIONS = ("args", "with_traceback", "add_note")
 _OF_COROUTINES = ("send", "throw", "close")
+_MAY_BE_LOCAL = frozenset((*_OF_EXCEPTIONS, *_OF_COROUTINES))
 
 link: Any = None  # the process's one LinkEnd
 
@@ -229,6 +230,8 @@ def _is_local(self: object, name: str) -> bool:
 
 
 def _get_attribute(self: object, name: str) -> Any:
+    if name[:1] != "_" and name not in _MAY_BE_LOCAL:
+        return link.attribute(self, name)
     if name == "__class__":
         return _library_classes.get(id(type(self)), type(self))
     if _is_local(self, name):

@@ -172,7 +172,11 @@ class Surroundings:
     def _share_folder(self) -> None:
         folder = _Folder(self._private)
         theirs = self._share("folder")
-        self._link.folders = (folder.path, theirs) if type(theirs) is str and theirs else None
+        self._link.folders = (
+            (folder.path, theirs)
+            if type(theirs) is str and theirs not in ("", folder.path)
+            else None
+        )
 
         def take() -> None:
             changes = self._share("changed files")

@@ -108,9 +108,7 @@ class Tally:
     def _explained(self, error: BaseException) -> tuple[str, str]:
         link = self.link
         show = link.shown if link else lambda how, *values: how(*values)
-        call = link and link.last_call
-        if type(call) is tuple:
-            call = plain_data.shown_call(call[0], list(call[1]), call[2])
+        call = link and link.shown_last_call()
         is_in_call = call and not link.last_value
         if isinstance(error, LinkBroken):
             return "RTE", f"it {error} " + (
