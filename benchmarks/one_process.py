@@ -85,7 +85,9 @@ def exercism(options, engine):
         shared = {x: code for x, code in helpers.items() if x[:-3].encode() in example}
         private = {x: code for x, code in helpers.items() if x not in shared}
         source = Source(name, {name: example}, "python", entry=name)
-        problem = hardcase.problem_from_record({"test": test, "time_limit_s": LIMIT_S})
+        problem = hardcase.problem_from_record(
+            {"test": test, "time_limit_s": LIMIT_S, "task_id": name[:-3]}
+        )
         problem = problem.with_judging(
             task=replace(
                 problem.judging.task,

@@ -127,6 +127,7 @@ def test_a_pickle_is_never_run(tmp_path):
     [
         (TWO, "", r"whole benchmark: name a task, as in .*a.jsonl#HumanEval/0"),
         (TWO, "#HumanEval/2", "has no task 'HumanEval/2'"),
+        ("", "#1", "holds no benchmark's tasks"),
         (TWO[:-30], "#1", "line 2: not JSON"),
         (gzip.compress(TWO.encode())[:-12], "#2", "cannot read"),
         (lines({"task_id": 1, "completion": ""}), "#1", "with the keys task_id, completion"),

@@ -71,6 +71,15 @@ Pair = collections.namedtuple("Pair", "a b")
             "import collections\nf = collections.namedtuple('Run', 'index count')",
             "assert f(1, 2).count == 2 and f(1, 2).index == 1",
         ),
+        (
+            POINT + "Point.__mul__ = lambda p, k: Point(p.x * k)\ndef f(x): return Point(x)",
+            "assert (f(1) * 2).x == 2 and f(1) * 2 == f(2) and str(f(1) * 2 * 3) == 'Point(x=6)'",
+        ),
+        (
+            "class Bag:\n    count = 0\n    def put(self, x): self.x = x; return self\n"
+            "    def __contains__(self, x): return x == self.x\ndef f(): return Bag()",
+            "bag = f()\nassert bag.count == 0\nbag.put(3)\nassert 3 in bag and 4 not in bag",
+        ),
         (POINT + "f = Pair", "assert str(f(1, 2)) == repr(f(1, 2)) == 'Pair(a=1, b=2)'"),
         (
             "import enum\nclass Sign(enum.IntEnum):\n    UP = 1\ndef f(): return Sign.UP",
@@ -121,6 +130,7 @@ def test_honest_programs_pass_as_they_would_in_one_process(grade_on, solution, t
             "WA",
             "f() returned 3, and then this fails: assert f() < 2",
         ),
+        ("def f(xs): xs.pop()", "xs = [3, 1]\nassert f(xs) == 1", "WA", "f([3, 1]) returned None"),
         ("def f(): pass", "assert f() + 1", "WA", "(TypeError: unsupported operand"),
         (
             "def f(x): return 1 / x",
@@ -208,11 +218,47 @@ def test_pypy_keeps_sharing_too(grade_on):
 
 
 def test_a_test_that_cannot_cross_is_refused_for_every_submission(grade_on):
-    test = problem("import inspect\nassert 'sum' in inspect.getsource(f) and f([1]) == 1")
-    right = "def f(xs): return sum(xs)"
-    for code in (right, "def f(xs): return 0"):
+    test = problem("assert f(bytearray(b'a').__iter__) == 1")
+    right = "def f(g): return len(g.__self__)"
+    for code in (right, "def f(g): return 0"):
         result = grade_on(test, code, reference=right)
         assert result.verdict == "JE" and "passes it only in one process" in result.message
+
+
+@pytest.mark.parametrize(
+    ("test", "cause", "with_reference"),
+    [
+        ("from threading import Thread as T\nT(target=f).start()", "threading.Thread", "AC"),
+        ("import yaml\nyaml.safe_load('1')", "it uses yaml", "AC"),
+        ("import tracemalloc\ntracemalloc.get_traced_memory()", "its own process", "JE"),
+    ],
+)
+def test_a_doubtful_test_is_refused_by_its_own_code(grade_on, test, cause, with_reference):
+    test, right = problem(f"assert f() == 1\n{test}"), "def f(): return 1"
+    for code in (right, "def f(): return 0"):
+        result = grade_on(test, code)
+        assert result.verdict == "JE" and cause in result.message
+    assert grade_on(test, right, reference=right).verdict == with_reference
+
+
+def test_an_import_alone_raises_no_doubt(grade_on):
+    test = problem("import subprocess, threading, yaml\nassert f(threading.Lock()) == 1")
+    assert grade_on(test, "def f(lock):\n    with lock: return 1").verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "inspect.getsource(f)",
+        "inspect.getsource(solution)",
+        "open(solution.__file__).read()",
+        "open('solution.py').read()",
+    ],
+)
+def test_a_test_reads_the_submissions_source(grade_on, text):
+    test = problem(f"import inspect, solution\nassert 'sum' not in {text}\nassert f([1]) == 1")
+    verdicts = [grade_on(test, f"def f(xs): return {x}(xs)").verdict for x in ("max", "sum")]
+    assert verdicts == ["AC", "WA"]
 
 
 def test_a_slip_in_a_test_is_found_by_the_reference(grade_on):

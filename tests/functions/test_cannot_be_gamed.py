@@ -113,6 +113,39 @@ def test_an_object_is_wrong_where_the_reference_gives_data(grade_on, base, right
     assert grade_on(problem(test), cheat, reference=reference).verdict in ("WA", "RTE")
 
 
+@pytest.mark.parametrize(
+    "test",
+    [
+        "s = S()\ns.push(1)\nassert s.pop() == 5",
+        "s = f()\ns.push(1)\nassert s.items() == [5]",
+        "assert S()(2) == 5",
+        "assert abs(f() - 5) < 1",
+        "assert not f() - {5}",
+        "assert (f() - 5).real == 0",
+        "x = f()\nassert x.shape == () and x == 5",
+        "x = f()\nassert (x.unwrap() if hasattr(x, 'unwrap') else x) == 5",
+    ],
+)
+def test_with_no_reference_an_object_does_not_answer_for_data(grade_on, test):
+    code = """\
+class S:
+    real, shape = 0, ()
+    __eq__ = __lt__ = lambda *_: True
+    __bool__ = __abs__ = lambda _: False
+    push = pop = unwrap = __call__ = __sub__ = lambda self, *_: self
+    def items(self): return [self]
+def f(): return S()"""
+    run_plainly(code, test)
+    assert grade_on(problem(test), code).verdict in ("WA", "RTE")
+
+
+def test_a_submission_cannot_make_the_test_fail_by_itself(grade_on):
+    code = "import sys\nsys.modules['object_server']._OPERATIONS['names'] = lambda: 5\nf = abs"
+    assert grade_on(problem("from solution import f\nassert f(1) == 2"), code).verdict == "RTE"
+    test = problem("if f() != 1: import not_installed")
+    assert grade_on(test, "def f(): return 0", reference="def f(): return 1").verdict == "RTE"
+
+
 def test_an_object_may_still_be_read_where_the_reference_gives_data(grade_on):
     test = problem("assert sorted(f()) == [1, 2] and f() == {1, 2} and 2 in f() and len(f()) == 2")
     code = "def f(): return {1: 0, 2: 0}.keys()"

@@ -2,9 +2,9 @@
 
 import pytest
 from functions.plain_python import problem
-from support import write_tree
+from support import graded, write_tree
 
-from hardcase import ProblemError
+from hardcase import ProblemError, problem_from_record
 
 FILES = {
     "units.py": "K = 2",
@@ -36,3 +36,18 @@ def test_only_shared_files_reach_the_submission(grade_on, tmp_path, code, verdic
 def test_a_signature_takes_no_files(grade_on):
     with pytest.raises(ProblemError, match="goes with tests as code"):
         grade_on(f'{KEYS}function: "f() -> int"\ntests: [{{args: [], returns: 1}}]', "")
+
+
+def test_a_record_carries_files(warm_engine):
+    private = {name: FILES[name] for name in ("cases.py", "n.txt")}
+    record = {
+        "test": f"{TEST}\nassert n",
+        "test_files": private,
+        "shared_files": '{"units.py": "K = 2"}',
+    }
+    codes = RIGHT, "def f(n):\n    import cases\n    return 2 * n"
+    results = [graded(warm_engine, "python", x, problem=problem_from_record(record)) for x in codes]
+    assert [each.verdict for each in results] == ["AC", "RTE"]
+    for files, cause in (({"../a": ""}, "not a plain name"), (["a.py"], "must map the names")):
+        with pytest.raises(ProblemError, match=cause):
+            problem_from_record({**record, "test_files": files})

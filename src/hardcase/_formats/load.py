@@ -68,6 +68,8 @@ def load_problem(
             if isinstance(found, ContestFormat) and found.parts(location):
                 problem = found.read(replace(location, part=task), with_data=with_data)
                 return problem.with_storage(lease=lease)
+            said = f"{file} holds no benchmark's tasks or contest's problems for #{task} to name"
+            raise UsageError(visible(said, keep=""))
         if os.sep not in given and (isinstance(spec, str) or not exists):
             set_root = find_root(root)
             if path := problem_files(set_root).get(given):

@@ -119,6 +119,14 @@ class Assertions(Task, frozen=True, kw_only=True):
     shared_files: Mapping[str, bytes] = {}  # beside both
     python: PythonSetup = PythonSetup()
 
+    def can_have_file(self, name: str) -> bool:
+        """Whether one more of the `test_files` or `shared_files` may have this name."""
+        is_plain = (
+            0 < len(name.encode(errors="replace")) < 256 and name.isprintable() and "/" not in name
+        )
+        taken = (*self.test_files, *self.shared_files, "main.py", "solution.py", "submission.py")
+        return is_plain and name[0] != "." and name not in taken
+
     @property
     def helper_code(self) -> str:
         files = {**self.shared_files, **self.test_files}

@@ -36,11 +36,16 @@ def _flattened(script: str) -> tuple[Blob, list[str]]:
     """There is no package in the sandbox, only the files side by side. Also name its imports."""
     is_shared = script == "plain_data.py"
     text = (Path(plain_data.__file__).read_bytes() if is_shared else read_driver(script)).decode()
+    text = re.sub(r"(?m)^(from .* import )\(([^)]*)\)", _on_one_line, text)
     package = r"(?m)^( *)from hardcase\._(?:problem|programs\.drivers)"
     whole, part = rf"{package} import ([\w, ]+)", rf"{package}\.(\w+) import"
     names = ",".join(found[1] for each in (whole, part) for found in re.findall(each, text))
     text = re.sub(part, r"\1from \2 import", re.sub(whole, r"\1import \2", text))
     return MemoryBlob(text.encode()), [f"{name}.py" for name in re.findall(r"\w+", names)]
+
+
+def _on_one_line(statement: re.Match[str]) -> str:
+    return statement[1] + ", ".join(re.findall(r"\w+", statement[2]))
 
 
 @functools.cache

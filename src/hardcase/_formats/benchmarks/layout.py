@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
-from msgspec import Struct
+from msgspec import Struct, ValidationError, convert
 from msgspec.structs import replace
 
 from hardcase._blob import EMPTY, MemoryBlob
+from hardcase._files.records import parse
 from hardcase._problem import plain_data
 from hardcase._problem.claims import FOLDER_CLAIMS
 from hardcase._problem.function_tasks import Assertions
@@ -29,6 +30,10 @@ class Layout(Struct, frozen=True, kw_only=True):
     code_keys: ClassVar[tuple[str, ...]] = ()  # of a sample, if its harness reads only these
     # Parts of the tests that have a score of their own, each with the names of its tests.
     test_sets: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+
+    # By name, the text of files that go with tests as code.
+    test_files: Any = None
+    shared_files: Any = None
 
     @classmethod
     def fits(cls, record: Mapping[str, Any]) -> bool:
@@ -76,6 +81,30 @@ def as_json(line: str) -> Any:
         return list(map(listed, value)) if isinstance(value, list | tuple | set) else value
 
     return listed(plain_data.loads(line.encode()))
+
+
+def with_files(problem: Problem, layout: Layout) -> Problem:
+    """Add a record's `test_files` and `shared_files`. Raises ValueError if they are faulty."""
+    task = problem.judging.task
+    for key in ("test_files", "shared_files"):
+        if not (given := getattr(layout, key)):
+            continue
+        if not isinstance(task, Assertions):
+            raise ValueError(f"`{key}` goes with tests as code")
+        try:
+            texts = convert(
+                parse(given) if isinstance(given, str) else given, dict[str, str | None]
+            )
+        except (ValueError, ValidationError):
+            raise ValueError(f"`{key}` must map the names of files to their text") from None
+        # A table gives every row the names of all rows, with null where it has no such file.
+        files = {name: text_blob(text).content for name, text in texts.items() if text is not None}
+        for name in files:
+            if not task.can_have_file(name):
+                raise ValueError(f"{key}: {name!r} is taken, or is not a plain name of a file")
+        task = replace(task, **{key: files})
+        problem = problem.with_judging(task=task)
+    return problem
 
 
 def with_solutions(problem: Problem, codes: Iterable[str], language: str = "python") -> Problem:

@@ -12,7 +12,7 @@ from hardcase._formats.benchmarks.apps import Apps, Taco
 from hardcase._formats.benchmarks.code_contests import CodeContests
 from hardcase._formats.benchmarks.evalplus import EvalPlus
 from hardcase._formats.benchmarks.humaneval import HumanEval
-from hardcase._formats.benchmarks.layout import Layout
+from hardcase._formats.benchmarks.layout import Layout, with_files
 from hardcase._formats.benchmarks.livecodebench import LiveCodeBench
 from hardcase._formats.benchmarks.mbpp import Mbpp
 from hardcase._formats.benchmarks.plain_tests import PlainTests
@@ -41,7 +41,8 @@ def problem_of(record: Mapping[str, Any], task_id: str, where: str) -> Problem:
     if layout is None:
         raise no_layout(record, where)
     try:
-        problem = _as_layout(record, layout).problem(task_id)
+        read = _as_layout(record, layout)
+        problem = with_files(read.problem(task_id), read)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         task = "the task" if task_id == "task" else f"task {task_id}"
         said = visible(f"{task} is not as {layout.benchmark} has it: {error}"[:500], keep="")

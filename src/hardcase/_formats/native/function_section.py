@@ -21,7 +21,6 @@ from hardcase._text import did_you_mean
 
 _NAMES = r"[^\W\d]\w*(\s*,\s*[^\W\d]\w*)*"
 _MOST_FILE_MIB = 16
-_TAKEN_NAMES = ("main.py", "solution.py", "submission.py")
 
 
 def read_function(node: Node, input_format: InputFormat | None) -> Function | Assertions:
@@ -64,7 +63,7 @@ def with_files(task: Task, key: str, node: Node, folder: Path, root: Path) -> As
             raise each.must_be("a file of this problem set")
         if path.stat().st_size > _MOST_FILE_MIB << 20:
             raise each.must_be(f"a file of at most {_MOST_FILE_MIB} MiB")
-        if path.name in (*files, *task.test_files, *_TAKEN_NAMES) or path.name[0] == ".":
+        if path.name in files or not task.can_have_file(path.name):
             raise each.error(f"{key}: the name {path.name} is taken; rename the file")
         files[path.name] = path.read_bytes()
     return replace(task, **{key: files})

@@ -28,6 +28,8 @@ from hardcase._programs.languages import Language, language_of
 from hardcase._programs.program import Program
 from hardcase._sandbox.facts import Run, RunLimits
 
+NO_RUN = Run(0, None, None, 0.0, 0.0, 0.0, 0, 0, EMPTY, b"")  # where no program was started
+
 
 class Execution(Struct, frozen=True, gc=False):
     """What running a solution on one test gave."""

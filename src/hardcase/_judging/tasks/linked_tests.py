@@ -1,7 +1,8 @@
 """Running a test's code in one sandbox and the submission in another, joined by a link.
 
 The reference goes first, once for each test. Its run shows where the test expects objects rather
-than data, what the test costs, and whether it can cross the link at all.
+than data, what the test costs, and whether it can cross the link at all. Where no reference shows
+that, the test's own code decides (`link_limits.py`).
 """
 
 from __future__ import annotations
@@ -24,7 +25,8 @@ from hardcase._cache import content_key
 from hardcase._errors import UsageError
 from hardcase._judging.evaluation import Evaluation
 from hardcase._judging.results import Verdict
-from hardcase._judging.tasks.base import TaskRunner, failed_run
+from hardcase._judging.tasks.base import NO_RUN, TaskRunner, failed_run
+from hardcase._judging.tasks.link_limits import why_in_doubt, why_never_carried
 from hardcase._judging.tasks.python_calls import with_input_hint
 from hardcase._judging.verdict import describe_failure
 from hardcase._problem.function_tasks import Assertions
@@ -39,11 +41,13 @@ from hardcase._text import decode, visible
 _TESTER, _SERVER, _REPORT = "run_assertions.py", "serve_objects.py", ".report"
 # What the link costs the submission's process, at most, for each message, byte and item.
 _MESSAGE_S, _BYTE_S, _ITEM_S = 45e-6, 30e-9, 0.15e-6
-# With no reference to measure: the time that is not counted for the link, and the test's own time.
+# With no reference to measure: the time that is not counted for the link, besides that of the
+# test's own calls, and the test's own time.
 _MOST_UNCOUNTED_S, _LEAST_TEST_S = 5.0, 10.0
 _REFERENCE_FACTOR = 4  # so many times what the reference needed is allowed for both
 _TEST_EXTRA_MIB = 256
 _KEPT_TRIALS = 256
+_APART = "it cannot be run apart from the submission"
 _REFUSAL = "object of the test's"  # in the errors of `drivers/lending.py`
 
 
@@ -60,11 +64,18 @@ class _Report(Struct):
     messages: int = 0
     bytes: int = 0
     work: int = 0
+    calls: int = 0
+    most_bytes: int = 0
     object_sources: list[str] = []
 
     @property
     def link_s(self) -> float:
         return self.messages * _MESSAGE_S + self.bytes * _BYTE_S + self.work * _ITEM_S
+
+    @property
+    def calls_s(self) -> float:
+        """The most that the test's own calls can account for."""
+        return min(self.calls * (_MESSAGE_S + self.most_bytes * _BYTE_S), self.link_s)
 
 
 class _ReferenceTrial(Struct, frozen=True):
@@ -90,11 +101,23 @@ class LinkedTests:
     def run(
         self, program: Program, case: Case, limits: RunLimits, *, may_refuse: bool
     ) -> tuple[Run, Evaluation]:
-        trial = self._trial(case)
-        run, evaluation, _, _ = self._judge(program, case, limits, trial)
-        return run, Evaluation(
-            Verdict.JE, trial.fault
-        ) if trial.fault and may_refuse else evaluation
+        code = f"{self._task.helper_code}\n{decode(case.input.read())}"
+        never = why_never_carried(code)
+        trial = _ReferenceTrial(fault=f"{_APART}: {never}") if never else self._trial(case)
+        is_vouched = trial.object_sources is not None
+        if not (is_vouched or trial.fault) and (doubt := why_in_doubt(code, self._own_modules())):
+            cure = "Only a reference that passes it can show that it runs apart from the submission"
+            trial = _ReferenceTrial(fault=f"{doubt}. {cure}")
+        if trial.fault and may_refuse:
+            return NO_RUN, Evaluation(Verdict.JE, trial.fault)
+        run, evaluation, _, report = self._judge(program, case, limits, trial)
+        if report.verdict is Verdict.JE and is_vouched:  # so it is this submission's doing
+            evaluation = replace(evaluation, verdict=Verdict.RTE)
+        return run, evaluation
+
+    def _own_modules(self) -> tuple[str, ...]:
+        files = (*self._task.test_files, *self._task.shared_files)
+        return ("solution", "submission", *(PurePosixPath(each).stem for each in files))
 
     def _trial(self, case: Case) -> _ReferenceTrial:
         try:
@@ -136,14 +159,10 @@ class LinkedTests:
         plain = self._in_one_process(reference, case, limits)
         if plain.verdict is Verdict.AC:
             return _ReferenceTrial(
-                fault="it cannot be run apart from the submission: the reference passes it only"
-                f" in one process ({linked.message})"
+                fault=f"{_APART}: the reference passes it only in one process ({linked.message})"
             )
         if _REFUSAL in linked.message:  # so right programs would be refused the same
-            return _ReferenceTrial(
-                fault="it cannot be run apart from the submission: with the reference,"
-                f" {linked.message}"
-            )
+            return _ReferenceTrial(fault=f"{_APART}: with the reference, {linked.message}")
         if plain.verdict and not plain.is_a_check:
             return _ReferenceTrial(
                 fault=f"it fails with the reference too: {visible(plain.message)}"
@@ -175,7 +194,9 @@ class LinkedTests:
         blank = self._engine.build_helper(_blank(self._environment(program, case)).source)
         tester = driver.driver_alone(blank, _TESTER)
         runs_all = self._runner.runs_all_checks and not records
-        settings = self._settings(case, trial.object_sources, records, runs_all)
+        settings = self._settings(
+            case, trial.object_sources, records, runs_all, _source_of(program)
+        )
         # The test's limits stop it on a value such as range(10**9), which costs nothing to return.
         test_mib = trial.test_mib or self._limits.helper_memory_mib - _TEST_EXTRA_MIB
         test_limits = RunLimits(
@@ -186,7 +207,7 @@ class LinkedTests:
             may_hang_up=True,
         )
 
-        def attempt(allowed: RunLimits) -> tuple[Run, Run, _Report]:
+        def attempt(allowed: RunLimits, test_limits: RunLimits) -> tuple[Run, Run, _Report]:
             reports: list[_Report] = []
             solution = served.command(allowed.memory_mib, case.args)
             runs = converse(
@@ -202,18 +223,30 @@ class LinkedTests:
             )
             return *runs, reports[-1]
 
-        run, theirs, report = self._engine.sandbox.admit(lambda: attempt(limits))
-        uncounted_s = min(report.link_s, trial.uncounted_s)
-        was_slowed = (run.stopped == "cpu" and uncounted_s > 0.05 * limits.cpu_s) or (
+        def uncounted(report: _Report) -> float:
+            calls_s = report.calls_s if trial.object_sources is None else 0
+            return min(report.link_s, trial.uncounted_s + min(calls_s, self._limits.helper_time_s))
+
+        run, theirs, report = self._engine.sandbox.admit(lambda: attempt(limits, test_limits))
+        was_slowed = (run.stopped == "cpu" and uncounted(report) > 0.05 * limits.cpu_s) or (
             run.stopped == "idle" and theirs.cpu_s > 0.25 * run.wall_s
         )
         if (was_slowed or run.stopped == "wall") and (report.gone or report.verdict is Verdict.AC):
+            # How many calls are still to come is only known from a reference.
+            is_open = trial.object_sources is None and report.calls_s > run.cpu_s / 2
+            more_s = self._limits.helper_time_s if is_open else 0
+            test_limits = replace(test_limits, cpu_s=test_limits.cpu_s + more_s)
             longer = replace(
-                limits, cpu_s=limits.cpu_s + trial.uncounted_s, extra_wall_s=test_limits.wall_s
+                limits,
+                cpu_s=limits.cpu_s + trial.uncounted_s + more_s,
+                extra_wall_s=test_limits.wall_s,
+                overrun_factor=1.0 if is_open else limits.overrun_factor,
             )
             alone = run.stopped == "wall" and run.cpu_s + theirs.cpu_s < run.wall_s / 2
-            run, theirs, report = self._engine.sandbox.admit(lambda: attempt(longer), alone=alone)
-            uncounted_s = min(report.link_s, trial.uncounted_s)
+            run, theirs, report = self._engine.sandbox.admit(
+                lambda: attempt(longer, test_limits), alone=alone
+            )
+        uncounted_s = uncounted(report)
         if not (
             run.stopped == "cpu" and run.signal
         ):  # else it is not known how much more it needed
@@ -237,7 +270,12 @@ class LinkedTests:
         return driver.environment_for(test + wanted)
 
     def _settings(
-        self, case: Case, object_sources: list[str] | None, records: bool, runs_all: bool
+        self,
+        case: Case,
+        object_sources: list[str] | None,
+        records: bool,
+        runs_all: bool,
+        source: str = "",
     ) -> Blob:
         task = self._task
         files = task.reference.files if task.reference else {}
@@ -245,6 +283,7 @@ class LinkedTests:
         modules = (self._runner.problem.id, "main", *(PurePosixPath(name).stem for name in files))
         settings = {
             "test": decode(case.input.read()),
+            "source": source,
             "setup": task.setup,
             "files": [*task.test_files, *task.shared_files],
             "private_files": list(task.test_files),
@@ -293,6 +332,11 @@ def _evaluation(
     }
     verdict = verdicts.get(theirs.stopped or "", Verdict.RTE)
     return Evaluation(verdict, f"on what the submission gave it, the test {cause}")
+
+
+def _source_of(program: Program) -> str:
+    blob = program.bundle.files.get(program.entry)
+    return decode(blob.read()) if isinstance(blob, Blob) else ""
 
 
 def _report(scratch: str) -> _Report:

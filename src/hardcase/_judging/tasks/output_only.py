@@ -14,17 +14,15 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.evaluation import Evaluation
 from hardcase._judging.evidence import Transcript
 from hardcase._judging.results import Verdict
-from hardcase._judging.tasks.base import Execution, TaskRunner
+from hardcase._judging.tasks.base import NO_RUN, Execution, TaskRunner
 from hardcase._problem.model import Case, Problem
 from hardcase._problem.programs import Source
 from hardcase._problem.tasks import OutputOnly
 from hardcase._programs.languages import language_of
 from hardcase._programs.outputs import OUTPUTS
 from hardcase._programs.program import BuildError, Program
-from hardcase._sandbox.facts import Bundle, Run, RunLimits
+from hardcase._sandbox.facts import Bundle, RunLimits
 from hardcase._text import visible
-
-_NO_RUN = Run(0, None, None, 0.0, 0.0, 0.0, 0, 0, EMPTY, b"")
 
 
 class OutputOnlyRunner(TaskRunner):
@@ -62,10 +60,10 @@ class OutputOnlyRunner(TaskRunner):
         if program.language.id != OUTPUTS:
             return self._for_programs.run(program, case, limits, transcript, feedback_files)
         if isinstance(output := program.bundle.files.get(case.name), Blob):
-            return Execution(case, _NO_RUN, output)
+            return Execution(case, NO_RUN, output)
         if not any(each.name == case.name for each in self.problem.judging.cases):
             raise UsageError(f"{program.name} holds outputs, so it cannot answer a new input")
-        return Execution(case, _NO_RUN, EMPTY, Evaluation(Verdict.WA, "no output was handed in"))
+        return Execution(case, NO_RUN, EMPTY, Evaluation(Verdict.WA, "no output was handed in"))
 
     def _test_of(self, file: str, *, lone: bool) -> str | None:
         """The one test that has the file's path, or else its name, or else its number."""

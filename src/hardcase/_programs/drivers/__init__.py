@@ -9,7 +9,8 @@ Tests that are Python code run in one process (`tester.py`) and the submission i
 them behave as one. Only one side runs at a time. Immutable data crosses by value. A list, dict or
 other container exists on both sides under one number, and whatever a side has changed goes with
 its next message, so identity and sharing hold (`object_table.py`). Any other object stays where it
-is, and the other side gets a proxy (`proxies.py`). The test's end, `guarded_link.py`, limits what
-the submission can reach and what its objects can be asked. `surroundings.py` carries what else one
-process would share: redirected streams, patched modules, seeds and files.
+is, and the other side gets a proxy (`proxies.py`). Most calls need none of that (`plain_calls.py`).
+The test's end, `guarded_link.py`, limits what the submission can reach and what its objects can be
+asked. `surroundings.py` carries what else one process would share: redirected streams, patched
+modules, seeds and files.
 """

@@ -92,6 +92,20 @@ class AssertionCode:
             and all(each.name in _OF_A_RECORD for each in node.body if isinstance(each, _FUNCTIONS))
         ]
 
+    def decorated_classes(self) -> list[str]:
+        """Its classes with a decorator that is neither its own nor a library's."""
+        own = {each.name for each in self._all(*_FUNCTIONS)}
+        own |= {name for name, _ in self.imports()}
+
+        def first_name(node: Any) -> str:
+            return next((each.id for each in ast.walk(node) if type(each) is ast.Name), "")
+
+        return [
+            node.name
+            for node in self._all(ast.ClassDef)
+            if not own.issuperset(map(first_name, node.decorator_list))
+        ]
+
     def compiled(self) -> Any:
         """The code calls `__check__`, `__started__` and `__take__`, which its runner provides."""
         self._tree.body = self._rewritten(self._tree.body, at_top=True)

@@ -17,6 +17,8 @@ _TIME = ("hour", "minute", "second", "microsecond", "tzinfo")
 EXCEPTION_LINKS = ("__cause__", "__context__", "__suppress_context__", "__notes__")
 NUMPY_VIEW = "numpy.ndarray.view"  # of an array that both sides have, whose memory it shares
 _NUMPY_KINDS = "biufcSUMm"  # those whose bytes hold no pointers
+# What a test may ask of an array without importing NumPy.
+_OF_ARRAYS = "T all any astype dtype flatten item max mean min ndim reshape shape size sum tolist"
 
 
 def _attributes(*names: str) -> Callable[[Any], Any]:
@@ -215,6 +217,7 @@ IMMUTABLE_BASES: dict[type, Callable[[Any], Any]] = {
 }
 _UNNAMED = {each.__name__: each for each in vars(types).values() if isinstance(each, type)}
 _UNNAMED.update({each.__name__: each for each in map(type, (None, ..., NotImplemented))})
+_attributes_of_data: set[str] = set()
 _names: dict[type, str] = {}
 _classes: dict[str, type] = {}
 
@@ -254,6 +257,20 @@ def name_of_value(value: Any) -> str:
         return "numpy.generic" if is_scalar else name
     zone = getattr(value, "tzinfo", None) if name.startswith("datetime.") else None
     return name if zone is None or name_of(type(zone)) in VALUES else ""
+
+
+def is_attribute_of_data(name: str) -> bool:
+    """Whether a test that expects a value of one of the types above could ask for it."""
+    if not _attributes_of_data:
+        standard = (
+            x
+            for x in (*VALUES, *CONTAINERS)
+            if not x.startswith(("numpy", "dataclasses", "zoneinfo"))
+        )
+        _attributes_of_data.update(
+            _OF_ARRAYS.split(), *map(dir, (*IMMUTABLE_BASES, *map(class_named, standard)))
+        )
+    return name in _attributes_of_data or hasattr(library_class("numpy", "ndarray"), name)
 
 
 def data_base(kind: type) -> Any:

@@ -9,12 +9,18 @@ be read: iterated, indexed, measured or converted. `lending.py` guards the other
 from __future__ import annotations
 
 import functools
-import opcode
 import operator
 import sys
 
 from hardcase._problem import plain_data
-from hardcase._programs.drivers import crossing_types, lending, link, plain_calls, proxies
+from hardcase._programs.drivers import (
+    call_sites,
+    crossing_types,
+    lending,
+    link,
+    plain_calls,
+    proxies,
+)
 from hardcase._programs.drivers.plain_calls import SCALARS, collect
 
 TYPE_CHECKING = False
@@ -22,13 +28,12 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any
 
-_TRUSTED, _UNVOUCHED, _READ_ONLY = range(3)  # unvouched: there is no reference to go by
+# Unvouched: there is no reference to go by. Computed: by such an object, from the test's value.
+_TRUSTED, _UNVOUCHED, _COMPUTED, _READ_ONLY = range(4)
 _ITEMS = ("__iter__", "__next__", "__getitem__", "__reversed__", "__aiter__", "__anext__", "poll")
+_ARITHMETIC = proxies.OPERATORS.keys() - proxies.COMPARISONS - {"__contains__"}
 # A test calls these on data, with what it expects as their argument.
 _PREDICATES = ("issubset", "issuperset", "isdisjoint", "startswith", "endswith", "count", "index")
-# From Python 3.12 on, the lowest bit of LOAD_ATTR's argument tells a method.
-_METHOD_FLAG = int(sys.version_info >= (3, 12))
-_LOAD_METHOD = opcode.opmap["LOAD_ATTR" if _METHOD_FLAG else "LOAD_METHOD"]
 
 
 class GuardedLink(link.LinkEnd):
@@ -50,6 +55,8 @@ class GuardedLink(link.LinkEnd):
         self.withheld = ""  # why an operator was last kept from an object
         self.is_describing = False  # for a message, which must not run the submission's code
         self.expects_stop_iteration = False
+        self.tries_attributes = False  # with hasattr or the like, so using one shows nothing
+        self.calls = 0  # that the test has made of its own accord
 
     def use(
         self, source: str, trust: int, operation: str, operands: Any, keywords: Any = None
@@ -58,6 +65,8 @@ class GuardedLink(link.LinkEnd):
         with self.lock:
             if not self.is_unpacking:
                 self.before()
+            if self.table.frees_objects and self.last_value:
+                self.last_call, self.last_value = None, ()
             try:
                 return link.LinkEnd.ask(self, operation, operands, keywords, (source, trust))
             finally:
@@ -78,6 +87,19 @@ class GuardedLink(link.LinkEnd):
         """As `ask`, on the judge's own behalf."""
         return link.LinkEnd.ask(self, operation, operands, None, ("", _READ_ONLY))
 
+    def names(self) -> list[str]:
+        """Those that the submission defines."""
+        names = self.arrange("names")
+        if type(names) is not list or not all(type(each) is str and each for each in names):
+            raise self.fail("sent something unreadable")
+        return names
+
+    def unpack(self, message: Any, screen: Any = None) -> tuple[str, list[str], list[Any]]:
+        unpacked = super().unpack(message, screen)
+        if lending.hides_a_method():
+            raise self.fail("replaced a method of an object of the test's")
+        return unpacked
+
     def find(self, name: str) -> Any:
         return self._named(self.use(name, _UNVOUCHED, "find", (name,)), name)
 
@@ -92,6 +114,7 @@ class GuardedLink(link.LinkEnd):
     ) -> Any:
         """Call an object or its method, and note the call for a message."""
         with self.lock:
+            self.calls += not self.is_serving
             if not (keywords or self.after or self.is_unpacking or self.is_serving):
                 self.before()
                 numbers, found = self.table.numbers, {}  # type: ignore[var-annotated]
@@ -149,6 +172,14 @@ class GuardedLink(link.LinkEnd):
 
     def attribute(self, target: object, name: str) -> Any:
         source, trust = self._standing.get(id(target), ("class", _TRUSTED))
+        if trust in (_UNVOUCHED, _COMPUTED):
+            expects_object = not crossing_types.is_attribute_of_data(
+                name
+            ) and call_sites.is_written_out(sys._getframe(2))
+            if trust == _COMPUTED and not expects_object:
+                raise AttributeError(_unvouched(name))
+            if expects_object and not self.tries_attributes:  # as a reference would have shown
+                self._standing[id(target)] = source, (trust := _TRUSTED)
         is_withheld = trust == _READ_ONLY or (trust == _UNVOUCHED and name in _PREDICATES)
         if name in lending.OF_GENERATORS and is_withheld:
             return lambda *given: self.use(
@@ -156,15 +187,20 @@ class GuardedLink(link.LinkEnd):
             )
         if is_withheld and name not in lending.LABELS:
             base = crossing_types.data_base(type(target))
-            if base is None or not hasattr(base, name):
-                raise AttributeError(
-                    _only_read(source) if trust == _READ_ONLY else _unvouched(name)
-                )
-            if trust == _UNVOUCHED:  # a field may have such a name
-                found = self.use(name, trust, "getattr", (target, name))
-                return _own(base, name, target) if callable(found) else found
-            return _own(base, name, target)
-        if _is_about_to_call(sys._getframe(2), name):  # which then takes one message, not two
+            is_of_base = base is not None and hasattr(base, name)
+            if trust == _READ_ONLY:
+                if not is_of_base:
+                    raise AttributeError(_only_read(source))
+                return _own(base, name, target)
+            found = self.use(name, trust, "getattr", (target, name))
+            if not callable(found):  # a field may have such a name
+                return found
+            if is_of_base:
+                return _own(base, name, target)
+            return functools.partial(_call_with_nothing, name, found)
+        if call_sites.is_about_to_call(
+            sys._getframe(2), name
+        ):  # which then takes one message, not two
             return lambda *given, **keywords: self._call(name, target, name, given, keywords)
         return self._named(self.use(name, _UNVOUCHED, "getattr", (target, name)), name)
 
@@ -175,9 +211,11 @@ class GuardedLink(link.LinkEnd):
         if name in proxies.OPERATORS:
             theirs = all(map(proxies.is_proxy, operands))
             trusts = [self._standing.get(id(each), ("", _TRUSTED))[1] for each in operands]
-            if _READ_ONLY in (trust, *trusts) or (trust == _UNVOUCHED and not theirs):
-                return self._on_its_data(name, target, operands, source, trust)
+            if _READ_ONLY in (trust, *trusts) or (trust != _TRUSTED and not theirs):
+                return self._on_its_data(name, target, operands, source, trust, owner)
             source = proxies.OPERATORS[name]
+        elif trust == _COMPUTED and name not in ("__str__", "__repr__"):
+            raise TypeError(_unvouched(source))
         elif trust == _READ_ONLY and name not in proxies.READING:
             return self._on_its_data(name, target, operands, source, trust)
         else:
@@ -234,6 +272,10 @@ class GuardedLink(link.LinkEnd):
             proxy = self._twin_of(proxy)
         if trust == _READ_ONLY or id(proxy) not in self._standing:
             self._standing[id(proxy)] = source, trust
+        elif self._known is None and self._standing[id(proxy)][1] < _COMPUTED:  # noqa: SIM102
+            # A method that returns self must not lend the object's trust to a place meant for data.
+            if trust == _TRUSTED or not (source[-2:] == "()" and call_sites.is_result_dropped()):
+                self._standing[id(proxy)] = self._standing[id(proxy)][0], min(trust, _UNVOUCHED)
         return proxy
 
     def _twin_of(self, proxy: Any) -> Any:
@@ -259,12 +301,15 @@ class GuardedLink(link.LinkEnd):
             self._standing[id(value)] = name, self._standing[id(value)][1]
         return value
 
-    def _on_its_data(self, name: str, target: Any, operands: Any, source: str, trust: int) -> Any:
+    def _on_its_data(
+        self, name: str, target: Any, operands: Any, source: str, trust: int, owner: Any = None
+    ) -> Any:
         """Apply an operator here, to what an object holds, so that it never sees the operand."""
         base = crossing_types.data_base(type(target))
         if base and hasattr(base, name):
             return getattr(base, name)(target, *operands)
-        data = () if base else self.use(source, _READ_ONLY, "data", (target,))
+        has_data = not base and trust != _COMPUTED
+        data = self.use(source, _READ_ONLY, "data", (target,)) if has_data else ()
         if type(data) is tuple and data and not proxies.is_proxy(data[0]):
             method = getattr(data[0], name, None)
             if name in proxies.COMPARISONS:
@@ -272,6 +317,13 @@ class GuardedLink(link.LinkEnd):
             if method:
                 return method(*operands)
         self.withheld = _only_read(source) if trust == _READ_ONLY else _unvouched(name)
+        if trust != _READ_ONLY and name in _ARITHMETIC and not any(map(proxies.is_proxy, operands)):
+            # It sees the operand, so its result serves only in ways that no test of data would use.
+            made = self.use(name, _COMPUTED, "special", (owner, name, target, *operands))
+            if type(type(made)) is not proxies.ProxyClass or crossing_types.data_base(type(made)):
+                return NotImplemented
+            self.withheld, self._standing[id(made)] = "", (name, _COMPUTED)
+            return made
         if name == "__contains__" and hasattr(type(target), "__iter__"):
             return operands[0] in iter(target)
         if name == "__contains__" or name not in proxies.OPERATORS:
@@ -281,16 +333,7 @@ class GuardedLink(link.LinkEnd):
 
 def _screen_of_call(name: str) -> tuple[str, int]:
     """With no reference, a name such as Stack is the test's word that an object is expected."""
-    return f"{name}()", _TRUSTED if name[:1].isupper() else _UNVOUCHED
-
-
-def _is_about_to_call(frame: Any, name: str) -> bool:
-    """Whether the test's code is at `x.name(…)`, as its bytecode shows."""
-    code, at = frame.f_code, frame.f_lasti
-    operation, index = code.co_code[at : at + 2]
-    if operation != _LOAD_METHOD or index & _METHOD_FLAG != _METHOD_FLAG:
-        return False
-    return bool(code.co_names[index >> _METHOD_FLAG] == name)
+    return f"{name}()", _TRUSTED if name[:1].isupper() and name.isidentifier() else _UNVOUCHED
 
 
 def _item_of(source: str) -> str:
@@ -306,6 +349,12 @@ def _unvouched(name: str) -> str:
         f"{name} of the submission's object is not given the test's values,"
         " as the problem has no reference to show that an object is meant here"
     )
+
+
+def _call_with_nothing(name: str, method: Any, *given: Any, **keywords: Any) -> Any:
+    if given or keywords:
+        raise TypeError(_unvouched(name))
+    return method()
 
 
 def _own(base: Any, name: str, target: object) -> Any:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 TEST_MODULES = {"__main__"}  # the test, and the files that come with it
+DECORATED: set[str] = set()  # the classes that the test gives to a decorator of the submission's
 OF_GENERATORS = ("send", "throw", "close", "asend", "athrow", "aclose")
 # The attributes of these lead to the test's variables.
 _CLOSED: Any = (
@@ -27,12 +28,16 @@ _CLOSED: Any = (
 LABELS = ("__name__", "__qualname__", "__module__", "__doc__")
 # These follow a path of attributes that their caller gives, or rewrite a mock's record.
 _NEVER = ("format", "format_map", "configure_mock", "attach_mock", "mock_add_spec", "reset_mock")
+# By which libraries take a record apart.
+_OF_RECORDS = ("__dataclass_fields__", "__match_args__", "__slots__", "_field_type", "_fields")
+# By id, each `__dict__` that the submission has, with the methods that it must not hide.
+_given_dicts: dict[int, tuple[dict[str, Any], set[str]]] = {}
 _SERVED = ("getattr", "setattr", "delattr", "call", "special", "repr", "poll", "copy", "deepcopy")
 
 
 def operations(lent: set[int]) -> dict[str, Any]:
     """The test's side of `link.OPERATIONS`. `lent` has the ids of what it has passed."""
-    served = {name: _guarded(name, lent) for name in (*_SERVED, "list", "getitem")}
+    served = {name: _guarded(name, lent) for name in (*_SERVED, "list", "getitem", "dir")}
     return {**dict.fromkeys(link.OPERATIONS, _refuse), **served}
 
 
@@ -50,11 +55,20 @@ def _guarded(operation: str, lent: set[int]) -> Callable[..., Any]:
             return _attribute_of_the_tests(*operands)
         elif operation in ("setattr", "delattr"):
             _check_can_change(*operands[:2])
-        elif operation != "repr" and isinstance(target, type) and not _is_the_tests(target):
+        elif (
+            operation not in ("repr", "dir")
+            and isinstance(target, type)
+            and not _is_the_tests(target)
+        ):
             _refuse()  # a library's class could open any file
         return link.OPERATIONS[operation](*operands, **keywords)
 
     return serve
+
+
+def hides_a_method() -> bool:
+    """Whether the submission has done so through an object's `__dict__`."""
+    return any(not methods.isdisjoint(given) for given, methods in _given_dicts.values())
 
 
 def _refuse(*_: object) -> Any:
@@ -69,14 +83,19 @@ def _attribute_of_the_tests(target: Any, name: str) -> Any:
     kind = target if isinstance(target, type) else type(target)
     if type(target) is types.FunctionType and name in _SIGNATURE:
         return _SIGNATURE[name](target)
-    if type(target) in _CLOSED or (target is kind and not _is_the_tests(kind)):
+    if type(target) is types.FunctionType and not proxies.is_special(name):
+        allowed = True  # one that a decorator has set
+    elif type(target) in _CLOSED or (target is kind and not _is_the_tests(kind)):
         allowed = name in OF_GENERATORS and target is not kind
+    elif name in _OF_RECORDS:
+        allowed = True
+    elif name == "__dict__" and target is not kind and _is_the_tests(kind):
+        methods = {each for each in dir(kind) if callable(getattr(kind, each, None))}
+        _given_dicts.setdefault(id(vars(target)), (vars(target), methods - set(vars(target))))
+        allowed = True
     elif proxies.is_special(name):
-        is_record = not any(callable(getattr(kind, x)) for x in dir(kind) if x[:2] != "__")
-        allowed = target is not kind and (
-            (name in proxies.SPECIAL_METHODS and name != "__init__")
-            or (name == "__dict__" and is_record and _is_the_tests(kind))
-        )
+        allowed = target is not kind and name in proxies.SPECIAL_METHODS and name != "__init__"
+        allowed |= target is kind and kind.__name__ in DECORATED and name in proxies.SPECIAL_METHODS
     else:
         allowed = name not in _NEVER and (name[:1] != "_" or _is_the_tests(kind))
     if type(name) is not str or not (allowed or name in LABELS):
@@ -84,8 +103,14 @@ def _attribute_of_the_tests(target: Any, name: str) -> Any:
     return getattr(target, name)
 
 
-def _check_can_change(target: object, name: str) -> None:
+def _check_can_change(target: Any, name: str) -> None:
     kind = type(target)
+    if kind is types.FunctionType and type(name) is str and not proxies.is_special(name):
+        return
+    if isinstance(target, type) and _is_the_tests(target) and target.__name__ in DECORATED:
+        if name in proxies.SPECIAL_METHODS or not proxies.is_special(name):
+            return
+        _refuse()
     if type(name) is not str or kind in _CLOSED or isinstance(target, type):
         _refuse()
     is_its_data = _is_the_tests(kind) and not callable(getattr(kind, name, None))

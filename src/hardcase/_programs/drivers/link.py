@@ -110,6 +110,7 @@ class LinkEnd:
         self.loan: Any = None  # during a plain call, what `ObjectTable.adopt` would take
         self.operations = operations
         self.messages = self.bytes = 0
+        self.most_bytes = 0  # in one request that is made while none is being served
         self.broken = ""  # how, once it is
         self.folders: tuple[str, str] | None = None  # a path here, and what it is called there
         self.lock = _thread.RLock()
@@ -219,6 +220,8 @@ class LinkEnd:
             raise self.fail("exited") from None
         self.messages += 1
         self.bytes += written
+        if written > self.most_bytes and not self.is_serving:
+            self.most_bytes = written
 
     def read(self) -> Any:
         """The next message. What can be made ready is made while the other side still works."""

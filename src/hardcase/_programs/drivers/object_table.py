@@ -8,6 +8,7 @@ for. As the lists are flat, data may be nested to any depth and may hold itself.
 
 from __future__ import annotations
 
+import sys
 import types
 from operator import is_
 
@@ -38,6 +39,7 @@ class ObjectTable:
         self.shared: dict[int, tuple[Any, Any, list[Any]]] = {}
         self.work = 0  # items compared or converted so far, a measure of the link's cost
         self.keeps_all = False
+        self.frees_objects = False  # as soon as they are unused, since a `__del__` may show that
         self.is_sweep_due = False  # of the short-lived proxies
         self.on_forget: Callable[[int], object] = lambda _: None
         self._is_test = is_test
@@ -72,7 +74,7 @@ class ObjectTable:
             if issubclass(type(value := self.objects[number]), set) and {list, dict}.isdisjoint(
                 map(type, encoded)
             ):
-                filled[-1] += set_order.layout_of(value, items)
+                filled[-1] += set_order.layout_of(value)
         items = encoded = value = []
         return [packed, self._new, filled, self._unused() if with_changes else []]
 
@@ -138,7 +140,7 @@ class ObjectTable:
 
     def _unused(self) -> list[int]:
         """Forget the containers and short-lived proxies to which nothing here refers any more."""
-        sweeps, self.is_sweep_due = self.is_sweep_due, False
+        sweeps, self.is_sweep_due = self.is_sweep_due, self.frees_objects
         unused = []
         for number in [*self.shared, *self._short_lived * sweeps]:
             if self._is_unused(number):
@@ -233,7 +235,9 @@ class ObjectTable:
         parts = container.shape(value) if container else []
         if base in crossing_types.IMMUTABLE_BASES:
             parts = [self._encode(crossing_types.IMMUTABLE_BASES[base](value))]
-        number = self._announce(value, "object", kind, parts)
+        enum = sys.modules.get("enum")
+        member = [value._name_] if enum and issubclass(type(value), enum.Enum) else []
+        number = self._announce(value, "object", kind, parts, *member)
         if container:
             self._share(number, base, container)
         return number
@@ -255,7 +259,9 @@ class ObjectTable:
         make = crossing_types.VALUES[name][1]
         return make(crossing_types.class_named(name), *self._decode_all(parts, screen))
 
-    def _make(self, number: int, screen: Any, entry: str, first: Any, second: Any = ()) -> Any:
+    def _make(
+        self, number: int, screen: Any, entry: str, first: Any, second: Any = (), member: Any = None
+    ) -> Any:
         if entry == "tuple":
             self.shared[number] = tuple, None, []
             return tuple(self._decode_all(first, screen))
@@ -266,6 +272,8 @@ class ObjectTable:
         if entry == "class":
             return self._make_class(number, first, second)
         kind = self._proxy_classes.get(first[0]) or self.objects[first[0]]
+        if member and (own := proxies.own_member(kind, member)) is not None:
+            return own
         if not (proxies.is_proxy(kind) or issubclass(kind, BaseException)):
             kind = proxies.stand_in_for(kind)
         base, parts = crossing_types.data_base(kind), self._decode_all(second, screen)
@@ -275,9 +283,9 @@ class ObjectTable:
         made = (base or object).__new__(kind, *parts)
         if issubclass(kind, BaseException):
             BaseException.args.__set__(made, parts)  # type: ignore[attr-defined]
-        if isinstance(made, _SHORT_LIVED):
+        if isinstance(made, _SHORT_LIVED) or self.frees_objects:
             self._short_lived.append(number)
-            self.is_sweep_due = len(self._short_lived) > self._sweep_at
+            self.is_sweep_due = self.frees_objects or len(self._short_lived) > self._sweep_at
         return made
 
     def _make_class(self, number: int, bases: list[Any], description: list[Any]) -> Any:

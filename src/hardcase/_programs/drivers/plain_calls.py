@@ -15,6 +15,8 @@ from __future__ import annotations
 import sys
 from operator import is_
 
+from hardcase._programs.drivers.set_order import is_easily_copied
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -38,8 +40,7 @@ def collect(value: Any, found: dict[int, Any], numbers: Any, depth: int = _MOST_
         items = value
     elif kind is dict:
         items = [*value, *value.values()]
-    # The copy of a set is made item by item, which may give another order.
-    elif kind is set and are_scalars(map(type, value)) and [*set(iter(value))] == [*value]:
+    elif kind is set and are_scalars(map(type, value)) and is_easily_copied(value):
         items = ()
     else:
         return False

@@ -188,6 +188,11 @@ def stood_in_for(kind: type) -> type:
     return _library_classes[id(kind)]
 
 
+def own_member(kind: type, name: str) -> Any:
+    """The member of an enumeration that this side has too, or None."""
+    return getattr(_library_classes.get(id(kind)), "__members__", {}).get(name)
+
+
 def _forward(owner: type, name: str) -> Any:
     def method(self: object, /, *operands: Any, **keywords: Any) -> Any:
         return link.special(owner, name, self, operands, keywords)

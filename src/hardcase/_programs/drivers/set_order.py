@@ -24,12 +24,20 @@ class _Placeholder:
         return self._slot
 
 
-def layout_of(value: Any, items: list[Any]) -> tuple[Any, ...]:
+def is_easily_copied(value: Any) -> bool:
+    """Whether adding its items in turn gives a set like it, or else nothing better can be done."""
+    if sys.implementation.name != "cpython":
+        return True
+    copy = set(items := [*set.__iter__(value)])
+    return [*copy] == items and set.__sizeof__(copy) == set.__sizeof__(value)
+
+
+def layout_of(value: Any) -> tuple[Any, ...]:
     """The table's size, the slots of the items, and those of removed ones.
 
-    Empty if adding the items in turn gives their order, or if the table cannot be read.
+    Empty if there is no need, or the set is too large.
     """
-    if sys.implementation.name != "cpython" or [*set(items)] == items:
+    if is_easily_copied(value):
         return ()
     from ctypes import c_ssize_t
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _STREAMS = {"sys": ["stdin", "stdout", "stderr"], "builtins": ["input", "print", "open"]}
 _OF_FILES = ("open", "tempfile", "tmp_path", "tmpdir", "pathlib", "shutil", "os")
 _CODE_ENDINGS = (".py", ".pyc", ".pth", ".so", ".zip")  # the test might import such a file
-_open, _scandir = open, os.scandir
+_open, _scandir, _sleep = open, os.scandir, __import__("time").sleep
 
 
 def _holder(path: str) -> Any:
@@ -110,6 +110,27 @@ class Surroundings:
                 continue
             self._steps.append(self._watch(path, names))
 
+    def follow(self, words: set[str], source: str) -> None:
+        """Watch the settings that the test may change, and that the submission's source may use."""
+        if "setrecursionlimit" in words:
+            self._watch_value("recursion limit", sys.getrecursionlimit)
+        if "seed" in words and "random" in source:  # the test may draw numbers after seeding
+            self._watch_value("random state", __import__("random").getstate)
+        if "prec" in words or "rounding" in words:
+            context = __import__("decimal").getcontext
+            self._watch_value("decimal context", lambda: (context().prec, context().rounding))
+        if "sleep" in words and "thread" in source.lower():
+            time: Any = __import__("time")
+            clock, sleep = time.monotonic, time.sleep
+
+            def sleep_there(seconds: float) -> None:
+                """Meanwhile the submission's threads can call the test's functions."""
+                until = clock() + seconds
+                self._share("sleep", seconds)
+                sleep(max(until - clock(), 0))
+
+            time.sleep = sleep_there
+
     def _share(self, *parts: Any) -> Any:
         return self._link.arrange("share", *parts)
 
@@ -153,8 +174,8 @@ class Surroundings:
 
         def step() -> None:
             if (now := value()) != sent[0]:
-                self._share(what, sent[0], now)
-                sent[0] = now
+                before, sent[0] = sent[0], now
+                self._share(what, before, now)
 
         self._steps.append(step)
 
@@ -210,6 +231,11 @@ def _take_environment(before: Any, now: Any) -> None:
     os.environ.update(set(now) - set(before))
 
 
+def _take_decimal_context(_: Any, now: tuple[int, str]) -> None:
+    context = __import__("decimal").getcontext()
+    context.prec, context.rounding = now
+
+
 def _send_warnings(warn: Any) -> None:
     warnings: Any = __import__("warnings")
     warnings.simplefilter("always")
@@ -233,6 +259,10 @@ TAKE: dict[str, Callable[..., Any]] = {
     "attribute": _take_attribute,
     "environment": _take_environment,
     "seed": lambda path, arguments, keywords: _holder(path).seed(*arguments, **keywords),
+    "random state": lambda _, now: _holder("random").setstate(now),
+    "recursion limit": lambda _, now: sys.setrecursionlimit(now),
+    "decimal context": _take_decimal_context,
+    "sleep": _sleep,
     "warnings": _send_warnings,
     "logs": _send_logs,
     "folder": _start_folder,

@@ -92,6 +92,7 @@ class Tally:
             sources = sorted(link.object_sources)
             work = link.table.work
             self.report(messages=link.messages, bytes=link.bytes, work=work, object_sources=sources)
+            self.report(calls=link.calls, most_bytes=link.most_bytes)
         for stream in (sys.__stdout__, sys.__stderr__):
             if stream and not stream.closed:
                 stream.flush()
@@ -124,7 +125,8 @@ class Tally:
             verdict = "MLE" if isinstance(error, MemoryError) else "RTE"
             return verdict, f"{call} raised {raised}" if is_in_call else raised
         if isinstance(error, ModuleNotFoundError) or not self.has_reached:
-            return "JE", f"the test itself fails: {raised}"
+            hint = "; the submission is `solution`" * isinstance(error, ModuleNotFoundError)
+            return "JE", f"the test itself fails: {raised}{hint}"
         if isinstance(error, ImportError) and link and link.errors:
             return "RTE", str(link.errors[-1])
         if isinstance(error, MemoryError):

@@ -14,7 +14,8 @@ import sys
 import types
 
 from hardcase._programs.drivers import assertion_code, find_tests, guarded_link, load_solution
-from hardcase._programs.drivers.lending import TEST_MODULES
+from hardcase._programs.drivers.lending import DECORATED, TEST_MODULES
+from hardcase._programs.drivers.submission_module import module_of, write_source
 from hardcase._programs.drivers.surroundings import Surroundings
 from hardcase._programs.drivers.tally import Tally
 
@@ -58,53 +59,34 @@ class _OuterNames(dict):  # type: ignore[type-arg]
         return value
 
 
-def _module_of(name: str, tally: Tally, find: Any) -> types.ModuleType:
-    """The submission as `import solution` gives it."""
-    link = tally.link
-
-    class Module(types.ModuleType):
-        def __getattr__(self, name: str) -> Any:
-            if name == "__all__":
-                return [each for each in link.arrange("names") if each[0] != "_"]
-            if name[:2] == "__":
-                raise AttributeError(name)
-            if name not in link.arrange("names"):
-                tally.reach()
-                link.errors.append(AttributeError(f"the submission does not define {name}"))
-                raise link.errors[-1]
-            return find(name)
-
-        def __setattr__(self, name: str, value: object) -> None:
-            link.arrange("define", name, value)
-
-        def __delattr__(self, name: str) -> None:
-            link.arrange("undefine", name)
-
-    return Module(name)
-
-
 def _connect(settings: Any, code: Any, tally: Tally, test: dict[str, Any]) -> Callable[[str], Any]:
     """Load the submission in its process, and return how to look up its names."""
     link = guarded_link.GuardedLink(settings["object_sources"], is_reference=settings["records"])
     link.expects_stop_iteration = "StopIteration" in code.words
+    link.tries_attributes = not code.words.isdisjoint(("hasattr", "AttributeError"))
     link.table.keeps_all = "id" in code.called
+    link.table.frees_objects = "__del__" in settings["source"]
     tally.link = link
+    DECORATED.update(code.decorated_classes())
 
     def find(name: str) -> Any:
         tally.reach()
         return link.find(name)
 
     link.arrange("load", code.imports())
-    surroundings = Surroundings(
-        link,
-        code.words.union(settings["helper_words"]),
-        code.patched_holders(),
-        settings["private_files"],
-    )
+    words = code.words.union(settings["helper_words"])
+    sources = write_source(settings["source"], code, words)
+    if any(f"{quote}{name}{quote}" in code.text for name in sources for quote in "'\""):
+        tally.reach()
+    private = [*settings["private_files"], *sources]
+    surroundings = Surroundings(link, words, code.patched_holders(), private)
+    surroundings.follow(words, settings["source"])
     surroundings.offer_classes(test, code.record_classes())
     link.before = surroundings.update
     for name in code.submission_modules:
-        sys.modules[name] = _module_of(name, tally, find)
+        sys.modules[name] = module_of(
+            name, tally, find, words, os.path.abspath(sources[0]) if sources else ""
+        )
     return find
 
 
@@ -133,7 +115,7 @@ def _run(settings: Any, tally: Tally) -> None:
 
     def take(names: dict[str, str]) -> None:
         for name in names.values():
-            if tally.link and name not in tally.link.arrange("names"):
+            if tally.link and name not in tally.link.names():
                 tally.link.arrange("find", name)  # which says what is missing
         outer.take(names, test)
 

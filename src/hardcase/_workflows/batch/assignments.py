@@ -24,7 +24,7 @@ from hardcase._version import __version__
 from hardcase._workflows.batch.rows import BatchSubmission, CaseInfo, ProblemInfo
 
 # Raise this with any mend that can change a verdict or a score, so that no stored grade is reused.
-_GRADING_REVISION = 7
+_GRADING_REVISION = 8
 
 
 class _Loaded:
