@@ -137,7 +137,7 @@ def test_a_pickle_is_never_run(tmp_path):
         ("[" * 100_000, "#0", "nested too deeply"),
         ("version https://git-lfs.github.com/spec/v1\n", "#0", "Git LFS"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(tmp_path, content, task, reason):
     write_tree(tmp_path, {"a.jsonl": content})
