@@ -50,6 +50,14 @@ tests: [{args: [[3, -1, 3], 2], returns: 1}]
 """
 
 
+def test_a_bound_reaches_along_a_chain(tmp_path):
+    text = WINDOW.replace("n == xs.length, 1 <= k <= n", "1 <= k <= xs.length")
+    calls = call_format_of(with_single_calls(load(tmp_path, text)))
+    assert "k: int; is from 1 to 100" in calls.text() and "length from 1 to 100" in calls.text()
+    large = (calls.read(calls.draw(RandomSource(n), 100)) for n in range(300))
+    assert max(k for _, k in large) == 100
+
+
 @pytest.mark.parametrize(
     ("where", "holds"),
     [

@@ -58,13 +58,31 @@ class Statement:
     def bounds(self, place: Place, least: float, most: float) -> tuple[Any, Any]:
         """None for one that the tests' values break: it was misread, or is about something else."""
         places = place, (place[0], -1, place[2])
-        lows = (x for x in places if x in self.lows)
-        highs = (x for x in places if x in self.highs)
-        low = (self.lows[x] for x in lows if self.lows[x] <= least or (x, "low") in self.certain)
+        lows = self._implied(self.lows, [(b, a, sign) for a, sign, b in self.orders], +1)
+        highs = self._implied(self.highs, [(a, b, sign) for a, sign, b in self.orders], -1)
+        low = (
+            lows[x]
+            for x in places
+            if x in lows and (lows[x] <= least or (x, "low") in self.certain)
+        )
         high = (
-            self.highs[x] for x in highs if self.highs[x] >= most or (x, "high") in self.certain
+            highs[x]
+            for x in places
+            if x in highs and (highs[x] >= most or (x, "high") in self.certain)
         )
         return next(low, None), next(high, None)
+
+    @staticmethod
+    def _implied(
+        stated: dict[Place, float], links: list[tuple[Place, Place, str]], step: int
+    ) -> dict[Place, float]:
+        """With the bounds that one place has through another, as k has in k <= n <= 100."""
+        known = dict(stated)
+        for _ in links:
+            for place, other, sign in links:
+                if other in known:
+                    known.setdefault(place, known[other] + step * (sign == "<"))
+        return known
 
     def aliases(self) -> dict[str, str]:
         """Its own names for parts of the arguments, each as Python."""
