@@ -3,13 +3,27 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from itertools import count
 from typing import Any
 
 from hardcase._inputs.draw.random_source import RandomSource
+from hardcase._inputs.syntax.evaluate import is_prime
 from hardcase._problem.call_format.shapes import SEQUENCES, Shape, in_order
-from hardcase._problem.call_format.text_properties import OTHER_CHARACTERS, alphabet_of
+from hardcase._problem.call_format.text_properties import OTHER_CHARACTERS
 
 _ROUND_NUMBERS = (0, 1, 2, 3, 9, 10, 11, 99, 100, 101, 1000)
+
+
+def large_number(rng: RandomSource, digits: int) -> int:
+    """One that is hard for a search by trial, or for arithmetic through floats."""
+    least: int = 10 ** (digits - 1)
+    number, power = rng.between(least, 10 * least - 1), rng.choice((2, 3))
+    way = rng.below(4)
+    if way == 0:
+        return next(filter(is_prime, count(number)))
+    if way == 1:
+        return int(round(number ** (1 / power)) ** power + rng.choice((0, 0, 1, -1)))
+    return number if way == 2 else rng.choice((least, 10 * least - 1, 1 << least.bit_length()))
 
 
 class Drawer:
@@ -124,8 +138,7 @@ class Drawer:
 
     def _letters(self, shape: Shape) -> str:
         """Those to choose from: all that may be, as often as in the tests, or just a few."""
-        texts = [each[:200] for each in shape.of_type(str)[:50]]
-        letters = self._rng.choice((alphabet_of(texts), "".join(texts), "".join(texts))) or "a"
+        letters = self._rng.choice(shape.letters) or "a"
         return "".join(self._rng.choice(letters) for _ in range(3)) if self._is_narrow else letters
 
     def _text(self, shape: Shape, like: str) -> str:
@@ -151,6 +164,8 @@ class Drawer:
             return rng.choice((text.swapcase(), text[:at] + text[at].swapcase() + text[at + 1 :]))
         if way < 7 and not self._keeps_loose and rng.percent(50):
             at = rng.between(0, len(text))
+            if " " in text[at:] and rng.percent(30):
+                return text[:at] + text[at:].replace(" ", rng.choice(("  ", "\n", "\t")), 1)
             return text[:at] + rng.choice(OTHER_CHARACTERS) + text[at:]
         start = rng.between(0, len(other))
         pieces = [other[start : start + rng.between(1, 4)], *self._words]

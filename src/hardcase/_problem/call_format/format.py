@@ -9,7 +9,7 @@ from typing import Any
 
 from hardcase._inputs.draw.random_source import RandomSource
 from hardcase._problem.call_format.conditions import condition_on
-from hardcase._problem.call_format.draw import Drawer
+from hardcase._problem.call_format.draw import Drawer, large_number
 from hardcase._problem.call_format.properties import describe
 from hardcase._problem.call_format.shapes import SEQUENCES, Property, Shape, shape_of
 from hardcase._problem.call_format.shrink import simpler, size_of
@@ -18,6 +18,7 @@ from hardcase._problem.signature import Signature
 
 _SIGNS = {"==": operator.eq, "<": operator.lt, "<=": operator.le}
 _ATTEMPTS, _MOST_EXAMPLES, _MOST_CALLS = 12, 200, 60
+_LARGEST_TO_EXCEED = 10**18
 Arguments = list[Any]
 
 
@@ -214,6 +215,21 @@ class CallFormat:
             self._draw_one(self._parameters[each], rng, min(scale, 2), is_strict) for each in names
         ]
         return None if None in calls else self._written([names, calls])
+
+    def draw_large(self, rng: RandomSource, more_digits: int) -> bytes | None:
+        """For a function of one integer with no stated bound, one longer than any in the tests.
+
+        Of several parameters, one is often small by its nature, as a base or an index is.
+        """
+        shapes = self._first.shapes
+        if self._is_class or len(shapes) != 1 or not (seen := shapes[0].of_type(int)):
+            return None
+        most = min(max(map(abs, seen)), _LARGEST_TO_EXCEED)
+        arguments = [large_number(rng, len(str(most)) + more_digits)]
+        broken = (each for _, each in self._first.broken_by(arguments))
+        if any(each.is_firm and each.kind != "reach" for each in broken):
+            return None
+        return self._written(arguments)
 
     def departures(self, data: bytes) -> dict[str, Property]:
         """The properties of the tests that an input lacks, by the sentence that states each."""

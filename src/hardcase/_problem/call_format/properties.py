@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
 
+from hardcase._inputs.syntax.evaluate import is_prime
 from hardcase._problem.call_format.shapes import SEQUENCES, Property, Shape
 from hardcase._problem.call_format.stated import Place, Statement
-from hardcase._problem.call_format.text_properties import properties_of_texts
+from hardcase._problem.call_format.text_properties import alphabet_of, properties_of_texts
 from hardcase._problem.signature import INTEGER_BITS
 
 _CHANCE = 0.02  # a property that is less likely than this to hold by chance is firm
@@ -28,6 +29,8 @@ def describe(shape: Shape, statement: Statement, at: int, depth: int = 0) -> Non
             _of_lengths(shape, sized, statement, (at, depth, True)),
         )
     if texts := shape.of_type(str):
+        written = "".join(each[:200] for each in texts[:50])
+        shape.letters = alphabet_of(texts), written, written
         _add(shape, (str,), properties_of_texts(texts, statement))
     if (rows := shape.of_type(list, tuple)) and not shape.fields:
         _add(shape, (list, tuple), (_of_trees if shape.is_tree else _of_rows)(rows, statement))
@@ -67,17 +70,17 @@ def _of_numbers(
             min(shape.high, (1 << bits - 1) - 1),
         )
     ends = min(shape.low, least), max(shape.high, most)
-    yield Property(
-        "range", "is from {} to {}".format(*ends), lambda x: ends[0] <= x <= ends[1], True
-    )
+    kind = "range" if bits or high is not None else "reach"  # which only keeps new numbers near
+    yield Property(kind, "is from {} to {}".format(*ends), lambda x: ends[0] <= x <= ends[1], True)
+    is_binary = most <= 1 and len(seen) > 5
     if low is None:
         is_positive = statement.says(r"positive|natural")
-        is_unsigned = is_positive or statement.says(r"non-? ?negative")
-        may_be_negative = statement.says(r"(?<!non-)(?<!non )negative")
+        is_unsigned = is_positive or statement.says(r"(non-? ?|no |not |never )(be )?negative")
+        may_be_negative = statement.says(r"(?<!non-)(?<!non )(?<!no )(?<!not )(?<!not be )negative")
         # A number that stands alone is mostly a count or a size. The items of a list are any.
         kind = "lower" if is_parameter else "lower item"
         if is_unsigned or not may_be_negative:
-            is_firm = (is_unsigned or is_parameter) and not may_be_negative
+            is_firm = (is_unsigned or is_parameter or is_binary) and not may_be_negative
             yield Property("negative", "is not negative", lambda x: x >= 0, is_firm)
         yield Property(kind, "is not zero", lambda x: x != 0, is_positive and not may_be_negative)
         if least > 1:
@@ -85,8 +88,10 @@ def _of_numbers(
                 kind, "is not 1", lambda x: x != 1, statement.says("greater than 1|n ?> ?1")
             )
     if high is None:
+        yield Property("larger", f"is at most {most}", lambda x: x <= most, is_binary)
+    if statement.says(r"not (a )?prime|composite") and is_parameter:
         yield Property(
-            "larger", f"is at most {most}", lambda x: x <= most, most <= 1 and len(seen) > 5
+            "prime", "is not a prime", lambda x: x > 10**24 or not is_prime(int(x)), True
         )
     if 0.5 ** len(set(seen)) < _CHANCE or statement.says("even|odd"):
         for rest, word in enumerate(("even", "odd")):
@@ -130,7 +135,7 @@ def _of_rows(seen: list[Any], statement: Statement) -> Iterator[Property]:
 
     if max(map(len, seen)) < 2:
         return
-    is_sorted = statement.says(r"(given|two|a|an|of|is|are) (\w+ )?sorted|non-?decreasing")
+    is_sorted = statement.says(r"(given|two|a|an|of|is|are|in) (\w+ )?sorted|non-?decreasing")
     yield Property(
         "unsorted",
         "is sorted",

@@ -41,6 +41,7 @@ class Shape(Struct):
     high: float = 0
     shortest: int = 0  # and for a length
     longest: int = 0
+    letters: tuple[str, ...] = ()  # and for a text: each is a string to take its characters from
     properties: list[Property] = []
 
     @property

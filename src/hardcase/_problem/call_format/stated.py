@@ -21,6 +21,12 @@ _SIGNS |= {r"\leq": "<=", r"\le": "<=", r"\geq": ">=", r"\ge": ">=", r"\lt": "<"
 _SIGNS |= {"≠": "!=", r"\neq": "!="}
 _SIGNS |= {r"\times": "*", r"\cdot": "*", "&lt;": "<", "&gt;": ">", "<sup>": "^", "</sup>": ""}
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_IN_WORDS = {
+    r"(?<!not )(?<!no )(?:less|smaller) than": "<",
+    r"(?<!not )(?<!no )(?:greater|larger) than": ">",
+    r"at most|(?:less|smaller) than or equal to|not? (?:more|greater) than": "<=",
+    r"at least|(?:greater|larger) than or equal to|not? less than": ">=",
+}
 _NODE_COUNT = re.compile(rf"number of (?:the )?nodes[^.\n]*range \[({_NUMBER}), ?({_NUMBER})\]")
 
 # A parameter's position, how deep within it, and whether the length there is meant.
@@ -40,6 +46,11 @@ class Statement:
         # What follows "if" is a case to handle, and no promise.
         promises = re.sub(r"(?i)\b(if|when|whether|where|such that|for)\b[^.\n]*", "", self.text)
         self._note_chains(promises)
+        for name in names:
+            said = rf"\b{re.escape(name)} (?:\w+ )?(?:is|are|be) (?:\w+ ){{0,3}}?"
+            for words, sign in _IN_WORDS.items():
+                for number in re.findall(rf"{said}(?:{words}) ({_NUMBER})", promises):
+                    self._note_chains(f"{name} {sign} {number.rstrip(',')}")
         for low, high in _NODE_COUNT.findall(self.text):
             self.lows |= {(at, 0, True): _value(low) or 0 for at in nodes}
             self.highs |= {(at, 0, True): _value(high) or 0 for at in nodes}

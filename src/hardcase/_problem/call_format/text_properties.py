@@ -11,7 +11,7 @@ from hardcase._problem.call_format.shapes import Property
 from hardcase._problem.call_format.stated import Statement
 
 CLASSES = (string.ascii_lowercase, string.ascii_uppercase, string.digits)
-OTHER_CHARACTERS = "  AZMaz019.,!?-_"
+OTHER_CHARACTERS = "   \n\tAZMaz019.,!?-_(*+$'\\"
 _BRACKETS = ("()", "[]", "{}", "<>")
 
 
@@ -40,12 +40,14 @@ def is_balanced(text: str) -> bool:
 
 def properties_of_texts(seen: list[str], statement: Statement) -> Iterator[Property]:
     alphabet, distinct = frozenset(alphabet_of(seen)), set(seen)
+    if statement.says("hex") and distinct and set("".join(seen)) <= set(string.hexdigits):
+        alphabet &= set(string.hexdigits)
     shown = "".join(sorted(alphabet))
     for members in CLASSES:
         shown = shown.replace(members, f"{members[0]}-{members[-1]}")
     # Text of all the letters is free text, unless the statement says what it is made of.
     is_free = alphabet >= {*CLASSES[0]} and not statement.says(
-        r"consists? of|only|lower-?case (english )?(letter|string)"
+        r"consists? of|only(?! (for|if|when|on[ec]))|lower-?case (english )?(letter|string)"
     )
     yield Property(
         "alphabet", f"has only the characters {shown!r}", alphabet.issuperset, not is_free
@@ -54,8 +56,12 @@ def properties_of_texts(seen: list[str], statement: Statement) -> Iterator[Prope
         yield Property("choice", "is one of those in the tests", distinct.__contains__, True)
     patterns = set(map(_pattern, distinct))
     if len(distinct) > 1 and len(patterns) <= len(distinct) / 3 and max(map(len, patterns)) > 1:
+        is_prose = set("".join(patterns)) <= {"a", " "}
         yield Property(
-            "pattern", "is laid out as in the tests", lambda x: _pattern(x) in patterns, True
+            "pattern",
+            "is laid out as in the tests",
+            lambda x: _pattern(x) in patterns,
+            not is_prose,
         )
     words = [word for each in distinct for word in each.split()]
     if " " in alphabet and len(words) >= 3 * len(vocabulary := set(words)):

@@ -81,6 +81,6 @@ def _kind(char: str) -> str:
         else "9"
         if char.isdigit()
         else char
-        if char in " .-0"
+        if char in " .-\n"
         else "!"
     )

@@ -16,6 +16,7 @@ from hardcase._problem.call_format.problems import call_format_of
 from hardcase._problem.call_format.traits import traits_of
 from hardcase._problem.model import Problem
 from hardcase._programs.program import Program
+from hardcase._workflows.audit.benchmark.validity import Doubt
 from hardcase._workflows.audit.benchmark.votes import Solution
 from hardcase._workflows.stress import (
     CandidateInput,
@@ -26,6 +27,9 @@ from hardcase._workflows.stress import (
 
 _CALLS_AT_ONCE, _TEXTS_AT_ONCE = 600, 25
 _LARGEST_SCALE, _MOST_INPUT_BYTES = 12, 2000
+_MORE_DIGITS, _LARGE_OF_EACH_SIZE = (1, 2, 3), 12
+# Without these a function still has a meaning, which at 0 or at an empty list it often has not.
+_INCIDENTAL = ("alphabet", "spacing", "repeats", "single")
 _SHRINK_STEPS, _TRIED_AT_EACH_STEP, _SHRINK_S = 12, 40, 1.0
 
 # Of some inputs, the first on which the failure in question shows.
@@ -36,7 +40,10 @@ class NewInputs(Protocol):
     def batch(self, number: int) -> list[bytes]:
         """More inputs, the same for the same number."""
 
-    def doubts(self, data: bytes) -> frozenset[str]:
+    def large(self) -> list[bytes]:
+        """Some that are short to write and may take long to answer, the smallest first."""
+
+    def doubts(self, data: bytes) -> frozenset[Doubt]:
         """The properties that every test has, perhaps by chance, and this input lacks."""
 
     def traits(self, data: bytes, answer: bytes) -> set[str]:
@@ -62,15 +69,17 @@ class _Calls:
         rng = RandomSource(self._seed << 32 | number)
         scales = (1 + at % _LARGEST_SCALE for at in range(_CALLS_AT_ONCE))
         drawn = (self._format.draw(rng, scale, is_strict=rng.percent(40)) for scale in scales)
-        return [each for each in drawn if each and self._is_usable(each)]
+        return [each for each in drawn if each and len(each) <= _MOST_INPUT_BYTES]
 
-    def _is_usable(self, data: bytes) -> bool:
-        """At 0 or 1 a function often has no meaning, and yet its solutions may agree."""
-        kinds = {each.kind for each in self._format.departures(data).values()}
-        return len(data) <= _MOST_INPUT_BYTES and "lower" not in kinds
+    def large(self) -> list[bytes]:
+        rng = RandomSource(self._seed)
+        sizes = (digits for digits in _MORE_DIGITS for _ in range(_LARGE_OF_EACH_SIZE))
+        drawn = dict.fromkeys(self._format.draw_large(rng, digits) for digits in sizes)
+        return [each for each in drawn if each and len(each) <= _MOST_INPUT_BYTES]
 
-    def doubts(self, data: bytes) -> frozenset[str]:
-        return frozenset(self._format.departures(data))
+    def doubts(self, data: bytes) -> frozenset[Doubt]:
+        departures = self._format.departures(data).items()
+        return frozenset(Doubt(text, each.kind not in _INCIDENTAL) for text, each in departures)
 
     def traits(self, data: bytes, answer: bytes) -> set[str]:
         return traits_of(self._format.read(data), answer)
@@ -99,7 +108,10 @@ class _Texts:
         made = map(self._search.schedule.strict_input_at, numbers)
         return [each.data for each in made if each and len(each.data) <= _MOST_INPUT_BYTES]
 
-    def doubts(self, data: bytes) -> frozenset[str]:
+    def large(self) -> list[bytes]:
+        return []
+
+    def doubts(self, data: bytes) -> frozenset[Doubt]:
         return frozenset()
 
     def traits(self, data: bytes, answer: bytes) -> set[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -26,13 +25,19 @@ from hardcase._problem.programs import Source
 from hardcase._programs.languages import language_of
 from hardcase._programs.program import BuildError, Program
 from hardcase._programs.references import reference_source
+from hardcase._workflows.audit.benchmark.choice import telling_tests
 from hardcase._workflows.audit.benchmark.inputs import new_inputs
 from hardcase._workflows.audit.benchmark.results import AddedTest, Split, TaskReport
+from hardcase._workflows.audit.benchmark.validity import (
+    LEAST_WITNESSES,
+    is_beyond_doubt,
+    on_valid_inputs,
+)
 from hardcase._workflows.audit.benchmark.votes import Jury, Solution, Vote
 from hardcase._workflows.audit.mutation.mutants import MUTABLE_LANGUAGES, mutants_of
 
-MOST_ADDED = 20
-_MOST_SOLUTIONS, _MOST_MUTANTS, _MOST_SPLITS = 40, 60, 3
+MOST_ADDED, _MOST_LARGE = 30, 3
+_MOST_SOLUTIONS, _MOST_MUTANTS, _MOST_SPLITS = 40, 40, 3
 _BATCHES_PER_S = 0.2  # of the budget
 # Shares of the budget, by which these stages end.
 _SOLUTIONS_UNTIL, _VOTES_UNTIL, _MUTANTS_UNTIL = 0.4, 0.6, 0.9
@@ -70,7 +75,7 @@ class _TaskAuditor:
     def report(self) -> TaskReport:
         solutions = self._solutions()
         report = TaskReport(task=self._whole.id, status="skipped", solutions=len(solutions))
-        if not solutions or not (solutions[0].is_reference or len(solutions) > 2):
+        if not solutions or not (solutions[0].is_reference or len(solutions) >= LEAST_WITNESSES):
             return replace(
                 report, note="it needs a reference, or three samples, that pass its tests"
             )
@@ -78,12 +83,12 @@ class _TaskAuditor:
         self._inputs = new_inputs(self._engine, self._problem, solutions[0], self._audit.seed)
         votes = self._votes()
         report = replace(report, inputs_tried=len(votes))
-        votes = self._on_valid_inputs(votes)
+        votes = on_valid_inputs(votes, self._jury.failed, self._inputs.doubts)
         if splits := [each for each in votes if each.is_split]:
             return replace(report, status="split", splits=self._described(splits))
         usable = [each for each in votes if self._as_test(each)]
         caught_by = list(self._mutants_caught(usable))
-        added = self._confirmed(self._chosen(usable, caught_by))
+        added = self._confirmed(self._chosen(usable, caught_by, self._large()))
         status = "stronger" if added else "unchanged"
         return replace(report, status=status, mutants=len(caught_by), added=added)
 
@@ -130,19 +135,12 @@ class _TaskAuditor:
                 break
         return sorted(votes, key=lambda vote: _size(vote.input))
 
-    def _on_valid_inputs(self, votes: list[Vote]) -> list[Vote]:
-        """Leave out those that lack a property of the tests on which the solutions rely."""
-        doubts = [self._inputs.doubts(each.input) for each in votes]
-        if len(self._jury.solutions) < 3:  # too few to tell
-            return [vote for vote, its in zip(votes, doubts, strict=True) if not its]
-        # Each of these lacks a property without which the solutions fall apart.
-        suspect = [self._inputs.doubts(each) for each in self._jury.failed]
-        suspect = [each for each in suspect if len(each) == 1]
-        suspect += (its for vote, its in zip(votes, doubts, strict=True) if vote.is_split)
-        relied_on: set[str] = set()
-        for its in sorted(suspect, key=len):
-            relied_on |= its if relied_on.isdisjoint(its) else set()
-        return [vote for vote, its in zip(votes, doubts, strict=True) if relied_on.isdisjoint(its)]
+    def _large(self) -> list[Vote]:
+        """Inputs far beyond the tests, which the solutions answer at once and alike."""
+        if len(self._jury.solutions) < LEAST_WITNESSES or self._is_past(1):
+            return []
+        votes = self._jury.vote(self._inputs.large())
+        return [each for each in votes if is_beyond_doubt(each) and self._as_test(each)]
 
     def _described(self, splits: list[Vote]) -> tuple[Split, ...]:
         """The smallest input for each way in which the solutions divide."""
@@ -202,7 +200,7 @@ class _TaskAuditor:
         }
 
     def _chosen(
-        self, usable: list[Vote], caught_by: list[set[int]]
+        self, usable: list[Vote], caught_by: list[set[int]], large: list[Vote]
     ) -> dict[bytes, tuple[Vote, int]]:
         """By input, each with the number of mutants that it catches."""
         chosen: dict[bytes, tuple[Vote, int]] = {}
@@ -214,30 +212,24 @@ class _TaskAuditor:
                 chosen[vote.input] = vote, 0
             elif not is_exposed and (slow := [x for x in usable if x.is_too_slow(solution)]):
                 chosen[slow[-1].input] = slow[-1], 0
-        catches = Counter(at for places in caught_by for at in places)
-        left = [places for places in caught_by if places]
-        while left and len(chosen) < MOST_ADDED:
-            counts = Counter(at for places in left for at in places)
-            best = min(counts, key=lambda at: (-counts[at], at))
-            chosen[usable[best].input] = usable[best], catches[best]
-            left = [places for places in left if best not in places]
-        traits = [self._inputs.traits(vote.input, vote.answer or b"") for vote in usable]
+        chosen |= {vote.input: (vote, 0) for vote in large[-_MOST_LARGE:]}
+        catches = [
+            [number for number, places in enumerate(caught_by) if at in places]
+            for at in range(len(usable))
+        ]
         tests = [(case.input.read(), case.answer.read()) for case in self._problem.judging.cases]
-        tests += [(vote.input, vote.answer or b"") for vote, _ in chosen.values()]
-        covered = set[str]().union(*(self._inputs.traits(*each) for each in tests))
-        while usable and len(chosen) < MOST_ADDED:
-            best = max(range(len(usable)), key=lambda at: len(traits[at] - covered))
-            if traits[best] <= covered:
+        for at in telling_tests(usable, catches, tests, self._inputs, self._audit.seed):
+            if len(chosen) >= MOST_ADDED:
                 break
-            chosen[usable[best].input] = usable[best], catches[best]
-            covered |= traits[best]
+            chosen[usable[at].input] = usable[at], len(catches[at])
         return chosen
 
     def _shrunk(self, vote: Vote, solution: Solution) -> Vote:
         found = {vote.input: vote}
 
         def first_failing(inputs: Sequence[bytes]) -> bytes | None:
-            for each in self._jury.vote(inputs) if not self._is_past(1) else ():
+            votes = self._jury.vote(inputs) if not self._is_past(1) else []
+            for each in on_valid_inputs(votes, (), self._inputs.doubts):
                 if _gives_a_wrong_answer(solution, each) and self._as_test(each):
                     found[each.input] = each
                     return each.input

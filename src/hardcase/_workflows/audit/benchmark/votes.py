@@ -19,7 +19,7 @@ Answer = bytes | Verdict | None  # None: it is not known
 
 _MAJORITY = 2 / 3
 # A new test must leave any right program time to spare, and be short enough to read.
-_QUICK_S, _SLOW_S = 0.02, 0.25
+_QUICK_S, _SLOW_S = 0.02, 0.1
 _MOST_ANSWER_BYTES = 2000
 
 
@@ -38,14 +38,17 @@ class Vote(Struct, frozen=True):
     def answer(self) -> bytes | None:
         """What two thirds of the solutions say, if the references are among them."""
         answer, most = self.groups[0]
-        others = self.dissenters
-        is_clear = len(most) >= _MAJORITY * (len(most) + len(others))
-        is_backed = not any(each.is_reference for each in others)
+        is_clear = len(most) >= _MAJORITY * self.voters
+        is_backed = not any(each.is_reference for each in self.dissenters)
         return answer if is_clear and is_backed and isinstance(answer, bytes) else None
 
     @property
     def dissenters(self) -> list[Solution]:
         return [each for _, group in self.groups[1:] for each in group]
+
+    @property
+    def voters(self) -> int:
+        return sum(len(group) for _, group in self.groups)
 
     def is_too_slow(self, solution: Solution) -> bool:
         """Under the short limit of a vote."""
