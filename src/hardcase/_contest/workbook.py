@@ -18,8 +18,9 @@ def sheets_as_csv(content: bytes) -> Iterator[tuple[str, bytes]]:
     try:
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         for name in book.sheet_names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             # With the empty rows above it, so that a line of the CSV is the sheet's row.
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = sheet.to_python(skip_empty_area=False)
             text = io.StringIO()
             csv.writer(text).writerows(map(_as_typed, row) for row in rows)
             yield name, text.getvalue().encode()
