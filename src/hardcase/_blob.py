@@ -31,6 +31,10 @@ class Blob:
                 break
         return head[:limit]
 
+    def size(self) -> int:
+        """In bytes, which takes reading them."""
+        return sum(map(len, self.chunks()))
+
     def save(self, path: str | os.PathLike[str]) -> None:
         with open(path, "wb") as file:
             file.writelines(self.chunks())

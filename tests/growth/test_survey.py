@@ -91,3 +91,17 @@ def test_a_shape_that_crashes_is_reported_at_its_least_size():
     survey = CrashesWhenSorted(*PROGRAMS[2]).forecast().survey
     assert survey.failure.point == (778,)
     assert (777,) in [each.point for each in survey.measurements if each.ended]
+
+
+def test_the_costs_of_several_fields_add_up_in_the_shape():
+    class SumsRanges(SimulatedRuns):
+        def run(self, case, longest_s):
+            (n, q), shape = case
+            spreads = {self.space.spec.fields[key].name: shape[key].spread for key in shape}
+            is_long = (spreads.get("l"), spreads.get("r")) == ("min", "max")
+            share = (1 if is_long else 0.25) * (1 if spreads.get("a") == "max" else 0.5)
+            return super().run(((n, q * share), shape), longest_s)
+
+    text = PROGRAMS[3][0] + "\nrepeat q:\n  l: int 1..n, r: int l..n"
+    found = SumsRanges(text, PROGRAMS[3][1]).forecast()
+    assert found.cpu_s(found.bounds) == pytest.approx(AT_THE_BOUNDS_S, rel=0.2)

@@ -21,12 +21,12 @@ _HELD_BYTES = 16 << 20
 
 
 class _WatchedFile(FileBlob):
-    __slots__ = ("_identity", "size")
+    __slots__ = ("_identity", "stored_bytes")
 
     def __init__(self, path: str, tidy: bool) -> None:
         super().__init__(path, tidy=tidy)
         self._identity = self._current_identity()
-        self.size = self._identity[0] if self._identity else 0
+        self.stored_bytes = self._identity[0] if self._identity else 0
 
     def chunks(self) -> Iterator[bytes]:
         if self._current_identity() != self._identity:
@@ -62,9 +62,9 @@ def pinned_cases(problem: Problem, plan: Plan) -> tuple[tuple[Case, ...], list[s
             raise _unusable(problem, plan, f"{shown_path(folder / name)} is missing")
         for tidy in (False, True):  # line ends that a checkout has converted are no damage
             file = _WatchedFile(path, tidy)
-            blob = MemoryBlob(file.read()) if file.size <= room else file
+            blob = MemoryBlob(file.read()) if file.stored_bytes <= room else file
             if blob.sha256() == sha256:
-                room -= 0 if blob is file else file.size
+                room -= 0 if blob is file else file.stored_bytes
                 return blob
         raise _unusable(problem, plan, f"{shown_path(folder / name)} differs from the manifest")
 
@@ -118,7 +118,7 @@ def _disagreement(problem: Problem, plan: Plan, manifest: Manifest) -> str | Non
         return f"the answers are not those of {plan.solution}"
     for name, sha256 in manifests.current_sources(problem, plan).items():
         if manifest.sources.get(name) != sha256:
-            return f"{name} has changed since the data was generated"
+            return f"{name}, or a file that it uses, has changed since the data was generated"
     return None
 
 

@@ -41,7 +41,7 @@ class MutantRuns(Struct, frozen=True):
 
 def smallest_first(cases: Sequence[Case]) -> list[Case]:
     """Order tests by size: most mutants fail on any, so the cheapest go first."""
-    return sorted(cases, key=lambda case: sum(map(len, case.input.chunks())))
+    return sorted(cases, key=lambda case: case.input.size())
 
 
 def run_mutants(

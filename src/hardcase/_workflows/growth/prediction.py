@@ -12,6 +12,7 @@ _WIDEST_RANGE = 4  # rivals that differ by more than this factor leave only a ra
 _FEWEST_TELLING_RUNS = 2
 _HIDDEN_SHARE = 0.15  # of the longest run, that a part may have without showing in the fit
 _LEAST_RUN_S, _LEAST_START_UPS = 0.03, 5  # the longest run must be this long to show a growth
+_LEAST_RATE = 0.25  # what further values cost, as a share of what the average one has
 _NOISE_FACTOR = 1.25  # the least by which a prediction may be off
 
 
@@ -69,21 +70,26 @@ class Forecast:
 
     @property
     def is_too_quick(self) -> bool:
-        survey = self.survey
-        telling = [survey.net_s(each) for each in survey.measurements if survey.is_telling(each)]
-        long_s = max(_LEAST_RUN_S, _LEAST_START_UPS * survey.start_up_s)
-        return (
-            len(telling) < _FEWEST_TELLING_RUNS or max(each.net_s for each in self._times) < long_s
-        )
+        long_s = max(_LEAST_RUN_S, _LEAST_START_UPS * self.survey.start_up_s)
+        return not self._has_telling_runs or max(each.net_s for each in self._times) < long_s
+
+    @property
+    def _has_telling_runs(self) -> bool:
+        return sum(map(self.survey.is_telling, self.survey.measurements)) >= _FEWEST_TELLING_RUNS
 
     def rise_to(self, point: Point) -> float:
         """How many times longer it takes at that point than at the bounds.
 
-        One that is too quick to measure is taken to grow with the length of its input.
+        One that is too quick to measure is taken to grow with the length of its input, at the
+        rate of its last doubling. That leaves out a runtime's warming up.
         """
         start_up_s, now_s = self.survey.start_up_s, self.cpu_s(self.bounds)
-        measure = self.space.values_in if self.is_too_quick else self.curves[0].net_s
-        rise = measure(point) / max(measure(self.bounds), 1e-9)
+        net_s, values_in = self.curves[0].net_s, self.space.values_in
+        rise = net_s(point) / (at_bounds_s := max(net_s(self.bounds), 1e-9))
+        if self.is_too_quick:
+            second_half = 1 - net_s(self.space.scaled(self.bounds, 0.5)) / at_bounds_s
+            rate = min(max(2 * second_half, _LEAST_RATE), 1) if self._has_telling_runs else 1
+            rise = 1 + rate * (values_in(point) / max(values_in(self.bounds), 1) - 1)
         return (start_up_s + (now_s - start_up_s) * rise) / now_s
 
     def largest_within(self, index: int, limit_s: float) -> int | None:

@@ -10,24 +10,26 @@ from msgspec import Struct
 
 from hardcase._errors import UsageError
 from hardcase._inputs.records import greatest_values
-from hardcase._inputs.syntax.nodes import Repeat, Spec, all_nodes
+from hardcase._inputs.syntax.nodes import Spec
 from hardcase._inputs.validate.read import read
 from hardcase._inputs.validate.read_field import InvalidInputError
 from hardcase._judging.build import build_solution
 from hardcase._judging.engine import Engine
 from hardcase._judging.limits import applied_limits
-from hardcase._judging.results import AppliedLimits
+from hardcase._judging.results import AppliedLimits, Verdict
 from hardcase._judging.time_limit.stored import with_time_limit
 from hardcase._problem.model import Case, Problem
 from hardcase._problem.programs import Source
 from hardcase._programs.program import Program
 from hardcase._statements.constraints import has_time_limit, known_format
 from hardcase._text import seconds
+from hardcase._workflows.growth.own_tests import slowest_beyond
 from hardcase._workflows.growth.prediction import Forecast
 from hardcase._workflows.growth.results import Growth, GrowthPoint, SizeGrowth
-from hardcase._workflows.growth.runs import ProgramRuns, Shape
+from hardcase._workflows.growth.runs import ProgramRuns
+from hardcase._workflows.growth.shapes import shape_text
 from hardcase._workflows.growth.sizes import SizeSpace
-from hardcase._workflows.growth.survey import Survey
+from hardcase._workflows.growth.survey import PAST_THE_LIMIT, Survey
 
 _TESTS_READ = 8  # the largest, to see which sizes they reach
 
@@ -96,8 +98,15 @@ def measure_growth(
     unbounded = [size.name for size in space.sizes if size.name in known.unknown_maxima]
     low_s, high_s = found.range_s
     failed = survey.failure
+    slow_test = None
+    if not (failed or unbounded) and low_s <= limits.time_s:
+        longest_s = limits.time_s * PAST_THE_LIMIT
+        slow_test = slowest_beyond(
+            survey.runs, problem, known.format, high_s, longest_s, survey.end
+        )
+    fails_a_test = slow_test is not None and slow_test.verdict is not Verdict.AC
     # Past a size at which it fails, its time says nothing of whether it passes.
-    predicts = not unbounded and not failed
+    predicts = not (unbounded or failed or slow_test)
     sizes = tuple(
         SizeGrowth(
             name=size.name,
@@ -126,12 +135,18 @@ def measure_growth(
         parts = [f"gets {failed.result.verdict} at {_at(space.named(failed.point))}"]
         below = [m.point for m in survey.measurements if m.ended and m.point < failed.point]
         parts += [f"ends well at {_at(space.named(max(below)))}"] if below else []
+    elif slow_test:
+        ending = (
+            f"gets {slow_test.verdict}" if fails_a_test else f"takes {seconds(slow_test.cpu_s)}"
+        )
+        parts = [f"{ending} on the test {slow_test.name}, unlike on any input that was drawn"]
     elif unbounded:
         parts.append(f"nothing states a bound for {' or '.join(unbounded)}, so none is predicted")
     else:
         parts += _at_the_bounds(found, sizes)
         is_near = found.is_settled and low_s <= limits.time_s < high_s
-        parts[-1] += ", within the limit" if within else ", too near the limit to say" * is_near
+        parts[-1] += ", within the limit on the inputs tried" * bool(within)
+        parts[-1] += ", too near the limit to say" * is_near
     return Growth(
         problem=problem.id,
         submission=source.name,
@@ -139,15 +154,15 @@ def measure_growth(
         isolation=engine.isolation,
         limits=limits,
         summary="; ".join(parts),
-        growth=found.growth,
+        growth=None if slow_test else found.growth,
         rivals=() if found.is_settled else rivals,
         predicted_cpu_s=found.cpu_s(found.bounds) if predicts and found.is_settled else None,
         predicted_range_s=(low_s, high_s) if predicts else None,
         measured_at_bounds=predicts and low_s == high_s,
-        within_limit=False if failed else within if predicts else None,
+        within_limit=False if failed or fails_a_test else within if predicts else None,
         predicted_at=space.named(found.bounds) if predicts else {},
         start_up_s=survey.start_up_s,
-        shape=_shape_text(space.spec, survey.shape),
+        shape=shape_text(space.spec, survey.shape),
         sizes=sizes,
         points=tuple(
             GrowthPoint(
@@ -200,20 +215,3 @@ def _at_the_bounds(found: Forecast, sizes: tuple[SizeGrowth, ...]) -> Iterator[s
 
 def _at(sizes: Mapping[str, int], between: str = ", ") -> str:
     return between.join(f"{name} = {value:,}" for name, value in sizes.items())
-
-
-def _shape_text(spec: Spec, shape: Shape) -> str:
-    names = {key: field.name for key, field in spec.fields.items()}
-    names |= {n.id: n.graph.name for n in all_nodes(spec.body) if isinstance(n, Repeat) and n.graph}
-    parts = []
-    for key, each in shape.items():
-        is_table = key not in spec.fields or len(spec.fields[key].lengths) == 2
-        words = [
-            each.spread * (each.spread != "random"),
-            each.arrangement,
-            each.structure * is_table,
-        ]
-        words.append("in a narrow range" * (each.width is not None))
-        if key in names and any(words):
-            parts.append(f"{names[key]}: {' '.join(filter(None, words))}")
-    return ", ".join(parts) or "random"

@@ -21,9 +21,8 @@ from hardcase._judging.results import AppliedLimits, CaseResult, Verdict
 from hardcase._judging.validation import InputValidator
 from hardcase._problem.model import Case, Problem
 from hardcase._programs.program import Program
+from hardcase._workflows.growth.shapes import Shape
 from hardcase._workflows.growth.sizes import Point, SizeSpace
-
-Shape = dict[int, Distribution]  # how everything but the sizes is drawn
 
 _LONGEST_STRETCH = 3  # of the budget, by waiting for a core
 

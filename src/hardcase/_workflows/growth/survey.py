@@ -4,32 +4,24 @@ from __future__ import annotations
 
 import math
 import statistics
-from collections.abc import Iterator
-from itertools import count
+from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from hardcase._errors import ProblemError
-from hardcase._inputs.draw.random_source import RandomSource
-from hardcase._inputs.draw.request import parse_request
-from hardcase._inputs.draw.styles import random_style
 from hardcase._judging.results import CaseResult, Verdict
 from hardcase._problem.model import Case
-from hardcase._workflows.growth.runs import Runs, Shape
+from hardcase._workflows.growth.runs import Runs
+from hardcase._workflows.growth.shapes import Shape, shapes_to_try
 from hardcase._workflows.growth.sizes import Point, SizeSpace
 
-_USUAL_SHAPES = (
-    *({"values": word} for word in ("ascending", "descending", "equal", "max", "min", "few")),
-    *({"all": word} for word in ("path", "star")),
-    {"indices": "extremes"},
-)
-# Shares of the budget: for choosing a shape, and for the longest single run.
-_CHOOSING_SHARE, _LONGEST_RUN_SHARE = 0.25, 0.15
+# Shares of the budget: for choosing a shape, for one run in that, and for the longest single run.
+_CHOOSING_SHARE, _BRIEF_RUN_SHARE, _LONGEST_RUN_SHARE = 0.25, 0.008, 0.15
 _REPEATS_SHARE = 0.4  # of what is left after the sizes have risen together
 _TIME_STEP = 2.2  # each run should take about this many times as long as the one before
 _SLOWER_SHAPE = 1.25  # less than this may be noise
-_PAST_THE_LIMIT = 1.5
+PAST_THE_LIMIT = 1.5
 _AIM = 0.75  # of the time at which a run is cut off
 _SLOW_START_S = 0.03  # many short steps would then use up the budget
 _LEAST_TELLING_RUNS, _MOST_LONG_STEPS = 6, 14
@@ -64,32 +56,48 @@ class Survey:
     """Chooses the sizes and the shape at which to run a program, and keeps what the runs took."""
 
     def __init__(self, runs: Runs, space: SizeSpace, limit_s: float, seed: int) -> None:
-        self._runs, self._space, self._limit_s, self._seed = runs, space, limit_s, seed
+        self.runs, self._space, self._limit_s, self._seed = runs, space, limit_s, seed
         self._clock_s = runs.clock_s
         # By corner and shape, the runs that ended, each with its fraction of the corner's sizes.
         self._climbs: dict[object, list[tuple[float, Measurement]]] = {}
         self.shape: Shape = {}
+        sizes = {size.id for size in space.sizes}
+        self._shapes = shapes_to_try(space.spec, sizes, seed, lambda: self.shape)
         self.measurements: list[Measurement] = []
         self.start_up_s, self.noise_s = 0.0, 0.001
+        self.end = 0.0  # of the budget, by the clock of the runs
 
     def run(self, budget_s: float) -> None:
-        end = self._clock_s() + budget_s
+        self.end = end = self._clock_s() + budget_s
         self._measure_start_up()
-        self._choose_shape(budget_s * _CHOOSING_SHARE)
+        brief_s = budget_s * _BRIEF_RUN_SHARE + 2 * self.start_up_s
         longest_s = max(budget_s * _LONGEST_RUN_SHARE, 15 * self.start_up_s)
-        longest_s = min(longest_s, self._limit_s * _PAST_THE_LIMIT)
-        corners = self._space.corners
-        for done, corner in enumerate(corners):
-            if self.failure:
-                break
-            share = 1 if len(corner) == 1 else 0.75 / (len(corners) - done)
-            until = self._clock_s() + (end - self._clock_s()) * share
-            self.measurements += self._filled_in(self._climb(corner, longest_s, until), until)
+        longest_s = min(longest_s, self._limit_s * PAST_THE_LIMIT)
+        self._choose_shape(budget_s * _CHOOSING_SHARE, brief_s)
+        self._climb_to_each_corner(longest_s)
+        # A quick program leaves time for more shapes, and it is the quick that are said to pass.
+        is_quick = any(m.ended and m.point in self._space.corners for m in self.measurements)
+        spare_s = end - self._clock_s() - budget_s * 0.4
+        if is_quick and spare_s > 0 and not self.failure:
+            shape = self.shape
+            self._choose_shape(spare_s, brief_s)
+            if self.shape != shape:
+                self.measurements[1:] = [each for each in self.measurements if each.failed]
+                self._climb_to_each_corner(longest_s)
         if failure := self.failure:
             self._narrow_down(failure, longest_s, end)
         else:
             self._vary_each_size(longest_s / 2, end - (end - self._clock_s()) * _REPEATS_SHARE)
             self._repeat_until_runs_agree(end)
+
+    def _climb_to_each_corner(self, longest_s: float) -> None:
+        corners = self._space.corners
+        for done, corner in enumerate(corners):
+            if self.failure:
+                return
+            share = 1 if len(corner) == 1 else 0.75 / (len(corners) - done)
+            until = self._clock_s() + (self.end - self._clock_s()) * share
+            self.measurements += self._filled_in(self._climb(corner, longest_s, until), until)
 
     @property
     def failure(self) -> Measurement | None:
@@ -118,7 +126,7 @@ class Survey:
     def _measure_start_up(self) -> None:
         """The time on the least input is no part of how the time grows."""
         least = self._space.scaled(self._space.corners[0], 0)
-        for shape in self._shapes(most=30):
+        for shape in islice(self._shapes, 30):
             if first := self.measure(least, shape, self._limit_s):
                 self.shape = shape
                 break
@@ -131,19 +139,9 @@ class Survey:
             self.start_up_s = first.result.cpu_s
             self.noise_s = 0.0005 + 0.1 * self.start_up_s
 
-    def _shapes(self, most: float = math.inf) -> Iterator[Shape]:
-        spec, rng = self._space.spec, RandomSource(self._seed)
-        yield {}
-        yield from (parse_request(spec, request) for request in _USUAL_SHAPES)
-        for number in count():
-            if number >= most:
-                return
-            yield random_style(spec, rng, None)
-
-    def _choose_shape(self, budget_s: float) -> None:
+    def _choose_shape(self, budget_s: float, brief_s: float) -> None:
         """Let shapes compete at a size where a run is brief, but long enough to measure."""
-        end, brief_s = self._clock_s() + budget_s, budget_s / 30 + 2 * self.start_up_s
-        sizes = {size.id for size in self._space.sizes}
+        end = self._clock_s() + budget_s
 
         def largest_brief_run() -> Measurement | None:
             until = min(self._clock_s() + budget_s / 6 + 12 * self.start_up_s, end)
@@ -153,14 +151,8 @@ class Survey:
                 return None
             return next((each for each in reversed(runs) if each.ended), None)
 
-        best, tried = largest_brief_run(), set()
-        for shape in self._shapes(most=150):
-            if best is None or self._clock_s() > end:
-                return
-            shape = {key: value for key, value in shape.items() if key not in sizes}
-            if (key := frozenset(shape.items())) in tried:
-                continue
-            tried.add(key)
+        best = largest_brief_run()
+        while best and self._clock_s() < end and (shape := next(self._shapes, None)) is not None:
             to_beat_s = _SLOWER_SHAPE * self.net_s(best) + 3 * self.noise_s
             trial = self.measure(best.point, shape, 2 * brief_s)
             if trial and trial.failed:
@@ -191,7 +183,7 @@ class Survey:
             fraction = min(fraction * step, math.sqrt(fraction * ceiling), 1.0)
             while (point := self._space.scaled(corner, fraction)) == before and fraction < 1:
                 fraction = min(fraction * 1.02, 1.0)  # small sizes rise by whole steps
-            draw_s = self._runs.draw_s(point)
+            draw_s = self.runs.draw_s(point)
             if step <= 1 or point == before or any(point == each.point for each in runs):
                 break
             if runs and (draw_s > longest_draw_s or draw_s + expected_s > left_s):
@@ -262,7 +254,7 @@ class Survey:
                 wanted = (*base[:index], round(base[index] * factor), *base[index + 1 :])
                 point = self._space.nearest(wanted)
                 is_new = all(point != each.point for each in self.measurements)
-                if is_new and self._clock_s() + self._runs.draw_s(point) < end:
+                if is_new and self._clock_s() + self.runs.draw_s(point) < end:
                     run = self.measure(point, self.shape, longest_s)
                     self.measurements += [replace(run, varied=size.name)] if run else []
 
@@ -271,7 +263,7 @@ class Survey:
         below = (m.point for m in self.measurements if m.ended and m.point < failure.point)
         low, high = max(below, default=failure.point), failure.point
         while (point := self._space.between(low, high)) not in (low, high):
-            has_time = self._clock_s() + self._runs.draw_s(point) < end
+            has_time = self._clock_s() + self.runs.draw_s(point) < end
             if not has_time or not (run := self.measure(point, self.shape, longest_s)):
                 return
             if run.cut_off:
@@ -285,7 +277,7 @@ class Survey:
             low, high = (low, point) if run.failed else (point, high)
 
     def _cost_s(self, measurement: Measurement) -> float:
-        return self._runs.draw_s(measurement.point) + measurement.result.cpu_s
+        return self.runs.draw_s(measurement.point) + measurement.result.cpu_s
 
     def _repeat_until_runs_agree(self, end: float) -> None:
         """Go through the inputs in rounds, so that one slow spell does not meet all runs of one."""
@@ -295,7 +287,7 @@ class Survey:
                     self._repeat(each)
 
     def _repeat(self, measurement: Measurement) -> None:
-        again = self._runs.run(measurement.case, 1.3 * measurement.result.cpu_s + 0.02)
+        again = self.runs.run(measurement.case, 1.3 * measurement.result.cpu_s + 0.02)
         if again.verdict is Verdict.AC and again.cpu_s < measurement.result.cpu_s:
             measurement.result, again = again, measurement.result
         if again.verdict in (Verdict.AC, Verdict.TLE):
@@ -303,11 +295,11 @@ class Survey:
 
     def measure(self, point: Point, shape: Shape, longest_s: float) -> Measurement | None:
         """Run on a new input. None if no valid one of these sizes could be drawn."""
-        if (case := self._runs.draw(point, shape, self._seed)) is None:
+        if (case := self.runs.draw(point, shape, self._seed)) is None:
             return None
-        result = self._runs.run(case, longest_s)
+        result = self.runs.run(case, longest_s)
         if result.verdict is Verdict.TLE and result.cpu_s < longest_s < self._limit_s:
             # It waits, which only the wall clock of the real limit can call too long.
-            result = self._runs.run(case, longest_s := self._limit_s)
+            result = self.runs.run(case, longest_s := self._limit_s)
         cut_off = result.verdict is Verdict.TLE and result.cpu_s >= longest_s
         return Measurement(point, case, result, cut_off=cut_off)

@@ -48,7 +48,7 @@ class InputSources:
         self.seed, self._engine, self._oracle, self._settings = seed, engine, oracle, settings
         authoring = problem.authoring
         cases = (*problem.judging.cases, *authoring.unanswered)
-        sizes = {case.name: sum(map(len, case.input.chunks())) for case in cases}
+        sizes = {case.name: case.input.size() for case in cases}
         self._examples = sorted(cases, key=lambda case: sizes[case.name])
         planned = authoring.plan.recipes if authoring.plan and "generators" in origins else ()
         self.generators = GeneratorSource(InputGenerator(engine, problem), planned, command, sizes)
