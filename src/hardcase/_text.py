@@ -45,7 +45,8 @@ def did_you_mean(word: str, choices: list[str]) -> str:
     """Return ` (did you mean X?)` for the nearest choice, or nothing."""
     import difflib
 
-    nearest = difflib.get_close_matches(word, choices, n=1, cutoff=0.55)
+    nearest = [choice for choice in choices if choice.casefold() == word.casefold()]
+    nearest += difflib.get_close_matches(word, choices, n=1, cutoff=0.55)
     return f" (did you mean {nearest[0]}?)" if nearest else ""
 
 

@@ -41,6 +41,21 @@ def test_pytest_has_a_test_for_each_reference_and_for_the_data(tmp_path):
     assert " 1 failed, " in run_pytest(tmp_path, "--hardcase", "--lf", "-k", "wrong_answer")
 
 
+def test_pytest_imports_no_reference_that_it_is_given_by_name(tmp_path):
+    path = "reference/a/accepted/writes.py"
+    write_tree(tmp_path, FILES | {path: f"open({str(tmp_path / 'ran')!r}, 'w')"})
+    command = [sys.executable, "-m", "pytest", "--hardcase", path]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, "-k writes.py" in done.stderr) == (4, True)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_the_bundled_problems_do_not_stand_in_for_a_set_that_was_not_found(tmp_path, judge):
+    write_tree(tmp_path / "round 1", FILES)
+    done = judge("check", "--changed-since", "HEAD", cwd=tmp_path)
+    assert (done.returncode, "no problem set here or above" in done.stderr) == (2, True)
+
+
 def test_other_projects_load_nothing_of_ours(tmp_path):
     code = "import sys\ndef test(): print(sorted(m for m in sys.modules if 'hardcase' in m))"
     said = run_pytest(write_tree(tmp_path, {"test_x.py": code}), "-s")

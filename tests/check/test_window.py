@@ -6,6 +6,7 @@ import pytest
 from support import write_tree
 
 from hardcase._formats.load import load_problem
+from hardcase._workflows.bounds import bound_warnings
 from hardcase._workflows.check.run import CheckOptions, check
 
 PROBLEM = "format: 1\nlimits: {time: %s}\ninput: 'n: int 1..%s'\ntests: tests"
@@ -65,3 +66,10 @@ def test_no_limit_is_suggested_above_what_is_known_to_fail_a_slow_reference(engi
         engine, load_problem(write_tree(tmp_path, files) / "p.yaml"), CheckOptions(runs=1)
     )
     assert (report.suggested_time_limit_s, report.most_time_limit_s) == (0.1, None)
+
+
+def test_a_bound_that_its_total_holds_down_is_named(tmp_path):
+    text = "t: int 1..5\n  repeat t:\n    n: int 1..9000\n    total n <= 1000"
+    files = {"p.yaml": f"format: 1\ninput: |\n  {text}\ntests: tests", "tests/a.in": "1\n1000\n"}
+    warnings = bound_warnings(load_problem(write_tree(tmp_path, FILES | files) / "p.yaml"))
+    assert "n is declared up to 9,000, but its total holds it to 1,000" in warnings

@@ -98,4 +98,11 @@ def test_where_accepted_references_disagree_neither_is_presumed_right(made):
     assert by_name["double.py"].faults == ("disagrees with accepted/wraps.py",)
     assert by_name["wraps.py"].faults == ("disagrees with accepted/double.py",)
     with pytest.raises(JudgeError, match=shown):
-        made.generate(force=True)
+        made.generate()
+
+
+def test_a_finding_names_the_file_although_another_has_the_same_text(made):
+    made.write(ACCEPTED + "one.c", OVERRUNS)
+    made.write(ACCEPTED + "two.c", OVERRUNS)
+    by_name = checked(made)[1]
+    assert all(f"at {name}:3" in by_name[name].faults[0] for name in ("one.c", "two.c"))

@@ -91,3 +91,19 @@ def test_a_program_that_lies_idle_is_never_within_the_limit(tmp_path):
 def test_where_cannot_seem_to_raise_a_declared_bound(tmp_path, judge):
     done = judge("growth", *files(tmp_path, "0"), "--where", "n <= 2·10^5")
     assert (done.returncode, "holds n to 2,000" in done.stderr) == (2, True)
+
+
+def test_a_test_that_is_slower_than_any_drawn_input_withdraws_the_prediction(tmp_path):
+    problem, source = files(tmp_path, "n == 1234")
+    test = "1234\\n" + " ".join(["1"] * 1234)
+    problem.write_text(PROBLEM + f'tests: [{{name: odd, input: "{test}", output: 0}}]')
+    found = hardcase.growth(problem, source, budget_s=1)
+    assert (found.within_limit, found.predicted_cpu_s) == (False, None)
+    assert found.summary.startswith("gets TLE on the test odd,")
+
+
+@pytest.mark.slow
+def test_a_time_out_under_the_default_limit_names_the_statements_own(tmp_path, judge):
+    tree = {"t/1.in": "1\n", "t/1.out": "0\n", "a.c": TAKES % "9"}
+    write_tree(tmp_path, tree | {"t/statement.md": "# A\n\nTime limit: 3 seconds\n"})
+    assert "give --time-limit 3" in judge("grade", "t", "a.c", cwd=tmp_path).stderr

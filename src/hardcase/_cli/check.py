@@ -9,7 +9,7 @@ import click
 from hardcase._cli import options, output
 from hardcase._cli.report_files import html_option, junit_option, markdown_option, save_report
 from hardcase._cli.rule_options import rule_options
-from hardcase._errors import ProblemError
+from hardcase._errors import ProblemError, UsageError
 from hardcase._formats.load import load_problem
 from hardcase._problem.model import Problem
 from hardcase._problem.rules import RuleOverrides
@@ -89,6 +89,8 @@ def command(
         run_all=run_all,
         fail_on_skip=fail_on_skip,
     )
+    if changed_since is not None and options.falls_back_to_the_bundled_set(problems, root):
+        raise UsageError("--changed-since: there is no problem set here or above; give --root")
     specs = options.named_or_all(problems, root)
     if changed_since is not None:
         total, specs = len(specs), tuple(s for s in specs if _has_changed(s, root, changed_since))

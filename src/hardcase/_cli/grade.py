@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -15,6 +16,7 @@ from hardcase._cli.report_files import html_option, junit_option, save_report
 from hardcase._cli.rule_options import rule_options
 from hardcase._cli.source_options import source_options
 from hardcase._cli.statement_options import StatementOptions, statement_options
+from hardcase._errors import HardcaseError
 from hardcase._judging.engine import Engine
 from hardcase._judging.grade import GradeOptions, grade
 from hardcase._judging.results import Result, Verdict
@@ -124,6 +126,8 @@ def command(
             output.emit(grade_text(result, style, replay=replay, list_cases=run_all, detail=detail))
             if result.verdict is Verdict.TLE and _has_bounds(loaded):
                 output.emit(f"{style.dim('growth')}  {visible(_growth_command())}")
+        if result.verdict is Verdict.TLE and time_limit is None:
+            _warn_of_a_stated_limit(loaded, path)
         shrunk = {}
         if shrink:
             stated = statement.applied_to(loaded, path)
@@ -180,6 +184,23 @@ def _save_reports(result: Result, source: Source, html: Path | None, junit: Path
         from hardcase._report.tables.junit import grade_junit
 
         save_report(junit, grade_junit(result))
+
+
+def _warn_of_a_stated_limit(problem: Problem, source: str) -> None:
+    """A plain folder is graded with the default limit, whatever a statement beside it says."""
+    if problem.storage.tests_folder is None:
+        return
+    from hardcase._formats import statement_file
+
+    with suppress(HardcaseError):
+        if path := statement_file.find_statement(problem, source):
+            file = statement_file.read_statement_file(path)
+            stated_s = statement_file.with_statement(problem, file)[0].judging.limits.time_s
+            if stated_s != problem.judging.limits.time_s:
+                output.warn(
+                    f"{file.name} states a time limit of {stated_s:g} s, which this grade did not"
+                    f" use; give --time-limit {stated_s:g}"
+                )
 
 
 def _has_bounds(problem: Problem) -> bool:

@@ -13,6 +13,7 @@ import click
 from hardcase._cli.output import progress, tell, warn
 from hardcase._errors import HardcaseError, UsageError
 from hardcase._formats.load import load_problem, problem_ids, problem_set, problems_in
+from hardcase._formats.native.problem_set import nearest_root
 from hardcase._problem.contest import Contest
 from hardcase._problem.model import MAX_MEMORY_LIMIT_MIB, MAX_TIME_LIMIT_S, Problem
 from hardcase._text import counted, shown_path
@@ -129,7 +130,13 @@ def open_engine(jobs: int | None, sandbox: str) -> Engine:
     return engine
 
 
+def falls_back_to_the_bundled_set(problems: tuple[str, ...], root: Path | None) -> bool:
+    return not problems and root is None and nearest_root() is None
+
+
 def named_or_all(problems: tuple[str, ...], root: Path | None) -> tuple[str, ...]:
+    if falls_back_to_the_bundled_set(problems, root):
+        warn("there is no problem set here or above, so these are the bundled problems; see --root")
     if chosen := tuple(each for spec in problems for each in problems_in(spec)) or tuple(
         problem_ids(root)
     ):

@@ -120,5 +120,5 @@ def language_of(source: Source) -> Language:
         cause = "its extension is not one that we know"
     raise UsageError(
         f"cannot tell the language of {source.name}: {cause};"
-        f" choose one with --language ({', '.join(languages())})"
+        f" rename it, or choose one with --language ({', '.join(languages())})"
     )

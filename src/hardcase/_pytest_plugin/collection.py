@@ -26,12 +26,28 @@ def _is_problem(path: Path) -> bool:
     return path.parent.name == "problems" and path in problems_under(path.parent.parent).values()
 
 
+def _is_of_a_problem(path: Path) -> bool:
+    """Whether it holds a problem's programs or data, or is such a program."""
+    if path.name in ("reference", "generators", "testdata"):
+        return (path.parent / "problems").is_dir()
+    return path.parent.name == "problems" and path.suffix == ".py"
+
+
 def pytest_ignore_collect(collection_path: Path) -> bool | None:
     """A solution or a checker that is called test_something.py is no test of pytest's."""
-    name = collection_path.name
-    if name in ("reference", "generators", "testdata"):
-        return (collection_path.parent / "problems").is_dir() or None
-    return (collection_path.parent.name == "problems" and name.endswith(".py")) or None
+    return _is_of_a_problem(collection_path) or None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection(session: pytest.Session) -> None:
+    """pytest imports a file that it is given by name, which would run it outside the sandbox."""
+    for given in session.config.args:
+        path = (session.config.invocation_params.dir / given.partition("::")[0]).resolve()
+        if any(map(_is_of_a_problem, (path, *path.parents))):
+            raise pytest.UsageError(
+                f"{given} is part of a problem, and holds no tests: name the problem's file, or"
+                f" choose references with -k, as in -k {path.name}"
+            )
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ProblemFile | None:
@@ -83,8 +99,9 @@ class DataTest(_ProblemTest):
 
     def runtest(self) -> None:
         report = self.check()
-        self.warn_of(*report.warnings)
-        made = generate(self.engine, load_problem(self.path, with_data=False), check=True)
+        problem = load_problem(self.path, with_data=False)
+        self.warn_of(*problem.warnings, *report.warnings)
+        made = generate(self.engine, problem, check=True)
         changes = [f"{change.file} is {change.state}; run `judge gen`" for change in made.changes]
         if report.faults or changes:
             pytest.fail("\n".join([*report.faults, *changes]))

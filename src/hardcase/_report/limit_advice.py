@@ -18,7 +18,9 @@ def limit_advice(report: CheckReport) -> Iterator[str]:
         needs += f", and slow ones about {seconds(most_s)} or less, by prediction"
     elif most_s is not None:
         needs += f", and slow ones {math.floor(most_s * 100) / 100:g} s or less"
-    if report.suggested_time_limit_s is None:
+    if report.suggested_time_limit_s is None and most_s is not None and least_s <= most_s:
+        yield f"The window of time limits is too narrow to rely on: {needs}."
+    elif report.suggested_time_limit_s is None:
         yield f"No time limit keeps both margins: {needs}."
     else:
         yield f"Suggested time limit: {report.suggested_time_limit_s:g} s ({needs})."

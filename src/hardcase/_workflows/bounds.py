@@ -9,11 +9,18 @@ from hardcase._formats.stores import plan_store
 from hardcase._inputs.analysis.roles import roles_of
 from hardcase._inputs.records import greatest_values
 from hardcase._inputs.syntax.group_condition import GroupCondition
+from hardcase._inputs.syntax.nodes import Spec, Total, all_nodes
 from hardcase._inputs.validate.read import read
 from hardcase._problem.model import Problem
 from hardcase._text import counted
 
 _NAMED_TESTS = 3
+
+
+def totalled_names(spec: Spec) -> set[str]:
+    """The fields whose sum over all rounds has a bound of its own."""
+    totals = (node for node in all_nodes(spec.body) if isinstance(node, Total))
+    return {spec.fields[each.amount.value].name for each in totals if each.amount.op == "name"}
 
 
 def bound_warnings(problem: Problem) -> Iterator[str]:
@@ -30,6 +37,15 @@ def bound_warnings(problem: Problem) -> Iterator[str]:
     def bounds_of(conditions: tuple[GroupCondition, ...]) -> dict[str, int]:
         found = declared.narrowed(conditions).bounds()
         return {each.name: each.max for each in found if isinstance(each.max, int)}
+
+    for field in spec.fields.values():
+        bound = bounds_of(()).get(field.name)
+        is_number = field.kind == "int" and not field.high.field_ids()
+        if field.name in totalled_names(spec) and is_number and bound and bound < field.high.value:
+            yield (
+                f"{field.name} is declared up to {field.high.value:,}, but its total holds it to"
+                f" {bound:,}"
+            )
 
     told: list[tuple[int, list[str]]] = []
     for name, bound in bounds_of(()).items():

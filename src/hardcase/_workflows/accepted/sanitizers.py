@@ -97,7 +97,7 @@ class SanitizedReference:
         limits = applied_limits(problem, program.language, debug=True)
         self._judge = CaseJudge(self._engine, problem, program, limits, evidence="none")
         self._as_given = program.as_given
-        key = Digester().key((program.key, problem.judging.task))
+        key = Digester().key((program.key, program.renamed, problem.judging.task))
         self._findings = _cache.obtain("sanitized", key, lambda folder: None)
 
     def _read(self, attempt: Attempt) -> SanitizerFinding | None:

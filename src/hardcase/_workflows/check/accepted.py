@@ -53,7 +53,7 @@ def without_presuming(
     if any((found := sanitized.finding(case)) and found.is_memory_error for case in cases):
         note = f"not judged, as the answers are those of {main.name}, which has a memory error"
         return replace(report, status="skipped", verdict=None, faults=(), notes=(note,)), ""
-    case = min(cases, key=lambda each: len(each.input.read()))
+    case = min(cases, key=lambda each: each.input.size())
     program = build_trusted(engine, problem, reference_source(reference))
     limits = applied_limits(problem, program.language, report.time_limit_s)
     output = CaseJudge(engine, problem, program, limits).attempt(case).execution.output

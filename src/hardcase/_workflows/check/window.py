@@ -18,14 +18,17 @@ from hardcase._problem.model import Margins, Problem
 from hardcase._programs.references import reference_source
 from hardcase._statements.constraints import known_format
 from hardcase._text import seconds
+from hardcase._workflows.bounds import totalled_names
 from hardcase._workflows.check.margins import TimeBound
 from hardcase._workflows.growth import Forecast, GrowthOptions, forecast, size_space
 
 _FORECAST = GrowthOptions(budget_s=2.5)
 _NARROW = 1.5  # the greatest limit of a window, over its least
-_SLACK = 1.4  # between an advised limit and each end of a window that is only predicted
+# Between an advised limit and each end of a window that is only predicted. Less will do for the
+# limit that the setter has chosen.
+_SLACK, _LEAST_SLACK = 1.4, 1.15
 _SHORTEST_LIMIT_S = 0.1
-_RAISES = (1.25, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000)
+_RAISES = (1.25, 1.5, 1.75, 2, 2.5, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 200, 500, 1000)
 _SMALL_SIZE = 40  # such a size is raised by ones
 
 
@@ -139,15 +142,25 @@ def opening_advice(
     }
     safe = {point: (low_s * _SLACK, high_s / _SLACK) for point, (low_s, high_s) in windows.items()}
     choices = [(point, limit_s) for point in safe if safe[point][0] <= limit_s <= safe[point][1]]
+    slack = {
+        point: min(limit_s / max(low_s, 1e-9), high_s / limit_s)
+        for point, (low_s, high_s) in windows.items()
+    }
+    if slack[roomiest := max(slack, key=slack.__getitem__)] >= _LEAST_SLACK:
+        choices.append((roomiest, limit_s))
     choices += [(point, other_s) for point in safe if (other_s := suggest(problem, *safe[point]))]
     if not choices:
         names = f"{right.reference.name} and {wrong.reference.name}"
         return f"No bound would widen it: {names} grow alike."
     point, chosen_s = choices[0]
     before, after = slow.space.named(slow.bounds), slow.space.named(point)
-    raised = (f"{name} to {after[name]:,}" for name in after if after[name] != before[name])
-    limit = f"the limit of {limit_s:g} s"
-    limit = limit if chosen_s == limit_s else f"a limit of {chosen_s:g} s, though not {limit}"
+    totalled = totalled_names(slow.space.spec)
+    raised = (
+        f"{name}{' and its total' * (name in totalled)} to {after[name]:,}"
+        for name in after
+        if after[name] != before[name]
+    )
+    limit = f"{'the' if chosen_s == limit_s else 'a'} limit of {chosen_s:g} s"
     return (
         f"Raising {' and '.join(raised)}, in the tests too, would suit {limit}"
         f" (predicted window: {' to '.join(map(seconds, windows[point]))})."

@@ -5,6 +5,9 @@ from __future__ import annotations
 import threading
 from contextlib import suppress
 
+from msgspec.structs import replace
+
+from hardcase import _cache
 from hardcase._blob import Blob
 from hardcase._errors import HardcaseError, JudgeError
 from hardcase._judging.build import build_trusted
@@ -13,6 +16,7 @@ from hardcase._judging.engine import Engine
 from hardcase._judging.kept_inputs import where_kept
 from hardcase._judging.limits import applied_limits
 from hardcase._judging.results import Verdict
+from hardcase._problem.digest import Digester
 from hardcase._problem.model import Case, Problem, Reference
 from hardcase._programs.references import reference_source
 from hardcase._workflows.accepted import (
@@ -38,7 +42,7 @@ class SecondOpinions:
     def ask(self, case: Case, *, is_new: bool) -> None:
         """Raises JudgeError if the reference that made a new answer has a memory error.
 
-        An answer that is already pinned goes only to the sanitizers, whose findings are cached.
+        What the sanitizers find is cached, and so is a reference's agreement.
         """
         for reference, sanitized in self._accepted:
             is_main = reference == self._problem.authoring.main_reference
@@ -48,14 +52,14 @@ class SecondOpinions:
                     kept = where_kept(case.input.read(), f"{case.name}.in")
                     raise JudgeError(f"{text}\nIts answers are not pinned. The input {kept}")
                 self._findings.setdefault((reference.name, found.is_memory_error), text)
-            if is_new and not is_main and (reference.name, True) not in self._findings:
+            if not is_main and (reference.name, True) not in self._findings:
                 self._compare(reference, case)
 
     def conclude(self) -> list[str]:
         """Return warnings. Raises JudgeError if a reference disagreed with an answer."""
         if self._dispute and (self._dispute[1].name, True) not in self._findings:
             text = describe_disagreement(self._engine, self._problem, *self._dispute[1:])
-            ending = "No answer is pinned until one is mended or leaves accepted/."
+            ending = "No new answer is pinned until one is mended or leaves accepted/."
             raise JudgeError("\n".join([text, *self._findings.values(), ending]))
         return [*self._findings.values()] + [
             f"{reference.name} was not checked by the sanitizers: {sanitized.why_not_run}"
@@ -67,7 +71,17 @@ class SecondOpinions:
         judge = is_open_to_dispute(self._problem, case.name) and self._judge_of(reference)
         if not judge:
             return
-        attempt, size = judge.attempt(case), len(case.input.read())
+        rules = replace(self._problem.judging, cases=(), scoring=None)
+        agreements = _cache.obtain(
+            "agreed", Digester().key((judge.program.key, rules)), lambda _: None
+        )
+        agreement = agreements.path / Digester().key(case)
+        if agreement.exists():
+            return
+        attempt, size = judge.attempt(case), case.input.size()
+        if attempt.verdict is Verdict.AC:
+            with suppress(OSError):
+                agreement.touch()
         with self._lock:
             if attempt.verdict is Verdict.TLE:  # that is for `check` to report
                 self._judges[reference.name] = None
