@@ -102,6 +102,7 @@ def test_a_checkout_with_crlf_grades_as_before(made):
     for path in made.root.rglob("*.*"):
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     assert [(case.input.read(), case.answer.read()) for case in made.load().judging.cases] == before
+    assert made.generate(check=True).changes == ()
 
 
 def test_a_set_can_be_handed_out_without_its_programs(made):

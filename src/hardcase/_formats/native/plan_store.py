@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from hardcase._blob import FileBlob
 from hardcase._errors import ProblemError, UsageError
 from hardcase._files.atomic import locked, write_atomically, writing
 from hardcase._formats.native import data_folder, data_toolchains
@@ -184,11 +185,15 @@ class _PinnedUpdate:
         )
 
     def _store(self, name: str, content: bytes) -> list[Change]:
-        if self._holds(name, _sha256(content)):
+        path, sha256 = self._folder / name, _sha256(content)
+        if self._holds(name, sha256):
+            return []
+        # Line ends that a checkout has converted are no difference, as they are none to a grade.
+        if self._check and path.is_file() and FileBlob(path, tidy=True).sha256() == sha256:
             return []
         if self._draft:
             self._draft.write(name, content)
-        return [Change(name, "different" if (self._folder / name).exists() else "missing")]
+        return [Change(name, "different" if path.exists() else "missing")]
 
     def _holds(self, name: str, sha256: str) -> bool:
         return manifests.file_hash(self._folder / name) == sha256
