@@ -167,7 +167,7 @@ def test_a_new_reference_does_not_take_over_the_answers(judge, tmp_path):
     }
     assert judge("gen", cwd=write_tree(tmp_path, files)).returncode == 0
     write_tree(tmp_path, {"reference/p/accepted/alice.py": "print('wrong')"})
-    assert judge("gen", cwd=tmp_path).returncode == 0
-    refusal = judge("gen", "--force", cwd=tmp_path).stderr
-    assert "accepted/solution.py and accepted/alice.py disagree" in refusal
+    for options in ([], ["--force"]):
+        refusal = judge("gen", *options, cwd=tmp_path).stderr
+        assert "accepted/solution.py and accepted/alice.py disagree" in refusal
     assert (tmp_path / "testdata/p/one.ans").read_text() == "right\n"

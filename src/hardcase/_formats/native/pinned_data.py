@@ -118,7 +118,8 @@ def _disagreement(problem: Problem, plan: Plan, manifest: Manifest) -> str | Non
         return f"the answers are not those of {plan.solution}"
     for name, sha256 in manifests.current_sources(problem, plan).items():
         if manifest.sources.get(name) != sha256:
-            return f"{name}, or a file that it uses, has changed since the data was generated"
+            others = "" if name == manifests.INPUT_FORMAT else ", or a file that it uses has"
+            return f"{name} has changed since the data was generated{others}"
     return None
 
 
