@@ -17,6 +17,7 @@ from hardcase._sandbox.worker import Worker
 # Stress tests take turns between a submission, a reference and a checker.
 _PROGRAMS_PER_JOB = 3
 _CHEAP_TO_REPLACE_BYTES = 1 << 16
+_CHEAPER_THAN_WARMING_BYTES = 1 << 22
 PROBE_KEY = "probe"  # a bundle that is run only once
 
 
@@ -94,7 +95,8 @@ class Pool:
             if worker.bundle_key == bundle_key and worker.kind == kind:
                 return worker
         alike = [worker for worker in self._idle if worker.kind == kind]
+        cheap = _CHEAPER_THAN_WARMING_BYTES if kind[0] == "warm" else _CHEAP_TO_REPLACE_BYTES
         for worker in sorted(alike, key=lambda each: each.bundle_uses):
-            if worker.bundle_bytes <= _CHEAP_TO_REPLACE_BYTES or worker.bundle_key == PROBE_KEY:
+            if worker.bundle_bytes <= cheap or worker.bundle_key == PROBE_KEY:
                 return worker
         return alike[0] if len(alike) >= self._alike_limit else None

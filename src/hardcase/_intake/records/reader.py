@@ -94,6 +94,8 @@ class RecordReader:
     def _own_task_keys(self, fields: Mapping[str, Any], is_sample: bool) -> set[str]:
         """The keys of the record's own tests, unless it names a problem that has some."""
         rules = self._rules
+        if rules.tasks is not None and (task := name_in(fields, "task_id")) and task in rules.tasks:
+            return set()
         keys = task_keys(fields) if rules.auto or rules.tasks is not None else set()
         if not keys:
             return keys

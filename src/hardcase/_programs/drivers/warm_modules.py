@@ -31,9 +31,10 @@ class LoadedModules:
         self._needs: dict[str, set[str]] = {}
         self._loading = ["__main__"]
         self._hidden: dict[str, Any] = {}
-        self._brings: dict[str, frozenset[str]] = {}  # itself, and all that it needs in turn
+        self._brings: dict[str, tuple[str, ...]] = {}  # itself, and all that it needs in turn
         self._attributes: dict[str, tuple[Any, str]] = {}  # to set on a package, for a submodule
-        self._drivers: dict[str, Any] = {}
+        self._drivers: set[str] = set()
+        self._untrusted = self._drivers  # unless the run is one of them
         self._listings: dict[str, set[str]] = {}
         self._usual_folders: set[str] = set()
         self._usual_finders = list(sys.meta_path)
@@ -52,12 +53,14 @@ class LoadedModules:
                 if error.name != name:
                     raise
 
-    def hide(self) -> None:
+    def hide(self, *self_contained: str) -> None:
+        """Importing one of the `self_contained` drivers shows no module but drivers."""
         builtins.__import__ = _import
         extra = sys.modules.keys() - self._at_start.keys()
-        modules = {name: sys.modules.pop(name) for name in sorted(extra)}
-        self._hidden = dict(modules)
-        self._brings = {name: self._closure(name) for name in self._hidden}
+        # Copies of the names lie side by side, so a run that uses them writes to fewer pages.
+        names = {name: name.encode().decode() for name in sorted(extra)}
+        self._hidden = modules = {name: sys.modules.pop(name) for name in names.values()}
+        self._brings = {x: tuple(map(names.__getitem__, self._closure(x))) for x in modules}
         for name, module in modules.items():
             package, _, last = name.rpartition(".")
             parent = modules.get(package) or self._at_start.get(package)
@@ -66,7 +69,9 @@ class LoadedModules:
                 delattr(parent, last)
                 self._attributes[name] = parent, last
             if (vars(module).get("__file__") or "").startswith(self._driver_folder):
-                self._drivers[name] = self._hidden.pop(name, module)
+                self._drivers.add(name)
+        for name in self._drivers.intersection(self_contained):
+            self._brings[name] = tuple(filter(self._drivers.__contains__, self._brings[name]))
         self._usual_folders = set(sys.path)
 
         def find_and_load(name: str, import_: Any) -> Any:
@@ -84,7 +89,7 @@ class LoadedModules:
 
     def trust_drivers(self) -> None:
         """The run is one of our drivers, so the modules beside it are those that were loaded."""
-        self._hidden.update(self._drivers)
+        self._untrusted = set()
         self._listings[self._driver_folder] = set()
 
     def clashes_with(self, *folders: str) -> bool:
@@ -104,12 +109,12 @@ class LoadedModules:
     def release(self) -> None:
         """Let every module go, so that Python's shutdown finds them unreferenced as usual."""
         _bootstrap._find_and_load = _find_and_load
-        for table in (self._hidden, self._drivers, self._attributes, self._at_start):
+        for table in (self._hidden, self._attributes, self._at_start):
             table.clear()
 
     def _show(self, name: str) -> Any:
         # Most extension modules cannot be loaded twice, so only a real rival keeps one hidden.
-        if name not in self._hidden or self._another_finder_has(name):
+        if name not in self._hidden or name in self._untrusted or self._another_finder_has(name):
             return None
         names = [each for each in self._brings[name] if each in self._hidden]
         origin = getattr(self._hidden.get(name), "__file__", None) or ""

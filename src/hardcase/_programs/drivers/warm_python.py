@@ -48,8 +48,9 @@ def _read(path: str) -> bytes:
 
 
 def _compiled_drivers() -> "dict[str, tuple[bytes, CodeType]]":
-    paths = [f"{_FOLDER}/{name}" for name in os.listdir(_FOLDER) if name.endswith(".py")]
-    sources = {path: _read(path) for path in paths if "/warm_" not in path[len(_FOLDER) :]}
+    """Those that are started as scripts. The others are imported."""
+    names = [x for x in os.listdir(_FOLDER) if x.endswith(".py") and x[:-3] not in sys.modules]
+    sources = {f"{_FOLDER}/{x}": _read(f"{_FOLDER}/{x}") for x in names if x[:5] != "warm_"}
     return {
         path: (source, compile(source, path, "exec", dont_inherit=True))
         for path, source in sources.items()
@@ -148,7 +149,7 @@ sys.path.remove(_FOLDER)
 sys.path_importer_cache.clear()
 sys.path_importer_cache.update(_CACHED_FINDERS)
 rehearse()
-_loaded.hide()
+_loaded.hide("make_calls")
 # Frozen objects are left alone by the collector, so their pages stay shared.
 gc.collect()
 gc.freeze()

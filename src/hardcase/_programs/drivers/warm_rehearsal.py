@@ -41,6 +41,9 @@ def fill_gaps_in_the_heap() -> None:
 
     Otherwise nearly each of its first allocations would make it copy another page.
     """
+    # A fork copies the table of every page that the process has, so the free ones go back first.
+    if trim := getattr(ctypes.PyDLL(None), "malloc_trim", None):
+        trim(0)
     for allocate, sizes in (
         (ctypes.pythonapi["PyObject_Malloc"], range(16, 513, 16)),
         (ctypes.PyDLL(None)["malloc"], (4096, 1024, *range(520, 23, -16))),
