@@ -31,4 +31,5 @@ def _spelt(value: Cell) -> str:
     if value is None or isinstance(value, int | float):
         return "" if value is None else f"{value:.10g}"
     text = value if isinstance(value, str) else "; ".join(value)
-    return _FORMULA_START.sub(r"\1'", visible(text[:_CELL_CHARACTERS], keep=PART_OF_NAMES))
+    text = visible(text[:_CELL_CHARACTERS], keep=PART_OF_NAMES)
+    return _FORMULA_START.sub(r"\1'", text) if _FORMULA_START.search(text) else text

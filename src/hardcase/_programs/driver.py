@@ -119,7 +119,7 @@ def environment_for(code: str, preamble: str = "") -> str | None:
 
     if "import" not in code and "numpy" not in preamble:
         return None
-    statements = re.findall(_IMPORTED, code)
+    statements = re.findall(_IMPORTED, "\n".join(x for x in code.split("\n") if "import" in x))
     statements += ((name, "") for name in re.findall(_IMPORTED_BY_CALL, code))
     names = {
         part.split(".")[0].split()[0]

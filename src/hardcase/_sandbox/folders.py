@@ -57,7 +57,9 @@ def change(folder: str, old: Files, new: Files, program_folder: str) -> int:
 
 def _same(one: Blob | Link, other: Blob | Link) -> bool:
     return (
-        isinstance(one, MemoryBlob) and isinstance(other, MemoryBlob) and one.content == other.content
+        isinstance(one, MemoryBlob)
+        and isinstance(other, MemoryBlob)
+        and one.content == other.content
     )
 
 

@@ -24,7 +24,6 @@ _loaded = LoadedModules(_AT_START, _FOLDER)  # it must see each import from here
 
 import ctypes  # noqa: E402
 import gc  # noqa: E402
-import io  # noqa: E402
 
 from hardcase._programs.drivers.warm_exit import Exit  # noqa: E402
 from hardcase._programs.drivers.warm_fork import fork_for_each_run  # noqa: E402
@@ -43,8 +42,15 @@ _importers: "Any" = sys.modules["_frozen_importlib_external"]
 
 
 def _read(path: str) -> bytes:
-    with io.FileIO(path) as file:
-        return file.readall()
+    """As the drivers do, since a file object would touch many more pages."""
+    file = os.open(path, os.O_RDONLY)
+    try:
+        content = b""
+        while more := os.read(file, os.fstat(file).st_size + 1):
+            content += more
+        return content
+    finally:
+        os.close(file)
 
 
 def _compiled_drivers() -> "dict[str, tuple[bytes, CodeType]]":
