@@ -27,6 +27,7 @@ def fenced(code, tag="python"):
         fenced(RIGHT) + fenced(f"def test_it():\n    {USAGE}test_it()\n"),
         fenced(RIGHT) + "Example usage:\n" + fenced("print(twice(int(input())))\n"),
         fenced(RIGHT) + fenced("# You can call it so\nprint(twice(int(input())))\n"),
+        fenced(RIGHT) + fenced("from mine import twice\nclass T(TestCase):\n    def test(s): 0\n"),
         f"{fenced(DRAFT)}No, rather:\n{fenced(RIGHT)}",
         f"<think>{fenced(DRAFT)}No.</think>{fenced(RIGHT)}",
         f"{fenced(DRAFT)}</think>\n{RIGHT}",
@@ -70,6 +71,11 @@ def test_a_program_may_come_in_steps():
     ("record", "code"),
     [
         ({"tests": [{"input": 3, "expected_output": 6}]}, "print(2 * int(input()))"),
+        ({"test": "\ufeffassert twice(3) == 6\r\n"}, RIGHT),
+        (
+            {"tests": {"inputs": ["3"], "outputs": ["6"], "fn_name": float("nan")}},
+            "print(2 * int(input()))",
+        ),
         (
             {
                 "tests": [{"input": '[3]\n"a"', "output": "[6]", "testtype": "functional"}],
@@ -83,6 +89,19 @@ def test_other_spellings_of_pairs(record, code):
     answers = [Submission(each, "python") for each in (code, code.replace("2", "3"))]
     results = hardcase.grade_many(hardcase.problem_from_record(record), answers)
     assert [each.verdict for each in results] == ["AC", "WA"]
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"test": "def test_it():\n    assert twice(1) == 2 2"},
+        {"task_id": 1, "test_list": ["assert twice(1) == 2 2"]},
+        {"prompt": "", "entry_point": "twice", "test": "def check(f):\n    assert f(1) == 2 2"},
+    ],
+)
+def test_a_test_that_is_not_python_is_no_fault_of_the_answer(record):
+    result = hardcase.grade(hardcase.problem_from_record(record), Submission(RIGHT, "python"))
+    assert (result.verdict, "not valid Python" in result.cases[0].message) == ("JE", True)
 
 
 class Row:

@@ -76,6 +76,21 @@ def test_a_pasted_solution_works_as_it_is(grade_on, language, kind):
     assert result.verdict == "AC", result.compiler_output or result.cases[-1].message
 
 
+def test_javascript_has_the_queues_that_leetcode_gives_it(grade_on):
+    values = [(7 * n * n + 3) % 41 for n in range(60)]
+    code = """function f(xs) {
+        const least = new MinPriorityQueue(), most = new MaxPriorityQueue((each) => each.x);
+        const line = new Queue(), by = PriorityQueue.fromArray(xs, (a, b) => a - b);
+        for (const x of xs) least.enqueue(x), most.push({x}), line.enqueue(x);
+        const all = (queue) => Array.from({length: queue.size()}, () => queue.dequeue());
+        return [by.toArray(), all(least), all(most).map((each) => each.x), all(line)];
+    }"""
+    answer = [sorted(values), sorted(values), sorted(values)[::-1], values]
+    test = f"tests: [{{args: [{values}], returns: {answer}}}]"
+    problem = f'function: "f(xs: list[int]) -> list[list[int]]"\n{test}'
+    assert grade_on(problem, code, "javascript").verdict == "AC"
+
+
 GROUPS = """\
 function: "f() -> unordered[unordered[int]]"
 tests: [{args: [], returns: [[1, 2], [3], [3]]}]
@@ -88,6 +103,8 @@ REVERSE = 'function: "f(head: ListNode) -> ListNode"\ntests: [{args: [[1, 2]], r
     [
         (GROUPS, "def f(): return [[3], {2, 1}, (3,)]", ""),
         (GROUPS, "def f(): return [[3], [2, 1]]", "expected [[1, 2], [3], [3]] in any order"),
+        (GROUPS, "def f(): return {(2, 1), (3,)}", "expected [[1, 2], [3], [3]] in any order"),
+        (GROUPS, "\ufeffdef f() -> List: return [[3], [3], deque([2, 1]) and [2, 1]]", ""),
         (REVERSE, "def f(head): return None", ""),
         (REVERSE, "def f(head): return []", "expected []"),
         (REVERSE, "def f(head):\n    head.next.next = head\n    return head", "<Cycle object>"),

@@ -31,9 +31,20 @@ def problem_from_record(record: Mapping[str, Any]) -> Problem:
         raise UsageError(
             f"a record is a mapping or a row of a table, not a {type(record).__name__}"
         )
-    # A table has every column in every row, with None or NaN where it has nothing.
-    record = {key: x for key, x in row.items() if not (x is None or (type(x) is float and x != x))}
+    record = _without_empty_cells(row)
     return problem_of(record, id_of(record) or "task", "the record")
+
+
+def _without_empty_cells(row: dict[str, Any]) -> dict[str, Any]:
+    """A table has every column in every row, with None or NaN where it has nothing.
+
+    So has a column of structures. The data of tests is in lists, and stays as it is.
+    """
+    return {
+        key: _without_empty_cells(cell) if isinstance(cell, dict) else cell
+        for key, cell in row.items()
+        if not (cell is None or (type(cell) is float and cell != cell))
+    }
 
 
 def _plain(value: Any) -> Any:

@@ -61,12 +61,13 @@ class ValueType(Struct, frozen=True):
             return value
         if name in NODES and (value is None or kind is list):
             return _nodes(name, value or [], in_range)
-        if name in ("list", "unordered") and kind in (list, tuple):
-            items = self.inner[0]._all_held(value, in_range)
-            return items if name == "list" else _in_one_order(items)
-        if name in ("set", "unordered") and kind in (list, tuple, set, frozenset):
+        if name == "list" and kind in (list, tuple):
+            return self.inner[0]._all_held(value, in_range)
+        if name == "unordered" and kind in (list, tuple, set, frozenset):
+            return _in_one_order(self.inner[0]._all_held(list(value), in_range))
+        if name == "set" and kind in (list, tuple, set, frozenset):
             if len(distinct := set(self.inner[0]._all_held(list(value), in_range))) == len(value):
-                return distinct if name == "set" else _in_one_order(list(distinct))
+                return distinct
         elif name == "tuple" and kind in (list, tuple) and len(value) == len(self.inner):
             pairs = zip(self.inner, value, strict=True)
             return tuple(each.held(item, in_range=in_range) for each, item in pairs)

@@ -146,7 +146,9 @@ def started_by(program: Program, script: str, setup: PythonSetup, **settings: st
         if isinstance(blob, Blob) and name[0] != "."
     )
     # NumPy takes long to import, so a pre-import of it is made only for code that names it.
-    named = "numpy" in setup.preamble and _names_numpy(b"\n".join(code).decode(errors="replace"))
+    named = "numpy" in setup.preamble and _names_numpy(
+        b"\n".join(code).decode("utf-8-sig", "replace")
+    )
     preamble = setup.preamble if named else re.sub(r"(?m)^import numpy\b.*\n", "", setup.preamble)
     shadowed = [name[:-3] for name in program.bundle.files if f".driver/{name}" in files]
     encoded = json.dumps({"preamble": preamble, "shadowed": shadowed, **settings}).encode()
@@ -167,7 +169,7 @@ def driver_alone(program: Program, script: str) -> Program:
 
 
 def _text_of(source: Source) -> str:
-    return b"\n".join(source.files.values()).decode(errors="replace")
+    return "\n".join(each.decode("utf-8-sig", "replace") for each in source.files.values())
 
 
 def _names_numpy(code: str) -> bool:

@@ -22,7 +22,7 @@ def leetcode_imports(code: bytes) -> str:
     import symtable
 
     try:
-        tables = [symtable.symtable(code.decode(errors="replace"), "", "exec")]
+        tables = [symtable.symtable(code.decode("utf-8-sig", "replace"), "", "exec")]
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return ""
     own = {each.get_name() for each in tables[0].get_symbols() if each.is_local()}

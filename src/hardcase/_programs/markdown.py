@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+import sys
 from typing import TYPE_CHECKING, NamedTuple
 
 from hardcase._programs.language_names import language_called
@@ -24,6 +25,7 @@ _DEFINED = re.compile(
     r"|\b(\w+)\s*=\s*(?:function\b|lambda\b|[\w(), ]+=>)"
     r"|\w[\]>*& \t]+(\w+)\s*\([^()]*\)\s*(?:const\s*|throws [\w, ]+)?\{"
 )
+_IMPORTED = re.compile(r"(?m)^from (\w+) import (.+)")
 _READS_INPUT = re.compile(r"\binput\(|\bstdin\b|\bopen\(0")
 _EXAMPLE = re.compile(r"(?i)\b(usage|example|demo\w*|(to|can) (use|try|test|call))\b")
 _ONLY_DEMONSTRATES = re.compile(r"(?i)test.*|main|check")
@@ -89,6 +91,14 @@ def _rank(blocks: list[_Block], at: int, wanted: Language | None) -> tuple[bool,
     own, words = block.defines, set(re.findall(r"\w+", block.code))
     borrows = any(words & each.defines - own for each in blocks[:at])
     is_example = borrows and all(map(_ONLY_DEMONSTRATES.fullmatch, own))
+    # A block that imports what an earlier one defines is meant for another file.
+    imported = {
+        name
+        for module, names in _IMPORTED.findall(block.code)
+        if module not in sys.stdlib_module_names
+        for name in re.findall(r"\w+", names)
+    }
+    is_example = is_example or any(imported & each.defines for each in blocks[:at])
     # Reading input makes it the program, unless it is only offered as a way to try the code.
     is_program = _READS_INPUT.search(block.code) and not (is_example and block.is_called_an_example)
     is_code = bool(own and not is_example) or bool(is_program)

@@ -64,7 +64,7 @@ def text_blob(text: str) -> MemoryBlob:
 
 
 def code_case(code: str) -> Case:
-    return Case("tests", text_blob(code), EMPTY)
+    return Case("tests", text_blob(code.removeprefix("\ufeff")), EMPTY)
 
 
 def value_lines(values: Iterable[Any]) -> MemoryBlob:

@@ -52,6 +52,8 @@ class _Columns(Struct):
 
 def tests_in(value: Any) -> Any:
     """Test code, a list of pairs, or `inputs` and `outputs`. None if the value holds no tests."""
+    if isinstance(value, str):
+        value = value.removeprefix("\ufeff")
     if isinstance(value, str) and value.lstrip()[:1] in ("[", "{", '"'):
         with suppress(ValueError):
             value = parse(value)

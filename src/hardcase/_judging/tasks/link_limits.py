@@ -9,6 +9,7 @@ import ast
 import functools
 import re
 import sys
+import warnings
 from collections.abc import Iterator
 from importlib.util import find_spec
 
@@ -31,6 +32,19 @@ _DOUBTFUL = {
 }
 # Their objects cross, or stay within the test.
 _CARRIED_PACKAGES = ("numpy", "pytest", "mock", "hypothesis", "parameterized", "typing_extensions")
+
+
+@functools.lru_cache(maxsize=32)
+def why_not_python(code: str) -> str:
+    """Empty if the test can be read."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(code)
+    except SyntaxError as error:
+        return f"the test is not valid Python: {error.msg} (line {error.lineno})"
+    except (ValueError, RecursionError) as error:
+        return f"the test is not valid Python: {error}"
+    return ""
 
 
 def why_never_carried(code: str) -> str:
@@ -56,7 +70,7 @@ def why_in_doubt(code: str, own_modules: tuple[str, ...]) -> str:
 def _nodes(code: str) -> list[ast.AST]:
     try:
         return list(ast.walk(ast.parse(code)))
-    except (SyntaxError, ValueError, RecursionError):  # running it reports that
+    except (SyntaxError, ValueError, RecursionError):  # `why_not_python` reports that
         return []
 
 

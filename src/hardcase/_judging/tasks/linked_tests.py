@@ -26,7 +26,7 @@ from hardcase._errors import UsageError
 from hardcase._judging.evaluation import Evaluation
 from hardcase._judging.results import Verdict
 from hardcase._judging.tasks.base import NO_RUN, TaskRunner, failed_run
-from hardcase._judging.tasks.link_limits import why_in_doubt, why_never_carried
+from hardcase._judging.tasks.link_limits import why_in_doubt, why_never_carried, why_not_python
 from hardcase._judging.tasks.python_calls import with_input_hint
 from hardcase._judging.verdict import describe_failure
 from hardcase._problem.function_tasks import Assertions
@@ -101,7 +101,9 @@ class LinkedTests:
     def run(
         self, program: Program, case: Case, limits: RunLimits, *, may_refuse: bool
     ) -> tuple[Run, Evaluation]:
-        code = f"{self._task.helper_code}\n{decode(case.input.read())}"
+        if fault := why_not_python(own_code := decode(case.input.read())):
+            return NO_RUN, Evaluation(Verdict.JE, fault)
+        code = f"{self._task.helper_code}\n{own_code}"
         never = why_never_carried(code)
         trial = _ReferenceTrial(fault=f"{_APART}: {never}") if never else self._trial(case)
         is_vouched = trial.object_sources is not None

@@ -1,5 +1,69 @@
 // The JavaScript driver of a function task. It follows the submission's text, to see its names.
-;(async (hardcaseFunction) => {
+;{
+    // The queues that LeetCode gives a solution without an import. One's own of these names win.
+    class Container {
+        size() { return this.items.length - this.first; }
+        isEmpty() { return !this.size(); }
+        front() { return this.size() ? this.items[this.first] : null; }
+        clear() { this.items = []; this.first = 0; }
+        push(item) { return this.enqueue(item); }
+        pop() { return this.dequeue(); }
+        contains(test) { return this.toArray().some(typeof test === "function" ? test : (item) => item === test); }
+        static fromArray(items, order) { return order || this !== Queue ? new this(order, items) : new this(items); }
+    }
+    class Queue extends Container {
+        constructor(items = []) { super(); this.items = items; this.first = 0; }
+        enqueue(item) { this.items.push(item); return this; }
+        dequeue() { return this.size() ? this.items[this.first++] : null; }
+        back() { return this.size() ? this.items.at(-1) : null; }
+        toArray() { return this.items.slice(this.first); }
+        clone() { return new Queue(this.toArray()); }
+    }
+    class PriorityQueue extends Container {
+        constructor(compare, items = []) {
+            super();
+            if (typeof compare !== "function") throw new TypeError("a PriorityQueue needs a function that compares");
+            this.compare = compare;
+            this.clear();
+            for (const item of items) this.enqueue(item);
+        }
+        enqueue(item) {
+            const heap = this.items;
+            let at = heap.length;
+            for (; at && this.compare(heap[(at - 1) >> 1], item) > 0; at = (at - 1) >> 1) heap[at] = heap[(at - 1) >> 1];
+            heap[at] = item;
+            return this;
+        }
+        dequeue() {
+            const heap = this.items, front = this.front(), item = heap.pop();
+            let at = 0;
+            for (let child = 1; child < heap.length; at = child, child = 2 * at + 1) {
+                if (child + 1 < heap.length && this.compare(heap[child], heap[child + 1]) > 0) child++;
+                if (!(this.compare(item, heap[child]) > 0)) break;
+                heap[at] = heap[child];
+            }
+            if (heap.length) heap[at] = item;
+            return front;
+        }
+        back() { return this.size() ? this.items.reduce((a, b) => (this.compare(b, a) > 0 ? b : a)) : null; }
+        remove(test) {
+            const all = this.toArray();
+            this.items = all.filter((item) => !test(item));
+            return all.filter((item) => test(item));
+        }
+        toArray() { return [...this.items].sort((a, b) => (this.compare(a, b) > 0) - (this.compare(b, a) > 0)); }
+        *[Symbol.iterator]() { while (this.size()) yield this.dequeue(); }
+    }
+    const ordered = (sign) => class extends PriorityQueue {
+        constructor(order, items) {
+            const key = order ?? ((item) => item);
+            super(order?.compare ?? ((a, b) => sign * ((key(a) > key(b)) - (key(a) < key(b)))), items);
+        }
+    };
+    const queues = { Queue, PriorityQueue, MinPriorityQueue: ordered(1), MaxPriorityQueue: ordered(-1) };
+    for (const name in queues) globalThis[name] ??= queues[name];
+}
+(async (hardcaseFunction) => {
     // A submission with `import` or `export` is an ES module, which has no `require` or `module`.
     const files = typeof require === "function" ? require("fs") : await import("fs");
     const readers = {
