@@ -122,8 +122,12 @@ class GuardedLink(link.LinkEnd):
                     if not (type(each) in SCALARS or collect(each, found, numbers)):
                         break
                 else:
-                    if self.is_settled():
-                        return self._plain_call(name, target, method, arguments, [*found.values()])
+                    loan = (self.table.next_number, [*found.values()]) if found else None
+                    message = link.dumps(
+                        (numbers[id(target)], method, arguments, loan), link.PROTOCOL
+                    )
+                    if self.is_settled() and not plain_calls.may_hold_nan(message):
+                        return self._plain_call(name, arguments, loan, message)
             call: Any = name, arguments, keywords
             if keywords or not plain_calls.are_scalars(map(type, arguments)):  # they may change
                 call = self.shown(plain_data.shown_call, name, list(arguments), keywords)
@@ -133,14 +137,10 @@ class GuardedLink(link.LinkEnd):
             self.last_call, self.last_value = call, (value,)
             return value
 
-    def _plain_call(
-        self, name: str, target: object, method: str | None, arguments: Any, lent: list[Any]
-    ) -> Any:
-        table = self.table
-        loan = (table.next_number, lent) if lent else None
-        message = link.dumps((table.numbers[id(target)], method, arguments, loan), link.PROTOCOL)
+    def _plain_call(self, name: str, arguments: Any, loan: Any, message: bytes) -> Any:
         self.last_call, self.last_value = call, _ = (name, message, None), ()
         self.write(message)
+        table, lent = self.table, loan[1] if loan else []
         table.work += 10 * len(lent)
         answer = self.read()
         if type(answer) is not tuple:

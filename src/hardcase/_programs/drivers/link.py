@@ -193,7 +193,7 @@ class LinkEnd:
             table.adopt(*self.loan)
             self.loan = None
         for each in values:  # many messages need nothing of the table but a number
-            if type(each) in SCALARS:
+            if type(each) in SCALARS and each == each:
                 packed.append(each)
             elif id(each) in table.numbers:
                 packed.append([table.numbers[id(each)]])

@@ -80,32 +80,28 @@ def _answer_call(end: link.LinkEnd, request: list[Any]) -> None:
     except BaseException as error:
         operation, result = "raise", [error]
     end.lock.acquire()
-    place, at, containers = None, 0, 0
-    for each in arguments if operation == "return" else ():
+    place = None
+    for at, each in enumerate(arguments if operation == "return" else ()):
         if each is result[0]:
             operation, place, result[0] = "same", at, None
             break
-        at += 1  # noqa: SIM113 (this is quicker)
-    each = None
-    is_plain = (
-        (
-            type(result[0]) in SCALARS
-            or (containers := plain_calls.containers_to_give(result, end.table.numbers))
-        )
-        and end.messages == messages  # else it has called back
-        and end.is_settled()
-    )
-    if is_plain and not (loan or containers) and place is None:
-        return end.write(link.dumps((result[0],), link.PROTOCOL))
-    if (
-        is_plain
-        and (changes := plain_calls.changes_in(loan[1], items, counts) if loan else ()) is not None
-    ):
-        end.write(link.dumps((result[0], place, changes, containers), link.PROTOCOL))
-        end.loan = None
-        return None
-    arguments = loan = items = None  # type: ignore[assignment] # so the table sees what is in use
-    return end.send(operation, (), result if place is None else [place])
+    each, containers = None, 0
+    if type(result[0]) not in SCALARS:
+        containers = plain_calls.containers_to_give(result, end.table.numbers)
+    has_called_back = end.messages != messages
+    if (containers or type(result[0]) in SCALARS) and not has_called_back and end.is_settled():
+        changes = plain_calls.changes_in(loan[1], items, counts) if loan else ()
+        if changes is not None:
+            is_bare = not (changes or containers) and place is None
+            answer = (result[0],) if is_bare else (result[0], place, changes, containers)
+            message = link.dumps(answer, link.PROTOCOL)
+            if not plain_calls.may_hold_nan(message):
+                end.write(message)
+                end.loan = None
+                return
+            del answer
+    arguments = loan = items = changes = None  # type: ignore[assignment]  # no longer in use here
+    end.send(operation, (), result if place is None else [place])
 
 
 def main() -> None:

@@ -10,10 +10,10 @@ from __future__ import annotations
 
 import sys
 import types
-from operator import is_
+from operator import eq, is_
 
 from hardcase._programs.drivers import crossing_types, proxies, set_order
-from hardcase._programs.drivers.plain_calls import SCALARS, are_scalars, references
+from hardcase._programs.drivers.plain_calls import SCALARS, references
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,13 +21,16 @@ if TYPE_CHECKING:
     from typing import Any
 
 _USUAL: dict[type, str] = {list: "builtins.list", dict: "builtins.dict", set: "builtins.set"}
+_WITH_A_NAN = ("math", "numpy")
 _SHORT_LIVED = (types.MethodType, types.BuiltinMethodType, BaseException)
 # PyPy leaves it to the other side to let go of things.
 _ONLY_IN_A_TABLE = min((lambda table: references(table[0]))({0: []}), 9)
 
 
 def _is_flat(items: Sequence[Any]) -> bool:
-    return are_scalars(map(type, items))
+    """Whether they are scalars, and none is a NaN, which a container finds only by its identity."""
+    kinds = set(map(type, items))
+    return kinds <= SCALARS and (float not in kinds or all(map(eq, items, items)))
 
 
 class ObjectTable:
@@ -157,13 +160,17 @@ class ObjectTable:
 
     def _encode(self, value: Any, is_outermost: bool = False) -> Any:
         kind = type(value)
-        if kind in SCALARS:
+        if kind in SCALARS and (kind is not float or value == value):
             return value
         if id(value) in self.numbers:
             return [self.numbers[id(value)]]
         self.work += 30
         if kind is proxies.ProxyClass:
             return self._encode(proxies.stood_in_for(value))
+        if kind is float:
+            owners = [x for x in _WITH_A_NAN if value is getattr(sys.modules.get(x), "nan", None)]
+            self.shared[number := self._announce(value, "nan", owners)] = float, None, []
+            return [number]
         if kind is tuple:
             return value if not is_outermost and _is_flat(value) else self._new_tuple(value)
         name = _USUAL.get(kind) or (
@@ -265,6 +272,9 @@ class ObjectTable:
         if entry == "tuple":
             self.shared[number] = tuple, None, []
             return tuple(self._decode_all(first, screen))
+        if entry == "nan":
+            self.shared[number] = float, None, []
+            return __import__(first[0]).nan if first and first[0] in _WITH_A_NAN else float("nan")
         if entry == "container":
             container, kind = crossing_types.CONTAINERS[first], crossing_types.class_named(first)
             self.shared[number] = kind, container, []

@@ -27,7 +27,12 @@ are_scalars = SCALARS.issuperset
 # PyPy has no counts of references, so there everything counts as held.
 _COUNTS_REFERENCES = hasattr(sys, "getrefcount")
 references: Callable[[object], int] = getattr(sys, "getrefcount", lambda _: 1 << 30)
-_MOST_DEPTH = 12
+_MOST_DEPTH, _NAN_BYTE = 12, 0xF8
+
+
+def may_hold_nan(message: bytes) -> bool:
+    """By how pickle writes one. A NaN equals nothing, so it needs a number to be found again."""
+    return _NAN_BYTE in message and (b"G\x7f\xf8" in message or b"G\xff\xf8" in message)
 
 
 def collect(value: Any, found: dict[int, Any], numbers: Any, depth: int = _MOST_DEPTH) -> bool:

@@ -125,7 +125,7 @@ class Tally:
             verdict = "MLE" if isinstance(error, MemoryError) else "RTE"
             return verdict, f"{call} raised {raised}" if is_in_call else raised
         if isinstance(error, ModuleNotFoundError) or not self.has_reached:
-            hint = "; the submission is `solution`" * isinstance(error, ModuleNotFoundError)
+            hint = " (the submission's is `solution`)" * isinstance(error, ModuleNotFoundError)
             return "JE", f"the test itself fails: {raised}{hint}"
         if isinstance(error, ImportError) and link and link.errors:
             return "RTE", str(link.errors[-1])
