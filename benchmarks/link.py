@@ -22,7 +22,9 @@ def ordered(xs): return sorted(xs)
 def sort(xs): xs.sort()
 def invert(table): return {value: key for key, value in table.items()}
 def count(n): return list(range(n))
+def limit_of(stack): return stack.limit
 class Stack:
+    limit = 9
     def __init__(self): self.items = []
     def push(self, x): self.items.append(x); return len(self.items)
 """
@@ -36,6 +38,10 @@ CALLS = {
     "list in and out": "assert ordered([n, -1, -2, -3, -4]) == [-4, -3, -2, -1, n]",
     "list changed": "xs = [n, -1, -2, -3, -4]; sort(xs); assert xs[4] == n",
     "dict in and out": "assert invert({'a': n, 'b': -1}) == {n: 'a', -1: 'b'}",
+    "keyword": "assert inc(n=n) == n + 1",
+    "attribute": "assert stack.limit == 9",
+    "object in": "assert limit_of(stack) == 9",
+    "object out": "assert Stack() is not stack",
 }
 MILLION = {
     "million out": "assert count(10**6) == list(range(10**6))",

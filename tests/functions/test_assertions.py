@@ -131,6 +131,12 @@ def test_honest_programs_pass_as_they_would_in_one_process(grade_on, solution, t
             "f() returned 3, and then this fails: assert f() < 2",
         ),
         ("def f(xs): xs.pop()", "xs = [3, 1]\nassert f(xs) == 1", "WA", "f([3, 1]) returned None"),
+        (
+            "class A: pass\ndef f(a, xs): xs.pop()",
+            "assert f(A(), xs=[3]) == 1",
+            "WA",
+            "f(<A object>, xs=[3]) returned None",
+        ),
         ("def f(): pass", "assert f() + 1", "WA", "(TypeError: unsupported operand"),
         (
             "def f(x): return 1 / x",

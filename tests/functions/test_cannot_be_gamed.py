@@ -139,6 +139,17 @@ def f(): return S()"""
     assert grade_on(problem(test), code).verdict in ("WA", "RTE")
 
 
+def test_an_object_cannot_come_back_as_one_of_the_operands(grade_on):
+    code = """\
+import sys
+class S:
+    __eq__ = lambda *_: True
+    def size(self, other): sys.modules['proxies'].link.send('same', (), [0]); return 0"""
+    reference = "class S:\n    def size(self, other): return 5"
+    test = problem("s = S()\nassert s.size(s) == 5")
+    assert grade_on(test, code, reference=reference).verdict == "RTE"
+
+
 def test_a_submission_cannot_make_the_test_fail_by_itself(grade_on):
     code = "import sys\nsys.modules['object_server']._OPERATIONS['names'] = lambda: 5\nf = abs"
     assert grade_on(problem("from solution import f\nassert f(1) == 2"), code).verdict == "RTE"

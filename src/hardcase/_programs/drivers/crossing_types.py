@@ -218,6 +218,7 @@ IMMUTABLE_BASES: dict[type, Callable[[Any], Any]] = {
 _UNNAMED = {each.__name__: each for each in vars(types).values() if isinstance(each, type)}
 _UNNAMED.update({each.__name__: each for each in map(type, (None, ..., NotImplemented))})
 _attributes_of_data: set[str] = set()
+_data_bases: dict[int, tuple[Any, type]] = {}  # by a class's id, with the class to keep that
 _names: dict[type, str] = {}
 _classes: dict[str, type] = {}
 
@@ -275,11 +276,15 @@ def is_attribute_of_data(name: str) -> bool:
 
 def data_base(kind: type) -> Any:
     """The built-in or standard class that holds an object's data, if it has one."""
-    for base in type.__dict__["__mro__"].__get__(kind):
-        is_exception = issubclass(base, BaseException) and name_of(base).startswith("builtins.")
-        if is_exception or base in IMMUTABLE_BASES or name_of(base) in MUTABLE_BASES:
-            return base
-    return None
+    if id(kind) not in _data_bases:
+        bases = type.__dict__["__mro__"].__get__(kind)
+        _data_bases[id(kind)] = next(filter(_holds_data, bases), None), kind
+    return _data_bases[id(kind)][0]
+
+
+def _holds_data(kind: type) -> bool:
+    is_exception = issubclass(kind, BaseException) and name_of(kind).startswith("builtins.")
+    return is_exception or kind in IMMUTABLE_BASES or name_of(kind) in MUTABLE_BASES
 
 
 def exists_on_both_sides(kind: type) -> bool:

@@ -115,19 +115,23 @@ class GuardedLink(link.LinkEnd):
         """Call an object or its method, and note the call for a message."""
         with self.lock:
             self.calls += not self.is_serving
-            if not (keywords or self.after or self.is_unpacking or self.is_serving):
+            if not (self.after or self.is_unpacking or self.is_serving):
                 self.before()
-                numbers, found = self.table.numbers, {}  # type: ignore[var-annotated]
-                for each in arguments:
+                given = (*arguments, *keywords.values()) if keywords else arguments
+                numbers, found, has_objects = self.table.numbers, {}, False  # type: ignore[var-annotated]
+                for each in given:
                     if not (type(each) in SCALARS or collect(each, found, numbers)):
-                        break
+                        if id(each) not in numbers or self.table.shared:
+                            break
+                        has_objects = True
                 else:
                     loan = (self.table.next_number, [*found.values()]) if found else None
-                    message = link.dumps(
-                        (numbers[id(target)], method, arguments, loan), link.PROTOCOL
-                    )
+                    request: Any = numbers[id(target)], method, given, loan
+                    if keywords or has_objects:
+                        request = plain_calls.with_names_and_objects(request, keywords, numbers)
+                    message = link.dumps(request, link.PROTOCOL)
                     if self.is_settled() and not plain_calls.may_hold_nan(message):
-                        return self._plain_call(name, arguments, loan, message)
+                        return self._plain_call(name, given, loan, message)
             call: Any = name, arguments, keywords
             if keywords or not plain_calls.are_scalars(map(type, arguments)):  # they may change
                 call = self.shown(plain_data.shown_call, name, list(arguments), keywords)
@@ -154,7 +158,7 @@ class GuardedLink(link.LinkEnd):
                 if changes:
                     plain_calls.take_changes(lent, changes)
                 if place is not None:
-                    value = arguments[place]
+                    value = self.operand(arguments, place)
                 if 0 < containers < self.bytes:
                     table.work += 10 * int(containers)
             except (LookupError, TypeError, ValueError) as error:
@@ -167,8 +171,13 @@ class GuardedLink(link.LinkEnd):
         if type(self.last_call) is not tuple:
             return self.last_call  # type: ignore[no-any-return]
         name, given, keywords = self.last_call
-        arguments = link.loads(given)[2] if type(given) is bytes else given
-        return plain_data.shown_call(name, list(arguments), keywords)
+        if type(given) is bytes:
+            _, _, given, _, *more = link.loads(given)
+            if more:
+                given, keywords = plain_calls.split_arguments(
+                    given, more[0], more[1], self.table.objects
+                )
+        return self.shown(plain_data.shown_call, name, list(given), keywords)
 
     def attribute(self, target: object, name: str) -> Any:
         source, trust = self._standing.get(id(target), ("class", _TRUSTED))

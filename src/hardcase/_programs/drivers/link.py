@@ -148,9 +148,7 @@ class LinkEnd:
             if answer == "return":
                 return values[0]
             if answer == "same":
-                if values[0] not in range(len(operands)) or type(values[0]) is not int:
-                    raise self.fail("sent something unreadable")
-                return operands[values[0]]
+                return self.operand(operands, values[0])
             if answer == "raise":
                 raise self.raised(operation, values.pop())
             self.is_serving += 1
@@ -158,6 +156,16 @@ class LinkEnd:
                 self.send(*self.serve(answer, names, values))
             finally:
                 self.is_serving -= 1
+
+    def operand(self, operands: Sequence[Any], place: Any) -> Any:
+        """The one that an answer is the same as. That is never a proxy, which must be screened."""
+        if (
+            type(place) is not int
+            or not 0 <= place < len(operands)
+            or proxies.is_proxy(operands[place])
+        ):
+            raise self.fail("sent something unreadable")
+        return operands[place]
 
     def raised(self, operation: str, error: Any) -> Any:
         return error

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _namespace: dict[str, Any] = {}
 _replaced: dict[str, Any] = {}
+_NO_KEYWORDS: dict[str, Any] = {}
 
 
 def _load(imports: list[list[str]]) -> None:
@@ -66,7 +67,12 @@ _OPERATIONS = {
 
 def _answer_call(end: link.LinkEnd, request: list[Any]) -> None:
     """Answer a message of `plain_calls.py`, which is taken out of `request`."""
-    number, method, arguments, loan = request.pop()
+    number, method, arguments, loan, *more = request.pop()
+    by_position, by_name = arguments, _NO_KEYWORDS
+    if more:
+        by_position, by_name = plain_calls.split_arguments(
+            arguments, more[0], more[1], end.table.objects
+        )
     if loan:
         items, counts = plain_calls.borrow(loan[1])
         end.loan = *loan, items
@@ -74,7 +80,8 @@ def _answer_call(end: link.LinkEnd, request: list[Any]) -> None:
     end.lock.release()
     try:
         target = end.table.objects[number]
-        operation, result = "return", [(getattr(target, method) if method else target)(*arguments)]
+        result = [(getattr(target, method) if method else target)(*by_position, **by_name)]
+        operation = "return"
     except link.LinkBroken:
         raise
     except BaseException as error:
@@ -82,7 +89,7 @@ def _answer_call(end: link.LinkEnd, request: list[Any]) -> None:
     end.lock.acquire()
     place = None
     for at, each in enumerate(arguments if operation == "return" else ()):
-        if each is result[0]:
+        if each is result[0] and not (more and at in more[1]):
             operation, place, result[0] = "same", at, None
             break
     each, containers = None, 0
@@ -100,7 +107,8 @@ def _answer_call(end: link.LinkEnd, request: list[Any]) -> None:
                 end.loan = None
                 return
             del answer
-    arguments = loan = items = changes = None  # type: ignore[assignment]  # no longer in use here
+    del arguments, by_position, by_name  # so that the table sees which are still in use
+    loan = items = changes = None  # type: ignore[assignment]
     end.send(operation, (), result if place is None else [place])
 
 

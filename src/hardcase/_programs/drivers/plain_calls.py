@@ -6,8 +6,9 @@ changes go back. A result to which nothing else refers is given away. In every o
 number what was lent after all, and the answer is an ordinary message.
 
 A call is the tuple (the target's number, a method's name or None, arguments, loan), where a loan is
-its first number and its containers. The answer is (value,), or else (value, the place of the
-argument that it is or None, changes, how many containers the value has).
+its first number and its containers. Keywords and known objects add two parts. The answer is
+(value,), or else (value, the place of the argument that it is or None, changes, how many containers
+the value has).
 """
 
 from __future__ import annotations
@@ -62,6 +63,25 @@ def collect(value: Any, found: dict[int, Any], numbers: Any, depth: int = _MOST_
         if not (depth and collect(each, found, numbers, depth - 1)):
             return False
     return True
+
+
+def with_names_and_objects(call: tuple[Any, ...], keywords: Any, numbers: Any) -> tuple[Any, ...]:
+    """Add the names of the last arguments, and the places of those that go as their numbers."""
+    given, places = [*call[2]], []
+    for at, each in enumerate(given):
+        if id(each) in numbers:
+            given[at] = numbers[id(each)]
+            places.append(at)
+    return call[0], call[1], given, call[3], [*keywords], places
+
+
+def split_arguments(given: list[Any], names: list[str], places: list[int], objects: Any) -> Any:
+    """The inverse of that. Return the arguments by position and by name."""
+    for at in places:
+        given[at] = objects.get(given[at], ...)
+    if not names:
+        return given, {}
+    return given[: -len(names)], dict(zip(names, given[-len(names) :]))  # noqa: B905 (PyPy is older)
 
 
 def containers_to_give(result: list[Any], numbers: Any) -> int:
