@@ -8,6 +8,8 @@
 enum { OPEN_FILES = 256, BUILD_OPEN_FILES = 1024 };
 
 static rlim_t greatest_stack;
+static cpu_set_t all_cores;
+static bool on_one_core;
 
 /* Process 0 is the caller. Any other has the caller's own limits so far. */
 static int lower_limit(pid_t process, int resource, rlim_t value, bool binding) {
@@ -41,6 +43,25 @@ int set_limits(pid_t process, const struct request *request) {
            lower_limit(process, RLIMIT_NOFILE, setup.building ? BUILD_OPEN_FILES : OPEN_FILES, true);
 }
 
+static int use_cores(const cpu_set_t *cores) {
+    return PRIVILEGED(sched_setaffinity, 0, sizeof *cores, (long)cores);
+}
+
+/* Brief runs and the supervisor only take turns, and waking an idle core for each turn costs a
+ * tenth of such a run. A run has all cores back before its exec, where the kernel picks it one. */
+void keep_to_one_core(bool wanted) {
+    if (wanted == on_one_core) return;
+    if (!wanted) {
+        on_one_core = use_cores(&all_cores);
+        return;
+    }
+    cpu_set_t one = {0};
+    int core = sched_getcpu();
+    if (core < 0 || sched_getaffinity(0, sizeof all_cores, &all_cores)) return;
+    CPU_SET(core, &one);
+    on_one_core = !use_cores(&one);
+}
+
 static const char *confine(struct launch *launch) {
     bool warming = launch->request->operation == WARM_UP;
     for (int stream = 0; stream < 3; stream++)
@@ -57,6 +78,7 @@ static const char *confine(struct launch *launch) {
     if (warming ? lower_limit(0, RLIMIT_STACK, greatest_stack, false) : set_limits(0, launch->request))
         return "set a program's limits";
     if (warming && dup2(launch->streams[3], 3) < 0) return "connect a program's streams";
+    if (on_one_core && use_cores(&all_cores)) return "give a program its cores";
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);

@@ -17,6 +17,7 @@ static void serve_run(const struct request *request, int files[2]) {
         send_reply(&(struct reply){.stopped = CANCELLED}, "", 0, NULL, 0);
         return;
     }
+    keep_to_one_core((request->flags & (QUEUED | WARM)) == QUEUED);
     size_t count = 0;
     char *end = (char *)request + request->size;
     for (char *next = (char *)(request + 1); next < end; next += strlen(next) + 1) {

@@ -150,7 +150,10 @@ static enum stop sample(struct watch *watch, uint64_t now) {
 
 static enum stop follow(struct watch *watch) {
     uint64_t interval_us = setup.building ? BUILD_SAMPLE_US : SAMPLE_US;
-    uint64_t now = watch->started_us, nap_ends_us = now + NAP_US, sample_at_us = now + interval_us;
+    uint64_t now = watch->started_us, sample_at_us = now + interval_us;
+    /* A timer that is due before the kernel's next tick is costly to set, so none is set for a run
+     * that should print little. */
+    uint64_t nap_ends_us = watch->request->flags & QUEUED ? sample_at_us : now + NAP_US;
     for (;;) {
         bool napping = now < nap_ends_us;
         struct pollfd events[] = {
@@ -169,6 +172,7 @@ static enum stop follow(struct watch *watch) {
         if (output_exceeded(watch) || watch->output.error) return OUTPUT;
         enum stop stop = NOT_STOPPED;
         if (now >= sample_at_us) {
+            keep_to_one_core(false);
             stop = sample(watch, now);
             now = now_us(); /* a sample of many processes can outlast the interval */
             sample_at_us = now + interval_us;

@@ -197,6 +197,7 @@ struct launch {
     int error;
 };
 void prepare_launches(void);
+void keep_to_one_core(bool wanted);
 uint64_t stack_bytes(const struct request *request);
 int set_limits(pid_t process, const struct request *request);
 pid_t start_program(struct launch *launch);
