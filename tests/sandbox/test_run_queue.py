@@ -1,5 +1,7 @@
 """Queued runs give what single runs give, and none is made after one that goes wrong."""
 
+import os
+
 import pytest
 from support import engine_on, graded
 
@@ -32,8 +34,8 @@ def one_job(request):
         yield engine
 
 
-def queued(engine, numbers):
-    command = engine.build(source_from_text(ECHO, language="c")).command(64)
+def queued(engine, numbers, code=ECHO):
+    command = engine.build(source_from_text(code, language="c")).command(64)
     tests = [(MemoryBlob(b"%d\n" % n), b"%d\n" % n) for n in numbers]
     limits = RunLimits(5, 64, 1 << 20)
     return run_queue(engine.sandbox, command, limits, lambda: tests, lambda *each: each)
@@ -64,3 +66,20 @@ def test_each_test_gets_its_own_verdict_whether_or_not_it_was_queued(one_job, jo
     assert [case.name for case in result.cases] == [case.name for case in problem.judging.cases]
     wrong = {-1: "WA", -4: "RTE"}
     assert [case.verdict for case in result.cases] == [wrong.get(n, "AC") for n in numbers]
+
+
+def test_a_queued_run_has_all_the_cores(one_job):
+    code = """#include <stdio.h>
+    #include <sys/syscall.h>
+    #include <unistd.h>
+    int main(void) {
+        unsigned long cores[16] = {0};
+        int count = 0;
+        syscall(SYS_sched_getaffinity, 0, sizeof cores, cores);
+        for (int i = 0; i < 16; i++) count += __builtin_popcountl(cores[i]);
+        printf("%d\\n", count);
+    }"""
+    cores = len(os.sched_getaffinity(0))
+    tries = [queued(one_job, [cores] * 3, code) for _ in range(10)]
+    assert {run.stdout.read() for runs in tries for _, run in runs} == {b"%d\n" % cores}
+    assert max(map(len, tries)) == 3

@@ -61,6 +61,8 @@ def run_command() -> int:
             judge.invoke(context)
     except click.exceptions.Exit as done:
         return done.exit_code
+    except SystemExit as done:
+        return int(done.code or 0)
     except click.ClickException as error:
         error.show()
         return BAD_USAGE

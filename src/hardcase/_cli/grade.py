@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -218,6 +217,8 @@ def _replay_command(case: str) -> str:
 
 
 def _command_like_this(name: str, added: list[str], dropped: tuple[str, ...]) -> str:
+    import shlex
+
     context = click.get_current_context()
     given = context.params
     words = [

@@ -9,7 +9,6 @@ from pathlib import Path
 import click
 
 from hardcase._errors import JudgeError
-from hardcase._files.atomic import write_atomically
 
 
 def _checked(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
@@ -53,6 +52,8 @@ junit_option = click.option(
 
 def save_report(path: Path, text: str) -> None:
     """Replace the file whole or not at all."""
+    from hardcase._files.atomic import write_atomically
+
     try:
         if path.is_symlink() or (path.exists() and not path.is_file()):
             # Standard output may go to a file, which must keep what it holds.

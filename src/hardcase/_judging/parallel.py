@@ -7,7 +7,6 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sized
-from queue import SimpleQueue
 from typing import Generic, TypeVar
 
 from hardcase._sandbox.cancel import Scope, current_scope
@@ -66,6 +65,8 @@ def in_order(
     if stays_in_thread(jobs):
         yield from map(work, items)
         return
+    from queue import SimpleQueue
+
     scope, room = Scope(), threading.Semaphore(_UNFINISHED_PER_JOB * jobs - 1)
     waiting: SimpleQueue[_WorkItem[Item, Outcome] | None] = SimpleQueue()
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import _socket  # `socket` adds only enumerations, which take 3 ms to make
 import contextlib
 import errno
 import functools
 import os
-import socket
 import struct
 import sys
 import weakref
@@ -22,11 +22,11 @@ from hardcase._sandbox.facts import NO_BUNDLE, Bundle, Command, Files, Run, RunL
 STORAGE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 _REPLY_BYTES = protocol.HELD_STDOUT_BYTES + protocol.HELD_STDERR_BYTES + 1024
 _MOST_QUEUED_BYTES = 2048  # a socket takes so few all at once, or not at all
-_ANCILLARY_BYTES = socket.CMSG_SPACE(8)
-_CLOSE_ON_EXEC = int(getattr(socket, "MSG_CMSG_CLOEXEC", 0))
+_ANCILLARY_BYTES = _socket.CMSG_SPACE(8)
+_CLOSE_ON_EXEC = int(getattr(_socket, "MSG_CMSG_CLOEXEC", 0))
 _MFD_CLOEXEC, _MFD_ALLOW_SEALING = 1, 2
-_DO_NOT_WAIT = int(socket.MSG_DONTWAIT)
-_NO_SIGNAL = int(getattr(socket, "MSG_NOSIGNAL", 0))
+_DO_NOT_WAIT = int(_socket.MSG_DONTWAIT)
+_NO_SIGNAL = int(getattr(_socket, "MSG_NOSIGNAL", 0))
 
 
 class SupervisorError(JudgeError):
@@ -116,9 +116,9 @@ class Worker:
         folder = cache_root().resolve() / "work" / os.urandom(6).hex()
         folder.parent.mkdir(exist_ok=True)
         argv = [*launcher, isolation, role, str(folder), *rules]
-        self._socket, theirs = socket.socketpair()
+        self._socket, theirs = _socket.socketpair()
         _workers.add(self)
-        with theirs:
+        with contextlib.closing(theirs):
             self._socket.settimeout(None)
             theirs.settimeout(None)
             streams = [
@@ -220,8 +220,8 @@ class Worker:
 
     def _send(self, request: bytes, streams: Sequence[int], flags: int = 0) -> None:
         ancillary = (
-            socket.SOL_SOCKET,
-            socket.SCM_RIGHTS,
+            _socket.SOL_SOCKET,
+            _socket.SCM_RIGHTS,
             struct.pack("i" * len(streams), *streams),
         )
         sent = self._socket.sendmsg([request], [ancillary], _NO_SIGNAL | flags)
@@ -263,7 +263,7 @@ class Worker:
         """End the run, from any thread. The supervisor still reports it, and then exits."""
         self.interrupted = True
         with contextlib.suppress(OSError):
-            self._socket.shutdown(socket.SHUT_WR)
+            self._socket.shutdown(_socket.SHUT_WR)
 
     def disown(self) -> None:
         """Close this process's handles on the supervisor, and tell it nothing."""
