@@ -14,7 +14,7 @@ REPLY = struct.Struct("=4I6Q")
 
 RUN, OPEN_SCRATCH, CLEAR_SCRATCH, WARM_UP = range(4)
 KEEP_SCRATCH, COUNT_STDERR, READ_ONLY_SCRATCH, MAY_HANG_UP, COUNT_FILES = 1, 2, 4, 8, 16
-WARM, EXPECTS_OUTPUT, QUEUED = 32, 64, 128
+WARM, EXPECTS_OUTPUT, QUEUED, ONLY_JOB = 32, 64, 128, 256
 STOPS: tuple[Stop | None, ...] = (None, "cpu", "wall", "idle", "memory", "output", "cancelled")
 
 HELD_STDOUT_BYTES = 1 << 16

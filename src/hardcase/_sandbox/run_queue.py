@@ -38,7 +38,14 @@ def run_queue(
                 worker = worker or sandbox.pool.take(command)
                 descriptor = input_file(stdin)
                 try:
-                    if not worker.enqueue(command, limits, descriptor, expected, first=not queued):
+                    if not worker.enqueue(
+                        command,
+                        limits,
+                        descriptor,
+                        expected,
+                        first=not queued,
+                        only_job=sandbox.jobs == 1,
+                    ):
                         break
                 finally:
                     os.close(descriptor)

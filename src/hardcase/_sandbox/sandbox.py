@@ -34,7 +34,7 @@ class Sandbox:
     """Runs commands on the best back end that works here, `jobs` at a time, for any threads."""
 
     def __init__(self, mode: str, jobs: int) -> None:
-        self._slots = RunSlots(jobs)
+        self.jobs, self._slots = jobs, RunSlots(jobs)
         self._in_thread = threading.local()
         self.passed_over: dict[str, str] = {}  # the better back ends, and why each failed
         for backend in backends.candidates(mode):

@@ -186,7 +186,14 @@ class Worker:
         self._send(self._request(command, limits), streams)
 
     def enqueue(
-        self, command: Command, limits: RunLimits, stdin: int, expected: bytes, *, first: bool
+        self,
+        command: Command,
+        limits: RunLimits,
+        stdin: int,
+        expected: bytes,
+        *,
+        first: bool,
+        only_job: bool,
     ) -> bool:
         """Ask for a run before the earlier ones have ended, and return whether there was room.
 
@@ -195,6 +202,7 @@ class Worker:
         request, start = self._request(command, limits), protocol.REQUEST_START
         size, operation, flags = start.unpack_from(request)
         flags |= protocol.EXPECTS_OUTPUT | (0 if first else protocol.QUEUED)
+        flags |= protocol.ONLY_JOB * only_job
         head = start.pack(size + len(expected) + 1, operation, flags)
         request = b"".join((head, request[start.size :], expected, b"\0"))
         if first:

@@ -48,7 +48,7 @@ static int use_cores(const cpu_set_t *cores) {
 }
 
 /* Brief runs and the supervisor only take turns, and waking an idle core for each turn costs a
- * tenth of such a run. A run has all cores back before its exec, where the kernel picks it one. */
+ * twentieth of such a run. A run has all cores back before its exec, where the kernel picks it one. */
 void keep_to_one_core(bool wanted) {
     if (wanted == on_one_core) return;
     if (!wanted) {

@@ -17,7 +17,8 @@ static void serve_run(const struct request *request, int files[2]) {
         send_reply(&(struct reply){.stopped = CANCELLED}, "", 0, NULL, 0);
         return;
     }
-    keep_to_one_core((request->flags & (QUEUED | WARM)) == QUEUED);
+    /* Several supervisors might each keep to the same core, and a warm run has no exec. */
+    keep_to_one_core((request->flags & (QUEUED | ONLY_JOB | WARM)) == (QUEUED | ONLY_JOB));
     size_t count = 0;
     char *end = (char *)request + request->size;
     for (char *next = (char *)(request + 1); next < end; next += strlen(next) + 1) {

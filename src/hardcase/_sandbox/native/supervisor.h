@@ -44,6 +44,7 @@ enum request_flag {
     WARM = 32,
     EXPECTS_OUTPUT = 64, /* which is the request's last string */
     QUEUED = 128,        /* skip it unless the run before was brief, ended well and printed that */
+    ONLY_JOB = 256,      /* no other supervisor of this judge is at work */
 };
 enum stop { NOT_STOPPED, CPU, WALL, IDLE, MEMORY, OUTPUT, CANCELLED };
 
