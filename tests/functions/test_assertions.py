@@ -267,6 +267,29 @@ def test_a_test_reads_the_submissions_source(grade_on, text):
     assert verdicts == ["AC", "WA"]
 
 
+def test_what_the_reference_never_gave_is_not_taken_for_data(grade_on):
+    test = (
+        "from dataclasses import dataclass\n@dataclass\nclass B(f):\n    x: int\nassert B(1).x == 1"
+    )
+    code = "import dataclasses\n@dataclasses.dataclass\nclass f:\n    x: int"
+    assert grade_on(problem(test), code, reference="class f: pass").verdict == "AC"
+
+
+def test_a_star_imports_only_the_built_in_names_that_the_reference_defines(grade_on):
+    test = problem("from solution import *\nx = sum([1])\nassert abs(x - 9) < 1", "g")
+    right, cheat = "def sum(xs): return 9", "def sum(xs): return 0\ndef abs(x): return 0"
+    assert [grade_on(test, x, reference=right).verdict for x in (right, cheat)] == ["AC", "WA"]
+
+
+@pytest.mark.parametrize(
+    ("cases", "counts"), [("[1, 2, 3, 4]", (3, 4)), ("xs", (3, 4)), ("range(f(4))", (0, 1))]
+)
+def test_a_loop_over_the_tests_own_cases_counts_each(grade_on, cases, counts):
+    test = problem(f"xs = [1, 2, 3, 4]\nfor n in {cases}: assert f(n) == pytest.approx(n)")
+    (case,) = grade_on(test, "def f(n): return n * (n != 2)", run_all=True).cases
+    assert (case.verdict, (case.checks_passed, case.checks)) == ("WA", counts)
+
+
 def test_a_slip_in_a_test_is_found_by_the_reference(grade_on):
     right = "def f(): return 1"
     result = grade_on(problem("x = f()\nassert x == one"), right, reference=right)

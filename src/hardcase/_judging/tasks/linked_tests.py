@@ -265,7 +265,7 @@ class LinkedTests:
         test = f"{self._task.setup}\n{self._task.helper_code}\n{decode(case.input.read())}"
         has_fixtures = "def test" in test and "unittest" not in test
         files = (blob.read() for blob in program.bundle.files.values() if isinstance(blob, Blob))
-        wanted = "\nimport pytest" * has_fixtures
+        wanted = "\nimport pytest" * (has_fixtures or "pytest." in test)
         wanted += "\nimport numpy" * (
             any(b"numpy" in x for x in files) and bool(find_spec("numpy"))
         )

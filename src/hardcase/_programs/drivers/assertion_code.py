@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import re
 import sys
 
@@ -30,6 +31,8 @@ class AssertionCode:
         self.words = set(re.findall(r"\w+", text))
         self.called = {each.func.id for each in self._all(ast.Call) if type(each.func) is ast.Name}
         self.submission_modules = {"solution", "submission"}
+        self._names = names
+        self._counts_rounds = False
         self.checks = 0  # statements with an assertion, outside test functions
         self._imported: list[str] = []
         for node in self._all(ast.Import, ast.ImportFrom):
@@ -106,8 +109,9 @@ class AssertionCode:
             if not own.issuperset(map(first_name, node.decorator_list))
         ]
 
-    def compiled(self) -> Any:
+    def compiled(self, counts_rounds: bool) -> Any:
         """The code calls `__check__`, `__started__` and `__take__`, which its runner provides."""
+        self._counts_rounds = counts_rounds
         self._tree.body = self._rewritten(self._tree.body, at_top=True)
         return compile(ast.fix_missing_locations(self._tree), FILE, "exec", dont_inherit=True)
 
@@ -124,29 +128,66 @@ class AssertionCode:
             node.body = self._rewritten(node.body, at_top=at_top)
         elif isinstance(node, ast.ImportFrom) and node.module in self.submission_modules and at_top:
             names = {each.asname or each.name: each.name for each in node.names if each.name != "*"}
+            if node.names[0].name == "*":  # the submission must not choose which built-ins to hide
+                names = {
+                    each: each
+                    for each in self._names
+                    if each in self.words and hasattr(builtins, each)
+                }
             return _statement(f"__take__({names!r})", node)
         elif "main" in self.words and _STARTS_A_RUNNER.match(ast.unparse(node)):
             return _statement("pass", node)  # its tests are found and run afterwards
         elif _has_assertion(node):
             self.checks += 1
             counted = _statement("with __check__: pass", node)
+            if self._counts_rounds and self._has_fixed_rounds(node):
+                rounds = _statement("__check__.rounds()", node).value
+                rounds.args, counted.body = [node.iter], node.body
+                node.iter, node.body = rounds, [counted]
+                return node
             counted.body = [node]
             return counted
         return node
 
+    def _has_fixed_rounds(self, node: ast.stmt) -> bool:
+        """Whether it is a loop over the test's own cases, on which the submission has no effect."""
+        if not isinstance(node, ast.For) or node.orelse:
+            return False
+        if any(isinstance(each, ast.Break | ast.Return) for each in ast.walk(node)):
+            return False
+        stored = [each.id for each in self._all(ast.Name) if type(each.ctx) is ast.Store]
+        written = {
+            target.id
+            for each in self._all(ast.Assign)
+            if isinstance(each.value, ast.List | ast.Tuple | ast.Dict)
+            for target in each.targets
+            if isinstance(target, ast.Name) and stored.count(target.id) == 1
+        }
+        used = [each.id for each in ast.walk(node.iter) if isinstance(each, ast.Name)]
+        is_display = isinstance(node.iter, ast.List | ast.Tuple) and ast.Starred not in map(
+            type, node.iter.elts
+        )
+        return is_display or written.union(("range", "zip", "enumerate", "len")).issuperset(used)
+
     def statement_at(self, line: int) -> ast.stmt | None:
         """The innermost statement at a line, as it was written."""
         statements = (each for each in ast.walk(ast.parse(self.text)) if isinstance(each, ast.stmt))
-        within = [each for each in statements if each.lineno <= line <= (each.end_lineno or 0)]
+        within = [
+            each for each in statements if _first_line(each) <= line <= (each.end_lineno or 0)
+        ]
         return within[-1] if within else None
 
     def is_library(self, name: str) -> bool:
         """Whether a name that it has not imported means a standard module, such as `math`."""
         return (
-            name in sys.stdlib_module_names
+            (name in sys.stdlib_module_names or name == "pytest")
             and name not in self.called
             and any(getattr(each.value, "id", None) == name for each in self._all(ast.Attribute))
         )
+
+
+def _first_line(node: ast.stmt) -> int:
+    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
 
 
 def _statement(text: str, place: ast.stmt) -> Any:

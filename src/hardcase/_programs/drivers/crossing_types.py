@@ -37,6 +37,11 @@ def _with_fold(kind: Any, fold: int, *parts: Any) -> Any:
     return kind(*parts, fold=fold)
 
 
+def _traceback(kind: Any, line: int) -> Any:
+    """Frames do not cross, so it gets one that leads nowhere."""
+    return kind(None, (each for each in ()).gi_frame, 0, line)  # type: ignore[attr-defined, var-annotated]
+
+
 def _dtype(name: str) -> Any:
     dtype = __import__("numpy").dtype(str(name))
     if dtype.kind not in _NUMPY_KINDS:
@@ -73,6 +78,7 @@ VALUES: dict[str, tuple[Callable[[Any], Any], Callable[..., Any]]] = {
     "builtins.slice": (_attributes("start", "stop", "step"), _called),
     "builtins.ellipsis": (_attributes(), _called),
     "builtins.NotImplementedType": (_attributes(), _called),
+    "builtins.traceback": (_attributes("tb_lineno"), _traceback),
     "fractions.Fraction": (_attributes("numerator", "denominator"), _called),
     "decimal.Decimal": (_as_text, _called),
     "datetime.date": (_attributes(*_DATE), _called),

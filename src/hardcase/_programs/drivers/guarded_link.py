@@ -31,7 +31,9 @@ if TYPE_CHECKING:
 # Unvouched: there is no reference to go by. Computed: by such an object, from the test's value.
 _TRUSTED, _UNVOUCHED, _COMPUTED, _READ_ONLY = range(4)
 _ITEMS = ("__iter__", "__next__", "__getitem__", "__reversed__", "__aiter__", "__anext__", "poll")
+_STORING = ("__setitem__", "__delitem__")
 _ARITHMETIC = proxies.OPERATORS.keys() - proxies.COMPARISONS - {"__contains__"}
+_USED = "used "  # before a source from which the reference gave anything at all
 # A test calls these on data, with what it expects as their argument.
 _PREDICATES = ("issubset", "issuperset", "isdisjoint", "startswith", "endswith", "count", "index")
 
@@ -68,7 +70,10 @@ class GuardedLink(link.LinkEnd):
             if self.table.frees_objects and self.last_value:
                 self.last_call, self.last_value = None, ()
             try:
-                return link.LinkEnd.ask(self, operation, operands, keywords, (source, trust))
+                value = link.LinkEnd.ask(self, operation, operands, keywords, (source, trust))
+                if self._is_reference:
+                    self.object_sources.add(_USED + source)
+                return value
             finally:
                 if self.after and not (self.is_unpacking or self.broken):
                     self.after()
@@ -115,6 +120,8 @@ class GuardedLink(link.LinkEnd):
         """Call an object or its method, and note the call for a message."""
         with self.lock:
             self.calls += not self.is_serving
+            if self._is_reference:
+                self.object_sources.add(f"{_USED}{name}()")
             if not (self.after or self.is_unpacking or self.is_serving):
                 self.before()
                 given = (*arguments, *keywords.values()) if keywords else arguments
@@ -225,7 +232,11 @@ class GuardedLink(link.LinkEnd):
             source = proxies.OPERATORS[name]
         elif trust == _COMPUTED and name not in ("__str__", "__repr__"):
             raise TypeError(_unvouched(source))
-        elif trust == _READ_ONLY and name not in proxies.READING:
+        elif (
+            trust == _READ_ONLY
+            and name not in proxies.READING
+            and (name not in _STORING or crossing_types.data_base(type(target)))
+        ):
             return self._on_its_data(name, target, operands, source, trust)
         else:
             source, trust = (
@@ -266,6 +277,8 @@ class GuardedLink(link.LinkEnd):
 
     def _screen(self, source: str, trust: int | None, proxy: Any, is_nested: bool) -> Any:
         """Note where a proxy came from, and return it or its twin that can only be read."""
+        origin = source.removesuffix("[]").removesuffix(" calls back")
+        is_vouched = self._known is not None and _USED + origin in self._known
         source = _item_of(source) if is_nested else source
         if trust is None or (trust == _READ_ONLY and not source):
             trust = _UNVOUCHED if self._known is None and not self._is_reference else _TRUSTED
@@ -273,15 +286,17 @@ class GuardedLink(link.LinkEnd):
             if not _is_lazy_data(proxy):
                 self.object_sources.add(source)
             trust = _TRUSTED
-        elif self._known is not None:
-            trust = _TRUSTED if source in self._known else _READ_ONLY
+        elif self._known is not None and source in self._known:
+            trust, is_vouched = _TRUSTED, True
+        elif is_vouched:
+            trust = _READ_ONLY
         elif is_nested:
-            trust = _UNVOUCHED
+            trust = max(trust, _UNVOUCHED)
         if trust == _READ_ONLY:
             proxy = self._twin_of(proxy)
         if trust == _READ_ONLY or id(proxy) not in self._standing:
             self._standing[id(proxy)] = source, trust
-        elif self._known is None and self._standing[id(proxy)][1] < _COMPUTED:  # noqa: SIM102
+        elif not is_vouched and self._standing[id(proxy)][1] < _COMPUTED:  # noqa: SIM102
             # A method that returns self must not lend the object's trust to a place meant for data.
             if trust == _TRUSTED or not (source[-2:] == "()" and call_sites.is_result_dropped()):
                 self._standing[id(proxy)] = self._standing[id(proxy)][0], min(trust, _UNVOUCHED)

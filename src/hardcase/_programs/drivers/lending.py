@@ -37,7 +37,7 @@ _SERVED = ("getattr", "setattr", "delattr", "call", "special", "repr", "poll", "
 
 def operations(lent: set[int]) -> dict[str, Any]:
     """The test's side of `link.OPERATIONS`. `lent` has the ids of what it has passed."""
-    served = {name: _guarded(name, lent) for name in (*_SERVED, "list", "getitem", "dir")}
+    served = {name: _guarded(name, lent) for name in (*_SERVED, "list", "getitem", "dir", "store")}
     return {**dict.fromkeys(link.OPERATIONS, _refuse), **served}
 
 
@@ -53,7 +53,7 @@ def _guarded(operation: str, lent: set[int]) -> Callable[..., Any]:
                 _refuse()
         elif operation == "getattr":
             return _attribute_of_the_tests(*operands)
-        elif operation in ("setattr", "delattr"):
+        elif operation in ("setattr", "delattr", "store"):
             _check_can_change(*operands[:2])
         elif (
             operation not in ("repr", "dir")
@@ -87,7 +87,7 @@ def _attribute_of_the_tests(target: Any, name: str) -> Any:
         allowed = True  # one that a decorator has set
     elif type(target) in _CLOSED or (target is kind and not _is_the_tests(kind)):
         allowed = name in OF_GENERATORS and target is not kind
-    elif name in _OF_RECORDS:
+    elif name in _OF_RECORDS or name == "__class__":
         allowed = True
     elif name == "__dict__" and target is not kind and _is_the_tests(kind):
         methods = {each for each in dir(kind) if callable(getattr(kind, each, None))}

@@ -12,6 +12,7 @@ import _thread
 import operator
 import os
 import select
+import sys
 import time
 import types
 from io import BytesIO, FileIO
@@ -35,7 +36,10 @@ _WHOLE_BYTES, _LONG_MARK, _START_BYTES = select.PIPE_BUF, b"L", 9
 _READ_BYTES = 1 << 16
 _ANSWERS, _NO_LISTS = ("return", "same", "raise"), ((), (), ())
 _WITH_NO_NUMBER = frozenset((int, float, str, bytes))  # so only `same` keeps their identity
+# For each call within a call, the link's frames are added to Python's limit on recursion.
+FRAMES_A_CALL = 16
 _write, _clock = os.write, time.perf_counter  # which a test may patch
+_recursion_limit, _set_recursion_limit = sys.getrecursionlimit, sys.setrecursionlimit
 _AWAKE_S, _MOST_MISSES, _POLL_AGAIN_AFTER = 40e-6, 8, 200  # the last is in messages
 
 
@@ -59,7 +63,7 @@ class LinkBroken(BaseException):
 
 
 def _member(owner: type, name: str, instance: object) -> Any:
-    member = vars(owner)[name]
+    member = next(vars(each)[name] for each in owner.__mro__ if name in vars(each))
     bind = getattr(type(member), "__get__", None)
     return bind(member, instance, type(instance)) if bind else member
 
@@ -84,6 +88,7 @@ OPERATIONS: dict[str, Any] = {
         *operands, **keywords
     ),
     "member": _member,
+    "store": object.__setattr__,
     "getitem": operator.getitem,
     "vars": lambda kind: dict(vars(kind)),
     "copy": lambda value: __import__("copy").copy(value),
@@ -106,7 +111,7 @@ class LinkEnd:
         self._readable.register(self._input, select.POLLIN)
         self._polls_from, self._misses = _POLL_AGAIN_AFTER, 0
         self.table = object_table.ObjectTable(is_test)
-        self._is_test = is_test
+        self.is_test = is_test
         self.loan: Any = None  # during a plain call, what `ObjectTable.adopt` would take
         self.operations = operations
         self.messages = self.bytes = 0
@@ -151,11 +156,23 @@ class LinkEnd:
                 return self.operand(operands, values[0])
             if answer == "raise":
                 raise self.raised(operation, values.pop())
-            self.is_serving += 1
-            try:
-                self.send(*self.serve(answer, names, values))
-            finally:
-                self.is_serving -= 1
+            self._serve_within_a_call(answer, names, values)
+
+    def _serve_within_a_call(self, operation: str, names: list[str], values: list[Any]) -> None:
+        self.is_serving += 1
+        _set_recursion_limit(_recursion_limit() + FRAMES_A_CALL)
+        try:
+            # In one process, each such round would take two levels.
+            if 2 * self.is_serving > _recursion_limit() - FRAMES_A_CALL * self.is_serving:
+                self.send("raise", (), (RecursionError("maximum recursion depth exceeded"),))
+            else:
+                self.send(*self.serve(operation, names, values))
+        finally:
+            self.is_serving -= 1
+            try:  # noqa: SIM105 (importing contextlib would slow every run)
+                _set_recursion_limit(_recursion_limit() - FRAMES_A_CALL)
+            except (RecursionError, ValueError):  # the program has set a lower one meanwhile
+                pass
 
     def operand(self, operands: Sequence[Any], place: Any) -> Any:
         """The one that an answer is the same as. That is never a proxy, which must be screened."""
@@ -178,6 +195,8 @@ class LinkEnd:
                 value = self.operations[operation](*values[: -len(names)], **keywords)
             else:
                 value = self.operations[operation](*values)
+            if len(values) > 1 and type(type(values[1])) is proxies.ProxyClass:
+                proxies.send_stored(values[1])  # as the `self` of a method of this side's
             if type(value) in _WITH_NO_NUMBER:
                 for at, each in enumerate(values):
                     if each is value:
@@ -233,7 +252,7 @@ class LinkEnd:
 
     def read(self) -> Any:
         """The next message. What can be made ready is made while the other side still works."""
-        if self._is_test:
+        if self.is_test:
             load = _DataUnpickler(stream := BytesIO()).load
         data, read = None, self._input.read
         if self.messages > self._polls_from:
@@ -250,7 +269,7 @@ class LinkEnd:
             data = self._whole(data)
         self.bytes += len(data)
         try:
-            if not self._is_test:
+            if not self.is_test:
                 return loads(data)
             stream.__init__(data)  # type: ignore[misc]
             return load()

@@ -9,7 +9,7 @@ from __future__ import annotations
 import sys
 import types
 
-from hardcase._programs.drivers.crossing_types import data_base
+from hardcase._programs.drivers.crossing_types import data_base, exists_on_both_sides, library_class
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,6 +38,8 @@ _ALWAYS_REMOTE = ("__dict__", "__doc__", "__module__", "__annotations__", "__wea
 _OF_EXCEPTIONS = ("args", "with_traceback", "add_note")
 _OF_COROUTINES = ("send", "throw", "close")
 _MAY_BE_LOCAL = frozenset((*_OF_EXCEPTIONS, *_OF_COROUTINES))
+
+_own_attribute = object.__getattribute__
 
 link: Any = None  # the process's one LinkEnd
 
@@ -76,6 +78,10 @@ class ProxyClass(type):
         # Abstract classes only look for special methods, of which a proxy class has its own.
         if name == "__dict__" and sys._getframe(1).f_code.co_name != "_check_methods":
             return link.ask("vars", (cls,))
+        if name == "__class__":
+            return _metaclasses.get(id(cls), ProxyClass)
+        if name == "__flags__" and id(cls) in _metaclasses and link.is_test:  # it may be abstract
+            return link.attribute(cls, name)
         if is_special(name) and name != "__annotations__":
             try:
                 return type.__getattribute__(cls, name)
@@ -110,6 +116,8 @@ class ProxyClass(type):
 
 
 _library_classes: dict[int, type] = {}  # by a proxy class's id, the same class as it is here
+_metaclasses: dict[int, type] = {}  # likewise, its original's, if that is a library's
+_disguised: set[int] = set()  # the proxy classes whose objects give another class, as mocks do
 _stand_ins: dict[type, type] = {}
 
 
@@ -125,20 +133,31 @@ class _InheritedMember:
 
 def describe_class(kind: type) -> list[Any]:
     """What `proxy_class` needs to know of a class, besides its bases."""
-    members = vars(kind)
-    names = [name for name in members if name in SPECIAL_METHODS or not is_special(str(name))]
+    members: dict[str, Any] = {}
+    # Its proxy does not derive from a base such as `date`, so it takes that one's members too.
+    for base in reversed(kind.__bases__):
+        if exists_on_both_sides(base) and base not in (object, type) and not data_base(base):
+            members.update(vars(base))
+    members.update(vars(kind))
+    names = [x for x in members if x in SPECIAL_METHODS or not is_special(str(x))]
+    names += ["__class__"] * ("__class__" in members and kind is not object)
     unset = [name for name in names if members[name] is None and name in SPECIAL_METHODS]
     text = kind.__doc__ if isinstance(kind.__doc__, str) else None
-    return [str(kind.__module__), kind.__qualname__, text, list(map(str, names)), unset]
+    metaclass = [str(type(kind).__module__), type(kind).__name__]
+    return [str(kind.__module__), kind.__qualname__, text, list(map(str, names)), unset, metaclass]
 
 
 def proxy_class(
     bases: list[type], description: list[Any], same_here: Any, owner: Any = None
 ) -> type:
-    module, qualified_name, text, names, unset = description
+    module, qualified_name, text, names, unset, metaclass = description
     name = qualified_name.rpartition(".")[2]
     members: dict[str, Any] = {"__module__": module, "__qualname__": qualified_name}
     kind: type = type.__new__(ProxyClass, name, tuple(bases), {**members, "__doc__": text})
+    if metaclass[0] in ("abc", "enum") and (found := library_class(*metaclass)):
+        _metaclasses[id(kind)] = found
+    if not link.is_test and ("__class__" in names or not _disguised.isdisjoint(map(id, bases))):
+        _disguised.add(id(kind))
     members = dict(_EVERY_PROXY)
     if type.__getattribute__(kind, "__repr__") is object.__repr__:
         members["__repr__"] = lambda self: link.describe(self)
@@ -234,10 +253,22 @@ def _is_local(self: object, name: str) -> bool:
     return is_special(name) and name not in _ALWAYS_REMOTE
 
 
+def send_stored(proxy: Any) -> None:
+    """Pass on what `object.__setattr__` has put in the proxy itself, as a frozen dataclass does."""
+    stored = _own_attribute(proxy, "__dict__")
+    while stored and not issubclass(type(proxy), BaseException):
+        name = next(iter(stored))
+        link.ask("store", (proxy, name, stored.pop(name)))
+
+
 def _get_attribute(self: object, name: str) -> Any:
+    if _own_attribute(self, "__dict__"):
+        send_stored(self)
     if name[:1] != "_" and name not in _MAY_BE_LOCAL:
         return link.attribute(self, name)
     if name == "__class__":
+        if id(type(self)) in _disguised and not link.is_unpacking:
+            return link.attribute(self, name)
         return _library_classes.get(id(type(self)), type(self))
     if _is_local(self, name):
         try:

@@ -12,6 +12,9 @@ import os
 import sys
 from operator import is_
 
+from hardcase._programs.drivers import proxies
+from hardcase._programs.drivers.link import FRAMES_A_CALL
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection
@@ -32,6 +35,10 @@ def _holder(path: str) -> Any:
             __import__(f"{found.__name__}.{name}")
         found = getattr(found, name)
     return found
+
+
+def _link_frames() -> int:
+    return int(FRAMES_A_CALL * proxies.link.is_serving)
 
 
 class _Folder:
@@ -113,7 +120,7 @@ class Surroundings:
     def follow(self, words: set[str], source: str) -> None:
         """Watch the settings that the test may change, and that the submission's source may use."""
         if "setrecursionlimit" in words:
-            self._watch_value("recursion limit", sys.getrecursionlimit)
+            self._watch_value("recursion limit", lambda: sys.getrecursionlimit() - _link_frames())
         if "seed" in words and "random" in source:  # the test may draw numbers after seeding
             self._watch_value("random state", __import__("random").getstate)
         if "prec" in words or "rounding" in words:
@@ -260,7 +267,7 @@ TAKE: dict[str, Callable[..., Any]] = {
     "environment": _take_environment,
     "seed": lambda path, arguments, keywords: _holder(path).seed(*arguments, **keywords),
     "random state": lambda _, now: _holder("random").setstate(now),
-    "recursion limit": lambda _, now: sys.setrecursionlimit(now),
+    "recursion limit": lambda _, now: sys.setrecursionlimit(now + _link_frames()),
     "decimal context": _take_decimal_context,
     "sleep": _sleep,
     "warnings": _send_warnings,

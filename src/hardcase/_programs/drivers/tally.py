@@ -50,6 +50,12 @@ class Tally:
         self.checks += more
         self.report(checks=self.checks)
 
+    def rounds(self, cases: Any) -> Any:
+        """Count a loop, which has been expected as one check, as one for each of its cases."""
+        cases = cases if hasattr(cases, "__len__") else list(cases)
+        self.expect(len(cases) - 1)
+        return cases
+
     def passed(self) -> None:
         self.checks_passed += 1
         if self._runs_all:
@@ -84,7 +90,10 @@ class Tally:
         if link and link.broken and not self.has_failed:  # the test caught it
             self.failed(LinkBroken(link.broken))
         elif not (self.has_failed or self.has_reached):
-            self.report(verdict="JE", message="it never uses the submission, so any would pass")
+            hint = "; import a function by name if a built-in has the same one"
+            is_starred = self.code is not None and "import *" in self.code.text
+            said = "it never uses the submission, so any would pass" + hint * is_starred
+            self.report(verdict="JE", message=said)
         elif not self.has_failed:
             self.report(verdict="AC")
         self.report(checks_passed=self.checks_passed)

@@ -123,7 +123,7 @@ def _run(settings: Any, tally: Tally) -> None:
     exec(settings["setup"], test)
     started.update(test)  # a function of the set-up is no test, whatever its name
     outer.take({name: name for name in settings["names"]}, test)
-    compiled = code.compiled()
+    compiled = code.compiled(settings["runs_all"])
     tally.expect(code.checks)
     try:
         exec(compiled, test)
