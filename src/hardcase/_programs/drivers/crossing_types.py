@@ -234,6 +234,10 @@ def library_class(module: str, name: str) -> Any:
     holder = sys.modules.get(module)
     if type(holder) is not types.ModuleType or module in ("__main__", "solution"):
         return None
+    # A test may have patched `datetime.date`, but not the extension module that it comes from.
+    original = getattr(sys.modules.get(f"_{module}"), name, None)
+    if type(original) is type and original.__module__ == module:
+        return original
     found = vars(holder).get(name) or (_UNNAMED.get(name) if holder is builtins else None)
     return found if issubclass(type(found), type) else None
 

@@ -86,7 +86,8 @@ class GuardedLink(link.LinkEnd):
             source = _item_of(source)
         elif trust == _READ_ONLY:
             raise AttributeError(_only_read(source))
-        return self.use(source, trust, operation, operands, keywords)
+        value = self.use(source, trust, operation, operands, keywords)
+        return self._named(value, operands[0]) if operation == "subclass" else value
 
     def arrange(self, operation: str, *operands: Any) -> Any:
         """As `ask`, on the judge's own behalf."""

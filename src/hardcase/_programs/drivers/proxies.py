@@ -92,6 +92,10 @@ class ProxyClass(type):
 
     def __setattr__(cls, name: str, value: object) -> None:
         link.ask("setattr", (cls, name, value))
+        if name in SPECIAL_METHODS:  # Python looks for these in the proxy class itself
+            type.__setattr__(
+                cls, name, None if value is None else _OWN_WAYS.get(name) or _forward(cls, name)
+            )
 
     def __delattr__(cls, name: str) -> None:
         link.ask("delattr", (cls, name))
