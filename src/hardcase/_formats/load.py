@@ -213,7 +213,7 @@ def _choose(location: Location) -> tuple[Format, Location]:
         not is_litter(n) for n in location.names or ()
     ):
         return _choose(_below(location, subfolders[0]))
-    return folder, location
+    return folder, replace(location, names=None)  # which may be many, and it lists them itself
 
 
 def _recognising(location: Location) -> Format | None:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -57,6 +59,7 @@ def with_folder_tests(problem: Problem, folder: Path, shown: str) -> Problem:
     prefix = os.path.join(folder, "")
     cases: list[Case] = []
     unanswered: list[Case] = []
+    nothing: Mapping[str, Any] = {}  # or each test would get two empty mappings of its own
     for name in sorted(inputs, key=natural_key):
         given = FileBlob(prefix + inputs[name], tidy=True)
         answer = FileBlob(prefix + answers[name], tidy=True) if name in answers else EMPTY
@@ -66,6 +69,8 @@ def with_folder_tests(problem: Problem, folder: Path, shown: str) -> Problem:
             answer,
             name.startswith(("sample", "example")),
             problem.authoring.comparison,
+            files=nothing,
+            validator_args=nothing,
         )
         (cases if name in answers or problem.judging.task.interactor else unanswered).append(case)
     has_judge = problem.judging.checkers or problem.judging.task.interactor
