@@ -79,6 +79,29 @@ def test_where_the_solutions_split_nothing_is_added(tmp_path, engine):
     assert json.loads((tmp_path / "out.jsonl").read_text())["test_list"] == ASSERTIONS
 
 
+TRIANGLE = ["xs * (xs + 1) // 2", "(xs * xs + xs) // 2", "(xs + 1) * xs >> 1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "last", "least", "digits"),
+    [
+        ("Sum 1 to xs.", TRIANGLE[2], 0, 4),
+        ("Sum 1 to xs, where xs is a positive integer.", TRIANGLE[2], 1, 4),
+        ("Sum 1 to xs. xs is less than 10.", f"{TRIANGLE[2]} or None", 1, 1),
+    ],
+    ids=["agreed", "ruled out", "disputed"],
+)
+def test_an_edge_is_added_only_if_all_agree_and_the_statement_allows(
+    tmp_path, engine, text, last, least, digits
+):
+    tests = [f"assert top({n}) == {n * (n + 1) // 2}" for n in (3, 4, 7)]
+    record = {"text": text, "test_list": tests, "code": program(f"return {TRIANGLE[0]}")}
+    report = audited(tmp_path, engine, record, [f"return {x}" for x in (TRIANGLE[1], last)])
+    numbers = [json.loads(each.test.input)[0] for each in report.added]
+    assert (report.status, report.exposed) == ("stronger", [])
+    assert (min(numbers), len(str(max(numbers)))) == (least, digits)
+
+
 def test_a_rerun_resumes(tmp_path, engine, monkeypatch):
     first = audited(tmp_path, engine, LAYOUTS["MBPP"], [])
     monkeypatch.setattr("hardcase._workflows.audit.benchmark.run.audit_task", None)

@@ -84,6 +84,24 @@ def test_a_condition_that_cannot_be_read_is_refused(tmp_path, where):
         drawn(load(tmp_path, WINDOW).with_authoring(where=(where,)))
 
 
+@pytest.mark.parametrize(
+    ("text", "calls", "holds"),
+    [
+        ("Assume no negative numbers.", ["[3, 1]", "[2]"], lambda xs: all(x >= 0 for x in xs)),
+        ("Count the wells.", ["[0, 1, 1]", "[1, 0, 0, 1]"], lambda xs: {*xs} <= {0, 1}),
+        ("Find it in sorted order.", ["[1, 3]", "[2, 5, 6]"], lambda xs: xs == sorted(xs)),
+        ("x is not a prime.", ["15", "27"], lambda x: x not in (2, 3, 5, 7, 11, 13)),
+        ("x will be no more than 9, and x is at least 2.", ["3", "5"], lambda x: 2 <= x <= 9),
+        ("A hexadecimal number.", ["'AB12'", "'C3D4E'"], lambda x: {*x} <= {*"0123456789ABCDEF"}),
+    ],
+)
+def test_a_rule_in_words_is_kept(text, calls, holds):
+    tests = [f"assert f({each}) == 1" for each in calls]
+    record = {"text": text, "test_list": tests, "code": "def f(x): return 1"}
+    inputs = drawn(hardcase.problem_from_record(record))
+    assert len(inputs) > 100 and all(holds(*each) for each in inputs)
+
+
 def test_what_the_tests_show_is_kept():
     tests = [
         "assert f('101', [(1, 'a'), (4, 'b')], 2) == 1",
