@@ -16,6 +16,7 @@ from hardcase._problem.signature import INTEGER_BITS
 _CHANCE = 0.02  # a property that is less likely than this to hold by chance is firm
 _GROWTH = 3  # how far beyond the tests' sizes and numbers new ones may go, unless bounds are stated
 _LEAST_HIGH, _LEAST_LONGEST, _MOST_LENGTH = 30, 10, 100_000
+_LARGEST_PRIME_TESTED = 10**24
 
 
 def describe(shape: Shape, statement: Statement, at: int, depth: int = 0) -> None:
@@ -91,7 +92,10 @@ def _of_numbers(
         yield Property("larger", f"is at most {most}", lambda x: x <= most, is_binary)
     if statement.says(r"not (a )?prime|composite") and is_parameter:
         yield Property(
-            "prime", "is not a prime", lambda x: x > 10**24 or not is_prime(int(x)), True
+            "prime",
+            "is not a prime",
+            lambda x: x > _LARGEST_PRIME_TESTED or not is_prime(int(x)),
+            True,
         )
     if 0.5 ** len(set(seen)) < _CHANCE or statement.says("even|odd"):
         for rest, word in enumerate(("even", "odd")):

@@ -45,12 +45,12 @@ class Statement:
         self.certain: set[tuple[Place, str]] = set()
         # What follows "if" is a case to handle, and no promise.
         promises = re.sub(r"(?i)\b(if|when|whether|where|such that|for)\b[^.\n]*", "", self.text)
-        self._note_chains(promises)
         for name in names:
             said = rf"\b{re.escape(name)} (?:\w+ )?(?:is|are|be) (?:\w+ ){{0,3}}?"
             for words, sign in _IN_WORDS.items():
                 for number in re.findall(rf"{said}(?:{words}) ({_NUMBER})", promises):
                     self._note_chains(f"{name} {sign} {number.rstrip(',')}")
+        self._note_chains(promises)  # these are misread less often, so they replace the words'
         for low, high in _NODE_COUNT.findall(self.text):
             self.lows |= {(at, 0, True): _value(low) or 0 for at in nodes}
             self.highs |= {(at, 0, True): _value(high) or 0 for at in nodes}
