@@ -1,6 +1,7 @@
 """New inputs for a function task with no format: from its signature, tests and statement."""
 
 import json
+import re
 
 import pytest
 from support import write_tree
@@ -173,3 +174,46 @@ def test_one_run_that_is_slow_by_chance_does_not_end_a_search():
     assert not share.allows(b"[3]") and any(share.allows(b"[3]") for _ in range(1000))
     share.note(b"[3]", 0.001)
     assert share.allows(b"[4]")
+
+
+def with_examples(tmp_path, statement, signature, *calls):
+    tests = json.dumps([{"args": each, "returns": 0} for each in calls])
+    return load(
+        tmp_path, f"statement: {json.dumps(statement)}\nfunction: '{signature}'\ntests: {tests}"
+    )
+
+
+def test_a_time_or_a_date_keeps_its_layout_and_its_ranges(tmp_path):
+    inputs = drawn(with_examples(tmp_path, "A time.", "f(s: str) -> int", ["01:30"], ["23:05"]))
+    times = {text for (text,) in inputs}
+    assert len(times) > 5
+    assert all(re.fullmatch(r"([01]\d|2[0-3]):[0-5]\d", each) for each in times)
+
+
+@pytest.mark.parametrize(
+    ("statement", "may_repeat"),
+    [
+        ("Given a list of distinct integers.", False),
+        ("All the values are unique.", False),
+        ("Return the second largest distinct value.", True),
+        ("Return the number of distinct values.", True),
+    ],
+)
+def test_only_a_promise_of_distinct_items_rules_out_repeats(tmp_path, statement, may_repeat):
+    inputs = drawn(with_examples(tmp_path, statement, "f(xs: list[int]) -> int", [[3, 1, 2]]))
+    assert any(len({*xs}) < len(xs) for (xs,) in inputs) == may_repeat
+
+
+def test_a_coincidence_of_the_examples_is_no_rule(tmp_path):
+    calls = ([[5, 6, 7], n, n] for n in (1, 2, 3))
+    signature = "f(xs: list[int], key: int, value: int) -> int"
+    bounds = "1 <= xs.length <= 50\n1 <= key, value <= 10^7"
+    inputs = drawn(with_examples(tmp_path, bounds, signature, *calls))
+    assert any(key != value and key > len(xs) for xs, key, value in inputs)
+
+
+def test_a_stated_equation_is_kept(tmp_path):
+    signature = "f(xs: list[int], m: int, n: int) -> int"
+    inputs = drawn(with_examples(tmp_path, "- `xs.length == m + n`", signature, [[4, 5, 6], 1, 2]))
+    assert {len(xs) - m - n for xs, m, n in inputs} == {0}
+    assert len({len(xs) for xs, _, _ in inputs}) > 1

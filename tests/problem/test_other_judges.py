@@ -70,7 +70,7 @@ def test_files_that_only_share_a_name_mark_nothing(tmp_path):
 
 def test_a_task_of_a_file_that_has_none(tmp_path):
     write_tree(tmp_path, {"p.yaml": "format: 1\nsamples: [{input: 1, output: 2}]"})
-    with pytest.raises(UsageError, match=r"p\.yaml#2: no such problem"):
+    with pytest.raises(UsageError, match=r"p\.yaml holds no benchmark's tasks .* for #2 to name"):
         load_problem(f"{tmp_path}/p.yaml#2")
 
 

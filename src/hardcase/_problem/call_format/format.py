@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, permutations
+from math import inf
 from typing import Any
 
 from hardcase._inputs.draw.random_source import RandomSource
@@ -50,6 +51,9 @@ class Parameters:
         for at, shape in enumerate(self.shapes):
             describe(shape, self._statement, at)
         shown = [each for each in self._relations() if all(map(each.holds, examples))]
+        aliases = self._statement.aliases()
+        stated = (condition_on(x, names, aliases, self.examples) for x in self._statement.formulas)
+        shown += (each for each in stated if each and all(map(each.holds, examples)))
         self.relations = [*shown, *self.conditions.values()]
 
     def draw(self, rng: RandomSource, scale: int, constants: list[Any]) -> Arguments:
@@ -103,13 +107,16 @@ class Parameters:
             if first[1] >= 0 and second[1] >= 0:
                 yield self._relation(first, sign, second, is_firm=True)
         for first, second in combinations(places, 2) if len(self.examples) > 1 else ():
-            yield self._relation(first, "==", second, is_firm=True)
+            # Nobody asks for one number twice, though examples such as put(1, 1) are common.
+            yield self._relation(first, "==", second, is_firm=first[2] or second[2])
             if first[2] and second[2]:
                 yield from (
                     _one_longer(self.shapes, a[0], b[0]) for a, b in permutations((first, second))
                 )
         for first, second in permutations(places, 2) if len(self.examples) > 1 else ():
-            is_index = second[2] and not first[2]  # most likely a position or a count
+            # Most likely a position or a count, unless its stated bound is beyond any length.
+            highs = self._statement.highs
+            is_index = second[2] and not first[2] and highs.get(first, 0) <= highs.get(second, inf)
             is_among_numbers = not (first[2] or second[2])
             if is_index or is_among_numbers or first[2] == second[2]:
                 yield self._relation(first, "<=", second, is_firm=is_index)

@@ -17,6 +17,11 @@ _CHANCE = 0.02  # a property that is less likely than this to hold by chance is 
 _GROWTH = 3  # how far beyond the tests' sizes and numbers new ones may go, unless bounds are stated
 _LEAST_HIGH, _LEAST_LONGEST, _MOST_LENGTH = 30, 10, 100_000
 _LARGEST_PRIME_TESTED = 10**24
+# As in "a list of distinct integers". "The distinct values" and their number are what is asked for.
+_PROMISES_DISTINCT = (
+    r"((?<!number )(?<!count )(?<!sum )(?<!product )of|are|is|all|with|given|contain\w*|ha(s|ve))"
+    r" ((?!the |at )\w+ )?(distinct|unique|different)|no duplicate|permutation"
+)
 
 
 def describe(shape: Shape, statement: Statement, at: int, depth: int = 0) -> None:
@@ -147,7 +152,7 @@ def _of_rows(seen: list[Any], statement: Statement) -> Iterator[Property]:
         is_sorted,
         lambda x: type(x)(sorted(x)),
     )
-    is_distinct = statement.says(r"distinct|unique|no duplicate|permutation|different")
+    is_distinct = statement.says(_PROMISES_DISTINCT)
     yield Property(
         "repeats",
         "has no repeated item",

@@ -16,6 +16,12 @@ _SIDE = rf"(?:{_NUMBER}|{_TERM}(?: ?, ?{_TERM})*)"
 _CHAIN = re.compile(
     rf"(?<![\w.\])+*/^-])(?<![-+*/] ){_SIDE}(?: ?(?:<=|>=|==|<|>) ?{_SIDE})+(?! ?[-+*/(\[]|\w)"
 )
+# A line that relates one term to a sum or a product of others, such as xs.length == m + n.
+_ARITHMETIC = rf"{_TERM}(?: ?[-+*/%] ?(?:{_TERM}|\d+))+"
+_FORMULA = re.compile(
+    rf"(?m)^ ?({_TERM} ?(?:==|<=|<) ?{_ARITHMETIC}"
+    rf"|{_ARITHMETIC} ?(?:==|<=|<) ?(?:{_TERM}|\d+))\.? ?$"
+)
 _SIGNS = {"≤": "<=", "⩽": "<=", "≥": ">=", "−": "-", "×": "*", "·": "*"}  # noqa: RUF001
 _SIGNS |= {r"\leq": "<=", r"\le": "<=", r"\geq": ">=", r"\ge": ">=", r"\lt": "<", r"\gt": ">"}
 _SIGNS |= {"≠": "!=", r"\neq": "!="}
@@ -51,6 +57,7 @@ class Statement:
                 for number in re.findall(rf"{said}(?:{words}) ({_NUMBER})", promises):
                     self._note_chains(f"{name} {sign} {number.rstrip(',')}")
         self._note_chains(promises)  # these are misread less often, so they replace the words'
+        self.formulas: list[str] = _FORMULA.findall(promises)
         for low, high in _NODE_COUNT.findall(self.text):
             self.lows |= {(at, 0, True): _value(low) or 0 for at in nodes}
             self.highs |= {(at, 0, True): _value(high) or 0 for at in nodes}

@@ -38,6 +38,27 @@ def is_balanced(text: str) -> bool:
     return not text
 
 
+def _of_fixed_layouts(texts: set[str]) -> Iterator[Property]:
+    """For times, dates and the like. Their numbers stay within the tests', as no end is known."""
+
+    def layout(text: str) -> str:
+        return re.sub("[0-9]", "0", text)
+
+    def numbers(text: str) -> list[int]:
+        return list(map(int, re.findall("[0-9]{1,18}", text)))
+
+    layouts = set(map(layout, texts))
+    if len(layouts) != 1 or not re.search("0[^0]+0", only := layouts.pop()):
+        return
+    ranges = [(min(seen), max(seen)) for seen in zip(*map(numbers, texts), strict=True)]
+
+    def holds(text: str) -> bool:
+        pairs = zip(numbers(text), ranges, strict=False)
+        return layout(text) == only and all(low <= x <= high for x, (low, high) in pairs)
+
+    yield Property("pattern", f"is laid out as {only!r}, with numbers as in the tests", holds, True)
+
+
 def properties_of_texts(seen: list[str], statement: Statement) -> Iterator[Property]:
     alphabet, distinct = frozenset(alphabet_of(seen)), set(seen)
     if statement.says("hex") and distinct and set("".join(seen)) <= set(string.hexdigits):
@@ -63,6 +84,7 @@ def properties_of_texts(seen: list[str], statement: Statement) -> Iterator[Prope
             lambda x: _pattern(x) in patterns,
             not is_prose,
         )
+    yield from _of_fixed_layouts(distinct)
     words = [word for each in distinct for word in each.split()]
     if " " in alphabet and len(words) >= 3 * len(vocabulary := set(words)):
         yield Property(
