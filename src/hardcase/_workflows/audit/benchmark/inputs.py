@@ -16,7 +16,7 @@ from hardcase._problem.call_format.problems import call_format_of
 from hardcase._problem.call_format.traits import traits_of
 from hardcase._problem.model import Problem
 from hardcase._programs.program import Program
-from hardcase._workflows.audit.benchmark.validity import Departure
+from hardcase._workflows.audit.benchmark.validity import InputDoubt
 from hardcase._workflows.audit.benchmark.votes import Solution
 from hardcase._workflows.stress import (
     CandidateInput,
@@ -43,7 +43,7 @@ class NewInputs(Protocol):
     def large(self) -> list[bytes]:
         """Some that are short to write and may take long to answer, the smallest first."""
 
-    def doubts(self, data: bytes) -> frozenset[Departure]:
+    def doubts(self, data: bytes) -> frozenset[InputDoubt]:
         """The properties that every test has, perhaps by chance, and this input lacks."""
 
     def traits(self, data: bytes, answer: bytes) -> set[str]:
@@ -77,9 +77,11 @@ class _Calls:
         drawn = dict.fromkeys(self._format.draw_large(rng, digits) for digits in sizes)
         return [each for each in drawn if each and len(each) <= _MOST_INPUT_BYTES]
 
-    def doubts(self, data: bytes) -> frozenset[Departure]:
+    def doubts(self, data: bytes) -> frozenset[InputDoubt]:
         departures = self._format.departures(data).items()
-        return frozenset(Departure(text, each.kind not in _INCIDENTAL) for text, each in departures)
+        return frozenset(
+            InputDoubt(text, each.kind not in _INCIDENTAL) for text, each in departures
+        )
 
     def traits(self, data: bytes, answer: bytes) -> set[str]:
         return traits_of(self._format.read(data), answer)
@@ -111,7 +113,7 @@ class _Texts:
     def large(self) -> list[bytes]:
         return []
 
-    def doubts(self, data: bytes) -> frozenset[Departure]:
+    def doubts(self, data: bytes) -> frozenset[InputDoubt]:
         return frozenset()
 
     def traits(self, data: bytes, answer: bytes) -> set[str]:

@@ -17,14 +17,14 @@ LEAST_WITNESSES = 3  # fewer solutions than this agree too easily
 _NEARLY_ALL = 0.85
 
 
-class Departure(Struct, frozen=True):
+class InputDoubt(Struct, frozen=True):
     """A property that every test has, perhaps by chance, and an input lacks."""
 
     text: str
     is_grave: bool  # the function may well have no meaning without it
 
 
-Doubts = Callable[[bytes], frozenset[Departure]]
+Doubts = Callable[[bytes], frozenset[InputDoubt]]
 
 
 def on_valid_inputs(votes: Sequence[Vote], crashes: Iterable[bytes], doubts: Doubts) -> list[Vote]:
@@ -33,7 +33,7 @@ def on_valid_inputs(votes: Sequence[Vote], crashes: Iterable[bytes], doubts: Dou
     # Each of these lacks a property without which the solutions fall apart.
     suspect = [its for its in map(doubts, crashes) if len(its) == 1]
     suspect += (its for vote, its in doubted if vote.is_split)
-    relied_on: set[Departure] = set()
+    relied_on: set[InputDoubt] = set()
     for its in sorted(suspect, key=len):
         relied_on |= its if relied_on.isdisjoint(its) else set()
     wrong = {
@@ -43,7 +43,7 @@ def on_valid_inputs(votes: Sequence[Vote], crashes: Iterable[bytes], doubts: Dou
         for each in vote.dissenters
     }
 
-    def is_valid(vote: Vote, its: frozenset[Departure]) -> bool:
+    def is_valid(vote: Vote, its: frozenset[InputDoubt]) -> bool:
         if any(each.is_grave for each in its):
             return is_beyond_doubt(vote, wrong)
         return not its or (vote.answer is not None and vote.voters >= LEAST_WITNESSES)
