@@ -105,3 +105,13 @@ def test_the_costs_of_several_fields_add_up_in_the_shape():
     text = PROGRAMS[3][0] + "\nrepeat q:\n  l: int 1..n, r: int l..n"
     found = SumsRanges(text, PROGRAMS[3][1]).forecast()
     assert found.cpu_s(found.bounds) == pytest.approx(AT_THE_BOUNDS_S, rel=0.2)
+
+
+def test_a_program_that_passes_keeps_its_slowest_shape_while_more_are_tried():
+    class SlowestAtRandom(SimulatedRuns):
+        def run(self, case, longest_s):
+            (n,), shape = case
+            return super().run(((n * (0.18 if shape else 0.2),), shape), longest_s)
+
+    found = SlowestAtRandom(*PROGRAMS[2]).forecast()
+    assert (found.survey.shape, found.is_measured(found.bounds)) == ({}, True)

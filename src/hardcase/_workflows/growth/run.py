@@ -29,7 +29,7 @@ from hardcase._workflows.growth.results import Growth, GrowthPoint, SizeGrowth
 from hardcase._workflows.growth.runs import ProgramRuns
 from hardcase._workflows.growth.shapes import shape_text
 from hardcase._workflows.growth.sizes import SizeSpace
-from hardcase._workflows.growth.survey import PAST_THE_LIMIT, Survey
+from hardcase._workflows.growth.survey import Survey
 
 _TESTS_READ = 8  # the largest, to see which sizes they reach
 
@@ -100,10 +100,7 @@ def measure_growth(
     failed = survey.failure
     slow_test = None
     if not (failed or unbounded) and low_s <= limits.time_s:
-        longest_s = limits.time_s * PAST_THE_LIMIT
-        slow_test = slowest_beyond(
-            survey.runs, problem, known.format, high_s, longest_s, survey.end
-        )
+        slow_test = slowest_beyond(survey, problem, known.format, high_s, limits.time_s)
     fails_a_test = slow_test is not None and slow_test.verdict is not Verdict.AC
     # Past a size at which it fails, its time says nothing of whether it passes.
     predicts = not (unbounded or failed or slow_test)

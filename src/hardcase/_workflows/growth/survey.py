@@ -21,7 +21,7 @@ _CHOOSING_SHARE, _BRIEF_RUN_SHARE, _LONGEST_RUN_SHARE = 0.25, 0.008, 0.15
 _REPEATS_SHARE = 0.4  # of what is left after the sizes have risen together
 _TIME_STEP = 2.2  # each run should take about this many times as long as the one before
 _SLOWER_SHAPE = 1.25  # less than this may be noise
-PAST_THE_LIMIT = 1.5
+_PAST_THE_LIMIT = 1.5
 _AIM = 0.75  # of the time at which a run is cut off
 _SLOW_START_S = 0.03  # many short steps would then use up the budget
 _LEAST_TELLING_RUNS, _MOST_LONG_STEPS = 6, 14
@@ -72,7 +72,7 @@ class Survey:
         self._measure_start_up()
         brief_s = budget_s * _BRIEF_RUN_SHARE + 2 * self.start_up_s
         longest_s = max(budget_s * _LONGEST_RUN_SHARE, 15 * self.start_up_s)
-        longest_s = min(longest_s, self._limit_s * PAST_THE_LIMIT)
+        longest_s = min(longest_s, self._limit_s * _PAST_THE_LIMIT)
         self._choose_shape(budget_s * _CHOOSING_SHARE, brief_s)
         self._climb_to_each_corner(longest_s)
         # A quick program leaves time for more shapes, and it is the quick that are said to pass.
@@ -149,7 +149,10 @@ class Survey:
             if any(each.failed for each in runs):
                 self.measurements += runs
                 return None
-            return next((each for each in reversed(runs) if each.ended), None)
+            # An earlier climb with this shape may have gone much further.
+            brief = (each for each in reversed(runs) if each.result.cpu_s <= brief_s)
+            cheap = (each for each in brief if self.runs.draw_s(each.point) <= budget_s / 20)
+            return next((each for each in cheap if each.ended), None)
 
         best = largest_brief_run()
         while best and self._clock_s() < end and (shape := next(self._shapes, None)) is not None:
