@@ -98,7 +98,6 @@ class ContestPlan(Struct, frozen=True):
     warnings: tuple[str, ...]
 
 
-@runtime_checkable
 class WritableFormat(Format, Protocol):
     """A format that `export` can write."""
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from msgspec.structs import replace
 
@@ -35,11 +35,11 @@ if TYPE_CHECKING:
 
 # The first that recognises a path reads it. A folder that none recognises is a plain folder.
 FORMATS: tuple[Format, ...] = (native, icpc, polygon, cms, benchmarks, other_judges)
+# Not by isinstance, which for a protocol imports `inspect` since Python 3.12, in every grade.
 WRITERS = {
-    version: each
+    version: cast("WritableFormat", each)
     for each in FORMATS
-    if isinstance(each, WritableFormat)
-    for version in each.VERSIONS
+    for version in getattr(each, "VERSIONS", ())
 }
 _LEVELS_ABOVE, _LEVELS_BELOW = 4, 6
 _PROBLEMS_NAMED = 3
