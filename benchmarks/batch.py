@@ -148,7 +148,8 @@ def measure_browser(measurements, size):
             page.evaluate("new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn)))")
             took_s = time.perf_counter() - started
             measurements.report(f"gradebook of {size:,} rows: {step}", took_s, "s", at_most=1)
-        assert page.inner_text("#count") == f"{size:,} of {size:,}"
+            if step == "clear the filter":
+                assert page.inner_text("#count") == f"{size:,} of {size:,} submissions"
 
 
 def measure_cluster(measurements, size):
