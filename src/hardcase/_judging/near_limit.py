@@ -42,18 +42,18 @@ def settle(
     if run_of(best).cpu_s < limits.cpu_s / 2:
         return best
     # Timing the machine after runs that pass, too, is how its usual speed becomes known.
-    may_pass = slowdown() > _SLOWDOWN_TO_OVERRUN
+    is_machine_slow = slowdown() > _SLOWDOWN_TO_OVERRUN
     pauses = 0
     for _ in range(_MOST_RERUNS):
         run = run_of(best)
-        if run.stopped != "cpu" or not (may_pass or _is_within_the_overrun(run, limits)):
+        if run.stopped != "cpu" or not (is_machine_slow or _is_within_the_overrun(run, limits)):
             break
         while pauses < _MOST_PAUSES and sandbox.admit(slowdown, alone=True) > _USUAL_SLOWDOWN:
             time.sleep(_PAUSE_S)
             pauses += 1
         with sandbox.cold(alone=True):
             best = min(best, again(), key=lambda each: run_of(each).cpu_s)
-        may_pass = slowdown() > _SLOWDOWN_TO_OVERRUN
+        is_machine_slow = slowdown() > _SLOWDOWN_TO_OVERRUN
     return best
 
 

@@ -38,10 +38,11 @@ def bound_warnings(problem: Problem) -> Iterator[str]:
         found = declared.narrowed(conditions).bounds()
         return {each.name: each.max for each in found if isinstance(each.max, int)}
 
+    totalled = totalled_names(spec)
     for field in spec.fields.values():
         bound = bounds_of(()).get(field.name)
         is_number = field.kind == "int" and not field.high.field_ids()
-        if field.name in totalled_names(spec) and is_number and bound and bound < field.high.value:
+        if field.name in totalled and is_number and bound and bound < field.high.value:
             yield (
                 f"{field.name} is declared up to {field.high.value:,}, but its total holds it to"
                 f" {bound:,}"
@@ -56,7 +57,7 @@ def bound_warnings(problem: Problem) -> Iterator[str]:
             if is_raised and not case.public and values(at).get(name) == earlier:
                 left_behind.setdefault(earlier, []).append(case.name)
         for earlier, names in left_behind.items():
-            if (earlier, names) in told:  # as of n, and then of the length of an array of n
+            if (earlier, names) in told:  # n and the length of an array of n share one warning
                 continue
             told.append((earlier, names))
             listed = ", ".join(names[:_NAMED_TESTS]) + ", …" * (len(names) > _NAMED_TESTS)

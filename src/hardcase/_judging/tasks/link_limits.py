@@ -13,6 +13,8 @@ import warnings
 from collections.abc import Iterator
 from importlib.util import find_spec
 
+from hardcase._programs.python_statements import python_tree
+
 # A reference passes with these for the wrong reason.
 _MEASURES = r"tracemalloc\.(get_|take_).*|resource\.getrusage|time\.(process|thread)_time.*"
 # By a pattern of dotted names, what a test that uses one may do.
@@ -68,10 +70,8 @@ def why_in_doubt(code: str, own_modules: tuple[str, ...]) -> str:
 
 @functools.lru_cache(maxsize=4)
 def _nodes(code: str) -> list[ast.AST]:
-    try:
-        return list(ast.walk(ast.parse(code)))
-    except (SyntaxError, ValueError, RecursionError):  # `why_not_python` reports that
-        return []
+    tree = python_tree(code)
+    return list(ast.walk(tree)) if tree else []
 
 
 def _imports(code: str) -> dict[str, str]:

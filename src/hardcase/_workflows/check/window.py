@@ -140,15 +140,18 @@ def opening_advice(
         )
         for point in _raised_bounds(slow.bounds)
     }
-    safe = {point: (low_s * _SLACK, high_s / _SLACK) for point, (low_s, high_s) in windows.items()}
-    choices = [(point, limit_s) for point in safe if safe[point][0] <= limit_s <= safe[point][1]]
     slack = {
         point: min(limit_s / max(low_s, 1e-9), high_s / limit_s)
         for point, (low_s, high_s) in windows.items()
     }
-    if slack[roomiest := max(slack, key=slack.__getitem__)] >= _LEAST_SLACK:
-        choices.append((roomiest, limit_s))
-    choices += [(point, other_s) for point in safe if (other_s := suggest(problem, *safe[point]))]
+    choices = [(point, limit_s) for point in windows if slack[point] >= _SLACK]
+    if slack[best := max(slack, key=slack.__getitem__)] >= _LEAST_SLACK:
+        choices.append((best, limit_s))
+    choices += [
+        (point, other_s)
+        for point, (low_s, high_s) in windows.items()
+        if (other_s := suggest(problem, low_s * _SLACK, high_s / _SLACK))
+    ]
     if not choices:
         names = f"{right.reference.name} and {wrong.reference.name}"
         return f"No bound would widen it: {names} grow alike."

@@ -36,6 +36,8 @@ class SecondOpinions:
         self._accepted = [(each, SanitizedReference(engine, problem, each)) for each in accepted]
         self._lock = threading.Lock()
         self._judges: dict[str, CaseJudge | None] = {}
+        # By reference, a folder with an empty file for each test whose answer it has confirmed.
+        self._agreements: dict[str, _cache.Entry] = {}
         self._findings: dict[tuple[str, bool], str] = {}  # by reference and kind, the first
         self._dispute: tuple[int, Reference, Case, Blob] | None = None  # on the smallest input
 
@@ -71,11 +73,7 @@ class SecondOpinions:
         judge = is_open_to_dispute(self._problem, case.name) and self._judge_of(reference)
         if not judge:
             return
-        rules = replace(self._problem.judging, cases=(), scoring=None)
-        agreements = _cache.obtain(
-            "agreed", Digester().key((judge.program.key, rules)), lambda _: None
-        )
-        agreement = agreements.path / Digester().key(case)
+        agreement = self._agreements[reference.name].path / Digester().key(case)
         if agreement.exists():
             return
         attempt, size = judge.attempt(case), case.input.size()
@@ -96,6 +94,9 @@ class SecondOpinions:
                     program = build_trusted(
                         self._engine, self._problem, reference_source(reference)
                     )
+                    rules = replace(self._problem.judging, cases=(), scoring=None)
+                    key = Digester().key((program.key, rules))
+                    self._agreements[reference.name] = _cache.obtain("agreed", key, lambda _: None)
                     limits = applied_limits(self._problem, program.language)
                     self._judges[reference.name] = CaseJudge(
                         self._engine, self._problem, program, limits, evidence="none"

@@ -237,8 +237,11 @@ class Survey:
             return long_step if max(last.point) > 64 else short_step, last.result.cpu_s
         earlier_fraction, earlier = ended[-2]
         rise = net_s / max(self.net_s(earlier), self.noise_s)
-        least = 0.5 if long_step > 3 else 1  # only so large a size can cost its root and be slow
-        exponent = max(math.log(rise) / math.log(max(fraction / earlier_fraction, 1.01)), least)
+        # A program that grows as √n is slow only if its bound is huge, which makes steps long.
+        least_exponent = 0.5 if long_step > 3 else 1
+        exponent = max(
+            math.log(rise) / math.log(max(fraction / earlier_fraction, 1.01)), least_exponent
+        )
         gain = min(max(_TIME_STEP, room_s / 30 / net_s), (_AIM * room_s - self.start_up_s) / net_s)
         step = min(gain ** (1 / exponent), long_step) if gain > 1.3 else 1
         return step, self.start_up_s + net_s * gain
