@@ -28,6 +28,8 @@ def fenced(code, tag="python"):
         fenced(RIGHT) + "Example usage:\n" + fenced("print(twice(int(input())))\n"),
         fenced(RIGHT) + fenced("# You can call it so\nprint(twice(int(input())))\n"),
         fenced(RIGHT) + fenced("from mine import twice\nclass T(TestCase):\n    def test(s): 0\n"),
+        fenced(f"def add(a, b): return a\n{DRAFT}")
+        + fenced("from numpy import add\ndef twice(n): return add(n, n)\n"),
         f"{fenced(DRAFT)}No, rather:\n{fenced(RIGHT)}",
         f"<think>{fenced(DRAFT)}No.</think>{fenced(RIGHT)}",
         f"{fenced(DRAFT)}</think>\n{RIGHT}",

@@ -91,14 +91,17 @@ def _rank(blocks: list[_Block], at: int, wanted: Language | None) -> tuple[bool,
     own, words = block.defines, set(re.findall(r"\w+", block.code))
     borrows = any(words & each.defines - own for each in blocks[:at])
     is_example = borrows and all(map(_ONLY_DEMONSTRATES.fullmatch, own))
-    # A block that imports what an earlier one defines is meant for another file.
+    # A block that imports what an earlier one defines is meant for another file, unless it also
+    # defines one of its names again: then it is a new version that takes a helper from a package.
     imported = {
         name
         for module, names in _IMPORTED.findall(block.code)
         if module not in sys.stdlib_module_names
         for name in re.findall(r"\w+", names)
     }
-    is_example = is_example or any(imported & each.defines for each in blocks[:at])
+    is_example = is_example or any(
+        imported & each.defines and own.isdisjoint(each.defines) for each in blocks[:at]
+    )
     # Reading input makes it the program, unless it is only offered as a way to try the code.
     is_program = _READS_INPUT.search(block.code) and not (is_example and block.is_called_an_example)
     is_code = bool(own and not is_example) or bool(is_program)
